@@ -1,0 +1,59 @@
+package io.podledger.aggregate.ledger;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.Source;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who publishes a cluster, and how far this partition can be trusted.
+ *
+ * @param announced how far the announcing has come, within its phase
+ */
+public record ClusterEntry(
+        long epoch,
+        Source source,
+        Phase phase,
+        @Nullable String announced,
+        Map<GroupKind, Watch> watches,
+        @Nullable Long clockSkewSeconds) {
+
+    /** After the first sync, what it held back is published in this order. */
+    public enum Phase {
+        UNSYNCED,
+        ANNOUNCING_APPLICATIONS,
+        ANNOUNCING_NAMESPACES,
+        ANNOUNCING_COMPLETIONS,
+        OPEN
+    }
+
+    public Map<GroupKind, KindStatus> kinds() {
+        var kinds = new TreeMap<GroupKind, KindStatus>();
+        watches.forEach((kind, watch) -> kinds.put(kind, watch.status()));
+        return kinds;
+    }
+
+    Watch watch(GroupKind kind) {
+        return watches.getOrDefault(kind, Watch.NEW);
+    }
+
+    ClusterEntry with(GroupKind kind, Watch watch) {
+        var changed = new TreeMap<>(watches);
+        changed.put(kind, watch);
+        return new ClusterEntry(epoch, source, phase, announced, changed, clockSkewSeconds);
+    }
+
+    ClusterEntry in(Phase next, @Nullable String cursor) {
+        return new ClusterEntry(epoch, source, next, cursor, watches, clockSkewSeconds);
+    }
+
+    ClusterEntry from(long newEpoch, Source newSource) {
+        return new ClusterEntry(newEpoch, newSource, phase, announced, watches, clockSkewSeconds);
+    }
+
+    ClusterEntry withSkew(@Nullable Long seconds) {
+        return new ClusterEntry(epoch, source, phase, announced, watches, seconds);
+    }
+}

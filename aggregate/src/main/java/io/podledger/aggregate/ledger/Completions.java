@@ -1,0 +1,102 @@
+package io.podledger.aggregate.ledger;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.store.Key;
+import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import io.podledger.model.Topic;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.output.Completion;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.RunStatus;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Announces the runs that have ended, once each, and keeps them for queries. */
+final class Completions {
+    /** A run that has ended. It becomes a completion when the totals that it reports are in. */
+    record Ended(
+            String namespace,
+            String uid,
+            AppRef application,
+            @Nullable AppRef parent,
+            Run.End end,
+            Instant at) {}
+
+    private final Step step;
+    private final Timers timers;
+    private final List<Ended> pending = new ArrayList<>();
+
+    Completions(Step step, Timers timers) {
+        this.step = step;
+        this.timers = timers;
+    }
+
+    void add(Meta meta, Definition definition, Run.End end) {
+        pending.add(
+                new Ended(meta.namespace(), meta.uid(), definition.application(), definition.parent(), end, step.now));
+    }
+
+    void flush() {
+        for (Ended ended : pending) {
+            if (step.isSynced() || !ended.end.backfill()) {
+                announce(ended);
+            } else {
+                // Its pods may be further down the first list, and stillHeld would be a false zero.
+                step.store.put(
+                        Keys.waiting(step.cluster).key(Keys.ascending(step.position.offset()) + "/" + ended.uid),
+                        ended);
+            }
+        }
+        pending.clear();
+    }
+
+    void announce(Ended ended) {
+        Completion completion = completion(ended);
+        Key<Completion> key = Keys.completions(step.cluster).key(completion.id());
+        if (step.store.get(key) != null) {
+            // Its object was closed and came back, as when a namespace is left out for a while.
+            return;
+        }
+        String order = Keys.latestFirst(completion.finishedAt()) + "/" + completion.id();
+        Key<String> inCluster = Keys.completionIndex(step.cluster, null).key(order);
+        Key<String> inNamespace =
+                Keys.completionIndex(step.cluster, ended.namespace).key(order);
+        step.store.put(key, completion);
+        step.store.put(inCluster, completion.id());
+        step.store.put(inNamespace, completion.id());
+        timers.expireLater(key, inCluster, inNamespace);
+        step.publish(Topic.COMPLETIONS, step.key(ended.namespace).keyOf(ended.application), completion);
+    }
+
+    private Completion completion(Ended ended) {
+        Run run = ended.end.run();
+        RunStatus.Details details = run.details();
+        ApplicationEntry application =
+                step.store.get(Keys.application(step.cluster, ended.namespace, ended.application));
+        Amount held = application == null ? Amount.NONE : application.held();
+        return new Completion(
+                run.id(ended.uid),
+                step.cluster,
+                ended.namespace,
+                ended.application.group(),
+                ended.application.kind(),
+                ended.application.name(),
+                ended.uid,
+                ended.parent,
+                ended.end.outcome(),
+                run.startedAt(),
+                run.hasEnded() ? requireNonNullElse(details.finishedAt(), ended.at) : ended.at,
+                ended.at,
+                ended.end.backfill(),
+                details.attempt(),
+                details.sparkApplicationId(),
+                details.errorMessage(),
+                held.capped(),
+                held.exceedsCap(),
+                step.position);
+    }
+}

@@ -1,0 +1,161 @@
+package io.podledger.aggregate.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.aggregate.store.Key;
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Problem;
+import io.podledger.model.event.Event;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.output.Completion.Outcome;
+import io.podledger.model.output.Rejection;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Holding;
+import io.podledger.model.rules.RunStatus;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the objects, and passes on what each adds or takes away. They are stored by name and told apart by UID: a
+ * name's next UID closes the one before it.
+ */
+final class ObjectBook {
+    private final Step step;
+    private final Timers timers;
+    private final Totals totals;
+    private final Completions completions;
+
+    ObjectBook(Step step, Timers timers, Totals totals, Completions completions) {
+        this.step = step;
+        this.timers = timers;
+        this.totals = totals;
+        this.completions = completions;
+    }
+
+    void seen(Event.Seen event) {
+        KubeObject seen = event.object();
+        Key<ObjectEntry> key = key(seen);
+        ObjectEntry before = step.store.get(key);
+        Watch.OpenList list = step.state.watch(seen.kind()).list();
+        if (list != null
+                && event.action() == Event.Action.LIST
+                && (before == null || before.touched() < list.offset())) {
+            step.listed.merge(seen.kind(), 1L, Long::sum);
+        }
+        if (before != null && !before.object().meta().uid().equals(seen.meta().uid())) {
+            vanished(before);
+            before = null;
+        }
+        // A stub says only that the object is still there: what was last known of it stands.
+        KubeObject object = seen.facts() == null && before != null ? before.object() : seen;
+        Problem problem = seen.problem();
+        if (before != null && before.object().equals(object) && Objects.equals(before.problem(), problem)) {
+            step.store.put(key, before.touchedAt(step.position.offset()));
+            return;
+        }
+        if (problem != null && (before == null || !problem.equals(before.problem()))) {
+            step.reject(Rejection.ofObject(step.cluster, seen, problem, step.position));
+        }
+        if (before != null) {
+            withdraw(before);
+        }
+        step.store.put(key, enter(object, problem, before == null ? null : before.run()));
+    }
+
+    void deleted(Event.Deleted event) {
+        ObjectEntry entry = step.store.get(Keys.object(step.cluster, event.kind(), event.namespace(), event.name()));
+        if (entry != null && entry.object().meta().uid().equals(event.uid())) {
+            close(entry, Outcome.DELETED);
+        }
+    }
+
+    /** The object went while nobody was looking. */
+    void vanished(ObjectEntry entry) {
+        step.inferredDeletions++;
+        close(entry, Outcome.UNKNOWN);
+    }
+
+    /** Takes an object off the books. With no outcome, its run ends unannounced. */
+    void close(ObjectEntry entry, @Nullable Outcome outcome) {
+        withdraw(entry);
+        step.store.delete(key(entry.object()));
+        Run run = entry.run();
+        if (outcome != null && run != null && !run.hasEnded()) {
+            Definition.of(entry.object())
+                    .ifPresent(definition ->
+                            completions.add(entry.object().meta(), definition, new Run.End(run, outcome, false)));
+        }
+    }
+
+    void release(Timer.Release timer) {
+        Key<ObjectEntry> key = Keys.object(step.cluster, GroupKind.POD, timer.namespace(), timer.pod());
+        ObjectEntry entry = requireNonNull(step.store.get(key));
+        Holding holding = requireNonNull(entry.holding());
+        totals.removePod(timer.namespace(), holding);
+        totals.addPod(timer.namespace(), holding.released());
+        step.store.put(key, entry.with(holding.released()));
+    }
+
+    private ObjectEntry enter(KubeObject object, @Nullable Problem problem, @Nullable Run runBefore) {
+        Meta meta = object.meta();
+        count(object, problem, 1);
+        Holding holding = Holding.of(object, step.now).orElse(null);
+        if (holding != null) {
+            totals.addPod(meta.namespace(), holding);
+            releaseOf(meta, holding).ifPresent(timers::set);
+        }
+        Definition definition = Definition.of(object).orElse(null);
+        Run run = runBefore;
+        if (definition != null) {
+            totals.define(meta, definition, problem);
+            RunStatus status = definition.run();
+            if (status != null) {
+                run = Run.advance(runBefore, status, end -> completions.add(meta, definition, end));
+            }
+        }
+        return new ObjectEntry(
+                object,
+                problem,
+                step.position.offset(),
+                holding,
+                definition == null ? null : definition.application(),
+                run);
+    }
+
+    private void withdraw(ObjectEntry entry) {
+        Meta meta = entry.object().meta();
+        count(entry.object(), entry.problem(), -1);
+        Holding holding = entry.holding();
+        if (holding != null) {
+            totals.removePod(meta.namespace(), holding);
+            releaseOf(meta, holding).ifPresent(timers::cancel);
+        }
+        AppRef defines = entry.defines();
+        if (defines != null) {
+            totals.undefine(meta, defines);
+        }
+    }
+
+    private void count(KubeObject object, @Nullable Problem problem, int sign) {
+        int unreadable = problem == null ? 0 : sign;
+        step.objects.merge(object.kind(), (long) sign, Long::sum);
+        step.unreadable += unreadable;
+        totals.count(object.meta().namespace(), sign, unreadable);
+    }
+
+    private static Optional<Timer> releaseOf(Meta pod, Holding holding) {
+        return Optional.ofNullable(holding.releasedAfter())
+                .map(due -> new Timer.Release(due, pod.namespace(), pod.name()));
+    }
+
+    private Key<ObjectEntry> key(KubeObject object) {
+        return Keys.object(
+                step.cluster,
+                object.kind(),
+                object.meta().namespace(),
+                object.meta().name());
+    }
+}

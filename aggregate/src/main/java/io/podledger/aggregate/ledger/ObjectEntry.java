@@ -1,0 +1,32 @@
+package io.podledger.aggregate.ledger;
+
+import io.podledger.model.AppRef;
+import io.podledger.model.Problem;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.rules.Holding;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stored object. What it added to the totals is stored with it, so that exactly that is taken off again.
+ *
+ * @param object its last readable facts
+ * @param problem why its latest version could not be read
+ * @param touched the offset of the last event about it, by which a sweep knows that a list had it
+ * @param defines the application that it is the defining object of
+ */
+public record ObjectEntry(
+        KubeObject object,
+        @Nullable Problem problem,
+        long touched,
+        @Nullable Holding holding,
+        @Nullable AppRef defines,
+        @Nullable Run run) {
+
+    ObjectEntry touchedAt(long offset) {
+        return new ObjectEntry(object, problem, offset, holding, defines, run);
+    }
+
+    ObjectEntry with(Holding changed) {
+        return new ObjectEntry(object, problem, touched, changed, defines, run);
+    }
+}

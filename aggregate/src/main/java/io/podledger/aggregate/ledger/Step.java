@@ -1,0 +1,110 @@
+package io.podledger.aggregate.ledger;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.store.Store;
+import io.podledger.model.GroupKind;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.Position;
+import io.podledger.model.Topic;
+import io.podledger.model.Versioned;
+import io.podledger.model.event.Event;
+import io.podledger.model.output.Rejection;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The work on one event: its cluster's state, read once and written back at the end. */
+final class Step {
+    final Store store;
+    final String cluster;
+    final Position position;
+
+    /** The ledger's clock before this event. */
+    final Instant before;
+
+    /** The time at which changes take effect. It never goes back. */
+    Instant now;
+
+    ClusterEntry state;
+
+    @Nullable
+    Instant nextTimer;
+
+    long unreadable;
+    long inferredDeletions;
+    final Map<GroupKind, Long> objects = new HashMap<>();
+    final Map<GroupKind, Long> listed = new HashMap<>();
+
+    private final Outputs outputs;
+    private final @Nullable ClusterEntry stored;
+
+    Step(
+            Store store,
+            Outputs outputs,
+            Event event,
+            Position position,
+            @Nullable ClusterEntry stored,
+            ClusterEntry state) {
+        this.store = store;
+        this.outputs = outputs;
+        this.cluster = event.cluster();
+        this.position = position;
+        this.stored = stored;
+        this.state = state;
+        Tally tally = store.get(Keys.tally(cluster));
+        before = tally == null ? event.observedAt().truncatedTo(ChronoUnit.MILLIS) : tally.clock();
+        now = before;
+        if (tally != null) {
+            nextTimer = tally.nextTimer();
+            unreadable = tally.unreadable();
+            inferredDeletions = tally.inferredDeletions();
+            objects.putAll(tally.objects());
+            listed.putAll(tally.listed());
+        }
+    }
+
+    void advanceTo(Instant time) {
+        if (time.isAfter(now)) {
+            now = time.truncatedTo(ChronoUnit.MILLIS);
+        }
+    }
+
+    boolean isSynced() {
+        return state.phase() != ClusterEntry.Phase.UNSYNCED;
+    }
+
+    Stamp stamp() {
+        return new Stamp(now, position, isSynced());
+    }
+
+    NamespaceKey key(String namespace) {
+        return new NamespaceKey(cluster, namespace);
+    }
+
+    void publish(Topic topic, String key, @Nullable Versioned value) {
+        outputs.publish(topic, key, value);
+    }
+
+    void reject(Rejection rejection) {
+        publish(Topic.REJECTED, cluster + "/" + requireNonNullElse(rejection.namespace(), ""), rejection);
+    }
+
+    void save() {
+        if (!state.equals(stored)) {
+            store.put(Keys.CLUSTERS.key(cluster), state);
+        }
+        store.put(
+                Keys.tally(cluster),
+                new Tally(
+                        now,
+                        position.offset(),
+                        nextTimer,
+                        Map.copyOf(objects),
+                        Map.copyOf(listed),
+                        unreadable,
+                        inferredDeletions));
+    }
+}

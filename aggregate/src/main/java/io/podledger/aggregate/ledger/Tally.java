@@ -1,0 +1,22 @@
+package io.podledger.aggregate.ledger;
+
+import io.podledger.model.GroupKind;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a cluster's state that nearly every event changes. It is kept apart so that it stays small.
+ *
+ * @param nextTimer no timer is due before this
+ * @param objects how many are stored, by kind
+ * @param listed how many the open list has brought, by kind
+ */
+public record Tally(
+        Instant clock,
+        long offset,
+        @Nullable Instant nextTimer,
+        Map<GroupKind, Long> objects,
+        Map<GroupKind, Long> listed,
+        long unreadable,
+        long inferredDeletions) {}

@@ -1,0 +1,148 @@
+package io.podledger.aggregate.ledger;
+
+import io.podledger.aggregate.store.Key;
+import io.podledger.model.AppRef;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.Problem;
+import io.podledger.model.Topic;
+import io.podledger.model.Versioned;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Holding;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers an event's changes to applications and namespaces, then stores and publishes each of them once. */
+final class Totals {
+    private static final class Pending<T> {
+        private final @Nullable T stored;
+        private final T before;
+        private T after;
+
+        Pending(@Nullable T stored, Supplier<T> empty) {
+            this.stored = stored;
+            this.before = stored == null ? empty.get() : stored;
+            this.after = before;
+        }
+    }
+
+    private record InNamespace(String namespace, AppRef application) {}
+
+    private final Step step;
+    private final Map<InNamespace, Pending<ApplicationEntry>> applications = new LinkedHashMap<>();
+    private final Map<String, Pending<NamespaceEntry>> namespaces = new LinkedHashMap<>();
+
+    Totals(Step step) {
+        this.step = step;
+    }
+
+    void addPod(String namespace, Holding pod) {
+        change(namespace, pod.application(), entry -> entry.plus(pod));
+    }
+
+    void removePod(String namespace, Holding pod) {
+        change(namespace, pod.application(), entry -> entry.minus(pod));
+    }
+
+    void define(Meta meta, Definition definition, @Nullable Problem unreadable) {
+        var defined = new ApplicationEntry.Defined(
+                meta.uid(),
+                meta.generation(),
+                definition.parent(),
+                definition.state(),
+                definition.declared(),
+                definition.recurring(),
+                unreadable == null ? definition.problem() : unreadable);
+        change(meta.namespace(), definition.application(), entry -> entry.definedBy(defined));
+    }
+
+    void undefine(Meta meta, AppRef application) {
+        change(meta.namespace(), application, entry -> {
+            ApplicationEntry.Defined defined = entry.defined();
+            return defined != null && defined.uid().equals(meta.uid()) ? entry.definedBy(null) : entry;
+        });
+    }
+
+    void count(String namespace, int objects, int unreadable) {
+        change(namespace, entry -> entry.counting(objects, unreadable));
+    }
+
+    void flush() {
+        applications.forEach((where, pending) -> {
+            if (!pending.after.equals(pending.before)) {
+                change(where.namespace, entry -> entry.replacing(pending.before, pending.after));
+                flushApplication(step.key(where.namespace), pending);
+            }
+        });
+        namespaces.forEach((name, pending) -> {
+            if (!pending.after.equals(pending.before)) {
+                flushNamespace(step.key(name), pending);
+            }
+        });
+        applications.clear();
+        namespaces.clear();
+    }
+
+    private void flushApplication(NamespaceKey namespace, Pending<ApplicationEntry> pending) {
+        ApplicationEntry entry = pending.after;
+        Key<ApplicationEntry> key = Keys.application(step.cluster, namespace.namespace(), entry.application());
+        String topicKey = namespace.keyOf(entry.application());
+        if (!entry.exists()) {
+            remove(key, Topic.APPLICATIONS, topicKey, entry.stamp());
+            return;
+        }
+        if (pending.stored == null || !entry.toRecord(namespace).equals(pending.stored.toRecord(namespace))) {
+            entry = entry.stamped(step.stamp());
+            publish(Topic.APPLICATIONS, topicKey, entry.toRecord(namespace));
+        }
+        step.store.put(key, entry);
+    }
+
+    private void flushNamespace(NamespaceKey namespace, Pending<NamespaceEntry> pending) {
+        NamespaceEntry entry = pending.after;
+        Key<NamespaceEntry> key = Keys.namespaces(step.cluster).key(namespace.namespace());
+        if (entry.objects() == 0) {
+            remove(key, Topic.NAMESPACES, namespace.toString(), entry.stamp());
+            return;
+        }
+        if (pending.stored == null || !entry.toRecord(namespace).equals(pending.stored.toRecord(namespace))) {
+            entry = entry.stamped(step.stamp());
+            publish(Topic.NAMESPACES, namespace.toString(), entry.toRecord(namespace));
+        }
+        step.store.put(key, entry);
+    }
+
+    private void remove(Key<?> key, Topic topic, String topicKey, Stamp stamp) {
+        step.store.delete(key);
+        if (stamp.published()) {
+            step.publish(topic, topicKey, null);
+        }
+    }
+
+    private void publish(Topic topic, String key, Versioned value) {
+        if (step.isSynced()) {
+            step.publish(topic, key, value);
+        }
+    }
+
+    private void change(String namespace, AppRef application, UnaryOperator<ApplicationEntry> change) {
+        Pending<ApplicationEntry> pending = applications.computeIfAbsent(
+                new InNamespace(namespace, application),
+                unused -> new Pending<>(
+                        step.store.get(Keys.application(step.cluster, namespace, application)),
+                        () -> ApplicationEntry.empty(application, step.stamp())));
+        pending.after = change.apply(pending.after);
+    }
+
+    private void change(String namespace, UnaryOperator<NamespaceEntry> change) {
+        Pending<NamespaceEntry> pending = namespaces.computeIfAbsent(
+                namespace,
+                unused -> new Pending<>(
+                        step.store.get(Keys.namespaces(step.cluster).key(namespace)),
+                        () -> NamespaceEntry.empty(step.stamp())));
+        pending.after = change.apply(pending.after);
+    }
+}

@@ -1,0 +1,69 @@
+package io.podledger.aggregate.query;
+
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.store.Cursor;
+import io.podledger.aggregate.store.Row;
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.output.Completion;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The runs that have ended, the latest first. */
+public final class CompletionQueries {
+    /** Whatever is absent matches everything. */
+    public record Filter(
+            @Nullable String namespace,
+            @Nullable String kind,
+            @Nullable String name,
+            Completion.@Nullable Outcome outcome,
+            @Nullable Instant since) {
+
+        public boolean matches(Completion completion) {
+            return (namespace == null || namespace.equals(completion.namespace()))
+                    && (kind == null || completion.application().groupKind().answersTo(kind))
+                    && (name == null || name.equals(completion.name()))
+                    && (outcome == null || outcome == completion.outcome())
+                    && !isTooOld(completion);
+        }
+
+        private boolean isTooOld(Completion completion) {
+            return since != null && completion.finishedAt().isBefore(since);
+        }
+    }
+
+    private final Books books;
+
+    public CompletionQueries(Books books) {
+        this.books = books;
+    }
+
+    public Page<Completion> completions(String cluster, Filter filter, Paging paging) {
+        String namespace = filter.namespace();
+        return Page.merge(
+                namespace == null
+                        ? books.inCluster(cluster, store -> find(store, cluster, filter, paging))
+                        : List.of(books.onPartitionOf(
+                                new NamespaceKey(cluster, namespace),
+                                (store, freshness) -> find(store, cluster, filter, paging))),
+                paging);
+    }
+
+    private static List<Row<Completion>> find(StoreReader store, String cluster, Filter filter, Paging paging) {
+        var found = new ArrayList<Row<Completion>>();
+        try (Cursor<String> index = store.scan(Keys.completionIndex(cluster, filter.namespace()), paging.after())) {
+            while (found.size() < paging.probe() && index.hasNext()) {
+                Row<String> row = index.next();
+                Completion completion = store.get(Keys.completions(cluster).key(row.value()));
+                if (completion != null && filter.isTooOld(completion)) {
+                    break;
+                } else if (completion != null && filter.matches(completion)) {
+                    found.add(new Row<>(row.name(), completion));
+                }
+            }
+        }
+        return found;
+    }
+}

@@ -1,0 +1,35 @@
+package io.podledger.aggregate.query;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.podledger.aggregate.store.Row;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Part of a list.
+ *
+ * @param next the token for the rest, if there is more
+ */
+public record Page<T>(
+        List<T> items, @JsonProperty("continue") @Nullable String next, Freshness freshness) {
+    /** Merges what each partition found, given that each looked for one more row than the page takes. */
+    static <T> Page<T> merge(List<Found<List<Row<T>>>> parts, Paging paging) {
+        List<Row<T>> rows = parts.stream()
+                .flatMap(part -> part.value().stream())
+                .sorted(Comparator.comparing(Row::name))
+                .toList();
+        List<Row<T>> shown = rows.subList(0, Math.min(rows.size(), paging.limit()));
+        return new Page<>(
+                shown.stream().map(Row::value).toList(),
+                rows.size() > shown.size()
+                        ? Paging.token(shown.get(shown.size() - 1).name())
+                        : null,
+                parts.stream().map(Found::freshness).reduce(Freshness::and).orElseThrow());
+    }
+
+    <R> Page<R> map(Function<T, R> change) {
+        return new Page<>(items.stream().map(change).toList(), next, freshness);
+    }
+}

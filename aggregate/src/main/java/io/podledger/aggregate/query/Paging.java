@@ -1,0 +1,47 @@
+package io.podledger.aggregate.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.podledger.model.Failure;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which part of a list is wanted.
+ *
+ * @param after the name of the last row of the page before
+ */
+public record Paging(int limit, @Nullable String after) {
+    public static final int DEFAULT_LIMIT = 500;
+    public static final int MAX_LIMIT = 10_000;
+
+    public static Paging parse(@Nullable String limit, @Nullable String token) {
+        int size = limit == null ? DEFAULT_LIMIT : limit.matches("\\d{1,9}") ? Integer.parseInt(limit) : 0;
+        if (size < 1 || size > MAX_LIMIT) {
+            throw Failure.badInput("limit must be a whole number from 1 to " + MAX_LIMIT);
+        }
+        return new Paging(size, token == null || token.isEmpty() ? null : decode(token));
+    }
+
+    static String token(String after) {
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(("after " + after).getBytes(UTF_8));
+    }
+
+    /** One more than the page takes, to learn whether there is a next page. */
+    int probe() {
+        return limit + 1;
+    }
+
+    private static String decode(String token) {
+        String text;
+        try {
+            text = new String(Base64.getUrlDecoder().decode(token), UTF_8);
+        } catch (IllegalArgumentException e) {
+            text = "";
+        }
+        if (!text.startsWith("after ")) {
+            throw Failure.badInput("continue must be the token from the page before");
+        }
+        return text.substring("after ".length());
+    }
+}

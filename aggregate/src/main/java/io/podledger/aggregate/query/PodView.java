@@ -1,0 +1,110 @@
+package io.podledger.aggregate.query;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import io.podledger.model.Problem;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.PodFacts;
+import io.podledger.model.facts.Resources;
+import io.podledger.model.rules.Holding;
+import io.podledger.model.rules.PodCharge;
+import io.podledger.model.rules.QuotaKeys;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pod, and why it is charged what it is.
+ *
+ * @param notCharged why it holds nothing
+ * @param problem why its latest version could not be read
+ */
+public record PodView(
+        String cluster,
+        String namespace,
+        String name,
+        String uid,
+        @Nullable AppRef application,
+        @Nullable String phase,
+        @Nullable String nodeName,
+        Amount held,
+        Amount placed,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped,
+        @Nullable String notCharged,
+        @Nullable Instant releasedAfter,
+        @Nullable Arithmetic arithmetic,
+        @Nullable Problem problem) {
+
+    /** The larger of steady and startup, or podLevel for what it names; plus overhead. */
+    public record Arithmetic(
+            List<Part> containers, Amount steady, Amount startup, Amount podLevel, Amount overhead, Amount total) {}
+
+    public record Part(String name, Role role, Amount amount) {}
+
+    public enum Role {
+        APP,
+        SIDECAR,
+        INIT
+    }
+
+    static PodView of(String cluster, ObjectEntry entry) {
+        Meta meta = entry.object().meta();
+        Holding holding = entry.holding();
+        if (holding == null || !(entry.object().facts() instanceof PodFacts pod)) {
+            return new PodView(
+                    cluster,
+                    meta.namespace(),
+                    meta.name(),
+                    meta.uid(),
+                    null,
+                    null,
+                    null,
+                    Amount.NONE,
+                    Amount.NONE,
+                    false,
+                    "it could not be read",
+                    null,
+                    null,
+                    entry.problem());
+        }
+        String notCharged = pod.hasEnded() ? "its phase is " + pod.phase() : "it has overstayed its deletion";
+        return new PodView(
+                cluster,
+                meta.namespace(),
+                meta.name(),
+                meta.uid(),
+                holding.application(),
+                pod.phase(),
+                pod.nodeName(),
+                holding.held().capped(),
+                holding.placedAmount().capped(),
+                holding.held().exceedsCap(),
+                holding.held().isEmpty() ? notCharged : null,
+                holding.releasedAfter(),
+                arithmetic(PodCharge.of(pod)),
+                entry.problem());
+    }
+
+    private static Arithmetic arithmetic(PodCharge charge) {
+        var parts = new ArrayList<Part>();
+        charge.spec()
+                .initContainers()
+                .forEach(init -> parts.add(
+                        new Part(init.name(), init.restartable() ? Role.SIDECAR : Role.INIT, shown(init.resources()))));
+        charge.spec().containers().forEach(app -> parts.add(new Part(app.name(), Role.APP, shown(app.resources()))));
+        return new Arithmetic(
+                parts,
+                shown(charge.steady()),
+                shown(charge.startup()),
+                shown(charge.podLevel()),
+                shown(charge.chargedOverhead()),
+                charge.amount().capped());
+    }
+
+    private static Amount shown(Resources resources) {
+        return QuotaKeys.amountOf(resources).capped();
+    }
+}

@@ -1,0 +1,63 @@
+package io.podledger.aggregate.query;
+
+import io.podledger.aggregate.ledger.ClusterEntry;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Tally;
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.Failure;
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** How one cluster stands on one partition. Read it before the figures, so that it never claims too much. */
+record Standing(ClusterEntry entry, Tally tally) {
+    /** Beyond this, a ledger's clock that is ahead of ours says nothing about how fresh it is. */
+    private static final Duration MAX_LEAD = Duration.ofMinutes(5);
+
+    static @Nullable Standing find(StoreReader store, String cluster) {
+        Tally tally = store.get(Keys.tally(cluster));
+        ClusterEntry entry = store.get(Keys.CLUSTERS.key(cluster));
+        return entry == null || tally == null ? null : new Standing(entry, tally);
+    }
+
+    static Standing requireSynced(StoreReader store, String cluster) {
+        Standing standing = find(store, cluster);
+        if (standing != null && standing.isSynced()) {
+            return standing;
+        }
+        KindStatus pods = standing == null ? null : standing.entry.kinds().get(GroupKind.POD);
+        String why = pods != null && pods.reason() == KindStatus.Reason.FORBIDDEN
+                ? ": ingest is forbidden to list and watch pods"
+                : "";
+        throw Failure.unavailable("the first sync of cluster " + cluster + " has not finished" + why);
+    }
+
+    boolean isSynced() {
+        return entry.phase() == ClusterEntry.Phase.OPEN;
+    }
+
+    boolean isSilent(Instant now) {
+        return tally.clock().isBefore(now.minus(Event.MAX_SILENCE))
+                || tally.clock().isAfter(now.plus(MAX_LEAD));
+    }
+
+    Freshness freshness(Instant now, @Nullable String namespace) {
+        var staleKinds = new TreeMap<GroupKind, KindStatus>();
+        boolean stale = isSilent(now);
+        for (var watch : entry.watches().entrySet()) {
+            KindStatus status = watch.getValue().status();
+            if (namespace == null ? status.isStale() : status.isStaleIn(namespace)) {
+                staleKinds.put(watch.getKey(), status);
+                // A kind that ingest was never allowed to read is no part of the figures, so it cannot outdate them.
+                stale |= watch.getValue().everListed() || status.reason() != KindStatus.Reason.FORBIDDEN;
+            }
+        }
+        long age = Math.max(0, Duration.between(tally.clock(), now).toSeconds());
+        return new Freshness(
+                tally.clock(), age, stale, staleKinds, entry.source().origin());
+    }
+}

@@ -1,0 +1,112 @@
+package io.podledger.aggregate.query;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.Failure;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.output.ApplicationRecord;
+import io.podledger.model.output.Figures;
+import io.podledger.model.output.NamespaceRecord;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What namespaces and their applications hold now. */
+public final class UsageQueries {
+    /** A namespace, with all its applications if they were asked for. */
+    public record NamespaceView(
+            @JsonUnwrapped NamespaceRecord namespace,
+            @Nullable List<ApplicationRecord> applications) {}
+
+    public record ApplicationView(@JsonUnwrapped ApplicationRecord application, Figures.Capped restOfNamespace) {}
+
+    /** The items and the rest add up to the total, on every page. */
+    public record ApplicationPage(
+            @JsonUnwrapped Page<ApplicationRecord> page, Figures.Capped restOfNamespace, Figures.Capped total) {}
+
+    private final Books books;
+
+    public UsageQueries(Books books) {
+        this.books = books;
+    }
+
+    public Page<NamespaceView> namespaces(String cluster, Paging paging) {
+        return Page.merge(
+                books.inCluster(
+                        cluster,
+                        store -> store.rows(Keys.namespaces(cluster), paging.after(), paging.probe()).stream()
+                                .map(row -> new Row<>(
+                                        row.name(),
+                                        new NamespaceView(
+                                                row.value().toRecord(new NamespaceKey(cluster, row.name())), null)))
+                                .toList()),
+                paging);
+    }
+
+    public Found<NamespaceRecord> namespace(NamespaceKey key) {
+        return books.inNamespace(key, scope -> scope.entry().toRecord(key));
+    }
+
+    /** A list of one namespace, with all its applications. */
+    public Page<NamespaceView> breakdown(NamespaceKey key) {
+        Found<NamespaceView> found = books.inNamespace(
+                key,
+                first -> Books.withApplications(
+                        first,
+                        applicationsOf(key),
+                        null,
+                        (scope, cursor) -> new NamespaceView(
+                                scope.entry().toRecord(key),
+                                cursor.take(Integer.MAX_VALUE).stream()
+                                        .map(row -> row.value().toRecord(key))
+                                        .toList())));
+        return new Page<>(List.of(found.value()), null, found.freshness());
+    }
+
+    public ApplicationPage applications(NamespaceKey key, Paging paging) {
+        return books.inNamespace(
+                        key,
+                        first -> Books.withApplications(first, applicationsOf(key), paging.after(), (scope, cursor) -> {
+                            Page<ApplicationEntry> page = Page.merge(
+                                    List.of(new Found<>(cursor.take(paging.probe()), scope.freshness())), paging);
+                            Figures total = scope.entry().figures();
+                            Figures rest = page.items().stream()
+                                    .map(ApplicationEntry::figures)
+                                    .reduce(total, Figures::minus);
+                            return new ApplicationPage(
+                                    page.map(entry -> entry.toRecord(key)), rest.capped(), total.capped());
+                        }))
+                .value();
+    }
+
+    /** The kind is {@code Kind} or {@code Kind.group}. */
+    public Found<ApplicationView> application(NamespaceKey key, String kind, String name) {
+        return books.inNamespace(
+                key,
+                first -> Books.withApplications(first, applicationsOf(key).under(name), null, (scope, cursor) -> {
+                    List<ApplicationEntry> matches = cursor.take(Integer.MAX_VALUE).stream()
+                            .map(Row::value)
+                            .filter(entry -> entry.application().groupKind().answersTo(kind))
+                            .toList();
+                    if (matches.isEmpty()) {
+                        throw scope.missing("application " + kind + "/" + name);
+                    } else if (matches.size() > 1) {
+                        throw Failure.badInput("add the group to the kind: there are "
+                                + matches.stream()
+                                        .map(entry -> entry.application().toString())
+                                        .collect(Collectors.joining(" and ")));
+                    }
+                    ApplicationEntry entry = matches.get(0);
+                    return new ApplicationView(
+                            entry.toRecord(key),
+                            scope.entry().figures().minus(entry.figures()).capped());
+                }));
+    }
+
+    private static Range<ApplicationEntry> applicationsOf(NamespaceKey key) {
+        return Keys.applications(key.cluster()).under(key.namespace());
+    }
+}

@@ -1,0 +1,3 @@
+package io.podledger.aggregate.store;
+
+public record Key<T>(String text, Class<T> type) {}

@@ -1,0 +1,35 @@
+package io.podledger.aggregate.streams;
+
+import io.podledger.aggregate.store.Cursor;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Row;
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.Json;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/** Reads typed entries from a Streams store. */
+final class EncodedReader implements StoreReader {
+    private final ReadOnlyKeyValueStore<String, byte[]> store;
+
+    EncodedReader(ReadOnlyKeyValueStore<String, byte[]> store) {
+        this.store = store;
+    }
+
+    @Override
+    public <T> @Nullable T get(Key<T> key) {
+        byte[] bytes = store.get(key.text());
+        return bytes == null ? null : Json.read(bytes, key.type());
+    }
+
+    @Override
+    public <T> Cursor<T> scan(Range<T> range, @Nullable String after) {
+        KeyValueIterator<String, byte[]> entries = store.range(range.start(after), range.end());
+        return Cursor.over(
+                entries,
+                entry -> new Row<>(entry.key.substring(range.prefix().length()), Json.read(entry.value, range.type())),
+                entries::close);
+    }
+}

@@ -1,0 +1,49 @@
+package io.podledger.api;
+
+import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import io.podledger.model.Failure;
+import io.podledger.model.Json;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns failures into RFC 9457 problem documents. */
+final class Problems {
+    private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
+
+    private record Document(String type, String title, int status, String detail) {}
+
+    private Problems() {}
+
+    static void register(io.javalin.config.RoutesConfig routes) {
+        routes.exception(
+                Failure.class,
+                (failure, context) -> send(context, statusOf(failure), String.valueOf(failure.getMessage())));
+        routes.exception(
+                HttpResponseException.class,
+                (error, context) ->
+                        send(context, HttpStatus.forStatus(error.getStatus()), String.valueOf(error.getMessage())));
+        routes.exception(Exception.class, (error, context) -> {
+            LOG.error("A request failed: path={}", context.path(), error);
+            send(context, HttpStatus.INTERNAL_SERVER_ERROR, "the request failed; the server's log has the cause");
+        });
+    }
+
+    private static HttpStatus statusOf(Failure failure) {
+        return switch (failure.cause()) {
+            case BAD_INPUT -> HttpStatus.BAD_REQUEST;
+            case NOT_FOUND -> HttpStatus.NOT_FOUND;
+            case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
+        };
+    }
+
+    private static void send(Context context, HttpStatus status, String detail) {
+        if (status == HttpStatus.SERVICE_UNAVAILABLE) {
+            context.header("Retry-After", "1");
+        }
+        context.status(status)
+                .contentType("application/problem+json")
+                .result(Json.write(new Document("about:blank", status.getMessage(), status.getCode(), detail)));
+    }
+}

@@ -1,0 +1,21 @@
+package io.podledger.cli;
+
+import io.podledger.cli.render.Text;
+import io.podledger.ingest.file.Input;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+
+/** All that a command knows of the world outside. Results go to {@code out}, and all else to {@code err}. */
+public record Console(
+        Map<String, String> environment, InputStream in, PrintWriter out, PrintWriter err, InstantSource clock) {
+    List<Input> inputs(List<String> paths) {
+        return paths.stream().map(path -> new Input(path, in)).toList();
+    }
+
+    public void note(String line) {
+        err.println("podledger: " + Text.printable(line));
+    }
+}

@@ -1,0 +1,27 @@
+package io.podledger.cli;
+
+import io.podledger.model.Failure;
+
+/** The exit codes. */
+final class Exit {
+    static final int OK = 0;
+
+    /** The answer is no. */
+    static final int NEGATIVE = 1;
+
+    /** A wrong call, or unreadable input. */
+    static final int WRONG_CALL = 2;
+
+    /** Cannot tell, or cannot reach. */
+    static final int CANNOT_TELL = 3;
+
+    private Exit() {}
+
+    static int of(Failure failure) {
+        return switch (failure.cause()) {
+            case NOT_FOUND -> NEGATIVE;
+            case BAD_INPUT -> WRONG_CALL;
+            case UNAVAILABLE -> CANNOT_TELL;
+        };
+    }
+}

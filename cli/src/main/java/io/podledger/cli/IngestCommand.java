@@ -1,0 +1,34 @@
+package io.podledger.cli;
+
+import io.podledger.cli.service.Kafka;
+import io.podledger.cli.service.Lifetime;
+import io.podledger.cli.service.Service;
+import io.podledger.ingest.kafka.Ingester;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "ingest",
+        description = "Publish one cluster's changes to Kafka.",
+        footer = {"Example:", "  podledger ingest --bootstrap-server kafka:9092 --context prod"})
+final class IngestCommand extends ServiceCommand {
+    @Mixin
+    private FeedOptions feed;
+
+    IngestCommand(Console console) {
+        super(console);
+    }
+
+    @Override
+    void start(Service service, Lifetime lifetime) {
+        String brokers = kafka.brokers();
+        FeedOptions.NamedFeed source = feed.open(console, service.meters());
+        lifetime.own(source.feed());
+        Kafka topics = kafka.prepare(brokers);
+        String url = service.listen(listen, API_PORT + 1);
+        Ingester ingester = service.ingest(topics, source.cluster(), source.feed());
+        if (lifetime.await(() -> ingester.role() != Ingester.Role.CLAIMING)) {
+            announce("podledger ingest is ready: " + describe(source), url, brokers);
+        }
+    }
+}

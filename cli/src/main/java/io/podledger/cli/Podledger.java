@@ -1,0 +1,101 @@
+package io.podledger.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.cli.service.Address;
+import io.podledger.model.Failure;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The command line: its subcommands, its variables, and how it fails. */
+@Command(
+        name = "podledger",
+        description = "Keeps the books of Kubernetes clusters on Kafka.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100,
+        footerHeading = "%n",
+        footer = {
+            "Start with: podledger up --demo",
+            "Each option is also a variable: --data-dir is PODLEDGER_DATA_DIR.",
+            "Exit codes: 0 success, 1 a negative answer, 2 a wrong call or input, 3 cannot tell or reach."
+        })
+public final class Podledger {
+    private Podledger() {}
+
+    public static int run(Console console, String... arguments) {
+        CommandLine commands = commandLine(console);
+        try {
+            if (arguments.length == 0) {
+                commands.usage(console.err());
+                return Exit.WRONG_CALL;
+            }
+            return commands.execute(arguments);
+        } finally {
+            console.out().flush();
+        }
+    }
+
+    public static CommandLine commandLine(Console console) {
+        var commands = new CommandLine(new Podledger());
+        commands.getCommandSpec()
+                .version("podledger "
+                        + requireNonNullElse(Podledger.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+        return commands.addSubcommand(new UpCommand(console))
+                .addSubcommand(new IngestCommand(console))
+                .addSubcommand(new ServeCommand(console))
+                .addSubcommand(new UsageCommand(console))
+                .addSubcommand(new CompletionsCommand(console))
+                .addSubcommand(new SizeCommand(console))
+                .addSubcommand(new StatusCommand(console))
+                .registerConverter(Address.class, Address::parse)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setDefaultValueProvider(argument -> variable(argument, console))
+                .setOut(console.out())
+                .setErr(console.err())
+                .setParameterExceptionHandler((error, arguments) -> wrongCall(error, console))
+                .setExecutionExceptionHandler((error, command, parsed) -> failed(error, console));
+    }
+
+    private static @Nullable String variable(ArgSpec argument, Console console) {
+        if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
+            return null;
+        }
+        String value = console.environment()
+                .get("PODLEDGER_"
+                        + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT));
+        return value == null || value.isEmpty() ? null : value;
+    }
+
+    private static int wrongCall(ParameterException error, Console console) {
+        String hint = "see " + error.getCommandLine().getCommandSpec().qualifiedName() + " --help";
+        if (error instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getSuggestions().isEmpty()) {
+            hint = "did you mean " + unmatched.getSuggestions().get(0) + "?";
+        }
+        console.note(error.getMessage() + " (" + hint + ")");
+        return Exit.WRONG_CALL;
+    }
+
+    private static int failed(Exception error, Console console) {
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            if (cause instanceof Failure failure) {
+                console.note(String.valueOf(failure.getMessage()));
+                return Exit.of(failure);
+            }
+        }
+        console.note("stopped by an unexpected error: " + Failure.rootMessage(error));
+        error.printStackTrace(console.err());
+        return Exit.CANNOT_TELL;
+    }
+}

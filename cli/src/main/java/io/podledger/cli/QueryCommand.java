@@ -1,0 +1,106 @@
+package io.podledger.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.cli.client.Backend;
+import io.podledger.cli.client.FileBackend;
+import io.podledger.cli.render.View;
+import io.podledger.model.Failure;
+import io.podledger.model.Names;
+import io.podledger.model.Problem;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that asks about one cluster, of a server or of files. */
+abstract class QueryCommand implements Callable<Integer> {
+    final Console console;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NS",
+            description = "The namespace to ask about.")
+    @Nullable
+    String namespace;
+
+    @Option(names = "--cluster", paramLabel = "NAME", description = "Needed when there are several.")
+    private @Nullable String cluster;
+
+    @Mixin
+    OutputOptions output;
+
+    @Mixin
+    ServerOptions server;
+
+    @Option(
+            names = "--from",
+            paramLabel = "FILE",
+            arity = "1..*",
+            description = "Answer from manifests, with nothing running; - is standard input.")
+    List<String> files = new ArrayList<>();
+
+    QueryCommand(Console console) {
+        this.console = console;
+    }
+
+    final Backend backend() {
+        if (files.isEmpty()) {
+            return server.backend();
+        }
+        if (cluster != null && !Names.isValid(cluster)) {
+            throw Failure.badInput("--cluster must be " + Names.RULE);
+        }
+        return new FileBackend(
+                console.inputs(files),
+                requireNonNullElse(cluster, FileBackend.CLUSTER),
+                console.clock(),
+                rejection -> console.note("cannot read " + rejection.kind() + " " + rejection.namespace() + "/"
+                        + rejection.name() + ": " + new Problem(rejection.field(), rejection.reason())));
+    }
+
+    /** The cluster, and those of the given names and values whose value is not null. */
+    final Map<String, String> parameters(@Nullable Object... namesAndValues) {
+        var parameters = new HashMap<String, String>();
+        if (cluster != null) {
+            parameters.put("cluster", cluster);
+        }
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            if (namesAndValues[i + 1] != null) {
+                parameters.put(String.valueOf(namesAndValues[i]), String.valueOf(namesAndValues[i + 1]));
+            }
+        }
+        return parameters;
+    }
+
+    /** Prints the answer, and then whatever should make its reader doubt it. */
+    final void print(JsonNode answer, View view) {
+        output.format.print(answer, view, console.out());
+        JsonNode freshness = answer.path("freshness");
+        if (freshness.path("origin").asText().equals("simulated")) {
+            console.note("this cluster is simulated: no figure is real");
+        }
+        if (freshness.path("stale").asBoolean()) {
+            console.note("STALE: these are the last figures known, as of "
+                    + freshness.path("asOf").asText() + "; `podledger status` says why");
+        } else {
+            freshness
+                    .path("staleKinds")
+                    .fieldNames()
+                    .forEachRemaining(kind -> console.note("ingest may not read " + kind + ", so it is left out"));
+        }
+        long unreadable = answer.path("items")
+                .valueStream()
+                .mapToLong(item -> item.path("unreadable").asLong())
+                .sum();
+        if (unreadable > 0 && files.isEmpty()) {
+            console.note(unreadable
+                    + " objects could not be read, and may be missing from the figures: see the rejected topic");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package io.podledger.cli;
+
+import io.podledger.aggregate.query.StatusQueries;
+import io.podledger.api.Queries;
+import io.podledger.cli.service.DataDir;
+import io.podledger.cli.service.EmbeddedBroker;
+import io.podledger.cli.service.Kafka;
+import io.podledger.cli.service.Lifetime;
+import io.podledger.cli.service.Service;
+import io.podledger.ingest.kafka.Ingester;
+import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.Source;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "up",
+        description = "Run everything in one process, with its own Kafka broker unless one is named.",
+        footer = {"Examples:", "  podledger up --demo", "  podledger up --context prod --namespaces etl,ml"})
+final class UpCommand extends ServiceCommand {
+    @Mixin
+    private FeedOptions feed;
+
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            description = "Default: ~/.local/state/podledger/CLUSTER; temporary for --demo and --from.")
+    private @Nullable Path dataDir;
+
+    UpCommand(Console console) {
+        super(console);
+    }
+
+    @Override
+    void start(Service service, Lifetime lifetime) {
+        FeedOptions.NamedFeed source = feed.open(console, service.meters());
+        lifetime.own(source.feed());
+        boolean real = source.feed().origin() == Source.Origin.KUBERNETES;
+        DataDir data = lifetime.own(DataDir.open(
+                dataDir == null && real ? DataDir.usual(console.environment(), source.cluster()) : dataDir));
+        String brokers = kafka.namesBrokers()
+                ? kafka.brokers()
+                : lifetime.own(new EmbeddedBroker(data)).address().toString();
+        Kafka topics = kafka.prepare(brokers);
+        Queries queries = service.aggregate(topics, data);
+        String url = service.listen(listen, API_PORT);
+        Ingester ingester = service.ingest(topics, source.cluster(), source.feed());
+        console.note(
+                "waiting for the first sync; data is in " + data.path() + ", and progress at " + url + "/v1/status");
+        if (lifetime.await(() -> hasSynced(queries.status(), source.cluster(), ingester))) {
+            announce("podledger is ready: " + describe(source), url, brokers);
+        }
+    }
+
+    // After a restart the books are synced from the start, but by the ingester of last time.
+    private static boolean hasSynced(StatusQueries.Status status, String cluster, Ingester ingester) {
+        return status.clusters().stream()
+                .anyMatch(line -> line.cluster().equals(cluster)
+                        && line.synced()
+                        && (line.source().ingester().equals(ingester.id())
+                                || ingester.role() == Ingester.Role.STANDING_BY)
+                        && line.kinds().stream()
+                                .noneMatch(kind -> kind.status().reason() == KindStatus.Reason.SYNCING));
+    }
+}

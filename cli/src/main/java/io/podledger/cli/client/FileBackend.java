@@ -1,0 +1,59 @@
+package io.podledger.cli.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.ledger.Ledger;
+import io.podledger.aggregate.ledger.Shard;
+import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.api.Queries;
+import io.podledger.api.Question;
+import io.podledger.api.Route;
+import io.podledger.ingest.EventWriter;
+import io.podledger.ingest.Mirror;
+import io.podledger.ingest.Scope;
+import io.podledger.ingest.file.FileFeed;
+import io.podledger.ingest.file.Input;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Json;
+import io.podledger.model.event.Source;
+import io.podledger.model.output.Rejection;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Folds files through the same mirror, events and ledger as a running service, with no broker between them. */
+public final class FileBackend implements Backend {
+    public static final String CLUSTER = "files";
+
+    private final Queries queries;
+    private long offset;
+
+    public FileBackend(List<Input> inputs, String cluster, InstantSource clock, Consumer<Rejection> onRejected) {
+        var store = new MemoryStore();
+        var ledger = new Ledger(store, Shard.ONLY, (topic, key, value) -> {
+            if (value instanceof Rejection rejection) {
+                onRejected.accept(rejection);
+            }
+        });
+        var source = new Source("local", Source.Origin.FILES, null, 1, null);
+        var writer = new EventWriter(cluster, 0, source, key -> 0, (partition, event) -> ledger.apply(event, offset++));
+        var mirror = new Mirror(clock, Mirror.DEFAULT_CAPACITY);
+        Map<GroupKind, Scope> scopes = mirror.local();
+        Runnable fold = () -> mirror.drain().forEach(writer::write);
+        mirror.resume();
+        try (var feed = new FileFeed(inputs)) {
+            feed.readAll(scopes, fold);
+        }
+        fold.run();
+        Instant done = clock.instant();
+        queries = new Queries(new Books(Partitions.of(store), InstantSource.fixed(done)));
+    }
+
+    @Override
+    public JsonNode get(Route route, Map<String, String> parameters) {
+        return Json.tree(queries.answer(route, new Question(parameters)));
+    }
+}

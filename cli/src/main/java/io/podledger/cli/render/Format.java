@@ -1,0 +1,51 @@
+package io.podledger.cli.render;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.podledger.model.Json;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+
+public enum Format {
+    TABLE,
+    JSON,
+    YAML,
+    CSV;
+
+    public void print(JsonNode answer, View view, PrintWriter out) {
+        try {
+            switch (this) {
+                case TABLE -> view.print(answer, out);
+                case JSON -> out.println(Json.MAPPER.writer(pretty()).writeValueAsString(answer));
+                case YAML ->
+                    out.print(YAMLMapper.builder()
+                            .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
+                            .build()
+                            .writeValueAsString(answer));
+                case CSV -> view.csv(answer).printCsv(out);
+            }
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+        out.flush();
+    }
+
+    private static DefaultPrettyPrinter pretty() {
+        return new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                        .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                        .withObjectEmptySeparator("")
+                        .withArrayEmptySeparator(""))
+                .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,56 @@
+package io.podledger.cli.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+public final class StatusView implements View {
+    private static final List<Column> KINDS = List.of(
+            Column.text("kind", "kind"),
+            Column.text("state", "state"),
+            Column.text("objects", "objects").rightAligned(),
+            Column.text("reason", "reason"),
+            Column.text("since", "since"));
+
+    @Override
+    public void print(JsonNode answer, PrintWriter out) {
+        if (!answer.path("ready").asBoolean()) {
+            out.println("Not ready: " + Text.printable(answer.path("detail").asText()));
+        }
+        for (JsonNode cluster : answer.path("clusters")) {
+            String state = !cluster.path("synced").asBoolean()
+                    ? "syncing"
+                    : cluster.at("/freshness/stale").asBoolean() ? "STALE" : "live";
+            out.printf(
+                    "Cluster %s (%s): %s, last heard %s ago%n",
+                    Text.printable(cluster.path("cluster").asText()),
+                    cluster.at("/source/origin").asText(),
+                    state,
+                    Units.age(Duration.ofSeconds(
+                            cluster.at("/freshness/ageSeconds").asLong())));
+            out.printf(
+                    "%s unreadable objects, %s inferred deletions, %s recent blind intervals%n%n",
+                    cluster.path("unreadable").asText(),
+                    cluster.path("inferredDeletions").asText(),
+                    cluster.path("blindIntervals").size());
+            new Table(KINDS, cluster.path("kinds")).print(out);
+            out.println();
+        }
+    }
+
+    @Override
+    public Table csv(JsonNode answer) {
+        var rows = new ArrayList<JsonNode>();
+        answer.path("clusters")
+                .forEach(cluster -> cluster.path("kinds")
+                        .forEach(kind -> rows.add(kind.<ObjectNode>deepCopy().set("cluster", cluster.get("cluster")))));
+        return new Table(
+                Stream.concat(Stream.of(Column.text("cluster", "cluster")), KINDS.stream())
+                        .toList(),
+                rows);
+    }
+}

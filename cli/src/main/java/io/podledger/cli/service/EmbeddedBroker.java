@@ -1,0 +1,107 @@
+package io.podledger.cli.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.podledger.model.Failure;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.common.MetadataVersion;
+
+/** A real one-node KRaft broker on loopback. Kafka's server classes are not public API, so only this class uses them. */
+public final class EmbeddedBroker implements AutoCloseable {
+    private final KafkaRaftServer server;
+    private final Address address;
+
+    /** Returns when the broker is ready. It has the port that it had last time, if that is free. */
+    public EmbeddedBroker(DataDir data) {
+        Path logs = data.path().resolve("kafka");
+        int port = Integer.parseInt(data.remember(
+                "kafka-port", last -> String.valueOf(freePort(last.matches("\\d{1,5}") ? Integer.parseInt(last) : 0))));
+        address = new Address(Address.LOOPBACK, port);
+        if (!Files.exists(logs.resolve("meta.properties"))) {
+            format(logs);
+        }
+        server = new KafkaRaftServer(
+                KafkaConfig.fromProps(config(logs, new Address(Address.LOOPBACK, freePort(0))), false), Time.SYSTEM);
+        server.startup();
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    private Properties config(Path logs, Address controller) {
+        var config = new Properties();
+        config.put("process.roles", "broker,controller");
+        config.put("node.id", "1");
+        config.put("log.dirs", logs.toString());
+        config.put("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller);
+        config.put("advertised.listeners", "PLAINTEXT://" + address);
+        config.put("controller.listener.names", "CONTROLLER");
+        config.put("controller.quorum.voters", "1@" + controller);
+        config.put("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT");
+        config.put("auto.create.topics.enable", "false");
+        Stream.of(
+                        "offsets.topic.replication.factor",
+                        "offsets.topic.num.partitions",
+                        "transaction.state.log.replication.factor",
+                        "transaction.state.log.min.isr",
+                        "transaction.state.log.num.partitions",
+                        "share.coordinator.state.topic.replication.factor",
+                        "share.coordinator.state.topic.min.isr")
+                .forEach(key -> config.put(key, "1"));
+        Stream.of("num.network.threads", "num.io.threads", "background.threads").forEach(key -> config.put(key, "2"));
+        config.put("log.cleaner.dedupe.buffer.size", "16777216");
+        config.put("group.initial.rebalance.delay.ms", "0");
+        // After a kill -9 the broker cannot register until its old session has run out.
+        config.put("broker.session.timeout.ms", "2000");
+        config.put("broker.heartbeat.interval.ms", "500");
+        return config;
+    }
+
+    private static void format(Path logs) {
+        try {
+            new Formatter()
+                    .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+                    .setNodeId(1)
+                    .setClusterId(Uuid.randomUuid().toString())
+                    .setDirectories(List.of(logs.toString()))
+                    .setMetadataLogDirectory(logs.toString())
+                    .setControllerListenerName("CONTROLLER")
+                    .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
+                    .run();
+        } catch (Exception e) {
+            throw Failure.badInput("cannot keep Kafka's data in " + logs + ": " + Failure.rootMessage(e));
+        }
+    }
+
+    private static int freePort(int preferred) {
+        try (var socket = new ServerSocket(preferred, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException | IllegalArgumentException e) {
+            if (preferred == 0) {
+                throw Failure.unavailable("found no free port on loopback: " + Failure.rootMessage(e));
+            }
+            return freePort(0);
+        }
+    }
+
+    @Override
+    public void close() {
+        server.shutdown();
+        server.awaitShutdown();
+    }
+}

@@ -1,0 +1,92 @@
+package io.podledger.cli.service;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.streams.LedgerStreams;
+import io.podledger.api.HttpServer;
+import io.podledger.api.Probes;
+import io.podledger.api.Queries;
+import io.podledger.ingest.Feed;
+import io.podledger.ingest.kafka.Ingester;
+import io.podledger.model.Failure;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of one process. Each is started by a call, and all stop with the lifetime. */
+public final class Service {
+    private final Lifetime lifetime;
+    private final InstantSource clock;
+    private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+
+    private volatile @Nullable Ingester ingester;
+    private @Nullable LedgerStreams streams;
+    private @Nullable Queries queries;
+
+    public Service(Lifetime lifetime, InstantSource clock) {
+        this.lifetime = lifetime;
+        this.clock = clock;
+        new JvmMemoryMetrics().bindTo(meters);
+    }
+
+    public MeterRegistry meters() {
+        return meters;
+    }
+
+    public Ingester ingest(Kafka kafka, String cluster, Feed feed) {
+        var settings = new Ingester.Settings(kafka.client(), kafka.prefix(), kafka.partitions(), cluster);
+        var started = lifetime.own(new Ingester(settings, feed, clock, meters, lifetime::fail));
+        started.start();
+        ingester = started;
+        return started;
+    }
+
+    public Queries aggregate(Kafka kafka, DataDir data) {
+        // State from another log, left in the same directory, must not be taken for this one's.
+        Path state = data.path().resolve("state").resolve(kafka.eventsId());
+        String instance = data.remember(
+                "instance", last -> last.isEmpty() ? UUID.randomUUID().toString() : last);
+        var settings = new LedgerStreams.Settings(kafka.client(), kafka.prefix(), kafka.partitions(), state, instance);
+        streams = lifetime.own(new LedgerStreams(settings, meters, lifetime::fail));
+        streams.start();
+        queries = new Queries(new Books(streams, clock));
+        return queries;
+    }
+
+    /** With no address given, the usual port, or any free one if that is taken. Returns the URL. */
+    public String listen(@Nullable Address given, int usualPort) {
+        if (given == null) {
+            try {
+                return listen(new Address(Address.LOOPBACK, usualPort), usualPort);
+            } catch (Failure taken) {
+                return listen(new Address(Address.LOOPBACK, 0), usualPort);
+            }
+        }
+        var server = lifetime.own(new HttpServer(
+                given.host(), given.port(), new Probes(this::whyDead, this::whyNotReady), meters, queries));
+        return "http://" + new Address(given.host(), server.port());
+    }
+
+    private Optional<String> whyDead() {
+        Ingester publisher = ingester;
+        if (publisher != null && !publisher.isAlive()) {
+            return Optional.of("the publisher has stopped turning");
+        }
+        return streams != null && !streams.isAlive() ? Optional.of("the topology has stopped") : Optional.empty();
+    }
+
+    private Optional<String> whyNotReady() {
+        Ingester publisher = ingester;
+        if (queries != null) {
+            return Optional.ofNullable(queries.status().detail());
+        }
+        return publisher == null || publisher.role() == Ingester.Role.CLAIMING
+                ? Optional.of("ingest is not publishing")
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,5 @@
+/** The long-running parts, wired by hand. */
+@NullMarked
+package io.podledger.cli.service;
+
+import org.jspecify.annotations.NullMarked;

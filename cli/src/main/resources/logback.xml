@@ -1,0 +1,17 @@
+<configuration>
+  <statusListener class="ch.qos.logback.core.status.NopStatusListener"/>
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <pattern>%d{"yyyy-MM-dd'T'HH:mm:ss.SSSX", UTC} %-5level %logger{0}: %msg%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="io.podledger" level="INFO"/>
+  <!-- Never on: its messages quote whole objects, environment values included. -->
+  <logger name="io.fabric8" level="OFF"/>
+  <!-- What these say of a failure, podledger says in one line. -->
+  <logger name="io.javalin" level="${podledger.libraryLog:-OFF}"/>
+  <root level="${podledger.libraryLog:-ERROR}">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>

@@ -1,0 +1,92 @@
+package io.podledger.ingest;
+
+import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.Source;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Meta;
+import java.util.function.ToIntFunction;
+
+/** Turns the mirror's notices into the events of one epoch. */
+public final class EventWriter {
+    @FunctionalInterface
+    public interface Sink {
+        void send(int partition, Event event);
+    }
+
+    private final String cluster;
+    private final long epoch;
+    private final Source source;
+    private final ToIntFunction<String> partitioner;
+    private final Sink sink;
+    private long syncs;
+
+    /** By partition: what was listed since the last heartbeat, and so may be waiting for the ledger's sweep. */
+    private final long[] unswept;
+
+    public EventWriter(String cluster, long epoch, Source source, ToIntFunction<String> partitioner, Sink sink) {
+        this.cluster = cluster;
+        this.epoch = epoch;
+        this.source = source;
+        this.partitioner = partitioner;
+        this.sink = sink;
+        this.unswept = new long[source.partitions()];
+    }
+
+    public void write(Notice notice) {
+        if (notice instanceof Notice.Changed changed) {
+            send(new Event.Seen(cluster, epoch, notice.at(), changed.action(), changed.object()));
+        } else if (notice instanceof Notice.Removed removed) {
+            Meta meta = removed.object().meta();
+            send(new Event.Deleted(
+                    cluster, epoch, notice.at(), removed.object().kind(), meta.namespace(), meta.name(), meta.uid()));
+        } else if (notice instanceof Notice.Snapshot snapshot) {
+            write(snapshot);
+        } else if (notice instanceof Notice.Beat beat) {
+            write(beat);
+        }
+    }
+
+    private void write(Notice.Snapshot snapshot) {
+        long sync = ++syncs;
+        long[] counts = new long[source.partitions()];
+        for (int partition = 0; partition < counts.length; partition++) {
+            sink.send(
+                    partition,
+                    new Event.SyncStart(
+                            cluster, epoch, snapshot.at(), source, snapshot.kind(), sync, snapshot.namespaces()));
+        }
+        for (KubeObject object : snapshot.objects()) {
+            counts[send(new Event.Seen(cluster, epoch, snapshot.at(), Event.Action.LIST, object))]++;
+        }
+        for (int partition = 0; partition < counts.length; partition++) {
+            sink.send(
+                    partition,
+                    new Event.SyncEnd(cluster, epoch, snapshot.at(), source, snapshot.kind(), sync, counts[partition]));
+            unswept[partition] += counts[partition];
+        }
+    }
+
+    // The ledger works only when an event comes. Without the extra heartbeats a quiet cluster would open slowly.
+    private void write(Notice.Beat beat) {
+        var heartbeat = new Event.Heartbeat(cluster, epoch, beat.at(), source, beat.kinds(), beat.clockSkewSeconds());
+        boolean syncing = beat.kinds().values().stream().anyMatch(kind -> kind.reason() == KindStatus.Reason.SYNCING);
+        for (int partition = 0; partition < unswept.length; partition++) {
+            long extra = 0;
+            if (!syncing) {
+                // Each object may bring an application, a namespace and a completion to announce.
+                extra = 3 * unswept[partition] / Event.SWEEP_STEP;
+                unswept[partition] = 0;
+            }
+            for (long i = 0; i <= extra; i++) {
+                sink.send(partition, heartbeat);
+            }
+        }
+    }
+
+    private int send(Event.Change change) {
+        int partition = partitioner.applyAsInt(change.key());
+        sink.send(partition, change);
+        return partition;
+    }
+}

@@ -1,0 +1,170 @@
+package io.podledger.ingest;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus;
+import io.podledger.model.read.Kind;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The facts of every object, and a bounded queue of what the ledger has yet to be told. Feeds never wait here: when
+ * the queue overflows it is dropped, and snapshots from the mirror make up for it.
+ */
+public final class Mirror {
+    public static final int DEFAULT_CAPACITY = 50_000;
+
+    /** A replay can start from a snapshot, once older events have expired. */
+    private static final Duration SNAPSHOT_INTERVAL = Duration.ofDays(1);
+
+    /** The publisher fell too far behind, and must start over with {@link #resume}. */
+    public static final class Overflow extends RuntimeException {
+        Overflow(int capacity) {
+            super("more than " + capacity + " changes were waiting to be published");
+        }
+    }
+
+    private final InstantSource clock;
+    private final int capacity;
+    private final Map<GroupKind, MirroredKind> kinds = new LinkedHashMap<>();
+    private List<Notice> queue = new ArrayList<>();
+    private boolean publishing;
+    private boolean overflowed;
+    private Notice.@Nullable Beat lastBeat;
+    private Instant lastSnapshots = Instant.EPOCH;
+    private @Nullable Long clockSkewSeconds;
+
+    public Mirror(InstantSource clock, int capacity) {
+        this.clock = clock;
+        this.capacity = capacity;
+    }
+
+    /** A scope whose feed may fall silent unnoticed, and so must confirm it from time to time. */
+    public Scope watched(GroupKind kind, @Nullable String namespace) {
+        return add(kind, new Scope(this, namespace, true));
+    }
+
+    /** For every kind, a scope whose feed cannot miss anything. */
+    public Map<GroupKind, Scope> local() {
+        var scopes = new LinkedHashMap<GroupKind, Scope>();
+        Kind.ALL.forEach(kind -> scopes.put(kind.groupKind(), add(kind.groupKind(), new Scope(this, null, false))));
+        return scopes;
+    }
+
+    private synchronized Scope add(GroupKind kind, Scope scope) {
+        kinds.computeIfAbsent(kind, MirroredKind::new).add(scope);
+        return scope;
+    }
+
+    public Instant now() {
+        return clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    public synchronized void noteClockSkew(long seconds) {
+        clockSkewSeconds = seconds;
+    }
+
+    /** Starts over: a heartbeat that names the kinds, then a snapshot of each. */
+    public synchronized void resume() {
+        pause();
+        publishing = true;
+        lastSnapshots = now();
+        kinds.values().forEach(MirroredKind::oweAll);
+        beat(now(), true);
+        review();
+        notifyAll();
+    }
+
+    /** Nobody is publishing, so changes are mirrored but not queued. */
+    public synchronized void pause() {
+        publishing = false;
+        overflowed = false;
+        queue = new ArrayList<>();
+    }
+
+    /** For a feed that can wait, and must lose nothing. */
+    public synchronized void awaitRoom() throws InterruptedException {
+        while (!publishing || queue.size() > capacity / 2) {
+            wait();
+        }
+    }
+
+    /** All that is queued, after waiting a little if that is nothing. */
+    @SuppressWarnings("WaitNotInLoop") // An early return only gives the caller an empty list.
+    public synchronized List<Notice> take(Duration patience) throws InterruptedException {
+        if (queue.isEmpty() && !overflowed) {
+            wait(Math.max(1, patience.toMillis()));
+        }
+        review();
+        return drain();
+    }
+
+    /** All that is queued. */
+    public synchronized List<Notice> drain() {
+        if (overflowed) {
+            throw new Overflow(capacity);
+        }
+        List<Notice> taken = queue;
+        queue = new ArrayList<>();
+        notifyAll();
+        return taken;
+    }
+
+    synchronized void change(Runnable change) {
+        change.run();
+        review();
+    }
+
+    synchronized void offer(Notice notice) {
+        if (publishing && queue.size() >= capacity) {
+            pause();
+            overflowed = true;
+        }
+        if (publishing) {
+            queue.add(notice);
+        }
+        notifyAll();
+    }
+
+    /** Queues the snapshots that are due, and a heartbeat if it is time or there is news. */
+    private void review() {
+        if (!publishing) {
+            return;
+        }
+        Instant now = now();
+        if (lastSnapshots.plus(SNAPSHOT_INTERVAL).isBefore(now)) {
+            lastSnapshots = now;
+            kinds.values().forEach(MirroredKind::oweAll);
+        }
+        // Pods go first, so that a run that ended unseen is announced with what it still holds.
+        MirroredKind pods = kinds.get(GroupKind.POD);
+        boolean sent = false;
+        for (MirroredKind kind : kinds.values()) {
+            if (kind.owesSnapshot(now) && !kind.isListing(now) && (pods == null || !pods.isListing(now))) {
+                offer(kind.snapshot(now));
+                sent = true;
+            }
+        }
+        beat(now, sent);
+    }
+
+    private void beat(Instant now, boolean always) {
+        var statuses = new TreeMap<GroupKind, KindStatus>();
+        kinds.forEach((name, kind) -> statuses.put(name, kind.status(now)));
+        if (always
+                || lastBeat == null
+                || !lastBeat.kinds().equals(statuses)
+                || Duration.between(lastBeat.at(), now).abs().compareTo(Event.HEARTBEAT_INTERVAL) >= 0) {
+            lastBeat = new Notice.Beat(now, statuses, clockSkewSeconds);
+            offer(lastBeat);
+        }
+    }
+}

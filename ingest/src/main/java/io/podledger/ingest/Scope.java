@@ -1,0 +1,141 @@
+package io.podledger.ingest;
+
+import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus;
+import io.podledger.model.facts.KubeObject;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The mirror of one kind in one namespace, or in all: what one informer follows. Its state is guarded by the mirror's
+ * lock, which orders its changes with the snapshots and heartbeats.
+ */
+public final class Scope {
+    private final Mirror mirror;
+    private final @Nullable String namespace;
+    private final boolean needsConfirming;
+
+    /** By namespace and name. */
+    private final Map<String, KubeObject> objects = new LinkedHashMap<>();
+
+    private boolean listing;
+    private boolean listed;
+    private boolean absent;
+    private KindStatus.@Nullable Reason trouble;
+    private @Nullable Instant confirmedAt;
+
+    /** The ledger needs a snapshot that covers this scope. */
+    boolean owed = true;
+
+    Scope(Mirror mirror, @Nullable String namespace, boolean needsConfirming) {
+        this.mirror = mirror;
+        this.namespace = namespace;
+        this.needsConfirming = needsConfirming;
+    }
+
+    /** What is put from now until {@link #endList} replaces all that was known, and goes out as one snapshot. */
+    public void beginList() {
+        mirror.change(() -> {
+            objects.clear();
+            listing = true;
+            listed = false;
+        });
+    }
+
+    public void endList() {
+        mirror.change(() -> {
+            listing = false;
+            listed = true;
+            owed = true;
+            absent = false;
+            trouble = null;
+            confirmedAt = mirror.now();
+        });
+    }
+
+    public void put(KubeObject object) {
+        synchronized (mirror) {
+            KubeObject before = objects.put(key(object), object);
+            if (!listing) {
+                Instant now = mirror.now();
+                heard(now);
+                if (!object.equals(before)) {
+                    mirror.offer(
+                            new Notice.Changed(now, before == null ? Event.Action.ADD : Event.Action.UPDATE, object));
+                }
+            }
+        }
+    }
+
+    /** Takes the object's final state, which may be all that tells how a run ended. */
+    public void remove(KubeObject object) {
+        synchronized (mirror) {
+            put(object);
+            objects.remove(key(object));
+            mirror.offer(new Notice.Removed(mirror.now(), object));
+        }
+    }
+
+    /** Nothing has been missed up to that time. */
+    public void confirm(Instant asOf) {
+        mirror.change(() -> heard(asOf));
+    }
+
+    /** The scope is stale until it is heard from or listed again. */
+    public void fail(KindStatus.Reason reason) {
+        mirror.change(() -> {
+            trouble = reason;
+            absent = false;
+        });
+    }
+
+    /** The cluster does not serve the kind. */
+    public void markAbsent() {
+        mirror.change(() -> {
+            objects.clear();
+            listed = false;
+            absent = true;
+        });
+    }
+
+    public @Nullable Instant confirmedAt() {
+        synchronized (mirror) {
+            return listed ? confirmedAt : null;
+        }
+    }
+
+    @Nullable
+    String namespace() {
+        return namespace;
+    }
+
+    Collection<KubeObject> objects() {
+        return objects.values();
+    }
+
+    KindStatus status(Instant now) {
+        if (absent) {
+            return KindStatus.ABSENT;
+        } else if (trouble != null) {
+            return KindStatus.stale(trouble, confirmedAt);
+        } else if (!listed || confirmedAt == null) {
+            return KindStatus.stale(KindStatus.Reason.SYNCING, confirmedAt);
+        }
+        boolean silent = needsConfirming && confirmedAt.plus(Event.MAX_SILENCE).isBefore(now);
+        return silent ? KindStatus.stale(KindStatus.Reason.SILENT, confirmedAt) : KindStatus.LIVE;
+    }
+
+    private void heard(Instant at) {
+        if (listed && (confirmedAt == null || !at.isBefore(confirmedAt))) {
+            confirmedAt = at;
+            trouble = null;
+        }
+    }
+
+    private static String key(KubeObject object) {
+        return object.meta().namespace() + "/" + object.meta().name();
+    }
+}

@@ -1,0 +1,60 @@
+package io.podledger.ingest.demo;
+
+import io.podledger.ingest.Feed;
+import io.podledger.ingest.Mirror;
+import io.podledger.ingest.Scope;
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.Source;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Runs the simulated cluster in real time. */
+public final class DemoFeed implements Feed {
+    private final long seed;
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
+        var daemon = new Thread(task, "podledger-demo");
+        daemon.setDaemon(true);
+        return daemon;
+    });
+
+    public DemoFeed(long seed) {
+        this.seed = seed;
+    }
+
+    @Override
+    public Source.Origin origin() {
+        return Source.Origin.SIMULATED;
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Failures go to onFatal.
+    public void start(Mirror mirror, Consumer<Throwable> onFatal) {
+        Map<GroupKind, Scope> scopes = mirror.local();
+        // Starting in the past leaves applications in every stage by now.
+        var cluster = new SimulatedCluster(seed, mirror.now().minus(Duration.ofMinutes(3)), scopes);
+        scopes.values().forEach(Scope::beginList);
+        Workloads.populate(cluster);
+        cluster.runUntil(mirror.now());
+        scopes.values().forEach(Scope::endList);
+        thread.scheduleWithFixedDelay(
+                () -> {
+                    try {
+                        cluster.runUntil(mirror.now());
+                    } catch (RuntimeException | Error e) {
+                        onFatal.accept(e);
+                    }
+                },
+                0,
+                200,
+                TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+}

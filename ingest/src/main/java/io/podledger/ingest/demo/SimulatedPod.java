@@ -1,0 +1,59 @@
+package io.podledger.ingest.demo;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.model.Json;
+import io.podledger.model.facts.Container;
+import java.util.List;
+
+/** A pod, and the scheduler and kubelet that look after it. */
+final class SimulatedPod {
+    private final SimulatedCluster cluster;
+    private final ObjectNode json;
+    private boolean over;
+
+    SimulatedPod(SimulatedCluster cluster, String namespace, String name, List<Container> containers) {
+        this.cluster = cluster;
+        this.json = cluster.object("v1", "Pod", namespace, name);
+        json.withObject("/spec").set("containers", Json.tree(containers));
+    }
+
+    SimulatedPod label(String key, String value) {
+        json.withObject("/metadata/labels").put(key, value);
+        return this;
+    }
+
+    SimulatedPod controlledBy(String apiVersion, String kind, String name) {
+        json.withArray("/metadata/ownerReferences")
+                .addObject()
+                .put("apiVersion", apiVersion)
+                .put("kind", kind)
+                .put("name", name)
+                .put("controller", true);
+        return this;
+    }
+
+    /** It is Pending for a few seconds first. */
+    SimulatedPod create() {
+        cluster.apply(json);
+        String node = "node-" + cluster.random.nextInt(1, 13);
+        cluster.after(cluster.random.nextInt(1, 5), () -> {
+            if (!over) {
+                json.withObject("/spec").put("nodeName", node);
+                json.withObject("/status").put("phase", "Running").put("startTime", cluster.timestamp());
+                cluster.apply(json);
+            }
+        });
+        return this;
+    }
+
+    void exit(boolean well) {
+        over = true;
+        json.withObject("/status").put("phase", well ? "Succeeded" : "Failed");
+        cluster.apply(json);
+    }
+
+    void delete() {
+        over = true;
+        cluster.delete(json);
+    }
+}

@@ -1,0 +1,101 @@
+package io.podledger.ingest.demo;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.model.Json;
+import io.podledger.model.Quantity;
+import io.podledger.model.facts.Container;
+import io.podledger.model.facts.Resources;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What runs in the simulated cluster. */
+final class Workloads {
+    private final SimulatedCluster cluster;
+
+    private Workloads(SimulatedCluster cluster) {
+        this.cluster = cluster;
+    }
+
+    static void populate(SimulatedCluster cluster) {
+        new Workloads(cluster).populate();
+    }
+
+    private void populate() {
+        namespace("demo-analytics", "analytics");
+        schedule("demo-analytics", "sessionize", 60, spark("jar", 2, "8g", 6));
+        adHoc("demo-analytics", "explore", 35, spark("py", 4, "12g", 3));
+
+        namespace("demo-ml", "ml");
+        ObjectNode training = spark("py", 8, "32g", 2);
+        training.withObject("/executor/gpu").put("name", "nvidia.com/gpu").put("quantity", 1);
+        adHoc("demo-ml", "train", 70, training);
+        deployment("demo-ml", "model-server", 2, "2", "6Gi");
+
+        namespace("demo-shop", "shop");
+        deployment("demo-shop", "storefront", 6, "500m", "768Mi");
+        deployment("demo-shop", "checkout", 3, "1", "1Gi");
+
+        namespace("demo-sandbox", "platform");
+    }
+
+    private void namespace(String name, String team) {
+        ObjectNode namespace = cluster.object("v1", "Namespace", name, name);
+        namespace.withObject("/metadata/labels").put("team", team);
+        cluster.apply(namespace);
+    }
+
+    private void schedule(String namespace, String name, int seconds, JsonNode template) {
+        ObjectNode schedule =
+                cluster.object("sparkoperator.k8s.io/v1beta2", "ScheduledSparkApplication", namespace, name);
+        schedule.withObject("/spec").set("template", template);
+        schedule.withObject("/status").put("scheduleState", "Scheduled");
+        cluster.apply(schedule);
+        runs(namespace, name, seconds, template, name);
+    }
+
+    private void adHoc(String namespace, String name, int seconds, JsonNode spec) {
+        runs(namespace, name, seconds, spec, null);
+    }
+
+    private void runs(String namespace, String name, int seconds, JsonNode spec, @Nullable String schedule) {
+        cluster.every(
+                seconds,
+                () -> new SimulatedSparkRun(cluster, namespace, name + "-" + cluster.suffix(), spec, schedule)
+                        .start(cluster.random.nextInt(seconds / 2, seconds * 3 / 2)));
+    }
+
+    private void deployment(String namespace, String name, int replicas, String cpu, String memory) {
+        String hash = cluster.suffix();
+        var resources = new Resources(
+                Map.of(Resources.CPU, Quantity.parse(cpu), Resources.MEMORY, Quantity.parse(memory)),
+                Map.of(Resources.MEMORY, Quantity.parse(memory)));
+        var pods = new ArrayDeque<SimulatedPod>();
+        cluster.every(45, () -> {
+            int wanted = replicas + cluster.random.nextInt(replicas);
+            while (pods.size() > wanted) {
+                pods.remove().delete();
+            }
+            while (pods.size() < wanted) {
+                pods.add(new SimulatedPod(
+                                cluster,
+                                namespace,
+                                name + "-" + hash + "-" + cluster.suffix(),
+                                List.of(new Container(name, resources, false)))
+                        .label("app", name)
+                        .label("pod-template-hash", hash)
+                        .controlledBy("apps/v1", "ReplicaSet", name + "-" + hash)
+                        .create());
+            }
+        });
+    }
+
+    private static ObjectNode spark(String suffix, int cores, String memory, int executors) {
+        ObjectNode spec = Json.MAPPER.createObjectNode().put("mainApplicationFile", "local:///opt/job." + suffix);
+        spec.putObject("driver").put("cores", 1).put("memory", "2g");
+        spec.putObject("executor").put("cores", cores).put("memory", memory).put("instances", executors);
+        return spec;
+    }
+}

@@ -1,0 +1,5 @@
+/** The feed from a simulated cluster. */
+@NullMarked
+package io.podledger.ingest.demo;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,117 @@
+package io.podledger.ingest.file;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.ingest.Feed;
+import io.podledger.ingest.Mirror;
+import io.podledger.ingest.Scope;
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.Source;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** Applies files in the order given. What they hold at their end is the whole cluster. */
+public final class FileFeed implements Feed {
+    /** A watch piped in has no end, so its first pause is taken for the end of its list. */
+    private static final long PAUSE_MILLIS = 1000;
+
+    private final List<Input> inputs;
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(2, task -> {
+        var thread = new Thread(task, "podledger-files");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private final AtomicBoolean listed = new AtomicBoolean();
+    private final AtomicLong entries = new AtomicLong();
+
+    public FileFeed(List<Input> inputs) {
+        this.inputs = inputs;
+    }
+
+    @Override
+    public Source.Origin origin() {
+        return Source.Origin.FILES;
+    }
+
+    /** Reads what can be read twice, so that a bad file is refused before any of it is published. */
+    public void check() {
+        inputs.stream().filter(input -> !input.isPipe()).forEach(input -> input.read("default", entry -> {}));
+    }
+
+    /** Reads everything on the caller's thread, which may drain the mirror between objects. */
+    public void readAll(Map<GroupKind, Scope> scopes, Runnable beforeEach) {
+        for (Input input : inputs) {
+            input.read("default", entry -> {
+                beforeEach.run();
+                entries.incrementAndGet();
+                Scope scope = requireNonNull(scopes.get(entry.object().kind()));
+                if (entry.deleted()) {
+                    scope.remove(entry.object());
+                } else {
+                    scope.put(entry.object());
+                }
+            });
+        }
+        endList(scopes);
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Failures go to onFatal.
+    public void start(Mirror mirror, Consumer<Throwable> onFatal) {
+        Map<GroupKind, Scope> scopes = mirror.local();
+        var waiting = new AtomicBoolean();
+        threads.execute(() -> {
+            try {
+                readAll(scopes, () -> {
+                    waiting.set(true);
+                    awaitRoom(mirror);
+                    waiting.set(false);
+                });
+            } catch (RuntimeException | Error e) {
+                if (!threads.isShutdown()) {
+                    onFatal.accept(e);
+                }
+            }
+        });
+        if (inputs.stream().anyMatch(Input::isPipe)) {
+            var seen = new AtomicLong();
+            threads.scheduleWithFixedDelay(
+                    () -> {
+                        long count = entries.get();
+                        if (seen.getAndSet(count) == count && count > 0 && !waiting.get()) {
+                            endList(scopes);
+                        }
+                    },
+                    PAUSE_MILLIS,
+                    PAUSE_MILLIS,
+                    TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private void endList(Map<GroupKind, Scope> scopes) {
+        if (listed.compareAndSet(false, true)) {
+            scopes.values().forEach(Scope::endList);
+        }
+    }
+
+    private static void awaitRoom(Mirror mirror) {
+        try {
+            mirror.awaitRoom();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,221 @@
+package io.podledger.ingest.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.podledger.ingest.EventWriter;
+import io.podledger.ingest.Feed;
+import io.podledger.ingest.Mirror;
+import io.podledger.model.Failure;
+import io.podledger.model.Topic;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.Lease;
+import io.podledger.model.event.Source;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Publishes one cluster's feed. Each term begins with a claim, which fences whoever published before, and with
+ * snapshots. It ends when a send fails, the backlog overflows, or a newer ingester claims the cluster.
+ */
+public final class Ingester implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Ingester.class);
+    private static final Duration TICK = Duration.ofMillis(250);
+    private static final Duration STUCK_AFTER = Duration.ofMinutes(2);
+
+    /**
+     * Where to publish.
+     *
+     * @param client properties for every Kafka client
+     */
+    public record Settings(Map<String, Object> client, String prefix, int partitions, String cluster) {}
+
+    public enum Role {
+        CLAIMING,
+        PUBLISHING,
+        STANDING_BY
+    }
+
+    private final Settings settings;
+    private final Feed feed;
+    private final Mirror mirror;
+    private final PublishMetrics metrics;
+    private final Consumer<Throwable> onFatal;
+    private final Rivals rivals;
+    private final Thread thread = new Thread(this::run, "podledger-publisher");
+    private final CountDownLatch closing = new CountDownLatch(1);
+    private final Source source;
+
+    private volatile Role role = Role.CLAIMING;
+    private volatile long turnedAtNanos = System.nanoTime();
+    private long epoch = Long.MAX_VALUE;
+    private long renewedAtNanos;
+
+    /** Throws a Failure if another cluster already has the name. */
+    public Ingester(
+            Settings settings, Feed feed, InstantSource clock, MeterRegistry meters, Consumer<Throwable> onFatal) {
+        this.settings = settings;
+        this.feed = feed;
+        this.mirror = new Mirror(clock, Mirror.DEFAULT_CAPACITY);
+        this.metrics = new PublishMetrics(meters, settings.cluster);
+        this.onFatal = onFatal;
+        var own = new Source(
+                UUID.randomUUID().toString().substring(0, 8),
+                feed.origin(),
+                feed.clusterUid(),
+                settings.partitions,
+                feed.namespaces());
+        this.rivals = new Rivals(settings.client, settings.prefix, settings.cluster, own.ingester());
+        try {
+            rivals.catchUp();
+            this.source = following(own, rivals.identity());
+        } catch (RuntimeException e) {
+            rivals.close();
+            throw e;
+        }
+        Gauge.builder("podledger.ingest.publishing", () -> role == Role.PUBLISHING ? 1 : 0)
+                .tag("cluster", settings.cluster)
+                .register(meters);
+    }
+
+    private Source following(Source own, @Nullable Source earlier) {
+        if (earlier == null) {
+            return own;
+        } else if (own.conflictsWith(earlier)) {
+            throw Failure.badInput("the name " + settings.cluster + " belongs to another cluster (" + describe(earlier)
+                    + ") than this one (" + describe(own) + "): choose another with --cluster");
+        } else if (own.partitions() != earlier.partitions()) {
+            throw Failure.badInput(Topic.EVENTS.named(settings.prefix) + " has " + own.partitions()
+                    + " partitions, but the books were opened on " + earlier.partitions()
+                    + ", and that count is permanent");
+        }
+        return own.after(earlier);
+    }
+
+    private static String describe(Source source) {
+        return source.clusterUid() == null
+                ? source.origin().name().toLowerCase(Locale.ROOT)
+                : "kube-system UID " + source.clusterUid();
+    }
+
+    public void start() {
+        feed.start(mirror, onFatal);
+        thread.start();
+    }
+
+    /** This ingester's name in markers. */
+    public String id() {
+        return source.ingester();
+    }
+
+    public Role role() {
+        return role;
+    }
+
+    public boolean isAlive() {
+        return thread.isAlive() && System.nanoTime() - turnedAtNanos < STUCK_AFTER.toNanos();
+    }
+
+    private void run() {
+        try (rivals) {
+            while (isOpen()) {
+                attemptTerm();
+            }
+        } catch (InterruptedException | RuntimeException | Error e) {
+            onFatal.accept(e);
+        }
+    }
+
+    private void attemptTerm() throws InterruptedException {
+        try {
+            awaitTurn();
+            if (isOpen()) {
+                serveTerm();
+            }
+        } catch (KafkaException | Mirror.Overflow e) {
+            mirror.pause();
+            role = Role.CLAIMING;
+            metrics.restarted(e instanceof KafkaException ? "send" : "overflow");
+            LOG.warn("Publishing broke off, and will start over with a full sync: {}", Failure.rootMessage(e));
+            var unused = closing.await(1, TimeUnit.SECONDS);
+        }
+    }
+
+    private void awaitTurn() {
+        rivals.catchUp();
+        while (isOpen() && rivals.isWinnerAlive(epoch)) {
+            role = Role.STANDING_BY;
+            rivals.poll(TICK);
+        }
+        rivals.forget();
+    }
+
+    private void serveTerm() throws InterruptedException {
+        try (var outlet = new Outlet(settings.client, settings.prefix, metrics)) {
+            epoch = outlet.claim(new Event.Claim(settings.cluster, mirror.now(), id()));
+            // The lease goes before any marker: an ingester must never be fenced without a way to learn of it.
+            outlet.leaseAndWait(new Lease(settings.cluster, epoch, source, false));
+            renewedAtNanos = System.nanoTime();
+            var writer = new EventWriter(settings.cluster, epoch, source, this::partitionOf, (partition, event) -> {
+                renew(outlet);
+                outlet.send(partition, event);
+            });
+            LOG.info("Publishing: cluster={} epoch={}", settings.cluster, epoch);
+            role = Role.PUBLISHING;
+            mirror.resume();
+            while (isOpen() && !rivals.hasFenced(epoch)) {
+                mirror.take(TICK).forEach(writer::write);
+                outlet.check();
+                renew(outlet);
+                rivals.poll(Duration.ZERO);
+            }
+            if (isOpen()) {
+                LOG.warn("A newer ingester has taken over; standing by: cluster={}", settings.cluster);
+                metrics.restarted("fenced");
+            } else {
+                mirror.drain().forEach(writer::write);
+                outlet.lease(new Lease(settings.cluster, epoch, source, true));
+            }
+            mirror.pause();
+        }
+    }
+
+    private void renew(Outlet outlet) {
+        if (System.nanoTime() - renewedAtNanos > Event.HEARTBEAT_INTERVAL.toNanos()) {
+            renewedAtNanos = System.nanoTime();
+            outlet.lease(new Lease(settings.cluster, epoch, source, false));
+        }
+    }
+
+    private int partitionOf(String key) {
+        return Utils.toPositive(Utils.murmur2(key.getBytes(UTF_8))) % settings.partitions;
+    }
+
+    private boolean isOpen() {
+        turnedAtNanos = System.nanoTime();
+        return closing.getCount() > 0;
+    }
+
+    @Override
+    public void close() {
+        feed.close();
+        closing.countDown();
+        try {
+            thread.join(10_000);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package io.podledger.ingest.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.model.Json;
+import io.podledger.model.Topic;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.Lease;
+import io.podledger.model.event.Source;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the leases of the other ingesters of a cluster. One thread only. */
+final class Rivals implements AutoCloseable {
+    /** How long a standby waits for a winner that has stopped renewing its lease. */
+    private static final Duration TAKEOVER_AFTER = Event.HEARTBEAT_INTERVAL.multipliedBy(3);
+
+    private static final Duration TIMEOUT = Duration.ofSeconds(15);
+
+    private final KafkaConsumer<String, byte[]> consumer;
+    private final TopicPartition leases;
+    private final String cluster;
+    private final String self;
+    private @Nullable Source identity;
+    private @Nullable Lease strongest;
+    private long heardAtNanos;
+
+    Rivals(Map<String, Object> client, String prefix, String cluster, String self) {
+        var config = new HashMap<>(client);
+        config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+        this.consumer = new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer());
+        this.leases = new TopicPartition(Topic.INGESTERS.named(prefix), 0);
+        this.cluster = cluster;
+        this.self = self;
+        consumer.assign(List.of(leases));
+    }
+
+    void catchUp() {
+        long end = requireNonNull(consumer.endOffsets(List.of(leases), TIMEOUT).get(leases));
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
+        while (consumer.position(leases, TIMEOUT) < end) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new KafkaException("could not read " + leases.topic() + " to its end");
+            }
+            poll(Duration.ofMillis(100));
+        }
+    }
+
+    void poll(Duration patience) {
+        for (ConsumerRecord<String, byte[]> record : consumer.poll(patience)) {
+            if (cluster.equals(record.key()) && record.value() != null) {
+                parse(record.value()).ifPresent(this::note);
+            }
+        }
+    }
+
+    /** The cluster that has held this name so far. */
+    @Nullable
+    Source identity() {
+        return identity;
+    }
+
+    /** Leases from before a claim do not bear on it. */
+    void forget() {
+        strongest = null;
+    }
+
+    boolean hasFenced(long epoch) {
+        return strongest != null && strongest.epoch() > epoch;
+    }
+
+    boolean isWinnerAlive(long ownEpoch) {
+        return strongest != null
+                && strongest.epoch() > ownEpoch
+                && !strongest.released()
+                && System.nanoTime() - heardAtNanos < TAKEOVER_AFTER.toNanos();
+    }
+
+    private void note(Lease lease) {
+        if (identity != null && identity.conflictsWith(lease.source())) {
+            return;
+        }
+        identity = identity == null ? lease.source() : lease.source().after(identity);
+        if (!lease.source().ingester().equals(self) && (strongest == null || lease.epoch() >= strongest.epoch())) {
+            strongest = lease;
+            heardAtNanos = System.nanoTime();
+        }
+    }
+
+    private static Optional<Lease> parse(byte[] value) {
+        try {
+            return Optional.ofNullable(Json.read(value, Lease.class));
+        } catch (UncheckedIOException e) {
+            // Not an ingester's, so not a rival's.
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void close() {
+        consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ZERO));
+    }
+}

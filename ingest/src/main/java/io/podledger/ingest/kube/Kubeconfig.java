@@ -1,0 +1,85 @@
+package io.podledger.ingest.kube;
+
+import io.fabric8.kubernetes.api.model.NamedContext;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+import io.podledger.model.Failure;
+import io.podledger.model.Names;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the API server as kubectl would. fabric8 left to itself falls back on a guessed address, and on the current
+ * context when the one asked for is missing; this refuses both.
+ *
+ * @param name a name for the cluster, for when none is given
+ */
+public record Kubeconfig(Config config, String name) {
+    private static final Path SERVICE_ACCOUNT_TOKEN = Path.of(Config.KUBERNETES_SERVICE_ACCOUNT_TOKEN_PATH);
+
+    public static Kubeconfig find(@Nullable Path given, @Nullable String context, Map<String, String> environment) {
+        if (given != null && !Files.exists(given)) {
+            throw Failure.badInput("there is no kubeconfig at " + given);
+        }
+        List<Path> files = given == null ? usualFiles(environment) : List.of(given);
+        if (!files.isEmpty()) {
+            return load(files, context);
+        } else if (context == null
+                && environment.containsKey("KUBERNETES_SERVICE_HOST")
+                && Files.exists(SERVICE_ACCOUNT_TOKEN)) {
+            return new Kubeconfig(Config.autoConfigure(null), "in-cluster");
+        }
+        throw Failure.badInput("found no kubeconfig and no in-cluster account: give --kubeconfig FILE, or try --demo");
+    }
+
+    private static List<Path> usualFiles(Map<String, String> environment) {
+        String listed = environment.getOrDefault("KUBECONFIG", "");
+        String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
+        Stream<Path> candidates = listed.isEmpty()
+                ? Stream.of(Path.of(home, ".kube", "config"))
+                : Arrays.stream(listed.split(File.pathSeparator)).map(Path::of);
+        return candidates.filter(Files::isRegularFile).toList();
+    }
+
+    private static Kubeconfig load(List<Path> files, @Nullable String context) {
+        String source = files.stream().map(Path::toString).collect(Collectors.joining(", "));
+        Config config = Config.empty();
+        String guess = config.getMasterUrl();
+        var parsed = new io.fabric8.kubernetes.api.model.Config[files.size()];
+        try {
+            Arrays.setAll(
+                    parsed,
+                    i -> KubeConfigUtils.parseConfig(
+                            files.get(i).toAbsolutePath().toFile()));
+            KubeConfigUtils.merge(config, context, parsed);
+        } catch (RuntimeException e) {
+            // The parser's message may quote a token.
+            throw Failure.badInput(source + " is not a valid kubeconfig");
+        }
+        NamedContext current = config.getCurrentContext();
+        if (context != null && (current == null || !context.equals(current.getName()))) {
+            throw Failure.badInput(source + " has no context " + context);
+        } else if (current == null) {
+            throw Failure.badInput(source + " has no current context: choose one with --context");
+        }
+        boolean stated = Arrays.stream(parsed)
+                .flatMap(file -> Stream.ofNullable(file.getClusters()).flatMap(List::stream))
+                .anyMatch(cluster -> cluster.getCluster() != null
+                        && cluster.getCluster().getServer() != null
+                        && (cluster.getCluster().getServer() + "/").startsWith(guess));
+        if (config.getMasterUrl() == null || (config.getMasterUrl().equals(guess) && !stated)) {
+            throw Failure.badInput("context " + current.getName() + " in " + source + " names no server");
+        }
+        // EKS names a context by its ARN, which ends in /<name>.
+        return new Kubeconfig(
+                config,
+                Names.coerce(current.getName().substring(current.getName().lastIndexOf('/') + 1)));
+    }
+}

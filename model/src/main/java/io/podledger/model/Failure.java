@@ -1,0 +1,51 @@
+package io.podledger.model;
+
+/** A failure that the user can act on: its message is one line, shown without a stack trace. */
+public final class Failure extends RuntimeException {
+    public enum Cause {
+        /** A wrong call or unreadable input. */
+        BAD_INPUT,
+        /** What was asked for is known not to exist. */
+        NOT_FOUND,
+        /** The answer cannot be had now; trying again may help. */
+        UNAVAILABLE
+    }
+
+    private final Cause cause;
+
+    public Failure(Cause cause, String message) {
+        super(message);
+        this.cause = cause;
+    }
+
+    public static Failure badInput(String message) {
+        return new Failure(Cause.BAD_INPUT, message);
+    }
+
+    public static Failure notFound(String message) {
+        return new Failure(Cause.NOT_FOUND, message);
+    }
+
+    public static Failure unavailable(String message) {
+        return new Failure(Cause.UNAVAILABLE, message);
+    }
+
+    /** The innermost message in a chain of exceptions, on one line. */
+    public static String rootMessage(Throwable error) {
+        String message = error.getClass().getSimpleName();
+        for (Throwable next = error; next != null; next = next.getCause()) {
+            if (next instanceof Failure) {
+                return String.valueOf(next.getMessage());
+            } else if (next.getMessage() != null && !next.getMessage().isBlank()) {
+                message = next.getMessage();
+            }
+        }
+        return message.equals("java.net.ConnectException") || message.equals("ConnectException")
+                ? "no connection"
+                : message.lines().findFirst().orElse(message);
+    }
+
+    public Cause cause() {
+        return cause;
+    }
+}

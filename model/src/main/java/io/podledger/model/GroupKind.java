@@ -1,0 +1,46 @@
+package io.podledger.model;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+
+/** A Kubernetes kind, written {@code Kind.group}, or {@code Kind} alone in the core group. */
+public record GroupKind(String group, String kind) implements Comparable<GroupKind> {
+    public static final GroupKind POD = parse("Pod");
+    public static final GroupKind NAMESPACE = parse("Namespace");
+    public static final GroupKind DEPLOYMENT = parse("Deployment.apps");
+    public static final GroupKind REPLICA_SET = parse("ReplicaSet.apps");
+    public static final GroupKind KUBEFLOW_APPLICATION = parse("SparkApplication.sparkoperator.k8s.io");
+    public static final GroupKind KUBEFLOW_SCHEDULE = parse("ScheduledSparkApplication.sparkoperator.k8s.io");
+    public static final GroupKind APACHE_APPLICATION = parse("SparkApplication.spark.apache.org");
+
+    // These two name applications that have no object of their own in the cluster.
+    public static final GroupKind SPARK_SUBMIT = parse("SparkSubmit");
+    public static final GroupKind YUNIKORN_APPLICATION = parse("Application.yunikorn.apache.org");
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public static GroupKind parse(String text) {
+        int dot = text.indexOf('.');
+        return dot < 0 ? new GroupKind("", text) : new GroupKind(text.substring(dot + 1), text.substring(0, dot));
+    }
+
+    public static GroupKind ofApiVersion(String apiVersion, String kind) {
+        int slash = apiVersion.indexOf('/');
+        return new GroupKind(slash < 0 ? "" : apiVersion.substring(0, slash), kind);
+    }
+
+    /** Whether a user who typed {@code Kind} or {@code Kind.group}, in any case, may mean this. */
+    public boolean answersTo(String typed) {
+        return kind.equalsIgnoreCase(typed) || toString().equalsIgnoreCase(typed);
+    }
+
+    @Override
+    public int compareTo(GroupKind other) {
+        return toString().compareTo(other.toString());
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return group.isEmpty() ? kind : kind + "." + group;
+    }
+}

@@ -1,0 +1,13 @@
+package io.podledger.model;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/** A topic's value, which states its format's version. */
+public interface Versioned {
+    int SCHEMA = 1;
+
+    @JsonProperty(value = "schema", index = 0, access = JsonProperty.Access.READ_ONLY)
+    default int schema() {
+        return SCHEMA;
+    }
+}

@@ -1,0 +1,126 @@
+package io.podledger.model.event;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.podledger.model.GroupKind;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.Versioned;
+import io.podledger.model.facts.KubeObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A record of the {@code events} topic. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+public sealed interface Event extends Versioned {
+    /** How often ingest sends a heartbeat when nothing else calls for one. */
+    Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(5);
+
+    /** With no event for this long, a cluster's figures are stale. */
+    Duration MAX_SILENCE = Duration.ofSeconds(20);
+
+    /** The most entries that the ledger sweeps per event. Ingest follows a long list with enough heartbeats. */
+    int SWEEP_STEP = 2000;
+
+    String cluster();
+
+    Instant observedAt();
+
+    /** {@code <cluster>/<namespace>}; the namespace is empty where the event concerns the whole partition. */
+    default String key() {
+        return cluster() + "/";
+    }
+
+    /** An ingester's bid for a cluster. Its offset on partition 0 is that ingester's epoch. */
+    @JsonTypeName("claim")
+    record Claim(String cluster, Instant observedAt, String ingester) implements Event {}
+
+    /** What an ingester writes once it has an epoch. A higher epoch fences a lower one. */
+    sealed interface Fenced extends Event {
+        long epoch();
+    }
+
+    sealed interface Change extends Fenced {
+        GroupKind kind();
+
+        String namespace();
+
+        @Override
+        default String key() {
+            return new NamespaceKey(cluster(), namespace()).toString();
+        }
+    }
+
+    /** Sent to every partition. */
+    sealed interface Marker extends Fenced {
+        Source source();
+    }
+
+    enum Action {
+        ADD,
+        UPDATE,
+        /** Part of the list between two sync markers. */
+        LIST
+    }
+
+    @JsonTypeName("seen")
+    record Seen(String cluster, long epoch, Instant observedAt, Action action, KubeObject object) implements Change {
+        @Override
+        public GroupKind kind() {
+            return object.kind();
+        }
+
+        @Override
+        public String namespace() {
+            return object.meta().namespace();
+        }
+    }
+
+    @JsonTypeName("deleted")
+    record Deleted(
+            String cluster, long epoch, Instant observedAt, GroupKind kind, String namespace, String name, String uid)
+            implements Change {}
+
+    /**
+     * Opens a full list of one kind.
+     *
+     * @param sync pairs this with its closing marker
+     * @param namespaces those that the list covers; absent for all
+     */
+    @JsonTypeName("syncStart")
+    record SyncStart(
+            String cluster,
+            long epoch,
+            Instant observedAt,
+            Source source,
+            GroupKind kind,
+            long sync,
+            @Nullable List<String> namespaces)
+            implements Marker {}
+
+    /**
+     * Closes a list.
+     *
+     * @param count how many of its objects went to this partition
+     */
+    @JsonTypeName("syncEnd")
+    record SyncEnd(String cluster, long epoch, Instant observedAt, Source source, GroupKind kind, long sync, long count)
+            implements Marker {}
+
+    /**
+     * Says that all that was seen before it has been sent, and how each kind's watch stands.
+     *
+     * @param clockSkewSeconds how far the ingester's clock is ahead of the API server's
+     */
+    @JsonTypeName("heartbeat")
+    record Heartbeat(
+            String cluster,
+            long epoch,
+            Instant observedAt,
+            Source source,
+            Map<GroupKind, KindStatus> kinds,
+            @Nullable Long clockSkewSeconds)
+            implements Marker {}
+}

@@ -1,0 +1,78 @@
+package io.podledger.model.event;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.ObjectReader;
+import io.podledger.model.Failure;
+import io.podledger.model.Json;
+import io.podledger.model.Names;
+import io.podledger.model.ProblemException;
+import io.podledger.model.Versioned;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes records from a topic that anyone may have written to. */
+public final class EventCodec {
+    private static final Instant LAST = Instant.parse("9000-01-01T00:00:00Z");
+    private static final ObjectReader READER =
+            Json.MAPPER.readerFor(Event.class).with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+    private EventCodec() {}
+
+    /**
+     * Throws ProblemException for a record that cannot be read, and Failure for one from a newer podledger: skipping
+     * that would leave wrong totals for good.
+     */
+    public static Event decode(byte @Nullable [] bytes) {
+        if (bytes == null) {
+            throw new ProblemException("", "the record has no value");
+        }
+        try {
+            requireKnownSchema(bytes);
+            Event event = READER.readValue(bytes);
+            Names.require(event.cluster(), "cluster");
+            if (event.observedAt().isBefore(Instant.EPOCH) || event.observedAt().isAfter(LAST)) {
+                throw new ProblemException("observedAt", "is out of range");
+            }
+            return event;
+        } catch (JsonMappingException e) {
+            // Jackson's messages quote the content.
+            throw e.getCause() instanceof ProblemException problem
+                    ? problem
+                    : new ProblemException(path(e), "is missing or has the wrong type");
+        } catch (IOException e) {
+            throw new ProblemException("", "the value is not JSON");
+        }
+    }
+
+    private static void requireKnownSchema(byte[] bytes) throws IOException {
+        try (JsonParser parser = Json.MAPPER.createParser(bytes)) {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                throw new ProblemException("", "the value is not a JSON object");
+            }
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                if (parser.nextToken() == JsonToken.VALUE_NUMBER_INT && name.equals("schema")) {
+                    if (parser.getIntValue() > Versioned.SCHEMA) {
+                        throw Failure.badInput("an event has schema " + parser.getIntValue()
+                                + ", and this podledger reads up to " + Versioned.SCHEMA + ": upgrade it");
+                    } else if (parser.getIntValue() > 0) {
+                        return;
+                    }
+                }
+                parser.skipChildren();
+            }
+            throw new ProblemException("schema", "is missing or has the wrong type");
+        }
+    }
+
+    private static String path(JsonMappingException error) {
+        String path = error.getPath().stream()
+                .map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
+                .collect(Collectors.joining());
+        return path.isEmpty() ? "type" : Names.coerce(path.substring(1));
+    }
+}

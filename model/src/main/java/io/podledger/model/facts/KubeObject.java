@@ -1,0 +1,21 @@
+package io.podledger.model.facts;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.Problem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is kept of one Kubernetes object.
+ *
+ * @param facts absent in a stub: the object exists, but could not be read
+ * @param problem why it could not be read, wholly or in part
+ */
+public record KubeObject(
+        GroupKind kind,
+        Meta meta,
+        @Nullable Facts facts,
+        @Nullable Problem problem) {
+    public KubeObject stub(Problem reason) {
+        return new KubeObject(kind, Meta.bare(meta.namespace(), meta.name(), meta.uid()), null, reason);
+    }
+}

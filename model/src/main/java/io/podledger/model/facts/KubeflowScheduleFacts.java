@@ -1,0 +1,7 @@
+package io.podledger.model.facts;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+
+/** A ScheduledSparkApplication of Kubeflow's operator. */
+@JsonTypeName("kubeflowSchedule")
+public record KubeflowScheduleFacts(SparkSpec template, boolean suspend, String state) implements Facts {}

@@ -1,0 +1,63 @@
+package io.podledger.model.facts;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An object's metadata.
+ *
+ * @param namespace for a Namespace, its own name
+ * @param annotations only those on the allow-list
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record Meta(
+        String namespace,
+        String name,
+        String uid,
+        @Nullable Long generation,
+        @Nullable Instant creationTimestamp,
+        @Nullable Instant deletionTimestamp,
+        @Nullable Long deletionGracePeriodSeconds,
+        Map<String, String> labels,
+        Map<String, String> annotations,
+        List<Owner> owners) {
+
+    public record Owner(GroupKind kind, String name, boolean controller) {
+        public AppRef application() {
+            return AppRef.of(kind, name);
+        }
+    }
+
+    public Meta {
+        Names.require(namespace, "metadata.namespace");
+        Names.require(name, "metadata.name");
+        Names.require(uid, "metadata.uid");
+    }
+
+    public static Meta bare(String namespace, String name, String uid) {
+        return new Meta(namespace, name, uid, null, null, null, null, Map.of(), Map.of(), List.of());
+    }
+
+    /** An empty label names nothing, so it counts as absent. */
+    public Optional<String> label(String key) {
+        return Optional.ofNullable(labels.get(key)).filter(value -> !value.isEmpty());
+    }
+
+    public Optional<Owner> controller() {
+        return owners.stream().filter(Owner::controller).findFirst();
+    }
+
+    public Optional<AppRef> owner(GroupKind kind) {
+        return owners.stream()
+                .filter(owner -> owner.kind().equals(kind))
+                .findFirst()
+                .map(Owner::application);
+    }
+}

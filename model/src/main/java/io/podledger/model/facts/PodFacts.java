@@ -1,0 +1,39 @@
+package io.podledger.model.facts;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.podledger.model.Quantity;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pod.
+ *
+ * @param reason the kubelet's one-word reason, such as Evicted
+ * @param resized by container, what the kubelet reports where that is not what the spec says
+ * @param exits by app container, those that have terminated
+ */
+@JsonTypeName("pod")
+public record PodFacts(
+        PodSpec spec,
+        @Nullable String nodeName,
+        String phase,
+        @Nullable String reason,
+        @Nullable String qosClass,
+        @Nullable Instant startTime,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean resizeInfeasible,
+        Map<String, Enacted> resized,
+        Map<String, Exit> exits)
+        implements Facts {
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record Enacted(Resources resources, Map<String, Quantity> allocated) {}
+
+    public record Exit(
+            long code, @Nullable String reason, @Nullable Instant finishedAt) {}
+
+    public boolean hasEnded() {
+        return phase.equals("Succeeded") || phase.equals("Failed");
+    }
+}

@@ -1,0 +1,56 @@
+package io.podledger.model.facts;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.podledger.model.Quantity;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The spec of a pod, or of a template for pods.
+ *
+ * @param resources the pod-level resources
+ * @param activeDeadline whether {@code activeDeadlineSeconds} is set
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record PodSpec(
+        List<Container> containers,
+        List<Container> initContainers,
+        @Nullable Resources resources,
+        Map<String, Quantity> overhead,
+        @Nullable String priorityClassName,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean activeDeadline,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean crossNamespaceAffinity,
+        @Nullable String schedulerName,
+        @Nullable String restartPolicy) {
+
+    public static final PodSpec EMPTY =
+            new PodSpec(List.of(), List.of(), null, Map.of(), null, false, false, null, null);
+
+    public Stream<Container> allContainers() {
+        return Stream.concat(initContainers.stream(), containers.stream());
+    }
+
+    public PodSpec with(List<Container> apps, List<Container> inits, @Nullable Resources podLevel) {
+        return new PodSpec(
+                apps,
+                inits,
+                podLevel,
+                overhead,
+                priorityClassName,
+                activeDeadline,
+                crossNamespaceAffinity,
+                schedulerName,
+                restartPolicy);
+    }
+
+    public PodSpec mapResources(UnaryOperator<Resources> change) {
+        UnaryOperator<Container> each = container -> container.with(change.apply(container.resources()));
+        return with(
+                containers.stream().map(each).toList(),
+                initContainers.stream().map(each).toList(),
+                resources);
+    }
+}

@@ -1,0 +1,49 @@
+package io.podledger.model.facts;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What decides the size of a Spark application. Values stay as they were written, valid or not.
+ *
+ * @param conf the sizing entries of {@code sparkConf}
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record SparkSpec(
+        Language language,
+        @Nullable String sparkVersion,
+        Map<String, String> conf,
+        @Nullable String memoryOverheadFactor,
+        @Nullable DynamicAllocation dynamicAllocation,
+        Role driver,
+        Role executor) {
+
+    public enum Language {
+        JVM,
+        PYTHON,
+        R
+    }
+
+    /** Present only when enabled. */
+    public record DynamicAllocation(
+            @Nullable Long initialExecutors,
+            @Nullable Long minExecutors,
+            @Nullable Long maxExecutors) {}
+
+    public record Gpu(String name, long quantity) {}
+
+    /**
+     * The driver or the executors.
+     *
+     * @param fields the typed sizing fields, such as {@code cores} and {@code memory}, by name
+     */
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record Role(
+            Map<String, String> fields,
+            @Nullable Gpu gpu,
+            List<Container> sidecars,
+            List<Container> initContainers,
+            @Nullable PodSpec template) {}
+}

@@ -1,0 +1,54 @@
+package io.podledger.model.output;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import io.podledger.model.Position;
+import io.podledger.model.Versioned;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value of the {@code completions} topic: one run has ended.
+ *
+ * @param finishedAt as the object states it, or else when the end was observed
+ * @param backfill the run had already ended when it was first seen
+ * @param stillHeld what the application's pods were charged at {@code position}
+ */
+public record Completion(
+        String id,
+        String cluster,
+        String namespace,
+        String group,
+        String kind,
+        String name,
+        String uid,
+        @Nullable AppRef parent,
+        Outcome outcome,
+        @Nullable Instant startedAt,
+        Instant finishedAt,
+        Instant observedAt,
+        boolean backfill,
+        @Nullable Long attempt,
+        @Nullable String sparkApplicationId,
+        @Nullable String errorMessage,
+        Amount stillHeld,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped,
+        Position position)
+        implements Versioned {
+
+    public enum Outcome {
+        SUCCEEDED,
+        FAILED,
+        /** Seen removed before it ended. */
+        DELETED,
+        /** A spec edit restarted it. */
+        SUPERSEDED,
+        /** It vanished during a blind interval. */
+        UNKNOWN
+    }
+
+    public AppRef application() {
+        return new AppRef(group, kind, name);
+    }
+}

@@ -1,0 +1,21 @@
+package io.podledger.model.output;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.model.Position;
+import io.podledger.model.Versioned;
+import java.time.Instant;
+
+/**
+ * A value of the topic of namespaces.
+ *
+ * @param unreadable how many of its objects are flagged, and so may be missing from the figures
+ */
+public record NamespaceRecord(
+        String cluster,
+        String namespace,
+        @JsonUnwrapped Figures.Capped figures,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long unreadable,
+        Instant changedAt,
+        Position position)
+        implements Versioned {}

@@ -1,0 +1,5 @@
+/** What the ledger writes. */
+@NullMarked
+package io.podledger.model.output;
+
+import org.jspecify.annotations.NullMarked;

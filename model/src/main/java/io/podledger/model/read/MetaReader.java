@@ -1,0 +1,57 @@
+package io.podledger.model.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.rules.YuniKorn;
+import java.util.UUID;
+
+final class MetaReader {
+    private MetaReader() {}
+
+    static Meta identity(Kind kind, Field metadata, String defaultNamespace) {
+        String name = metadata.get("name").fact("");
+        if (name.isEmpty()) {
+            throw metadata.get("name").problem("is missing");
+        }
+        String namespace = kind.isNamespaced() ? metadata.get("namespace").fact(defaultNamespace) : name;
+        String uid = metadata.get("uid").text();
+        if (uid == null) {
+            // The same manifest, read again, is the same object.
+            uid = UUID.nameUUIDFromBytes((kind + "/" + namespace + "/" + name).getBytes(UTF_8))
+                    .toString();
+        }
+        return Meta.bare(namespace, name, uid);
+    }
+
+    static Meta read(Meta identity, Field metadata) {
+        return new Meta(
+                identity.namespace(),
+                identity.name(),
+                identity.uid(),
+                metadata.get("generation").integer(),
+                metadata.get("creationTimestamp").time(),
+                metadata.get("deletionTimestamp").time(),
+                metadata.get("deletionGracePeriodSeconds").integer(),
+                metadata.get("labels").strings(key -> true),
+                metadata.get("annotations").map(YuniKorn.APP_ID::equals, MetaReader::yuniKornId),
+                metadata.get("ownerReferences").list(MetaReader::owner));
+    }
+
+    // Anyone can write any text here and in an owner reference; it must not make their pod unreadable, and so free.
+    private static String yuniKornId(Field annotation) {
+        String id = annotation.text("");
+        return id.isEmpty() ? id : Names.coerce(id);
+    }
+
+    private static Meta.Owner owner(Field reference) {
+        GroupKind kind = GroupKind.ofApiVersion(
+                reference.get("apiVersion").text(""), reference.get("kind").text(""));
+        return new Meta.Owner(
+                GroupKind.parse(Names.coerce(kind.toString())),
+                Names.coerce(reference.get("name").text("")),
+                reference.get("controller").isTrue());
+    }
+}

@@ -1,0 +1,71 @@
+package io.podledger.model.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.facts.KubeflowApplicationFacts;
+import io.podledger.model.facts.KubeflowScheduleFacts;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.SparkSpec;
+import io.podledger.model.rules.RunStatus.Stage;
+import java.util.Set;
+
+/** The life cycle of Kubeflow's applications and schedules. */
+final class KubeflowRules {
+    private static final Set<String> DRIVER_HAS_RUN = Set.of("RUNNING", "UNKNOWN", "SUCCEEDING", "FAILING");
+    private static final Set<String> SUSPENDED = Set.of("SUSPENDING", "SUSPENDED");
+
+    private KubeflowRules() {}
+
+    static Definition application(Meta meta, KubeflowApplicationFacts facts) {
+        RunStatus run = run(meta, facts);
+        var definition = Definition.of(
+                AppRef.of(GroupKind.KUBEFLOW_APPLICATION, meta.name()), Attribution.schedule(meta), facts.state(), run);
+        SparkSpec spec = facts.spec();
+        if (spec == null || run.stage().isFinal() || facts.suspend() || SUSPENDED.contains(facts.state())) {
+            return definition;
+        }
+        return definition.sized(unsized -> {
+            SparkSize size = KubeflowSizing.of(spec);
+            boolean running = DRIVER_HAS_RUN.contains(facts.state());
+            return unsized.declaring(size.with(
+                    running ? size.executors().min() : size.executors().initial()));
+        });
+    }
+
+    static Definition schedule(Meta meta, KubeflowScheduleFacts facts) {
+        var definition = Definition.of(
+                AppRef.of(GroupKind.KUBEFLOW_SCHEDULE, meta.name()),
+                null,
+                facts.suspend() ? "Suspended" : facts.state(),
+                null);
+        if (facts.suspend() || facts.state().equals("FailedValidation")) {
+            return definition;
+        }
+        return definition.sized(unsized -> {
+            SparkSize size = KubeflowSizing.of(facts.template());
+            return unsized.recurring(size.with(size.executors().initial()));
+        });
+    }
+
+    private static RunStatus run(Meta meta, KubeflowApplicationFacts facts) {
+        Stage stage = switch (facts.state()) {
+            case "COMPLETED" -> Stage.SUCCEEDED;
+            case "FAILED" -> Stage.FAILED;
+            case "INVALIDATING" -> Stage.RESTARTING;
+            case "SUBMITTED", "SUBMISSION_FAILED" -> Stage.STARTED;
+            default -> DRIVER_HAS_RUN.contains(facts.state()) ? Stage.STARTED : Stage.WAITING;
+        };
+        return new RunStatus(
+                stage,
+                new RunStatus.Rerun(
+                        requireNonNullElse(meta.generation(), 1L), facts.submissionId(), facts.submissionAttempts()),
+                new RunStatus.Details(
+                        facts.lastSubmissionAttemptTime(),
+                        facts.terminationTime(),
+                        facts.executionAttempts(),
+                        facts.sparkApplicationId(),
+                        facts.errorMessage()));
+    }
+}

@@ -1,0 +1,42 @@
+package io.podledger.model.rules;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an application's current run stands, in terms that are the same for every kind.
+ *
+ * @param rerun absent for a kind whose objects run only once
+ */
+public record RunStatus(Stage stage, @Nullable Rerun rerun, Details details) {
+
+    public enum Stage {
+        /** Nothing has been started yet, or the run is between attempts. */
+        WAITING,
+        STARTED,
+        /** A spec edit is starting the application afresh. */
+        RESTARTING,
+        SUCCEEDED,
+        FAILED;
+
+        public boolean isFinal() {
+            return this == SUCCEEDED || this == FAILED;
+        }
+    }
+
+    /**
+     * What tells one run of an object from the next.
+     *
+     * @param submission names the latest attempt; a new run inherits it until its own first attempt
+     * @param submissions counts attempts, and starts again with each run
+     */
+    public record Rerun(long generation, @Nullable String submission, long submissions) {}
+
+    /** What a completion says about the run. */
+    public record Details(
+            @Nullable Instant startedAt,
+            @Nullable Instant finishedAt,
+            @Nullable Long attempt,
+            @Nullable String sparkApplicationId,
+            @Nullable String errorMessage) {}
+}

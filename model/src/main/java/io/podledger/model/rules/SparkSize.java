@@ -1,0 +1,43 @@
+package io.podledger.model.rules;
+
+import io.podledger.model.Amount;
+import io.podledger.model.Problem;
+import io.podledger.model.ProblemException;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.KubeflowApplicationFacts;
+import io.podledger.model.facts.KubeflowScheduleFacts;
+import io.podledger.model.facts.PodSpec;
+import java.util.Optional;
+
+/** The pods that Spark will ask Kubernetes for. */
+public record SparkSize(PodSpec driver, PodSpec executor, Executors executors) {
+
+    /**
+     * How many executors there will be. Without dynamic allocation the three counts are equal.
+     *
+     * @param max {@link #UNBOUNDED} if nothing limits them
+     */
+    public record Executors(boolean dynamic, int initial, int min, int max) {
+        public static final int UNBOUNDED = Integer.MAX_VALUE;
+    }
+
+    /** Empty for an object that is not Spark's. Throws ProblemException for one that cannot be sized. */
+    public static Optional<SparkSize> of(KubeObject object) {
+        Problem problem = object.problem();
+        if (problem != null && object.kind().kind().endsWith("SparkApplication")) {
+            throw new ProblemException(problem);
+        } else if (object.facts() instanceof KubeflowApplicationFacts application) {
+            return Optional.ofNullable(application.spec()).map(KubeflowSizing::of);
+        } else if (object.facts() instanceof KubeflowScheduleFacts schedule) {
+            return Optional.of(KubeflowSizing.of(schedule.template()));
+        }
+        return Optional.empty();
+    }
+
+    /** The driver and so many executors. */
+    public Amount with(int executorCount) {
+        return PodCharge.of(driver)
+                .amount()
+                .plus(PodCharge.of(executor).amount().times(executorCount));
+    }
+}
