@@ -13,7 +13,9 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
+import java.util.Iterator;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -83,11 +85,20 @@ public final class Manifests {
             // Jackson's YAML parser does not resolve anchors, which kubectl does.
             var options = new LoaderOptions();
             options.setCodePointLimit(Integer.MAX_VALUE);
-            for (Object document : new Yaml(new SafeConstructor(options)).loadAll(reader)) {
-                if (document != null) {
-                    document(YamlTrees.toJson(document));
-                }
+            Iterator<Object> loaded =
+                    new Yaml(new SafeConstructor(options)).loadAll(reader).iterator();
+            while (loaded.hasNext()) {
+                next(loaded).map(YamlTrees::toJson).ifPresent(this::document);
             }
+        }
+    }
+
+    private static Optional<Object> next(Iterator<Object> documents) {
+        try {
+            return Optional.ofNullable(documents.next());
+        } catch (IllegalArgumentException | ClassCastException e) {
+            // A value that does not fit its tag, such as !!int.
+            throw new YAMLException(e);
         }
     }
 

@@ -1,0 +1,175 @@
+package io.podledger.aggregate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.ledger.Ledger;
+import io.podledger.aggregate.ledger.Shard;
+import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.query.StatusQueries;
+import io.podledger.aggregate.query.UsageQueries;
+import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.Store;
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.Amount;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Json;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.Topic;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.Source;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.read.Kind;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Plays the part of ingest for one partition, and keeps what the ledger publishes. */
+public class Bench {
+    public static final String CLUSTER = "c";
+    public static final NamespaceKey NS = new NamespaceKey(CLUSTER, "ns");
+    public static final Instant START = Instant.parse("2026-03-01T00:00:00Z");
+
+    /** A null value is a tombstone. */
+    public record Published(Topic topic, String key, JsonNode value) {}
+
+    public final List<Published> published = new ArrayList<>();
+    public final Map<GroupKind, KindStatus> kinds = new TreeMap<>();
+    public Instant now = START;
+    public long epoch;
+    public Source source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null);
+
+    private final Store memory = new MemoryStore();
+    private final Ledger ledger;
+    private long offset;
+    private long syncs;
+
+    public Bench() {
+        this(Shard.ONLY);
+    }
+
+    public Bench(Shard shard) {
+        ledger = new Ledger(
+                memory,
+                shard,
+                (topic, key, value) ->
+                        published.add(new Published(topic, key, value == null ? null : Json.tree(value))));
+        Kind.ALL.forEach(kind -> kinds.put(kind.groupKind(), KindStatus.LIVE));
+    }
+
+    public StoreReader store() {
+        return memory;
+    }
+
+    public void sendRaw(byte[] key, byte[] value) {
+        ledger.apply(key, value, offset++);
+    }
+
+    public Bench send(Event event) {
+        sendRaw(event.key().getBytes(UTF_8), Json.write(event));
+        return this;
+    }
+
+    /** A new ingester starts, and lists these objects. */
+    public Bench start(Kube... objects) {
+        epoch++;
+        var syncing = new TreeMap<>(kinds);
+        syncing.replaceAll((kind, status) ->
+                status.equals(KindStatus.LIVE) ? KindStatus.stale(KindStatus.Reason.SYNCING, null) : status);
+        send(new Event.Heartbeat(CLUSTER, epoch, now, source, syncing, null));
+        Kind.ALL.stream()
+                .map(Kind::groupKind)
+                .filter(kind -> KindStatus.LIVE.equals(kinds.get(kind)))
+                .forEach(kind -> list(kind, 0, objects));
+        return beat();
+    }
+
+    /** Lists those objects that are of the kind. The closing marker counts {@code lost} more than were sent. */
+    public Bench list(GroupKind kind, int lost, Kube... objects) {
+        List<KubeObject> listed = Arrays.stream(objects)
+                .map(Kube::read)
+                .filter(object -> object.kind().equals(kind))
+                .toList();
+        send(new Event.SyncStart(CLUSTER, epoch, now, source, kind, ++syncs, source.namespaces()));
+        listed.forEach(object -> send(new Event.Seen(CLUSTER, epoch, now, Event.Action.LIST, object)));
+        return send(new Event.SyncEnd(CLUSTER, epoch, now, source, kind, syncs, (long) listed.size() + lost));
+    }
+
+    public Bench beat() {
+        return send(new Event.Heartbeat(CLUSTER, epoch, now, source, kinds, null));
+    }
+
+    public Bench report(GroupKind kind, KindStatus status) {
+        kinds.put(kind, status);
+        return beat();
+    }
+
+    public Bench put(Kube... objects) {
+        Arrays.stream(objects)
+                .forEach(object -> send(new Event.Seen(CLUSTER, epoch, now, Event.Action.UPDATE, object.read())));
+        return this;
+    }
+
+    public Bench delete(Kube... objects) {
+        for (Kube object : objects) {
+            Meta meta = object.read().meta();
+            send(new Event.Deleted(
+                    CLUSTER, epoch, now, object.read().kind(), meta.namespace(), meta.name(), meta.uid()));
+        }
+        return this;
+    }
+
+    /** Moves the clock, with no event. */
+    public Bench after(long seconds) {
+        now = now.plusSeconds(seconds);
+        return this;
+    }
+
+    public Books books() {
+        return new Books(Partitions.of(store()), () -> now);
+    }
+
+    public List<JsonNode> records(Topic topic) {
+        return published.stream()
+                .filter(record -> record.topic == topic)
+                .map(Published::value)
+                .toList();
+    }
+
+    /** A compacted topic, as a consumer would hold it. */
+    public Map<String, JsonNode> table(Topic topic) {
+        var table = new TreeMap<String, JsonNode>();
+        published.stream()
+                .filter(record -> record.topic == topic)
+                .forEach(record -> table.compute(record.key, (key, old) -> record.value));
+        return table;
+    }
+
+    /** From the topic, having checked that a query agrees. */
+    public JsonNode namespace() {
+        JsonNode record = table(Topic.NAMESPACES).get(NS.toString());
+        assertThat(Json.tree(new UsageQueries(books()).namespace(NS).value())).isEqualTo(record);
+        return record;
+    }
+
+    public long millicpu(String figure) {
+        return namespace().path(figure).path(Amount.CPU).asLong();
+    }
+
+    public List<String> outcomes() {
+        return records(Topic.COMPLETIONS).stream()
+                .map(completion -> completion.get("outcome").asText())
+                .toList();
+    }
+
+    public StatusQueries.ClusterStatus status() {
+        return new StatusQueries(books()).status().clusters().get(0);
+    }
+}

@@ -1,0 +1,101 @@
+package io.podledger.aggregate;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.podledger.model.Json;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.read.Kind;
+
+/** Kubernetes objects for tests. A UID is the object's name unless it is set. */
+public record Kube(ObjectNode json) {
+    private static final org.yaml.snakeyaml.Yaml YAML = new org.yaml.snakeyaml.Yaml();
+
+    public static Kube of(String apiVersion, String kind, String name) {
+        ObjectNode json =
+                Json.MAPPER.createObjectNode().put("apiVersion", apiVersion).put("kind", kind);
+        json.putObject("metadata")
+                .put("name", name)
+                .put("namespace", "ns")
+                .put("uid", name)
+                .put("generation", 1);
+        return new Kube(json);
+    }
+
+    public static Kube namespace(String name) {
+        return of("v1", "Namespace", name);
+    }
+
+    public static Kube pod(String name, Object cores) {
+        return of("v1", "Pod", name)
+                .set("/spec/containers", "[{name: main, resources: {requests: {cpu: " + cores + "}}}]")
+                .phase("Running");
+    }
+
+    /** A one-core driver and so many one-core executors. */
+    public static Kube spark(String name, int executors) {
+        return of("sparkoperator.k8s.io/v1beta2", "SparkApplication", name)
+                .set("/spec", "{executor: {instances: " + executors + "}}");
+    }
+
+    /** A copy with the YAML value at a JSON pointer. */
+    public Kube set(String pointer, Object yaml) {
+        return with(pointer, Json.MAPPER.valueToTree(YAML.load(String.valueOf(yaml))));
+    }
+
+    public Kube text(String pointer, Object text) {
+        return with(pointer, TextNode.valueOf(text.toString()));
+    }
+
+    private Kube with(String pointer, JsonNode value) {
+        ObjectNode copy = json.deepCopy();
+        JsonPointer path = JsonPointer.compile(pointer);
+        copy.withObject(path.head()).set(path.last().getMatchingProperty(), value);
+        return new Kube(copy);
+    }
+
+    public Kube in(String namespace) {
+        return text("/metadata/namespace", namespace);
+    }
+
+    public Kube uid(String uid) {
+        return text("/metadata/uid", uid);
+    }
+
+    public Kube label(String key, String value) {
+        return text("/metadata/labels/" + key.replace("/", "~1"), value);
+    }
+
+    public Kube ofSpark(String application) {
+        return label("sparkoperator.k8s.io/app-name", application);
+    }
+
+    public Kube ownedBy(String apiVersion, String kind, String name) {
+        return set(
+                "/metadata/ownerReferences",
+                "[{apiVersion: %s, kind: %s, name: %s, controller: true}]".formatted(apiVersion, kind, name));
+    }
+
+    public Kube phase(String phase) {
+        return text("/status/phase", phase);
+    }
+
+    public Kube state(String state) {
+        return text("/status/applicationState/state", state);
+    }
+
+    public Kube submission(String id, int attempts) {
+        return text("/status/submissionID", id)
+                .set("/status/submissionAttempts", attempts)
+                .set("/status/executionAttempts", attempts);
+    }
+
+    public Kube generation(int generation) {
+        return set("/metadata/generation", generation);
+    }
+
+    public KubeObject read() {
+        return Kind.of(json).orElseThrow().read(json, "default");
+    }
+}

@@ -1,0 +1,151 @@
+package io.podledger.aggregate.streams;
+
+import static io.podledger.aggregate.Kube.pod;
+import static io.podledger.aggregate.Kube.spark;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.podledger.aggregate.Bench;
+import io.podledger.aggregate.Kube;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Json;
+import io.podledger.model.Topic;
+import io.podledger.model.event.Event;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Properties;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.TopologyTestDriver;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LedgerTopologyTest {
+    private final MeterRegistry meters = new SimpleMeterRegistry();
+    private TopologyTestDriver driver;
+    private Bench bench;
+
+    /** Sends through the topology, in place of the bare ledger. */
+    private final class Driven extends Bench {
+        @Override
+        public void sendRaw(byte[] key, byte[] value) {
+            driver.createInputTopic("t.events", new ByteArraySerializer(), new ByteArraySerializer())
+                    .pipeInput(key, value);
+            for (Topic topic : EnumSet.complementOf(EnumSet.of(Topic.EVENTS))) {
+                driver.createOutputTopic(topic.named("t."), new StringDeserializer(), new ByteArrayDeserializer())
+                        .readKeyValuesToList()
+                        .forEach(record -> published.add(new Published(
+                                topic,
+                                record.key,
+                                record.value == null ? null : Json.read(record.value, JsonNode.class))));
+            }
+        }
+
+        @Override
+        public StoreReader store() {
+            return new EncodedReader(driver.getKeyValueStore(LedgerTopology.STORE));
+        }
+    }
+
+    @BeforeEach
+    void start(@TempDir Path state) {
+        var config = new Properties();
+        config.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
+        driver = new TopologyTestDriver(LedgerTopology.build("t.", 1, meters), config);
+        bench = new Driven();
+    }
+
+    @AfterEach
+    void stop() {
+        driver.close();
+    }
+
+    @Test
+    void shouldPublishAndStoreExactlyWhatTheBareLedgerDoes() {
+        var bare = new Bench();
+        for (Bench each : List.of(bench, bare)) {
+            Kube job = spark("job", 2).submission("s1", 1);
+            each.start(
+                    Kube.namespace("ns"),
+                    job.state("RUNNING"),
+                    pod("a", 1).ofSpark("job"),
+                    spark("old", 1).state("FAILED"));
+            each.put(pod("b", 2)
+                    .text("/metadata/deletionTimestamp", each.now)
+                    .set("/metadata/deletionGracePeriodSeconds", 5));
+            each.after(10).put(job.state("COMPLETED")).delete(job).after(60).start(Kube.namespace("ns"), pod("c", 4));
+        }
+        // Kafka orders records within a topic, not between topics.
+        Comparator<Bench.Published> byTopic = Comparator.comparing(Bench.Published::topic);
+        assertThat(bench.published.stream().sorted(byTopic))
+                .containsExactlyElementsOf(
+                        bare.published.stream().sorted(byTopic).toList());
+        assertThat(bench.millicpu("held")).isEqualTo(4000);
+        assertThat(bench.records(Topic.APPLICATIONS)).containsNull();
+        assertThat(bench.status()).isEqualTo(bare.status());
+        assertThat(bench.store().rows(Keys.objects(Bench.CLUSTER, GroupKind.POD)))
+                .isEqualTo(bare.store().rows(Keys.objects(Bench.CLUSTER, GroupKind.POD)));
+    }
+
+    @Test
+    void shouldRejectWhatItCannotReadAndGoOn() {
+        bench.start(pod("a", 1));
+        String good = new String(
+                Json.write(new Event.Seen(
+                        "c",
+                        bench.epoch,
+                        bench.now,
+                        Event.Action.ADD,
+                        pod("b", 8).read())),
+                UTF_8);
+        List<String> values = List.of(
+                "hunter2",
+                "[]",
+                "{}",
+                "null",
+                "",
+                good + "hunter2",
+                good.replace("\"seen\"", "\"hunter2\""),
+                good.replace("\"8\"", "\"hunter2\""),
+                good.replace("\"8\"", "null"),
+                good.replace("\"phase\":\"Running\"", "\"phase\":null"),
+                good.replace("\"meta\"", "\"hunter2\""),
+                good.replace("\"epoch\"", "\"hunter2\""),
+                good.replace("\"containers\":[", "\"containers\":[null,"),
+                good.replace("\"name\":\"b\"", "\"name\":\"hunter2/b\""),
+                good.replace("2026-03-01", "+99999-03-01"));
+        values.forEach(value -> bench.sendRaw("c/ns".getBytes(UTF_8), value.getBytes(UTF_8)));
+        bench.sendRaw(null, null);
+        bench.sendRaw("c/other".getBytes(UTF_8), good.getBytes(UTF_8));
+
+        assertThat(bench.records(Topic.REJECTED))
+                .hasSize(values.size() + 2)
+                .allSatisfy(rejection -> assertThat(rejection.toString()).doesNotContain("hunter2"));
+        assertThat(meters.get("podledger.ledger.rejected").counters().stream()
+                        .mapToDouble(Counter::count)
+                        .sum())
+                .isEqualTo(values.size() + 2);
+        assertThat(bench.put(pod("c", 2)).millicpu("held")).isEqualTo(3000);
+    }
+
+    @Test
+    void shouldStopAtARecordFromANewerRelease() {
+        assertThatThrownBy(() ->
+                        bench.sendRaw("c/ns".getBytes(UTF_8), "{\"type\":\"future\",\"schema\":2}".getBytes(UTF_8)))
+                .rootCause()
+                .hasMessageContaining("has schema 2");
+    }
+}

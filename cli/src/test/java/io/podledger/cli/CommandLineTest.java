@@ -1,0 +1,134 @@
+package io.podledger.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CommandLineTest {
+    private static final String CLUSTER = """
+            apiVersion: sparkoperator.k8s.io/v1beta2
+            kind: SparkApplication
+            metadata: {name: etl}
+            spec: {executor: {cores: 2, instances: 2}}
+            ---
+            apiVersion: v1
+            kind: Pod
+            metadata: {name: web}
+            spec: {containers: [{name: c, resources: {limits: {cpu: 500m, memory: 8Gi}}}]}
+            """;
+
+    @Test
+    void shouldShowANamespaceByApplicationFromAFile() {
+        Call call = Call.of(CLUSTER, "usage", "--from", "-", "-n", "default");
+        assertThat(call.err()).isEmpty();
+        assertThat(call.out().lines().map(line -> line.replaceAll(" +", " ")))
+                .containsExactly(
+                        "APPLICATION KIND STATE PODS CPU COMMITTED CPU MEMORY COMMITTED MEMORY",
+                        "etl SparkApplication NEW 0 0 5 0 4.1Gi",
+                        "web Pod 1 0.5 0.5 8Gi 8Gi",
+                        "TOTAL 1 0.5 5.5 8Gi 12.1Gi");
+    }
+
+    @Test
+    void shouldSortByAnyResource() {
+        assertThat(Call.of(CLUSTER, "usage", "--from", "-", "-n", "default", "--sort-by", "memory")
+                        .out()
+                        .lines()
+                        .toList()
+                        .get(1))
+                .startsWith("web");
+    }
+
+    @Test
+    void shouldTakeEachOptionFromAVariable() {
+        Call call = Call.in(
+                Map.of("PODLEDGER_OUTPUT", "json", "PODLEDGER_FROM", "-", "PODLEDGER_CLUSTER", "prod"),
+                CLUSTER,
+                "usage");
+        assertThat(call.json().at("/items/0/cluster").asText()).isEqualTo("prod");
+        assertThat(call.json().at("/items/0/committed/requests.millicpu").asLong())
+                .isEqualTo(5500);
+    }
+
+    @Test
+    void shouldApplyAWatchStreamInOrder() {
+        String stream = Stream.of(
+                        "ADDED a RUNNING",
+                        "ADDED b RUNNING",
+                        "MODIFIED a COMPLETED",
+                        "DELETED a COMPLETED",
+                        "DELETED b RUNNING")
+                .map(event -> """
+                        {"type":"%s","object":{"apiVersion":"sparkoperator.k8s.io/v1beta2","kind":"SparkApplication",
+                         "metadata":{"name":"%s"},"spec":{},"status":{"applicationState":{"state":"%s"}}}}""".formatted((Object[]) event.split(" ", -1)))
+                .collect(Collectors.joining("\n"));
+        assertThat(Call.of(stream, "completions", "--from", "-", "-o", "json")
+                        .json()
+                        .get("items"))
+                .extracting(item ->
+                        item.get("name").asText() + " " + item.get("outcome").asText())
+                .containsExactlyInAnyOrder("a succeeded", "b deleted");
+    }
+
+    @Test
+    void shouldKeepOtherPeoplesTextAsText() {
+        String failed = CLUSTER.replace(
+                "spec: {executor",
+                "status: {applicationState: {state: FAILED, errorMessage: \"@SUM(1, 2)\\u202e\"}}\nspec: {executor");
+        assertThat(Call.of(failed, "completions", "--from", "-", "-o", "csv").out())
+                .contains("\"'@SUM(1, 2)");
+        assertThat(Call.of(failed, "completions", "--from", "-").out())
+                .contains("@SUM")
+                .doesNotContain("\u202e");
+    }
+
+    @Test
+    void shouldSizeWhatItCanAndExitOneForTheRest() {
+        Call call = Call.of(
+                CLUSTER + "---\n" + CLUSTER.replace("cores: 2", "memory: 1Gi"), "size", "-f", "-", "-o", "json");
+        assertThat(call.exit()).isEqualTo(1);
+        assertThat(call.json().at("/items/0/total/requests.millicpu").asLong()).isEqualTo(5000);
+        assertThat(call.json().at("/items/1/error").asText()).contains("is not a Spark size");
+    }
+
+    @Test
+    void shouldReportAnUnreadableObjectAndCountTheRest() {
+        Call call = Call.of(CLUSTER.replace("cores: 2", "cores: []"), "usage", "--from", "-", "-o", "json");
+        assertThat(call.err()).contains("SparkApplication default/etl: spec.executor.cores: expected an integer");
+        assertThat(call.json().at("/items/0/held/requests.millicpu").asLong()).isEqualTo(500);
+        assertThat(call.json().at("/items/0/unreadable").asInt()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            usgae                               | 2 | did you mean usage?
+            usage -o xml                        | 2 | --output
+            usage --from missing.yaml           | 2 | missing.yaml: no such file
+            usage --from .                      | 2 | is a directory
+            usage --from - -n nope              | 1 | there is no namespace nope
+            usage --from - --sort-by colour     | 2 | --sort-by must be
+            usage --server ht!tp://x            | 2 | --server must be a URL
+            completions --from - --outcome good | 2 | outcome must be one of
+            completions --from - --limit 0      | 2 | limit must be
+            size                                | 2 | --filename
+            up                                  | 2 | found no kubeconfig
+            up --kubeconfig missing             | 2 | there is no kubeconfig at missing
+            up --demo --from -                  | 2 | choose one source
+            up --demo --cluster a/b             | 2 | --cluster must be
+            up --demo --listen 8080             | 2 | expected HOST:PORT
+            up --demo --data-dir pom.xml        | 2 | it is not a directory
+            ingest --demo                       | 2 | --bootstrap-server
+            serve --topic-prefix a/b            | 2 | --topic-prefix
+            """)
+    void shouldAnswerAMistakeWithOneLine(String arguments, int exit, String message) {
+        Call call = Call.of(CLUSTER, arguments.split(" ", -1));
+        assertThat(call.err()).startsWith("podledger: ").contains(message).hasLineCount(1);
+        assertThat(call.out()).isEmpty();
+        assertThat(call.exit()).isEqualTo(exit);
+    }
+}

@@ -1,0 +1,97 @@
+package io.podledger.e2e.support;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A real etcd, API server and controller manager, shared by all tests. It has no kubelet and no operators. */
+public final class ControlPlane {
+    private static final Path BIN =
+            Path.of(System.getenv().getOrDefault("KUBE_BIN", System.getenv("HOME") + "/.cache/control-plane/bin"));
+    private static ControlPlane shared;
+
+    private final Path directory = Shell.directory("control-plane");
+    private final int port = Shell.freePorts(3);
+    private final KubernetesClient client;
+
+    private ControlPlane() {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> script("stop", "")));
+        script("start", String.valueOf(port));
+        Config config = Config.fromKubeconfig(kubeconfig().toFile());
+        config.setRequestRetryBackoffLimit(3);
+        client = new KubernetesClientBuilder().withConfig(config).build();
+        installCrds();
+    }
+
+    public static synchronized ControlPlane get() {
+        Needs.that(
+                Files.isExecutable(BIN.resolve("kube-apiserver")),
+                "there is no kube-apiserver in " + BIN + ": docs/testing.md says how to install it");
+        if (shared == null) {
+            shared = new ControlPlane();
+        }
+        return shared;
+    }
+
+    public Path kubeconfig() {
+        return directory.resolve("kubeconfig");
+    }
+
+    /** The same cluster through another port, or as another user. */
+    public Path kubeconfig(int throughPort, String token) throws IOException {
+        String text = Files.readString(kubeconfig()).replace(":" + port, ":" + throughPort);
+        return Files.writeString(
+                Files.createTempFile(directory, "kubeconfig", ""),
+                token == null ? text : text.replaceAll("token: \"\\w+\"", "token: " + token));
+    }
+
+    public int port() {
+        return port;
+    }
+
+    /** For tests that make too many calls to start kubectl for each. */
+    public KubernetesClient client() {
+        return client;
+    }
+
+    /** A restarted API server has no history, so a watch that resumes gets 410 Gone. */
+    public void restartApiServer() {
+        script("stop", "apiserver");
+        script("start", String.valueOf(port));
+    }
+
+    public void installCrds() {
+        kubectl("apply", "-f", "src/test/resources/crds.yaml");
+        kubectl("wait", "--for=condition=Established", "-f", "src/test/resources/crds.yaml");
+    }
+
+    public String kubectl(String... arguments) {
+        return withInput("", arguments).output();
+    }
+
+    public Shell.Result withInput(String input, String... arguments) {
+        Stream<String> base = Stream.of(
+                BIN.resolve("kubectl").toString(),
+                "--kubeconfig",
+                kubeconfig().toString(),
+                "--cache-dir",
+                directory.resolve("cache").toString());
+        return Shell.run(input, Stream.concat(base, Arrays.stream(arguments)).toList());
+    }
+
+    public Tenant namespace(String name) {
+        kubectl("create", "namespace", name);
+        return new Tenant(this, name);
+    }
+
+    private void script(String verb, String argument) {
+        Shell.run("", List.of("env", "QUOTA_QPS=500", "./control-plane", verb, directory.toString(), argument))
+                .output();
+    }
+}

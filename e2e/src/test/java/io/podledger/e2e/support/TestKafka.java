@@ -1,0 +1,92 @@
+package io.podledger.e2e.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.cli.service.DataDir;
+import io.podledger.cli.service.EmbeddedBroker;
+import io.podledger.model.Json;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.kafka.KafkaContainer;
+
+/** A real broker, shared by all tests: in a container where Docker runs, and embedded elsewhere. */
+public final class TestKafka {
+    private static String brokers;
+
+    private TestKafka() {}
+
+    public static synchronized String brokers() {
+        if (brokers == null) {
+            brokers = hasDocker()
+                    ? inContainer()
+                    : new EmbeddedBroker(DataDir.open(Shell.directory("kafka")))
+                            .address()
+                            .toString();
+        }
+        return brokers;
+    }
+
+    /** The flags that give one test its own topics. */
+    public static String flags(String prefix) {
+        return "--bootstrap-server " + brokers() + " --topic-prefix " + prefix;
+    }
+
+    public static Map<String, Object> client() {
+        return Map.of("bootstrap.servers", brokers());
+    }
+
+    private static boolean hasDocker() {
+        boolean configured = System.getenv("DOCKER_HOST") != null || Files.exists(Path.of("/var/run/docker.sock"));
+        return configured && DockerClientFactory.instance().isDockerAvailable();
+    }
+
+    private static String inContainer() {
+        var container = new KafkaContainer("apache/kafka:4.1.0");
+        container.start();
+        return container.getBootstrapServers();
+    }
+
+    /** The committed records of a topic, up to its present end. */
+    public static List<ConsumerRecord<String, String>> read(String from, String topic) {
+        var config = Map.<String, Object>of(
+                "bootstrap.servers", from, "isolation.level", "read_committed", "fetch.max.wait.ms", 50);
+        try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
+            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                    .map(info -> new TopicPartition(topic, info.partition()))
+                    .toList();
+            consumer.assign(partitions);
+            consumer.seekToBeginning(partitions);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+            var records = new ArrayList<ConsumerRecord<String, String>>();
+            await().pollInSameThread()
+                    .pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofMillis(1))
+                    .atMost(Duration.ofMinutes(1))
+                    .until(() -> {
+                        consumer.poll(Duration.ofMillis(50)).forEach(records::add);
+                        return partitions.stream()
+                                .allMatch(partition -> consumer.position(partition) >= ends.get(partition));
+                    });
+            return records;
+        }
+    }
+
+    /** The values under keys with that start; a tombstone is a null node. */
+    public static List<JsonNode> values(String from, String topic, String keyStart) {
+        return read(from, topic).stream()
+                .filter(record -> record.key().startsWith(keyStart))
+                .map(record -> Json.read(String.valueOf(record.value()).getBytes(UTF_8), JsonNode.class))
+                .toList();
+    }
+}

@@ -1,0 +1,160 @@
+package io.podledger.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.Problem;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.KindStatus.Reason;
+import io.podledger.model.event.Source;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Meta;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class MirrorTest {
+    private Instant now = Instant.parse("2026-03-01T00:00:00Z");
+    private final Mirror mirror = new Mirror(() -> now, 10);
+    private final Scope pods = mirror.watched(GroupKind.POD, null);
+
+    @Test
+    void shouldSendAListAsOneSnapshotBetweenHeartbeats() {
+        mirror.resume();
+        list(pods, pod("ns", "a", "v1"), pod("ns", "b", "v1"));
+        assertThat(drained()).containsExactly("beat SYNCING", "snapshot [a, b]", "beat LIVE");
+    }
+
+    @Test
+    void shouldNotPublishAnUpdateThatChangesNoFact() {
+        listed(pod("ns", "a", "v1"));
+        pods.put(pod("ns", "a", "v1"));
+        pods.put(pod("ns", "a", "v2"));
+        pods.put(pod("ns", "b", "v1"));
+        assertThat(drained()).containsExactly("UPDATE a", "ADD b");
+    }
+
+    @Test
+    void shouldPublishAnObjectsFinalStateBeforeItsDeletion() {
+        listed(pod("ns", "a", "v1"));
+        pods.remove(pod("ns", "a", "v2"));
+        assertThat(drained()).containsExactly("UPDATE a", "removed a");
+    }
+
+    @Test
+    void shouldDropABacklogThatOverflowsAndMakeUpForIt() {
+        listed(pod("ns", "a", "v1"));
+        IntStream.range(0, 50).forEach(i -> pods.put(pod("ns", "b", "v" + i)));
+        pods.remove(pod("ns", "a", "v1"));
+        assertThatThrownBy(mirror::drain).isInstanceOf(Mirror.Overflow.class);
+        mirror.resume();
+        assertThat(drained()).containsExactly("beat SYNCING", "snapshot [b]", "beat LIVE");
+    }
+
+    @Test
+    void shouldTurnStaleWhenAWatchIsNotConfirmed() throws InterruptedException {
+        listed();
+        now = now.plusSeconds(20);
+        assertThat(taken()).containsExactly("beat LIVE");
+        now = now.plusSeconds(1);
+        assertThat(taken()).containsExactly("beat SILENT");
+        pods.confirm(now);
+        assertThat(drained()).containsExactly("beat LIVE");
+    }
+
+    @Test
+    void shouldNotSnapshotACacheThatMayBeOutdated() {
+        listed(pod("ns", "a", "v1"));
+        pods.fail(Reason.UNREACHABLE);
+        mirror.resume();
+        assertThat(drained()).containsExactly("beat UNREACHABLE");
+        pods.confirm(now);
+        assertThat(drained()).containsExactly("snapshot [a]", "beat LIVE");
+    }
+
+    @Test
+    void shouldSnapshotDailyWithoutTurningStale() {
+        listed(pod("ns", "a", "v1"));
+        now = now.plus(Duration.ofHours(25));
+        pods.confirm(now);
+        assertThat(drained()).containsExactly("snapshot [a]", "beat LIVE");
+    }
+
+    @Test
+    void shouldCoverOnlyTheNamespacesThatItMayRead() {
+        Scope allowed = mirror.watched(GroupKind.KUBEFLOW_APPLICATION, "one");
+        Scope forbidden = mirror.watched(GroupKind.KUBEFLOW_APPLICATION, "two");
+        listed();
+        list(allowed);
+        forbidden.fail(Reason.FORBIDDEN);
+        List<Notice> notices = mirror.drain();
+        assertThat(notices)
+                .filteredOn(Notice.Snapshot.class::isInstance)
+                .extracting("namespaces")
+                .containsExactly(List.of("one"));
+        assertThat(((Notice.Beat) notices.get(notices.size() - 1)).kinds().get(GroupKind.KUBEFLOW_APPLICATION))
+                .isEqualTo(new KindStatus(KindStatus.State.STALE, Reason.FORBIDDEN, null, List.of("two")));
+    }
+
+    @Test
+    void shouldBracketAListOnEveryPartitionWithItsOwnCount() {
+        var sent = new ArrayList<String>();
+        var writer = new EventWriter(
+                "c",
+                7,
+                new Source("a", Source.Origin.FILES, null, 3, null),
+                key -> key.endsWith("/one") ? 1 : 2,
+                (partition, event) -> sent.add(
+                        partition + " " + (event instanceof Event.SyncEnd end ? "count " + end.count() : event.key())));
+        writer.write(new Notice.Snapshot(
+                now, GroupKind.POD, null, List.of(pod("one", "a", "v"), pod("two", "b", "v"), pod("one", "c", "v"))));
+        assertThat(sent)
+                .containsExactly(
+                        "0 c/", "1 c/", "2 c/", "1 c/one", "2 c/two", "1 c/one", "0 count 0", "1 count 2", "2 count 1");
+    }
+
+    private void listed(KubeObject... objects) {
+        mirror.resume();
+        list(pods, objects);
+        mirror.drain();
+    }
+
+    private static void list(Scope scope, KubeObject... objects) {
+        scope.beginList();
+        Arrays.stream(objects).forEach(scope::put);
+        scope.endList();
+    }
+
+    private List<String> taken() throws InterruptedException {
+        return mirror.take(Duration.ZERO).stream().map(MirrorTest::describe).toList();
+    }
+
+    private List<String> drained() {
+        return mirror.drain().stream().map(MirrorTest::describe).toList();
+    }
+
+    private static String describe(Notice notice) {
+        if (notice instanceof Notice.Beat beat) {
+            KindStatus status = beat.kinds().get(GroupKind.POD);
+            return "beat " + (status.isStale() ? status.reason() : status.state());
+        } else if (notice instanceof Notice.Snapshot snapshot) {
+            return "snapshot "
+                    + snapshot.objects().stream()
+                            .map(object -> object.meta().name())
+                            .toList();
+        } else if (notice instanceof Notice.Changed changed) {
+            return changed.action() + " " + changed.object().meta().name();
+        }
+        return "removed " + ((Notice.Removed) notice).object().meta().name();
+    }
+
+    private static KubeObject pod(String namespace, String name, String version) {
+        return new KubeObject(GroupKind.POD, Meta.bare(namespace, name, name), null, new Problem("version", version));
+    }
+}

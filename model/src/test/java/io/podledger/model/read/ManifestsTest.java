@@ -1,0 +1,109 @@
+package io.podledger.model.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.podledger.model.Failure;
+import io.podledger.model.Yaml;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Meta;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ManifestsTest {
+    private static final String JSON = """
+            {"apiVersion":"v1","kind":"Pod","metadata":{"name":"p"},
+             "spec":{"containers":[{"name":"c","resources":{"requests":{"cpu":"500m"}}}]}}""";
+    private static final String YAML = """
+            # A comment
+            apiVersion: v1
+            kind: Pod
+            metadata: {name: p}
+            x: &half {cpu: 0.5}
+            spec:
+              containers:
+                - name: c
+                  resources: {requests: {<<: *half}}
+            """;
+
+    static Stream<byte[]> sameOnePod() {
+        return Stream.of(
+                YAML.getBytes(UTF_8),
+                ("---\n---\n" + YAML + "---\napiVersion: v1\nkind: Secret\n---\n").getBytes(UTF_8),
+                ("\uFEFF" + YAML.replace("\n", "\r\n")).getBytes(UTF_8),
+                ("\uFEFF" + YAML).getBytes(StandardCharsets.UTF_16LE),
+                ("\uFEFF" + JSON).getBytes(StandardCharsets.UTF_16BE),
+                ("{\"kind\":\"List\",\"apiVersion\":\"v1\",\"items\":[" + JSON + "]}").getBytes(UTF_8),
+                ("{\"kind\":\"PodList\",\"apiVersion\":\"v1\",\"items\":["
+                                + JSON.replace("\"apiVersion\":\"v1\",\"kind\":\"Pod\",", "") + "]}")
+                        .getBytes(UTF_8),
+                ("{\"type\":\"BOOKMARK\",\"object\":{}}\n{\"type\":\"ADDED\",\"object\":" + JSON + "}")
+                        .getBytes(UTF_8));
+    }
+
+    @ParameterizedTest
+    @MethodSource("sameOnePod")
+    void shouldReadEveryFormAlike(byte[] file) {
+        assertThat(Yaml.objects(file)).containsExactly(Yaml.object(JSON));
+    }
+
+    @Test
+    void shouldGiveAnUnappliedManifestANamespaceAndALastingUid() {
+        Meta meta = Yaml.object(YAML).meta();
+        assertThat(meta.namespace()).isEqualTo("default");
+        assertThat(meta.uid())
+                .isEqualTo(Yaml.object(JSON).meta().uid())
+                .isNotEqualTo(
+                        Yaml.object(YAML.replace("name: p", "name: q")).meta().uid());
+    }
+
+    @Test
+    void shouldMakeAnObjectOfEachGeneratedName() {
+        String generated = YAML.replace("name: p", "generateName: p-");
+        assertThat(Yaml.objects((generated + "---\n" + generated).getBytes(UTF_8)))
+                .extracting(pod -> pod.meta().name())
+                .hasSize(2)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void shouldFlagAFieldOfTheWrongTypeWithoutQuotingIt() {
+        KubeObject pod = Yaml.object(JSON.replace("500m", "hunter2"));
+        assertThat(pod.facts()).isNull();
+        assertThat(pod.problem())
+                .hasToString("spec.containers[0].resources.requests.cpu: expected a quantity, such as 500m or 2Gi");
+    }
+
+    static Stream<Arguments> badFiles() {
+        String bomb = IntStream.range(0, 24)
+                .mapToObj(i -> "a%d: &a%d [*a%d, *a%d]\n".formatted(i + 1, i + 1, i, i))
+                .collect(Collectors.joining("", "a0: &a0 [x]\n", ""));
+        return Stream.of(
+                Arguments.of("", "test is empty"),
+                Arguments.of("{\"a\":\n hunter2}", "line 2: not valid JSON"),
+                Arguments.of("a: 1\nb: *hunter2", "line 2: not valid YAML"),
+                Arguments.of("a: 1\n\tb: hunter2", "line 2: not valid YAML"),
+                Arguments.of("a: !!int hunter2", "not YAML or JSON"),
+                Arguments.of("hunter2", "object 1 is not a Kubernetes object"),
+                Arguments.of("{apiVersion: v1, kind: Pod}", "metadata.name: is missing"),
+                Arguments.of("{\"type\":\"ERROR\",\"object\":{}}", "the watch broke off"),
+                Arguments.of("a: &a [*a]", "limits on nesting and aliases"),
+                Arguments.of(bomb, "limits on nesting and aliases"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("badFiles")
+    void shouldNameThePlaceOfABadFileWithoutQuotingIt(String file, String message) {
+        assertThatThrownBy(() -> Yaml.object(file))
+                .isInstanceOf(Failure.class)
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("hunter2");
+    }
+}
