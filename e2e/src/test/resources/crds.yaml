@@ -1,7 +1,7 @@
 # Without schemas, so that tests can also store objects that a real CRD would refuse.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata: {name: sparkapplications.sparkoperator.k8s.io}
+metadata: {name: sparkapplications.sparkoperator.k8s.io, annotations: {api-approved.kubernetes.io: "unapproved, a test stand-in"}}
 spec:
   group: sparkoperator.k8s.io
   scope: Namespaced
@@ -15,7 +15,7 @@ spec:
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata: {name: scheduledsparkapplications.sparkoperator.k8s.io}
+metadata: {name: scheduledsparkapplications.sparkoperator.k8s.io, annotations: {api-approved.kubernetes.io: "unapproved, a test stand-in"}}
 spec:
   group: sparkoperator.k8s.io
   scope: Namespaced

@@ -27,6 +27,8 @@ final class EncodedReader implements StoreReader {
     @Override
     public <T> Cursor<T> scan(Range<T> range, @Nullable String after) {
         KeyValueIterator<String, byte[]> entries = store.range(range.start(after), range.end());
+        // A query's iterator takes its snapshot only when it is first asked for something.
+        var unused = entries.hasNext();
         return Cursor.over(
                 entries,
                 entry -> new Row<>(entry.key.substring(range.prefix().length()), Json.read(entry.value, range.type())),
