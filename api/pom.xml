@@ -26,4 +26,13 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../docs/contract</directory>
+        <targetPath>contract</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -15,7 +15,8 @@ public final class HttpServer implements AutoCloseable {
     private final Javalin javalin;
 
     /** Throws a Failure if the address cannot be bound. Port 0 takes any free port. */
-    public HttpServer(String host, int port, Probes probes, PrometheusMeterRegistry meters, @Nullable Queries queries) {
+    public HttpServer(
+            String host, int port, Probes probes, PrometheusMeterRegistry meters, @Nullable LedgerRoutes ledger) {
         javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.startupWatcherEnabled = false;
@@ -30,8 +31,8 @@ public final class HttpServer implements AutoCloseable {
                     "/metrics",
                     context -> context.contentType("text/plain; version=0.0.4; charset=utf-8")
                             .result(meters.scrape()));
-            if (queries != null) {
-                LedgerRoutes.register(routes, queries);
+            if (ledger != null) {
+                ledger.register(routes);
             }
         });
         try {

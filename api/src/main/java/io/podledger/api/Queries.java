@@ -2,12 +2,19 @@ package io.podledger.api;
 
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.CompletionQueries;
+import io.podledger.aggregate.query.FitQueries;
+import io.podledger.aggregate.query.Found;
+import io.podledger.aggregate.query.Freshness;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.PodQueries;
 import io.podledger.aggregate.query.StatusQueries;
 import io.podledger.aggregate.query.UsageQueries;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.facts.KubeObject;
 import io.podledger.model.output.Completion;
+import io.podledger.model.read.Manifests;
+import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
 
 /** Answers each route from the books. Commands that read files call this too, so they print what the API would. */
 public final class Queries {
@@ -34,8 +41,24 @@ public final class Queries {
             case APPLICATION -> usage.application(namespace(question), question.name("kind"), question.name("name"));
             case PODS -> pods.pods(namespace(question), question.paging());
             case POD -> pods.pod(namespace(question), question.name("name"));
-            case COMPLETIONS -> completions(question);
+            case COMPLETIONS ->
+                new CompletionQueries(books)
+                        .completions(cluster(question), completionFilter(question), question.paging());
+            case FIT, COMPLETION_STREAM, NAMESPACE_STREAM ->
+                throw new IllegalArgumentException(route + " is not a plain GET");
         };
+    }
+
+    public Found<FitQueries.FitView> fit(Question question, byte[] manifest) {
+        String namespace = question.name("ns");
+        var entries = new ArrayList<Manifests.Entry>();
+        Manifests.read(new ByteArrayInputStream(manifest), "the body", namespace, entries::add);
+        KubeObject candidate = FitRequest.only(entries, "the body", namespace).object();
+        return new FitQueries(books).fit(namespace(question), candidate);
+    }
+
+    Freshness freshness(Question question) {
+        return books.freshness(cluster(question), question.optionalName("namespace"));
     }
 
     private Object namespaces(Question question) {
@@ -46,21 +69,20 @@ public final class Queries {
                 : usage.breakdown(new NamespaceKey(cluster(question), only));
     }
 
-    private Object completions(Question question) {
-        var filter = new CompletionQueries.Filter(
+    CompletionQueries.Filter completionFilter(Question question) {
+        return new CompletionQueries.Filter(
                 question.optionalName("namespace"),
                 question.optional("kind"),
                 question.optional("name"),
                 question.choice("outcome", Completion.Outcome.class),
-                question.time("since"));
-        return new CompletionQueries(books).completions(cluster(question), filter, question.paging());
+                question.time("since", books.now()));
     }
 
     private NamespaceKey namespace(Question question) {
         return new NamespaceKey(cluster(question), question.name("ns"));
     }
 
-    private String cluster(Question question) {
+    String cluster(Question question) {
         return books.cluster(question.optionalName("cluster"));
     }
 }

@@ -4,8 +4,7 @@ import io.podledger.aggregate.query.Paging;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -52,14 +51,14 @@ public record Question(Map<String, String> parameters) {
     }
 
     @Nullable
-    Instant time(String name) {
+    Instant time(String name, Instant now) {
         String value = optional(name);
-        try {
-            return value == null
-                    ? null
-                    : OffsetDateTime.parse(value.replace(' ', '+')).toInstant();
-        } catch (DateTimeParseException e) {
-            throw Failure.badInput(name + " must be an RFC 3339 time, such as 2026-03-01T03:12:00Z");
-        }
+        return value == null ? null : Times.parse(name, value, zone(), now);
+    }
+
+    @Nullable
+    ZoneId zone() {
+        String value = optional("zone");
+        return value == null ? null : Times.zone(value);
     }
 }

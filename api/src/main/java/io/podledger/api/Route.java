@@ -2,25 +2,39 @@ package io.podledger.api;
 
 import java.util.List;
 
-/** A GET route, and the query parameters that it takes. */
+/** A route under /v1, and the query parameters that it takes. */
 public enum Route {
-    STATUS("/v1/status"),
-    NAMESPACES("/v1/namespaces", "cluster", "namespace", "limit", "continue"),
-    NAMESPACE("/v1/namespaces/{ns}", "cluster"),
-    APPLICATIONS("/v1/namespaces/{ns}/applications", "cluster", "limit", "continue"),
-    APPLICATION("/v1/namespaces/{ns}/applications/{kind}/{name}", "cluster"),
-    PODS("/v1/namespaces/{ns}/pods", "cluster", "limit", "continue"),
-    POD("/v1/namespaces/{ns}/pods/{name}", "cluster"),
-    COMPLETIONS("/v1/completions", "cluster", "namespace", "kind", "name", "outcome", "since", "limit", "continue");
+    STATUS(Style.GET, "/v1/status", ""),
+    NAMESPACES(Style.GET, "/v1/namespaces", "cluster namespace limit continue"),
+    NAMESPACE(Style.GET, "/v1/namespaces/{ns}", "cluster"),
+    APPLICATIONS(Style.GET, "/v1/namespaces/{ns}/applications", "cluster limit continue"),
+    APPLICATION(Style.GET, "/v1/namespaces/{ns}/applications/{kind}/{name}", "cluster"),
+    PODS(Style.GET, "/v1/namespaces/{ns}/pods", "cluster limit continue"),
+    POD(Style.GET, "/v1/namespaces/{ns}/pods/{name}", "cluster"),
+    FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster"),
+    COMPLETIONS(Style.GET, "/v1/completions", "cluster namespace kind name outcome since zone limit continue"),
+    COMPLETION_STREAM(Style.STREAM, "/v1/streams/completions", "cluster namespace kind name outcome since zone after"),
+    NAMESPACE_STREAM(Style.STREAM, "/v1/streams/namespaces", "cluster namespace");
 
+    public enum Style {
+        GET,
+        POST,
+        /** A GET that answers with server-sent events. */
+        STREAM
+    }
+
+    private final Style style;
     private final String path;
+    private final String parameters;
 
-    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
-    private final List<String> parameters;
-
-    Route(String path, String... parameters) {
+    Route(Style style, String path, String parameters) {
+        this.style = style;
         this.path = path;
-        this.parameters = List.of(parameters);
+        this.parameters = parameters;
+    }
+
+    public Style style() {
+        return style;
     }
 
     public String path() {
@@ -28,6 +42,6 @@ public enum Route {
     }
 
     public List<String> parameters() {
-        return parameters;
+        return parameters.isEmpty() ? List.of() : List.of(parameters.split(" ", -1));
     }
 }

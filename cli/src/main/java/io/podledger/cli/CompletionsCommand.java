@@ -1,7 +1,13 @@
 package io.podledger.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.Route;
+import io.podledger.api.Times;
+import io.podledger.cli.client.Follower;
 import io.podledger.cli.render.CompletionsView;
+import io.podledger.model.Failure;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,6 +32,17 @@ final class CompletionsCommand extends QueryCommand {
     @Option(names = "--since", paramLabel = "TIME", description = "Only those that finished at or after this time.")
     private @Nullable String since;
 
+    @Option(names = "--zone", paramLabel = "ZONE", description = "For times with no offset, such as Europe/Berlin.")
+    private @Nullable String zone;
+
+    @Option(
+            names = "--follow",
+            description = "List them in the order announced, and go on as more end. With --since now, only those.")
+    private boolean follow;
+
+    private int printed;
+    private boolean stale;
+
     @Option(names = "--limit", paramLabel = "N", description = "At most so many. Default: all.")
     private int limit = Integer.MAX_VALUE;
 
@@ -34,9 +51,42 @@ final class CompletionsCommand extends QueryCommand {
     }
 
     @Override
-    public Integer call() {
-        var filter = parameters("namespace", namespace, "kind", kind, "name", name, "outcome", outcome, "since", since);
-        print(backend().list(Route.COMPLETIONS, filter, limit), new CompletionsView());
+    public Integer call() throws InterruptedException {
+        var filter = parameters(
+                "namespace", namespace, "kind", kind, "name", name, "outcome", outcome, "since", since, "zone", zone);
+        var view = new CompletionsView();
+        if (!follow) {
+            print(backend().list(Route.COMPLETIONS, filter, limit), view);
+        } else if (!files.isEmpty() || limit < 1) {
+            throw Failure.badInput(
+                    files.isEmpty()
+                            ? "--limit must be at least 1"
+                            : "--follow needs a server: try `podledger up --from`");
+        } else {
+            // Fixed now, or "7d" would move on with each reconnection.
+            Instant from = since == null
+                    ? Instant.EPOCH
+                    : Times.parse(
+                            "since",
+                            since,
+                            zone == null ? null : Times.zone(zone),
+                            console.clock().instant());
+            filter.put("since", from.truncatedTo(ChronoUnit.SECONDS).toString());
+            new Follower(server.backend(), console::note)
+                    .follow(Route.COMPLETION_STREAM, filter, (event, data) -> onEvent(event, data, view));
+        }
         return Exit.OK;
+    }
+
+    private boolean onEvent(String event, JsonNode data, CompletionsView view) {
+        if (event.equals("completion")) {
+            view.printNext(data, output.format, console.out());
+            printed++;
+        } else if (event.equals("freshness") && data.path("stale").asBoolean() != stale) {
+            stale = !stale;
+            console.note(stale ? "STALE: runs that end now will be announced late" : "live again");
+        }
+        // This flushes, and notices a pipe that was closed.
+        return !console.out().checkError() && printed < limit;
     }
 }

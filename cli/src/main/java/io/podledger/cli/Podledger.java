@@ -55,6 +55,7 @@ public final class Podledger {
                 .addSubcommand(new ServeCommand(console))
                 .addSubcommand(new UsageCommand(console))
                 .addSubcommand(new CompletionsCommand(console))
+                .addSubcommand(new FitCommand(console))
                 .addSubcommand(new SizeCommand(console))
                 .addSubcommand(new StatusCommand(console))
                 .registerConverter(Address.class, Address::parse)

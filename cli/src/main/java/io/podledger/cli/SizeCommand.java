@@ -31,6 +31,7 @@ final class SizeCommand implements Callable<Integer> {
     private record Sized(
             String namespace,
             String name,
+            String group,
             String kind,
             Amount driver,
             Amount executor,
@@ -41,7 +42,7 @@ final class SizeCommand implements Callable<Integer> {
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped)
             implements Item {}
 
-    private record Refused(String namespace, String name, String kind, String error) implements Item {}
+    private record Refused(String namespace, String name, String group, String kind, String error) implements Item {}
 
     private final Console console;
 
@@ -94,6 +95,7 @@ final class SizeCommand implements Callable<Integer> {
             return Optional.of(new Refused(
                     object.meta().namespace(),
                     object.meta().name(),
+                    object.kind().group(),
                     object.kind().kind(),
                     e.problem().toString()));
         }
@@ -105,6 +107,7 @@ final class SizeCommand implements Callable<Integer> {
         return new Sized(
                 object.meta().namespace(),
                 object.meta().name(),
+                object.kind().group(),
                 object.kind().kind(),
                 PodCharge.of(size.driver()).amount().without(Amount.PODS).capped(),
                 PodCharge.of(size.executor()).amount().without(Amount.PODS).capped(),

@@ -2,10 +2,14 @@ package io.podledger.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -30,7 +34,7 @@ class CommandLineTest {
                 .containsExactly(
                         "APPLICATION KIND STATE PODS CPU COMMITTED CPU MEMORY COMMITTED MEMORY",
                         "etl SparkApplication NEW 0 0 5 0 4.1Gi",
-                        "web Pod 1 0.5 0.5 8Gi 8Gi",
+                        "web Pod Pending 1 0.5 0.5 8Gi 8Gi",
                         "TOTAL 1 0.5 5.5 8Gi 12.1Gi");
     }
 
@@ -104,6 +108,28 @@ class CommandLineTest {
         assertThat(call.json().at("/items/0/unreadable").asInt()).isEqualTo(1);
     }
 
+    @Test
+    void shouldShowQuotaAndAnswerFitFromFiles(@TempDir Path folder) throws IOException {
+        String books = Files.writeString(
+                        folder.resolve("books.yaml"),
+                        CLUSTER
+                                + "---\n{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {cpu: 8, pods: 50}}}")
+                .toString();
+        assertThat(Call.of("", "usage", "--from", books, "-n", "default").out().replaceAll(" +", " "))
+                .endsWith(
+                        "QUOTA RESOURCE HARD USED HELD DRIFT PENDING FREE\nq cpu 8 0.5 0.5 0 5 2.5\nq pods 50 1 1 0 3 46\n");
+
+        String job =
+                "{apiVersion: batch/v1, kind: Job, metadata: {name: j}, spec: {parallelism: %d, template: {spec: {containers: [{name: c, resources: {limits: {cpu: 1}}}]}}}}";
+        assertThat(Call.of(job.formatted(2), "fit", "-f", "-", "--from", books).exit())
+                .isZero();
+        Call tooBig = Call.of(job.formatted(3), "fit", "-f", "-", "--from", books);
+        assertThat(tooBig.out())
+                .startsWith(
+                        "Job default/j does not fit: it needs 3 cpu in quota q, which has 2.5 of 8 free: short by 0.5");
+        assertThat(tooBig.exit()).isOne();
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             usgae                               | 2 | did you mean usage?
@@ -116,6 +142,8 @@ class CommandLineTest {
             completions --from - --outcome good | 2 | outcome must be one of
             completions --from - --limit 0      | 2 | limit must be
             size                                | 2 | --filename
+            fit -f -                            | 2 | must hold exactly one
+            completions --follow --from -       | 2 | --follow needs a server
             up                                  | 2 | found no kubeconfig
             up --kubeconfig missing             | 2 | there is no kubeconfig at missing
             up --demo --from -                  | 2 | choose one source

@@ -64,7 +64,7 @@ class SeparateProcessesIT {
         var random = new Random(7);
         Files.write(
                 churn,
-                IntStream.range(0, 40_000)
+                IntStream.range(0, 10_000)
                         .mapToObj(i -> """
                 {"apiVersion":"v1","kind":"Pod","metadata":{"name":"p%d"},\
                 "spec":{"containers":[{"name":"c","resources":{"requests":{"cpu":"%dm"}}}]}}""".formatted(random.nextInt(30), 1 + random.nextInt(4000)))

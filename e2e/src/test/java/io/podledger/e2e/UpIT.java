@@ -61,7 +61,7 @@ class UpIT {
 
         etl.sparkState("job", "COMPLETED");
         up.awaitCores(etl.path(), "committed", 1.25);
-        JsonNode completion = Product.run("completions -n etl -o json --server " + up.url())
+        JsonNode completion = Product.run("completions -n etl --kind SparkApplication -o json --server " + up.url())
                 .json()
                 .at("/items/0");
         assertThat(completion.get("sparkApplicationId").asText()).isEqualTo("spark-1");
@@ -101,7 +101,7 @@ class UpIT {
         assertThat(totals.get("committed"))
                 .isEqualTo(totals.get("held"))
                 .hasToString("{\"pods\":1,\"requests.millicpu\":3000}");
-        assertThat(topic("completions", "local/crash/"))
+        assertThat(topic("completions", "local/crash/Spark"))
                 .extracting(run -> run.get("outcome").asText())
                 .containsExactly("succeeded");
     }

@@ -13,6 +13,15 @@ public record GroupKind(String group, String kind) implements Comparable<GroupKi
     public static final GroupKind KUBEFLOW_SCHEDULE = parse("ScheduledSparkApplication.sparkoperator.k8s.io");
     public static final GroupKind APACHE_APPLICATION = parse("SparkApplication.spark.apache.org");
 
+    public static final GroupKind STATEFUL_SET = parse("StatefulSet.apps");
+    public static final GroupKind DAEMON_SET = parse("DaemonSet.apps");
+    public static final GroupKind JOB = parse("Job.batch");
+    public static final GroupKind CRON_JOB = parse("CronJob.batch");
+    public static final GroupKind BCS_APPLICATION = parse("Application.bkbcs.tencent.com");
+    public static final GroupKind BCS_TASK_GROUP = parse("TaskGroup.bkbcs.tencent.com");
+    public static final GroupKind QUOTA = parse("ResourceQuota");
+    public static final GroupKind LIMIT_RANGE = parse("LimitRange");
+
     // These two name applications that have no object of their own in the cluster.
     public static final GroupKind SPARK_SUBMIT = parse("SparkSubmit");
     public static final GroupKind YUNIKORN_APPLICATION = parse("Application.yunikorn.apache.org");

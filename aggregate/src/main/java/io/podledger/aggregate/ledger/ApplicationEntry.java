@@ -1,26 +1,36 @@
 package io.podledger.aggregate.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Problem;
 import io.podledger.model.output.ApplicationRecord;
 import io.podledger.model.output.Figures;
+import io.podledger.model.quota.QuotaUse;
+import io.podledger.model.rules.Declared;
+import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
+import io.podledger.model.rules.Ids;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An application, which lasts as long as it has a stored pod or a defining object.
  *
  * @param pods how many are stored, charged or not
+ * @param podUse what its pods count against quotas
  * @param parentByPods its parent by its pods' labels
+ * @param ids what its latest pod called it; kept when the pods go, since the run may end after them
  */
 public record ApplicationEntry(
         AppRef application,
         long pods,
         Amount held,
         Amount placed,
+        QuotaUse podUse,
         @Nullable AppRef parentByPods,
+        Ids ids,
         @Nullable Defined defined,
         Stamp stamp) {
 
@@ -30,18 +40,33 @@ public record ApplicationEntry(
             @Nullable Long generation,
             @Nullable AppRef parent,
             String state,
-            Amount declared,
+            @Nullable Declared declared,
             Amount recurring,
+            Definition.@Nullable Scale scale,
             @Nullable Problem problem) {}
 
     static ApplicationEntry empty(AppRef application, Stamp stamp) {
-        return new ApplicationEntry(application, 0, Amount.NONE, Amount.NONE, null, null, stamp);
+        return new ApplicationEntry(
+                application, 0, Amount.NONE, Amount.NONE, QuotaUse.NONE, null, Ids.NONE, null, stamp);
+    }
+
+    public @Nullable Declared declared() {
+        return defined == null ? null : defined.declared;
     }
 
     public Figures figures() {
-        return defined == null
-                ? Figures.ofApplication(held, placed, Amount.NONE, Amount.NONE)
-                : Figures.ofApplication(held, placed, defined.declared, defined.recurring);
+        Declared declared = declared();
+        return Figures.ofApplication(
+                held,
+                placed,
+                declared == null ? Amount.NONE : declared.total(),
+                defined == null ? Amount.NONE : defined.recurring);
+    }
+
+    /** Its pods, and those that it has yet to create. */
+    public QuotaUse quotaUse() {
+        Declared declared = declared();
+        return declared == null ? podUse : podUse.plus(declared.pendingBeyond(held));
     }
 
     public @Nullable AppRef parent() {
@@ -59,6 +84,7 @@ public record ApplicationEntry(
                 defined == null ? null : defined.generation,
                 defined == null ? null : defined.state,
                 parent(),
+                defined == null ? null : defined.scale,
                 figures().capped(),
                 defined == null ? null : defined.problem,
                 stamp.time(),
@@ -72,7 +98,15 @@ public record ApplicationEntry(
     ApplicationEntry plus(Holding pod) {
         AppRef parent = pod.parent() == null ? parentByPods : pod.parent();
         return new ApplicationEntry(
-                application, pods + 1, held.plus(pod.held()), placed.plus(pod.placedAmount()), parent, defined, stamp);
+                application,
+                pods + 1,
+                held.plus(pod.held()),
+                placed.plus(pod.placedAmount()),
+                podUse.plus(pod.quotaUse()),
+                parent,
+                requireNonNullElse(pod.ids(), ids),
+                defined,
+                stamp);
     }
 
     ApplicationEntry minus(Holding pod) {
@@ -82,16 +116,18 @@ public record ApplicationEntry(
                 pods - 1,
                 held.minus(pod.held()),
                 placed.minus(pod.placedAmount()),
+                podUse.minus(pod.quotaUse()),
                 parent,
+                ids,
                 defined,
                 stamp);
     }
 
     ApplicationEntry definedBy(@Nullable Defined definition) {
-        return new ApplicationEntry(application, pods, held, placed, parentByPods, definition, stamp);
+        return new ApplicationEntry(application, pods, held, placed, podUse, parentByPods, ids, definition, stamp);
     }
 
     ApplicationEntry stamped(Stamp changed) {
-        return new ApplicationEntry(application, pods, held, placed, parentByPods, defined, changed);
+        return new ApplicationEntry(application, pods, held, placed, podUse, parentByPods, ids, defined, changed);
     }
 }

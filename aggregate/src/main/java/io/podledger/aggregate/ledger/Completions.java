@@ -9,6 +9,7 @@ import io.podledger.model.Topic;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.output.Completion;
 import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Ids;
 import io.podledger.model.rules.RunStatus;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ final class Completions {
             AppRef application,
             @Nullable AppRef parent,
             Run.End end,
+            Ids pods,
             Instant at) {}
 
     private final Step step;
@@ -35,9 +37,9 @@ final class Completions {
         this.timers = timers;
     }
 
-    void add(Meta meta, Definition definition, Run.End end) {
-        pending.add(
-                new Ended(meta.namespace(), meta.uid(), definition.application(), definition.parent(), end, step.now));
+    void add(Meta meta, Definition definition, Run.End end, Ids pods) {
+        pending.add(new Ended(
+                meta.namespace(), meta.uid(), definition.application(), definition.parent(), end, pods, step.now));
     }
 
     void flush() {
@@ -78,6 +80,8 @@ final class Completions {
         ApplicationEntry application =
                 step.store.get(Keys.application(step.cluster, ended.namespace, ended.application));
         Amount held = application == null ? Amount.NONE : application.held();
+        Ids pods = application != null && ended.pods.equals(Ids.NONE) ? application.ids() : ended.pods;
+        Ids ids = run.started() ? details.ids().with(pods) : Ids.NONE;
         return new Completion(
                 run.id(ended.uid),
                 step.cluster,
@@ -93,7 +97,8 @@ final class Completions {
                 ended.at,
                 ended.end.backfill(),
                 details.attempt(),
-                details.sparkApplicationId(),
+                ids.spark(),
+                ids.yunikorn(),
                 details.errorMessage(),
                 held.capped(),
                 held.exceedsCap(),

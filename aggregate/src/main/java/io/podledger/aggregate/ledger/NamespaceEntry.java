@@ -1,33 +1,63 @@
 package io.podledger.aggregate.ledger;
 
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.output.Figures;
 import io.podledger.model.output.NamespaceRecord;
+import io.podledger.model.quota.QuotaRecord;
+import io.podledger.model.quota.QuotaUse;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A namespace, which lasts as long as it has a stored object, its own included.
  *
- * @param figures the sum of its applications' figures
+ * @param figures the sum of its applications' figures, as {@code quotaUse} is of their use
  */
-public record NamespaceEntry(Figures figures, long objects, long unreadable, Stamp stamp) {
+public record NamespaceEntry(
+        Figures figures,
+        QuotaUse quotaUse,
+        Map<String, QuotaFacts> quotas,
+        long objects,
+        long unreadable,
+        Stamp stamp) {
     static NamespaceEntry empty(Stamp stamp) {
-        return new NamespaceEntry(Figures.NONE, 0, 0, stamp);
+        return new NamespaceEntry(Figures.NONE, QuotaUse.NONE, Map.of(), 0, 0, stamp);
     }
 
     public NamespaceRecord toRecord(NamespaceKey key) {
         return new NamespaceRecord(
-                key.cluster(), key.namespace(), figures.capped(), unreadable, stamp.time(), stamp.position());
+                key.cluster(),
+                key.namespace(),
+                figures.capped(),
+                QuotaRecord.of(quotas, quotaUse),
+                unreadable,
+                stamp.time(),
+                stamp.position());
     }
 
     NamespaceEntry counting(int moreObjects, int moreUnreadable) {
-        return new NamespaceEntry(figures, objects + moreObjects, unreadable + moreUnreadable, stamp);
+        return new NamespaceEntry(figures, quotaUse, quotas, objects + moreObjects, unreadable + moreUnreadable, stamp);
     }
 
     NamespaceEntry replacing(ApplicationEntry before, ApplicationEntry after) {
-        return new NamespaceEntry(figures.minus(before.figures()).plus(after.figures()), objects, unreadable, stamp);
+        return new NamespaceEntry(
+                figures.minus(before.figures()).plus(after.figures()),
+                quotaUse.minus(before.quotaUse()).plus(after.quotaUse()),
+                quotas,
+                objects,
+                unreadable,
+                stamp);
+    }
+
+    NamespaceEntry withQuota(String name, @Nullable QuotaFacts quota) {
+        var changed = new TreeMap<>(quotas);
+        changed.compute(name, (unused, before) -> quota);
+        return new NamespaceEntry(figures, quotaUse, changed, objects, unreadable, stamp);
     }
 
     NamespaceEntry stamped(Stamp changed) {
-        return new NamespaceEntry(figures, objects, unreadable, changed);
+        return new NamespaceEntry(figures, quotaUse, quotas, objects, unreadable, changed);
     }
 }

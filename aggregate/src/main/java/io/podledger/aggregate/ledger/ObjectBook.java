@@ -9,6 +9,7 @@ import io.podledger.model.Problem;
 import io.podledger.model.event.Event;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.output.Completion.Outcome;
 import io.podledger.model.output.Rejection;
 import io.podledger.model.rules.Definition;
@@ -86,7 +87,7 @@ final class ObjectBook {
         if (outcome != null && run != null && !run.hasEnded()) {
             Definition.of(entry.object())
                     .ifPresent(definition ->
-                            completions.add(entry.object().meta(), definition, new Run.End(run, outcome, false)));
+                            announce(entry.object().meta(), definition, new Run.End(run, outcome, false)));
         }
     }
 
@@ -113,7 +114,7 @@ final class ObjectBook {
             totals.define(meta, definition, problem);
             RunStatus status = definition.run();
             if (status != null) {
-                run = Run.advance(runBefore, status, end -> completions.add(meta, definition, end));
+                run = Run.advance(runBefore, status, end -> announce(meta, definition, end));
             }
         }
         return new ObjectEntry(
@@ -139,11 +140,18 @@ final class ObjectBook {
         }
     }
 
+    private void announce(Meta meta, Definition definition, Run.End end) {
+        completions.add(meta, definition, end, totals.ids(meta.namespace(), definition.application()));
+    }
+
     private void count(KubeObject object, @Nullable Problem problem, int sign) {
         int unreadable = problem == null ? 0 : sign;
         step.objects.merge(object.kind(), (long) sign, Long::sum);
         step.unreadable += unreadable;
         totals.count(object.meta().namespace(), sign, unreadable);
+        if (object.facts() instanceof QuotaFacts quota) {
+            totals.setQuota(object.meta(), sign > 0 ? quota : null);
+        }
     }
 
     private static Optional<Timer> releaseOf(Meta pod, Holding holding) {

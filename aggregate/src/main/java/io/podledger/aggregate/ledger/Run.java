@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.podledger.model.Names;
 import io.podledger.model.output.Completion.Outcome;
+import io.podledger.model.rules.Ids;
 import io.podledger.model.rules.RunStatus;
 import io.podledger.model.rules.RunStatus.Details;
 import io.podledger.model.rules.RunStatus.Rerun;
@@ -16,17 +17,17 @@ import org.jspecify.annotations.Nullable;
  * The current run of a defining object.
  *
  * @param last the latest status; for a run that has ended, the one that ended it
- * @param firstGeneration the object's generation when the run was first seen
+ * @param firstRevision the object's revision when the run was first seen
  * @param inherited a submission that belongs to the run before, and so cannot name this one
  * @param started something was started, so that an edit has something to supersede
  */
 public record Run(
         RunStatus last,
-        long firstGeneration,
+        String firstRevision,
         @Nullable String inherited,
         boolean started,
         @Nullable Instant startedAt) {
-    private static final Details NO_DETAILS = new Details(null, null, null, null, null);
+    private static final Details NO_DETAILS = new Details(null, null, null, Ids.NONE, null);
 
     /** A run has ended, and must be announced. */
     record End(Run run, Outcome outcome, boolean backfill) {}
@@ -49,12 +50,32 @@ public record Run(
             run = before;
             firstSight = false;
         }
-        run = run.seeing(status);
+        run = run.seeing(run.completing(status));
         if (run.hasEnded()) {
-            ends.accept(
-                    new End(run, status.stage() == Stage.SUCCEEDED ? Outcome.SUCCEEDED : Outcome.FAILED, firstSight));
+            ends.accept(new End(run, run.outcome(), firstSight));
         }
         return run;
+    }
+
+    /** An object that no longer says how its last attempt ended may have said so before. */
+    private RunStatus completing(RunStatus status) {
+        if (status.stage() == Stage.OVER
+                && (last.stage() == Stage.ATTEMPT_SUCCEEDED || last.stage() == Stage.ATTEMPT_FAILED)) {
+            return new RunStatus(
+                    last.stage() == Stage.ATTEMPT_SUCCEEDED ? Stage.SUCCEEDED : Stage.FAILED,
+                    last.rerun(),
+                    last.details());
+        }
+        return status;
+    }
+
+    private Outcome outcome() {
+        return switch (last.stage()) {
+            case SUCCEEDED -> Outcome.SUCCEEDED;
+            case FAILED -> Outcome.FAILED;
+            case DELETED -> Outcome.DELETED;
+            default -> Outcome.UNKNOWN;
+        };
     }
 
     boolean hasEnded() {
@@ -67,10 +88,10 @@ public record Run(
         if (rerun == null) {
             return uid;
         }
-        return uid + ":"
-                + (hasOwnSubmission(last)
-                        ? Names.coerce(requireNonNull(rerun.submission()))
-                        : "g" + (hasEnded() ? rerun.generation() : firstGeneration + "-open"));
+        if (hasOwnSubmission(last)) {
+            return uid + ":" + Names.coerce(requireNonNull(rerun.submission()));
+        }
+        return uid + ":" + (hasEnded() ? rerun.revision() : firstRevision + "-open");
     }
 
     /** Until a run starts, the status still describes the one before it. */
@@ -81,18 +102,19 @@ public record Run(
     private static Run opened(RunStatus status, @Nullable String previousSubmission) {
         Rerun rerun = status.rerun();
         if (rerun == null) {
-            return new Run(status, 0, null, false, null);
+            return new Run(status, "", null, false, null);
         }
         boolean unsubmitted =
                 status.stage() == Stage.RESTARTING || (status.stage() == Stage.WAITING && rerun.submissions() == 0);
-        return new Run(status, rerun.generation(), unsubmitted ? rerun.submission() : previousSubmission, false, null);
+        return new Run(status, rerun.revision(), unsubmitted ? rerun.submission() : previousSubmission, false, null);
     }
 
     private Run seeing(RunStatus status) {
-        boolean nowStarted =
-                started || status.stage() == Stage.STARTED || status.stage().isFinal() || hasOwnSubmission(status);
+        boolean nowStarted = started
+                || (status.stage() != Stage.WAITING && status.stage() != Stage.RESTARTING)
+                || hasOwnSubmission(status);
         Instant start = startedAt == null && nowStarted ? status.details().startedAt() : startedAt;
-        return new Run(status, firstGeneration, inherited, nowStarted, start);
+        return new Run(status, firstRevision, inherited, nowStarted, start);
     }
 
     private boolean hasOwnSubmission(RunStatus status) {
@@ -109,7 +131,7 @@ public record Run(
         }
         boolean resubmitted = is.submission() != null && !is.submission().equals(was.submission());
         boolean reopened = status.stage() == Stage.RESTARTING
-                || is.generation() != was.generation()
+                || !is.revision().equals(was.revision())
                 || is.submissions() < was.submissions();
         return resubmitted || (reopened && !status.stage().isFinal());
     }
@@ -123,7 +145,7 @@ public record Run(
         }
         boolean resubmitted = was.submission() != null && !was.submission().equals(is.submission());
         boolean reset = is.submissions() < was.submissions() || (resubmitted && is.submissions() == was.submissions());
-        return status.stage() == Stage.RESTARTING || (reset && is.generation() != firstGeneration);
+        return status.stage() == Stage.RESTARTING || (reset && !is.revision().equals(firstRevision));
     }
 
     private static @Nullable String submission(RunStatus status) {

@@ -7,8 +7,10 @@ import io.podledger.model.Problem;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
 import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
+import io.podledger.model.rules.Ids;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -55,6 +57,7 @@ final class Totals {
                 definition.state(),
                 definition.declared(),
                 definition.recurring(),
+                definition.scale(),
                 unreadable == null ? definition.problem() : unreadable);
         change(meta.namespace(), definition.application(), entry -> entry.definedBy(defined));
     }
@@ -68,6 +71,15 @@ final class Totals {
 
     void count(String namespace, int objects, int unreadable) {
         change(namespace, entry -> entry.counting(objects, unreadable));
+    }
+
+    void setQuota(Meta meta, @Nullable QuotaFacts quota) {
+        change(meta.namespace(), entry -> entry.withQuota(meta.name(), quota));
+    }
+
+    /** What the application's pods called it, even if this event removes it. */
+    Ids ids(String namespace, AppRef application) {
+        return pending(namespace, application).after.ids();
     }
 
     void flush() {
@@ -129,12 +141,16 @@ final class Totals {
     }
 
     private void change(String namespace, AppRef application, UnaryOperator<ApplicationEntry> change) {
-        Pending<ApplicationEntry> pending = applications.computeIfAbsent(
+        Pending<ApplicationEntry> pending = pending(namespace, application);
+        pending.after = change.apply(pending.after);
+    }
+
+    private Pending<ApplicationEntry> pending(String namespace, AppRef application) {
+        return applications.computeIfAbsent(
                 new InNamespace(namespace, application),
                 unused -> new Pending<>(
                         step.store.get(Keys.application(step.cluster, namespace, application)),
                         () -> ApplicationEntry.empty(application, step.stamp())));
-        pending.after = change.apply(pending.after);
     }
 
     private void change(String namespace, UnaryOperator<NamespaceEntry> change) {

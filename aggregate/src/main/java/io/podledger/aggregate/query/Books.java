@@ -3,11 +3,13 @@ package io.podledger.aggregate.query;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
+import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -20,6 +22,14 @@ import org.jspecify.annotations.Nullable;
 public final class Books {
     /** One namespace's part of the store. */
     record Scope(StoreReader store, NamespaceKey key, NamespaceEntry entry, Freshness freshness) {
+        Range<ApplicationEntry> applications() {
+            return Keys.applications(key.cluster()).under(key.namespace());
+        }
+
+        Range<ObjectEntry> objects(GroupKind kind) {
+            return Keys.objects(key.cluster(), kind).under(key.namespace());
+        }
+
         /** Something is only known not to exist while the books are current. */
         Failure missing(String what) {
             return Books.missing(what + " in namespace " + key.namespace(), freshness);
@@ -38,7 +48,7 @@ public final class Books {
         return partitions;
     }
 
-    Instant now() {
+    public Instant now() {
         return clock.instant();
     }
 
@@ -63,6 +73,17 @@ public final class Books {
                     : Failure.unavailable("nothing has been heard from "
                             + (asked == null ? "any cluster" : "cluster " + asked) + " yet: is ingest running?");
         });
+    }
+
+    /** Of one namespace, or of the whole cluster. */
+    public Freshness freshness(String cluster, @Nullable String namespace) {
+        return namespace == null
+                ? inCluster(cluster, store -> cluster).stream()
+                        .map(Found::freshness)
+                        .reduce(Freshness::and)
+                        .orElseThrow()
+                : onPartitionOf(new NamespaceKey(cluster, namespace), (store, freshness) -> freshness)
+                        .value();
     }
 
     <T> List<Found<T>> inCluster(String cluster, Function<StoreReader, T> query) {

@@ -5,6 +5,7 @@ import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.Problem;
+import io.podledger.model.facts.BcsTaskGroupFacts;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.Resources;
@@ -53,6 +54,10 @@ public record PodView(
     static PodView of(String cluster, ObjectEntry entry) {
         Meta meta = entry.object().meta();
         Holding holding = entry.holding();
+        if (holding != null && entry.object().facts() instanceof BcsTaskGroupFacts group) {
+            return of(
+                    cluster, entry, holding, group.status(), group.hostName(), "its status is " + group.status(), null);
+        }
         if (holding == null || !(entry.object().facts() instanceof PodFacts pod)) {
             return new PodView(
                     cluster,
@@ -71,20 +76,32 @@ public record PodView(
                     entry.problem());
         }
         String notCharged = pod.hasEnded() ? "its phase is " + pod.phase() : "it has overstayed its deletion";
+        return of(cluster, entry, holding, pod.phase(), pod.nodeName(), notCharged, arithmetic(PodCharge.of(pod)));
+    }
+
+    private static PodView of(
+            String cluster,
+            ObjectEntry entry,
+            Holding holding,
+            String phase,
+            @Nullable String node,
+            String ifNotCharged,
+            @Nullable Arithmetic arithmetic) {
+        Meta meta = entry.object().meta();
         return new PodView(
                 cluster,
                 meta.namespace(),
                 meta.name(),
                 meta.uid(),
                 holding.application(),
-                pod.phase(),
-                pod.nodeName(),
+                phase,
+                node,
                 holding.held().capped(),
                 holding.placedAmount().capped(),
                 holding.held().exceedsCap(),
-                holding.held().isEmpty() ? notCharged : null,
+                holding.held().isEmpty() ? ifNotCharged : null,
                 holding.releasedAfter(),
-                arithmetic(PodCharge.of(pod)),
+                arithmetic,
                 entry.problem());
     }
 

@@ -3,7 +3,6 @@ package io.podledger.aggregate.query;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Keys;
-import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
@@ -56,7 +55,7 @@ public final class UsageQueries {
                 key,
                 first -> Books.withApplications(
                         first,
-                        applicationsOf(key),
+                        first.applications(),
                         null,
                         (scope, cursor) -> new NamespaceView(
                                 scope.entry().toRecord(key),
@@ -69,16 +68,18 @@ public final class UsageQueries {
     public ApplicationPage applications(NamespaceKey key, Paging paging) {
         return books.inNamespace(
                         key,
-                        first -> Books.withApplications(first, applicationsOf(key), paging.after(), (scope, cursor) -> {
-                            Page<ApplicationEntry> page = Page.merge(
-                                    List.of(new Found<>(cursor.take(paging.probe()), scope.freshness())), paging);
-                            Figures total = scope.entry().figures();
-                            Figures rest = page.items().stream()
-                                    .map(ApplicationEntry::figures)
-                                    .reduce(total, Figures::minus);
-                            return new ApplicationPage(
-                                    page.map(entry -> entry.toRecord(key)), rest.capped(), total.capped());
-                        }))
+                        first ->
+                                Books.withApplications(first, first.applications(), paging.after(), (scope, cursor) -> {
+                                    Page<ApplicationEntry> page = Page.merge(
+                                            List.of(new Found<>(cursor.take(paging.probe()), scope.freshness())),
+                                            paging);
+                                    Figures total = scope.entry().figures();
+                                    Figures rest = page.items().stream()
+                                            .map(ApplicationEntry::figures)
+                                            .reduce(total, Figures::minus);
+                                    return new ApplicationPage(
+                                            page.map(entry -> entry.toRecord(key)), rest.capped(), total.capped());
+                                }))
                 .value();
     }
 
@@ -86,7 +87,7 @@ public final class UsageQueries {
     public Found<ApplicationView> application(NamespaceKey key, String kind, String name) {
         return books.inNamespace(
                 key,
-                first -> Books.withApplications(first, applicationsOf(key).under(name), null, (scope, cursor) -> {
+                first -> Books.withApplications(first, first.applications().under(name), null, (scope, cursor) -> {
                     List<ApplicationEntry> matches = cursor.take(Integer.MAX_VALUE).stream()
                             .map(Row::value)
                             .filter(entry -> entry.application().groupKind().answersTo(kind))
@@ -104,9 +105,5 @@ public final class UsageQueries {
                             entry.toRecord(key),
                             scope.entry().figures().minus(entry.figures()).capped());
                 }));
-    }
-
-    private static Range<ApplicationEntry> applicationsOf(NamespaceKey key) {
-        return Keys.applications(key.cluster()).under(key.namespace());
     }
 }

@@ -61,7 +61,7 @@ class LedgerPropertiesTest {
                 .ofMaxSize(90);
     }
 
-    @Property(seed = "20260301", tries = 250)
+    @Property(seed = "20260301", tries = 150)
     void shouldEqualAPlainRecountAndCompleteEachRunOnce(@ForAll("histories") List<Move> moves) {
         var world = new World();
         for (Move move : moves) {

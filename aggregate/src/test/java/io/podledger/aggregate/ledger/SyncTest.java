@@ -79,6 +79,7 @@ class SyncTest {
         assertThat(bench.status().freshness().stale()).isTrue();
         assertThat(bench.millicpu("held")).isEqualTo(2000);
         assertThat(bench.start(namespace("ns")).millicpu("held")).isZero();
+        assertThat(bench.outcomes()).containsExactly("unknown");
         assertThat(bench.status().blindIntervals())
                 .extracting(Blind::from, Blind::to)
                 .containsExactly(tuple(Bench.START, bench.now));
@@ -95,6 +96,9 @@ class SyncTest {
     void shouldCloseTheFirstLifetimeOfANameThatIsReused() {
         bench.start(pod("a", 2).uid("first")).put(pod("a", 3).uid("second"));
         assertThat(bench.millicpu("held")).isEqualTo(3000);
+        assertThat(bench.records(Topic.COMPLETIONS))
+                .extracting(run -> run.get("uid").asText())
+                .containsExactly("first");
         assertThat(bench.status().inferredDeletions()).isEqualTo(1);
         assertThat(bench.delete(pod("a", 2).uid("first")).millicpu("held")).isEqualTo(3000);
     }

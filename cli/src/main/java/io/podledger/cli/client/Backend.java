@@ -14,6 +14,8 @@ import java.util.Map;
 public interface Backend {
     JsonNode get(Route route, Map<String, String> parameters);
 
+    JsonNode fit(Map<String, String> parameters, byte[] manifest);
+
     /** Follows the pages of a list, until it has {@code most} items. */
     default JsonNode list(Route route, Map<String, String> parameters, int most) {
         var asked = new HashMap<>(parameters);

@@ -56,4 +56,9 @@ public final class FileBackend implements Backend {
     public JsonNode get(Route route, Map<String, String> parameters) {
         return Json.tree(queries.answer(route, new Question(parameters)));
     }
+
+    @Override
+    public JsonNode fit(Map<String, String> parameters, byte[] manifest) {
+        return Json.tree(queries.fit(new Question(parameters), manifest));
+    }
 }

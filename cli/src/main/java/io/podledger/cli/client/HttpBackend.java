@@ -7,8 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.Route;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
+import io.podledger.model.event.Event;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -48,6 +52,32 @@ public final class HttpBackend implements Backend {
         }
     }
 
+    @Override
+    public JsonNode fit(Map<String, String> parameters, byte[] manifest) {
+        try {
+            HttpURLConnection connection = open(Route.FIT, parameters);
+            connection.setRequestProperty("Content-Type", "application/json");
+            connection.setDoOutput(true);
+            try (OutputStream body = connection.getOutputStream()) {
+                body.write(manifest);
+            }
+            return answer(connection);
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    BufferedReader stream(Route route, Map<String, String> parameters) {
+        try {
+            HttpURLConnection connection = open(route, parameters);
+            // The server speaks every few seconds, so silence means that the connection is dead.
+            connection.setReadTimeout((int) Event.MAX_SILENCE.toMillis());
+            return new BufferedReader(new InputStreamReader(body(connection, "text/event-stream"), UTF_8));
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
     private HttpURLConnection open(Route route, Map<String, String> parameters) throws IOException {
         String path = route.path();
         var query = new StringJoiner("&", "?", "").setEmptyValue("");
@@ -67,12 +97,16 @@ public final class HttpBackend implements Backend {
     }
 
     private JsonNode answer(HttpURLConnection connection) throws IOException {
+        try (InputStream body = body(connection, "application/json")) {
+            return Json.MAPPER.readTree(body);
+        }
+    }
+
+    private InputStream body(HttpURLConnection connection, String expectedType) throws IOException {
         int status = connection.getResponseCode();
         String type = requireNonNullElse(connection.getContentType(), "");
-        if (status == HttpURLConnection.HTTP_OK && type.startsWith("application/json")) {
-            try (InputStream body = connection.getInputStream()) {
-                return Json.MAPPER.readTree(body);
-            }
+        if (status == HttpURLConnection.HTTP_OK && type.startsWith(expectedType)) {
+            return connection.getInputStream();
         } else if (!type.startsWith("application/problem+json")) {
             throw Failure.unavailable(
                     server + " does not answer as podledger does (HTTP " + status + "): check --server");

@@ -2,6 +2,7 @@ package io.podledger.cli.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.Amount;
+import io.podledger.model.Units;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Function;

@@ -8,22 +8,46 @@ import java.util.List;
 import java.util.stream.Stream;
 
 public final class CompletionsView implements View {
+    private static final List<Column> COLUMNS = List.of(
+            Column.text("finished", "finishedAt").shownAs(time -> time.replaceFirst("\\.\\d+", "")),
+            Column.text("namespace", "namespace"),
+            Column.text("kind", "kind"),
+            Column.text("name", "name"),
+            Column.text("outcome", "outcome"),
+            Column.amount("cpu still held", "stillHeld", Amount.CPU),
+            Column.text("error", "errorMessage")
+                    .shownAs(text -> text.length() > 80 ? text.substring(0, 79) + "…" : text));
+
+    /** Rows that are printed as they come cannot be measured first. */
+    private static final int[] USUAL_WIDTHS = {20, 16, 16, 24, 10, 14, 0};
+
+    private boolean headed;
+
     @Override
     public void print(JsonNode answer, PrintWriter out) {
-        List<Column> columns = List.of(
-                Column.text("finished", "finishedAt").shownAs(time -> time.replaceFirst("\\.\\d+", "")),
-                Column.text("namespace", "namespace"),
-                Column.text("kind", "kind"),
-                Column.text("name", "name"),
-                Column.text("outcome", "outcome"),
-                Column.amount("cpu still held", "stillHeld", Amount.CPU),
-                Column.text("error", "errorMessage")
-                        .shownAs(text -> text.length() > 80 ? text.substring(0, 79) + "…" : text));
-        new Table(columns, answer.path("items")).print(out);
+        new Table(COLUMNS, answer.path("items")).print(out);
+    }
+
+    /** Prints one more of an endless list: a row, a line of JSON, or a YAML document. */
+    public void printNext(JsonNode completion, Format format, PrintWriter out) {
+        switch (format) {
+            case TABLE -> new Table(COLUMNS, List.of(completion)).print(out, !headed, USUAL_WIDTHS.clone());
+            case CSV -> new Table(csvColumns(List.of()), List.of(completion)).printCsv(out, !headed);
+            case JSON -> out.println(completion);
+            case YAML -> {
+                out.println("---");
+                format.print(completion, this, out);
+            }
+        }
+        headed = true;
     }
 
     @Override
     public Table csv(JsonNode answer) {
+        return new Table(csvColumns(answer.path("items")), answer.path("items"));
+    }
+
+    private static List<Column> csvColumns(Iterable<JsonNode> items) {
         var columns = new ArrayList<Column>();
         Stream.of(
                         "id",
@@ -39,9 +63,10 @@ public final class CompletionsView implements View {
                         "backfill",
                         "attempt",
                         "sparkApplicationId",
+                        "yunikornApplicationId",
                         "errorMessage")
                 .forEach(field -> columns.add(Column.text(field, field)));
-        columns.addAll(Column.everyAmount("stillHeld", answer.path("items")));
-        return new Table(columns, answer.path("items"));
+        columns.addAll(Column.everyAmount("stillHeld", items));
+        return columns;
     }
 }

@@ -28,7 +28,7 @@ public enum Format {
                             .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
                             .build()
                             .writeValueAsString(answer));
-                case CSV -> view.csv(answer).printCsv(out);
+                case CSV -> view.csv(answer).printCsv(out, true);
             }
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);

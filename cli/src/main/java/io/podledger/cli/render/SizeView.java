@@ -3,6 +3,7 @@ package io.podledger.cli.render;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.Json;
+import io.podledger.model.Units;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

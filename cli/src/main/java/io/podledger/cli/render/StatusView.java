@@ -2,6 +2,7 @@ package io.podledger.cli.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.model.Units;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -20,14 +20,21 @@ public record Table(List<Column> columns, Iterable<JsonNode> items) {
     private static final String GAP = "   ";
 
     public void print(PrintWriter out) {
+        print(out, true, new int[columns.size()]);
+    }
+
+    /** The widths given are the least; they grow to fit. */
+    void print(PrintWriter out, boolean headed, int[] widths) {
         var lines = new ArrayList<List<String>>();
-        lines.add(columns.stream()
-                .map(column -> Text.printable(column.heading()).toUpperCase(Locale.ROOT))
-                .toList());
+        if (headed) {
+            lines.add(columns.stream()
+                    .map(column -> Text.printable(column.heading()).toUpperCase(Locale.ROOT))
+                    .toList());
+        }
         items.forEach(item -> lines.add(columns.stream()
                 .map(column -> Text.printable(column.shown().apply(item)))
                 .toList()));
-        int[] widths = new int[columns.size()];
+
         lines.forEach(line ->
                 Arrays.setAll(widths, i -> Math.max(widths[i], line.get(i).length())));
         for (List<String> line : lines) {
@@ -40,13 +47,15 @@ public record Table(List<Column> columns, Iterable<JsonNode> items) {
         }
     }
 
-    public void printCsv(PrintWriter out) {
+    void printCsv(PrintWriter out, boolean headed) {
         try (JsonGenerator csv = CsvFactory.builder()
                 .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
                 .enable(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)
                 .build()
                 .createGenerator(out)) {
-            writeRow(csv, Column::name);
+            if (headed) {
+                writeRow(csv, Column::name);
+            }
             for (JsonNode item : items) {
                 writeRow(csv, column -> column.exact().apply(item));
             }

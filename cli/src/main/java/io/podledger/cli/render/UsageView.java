@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
+import io.podledger.model.Units;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,7 +26,11 @@ public final class UsageView implements View {
         JsonNode first = answer.at("/items/0");
         if (!first.has("applications")) {
             List<JsonNode> rows = sorted(answer.path("items"));
-            new Table(withAmounts(rows, Column.text("namespace", "namespace")), rows).print(out);
+            List<Column> columns = withAmounts(rows, Column.text("namespace", "namespace"));
+            if (rows.stream().anyMatch(row -> !row.path("quotas").isEmpty())) {
+                columns.add(Column.computed("tightest quota", "quota", QuotaTable::tightest));
+            }
+            new Table(columns, rows).print(out);
             return;
         }
         List<JsonNode> rows = new ArrayList<>(sorted(first.path("applications")));
@@ -44,6 +49,10 @@ public final class UsageView implements View {
                             : ""));
         }
         new Table(columns, rows).print(out);
+        if (!first.path("quotas").isEmpty()) {
+            out.println();
+            QuotaTable.of(first).print(out);
+        }
     }
 
     @Override

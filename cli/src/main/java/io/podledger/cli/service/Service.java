@@ -6,7 +6,10 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.streams.LedgerStreams;
+import io.podledger.aggregate.streams.Tail;
+import io.podledger.api.EventStreams;
 import io.podledger.api.HttpServer;
+import io.podledger.api.LedgerRoutes;
 import io.podledger.api.Probes;
 import io.podledger.api.Queries;
 import io.podledger.ingest.Feed;
@@ -26,7 +29,7 @@ public final class Service {
 
     private volatile @Nullable Ingester ingester;
     private @Nullable LedgerStreams streams;
-    private @Nullable Queries queries;
+    private @Nullable LedgerRoutes routes;
 
     public Service(Lifetime lifetime, InstantSource clock) {
         this.lifetime = lifetime;
@@ -54,7 +57,10 @@ public final class Service {
         var settings = new LedgerStreams.Settings(kafka.client(), kafka.prefix(), kafka.partitions(), state, instance);
         streams = lifetime.own(new LedgerStreams(settings, meters, lifetime::fail));
         streams.start();
-        queries = new Queries(new Books(streams, clock));
+        var queries = new Queries(new Books(streams, clock));
+        routes = new LedgerRoutes(
+                queries,
+                new EventStreams(queries, new Tail.Opener(kafka.client(), kafka.prefix(), kafka.partitions())));
         return queries;
     }
 
@@ -68,7 +74,11 @@ public final class Service {
             }
         }
         var server = lifetime.own(new HttpServer(
-                given.host(), given.port(), new Probes(this::whyDead, this::whyNotReady), meters, queries));
+                given.host(), given.port(), new Probes(this::whyDead, this::whyNotReady), meters, routes));
+        if (routes != null) {
+            // Closed before the server, which would otherwise wait for its streams.
+            lifetime.own(routes.streams());
+        }
         return "http://" + new Address(given.host(), server.port());
     }
 
@@ -82,8 +92,8 @@ public final class Service {
 
     private Optional<String> whyNotReady() {
         Ingester publisher = ingester;
-        if (queries != null) {
-            return Optional.ofNullable(queries.status().detail());
+        if (routes != null) {
+            return Optional.ofNullable(routes.queries().status().detail());
         }
         return publisher == null || publisher.role() == Ingester.Role.CLAIMING
                 ? Optional.of("ingest is not publishing")

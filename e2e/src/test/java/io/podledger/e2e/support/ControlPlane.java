@@ -76,13 +76,17 @@ public final class ControlPlane {
     }
 
     public Shell.Result withInput(String input, String... arguments) {
+        return Shell.run(input, command(arguments));
+    }
+
+    public List<String> command(String... arguments) {
         Stream<String> base = Stream.of(
                 BIN.resolve("kubectl").toString(),
                 "--kubeconfig",
                 kubeconfig().toString(),
                 "--cache-dir",
                 directory.resolve("cache").toString());
-        return Shell.run(input, Stream.concat(base, Arrays.stream(arguments)).toList());
+        return Stream.concat(base, Arrays.stream(arguments)).toList();
     }
 
     public Tenant namespace(String name) {

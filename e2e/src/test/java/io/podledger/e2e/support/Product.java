@@ -128,8 +128,20 @@ public final class Product implements AutoCloseable {
     }
 
     public JsonNode get(String path) {
-        Reply reply = request(path);
+        return valid("get", path, request(path));
+    }
+
+    public JsonNode post(String path, String body) {
+        return valid(
+                "post",
+                path,
+                send(HttpRequest.newBuilder(URI.create(url() + path)).POST(HttpRequest.BodyPublishers.ofString(body))));
+    }
+
+    /** Every answer that any test gets is held to the OpenAPI document. */
+    private static JsonNode valid(String method, String path, Reply reply) {
         assertThat(reply.status).as(reply.body).isEqualTo(200);
+        Contract.checkAnswer(method, path, reply.json());
         return reply.json();
     }
 

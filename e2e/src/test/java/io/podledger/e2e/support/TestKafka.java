@@ -57,7 +57,7 @@ public final class TestKafka {
         return container.getBootstrapServers();
     }
 
-    /** The committed records of a topic, up to its present end. */
+    /** The committed records of a topic, up to its present end. Each is held to the AsyncAPI document. */
     public static List<ConsumerRecord<String, String>> read(String from, String topic) {
         var config = Map.<String, Object>of(
                 "bootstrap.servers", from, "isolation.level", "read_committed", "fetch.max.wait.ms", 50);
@@ -78,6 +78,7 @@ public final class TestKafka {
                         return partitions.stream()
                                 .allMatch(partition -> consumer.position(partition) >= ends.get(partition));
                     });
+            records.forEach(record -> Contract.checkRecord(topic, record.value()));
             return records;
         }
     }

@@ -82,6 +82,15 @@ final class SimulatedCluster {
         return object;
     }
 
+    static void control(ObjectNode object, String apiVersion, String kind, String name) {
+        object.withArray("/metadata/ownerReferences")
+                .addObject()
+                .put("apiVersion", apiVersion)
+                .put("kind", kind)
+                .put("name", name)
+                .put("controller", true);
+    }
+
     void apply(ObjectNode object) {
         deliver(object, Scope::put);
     }

@@ -23,12 +23,7 @@ final class SimulatedPod {
     }
 
     SimulatedPod controlledBy(String apiVersion, String kind, String name) {
-        json.withArray("/metadata/ownerReferences")
-                .addObject()
-                .put("apiVersion", apiVersion)
-                .put("kind", kind)
-                .put("name", name)
-                .put("controller", true);
+        SimulatedCluster.control(json, apiVersion, kind, name);
         return this;
     }
 

@@ -25,10 +25,13 @@ final class Workloads {
 
     private void populate() {
         namespace("demo-analytics", "analytics");
+        quota("demo-analytics", Map.of("requests.cpu", "80", "requests.memory", "320Gi", "pods", "60"));
+        cronJob("demo-analytics", "compact", 50);
         schedule("demo-analytics", "sessionize", 60, spark("jar", 2, "8g", 6));
         adHoc("demo-analytics", "explore", 35, spark("py", 4, "12g", 3));
 
         namespace("demo-ml", "ml");
+        quota("demo-ml", Map.of("requests.cpu", "64", "requests.nvidia.com/gpu", "6"));
         ObjectNode training = spark("py", 8, "32g", 2);
         training.withObject("/executor/gpu").put("name", "nvidia.com/gpu").put("quantity", 1);
         adHoc("demo-ml", "train", 70, training);
@@ -45,6 +48,41 @@ final class Workloads {
         ObjectNode namespace = cluster.object("v1", "Namespace", name, name);
         namespace.withObject("/metadata/labels").put("team", team);
         cluster.apply(namespace);
+    }
+
+    /** It has no status, so what is used is our own sum. */
+    private void quota(String namespace, Map<String, String> hard) {
+        ObjectNode quota = cluster.object("v1", "ResourceQuota", namespace, "compute");
+        quota.withObject("/spec").set("hard", Json.tree(hard));
+        cluster.apply(quota);
+    }
+
+    private void cronJob(String namespace, String name, int seconds) {
+        cluster.apply(cluster.object("batch/v1", "CronJob", namespace, name));
+        cluster.every(seconds, () -> {
+            String jobName = name + "-" + cluster.suffix();
+            ObjectNode job = cluster.object("batch/v1", "Job", namespace, jobName);
+            SimulatedCluster.control(job, "batch/v1", "CronJob", name);
+            job.withObject("/status").put("startTime", cluster.timestamp());
+            cluster.apply(job);
+            SimulatedPod pod = new SimulatedPod(
+                            cluster, namespace, jobName + "-" + cluster.suffix(), containers(name, "2", "4Gi"))
+                    .controlledBy("batch/v1", "Job", jobName)
+                    .create();
+            cluster.after(seconds / 3, () -> {
+                pod.exit(true);
+                job.withArray("/status/conditions")
+                        .addObject()
+                        .put("type", "Complete")
+                        .put("status", "True")
+                        .put("lastTransitionTime", cluster.timestamp());
+                cluster.apply(job);
+            });
+            cluster.after(seconds * 2L, () -> {
+                cluster.delete(job);
+                pod.delete();
+            });
+        });
     }
 
     private void schedule(String namespace, String name, int seconds, JsonNode template) {
@@ -69,12 +107,13 @@ final class Workloads {
 
     private void deployment(String namespace, String name, int replicas, String cpu, String memory) {
         String hash = cluster.suffix();
-        var resources = new Resources(
-                Map.of(Resources.CPU, Quantity.parse(cpu), Resources.MEMORY, Quantity.parse(memory)),
-                Map.of(Resources.MEMORY, Quantity.parse(memory)));
+        ObjectNode deployment = cluster.object("apps/v1", "Deployment", namespace, name);
+        deployment.withObject("/spec/selector/matchLabels").put("app", name);
         var pods = new ArrayDeque<SimulatedPod>();
         cluster.every(45, () -> {
             int wanted = replicas + cluster.random.nextInt(replicas);
+            deployment.withObject("/spec").put("replicas", wanted);
+            cluster.apply(deployment);
             while (pods.size() > wanted) {
                 pods.remove().delete();
             }
@@ -83,13 +122,20 @@ final class Workloads {
                                 cluster,
                                 namespace,
                                 name + "-" + hash + "-" + cluster.suffix(),
-                                List.of(new Container(name, resources, false)))
+                                containers(name, cpu, memory))
                         .label("app", name)
                         .label("pod-template-hash", hash)
                         .controlledBy("apps/v1", "ReplicaSet", name + "-" + hash)
                         .create());
             }
         });
+    }
+
+    private static List<Container> containers(String name, String cpu, String memory) {
+        var resources = new Resources(
+                Map.of(Resources.CPU, Quantity.parse(cpu), Resources.MEMORY, Quantity.parse(memory)),
+                Map.of(Resources.MEMORY, Quantity.parse(memory)));
+        return List.of(new Container(name, resources, false));
     }
 
     private static ObjectNode spark(String suffix, int cores, String memory, int executors) {

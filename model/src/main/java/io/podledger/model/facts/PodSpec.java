@@ -23,11 +23,9 @@ public record PodSpec(
         @Nullable String priorityClassName,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean activeDeadline,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean crossNamespaceAffinity,
-        @Nullable String schedulerName,
-        @Nullable String restartPolicy) {
+        @Nullable String schedulerName) {
 
-    public static final PodSpec EMPTY =
-            new PodSpec(List.of(), List.of(), null, Map.of(), null, false, false, null, null);
+    public static final PodSpec EMPTY = new PodSpec(List.of(), List.of(), null, Map.of(), null, false, false, null);
 
     public Stream<Container> allContainers() {
         return Stream.concat(initContainers.stream(), containers.stream());
@@ -42,8 +40,20 @@ public record PodSpec(
                 priorityClassName,
                 activeDeadline,
                 crossNamespaceAffinity,
-                schedulerName,
-                restartPolicy);
+                schedulerName);
+    }
+
+    /** With what is set outside a template, where that is set. */
+    public PodSpec scheduled(@Nullable String priorityClass, @Nullable String scheduler, boolean crossNamespace) {
+        return new PodSpec(
+                containers,
+                initContainers,
+                resources,
+                overhead,
+                priorityClass == null ? priorityClassName : priorityClass,
+                activeDeadline,
+                crossNamespace || crossNamespaceAffinity,
+                scheduler == null ? schedulerName : scheduler);
     }
 
     public PodSpec mapResources(UnaryOperator<Resources> change) {

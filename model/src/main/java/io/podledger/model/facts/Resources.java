@@ -14,6 +14,10 @@ public record Resources(Map<String, Quantity> requests, Map<String, Quantity> li
     public static final String MEMORY = "memory";
     public static final Resources NONE = new Resources(Map.of(), Map.of());
 
+    public static boolean isCpuOrMemory(String resource) {
+        return resource.equals(CPU) || resource.equals(MEMORY);
+    }
+
     public boolean isEmpty() {
         return requests.isEmpty() && limits.isEmpty();
     }

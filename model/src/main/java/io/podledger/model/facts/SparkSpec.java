@@ -38,6 +38,7 @@ public record SparkSpec(
      * The driver or the executors.
      *
      * @param fields the typed sizing fields, such as {@code cores} and {@code memory}, by name
+     * @param template with the labels and scheduling fields that the role sets beside it
      */
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Role(
@@ -45,5 +46,5 @@ public record SparkSpec(
             @Nullable Gpu gpu,
             List<Container> sidecars,
             List<Container> initContainers,
-            @Nullable PodSpec template) {}
+            @Nullable PodTemplate template) {}
 }

@@ -5,6 +5,7 @@ import io.podledger.model.AppRef;
 import io.podledger.model.Position;
 import io.podledger.model.Problem;
 import io.podledger.model.Versioned;
+import io.podledger.model.rules.Definition;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ public record ApplicationRecord(
         @Nullable Long generation,
         @Nullable String state,
         @Nullable AppRef parent,
+        @JsonUnwrapped Definition.@Nullable Scale scale,
         @JsonUnwrapped Figures.Capped figures,
         @Nullable Problem problem,
         Instant changedAt,

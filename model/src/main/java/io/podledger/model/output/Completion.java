@@ -31,6 +31,7 @@ public record Completion(
         boolean backfill,
         @Nullable Long attempt,
         @Nullable String sparkApplicationId,
+        @Nullable String yunikornApplicationId,
         @Nullable String errorMessage,
         Amount stillHeld,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped,

@@ -50,6 +50,13 @@ final class Field {
         return !node.isMissingNode() && !node.isNull();
     }
 
+    Field require() {
+        if (!isPresent()) {
+            throw problem("is missing");
+        }
+        return this;
+    }
+
     JsonNode json() {
         return node;
     }
@@ -81,6 +88,12 @@ final class Field {
 
     long integer(long ifAbsent) {
         return requireNonNullElse(integer(), ifAbsent);
+    }
+
+    long count(long ifAbsent) {
+        long count = integer(ifAbsent);
+        expect(count >= 0 && count <= Integer.MAX_VALUE, "a count from 0 to " + Integer.MAX_VALUE);
+        return count;
     }
 
     boolean isTrue() {

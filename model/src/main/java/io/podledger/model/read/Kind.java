@@ -17,7 +17,17 @@ public final class Kind {
             new Kind(GroupKind.POD, "v1", "pods", PodReader::read),
             new Kind(GroupKind.NAMESPACE, "v1", "namespaces", NamespaceReader::read),
             new Kind(GroupKind.KUBEFLOW_APPLICATION, "v1beta2", "sparkapplications", KubeflowReader::application),
-            new Kind(GroupKind.KUBEFLOW_SCHEDULE, "v1beta2", "scheduledsparkapplications", KubeflowReader::schedule));
+            new Kind(GroupKind.KUBEFLOW_SCHEDULE, "v1beta2", "scheduledsparkapplications", KubeflowReader::schedule),
+            new Kind(GroupKind.APACHE_APPLICATION, "v1", "sparkapplications", ApacheReader::application),
+            new Kind(GroupKind.JOB, "v1", "jobs", WorkloadReader::job),
+            new Kind(GroupKind.CRON_JOB, "v1", "cronjobs", WorkloadReader::cronJob),
+            new Kind(GroupKind.DEPLOYMENT, "v1", "deployments", WorkloadReader::replicated),
+            new Kind(GroupKind.STATEFUL_SET, "v1", "statefulsets", WorkloadReader::replicated),
+            new Kind(GroupKind.DAEMON_SET, "v1", "daemonsets", WorkloadReader::daemonSet),
+            new Kind(GroupKind.BCS_TASK_GROUP, "v2", "taskgroups", BcsReader::taskGroup),
+            new Kind(GroupKind.BCS_APPLICATION, "v2", "applications", BcsReader::application),
+            new Kind(GroupKind.QUOTA, "v1", "resourcequotas", QuotaReader::quota),
+            new Kind(GroupKind.LIMIT_RANGE, "v1", "limitranges", QuotaReader::limitRange));
 
     private final GroupKind groupKind;
     private final String version;
@@ -29,6 +39,13 @@ public final class Kind {
         this.version = version;
         this.plural = plural;
         this.reader = reader;
+    }
+
+    public static Kind of(GroupKind groupKind) {
+        return ALL.stream()
+                .filter(kind -> kind.groupKind.equals(groupKind))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** The kind that an object says it is, if that is one of ours. */
@@ -62,6 +79,11 @@ public final class Kind {
 
     public String plural() {
         return plural;
+    }
+
+    /** The key under which a ResourceQuota counts objects of this kind. */
+    public String countKey() {
+        return "count/" + plural + (groupKind.group().isEmpty() ? "" : "." + groupKind.group());
     }
 
     public boolean isNamespaced() {

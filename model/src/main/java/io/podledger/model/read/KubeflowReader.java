@@ -2,24 +2,21 @@ package io.podledger.model.read;
 
 import io.podledger.model.facts.KubeflowApplicationFacts;
 import io.podledger.model.facts.KubeflowScheduleFacts;
+import io.podledger.model.facts.PodSpec;
+import io.podledger.model.facts.PodTemplate;
 import io.podledger.model.facts.SparkSpec;
 import io.podledger.model.rules.SparkConf;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the kinds of {@code sparkoperator.k8s.io}. */
 final class KubeflowReader {
     private static final Set<String> INTEGER_FIELDS = Set.of("cores", "instances");
-    private static final Set<String> TEXT_FIELDS = Set.of(
-            "coreRequest",
-            "coreLimit",
-            "memory",
-            "memoryOverhead",
-            "memoryLimit",
-            "priorityClassName",
-            "schedulerName");
+    private static final Set<String> TEXT_FIELDS =
+            Set.of("coreRequest", "coreLimit", "memory", "memoryOverhead", "memoryLimit");
 
     private KubeflowReader() {}
 
@@ -48,10 +45,7 @@ final class KubeflowReader {
     }
 
     private static SparkSpec spec(Field spec) {
-        if (!spec.isPresent()) {
-            throw spec.problem("is missing");
-        }
-        Field dynamic = spec.get("dynamicAllocation");
+        Field dynamic = spec.require().get("dynamicAllocation");
         return new SparkSpec(
                 language(spec.get("mainApplicationFile").text("")),
                 spec.get("sparkVersion").text(),
@@ -63,8 +57,8 @@ final class KubeflowReader {
                                 dynamic.get("minExecutors").integer(),
                                 dynamic.get("maxExecutors").integer())
                         : null,
-                role(spec.get("driver")),
-                role(spec.get("executor")));
+                role(spec.get("driver"), spec),
+                role(spec.get("executor"), spec));
     }
 
     // The operator does not pass spec.type on, so Spark goes by the file's name. The URL may hold credentials.
@@ -75,7 +69,7 @@ final class KubeflowReader {
         return mainFile.endsWith(".R") || mainFile.endsWith(".r") ? SparkSpec.Language.R : SparkSpec.Language.JVM;
     }
 
-    private static SparkSpec.Role role(Field role) {
+    private static SparkSpec.Role role(Field role, Field spec) {
         var fields = new HashMap<>(role.strings(TEXT_FIELDS::contains));
         fields.putAll(role.map(INTEGER_FIELDS::contains, value -> Objects.toString(value.integer(), "")));
         fields.values().removeIf(String::isEmpty);
@@ -86,6 +80,23 @@ final class KubeflowReader {
                                 gpu.get("name").fact(""), gpu.get("quantity").integer(0))),
                 role.get("sidecars").list(PodSpecReader::container),
                 role.get("initContainers").list(PodSpecReader::container),
-                role.get("template").get("spec").ifPresent(PodSpecReader::read));
+                template(role, spec));
+    }
+
+    private static @Nullable PodTemplate template(Field role, Field spec) {
+        PodTemplate written = PodSpecReader.template(role.get("template"));
+        var labels = new HashMap<>(written.labels());
+        labels.putAll(role.get("labels").strings(key -> true));
+        var annotations = new HashMap<>(written.annotations());
+        annotations.putAll(MetaReader.annotations(role));
+        Field scheduler =
+                role.get("schedulerName").isPresent() ? role.get("schedulerName") : spec.get("batchScheduler");
+        PodSpec pod = written.spec()
+                .scheduled(
+                        role.get("priorityClassName").text(),
+                        scheduler.text(),
+                        PodSpecReader.crossesNamespaces(role.get("affinity")));
+        var template = new PodTemplate(Map.copyOf(labels), Map.copyOf(annotations), pod);
+        return template.equals(PodTemplate.EMPTY) ? null : template;
     }
 }

@@ -30,7 +30,12 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
  * Objects are passed on as they are read, and kinds that are not ours are passed over.
  */
 public final class Manifests {
-    public record Entry(KubeObject object, boolean deleted) {}
+    /**
+     * An object of a kind that we know.
+     *
+     * @param json the whole manifest, secrets and all
+     */
+    public record Entry(KubeObject object, boolean deleted, JsonNode json) {}
 
     private static final int SNIFF = 4096;
 
@@ -149,7 +154,7 @@ public final class Manifests {
         if (kind.isEmpty() || !json.path("apiVersion").isTextual()) {
             throw failure("object " + objects + " is not a Kubernetes object: it needs apiVersion and kind");
         }
-        Kind.of(json).ifPresent(known -> each.accept(new Entry(read(known, json), deleted)));
+        Kind.of(json).ifPresent(known -> each.accept(new Entry(read(known, json), deleted, json)));
     }
 
     private KubeObject read(Kind kind, JsonNode json) {

@@ -6,6 +6,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.rules.YuniKorn;
+import java.util.Map;
 import java.util.UUID;
 
 final class MetaReader {
@@ -36,8 +37,13 @@ final class MetaReader {
                 metadata.get("deletionTimestamp").time(),
                 metadata.get("deletionGracePeriodSeconds").integer(),
                 metadata.get("labels").strings(key -> true),
-                metadata.get("annotations").map(YuniKorn.APP_ID::equals, MetaReader::yuniKornId),
+                annotations(metadata),
                 metadata.get("ownerReferences").list(MetaReader::owner));
+    }
+
+    /** Only those on the allow-list. */
+    static Map<String, String> annotations(Field holder) {
+        return holder.get("annotations").map(YuniKorn.APP_ID::equals, MetaReader::yuniKornId);
     }
 
     // Anyone can write any text here and in an owner reference; it must not make their pod unreadable, and so free.

@@ -2,6 +2,7 @@ package io.podledger.model.read;
 
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.PodSpec;
+import io.podledger.model.facts.PodTemplate;
 import io.podledger.model.facts.Resources;
 import java.util.stream.Stream;
 
@@ -18,8 +19,15 @@ final class PodSpecReader {
                 spec.get("priorityClassName").text(),
                 spec.get("activeDeadlineSeconds").integer(-1) >= 0,
                 crossesNamespaces(spec.get("affinity")),
-                spec.get("schedulerName").text(),
-                spec.get("restartPolicy").text());
+                spec.get("schedulerName").text());
+    }
+
+    static PodTemplate template(Field template) {
+        Field metadata = template.get("metadata");
+        return new PodTemplate(
+                metadata.get("labels").strings(key -> true),
+                MetaReader.annotations(metadata),
+                read(template.get("spec")));
     }
 
     static Container container(Field container) {

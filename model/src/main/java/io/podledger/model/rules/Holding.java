@@ -3,48 +3,69 @@ package io.podledger.model.rules;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
+import io.podledger.model.facts.BcsTaskGroupFacts;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
+import io.podledger.model.facts.Resources;
+import io.podledger.model.quota.PodClass;
+import io.podledger.model.quota.QuotaUse;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a pod adds to its application.
+ * What a pod, or a BCS TaskGroup, adds to its application.
  *
  * @param parent the application's parent, where the pod's labels tell
  * @param held nothing once the pod has ended, or has overstayed its deletion
  * @param releasedAfter when a pod that is being deleted stops being charged
+ * @param podClass which quotas count it; absent for a TaskGroup, which none does
+ * @param roundedUp the thousandths by which {@code held} is more than the exact charge
  */
 public record Holding(
         AppRef application,
         @Nullable AppRef parent,
+        @Nullable Ids ids,
         Amount held,
         boolean placed,
-        @Nullable Instant releasedAfter) {
+        @Nullable Instant releasedAfter,
+        @Nullable PodClass podClass,
+        Amount roundedUp) {
 
     public static Optional<Holding> of(KubeObject object, Instant now) {
+        if (object.facts() instanceof BcsTaskGroupFacts taskGroup) {
+            return Optional.of(BcsRules.holding(taskGroup));
+        }
         return object.facts() instanceof PodFacts pod ? Optional.of(of(object.meta(), pod, now)) : Optional.empty();
     }
 
     private static Holding of(Meta meta, PodFacts pod, Instant now) {
         Instant released = PodCharge.releasedAfter(meta);
-        boolean charged = !pod.hasEnded() && (released == null || !now.isAfter(released));
         AppRef application = Attribution.of(meta, pod.spec());
-        return new Holding(
+        Ids ids = Ids.ofPod(meta, pod.spec());
+        Resources total = PodCharge.of(pod).total();
+        var holding = new Holding(
                 application,
                 application.groupKind().equals(GroupKind.KUBEFLOW_APPLICATION) ? Attribution.schedule(meta) : null,
-                charged ? PodCharge.of(pod).amount() : Amount.NONE,
+                ids.equals(Ids.NONE) ? null : ids,
+                QuotaKeys.amountOf(total).plus(Amount.ONE_POD),
                 pod.nodeName() != null,
-                charged ? released : null);
+                released,
+                PodClass.of(pod.spec(), pod.qosClass()),
+                QuotaKeys.roundedUp(total));
+        return pod.hasEnded() || (released != null && now.isAfter(released)) ? holding.released() : holding;
     }
 
     public Holding released() {
-        return new Holding(application, parent, Amount.NONE, placed, null);
+        return new Holding(application, parent, ids, Amount.NONE, placed, null, podClass, Amount.NONE);
     }
 
     public Amount placedAmount() {
         return placed ? held : Amount.NONE;
+    }
+
+    public QuotaUse quotaUse() {
+        return podClass == null ? QuotaUse.NONE : QuotaUse.ofStoredPod(podClass, held, roundedUp);
     }
 }

@@ -7,8 +7,10 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.facts.KubeflowApplicationFacts;
 import io.podledger.model.facts.KubeflowScheduleFacts;
 import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.PodTemplate;
 import io.podledger.model.facts.SparkSpec;
 import io.podledger.model.rules.RunStatus.Stage;
+import java.util.HashMap;
 import java.util.Set;
 
 /** The life cycle of Kubeflow's applications and schedules. */
@@ -26,12 +28,7 @@ final class KubeflowRules {
         if (spec == null || run.stage().isFinal() || facts.suspend() || SUSPENDED.contains(facts.state())) {
             return definition;
         }
-        return definition.sized(unsized -> {
-            SparkSize size = KubeflowSizing.of(spec);
-            boolean running = DRIVER_HAS_RUN.contains(facts.state());
-            return unsized.declaring(size.with(
-                    running ? size.executors().min() : size.executors().initial()));
-        });
+        return definition.declaring(() -> KubeflowSizing.of(spec), DRIVER_HAS_RUN.contains(facts.state()));
     }
 
     static Definition schedule(Meta meta, KubeflowScheduleFacts facts) {
@@ -43,10 +40,7 @@ final class KubeflowRules {
         if (facts.suspend() || facts.state().equals("FailedValidation")) {
             return definition;
         }
-        return definition.sized(unsized -> {
-            SparkSize size = KubeflowSizing.of(facts.template());
-            return unsized.recurring(size.with(size.executors().initial()));
-        });
+        return definition.recurring(() -> KubeflowSizing.of(facts.template()));
     }
 
     private static RunStatus run(Meta meta, KubeflowApplicationFacts facts) {
@@ -59,13 +53,27 @@ final class KubeflowRules {
         };
         return new RunStatus(
                 stage,
-                new RunStatus.Rerun(
-                        requireNonNullElse(meta.generation(), 1L), facts.submissionId(), facts.submissionAttempts()),
+                new RunStatus.Rerun(RunStatus.Rerun.revisionOf(meta), facts.submissionId(), facts.submissionAttempts()),
                 new RunStatus.Details(
                         facts.lastSubmissionAttemptTime(),
                         facts.terminationTime(),
                         facts.executionAttempts(),
-                        facts.sparkApplicationId(),
+                        ids(meta, facts),
                         facts.errorMessage()));
+    }
+
+    private static Ids ids(Meta meta, KubeflowApplicationFacts facts) {
+        SparkSpec spec = facts.spec();
+        PodTemplate driver = spec == null
+                ? PodTemplate.EMPTY
+                : requireNonNullElse(spec.driver().template(), PodTemplate.EMPTY);
+        // The operator passes the application's own labels on to its pods.
+        var labels = new HashMap<>(meta.labels());
+        labels.putAll(driver.labels());
+        String sparkId = facts.sparkApplicationId();
+        return new Ids(
+                sparkId,
+                YuniKorn.expectedId(
+                        meta.namespace(), new PodTemplate(labels, driver.annotations(), driver.spec()), sparkId));
     }
 }

@@ -85,16 +85,7 @@ public final class KubeflowSizing {
         var containers = appended(pod.containers(), role.sidecars());
         Container main = containers.get(0);
         containers.set(0, main.with(main.resources().overriddenBy(new Resources(Map.of(), limits))));
-        return new PodSpec(
-                containers,
-                appended(pod.initContainers(), role.initContainers()),
-                pod.resources(),
-                pod.overhead(),
-                role.fields().getOrDefault("priorityClassName", pod.priorityClassName()),
-                pod.activeDeadline(),
-                pod.crossNamespaceAffinity(),
-                role.fields().getOrDefault("schedulerName", pod.schedulerName()),
-                pod.restartPolicy());
+        return pod.with(containers, appended(pod.initContainers(), role.initContainers()), pod.resources());
     }
 
     private static List<Container> appended(List<Container> present, List<Container> more) {

@@ -27,12 +27,12 @@ public record PodCharge(PodSpec spec, Resources steady, Resources startup, Resou
 
     /** For a pod that is yet to be created. */
     public static PodCharge of(PodSpec written) {
-        return sum(PodDefaults.apply(written));
+        return asStored(PodDefaults.apply(written));
     }
 
     public static PodCharge of(PodFacts pod) {
         PodSpec spec = PodDefaults.apply(pod.spec());
-        return sum(spec.with(
+        return asStored(spec.with(
                 spec.containers().stream()
                         .map(container -> resized(container, pod))
                         .toList(),
@@ -45,14 +45,21 @@ public record PodCharge(PodSpec spec, Resources steady, Resources startup, Resou
     /** The last instant at which a pod stuck in deletion is charged. No watch event marks it. */
     public static @Nullable Instant releasedAfter(Meta pod) {
         Instant deletion = pod.deletionTimestamp();
-        Long grace = pod.deletionGracePeriodSeconds();
-        return deletion == null || grace == null
-                ? null
-                : deletion.plusSeconds(Math.max(0, Math.min(grace, MAX_GRACE_SECONDS)));
+        return deletion == null || pod.deletionGracePeriodSeconds() == null ? null : deletion.plusSeconds(grace(pod));
     }
 
-    static Resources ofContainers(PodSpec spec) {
-        PodCharge charge = sum(spec);
+    /** The deletion timestamp is already the time of the call plus the grace period. */
+    static @Nullable Instant deletionAskedAt(Meta pod) {
+        Instant deletion = pod.deletionTimestamp();
+        return deletion == null ? null : deletion.minusSeconds(grace(pod));
+    }
+
+    private static long grace(Meta pod) {
+        return Math.max(0, Math.min(requireNonNullElse(pod.deletionGracePeriodSeconds(), 0L), MAX_GRACE_SECONDS));
+    }
+
+    public static Resources ofContainers(PodSpec spec) {
+        PodCharge charge = asStored(spec);
         return charge.steady.max(charge.startup);
     }
 
@@ -70,7 +77,7 @@ public record PodCharge(PodSpec spec, Resources steady, Resources startup, Resou
         return spec.overhead().isEmpty() ? beforeOverhead() : beforeOverhead().plus(chargedOverhead());
     }
 
-    private Resources beforeOverhead() {
+    public Resources beforeOverhead() {
         return steady.max(startup).overriddenBy(podLevel);
     }
 
@@ -78,7 +85,8 @@ public record PodCharge(PodSpec spec, Resources steady, Resources startup, Resou
         return QuotaKeys.amountOf(total()).plus(Amount.ONE_POD);
     }
 
-    private static PodCharge sum(PodSpec spec) {
+    /** For a spec that needs no more defaults. */
+    public static PodCharge asStored(PodSpec spec) {
         Resources sidecars = Resources.NONE;
         Resources startup = Resources.NONE;
         for (Container init : spec.initContainers()) {
@@ -90,8 +98,7 @@ public record PodCharge(PodSpec spec, Resources steady, Resources startup, Resou
         }
         Resources steady = spec.containers().stream().map(Container::resources).reduce(sidecars, Resources::plus);
         Resources podLevel = requireNonNullElse(spec.resources(), Resources.NONE)
-                .only(name ->
-                        name.equals(Resources.CPU) || name.equals(Resources.MEMORY) || QuotaKeys.isHugePages(name));
+                .only(name -> Resources.isCpuOrMemory(name) || QuotaKeys.isHugePages(name));
         return new PodCharge(spec, steady, startup, podLevel);
     }
 

@@ -17,8 +17,7 @@ public final class PodDefaults {
             return spec;
         }
         if (!podLevel.limits().isEmpty()) {
-            Resources containers = PodCharge.ofContainers(spec)
-                    .only(name -> name.equals(Resources.CPU) || name.equals(Resources.MEMORY));
+            Resources containers = PodCharge.ofContainers(spec).only(Resources::isCpuOrMemory);
             podLevel = requestsFrom(containers.requests(), podLevel);
         }
         return spec.with(spec.containers(), spec.initContainers(), requestsFrom(podLevel.limits(), podLevel));

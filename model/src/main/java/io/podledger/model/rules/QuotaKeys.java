@@ -3,9 +3,11 @@ package io.podledger.model.rules;
 import io.podledger.model.Amount;
 import io.podledger.model.Quantity;
 import io.podledger.model.facts.Resources;
+import io.podledger.model.quota.QuotaUse;
 import java.math.BigInteger;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 
 /** Turns resources into the keys under which ResourceQuota counts them. */
 public final class QuotaKeys {
@@ -14,15 +16,50 @@ public final class QuotaKeys {
     private QuotaKeys() {}
 
     public static Amount amountOf(Resources resources) {
+        return keyed(resources, (name, quantity) -> name.equals(Resources.CPU) ? quantity.millis() : quantity.units());
+    }
+
+    /** The thousandths of a byte by which {@link #amountOf} rounds up. */
+    public static Amount roundedUp(Resources resources) {
+        return keyed(
+                resources,
+                (name, quantity) -> name.equals(Resources.CPU)
+                                || quantity.value().scale() <= 0
+                        ? BigInteger.ZERO
+                        : quantity.units().multiply(BigInteger.valueOf(1000)).subtract(quantity.millis()));
+    }
+
+    /** Our key for one of a quota's, which may spell {@code requests.cpu} as {@code cpu}. */
+    public static String ofQuota(String name) {
+        if (WITH_LIMITS.contains(name) || isHugePages(name)) {
+            return key("requests.", name);
+        }
+        return name.equals("requests.cpu") || name.equals("limits.cpu") ? name.replace(".cpu", ".millicpu") : name;
+    }
+
+    /** Whether pods are what counts against a key, as opposed to services, say. */
+    public static boolean isAboutPods(String key) {
+        return key.equals(Amount.PODS)
+                || key.equals(QuotaUse.STORED_PODS)
+                || key.startsWith("limits.")
+                || (key.startsWith("requests.") && !key.equals("requests.storage"));
+    }
+
+    /** Whether a request may be below its limit. */
+    public static boolean mayBeOvercommitted(String resource) {
+        return !isHugePages(resource) && !isExtended(resource);
+    }
+
+    private static Amount keyed(Resources resources, BiFunction<String, Quantity, BigInteger> value) {
         var values = new TreeMap<String, BigInteger>();
         resources.requests().forEach((name, quantity) -> {
-            if (WITH_LIMITS.contains(name) || isHugePages(name) || isExtended(name)) {
-                values.put(key("requests.", name), integer(name, quantity));
+            if (WITH_LIMITS.contains(name) || !mayBeOvercommitted(name)) {
+                values.put(key("requests.", name), value.apply(name, quantity));
             }
         });
         resources.limits().forEach((name, quantity) -> {
             if (WITH_LIMITS.contains(name)) {
-                values.put(key("limits.", name), integer(name, quantity));
+                values.put(key("limits.", name), value.apply(name, quantity));
             }
         });
         return Amount.of(values);
@@ -38,9 +75,5 @@ public final class QuotaKeys {
 
     private static String key(String prefix, String resource) {
         return prefix + (resource.equals(Resources.CPU) ? "millicpu" : resource);
-    }
-
-    private static BigInteger integer(String resource, Quantity quantity) {
-        return resource.equals(Resources.CPU) ? quantity.millis() : quantity.units();
     }
 }

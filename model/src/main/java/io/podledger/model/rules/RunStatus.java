@@ -1,5 +1,8 @@
 package io.podledger.model.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.model.facts.Meta;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -14,29 +17,41 @@ public record RunStatus(Stage stage, @Nullable Rerun rerun, Details details) {
         /** Nothing has been started yet, or the run is between attempts. */
         WAITING,
         STARTED,
+        /** An attempt has ended, and another may follow. */
+        ATTEMPT_SUCCEEDED,
+        ATTEMPT_FAILED,
         /** A spec edit is starting the application afresh. */
         RESTARTING,
         SUCCEEDED,
-        FAILED;
+        FAILED,
+        /** It was stopped by the deletion of its object. */
+        DELETED,
+        /** It is over, and the object no longer says how its last attempt ended. */
+        OVER;
 
         public boolean isFinal() {
-            return this == SUCCEEDED || this == FAILED;
+            return this == SUCCEEDED || this == FAILED || this == DELETED || this == OVER;
         }
     }
 
     /**
      * What tells one run of an object from the next.
      *
+     * @param revision changes with every edit
      * @param submission names the latest attempt; a new run inherits it until its own first attempt
      * @param submissions counts attempts, and starts again with each run
      */
-    public record Rerun(long generation, @Nullable String submission, long submissions) {}
+    public record Rerun(String revision, @Nullable String submission, long submissions) {
+        static String revisionOf(Meta meta) {
+            return "g" + requireNonNullElse(meta.generation(), 1L);
+        }
+    }
 
     /** What a completion says about the run. */
     public record Details(
             @Nullable Instant startedAt,
             @Nullable Instant finishedAt,
             @Nullable Long attempt,
-            @Nullable String sparkApplicationId,
+            Ids ids,
             @Nullable String errorMessage) {}
 }

@@ -3,11 +3,13 @@ package io.podledger.model.rules;
 import io.podledger.model.Amount;
 import io.podledger.model.Problem;
 import io.podledger.model.ProblemException;
+import io.podledger.model.facts.ApacheApplicationFacts;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.KubeflowApplicationFacts;
 import io.podledger.model.facts.KubeflowScheduleFacts;
 import io.podledger.model.facts.PodSpec;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** The pods that Spark will ask Kubernetes for. */
 public record SparkSize(PodSpec driver, PodSpec executor, Executors executors) {
@@ -28,10 +30,16 @@ public record SparkSize(PodSpec driver, PodSpec executor, Executors executors) {
             throw new ProblemException(problem);
         } else if (object.facts() instanceof KubeflowApplicationFacts application) {
             return Optional.ofNullable(application.spec()).map(KubeflowSizing::of);
+        } else if (object.facts() instanceof ApacheApplicationFacts application) {
+            return Optional.ofNullable(application.spec()).map(ApacheRules::size);
         } else if (object.facts() instanceof KubeflowScheduleFacts schedule) {
             return Optional.of(KubeflowSizing.of(schedule.template()));
         }
         return Optional.empty();
+    }
+
+    public SparkSize map(UnaryOperator<PodSpec> change) {
+        return new SparkSize(change.apply(driver), change.apply(executor), executors);
     }
 
     /** The driver and so many executors. */

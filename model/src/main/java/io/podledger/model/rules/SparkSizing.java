@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.model.Quantity;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.PodSpec;
+import io.podledger.model.facts.PodTemplate;
 import io.podledger.model.facts.Resources;
 import io.podledger.model.facts.SparkSpec;
 import java.math.BigDecimal;
@@ -74,7 +75,8 @@ final class SparkSizing {
     }
 
     private PodSpec pod(String name, SparkSpec.Role role, long memoryMib) {
-        PodSpec template = requireNonNullElse(role.template(), PodSpec.EMPTY);
+        PodSpec template =
+                requireNonNullElse(role.template(), PodTemplate.EMPTY).spec();
         String wanted = conf.text("spark.kubernetes." + name + ".podTemplateContainerName")
                 .orElse("");
         var containers = new ArrayList<>(template.containers());

@@ -101,7 +101,11 @@ class KubeflowSizingTest {
         KubeObject application = Yaml.spark(
                 "suspend: " + suspend + ", dynamicAllocation: {enabled: true, initialExecutors: 4, minExecutors: 2}",
                 "applicationState: {state: " + state + "}");
-        assertThat(Definition.of(application).orElseThrow().declared().get(Amount.PODS))
+        assertThat(Definition.of(application)
+                        .map(Definition::declared)
+                        .map(Declared::total)
+                        .orElse(Amount.NONE)
+                        .get(Amount.PODS))
                 .isEqualTo(pods);
     }
 

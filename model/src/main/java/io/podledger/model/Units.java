@@ -1,4 +1,4 @@
-package io.podledger.cli.render;
+package io.podledger.model;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,0 +1,181 @@
+package io.podledger.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.javalin.http.Context;
+import io.podledger.aggregate.query.CompletionQueries;
+import io.podledger.aggregate.streams.Tail;
+import io.podledger.model.Failure;
+import io.podledger.model.Json;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.Topic;
+import io.podledger.model.event.Event;
+import io.podledger.model.output.Completion;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Server-sent events. Each stream reads its topic for itself, so a slow reader holds up nobody else. */
+public final class EventStreams implements AutoCloseable {
+    public static final int MAX_OPEN = 64;
+
+    private static final Duration POLL = Duration.ofMillis(500);
+
+    /** A record's timestamp is by our clock, and its finishedAt by the cluster's. */
+    private static final Duration CLOCK_MARGIN = Duration.ofMinutes(10);
+
+    private interface Handler {
+        void handle(Tail.Entry entry) throws IOException;
+    }
+
+    private final Queries queries;
+    private final Tail.Opener tails;
+    private final Semaphore places = new Semaphore(MAX_OPEN);
+    private volatile boolean closed;
+
+    public EventStreams(Queries queries, Tail.Opener tails) {
+        this.queries = queries;
+        this.tails = tails;
+    }
+
+    void serve(Route route, Question question, Context context) {
+        if (!places.tryAcquire()) {
+            throw Failure.unavailable("this server has its limit of " + MAX_OPEN + " streams open");
+        }
+        var sink = new EventSink(context);
+        try {
+            if (route == Route.COMPLETION_STREAM) {
+                completions(
+                        question,
+                        requireNonNullElse(
+                                context.header("Last-Event-ID"), requireNonNullElse(question.optional("after"), "")),
+                        sink);
+            } else {
+                namespaces(question, sink);
+            }
+        } catch (Failure e) {
+            // Once it has begun, ending the stream is the only way to say so: the client reconnects.
+            if (!sink.hasBegun()) {
+                throw e;
+            }
+        } catch (IOException e) {
+            // The reader has gone.
+        } finally {
+            places.release();
+        }
+    }
+
+    private void completions(Question question, String lastId, EventSink sink) throws IOException {
+        String cluster = queries.cluster(question);
+        CompletionQueries.Filter filter = queries.completionFilter(question);
+        try (Tail tail = tails.open(Topic.COMPLETIONS)) {
+            Instant since = filter.since();
+            var next = new ArrayList<>(
+                    !lastId.isEmpty()
+                            ? resumeAt(lastId, tail)
+                            : since == null ? tail.ends() : tail.offsetsAt(since.minus(CLOCK_MARGIN)));
+            tail.seek(next);
+            Supplier<String> id = () -> next.stream().map(String::valueOf).collect(Collectors.joining("."));
+            sink.send("ready", id.get(), "{}");
+            follow(tail, question, sink, id, entry -> {
+                next.set(entry.partition(), entry.offset() + 1);
+                String value = entry.value();
+                if (value != null
+                        && entry.key().startsWith(cluster + "/")
+                        && filter.matches(Json.read(value.getBytes(UTF_8), Completion.class))) {
+                    sink.send("completion", id.get(), value);
+                }
+            });
+        }
+    }
+
+    /** An event's id is the next offset of every partition. */
+    private static List<Long> resumeAt(String id, Tail tail) {
+        List<Long> starts = tail.starts();
+        List<Long> ends = tail.ends();
+        String[] parts = id.split("\\.", -1);
+        if (parts.length != starts.size() || !Arrays.stream(parts).allMatch(part -> part.matches("\\d{1,18}"))) {
+            throw Failure.badInput("the event id is not one of this stream's");
+        }
+        List<Long> offsets = Arrays.stream(parts).map(Long::valueOf).toList();
+        for (int i = 0; i < parts.length; i++) {
+            if (offsets.get(i) < starts.get(i) || offsets.get(i) > ends.get(i)) {
+                throw Failure.badInput("the event id has expired, or is from another log: start again with since");
+            }
+        }
+        return offsets;
+    }
+
+    private void namespaces(Question question, EventSink sink) throws IOException {
+        String cluster = queries.cluster(question);
+        String only = question.optionalName("namespace");
+        // Before the first sync, an empty start would be a false zero.
+        queries.freshness(question);
+        Predicate<String> wanted =
+                key -> only == null ? key.startsWith(cluster + "/") : key.equals(cluster + "/" + only);
+        try (Tail tail = only == null
+                ? tails.open(Topic.NAMESPACES)
+                : tails.open(Topic.NAMESPACES, new NamespaceKey(cluster, only))) {
+            var current = new TreeMap<String, String>();
+            for (List<Long> ends = tail.ends(); !closed && !tail.hasReached(ends); ) {
+                tail.poll(Duration.ofMillis(50)).stream()
+                        .filter(entry -> wanted.test(entry.key()))
+                        .forEach(entry -> current.compute(entry.key(), (key, old) -> entry.value()));
+            }
+            for (String value : current.values()) {
+                sink.send("namespace", null, value);
+            }
+            current.clear();
+            if (!closed) {
+                sink.send("ready", null, "{}");
+            }
+            follow(tail, question, sink, () -> null, entry -> {
+                String value = entry.value();
+                if (wanted.test(entry.key()) && value != null) {
+                    sink.send("namespace", null, value);
+                } else if (wanted.test(entry.key())) {
+                    sink.sendJson(
+                            "deleted",
+                            null,
+                            new NamespaceKey(cluster, entry.key().substring(cluster.length() + 1)));
+                }
+            });
+        }
+    }
+
+    /** The freshness events tell quiet from dead, and find out whether the reader is still there. */
+    private void follow(Tail tail, Question question, EventSink sink, Supplier<@Nullable String> id, Handler handler)
+            throws IOException {
+        long dueNanos = System.nanoTime();
+        while (!closed) {
+            if (System.nanoTime() - dueNanos >= 0) {
+                dueNanos = System.nanoTime() + Event.HEARTBEAT_INTERVAL.toNanos();
+                try {
+                    sink.sendJson("freshness", id.get(), queries.freshness(question));
+                } catch (Failure e) {
+                    sink.sendJson("unavailable", id.get(), Map.of("detail", String.valueOf(e.getMessage())));
+                }
+            }
+            sink.flush();
+            for (Tail.Entry entry : tail.poll(POLL)) {
+                handler.handle(entry);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+}

@@ -1,0 +1,67 @@
+package io.podledger.cli.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.model.Units;
+import io.podledger.model.rules.QuotaKeys;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A namespace's quotas, a line for each resource. */
+final class QuotaTable {
+    private QuotaTable() {}
+
+    static Table of(JsonNode namespace) {
+        var rows = new ArrayList<JsonNode>();
+        for (JsonNode quota : namespace.path("quotas")) {
+            quota.path("tightest")
+                    .forEach(key -> rows.add(quota.<ObjectNode>deepCopy().put("resource", key.asText())));
+        }
+        var columns = new ArrayList<>(List.of(
+                Column.text("quota", "name"),
+                Column.text("resource", "resource").shownAs(Units::name)));
+        for (String figure : List.of("hard", "used", "held", "drift", "pending", "free")) {
+            columns.add(
+                    Column.computed(figure, figure, row -> cell(row, figure)).rightAligned());
+        }
+        if (rows.stream().anyMatch(row -> row.has("scopes"))) {
+            columns.add(Column.computed(
+                    "scopes",
+                    "scopes",
+                    row -> row.path("scopes")
+                            .valueStream()
+                            .map(QuotaTable::scope)
+                            .collect(Collectors.joining(", "))));
+        }
+        return new Table(columns, rows);
+    }
+
+    /** How full the namespace's tightest quota resource is. */
+    static String tightest(JsonNode namespace) {
+        JsonNode quota = namespace.at("/quotas/0");
+        String key = quota.at("/tightest/0").asText();
+        if (key.isEmpty()) {
+            return "";
+        }
+        double hard = quota.path("hard").path(key).asDouble();
+        return (hard == 0
+                        ? 100
+                        : (long) (100 * (hard - quota.path("free").path(key).asDouble()) / hard)) + "% of "
+                + Units.name(key);
+    }
+
+    private static String cell(JsonNode row, String figure) {
+        String key = row.path("resource").asText();
+        boolean ours = List.of("held", "drift", "pending").contains(figure);
+        return ours && !QuotaKeys.isAboutPods(key)
+                ? ""
+                : Units.human(key, row.path(figure).path(key).bigIntegerValue());
+    }
+
+    private static String scope(JsonNode term) {
+        String operator = term.path("operator").asText();
+        String values = term.path("values").valueStream().map(JsonNode::asText).collect(Collectors.joining("|"));
+        return (term.path("key").asText() + (operator.equals("Exists") ? "" : " " + operator + " " + values)).strip();
+    }
+}

@@ -1,0 +1,71 @@
+asyncapi: 3.0.0
+info:
+  title: podledger
+  version: 0.1.0
+  description: The topics, under their default prefix. docs/topics.md says how to consume them.
+defaultContentType: application/json
+channels:
+  namespaces:
+    address: podledger.namespaces
+    description: The current totals and quotas of each namespace. A null value is a tombstone.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      Namespace:
+        payload: {$ref: "schemas.yaml#/$defs/Namespace"}
+        bindings: {kafka: {key: {type: string, description: "<cluster>/<namespace>"}}}
+  applications:
+    address: podledger.applications
+    description: The current figures of each application, on its namespace's partition. A null value is a tombstone.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      Application:
+        payload: {$ref: "schemas.yaml#/$defs/Application"}
+        bindings: {kafka: {key: {type: string, description: "<cluster>/<namespace>/<Kind.group>/<name>"}}}
+  completions:
+    address: podledger.completions
+    description: One record for each run that has ended, on its namespace's partition.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [delete], retention.ms: 34560000000}}}
+    messages:
+      Completion:
+        payload: {$ref: "schemas.yaml#/$defs/Completion"}
+        bindings: {kafka: {key: {type: string, description: "<cluster>/<namespace>/<Kind.group>/<name>"}}}
+  heartbeats:
+    address: podledger.heartbeats
+    description: How far and how fresh each partition of each cluster is.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [delete], retention.ms: 3600000}}}
+    messages:
+      Heartbeat:
+        payload: {$ref: "schemas.yaml#/$defs/Heartbeat"}
+        bindings: {kafka: {key: {type: string, description: "<cluster>/"}}}
+  rejected:
+    address: podledger.rejected
+    description: What could not be read, and why.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [delete], retention.ms: 2419200000}}}
+    messages:
+      Rejection:
+        payload: {$ref: "schemas.yaml#/$defs/Rejection"}
+        bindings: {kafka: {key: {type: string, description: "<cluster>/<namespace>; either may be empty"}}}
+  events:
+    address: podledger.events
+    description: The log that all else is computed from.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [delete], retention.ms: 34560000000}}}
+    messages:
+      Event:
+        payload: {$ref: "schemas.yaml#/$defs/Event"}
+        bindings: {kafka: {key: {type: string, description: "<cluster>/<namespace>, or <cluster>/ for markers"}}}
+  ingesters:
+    address: podledger.ingesters
+    description: Which ingester publishes each cluster. Only ingesters need it.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      Lease:
+        payload: {$ref: "schemas.yaml#/$defs/Lease"}
+        bindings: {kafka: {key: {type: string, description: "<cluster>"}}}
+operations:
+  publishNamespaces: {action: send, channel: {$ref: "#/channels/namespaces"}}
+  publishApplications: {action: send, channel: {$ref: "#/channels/applications"}}
+  publishCompletions: {action: send, channel: {$ref: "#/channels/completions"}}
+  publishHeartbeats: {action: send, channel: {$ref: "#/channels/heartbeats"}}
+  publishRejected: {action: send, channel: {$ref: "#/channels/rejected"}}
+  publishEvents: {action: send, channel: {$ref: "#/channels/events"}}
+  publishIngesters: {action: send, channel: {$ref: "#/channels/ingesters"}}

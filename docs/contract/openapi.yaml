@@ -1,0 +1,226 @@
+openapi: 3.1.0
+info:
+  title: podledger
+  version: 0.1.0
+  description: Usage, quota and completions of Kubernetes clusters. docs/api.md explains freshness, times and streams.
+servers:
+  - url: http://127.0.0.1:8080
+paths:
+  /v1/status:
+    get:
+      summary: "How every cluster's books stand. It answers even when the figures cannot."
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Status"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces:
+    get:
+      summary: "Every namespace by name; with `namespace`, that one with all its applications."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/NamespacePage"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}:
+    get:
+      summary: "One namespace's totals and quotas."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/NamespaceAnswer"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/applications:
+    get:
+      summary: "A namespace's applications by name. The items and restOfNamespace add up to total."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/ApplicationPage"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/applications/{kind}/{name}:
+    get:
+      summary: "One application, with the rest of its namespace."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - {name: kind, in: path, required: true, schema: {type: string}}
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/ApplicationAnswer"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/pods:
+    get:
+      summary: "A namespace's pods and BCS TaskGroups by name, with the arithmetic behind each charge."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/PodPage"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/pods/{name}:
+    get:
+      summary: "One pod."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/PodAnswer"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/fit:
+    post:
+      summary: "Whether a manifest's pods would be admitted. It changes and reserves nothing."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+      requestBody:
+        required: true
+        description: A manifest with exactly one object that makes pods.
+        content: {application/json: {}, application/yaml: {}}
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Fit"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/completions:
+    get:
+      summary: "The runs that have ended, the latest first."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/outcome"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/CompletionPage"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/streams/completions:
+    get:
+      summary: "Completions as they are announced, resumable by event id."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/outcome"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/after"
+      responses:
+        "200":
+          description: Events `ready`, `completion`, `freshness` and `unavailable`.
+          content: {text/event-stream: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/streams/namespaces:
+    get:
+      summary: "Every namespace as it is now, then each change."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/namespace"
+      responses:
+        "200":
+          description: Events `namespace`, `ready`, `deleted`, `freshness` and `unavailable`.
+          content: {text/event-stream: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /livez:
+    get:
+      summary: Whether the process is still making progress.
+      responses:
+        "200": {description: OK, content: {text/plain: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /readyz:
+    get:
+      summary: Whether it can answer.
+      responses:
+        "200": {description: OK, content: {text/plain: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /metrics:
+    get:
+      summary: Prometheus metrics.
+      responses:
+        "200": {description: OK, content: {text/plain: {}}}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  responses:
+    Problem:
+      description: 400 for a wrong call, 404 for what is known not to exist, 503 with Retry-After when it cannot tell.
+      content: {application/problem+json: {schema: {$ref: "schemas.yaml#/$defs/ProblemDocument"}}}
+  parameters:
+    cluster:
+      name: cluster
+      in: query
+      description: "May be left out while there is only one."
+      schema: {type: string}
+    namespace:
+      name: namespace
+      in: query
+      description: "Only this namespace."
+      schema: {type: string}
+    limit:
+      name: limit
+      in: query
+      description: "The page's size."
+      schema: {type: integer, minimum: 1, maximum: 10000, default: 500}
+    continue:
+      name: continue
+      in: query
+      description: "The token from the page before."
+      schema: {type: string}
+    kind:
+      name: kind
+      in: query
+      description: "Only this `Kind` or `Kind.group`."
+      schema: {type: string}
+    name:
+      name: name
+      in: query
+      description: "Only applications of this name."
+      schema: {type: string}
+    outcome:
+      name: outcome
+      in: query
+      description: "Only this outcome."
+      schema: {type: string}
+    since:
+      name: since
+      in: query
+      description: "A time; the start of what is asked for."
+      schema: {type: string}
+    zone:
+      name: zone
+      in: query
+      description: "For times with no offset, and for steps. A name such as Europe/Berlin."
+      schema: {type: string}
+    after:
+      name: after
+      in: query
+      description: "An event id to go on from. The Last-Event-ID header comes first."
+      schema: {type: string}

@@ -1,0 +1,328 @@
+# The values on the topics and the answers of the API. Later releases may add fields, so none of these is closed.
+$schema: https://json-schema.org/draft/2020-12/schema
+$defs:
+  Time: {type: string, format: date-time}
+  Count: {type: integer, minimum: 0, maximum: 9007199254740991}
+  Signed: {type: integer, minimum: -9007199254740991, maximum: 9007199254740991}
+  Strings: {type: array, items: {type: string}}
+  Amount:
+    description: Integers keyed as ResourceQuota keys them, in bytes or units; cpu is millicpu. Zeros are left out.
+    type: object
+    additionalProperties: {$ref: "#/$defs/Count", minimum: 1}
+  SignedAmount: {type: object, additionalProperties: {$ref: "#/$defs/Signed"}}
+  Versioned: {type: object, required: [schema], properties: {schema: {const: 1}}}
+  Position:
+    description: The record of the events topic that this reflects.
+    type: object
+    required: [partition, offset]
+    properties: {partition: {$ref: "#/$defs/Count"}, offset: {$ref: "#/$defs/Count"}}
+  InNamespace:
+    type: object
+    required: [cluster, namespace]
+    properties: {cluster: {type: string}, namespace: {type: string}}
+  AppRef:
+    type: object
+    required: [group, kind, name]
+    properties: {group: {type: string}, kind: {type: string}, name: {type: string}}
+  Problem:
+    type: object
+    required: [field, reason]
+    properties: {field: {type: string}, reason: {type: string}}
+  Requirement:
+    type: object
+    required: [key, operator]
+    properties: {key: {type: string}, operator: {type: string}, values: {$ref: "#/$defs/Strings"}}
+  Figures:
+    type: object
+    required: [held, placed, declared, committed, recurring]
+    properties:
+      held: {$ref: "#/$defs/Amount"}
+      placed: {$ref: "#/$defs/Amount"}
+      declared: {$ref: "#/$defs/Amount"}
+      committed: {$ref: "#/$defs/Amount"}
+      recurring: {$ref: "#/$defs/Amount"}
+      capped: {const: true, description: A figure stopped at 2^53 - 1.}
+  Quota:
+    type: object
+    required: [name, tightest, hard, used, held, drift, pending, free]
+    properties:
+      name: {type: string}
+      scopes: {type: array, items: {$ref: "#/$defs/Requirement"}}
+      tightest: {$ref: "#/$defs/Strings", description: "Its keys, the one with the smallest share free first."}
+      hard: {$ref: "#/$defs/SignedAmount", description: Zero is kept.}
+      used: {$ref: "#/$defs/Amount", description: The quota's status.used.}
+      held: {$ref: "#/$defs/Amount", description: Our own sum over the pods in its scopes.}
+      drift: {$ref: "#/$defs/SignedAmount", description: used - held.}
+      pending: {$ref: "#/$defs/Amount", description: What accepted applications have yet to create.}
+      free: {$ref: "#/$defs/SignedAmount", description: "hard - max(used, held) - pending. Zero is kept."}
+  Namespace:
+    allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Figures"}]
+    required: [quotas, changedAt, position]
+    properties:
+      quotas: {type: array, items: {$ref: "#/$defs/Quota"}, description: The tightest first.}
+      unreadable: {$ref: "#/$defs/Count", description: Flagged objects that may be missing from the figures.}
+      changedAt: {$ref: "#/$defs/Time"}
+      position: {$ref: "#/$defs/Position"}
+  Application:
+    allOf:
+      - $ref: "#/$defs/Versioned"
+      - $ref: "#/$defs/InNamespace"
+      - $ref: "#/$defs/AppRef"
+      - $ref: "#/$defs/Figures"
+    required: [changedAt, position]
+    properties:
+      uid: {type: string, description: Of the defining object. Absent while only its pods are known.}
+      generation: {type: integer}
+      state: {type: string, description: In the words of the object's own kind.}
+      parent: {$ref: "#/$defs/AppRef"}
+      replicas: {$ref: "#/$defs/Count"}
+      selector: {type: array, items: {$ref: "#/$defs/Requirement"}}
+      problem: {$ref: "#/$defs/Problem", description: Why it could not be read or sized.}
+      changedAt: {$ref: "#/$defs/Time"}
+      position: {$ref: "#/$defs/Position"}
+  Completion:
+    allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/AppRef"}]
+    required: [id, uid, outcome, finishedAt, observedAt, backfill, stillHeld, position]
+    properties:
+      id: {type: string, description: Unique in its cluster.}
+      uid: {type: string}
+      parent: {$ref: "#/$defs/AppRef"}
+      outcome: {enum: [succeeded, failed, deleted, superseded, unknown]}
+      startedAt: {$ref: "#/$defs/Time"}
+      finishedAt: {$ref: "#/$defs/Time", description: "As the object states it, or else observedAt."}
+      observedAt: {$ref: "#/$defs/Time"}
+      backfill: {type: boolean, description: The run had ended when it was first seen.}
+      attempt: {type: integer, description: Counted from 1; 0 if nothing was ever submitted.}
+      sparkApplicationId: {type: string}
+      yunikornApplicationId: {type: string}
+      errorMessage: {type: string}
+      stillHeld: {$ref: "#/$defs/Amount"}
+      capped: {const: true}
+      position: {$ref: "#/$defs/Position"}
+  Origin: {enum: [kubernetes, files, simulated]}
+  Source:
+    type: object
+    required: [ingester, origin, partitions]
+    properties:
+      ingester: {type: string}
+      origin: {$ref: "#/$defs/Origin"}
+      clusterUid: {type: string}
+      partitions: {$ref: "#/$defs/Count"}
+      namespaces: {$ref: "#/$defs/Strings", description: Those watched. Absent for all.}
+  KindStatus:
+    type: object
+    required: [state]
+    properties:
+      state: {enum: [live, stale, absent, unwatched]}
+      reason: {enum: [syncing, forbidden, unreachable, silent]}
+      since: {$ref: "#/$defs/Time", description: When it was last known to be current. Absent if it never was.}
+      namespaces: {$ref: "#/$defs/Strings", description: "Those that are stale, where not all are."}
+  Kinds: {type: object, additionalProperties: {$ref: "#/$defs/KindStatus"}}
+  Heartbeat:
+    allOf: [{$ref: "#/$defs/Versioned"}]
+    required: [cluster, asOf, synced, epoch, source, kinds, position]
+    properties:
+      cluster: {type: string}
+      asOf: {$ref: "#/$defs/Time"}
+      synced: {type: boolean, description: Every total of this partition has been published.}
+      epoch: {$ref: "#/$defs/Count"}
+      source: {$ref: "#/$defs/Source"}
+      kinds: {$ref: "#/$defs/Kinds"}
+      clockSkewSeconds: {type: integer}
+      position: {$ref: "#/$defs/Position"}
+  Rejection:
+    allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/Problem"}]
+    required: [position]
+    properties:
+      cluster: {type: string}
+      namespace: {type: string}
+      group: {type: string}
+      kind: {type: string}
+      name: {type: string}
+      uid: {type: string}
+      position: {$ref: "#/$defs/Position"}
+  Lease:
+    allOf: [{$ref: "#/$defs/Versioned"}]
+    required: [cluster, epoch, source, released]
+    properties:
+      cluster: {type: string}
+      epoch: {$ref: "#/$defs/Count"}
+      source: {$ref: "#/$defs/Source"}
+      released: {type: boolean}
+  Event:
+    allOf: [{$ref: "#/$defs/Versioned"}]
+    required: [type, cluster, observedAt]
+    properties:
+      type: {enum: [claim, seen, deleted, syncStart, syncEnd, heartbeat]}
+      cluster: {type: string}
+      observedAt: {$ref: "#/$defs/Time"}
+      epoch: {$ref: "#/$defs/Count", description: All but claim.}
+      ingester: {type: string, description: claim}
+      action: {enum: [add, update, list], description: seen}
+      object:
+        description: seen. With no facts it is a stub; the object exists and could not be read.
+        type: object
+        required: [kind, meta]
+        properties:
+          kind: {type: string}
+          meta: {type: object, required: [namespace, name, uid], additionalProperties: true}
+          facts: {type: object, required: [type], additionalProperties: true}
+          problem: {$ref: "#/$defs/Problem"}
+      kind: {type: string, description: "deleted, syncStart, syncEnd"}
+      namespace: {type: string, description: deleted}
+      name: {type: string, description: deleted}
+      uid: {type: string, description: deleted}
+      source: {$ref: "#/$defs/Source", description: "syncStart, syncEnd, heartbeat"}
+      sync: {type: integer, description: Pairs a syncStart with its syncEnd.}
+      namespaces: {$ref: "#/$defs/Strings", description: syncStart. Those covered; absent for all.}
+      count: {$ref: "#/$defs/Count", description: syncEnd. The list's objects on this partition.}
+      kinds: {$ref: "#/$defs/Kinds", description: heartbeat}
+      clockSkewSeconds: {type: integer, description: heartbeat}
+
+  Freshness:
+    type: object
+    required: [asOf, ageSeconds, stale, origin]
+    properties:
+      asOf: {$ref: "#/$defs/Time"}
+      ageSeconds: {$ref: "#/$defs/Count"}
+      stale: {type: boolean}
+      staleKinds: {$ref: "#/$defs/Kinds"}
+      origin: {$ref: "#/$defs/Origin"}
+  Fresh: {type: object, required: [freshness], properties: {freshness: {$ref: "#/$defs/Freshness"}}}
+  Page:
+    allOf: [{$ref: "#/$defs/Fresh"}]
+    required: [items]
+    properties: {continue: {type: string, description: Present if there is more.}}
+  NamespaceAnswer: {allOf: [{$ref: "#/$defs/Namespace"}, {$ref: "#/$defs/Fresh"}]}
+  NamespacePage:
+    allOf: [{$ref: "#/$defs/Page"}]
+    properties:
+      items:
+        type: array
+        items:
+          allOf: [{$ref: "#/$defs/Namespace"}]
+          properties: {applications: {type: array, items: {$ref: "#/$defs/Application"}}}
+  ApplicationAnswer:
+    allOf: [{$ref: "#/$defs/Application"}, {$ref: "#/$defs/Fresh"}]
+    required: [restOfNamespace]
+    properties: {restOfNamespace: {$ref: "#/$defs/Figures"}}
+  ApplicationPage:
+    allOf: [{$ref: "#/$defs/Page"}]
+    required: [restOfNamespace, total]
+    properties:
+      items: {type: array, items: {$ref: "#/$defs/Application"}}
+      restOfNamespace: {$ref: "#/$defs/Figures"}
+      total: {$ref: "#/$defs/Figures"}
+  Pod:
+    allOf: [{$ref: "#/$defs/InNamespace"}]
+    required: [name, uid, held, placed]
+    properties:
+      name: {type: string}
+      uid: {type: string}
+      application: {$ref: "#/$defs/AppRef"}
+      phase: {type: string}
+      nodeName: {type: string}
+      held: {$ref: "#/$defs/Amount"}
+      placed: {$ref: "#/$defs/Amount"}
+      capped: {const: true}
+      notCharged: {type: string, description: Why it holds nothing.}
+      releasedAfter: {$ref: "#/$defs/Time"}
+      problem: {$ref: "#/$defs/Problem"}
+      arithmetic:
+        type: object
+        properties:
+          containers:
+            type: array
+            items:
+              type: object
+              properties: {name: {type: string}, role: {enum: [app, sidecar, init]}, amount: {$ref: "#/$defs/Amount"}}
+          steady: {$ref: "#/$defs/Amount"}
+          startup: {$ref: "#/$defs/Amount"}
+          podLevel: {$ref: "#/$defs/Amount"}
+          overhead: {$ref: "#/$defs/Amount"}
+          total: {$ref: "#/$defs/Amount"}
+  PodAnswer: {allOf: [{$ref: "#/$defs/Pod"}, {$ref: "#/$defs/Fresh"}]}
+  PodPage: {allOf: [{$ref: "#/$defs/Page"}], properties: {items: {type: array, items: {$ref: "#/$defs/Pod"}}}}
+  CompletionPage:
+    allOf: [{$ref: "#/$defs/Page"}]
+    properties: {items: {type: array, items: {$ref: "#/$defs/Completion"}}}
+  Trial:
+    type: object
+    required: [verdict, reason, needs, shortfall, refusals]
+    properties:
+      verdict: {enum: [fits, does_not_fit, cannot_tell]}
+      reason: {type: string}
+      executors: {$ref: "#/$defs/Count"}
+      needs: {$ref: "#/$defs/Amount"}
+      shortfall: {$ref: "#/$defs/Amount"}
+      refusals: {$ref: "#/$defs/Strings", description: Why its pods would be refused whatever the headroom.}
+      binding:
+        description: Where it falls shortest; or, if it fits, where it leaves least.
+        type: object
+        required: [quota, resource, free, needs, shortfall]
+        properties:
+          quota: {type: string}
+          resource: {type: string}
+          hard: {$ref: "#/$defs/Count"}
+          used: {$ref: "#/$defs/Count"}
+          held: {$ref: "#/$defs/Count"}
+          drift: {$ref: "#/$defs/Signed"}
+          pending: {$ref: "#/$defs/Count"}
+          free: {$ref: "#/$defs/Signed"}
+          needs: {$ref: "#/$defs/Count"}
+          replaces: {$ref: "#/$defs/Count"}
+          shortfall: {$ref: "#/$defs/Count"}
+  Fit:
+    allOf:
+      - $ref: "#/$defs/InNamespace"
+      - $ref: "#/$defs/AppRef"
+      - $ref: "#/$defs/Trial"
+      - $ref: "#/$defs/Fresh"
+    required: [largestHolders, notConsidered, position]
+    properties:
+      mostExecutors: {$ref: "#/$defs/Count", description: "Absent where no quota limits them, or the driver does not fit."}
+      atMaxExecutors: {$ref: "#/$defs/Trial"}
+      largestHolders:
+        type: array
+        items: {allOf: [{$ref: "#/$defs/AppRef"}], properties: {committed: {$ref: "#/$defs/Count"}}}
+      notConsidered: {$ref: "#/$defs/Strings"}
+      position: {$ref: "#/$defs/Position"}
+  Blind:
+    type: object
+    required: [from, to, kinds]
+    properties: {from: {$ref: "#/$defs/Time"}, to: {$ref: "#/$defs/Time"}, kinds: {$ref: "#/$defs/Strings"}}
+  Status:
+    type: object
+    required: [ready, clusters]
+    properties:
+      ready: {type: boolean}
+      detail: {type: string}
+      clusters:
+        type: array
+        items:
+          allOf: [{$ref: "#/$defs/Fresh"}]
+          required: [cluster, synced, source, kinds]
+          properties:
+            cluster: {type: string}
+            synced: {type: boolean}
+            epoch: {$ref: "#/$defs/Count"}
+            source: {$ref: "#/$defs/Source"}
+            clockSkewSeconds: {type: integer}
+            kinds:
+              type: array
+              items:
+                allOf: [{$ref: "#/$defs/KindStatus"}]
+                properties: {kind: {type: string}, objects: {$ref: "#/$defs/Count"}}
+            unreadable: {$ref: "#/$defs/Count"}
+            inferredDeletions: {$ref: "#/$defs/Count"}
+            blindIntervals: {type: array, items: {$ref: "#/$defs/Blind"}}
+            partitions:
+              type: array
+              items:
+                allOf: [{$ref: "#/$defs/Position"}]
+                properties: {asOf: {$ref: "#/$defs/Time"}, synced: {type: boolean}}
+  ProblemDocument:
+    description: RFC 9457.
+    type: object
+    required: [type, title, status, detail]
+    properties: {type: {type: string}, title: {type: string}, status: {type: integer}, detail: {type: string}}

@@ -1,0 +1,183 @@
+package io.podledger.e2e;
+
+import static io.podledger.e2e.support.Product.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.Mixes;
+import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.TestKafka;
+import io.podledger.model.Amount;
+import io.podledger.model.Json;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The real API server and quota controller are the oracle for fit and for the quota sums. */
+class AdmissionIT {
+    private static final int MIXES = Integer.getInteger("mixes", 220);
+
+    private static KubernetesClient cluster;
+    private static Product up;
+    private static String lastRefusal = "";
+
+    @BeforeAll
+    static void start() {
+        ControlPlane plane = ControlPlane.get();
+        cluster = plane.client();
+        for (String name : List.of("high", "low")) {
+            cluster.resource("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: " + name
+                            + "}, value: 1}")
+                    .create();
+        }
+        up = Product.start("up " + TestKafka.flags("admission.") + " --data-dir " + Shell.directory("data")
+                + " --kubeconfig " + plane.kubeconfig());
+    }
+
+    @AfterAll
+    static void stop() {
+        Optional.ofNullable(up).ifPresent(Product::close);
+    }
+
+    @Test
+    void shouldAgreeWithTheApiServerOnEveryMix() {
+        List<Mixes> mixes = IntStream.range(0, MIXES).mapToObj(Mixes::new).toList();
+        int ranges = 0;
+        for (int i = 0; i < MIXES; i++) {
+            Mixes mix = mixes.get(i);
+            String namespace = "mix-" + i;
+            cluster.resource("{apiVersion: v1, kind: Namespace, metadata: {name: " + namespace + "}}")
+                    .create();
+            IntStream.range(0, mix.upTo(3))
+                    .forEach(n -> create(namespace, Mixes.pod("old-" + n, mix.spec() + mix.deadline())));
+            ranges += mix.upTo(1) == 0 && create(namespace, mix.limitRange()) ? 1 : 0;
+            for (int n = mix.upTo(2); n >= 0; n--) {
+                assertThat(create(namespace, mix.quota("q" + n))).isTrue();
+            }
+        }
+        int made = ranges;
+        eventually(() -> assertThat(up.get("/v1/status").at("/clusters/0/kinds"))
+                .anyMatch(kind -> kind.get("kind").asText().equals("LimitRange")
+                        && kind.get("objects").asInt() == made));
+        var verdicts = new ArrayList<Boolean>();
+        var disagreements = new ArrayList<String>();
+        for (int i = 0; i < MIXES; i++) {
+            String namespace = "mix-" + i;
+            awaitSettled(namespace);
+            Mixes mix = mixes.get(i);
+            int count = 1 + mix.upTo(2);
+            boolean deployment = count > 1 && mix.upTo(1) == 0;
+            String spec = mix.spec() + (deployment ? "" : mix.deadline());
+            String manifest = count == 1
+                    ? Mixes.pod("new", spec)
+                    : (deployment
+                                    ? "{apiVersion: apps/v1, kind: Deployment, spec: {replicas: "
+                                    : "{apiVersion: batch/v1, kind: Job, spec: {parallelism: ")
+                            + count + ", template: {spec: {" + spec + "}}}, metadata: {name: new}}";
+            JsonNode answer = up.post("/v1/namespaces/" + namespace + "/fit", manifest);
+            boolean admitted = IntStream.range(0, count).allMatch(n -> create(namespace, Mixes.pod("new-" + n, spec)));
+            verdicts.add(admitted);
+            if (!answer.get("verdict").asText().equals(admitted ? "fits" : "does_not_fit")) {
+                disagreements.add(namespace + " " + manifest + ": " + answer.get("reason") + ", but "
+                        + (admitted ? "admitted" : lastRefusal));
+            }
+        }
+        assertThat(disagreements).isEmpty();
+        assertThat(Collections.frequency(verdicts, true))
+                .as("how many were admitted")
+                .isBetween(MIXES / 4, MIXES * 3 / 4);
+    }
+
+    @Test
+    void shouldSumToStatusUsedAfterChurn() {
+        var mix = new Mixes(-1);
+        cluster.resource("{apiVersion: v1, kind: Namespace, metadata: {name: churn}}")
+                .create();
+        var pods = cluster.pods().inNamespace("churn");
+        for (int step = 0; step < 300; step++) {
+            String name = "p" + mix.upTo(39);
+            Pod pod = pods.withName(name).get();
+            if (pod == null) {
+                create("churn", Mixes.pod(name, mix.spec() + mix.deadline()));
+            } else if (mix.upTo(1) == 0) {
+                pods.withName(name).delete();
+            } else if (pod.getStatus().getPhase().equals("Pending")) {
+                pod.getStatus()
+                        .setPhase(List.of("Running", "Succeeded", "Failed").get(mix.upTo(2)));
+                pods.resource(pod).updateStatus();
+            }
+            if (step % 20 == 0) {
+                // Roomy, so that they count without refusing.
+                create(
+                        "churn",
+                        mix.quota("q" + step)
+                                .replaceAll("(pods|cpu|gpu): \\w+", "$1: 999")
+                                .replaceAll("memory: [\\w.]+", "memory: 9Ti"));
+            }
+        }
+        awaitSettled("churn");
+        assertThat(up.get("/v1/namespaces/churn").get("quotas"))
+                .hasSize(15)
+                .filteredOn(quota -> quota.get("held").size() > 1)
+                .hasSizeGreaterThan(5);
+    }
+
+    /** Until our sum, our copy of status.used and the cluster's own are all the same. */
+    private static void awaitSettled(String namespace) {
+        eventually(() -> {
+            List<ResourceQuota> real =
+                    cluster.resourceQuotas().inNamespace(namespace).list().getItems();
+            JsonNode ours = up.get("/v1/namespaces/" + namespace).get("quotas");
+            assertThat(ours).hasSameSizeAs(real);
+            for (ResourceQuota quota : real) {
+                var used = new HashMap<String, BigInteger>();
+                quota.getStatus()
+                        .getUsed()
+                        .forEach((key, value) -> used.put(
+                                key.replaceFirst("^(cpu|memory)$", "requests.$1")
+                                        .replace(".cpu", ".millicpu"),
+                                value.getNumericalAmount()
+                                        .movePointRight(key.endsWith("cpu") ? 3 : 0)
+                                        .setScale(0, RoundingMode.CEILING)
+                                        .toBigInteger()));
+                assertThat(used).hasSameSizeAs(quota.getSpec().getHard());
+                assertThat(ours)
+                        .filteredOn(line -> line.get("name")
+                                .asText()
+                                .equals(quota.getMetadata().getName()))
+                        .singleElement()
+                        .satisfies(line -> {
+                            assertThat(line.get("held"))
+                                    .as(namespace + " " + line)
+                                    .isEqualTo(Json.tree(Amount.of(used)));
+                            assertThat(line.get("drift")).isEmpty();
+                        });
+            }
+        });
+    }
+
+    private static boolean create(String namespace, String yaml) {
+        try {
+            cluster.resource(yaml).inNamespace(namespace).create();
+            return true;
+        } catch (KubernetesClientException e) {
+            assertThat(e.getCode()).as(e.getMessage()).isIn(403, 422);
+            lastRefusal = e.getStatus().getMessage();
+            return false;
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package io.podledger.model.facts;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.podledger.model.Quantity;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A BlueKing BCS TaskGroup, which stands in for a pod. */
+@JsonTypeName("bcsTaskGroup")
+public record BcsTaskGroupFacts(
+        String appId, String status, @Nullable String hostName, Map<String, Quantity> requests) implements Facts {}

@@ -1,0 +1,11 @@
+package io.podledger.model.facts;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a Job runs, and how many pods at once. */
+public record JobSpec(
+        PodTemplate template, long parallelism, @Nullable Long completions) {
+    public long podsAtOnce() {
+        return completions == null ? parallelism : Math.min(parallelism, completions);
+    }
+}

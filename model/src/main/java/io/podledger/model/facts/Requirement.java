@@ -1,0 +1,19 @@
+package io.podledger.model.facts;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One term of a label selector or of a quota's scope selector. */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record Requirement(String key, String operator, List<String> values) {
+    public boolean isMetBy(@Nullable String value) {
+        return switch (operator) {
+            case "In" -> value != null && values.contains(value);
+            case "NotIn" -> value == null || !values.contains(value);
+            case "Exists" -> value != null;
+            case "DoesNotExist" -> value == null;
+            default -> false;
+        };
+    }
+}

@@ -1,0 +1,96 @@
+package io.podledger.model.quota;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import java.math.BigInteger;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a manifest's pods would be admitted.
+ *
+ * @param mostExecutors absent where no quota limits them, or where not even the driver fits
+ * @param atMaxExecutors with dynamic allocation; where that has no maximum, its executors are absent
+ * @param largestHolders of the binding resource, within the binding quota
+ */
+public record FitAnswer(
+        @JsonUnwrapped Trial trial,
+        @Nullable Long mostExecutors,
+        @Nullable Trial atMaxExecutors,
+        List<Holder> largestHolders,
+        List<String> notConsidered) {
+
+    public enum Verdict {
+        FITS,
+        DOES_NOT_FIT,
+        CANNOT_TELL
+    }
+
+    /**
+     * The answer for one number of executors.
+     *
+     * @param needs all its pods together, with the LimitRanges' defaults
+     * @param binding where it falls shortest; or, if it fits, where it leaves least
+     * @param shortfall by resource, the most that any quota lacks
+     * @param refusals why its pods would be refused whatever the headroom
+     */
+    public record Trial(
+            Verdict verdict,
+            String reason,
+            @Nullable Long executors,
+            Amount needs,
+            @Nullable Binding binding,
+            Amount shortfall,
+            List<String> refusals) {
+
+        static Trial refused(String reason) {
+            return new Trial(Verdict.DOES_NOT_FIT, reason, null, Amount.NONE, null, Amount.NONE, List.of(reason));
+        }
+
+        Trial doubted(String why) {
+            return new Trial(
+                    Verdict.CANNOT_TELL,
+                    why + "; by what is known, " + reason,
+                    executors,
+                    needs,
+                    binding,
+                    shortfall,
+                    refusals);
+        }
+    }
+
+    /**
+     * One resource of one quota.
+     *
+     * @param replaces what the same application has already, and would give back
+     */
+    public record Binding(
+            String quota,
+            String resource,
+            BigInteger hard,
+            BigInteger used,
+            BigInteger held,
+            BigInteger drift,
+            BigInteger pending,
+            BigInteger free,
+            BigInteger needs,
+            BigInteger replaces,
+            BigInteger shortfall) {}
+
+    public record Holder(@JsonUnwrapped AppRef application, BigInteger committed) {}
+
+    /** For a manifest that would never come to have pods. */
+    public static FitAnswer refused(String reason) {
+        return new FitAnswer(Trial.refused(reason), null, null, List.of(), List.of());
+    }
+
+    public FitAnswer doubted(String why) {
+        return new FitAnswer(
+                trial.doubted(why),
+                mostExecutors,
+                atMaxExecutors == null ? null : atMaxExecutors.doubted(why),
+                largestHolders,
+                notConsidered);
+    }
+}

@@ -1,0 +1,62 @@
+package io.podledger.model.quota;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.podledger.model.Amount;
+import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.facts.Requirement;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * One ResourceQuota, as it is published with its namespace.
+ *
+ * @param tightest its resources, the one with the smallest share free first
+ * @param used its {@code status.used}
+ * @param held our own sum over the pods in its scopes
+ * @param drift used less held, for the keys that are about pods
+ * @param pending what accepted applications have yet to create
+ * @param free hard, less the larger of used and held, less pending
+ */
+public record QuotaRecord(
+        String name,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Requirement> scopes,
+        List<String> tightest,
+        Map<String, BigInteger> hard,
+        Amount used,
+        Amount held,
+        Amount drift,
+        Amount pending,
+        Map<String, BigInteger> free) {
+
+    /** The tightest quota first. */
+    public static List<QuotaRecord> of(Map<String, QuotaFacts> quotas, QuotaUse use) {
+        record Quota(String name, QuotaFacts facts, List<Headroom> lines) {}
+        return quotas.entrySet().stream()
+                .map(quota -> new Quota(quota.getKey(), quota.getValue(), Headroom.of(quota.getValue(), use)))
+                .sorted(Comparator.comparingDouble((Quota quota) ->
+                                quota.lines.isEmpty() ? 1 : quota.lines.get(0).shareFreeAfter(BigInteger.ZERO))
+                        .thenComparing(Quota::name))
+                .map(quota -> new QuotaRecord(
+                        quota.name,
+                        quota.facts.scopes(),
+                        quota.lines.stream().map(Headroom::key).toList(),
+                        column(quota.lines, Headroom::hard, RoundingMode.CEILING),
+                        Amount.of(column(quota.lines, Headroom::used, RoundingMode.CEILING)),
+                        Amount.of(column(quota.lines, Headroom::held, RoundingMode.CEILING)),
+                        Amount.of(column(quota.lines, Headroom::drift, RoundingMode.UP)),
+                        Amount.of(column(quota.lines, Headroom::pending, RoundingMode.CEILING)),
+                        column(quota.lines, Headroom::free, RoundingMode.FLOOR)))
+                .toList();
+    }
+
+    private static Map<String, BigInteger> column(
+            List<Headroom> lines, Function<Headroom, BigInteger> figure, RoundingMode rounding) {
+        return lines.stream()
+                .collect(Collectors.toMap(Headroom::key, line -> Headroom.whole(figure.apply(line), rounding)));
+    }
+}

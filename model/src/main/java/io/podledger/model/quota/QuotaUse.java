@@ -1,0 +1,111 @@
+package io.podledger.model.quota;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.podledger.model.Amount;
+import io.podledger.model.facts.QuotaFacts;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+
+/**
+ * What pods hold, and what is yet to come, summed by class of pod. A namespace has few classes, so any quota's sum
+ * can be had from this, however many pods there are and whenever the quota appears.
+ */
+public record QuotaUse(List<Share> shares) {
+    public static final QuotaUse NONE = new QuotaUse(List.of());
+
+    /** ResourceQuota's key for every stored pod, ended or not. */
+    public static final String STORED_PODS = "count/pods";
+
+    private static final int THOUSANDTHS = 1000;
+
+    /**
+     * The sum of one class.
+     *
+     * @param roundedUp Kubernetes sums fractions of a byte exactly; these thousandths undo our rounding of each pod
+     */
+    public record Share(PodClass podClass, Amount held, Amount roundedUp, Amount pending) {
+        private Share with(Share other, BinaryOperator<Amount> operator) {
+            return new Share(
+                    podClass,
+                    operator.apply(held, other.held),
+                    operator.apply(roundedUp, other.roundedUp),
+                    operator.apply(pending, other.pending));
+        }
+
+        private boolean isEmpty() {
+            return held.isEmpty() && pending.isEmpty();
+        }
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public static QuotaUse of(Share[] shares) {
+        return new QuotaUse(List.of(shares));
+    }
+
+    @JsonValue
+    @Override
+    public List<Share> shares() {
+        return shares;
+    }
+
+    public static QuotaUse ofStoredPod(PodClass podClass, Amount held, Amount roundedUp) {
+        return new QuotaUse(List.of(new Share(podClass, held.plus(Amount.of(STORED_PODS, 1)), roundedUp, Amount.NONE)));
+    }
+
+    public static QuotaUse pending(PodClass podClass, Amount amount) {
+        Amount stored = Amount.of(Map.of(STORED_PODS, amount.get(Amount.PODS)));
+        return amount.isEmpty()
+                ? NONE
+                : new QuotaUse(List.of(new Share(podClass, Amount.NONE, Amount.NONE, amount.plus(stored))));
+    }
+
+    public QuotaUse plus(QuotaUse other) {
+        return combine(other, Amount::plus);
+    }
+
+    public QuotaUse minus(QuotaUse other) {
+        return combine(other, Amount::minus);
+    }
+
+    QuotaUse times(long factor) {
+        return new QuotaUse(shares.stream()
+                .map(share -> share.with(share, (amount, same) -> amount.times(factor)))
+                .toList());
+    }
+
+    /** In thousandths of each key's unit, which is exact. */
+    Amount heldIn(QuotaFacts quota) {
+        return sum(quota, share -> share.held.times(THOUSANDTHS).minus(share.roundedUp));
+    }
+
+    /** In thousandths. */
+    Amount pendingIn(QuotaFacts quota) {
+        return sum(quota, share -> share.pending.times(THOUSANDTHS));
+    }
+
+    private Amount sum(QuotaFacts quota, Function<Share, Amount> part) {
+        return shares.stream()
+                .filter(share -> share.podClass.isIn(quota))
+                .map(part)
+                .reduce(Amount.NONE, Amount::plus);
+    }
+
+    private QuotaUse combine(QuotaUse other, BinaryOperator<Amount> operator) {
+        if (other.shares.isEmpty()) {
+            return this;
+        }
+        var byClass = new LinkedHashMap<PodClass, Share>();
+        shares.forEach(share -> byClass.put(share.podClass, share));
+        for (Share share : other.shares) {
+            Share ours = byClass.getOrDefault(
+                    share.podClass, new Share(share.podClass, Amount.NONE, Amount.NONE, Amount.NONE));
+            byClass.put(share.podClass, ours.with(share, operator));
+        }
+        return new QuotaUse(
+                byClass.values().stream().filter(share -> !share.isEmpty()).toList());
+    }
+}
