@@ -20,6 +20,8 @@ paths:
       parameters:
         - $ref: "#/components/parameters/cluster"
         - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/at"
+        - $ref: "#/components/parameters/zone"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/continue"
       responses:
@@ -33,6 +35,8 @@ paths:
       parameters:
         - {name: ns, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/at"
+        - $ref: "#/components/parameters/zone"
       responses:
         "200":
           description: The answer.
@@ -44,6 +48,8 @@ paths:
       parameters:
         - {name: ns, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/at"
+        - $ref: "#/components/parameters/zone"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/continue"
       responses:
@@ -59,6 +65,8 @@ paths:
         - {name: kind, in: path, required: true, schema: {type: string}}
         - {name: name, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/at"
+        - $ref: "#/components/parameters/zone"
       responses:
         "200":
           description: The answer.
@@ -88,6 +96,38 @@ paths:
         "200":
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/PodAnswer"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/history:
+    get:
+      summary: "A namespace's figures over time, as a series for a chart."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/points"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/History"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/report:
+    get:
+      summary: "Resource-hours over a window."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - $ref: "#/components/parameters/step"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/groupBy"
+        - $ref: "#/components/parameters/basis"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Report"}}}
         default: {$ref: "#/components/responses/Problem"}
   /v1/namespaces/{ns}/fit:
     post:
@@ -171,7 +211,7 @@ paths:
 components:
   responses:
     Problem:
-      description: 400 for a wrong call, 404 for what is known not to exist, 503 with Retry-After when it cannot tell.
+      description: 400 for a wrong call, 404 for what is known not to exist, 422 for a time out of range, 503 with Retry-After when it cannot tell.
       content: {application/problem+json: {schema: {$ref: "schemas.yaml#/$defs/ProblemDocument"}}}
   parameters:
     cluster:
@@ -184,6 +224,16 @@ components:
       in: query
       description: "Only this namespace."
       schema: {type: string}
+    at:
+      name: at
+      in: query
+      description: "A past time to answer for."
+      schema: {type: string}
+    zone:
+      name: zone
+      in: query
+      description: "For times with no offset, and for steps. A name such as Europe/Berlin."
+      schema: {type: string}
     limit:
       name: limit
       in: query
@@ -193,6 +243,36 @@ components:
       name: continue
       in: query
       description: "The token from the page before."
+      schema: {type: string}
+    since:
+      name: since
+      in: query
+      description: "A time; the start of what is asked for."
+      schema: {type: string}
+    until:
+      name: until
+      in: query
+      description: "A time; the end of the window, which it does not include. Default now."
+      schema: {type: string}
+    points:
+      name: points
+      in: query
+      description: "How many points the series has."
+      schema: {type: integer, minimum: 1, maximum: 2500, default: 120}
+    step:
+      name: step
+      in: query
+      description: "hour, day or month."
+      schema: {type: string}
+    groupBy:
+      name: groupBy
+      in: query
+      description: "cluster, namespace, application, parent or team."
+      schema: {type: string}
+    basis:
+      name: basis
+      in: query
+      description: "held, placed or committed."
       schema: {type: string}
     kind:
       name: kind
@@ -208,16 +288,6 @@ components:
       name: outcome
       in: query
       description: "Only this outcome."
-      schema: {type: string}
-    since:
-      name: since
-      in: query
-      description: "A time; the start of what is asked for."
-      schema: {type: string}
-    zone:
-      name: zone
-      in: query
-      description: "For times with no offset, and for steps. A name such as Europe/Berlin."
       schema: {type: string}
     after:
       name: after

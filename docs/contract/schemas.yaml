@@ -9,6 +9,10 @@ $defs:
     description: Integers keyed as ResourceQuota keys them, in bytes or units; cpu is millicpu. Zeros are left out.
     type: object
     additionalProperties: {$ref: "#/$defs/Count", minimum: 1}
+  Seconds:
+    description: An amount multiplied by seconds. Exact, and so written as text.
+    type: object
+    additionalProperties: {type: string, pattern: "^[0-9]+(\\.[0-9]{1,3})?$"}
   SignedAmount: {type: object, additionalProperties: {$ref: "#/$defs/Signed"}}
   Versioned: {type: object, required: [schema], properties: {schema: {const: 1}}}
   Position:
@@ -97,6 +101,9 @@ $defs:
       yunikornApplicationId: {type: string}
       errorMessage: {type: string}
       stillHeld: {$ref: "#/$defs/Amount"}
+      meteredSince: {$ref: "#/$defs/Time", description: "Absent in a backfill, as are the next two."}
+      resourceSeconds: {$ref: "#/$defs/Seconds", description: What its pods held from meteredSince until observedAt.}
+      peak: {$ref: "#/$defs/Amount", description: "The most that they held at once, key by key."}
       capped: {const: true}
       position: {$ref: "#/$defs/Position"}
   Origin: {enum: [kubernetes, files, simulated]}
@@ -109,6 +116,7 @@ $defs:
       clusterUid: {type: string}
       partitions: {$ref: "#/$defs/Count"}
       namespaces: {$ref: "#/$defs/Strings", description: Those watched. Absent for all.}
+      teamLabel: {type: string}
   KindStatus:
     type: object
     required: [state]
@@ -193,24 +201,35 @@ $defs:
     allOf: [{$ref: "#/$defs/Fresh"}]
     required: [items]
     properties: {continue: {type: string, description: Present if there is more.}}
-  NamespaceAnswer: {allOf: [{$ref: "#/$defs/Namespace"}, {$ref: "#/$defs/Fresh"}]}
+  Past:
+    description: With ?at=, this takes the place of the present record.
+    allOf: [{$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Figures"}]
+    required: [at]
+    properties:
+      at: {$ref: "#/$defs/Time"}
+      blind: {type: boolean, description: The instant is in a blind interval.}
+  NamespaceThenOrNow: {oneOf: [{$ref: "#/$defs/Namespace"}, {$ref: "#/$defs/Past"}]}
+  ApplicationThenOrNow:
+    oneOf: [{$ref: "#/$defs/Application"}, {allOf: [{$ref: "#/$defs/Past"}, {$ref: "#/$defs/AppRef"}]}]
+  NamespaceAnswer: {allOf: [{$ref: "#/$defs/NamespaceThenOrNow"}, {$ref: "#/$defs/Fresh"}]}
   NamespacePage:
     allOf: [{$ref: "#/$defs/Page"}]
     properties:
       items:
         type: array
         items:
-          allOf: [{$ref: "#/$defs/Namespace"}]
-          properties: {applications: {type: array, items: {$ref: "#/$defs/Application"}}}
+          allOf: [{$ref: "#/$defs/NamespaceThenOrNow"}]
+          properties: {applications: {type: array, items: {$ref: "#/$defs/ApplicationThenOrNow"}}}
   ApplicationAnswer:
-    allOf: [{$ref: "#/$defs/Application"}, {$ref: "#/$defs/Fresh"}]
+    allOf: [{$ref: "#/$defs/ApplicationThenOrNow"}, {$ref: "#/$defs/Fresh"}]
     required: [restOfNamespace]
     properties: {restOfNamespace: {$ref: "#/$defs/Figures"}}
   ApplicationPage:
     allOf: [{$ref: "#/$defs/Page"}]
     required: [restOfNamespace, total]
     properties:
-      items: {type: array, items: {$ref: "#/$defs/Application"}}
+      items: {type: array, items: {$ref: "#/$defs/ApplicationThenOrNow"}}
+      blind: {type: boolean, description: "With ?at=."}
       restOfNamespace: {$ref: "#/$defs/Figures"}
       total: {$ref: "#/$defs/Figures"}
   Pod:
@@ -291,6 +310,63 @@ $defs:
     type: object
     required: [from, to, kinds]
     properties: {from: {$ref: "#/$defs/Time"}, to: {$ref: "#/$defs/Time"}, kinds: {$ref: "#/$defs/Strings"}}
+  Span:
+    description: From since up to, and not including, until.
+    type: object
+    required: [since, until]
+    properties: {since: {$ref: "#/$defs/Time"}, until: {$ref: "#/$defs/Time"}}
+  History:
+    allOf: [{$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Span"}, {$ref: "#/$defs/Fresh"}]
+    required: [partial, items, blindIntervals]
+    properties:
+      partial: {type: boolean, description: It covers less than was asked for.}
+      items:
+        type: array
+        items:
+          description: Each figure is the mean over the span, rounded up.
+          allOf: [{$ref: "#/$defs/Span"}]
+          properties: {held: {$ref: "#/$defs/Amount"}, placed: {$ref: "#/$defs/Amount"}, committed: {$ref: "#/$defs/Amount"}}
+      blindIntervals: {type: array, items: {$ref: "#/$defs/Blind"}}
+  Consumption:
+    type: object
+    required: [resourceSeconds, coreHours, gibHours, gpuHours]
+    properties:
+      resourceSeconds: {$ref: "#/$defs/Seconds"}
+      coreHours: {type: number, description: "Rounded to six decimals, as are the next two."}
+      gibHours: {type: number}
+      gpuHours: {type: number, description: Of all resources whose name ends in /gpu.}
+  Report:
+    allOf: [{$ref: "#/$defs/Span"}]
+    required: [basis, groupBy, zone, partial, notes, coverage, items, total, blindTotal]
+    properties:
+      basis: {enum: [held, placed, committed]}
+      groupBy: {enum: [cluster, namespace, application, parent, team]}
+      step: {enum: [hour, day, month]}
+      zone: {type: string}
+      partial: {type: boolean}
+      notes: {$ref: "#/$defs/Strings", description: What is missing from a partial report.}
+      coverage:
+        type: array
+        items:
+          allOf: [{$ref: "#/$defs/Span"}]
+          properties:
+            cluster: {type: string}
+            origin: {$ref: "#/$defs/Origin"}
+            blindIntervals: {type: array, items: {$ref: "#/$defs/Blind"}}
+      items:
+        type: array
+        items:
+          allOf: [{$ref: "#/$defs/Span"}, {$ref: "#/$defs/Consumption"}]
+          properties:
+            cluster: {type: string}
+            namespace: {type: string}
+            team: {type: string}
+            group: {type: string}
+            kind: {type: string}
+            name: {type: string}
+            unattributed: {const: true, description: "The row for what has no team, or no parent."}
+      total: {$ref: "#/$defs/Consumption"}
+      blindTotal: {$ref: "#/$defs/Consumption", description: The part of the total that falls in blind intervals.}
   Status:
     type: object
     required: [ready, clusters]
@@ -305,6 +381,7 @@ $defs:
           properties:
             cluster: {type: string}
             synced: {type: boolean}
+            retired: {const: true}
             epoch: {$ref: "#/$defs/Count"}
             source: {$ref: "#/$defs/Source"}
             clockSkewSeconds: {type: integer}

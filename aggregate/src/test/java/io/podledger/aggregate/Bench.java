@@ -4,15 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Ledger;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.StatusQueries;
 import io.podledger.aggregate.query.UsageQueries;
+import io.podledger.aggregate.replay.EventLog;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.Store;
 import io.podledger.aggregate.store.StoreReader;
+import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Amount;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
@@ -30,6 +33,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 
 /** Plays the part of ingest for one partition, and keeps what the ledger publishes. */
 public class Bench {
@@ -42,9 +47,10 @@ public class Bench {
 
     public final List<Published> published = new ArrayList<>();
     public final Map<GroupKind, KindStatus> kinds = new TreeMap<>();
+    public final List<Tail.Entry> log = new ArrayList<>();
     public Instant now = START;
     public long epoch;
-    public Source source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null);
+    public Source source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team");
 
     private final Store memory = new MemoryStore();
     private final Ledger ledger;
@@ -59,6 +65,7 @@ public class Bench {
         ledger = new Ledger(
                 memory,
                 shard,
+                Keeping.DEFAULT,
                 (topic, key, value) ->
                         published.add(new Published(topic, key, value == null ? null : Json.tree(value))));
         Kind.ALL.forEach(kind -> kinds.put(kind.groupKind(), KindStatus.LIVE));
@@ -69,6 +76,7 @@ public class Bench {
     }
 
     public void sendRaw(byte[] key, byte[] value) {
+        log.add(new Tail.Entry(0, offset, key, value));
         ledger.apply(key, value, offset++);
     }
 
@@ -130,6 +138,30 @@ public class Bench {
     public Bench after(long seconds) {
         now = now.plusSeconds(seconds);
         return this;
+    }
+
+    /** Moves the clock with heartbeats, so that no time is blind. */
+    public Bench live(long seconds) {
+        for (long left = seconds; left > 0; left -= 20) {
+            after(Math.min(left, 20)).beat();
+        }
+        return this;
+    }
+
+    /** The events sent so far, from an offset on. */
+    public EventLog logFrom(int offset) {
+        List<Tail.Entry> kept = List.copyOf(log.subList(offset, log.size()));
+        return new EventLog() {
+            @Override
+            public int partitions() {
+                return 1;
+            }
+
+            @Override
+            public void read(Consumer<Tail.Entry> each, IntPredicate wanted) {
+                kept.forEach(each);
+            }
+        };
     }
 
     public Books books() {

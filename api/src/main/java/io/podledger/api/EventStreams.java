@@ -90,9 +90,9 @@ public final class EventStreams implements AutoCloseable {
             sink.send("ready", id.get(), "{}");
             follow(tail, question, sink, id, entry -> {
                 next.set(entry.partition(), entry.offset() + 1);
-                String value = entry.value();
+                String value = entry.valueText();
                 if (value != null
-                        && entry.key().startsWith(cluster + "/")
+                        && entry.keyText().startsWith(cluster + "/")
                         && filter.matches(Json.read(value.getBytes(UTF_8), Completion.class))) {
                     sink.send("completion", id.get(), value);
                 }
@@ -128,11 +128,11 @@ public final class EventStreams implements AutoCloseable {
                 ? tails.open(Topic.NAMESPACES)
                 : tails.open(Topic.NAMESPACES, new NamespaceKey(cluster, only))) {
             var current = new TreeMap<String, String>();
-            for (List<Long> ends = tail.ends(); !closed && !tail.hasReached(ends); ) {
-                tail.poll(Duration.ofMillis(50)).stream()
-                        .filter(entry -> wanted.test(entry.key()))
-                        .forEach(entry -> current.compute(entry.key(), (key, old) -> entry.value()));
-            }
+            tail.readUntil(tail.ends(), partition -> !closed, entry -> {
+                if (wanted.test(entry.keyText())) {
+                    current.compute(entry.keyText(), (key, old) -> entry.valueText());
+                }
+            });
             for (String value : current.values()) {
                 sink.send("namespace", null, value);
             }
@@ -141,14 +141,14 @@ public final class EventStreams implements AutoCloseable {
                 sink.send("ready", null, "{}");
             }
             follow(tail, question, sink, () -> null, entry -> {
-                String value = entry.value();
-                if (wanted.test(entry.key()) && value != null) {
+                String value = entry.valueText();
+                if (wanted.test(entry.keyText()) && value != null) {
                     sink.send("namespace", null, value);
-                } else if (wanted.test(entry.key())) {
+                } else if (wanted.test(entry.keyText())) {
                     sink.sendJson(
                             "deleted",
                             null,
-                            new NamespaceKey(cluster, entry.key().substring(cluster.length() + 1)));
+                            new NamespaceKey(cluster, entry.keyText().substring(cluster.length() + 1)));
                 }
             });
         }

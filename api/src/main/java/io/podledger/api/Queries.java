@@ -5,15 +5,20 @@ import io.podledger.aggregate.query.CompletionQueries;
 import io.podledger.aggregate.query.FitQueries;
 import io.podledger.aggregate.query.Found;
 import io.podledger.aggregate.query.Freshness;
+import io.podledger.aggregate.query.HistoryQueries;
 import io.podledger.aggregate.query.Paging;
+import io.podledger.aggregate.query.PastQueries;
 import io.podledger.aggregate.query.PodQueries;
+import io.podledger.aggregate.query.ReportQueries;
 import io.podledger.aggregate.query.StatusQueries;
 import io.podledger.aggregate.query.UsageQueries;
+import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.output.Completion;
 import io.podledger.model.read.Manifests;
 import java.io.ByteArrayInputStream;
+import java.time.Instant;
 import java.util.ArrayList;
 
 /** Answers each route from the books. Commands that read files call this too, so they print what the API would. */
@@ -33,7 +38,14 @@ public final class Queries {
     }
 
     public Object answer(Route route, Question question) {
+        Instant now = books.now();
+        Instant at = question.time("at", now);
+        if (at != null) {
+            return answerAt(route, question, new PastQueries(books, at));
+        }
         return switch (route) {
+            case HISTORY -> history(question, now);
+            case REPORT -> ReportQueries.report(books, question.report(now, false));
             case STATUS -> status();
             case NAMESPACES -> namespaces(question);
             case NAMESPACE -> usage.namespace(namespace(question));
@@ -47,6 +59,29 @@ public final class Queries {
             case FIT, COMPLETION_STREAM, NAMESPACE_STREAM ->
                 throw new IllegalArgumentException(route + " is not a plain GET");
         };
+    }
+
+    private Object answerAt(Route route, Question question, PastQueries past) {
+        String only = question.optionalName("namespace");
+        return switch (route) {
+            case NAMESPACES ->
+                only == null
+                        ? past.namespaces(cluster(question), question.paging())
+                        : past.breakdown(new NamespaceKey(cluster(question), only));
+            case NAMESPACE -> past.namespace(namespace(question));
+            case APPLICATIONS -> past.applications(namespace(question), question.paging());
+            case APPLICATION -> past.application(namespace(question), question.name("kind"), question.name("name"));
+            default -> throw new IllegalArgumentException(route + " takes no time");
+        };
+    }
+
+    private Object history(Question question, Instant now) {
+        Instant since = question.time("since", now);
+        Instant until = question.time("until", now);
+        if (since != null && until != null && !since.isBefore(until)) {
+            throw Failure.badInput("since must be before until");
+        }
+        return new HistoryQueries(books).history(namespace(question), since, until, question.points());
     }
 
     public Found<FitQueries.FitView> fit(Question question, byte[] manifest) {

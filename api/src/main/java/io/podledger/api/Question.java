@@ -1,10 +1,16 @@
 package io.podledger.api;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.query.Paging;
+import io.podledger.aggregate.query.Report;
+import io.podledger.aggregate.query.Span;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -12,6 +18,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The parameters of a request, whether it came over HTTP or from a command that reads files. */
 public record Question(Map<String, String> parameters) {
+    /** Those of the given names and values whose value is not null. */
+    public static Map<String, String> parameters(@Nullable Object... namesAndValues) {
+        var parameters = new HashMap<String, String>();
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            if (namesAndValues[i + 1] != null) {
+                parameters.put(String.valueOf(namesAndValues[i]), String.valueOf(namesAndValues[i + 1]));
+            }
+        }
+        return parameters;
+    }
+
     public @Nullable String optional(String name) {
         String value = parameters.get(name);
         return value == null || value.isEmpty() ? null : value;
@@ -32,6 +49,36 @@ public record Question(Map<String, String> parameters) {
             throw Failure.badInput(name + " is missing");
         }
         return value;
+    }
+
+    /** Only a replay has an account for each pod. */
+    Report.Request report(Instant now, boolean byPod) {
+        Instant since = time("since", now);
+        String groupBy = requireNonNullElse(optional("groupBy"), "");
+        if (since == null) {
+            throw Failure.badInput("since is missing: say when the window starts, such as 2026-03-01 or 7d");
+        } else if (groupBy.equalsIgnoreCase("pod") || groupBy.startsWith("label:")) {
+            throw Failure.badInput("only `podledger replay` can list pods (--pods), or group by any label");
+        }
+        return new Report.Request(
+                optionalName("cluster"),
+                optionalName("namespace"),
+                since,
+                time("until", now),
+                choice("step", Span.Step.class),
+                requireNonNullElse(zone(), ZoneId.of("UTC")),
+                byPod
+                        ? Report.GroupBy.POD
+                        : requireNonNullElse(choice("groupBy", Report.GroupBy.class), Report.GroupBy.NAMESPACE),
+                requireNonNullElse(choice("basis", Balance.Basis.class), Balance.Basis.HELD));
+    }
+
+    int points() {
+        String value = requireNonNullElse(optional("points"), "120");
+        if (!value.matches("[1-9]\\d{0,3}") || Integer.parseInt(value) > Span.MAX_STEPS) {
+            throw Failure.badInput("points must be a whole number from 1 to " + Span.MAX_STEPS);
+        }
+        return Integer.parseInt(value);
     }
 
     Paging paging() {

@@ -5,12 +5,14 @@ import java.util.List;
 /** A route under /v1, and the query parameters that it takes. */
 public enum Route {
     STATUS(Style.GET, "/v1/status", ""),
-    NAMESPACES(Style.GET, "/v1/namespaces", "cluster namespace limit continue"),
-    NAMESPACE(Style.GET, "/v1/namespaces/{ns}", "cluster"),
-    APPLICATIONS(Style.GET, "/v1/namespaces/{ns}/applications", "cluster limit continue"),
-    APPLICATION(Style.GET, "/v1/namespaces/{ns}/applications/{kind}/{name}", "cluster"),
+    NAMESPACES(Style.GET, "/v1/namespaces", "cluster namespace at zone limit continue"),
+    NAMESPACE(Style.GET, "/v1/namespaces/{ns}", "cluster at zone"),
+    APPLICATIONS(Style.GET, "/v1/namespaces/{ns}/applications", "cluster at zone limit continue"),
+    APPLICATION(Style.GET, "/v1/namespaces/{ns}/applications/{kind}/{name}", "cluster at zone"),
     PODS(Style.GET, "/v1/namespaces/{ns}/pods", "cluster limit continue"),
     POD(Style.GET, "/v1/namespaces/{ns}/pods/{name}", "cluster"),
+    HISTORY(Style.GET, "/v1/namespaces/{ns}/history", "cluster since until zone points"),
+    REPORT(Style.GET, "/v1/report", "cluster namespace since until step zone groupBy basis"),
     FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster"),
     COMPLETIONS(Style.GET, "/v1/completions", "cluster namespace kind name outcome since zone limit continue"),
     COMPLETION_STREAM(Style.STREAM, "/v1/streams/completions", "cluster namespace kind name outcome since zone after"),

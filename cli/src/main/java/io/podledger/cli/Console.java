@@ -10,7 +10,12 @@ import java.util.Map;
 
 /** All that a command knows of the world outside. Results go to {@code out}, and all else to {@code err}. */
 public record Console(
-        Map<String, String> environment, InputStream in, PrintWriter out, PrintWriter err, InstantSource clock) {
+        Map<String, String> environment,
+        InputStream in,
+        PrintWriter out,
+        PrintWriter err,
+        InstantSource clock,
+        boolean terminal) {
     List<Input> inputs(List<String> paths) {
         return paths.stream().map(path -> new Input(path, in)).toList();
     }

@@ -21,7 +21,7 @@ final class Exit {
         return switch (failure.cause()) {
             case NOT_FOUND -> NEGATIVE;
             case BAD_INPUT -> WRONG_CALL;
-            case UNAVAILABLE -> CANNOT_TELL;
+            case OUT_OF_RANGE, UNAVAILABLE -> CANNOT_TELL;
         };
     }
 }

@@ -11,6 +11,7 @@ import io.podledger.ingest.kube.Kubeconfig;
 import io.podledger.ingest.kube.KubernetesFeed;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
+import io.podledger.model.event.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,6 +56,12 @@ final class FeedOptions {
             paramLabel = "NAME",
             description = "The cluster's name in the books. Default: the context's.")
     private @Nullable String cluster;
+
+    @Option(
+            names = "--team-label",
+            paramLabel = "KEY",
+            description = "The label of a pod, or else of its namespace, that names its team. Default: team")
+    String teamLabel = Source.DEFAULT_TEAM_LABEL;
 
     /** Throws a Failure before anything has been started or stored. */
     NamedFeed open(Console console, MeterRegistry meters) {

@@ -21,12 +21,12 @@ final class IngestCommand extends ServiceCommand {
 
     @Override
     void start(Service service, Lifetime lifetime) {
-        String brokers = kafka.brokers();
+        String brokers = kafka.brokers.addresses();
         FeedOptions.NamedFeed source = feed.open(console, service.meters());
         lifetime.own(source.feed());
         Kafka topics = kafka.prepare(brokers);
         String url = service.listen(listen, API_PORT + 1);
-        Ingester ingester = service.ingest(topics, source.cluster(), source.feed());
+        Ingester ingester = service.ingest(topics, source.cluster(), feed.teamLabel, source.feed());
         if (lifetime.await(() -> ingester.role() != Ingester.Role.CLAIMING)) {
             announce("podledger ingest is ready: " + describe(source), url, brokers);
         }

@@ -20,7 +20,8 @@ public final class Main {
                 new PrintWriter(
                         new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8))),
                 new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
-                Clock.systemUTC());
+                Clock.systemUTC(),
+                Boolean.getBoolean("podledger.terminal"));
         System.exit(Podledger.run(console, arguments));
     }
 }

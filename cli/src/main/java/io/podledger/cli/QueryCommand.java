@@ -3,6 +3,7 @@ package io.podledger.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.api.Question;
 import io.podledger.cli.client.Backend;
 import io.podledger.cli.client.FileBackend;
 import io.podledger.cli.render.View;
@@ -10,7 +11,6 @@ import io.podledger.model.Failure;
 import io.podledger.model.Names;
 import io.podledger.model.Problem;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -66,15 +66,8 @@ abstract class QueryCommand implements Callable<Integer> {
 
     /** The cluster, and those of the given names and values whose value is not null. */
     final Map<String, String> parameters(@Nullable Object... namesAndValues) {
-        var parameters = new HashMap<String, String>();
-        if (cluster != null) {
-            parameters.put("cluster", cluster);
-        }
-        for (int i = 0; i < namesAndValues.length; i += 2) {
-            if (namesAndValues[i + 1] != null) {
-                parameters.put(String.valueOf(namesAndValues[i]), String.valueOf(namesAndValues[i + 1]));
-            }
-        }
+        Map<String, String> parameters = Question.parameters(namesAndValues);
+        parameters.putAll(Question.parameters("cluster", cluster));
         return parameters;
     }
 

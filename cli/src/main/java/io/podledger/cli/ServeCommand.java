@@ -1,11 +1,13 @@
 package io.podledger.cli;
 
+import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.cli.service.DataDir;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -19,16 +21,20 @@ final class ServeCommand extends ServiceCommand {
             description = "For the state stores. Default: ~/.local/state/podledger/serve")
     private @Nullable Path dataDir;
 
+    @Mixin
+    private HistoryOptions history;
+
     ServeCommand(Console console) {
         super(console);
     }
 
     @Override
     void start(Service service, Lifetime lifetime) {
-        String brokers = kafka.brokers();
+        String brokers = kafka.brokers.addresses();
+        Keeping keeping = history.keeping();
         DataDir data =
                 lifetime.own(DataDir.open(dataDir == null ? DataDir.usual(console.environment(), "serve") : dataDir));
-        service.aggregate(kafka.prepare(brokers), data);
+        service.aggregate(kafka.prepare(brokers), keeping, data);
         announce("podledger serve is listening", service.listen(listen, API_PORT), brokers);
     }
 }

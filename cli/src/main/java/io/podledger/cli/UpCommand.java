@@ -1,5 +1,6 @@
 package io.podledger.cli;
 
+import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.query.StatusQueries;
 import io.podledger.api.Queries;
 import io.podledger.cli.service.DataDir;
@@ -30,24 +31,28 @@ final class UpCommand extends ServiceCommand {
             description = "Default: ~/.local/state/podledger/CLUSTER; temporary for --demo and --from.")
     private @Nullable Path dataDir;
 
+    @Mixin
+    private HistoryOptions history;
+
     UpCommand(Console console) {
         super(console);
     }
 
     @Override
     void start(Service service, Lifetime lifetime) {
+        Keeping keeping = history.keeping();
         FeedOptions.NamedFeed source = feed.open(console, service.meters());
         lifetime.own(source.feed());
         boolean real = source.feed().origin() == Source.Origin.KUBERNETES;
         DataDir data = lifetime.own(DataDir.open(
                 dataDir == null && real ? DataDir.usual(console.environment(), source.cluster()) : dataDir));
-        String brokers = kafka.namesBrokers()
-                ? kafka.brokers()
+        String brokers = kafka.brokers.isGiven()
+                ? kafka.brokers.addresses()
                 : lifetime.own(new EmbeddedBroker(data)).address().toString();
         Kafka topics = kafka.prepare(brokers);
-        Queries queries = service.aggregate(topics, data);
+        Queries queries = service.aggregate(topics, keeping, data);
         String url = service.listen(listen, API_PORT);
-        Ingester ingester = service.ingest(topics, source.cluster(), source.feed());
+        Ingester ingester = service.ingest(topics, source.cluster(), feed.teamLabel, source.feed());
         console.note(
                 "waiting for the first sync; data is in " + data.path() + ", and progress at " + url + "/v1/status");
         if (lifetime.await(() -> hasSynced(queries.status(), source.cluster(), ingester))) {

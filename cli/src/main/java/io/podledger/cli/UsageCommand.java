@@ -1,7 +1,10 @@
 package io.podledger.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.Route;
 import io.podledger.cli.render.UsageView;
+import io.podledger.model.Failure;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -20,15 +23,28 @@ final class UsageCommand extends QueryCommand {
             description = "cpu, memory, pods, any other resource, or name. Default: cpu")
     private String sortBy = "cpu";
 
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description = "A past instant: 2026-03-01T03:12:00Z, or 2h for two hours ago.")
+    private @Nullable String at;
+
+    @Option(names = "--zone", paramLabel = "ZONE", description = "For a time with no offset, such as Europe/Berlin.")
+    private @Nullable String zone;
+
     UsageCommand(Console console) {
         super(console);
     }
 
     @Override
     public Integer call() {
-        print(
-                backend().list(Route.NAMESPACES, parameters("namespace", namespace), Integer.MAX_VALUE),
-                new UsageView(sortBy));
+        if (at != null && !files.isEmpty()) {
+            throw Failure.badInput("files have no past, so --at needs a server, or `podledger replay`");
+        }
+        JsonNode answer = backend()
+                .list(Route.NAMESPACES, parameters("namespace", namespace, "at", at, "zone", zone), Integer.MAX_VALUE);
+        print(answer, new UsageView(sortBy));
+        UsageView.caveats(answer).forEach(console::note);
         return Exit.OK;
     }
 }

@@ -25,7 +25,8 @@ record Call(int exit, String out, String err) {
                 new ByteArrayInputStream(input.getBytes(UTF_8)),
                 new PrintWriter(out),
                 new PrintWriter(err, true),
-                InstantSource.fixed(Instant.parse("2026-03-01T00:00:00Z")));
+                InstantSource.fixed(Instant.parse("2026-03-01T00:00:00Z")),
+                false);
         int exit = Podledger.run(console, arguments);
         return new Call(exit, out.toString(), err.toString());
     }

@@ -143,6 +143,13 @@ class CommandLineTest {
             completions --from - --limit 0      | 2 | limit must be
             size                                | 2 | --filename
             fit -f -                            | 2 | must hold exactly one
+            usage --from - --at 1h              | 2 | files have no past
+            replay                              | 2 | ask one thing
+            replay --at 03/01/2026              | 2 | day first or month first
+            replay --since 1d --step week       | 2 | step must be one of
+            replay --at 1h --archive pom.xml    | 2 | is not an archive
+            replay --at 1h --archive missing    | 2 | missing
+            export --archive pom.xml            | 2 | never overwritten
             completions --follow --from -       | 2 | --follow needs a server
             up                                  | 2 | found no kubeconfig
             up --kubeconfig missing             | 2 | there is no kubeconfig at missing

@@ -4,10 +4,12 @@ import static io.podledger.e2e.support.Product.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.NamespaceableResource;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Mixes;
 import io.podledger.e2e.support.Product;
@@ -40,8 +42,7 @@ class AdmissionIT {
         ControlPlane plane = ControlPlane.get();
         cluster = plane.client();
         for (String name : List.of("high", "low")) {
-            cluster.resource("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: " + name
-                            + "}, value: 1}")
+            object("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: " + name + "}, value: 1}")
                     .create();
         }
         up = Product.start("up " + TestKafka.flags("admission.") + " --data-dir " + Shell.directory("data")
@@ -60,7 +61,7 @@ class AdmissionIT {
         for (int i = 0; i < MIXES; i++) {
             Mixes mix = mixes.get(i);
             String namespace = "mix-" + i;
-            cluster.resource("{apiVersion: v1, kind: Namespace, metadata: {name: " + namespace + "}}")
+            object("{apiVersion: v1, kind: Namespace, metadata: {name: " + namespace + "}}")
                     .create();
             IntStream.range(0, mix.upTo(3))
                     .forEach(n -> create(namespace, Mixes.pod("old-" + n, mix.spec() + mix.deadline())));
@@ -105,8 +106,7 @@ class AdmissionIT {
     @Test
     void shouldSumToStatusUsedAfterChurn() {
         var mix = new Mixes(-1);
-        cluster.resource("{apiVersion: v1, kind: Namespace, metadata: {name: churn}}")
-                .create();
+        object("{apiVersion: v1, kind: Namespace, metadata: {name: churn}}").create();
         var pods = cluster.pods().inNamespace("churn");
         for (int step = 0; step < 300; step++) {
             String name = "p" + mix.upTo(39);
@@ -170,9 +170,14 @@ class AdmissionIT {
         });
     }
 
+    // Without the marker, fabric8 takes YAML in braces for JSON.
+    private static NamespaceableResource<HasMetadata> object(String yaml) {
+        return cluster.resource("---\n" + yaml);
+    }
+
     private static boolean create(String namespace, String yaml) {
         try {
-            cluster.resource(yaml).inNamespace(namespace).create();
+            object(yaml).inNamespace(namespace).create();
             return true;
         } catch (KubernetesClientException e) {
             assertThat(e.getCode()).as(e.getMessage()).isIn(403, 422);

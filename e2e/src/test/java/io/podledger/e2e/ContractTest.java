@@ -65,7 +65,7 @@ class ContractTest {
         var silent = new PrintWriter(Writer.nullWriter());
         var options = new TreeSet<String>();
         Podledger.commandLine(new io.podledger.cli.Console(
-                        Map.of(), InputStream.nullInputStream(), silent, silent, Clock.systemUTC()))
+                        Map.of(), InputStream.nullInputStream(), silent, silent, Clock.systemUTC(), false))
                 .getSubcommands()
                 .forEach((name, command) -> {
                     assertThat(reference).contains("| `" + name);

@@ -108,7 +108,7 @@ class MirrorTest {
         var writer = new EventWriter(
                 "c",
                 7,
-                new Source("a", Source.Origin.FILES, null, 3, null),
+                new Source("a", Source.Origin.FILES, null, 3, null, "team"),
                 key -> key.endsWith("/one") ? 1 : 2,
                 (partition, event) -> sent.add(
                         partition + " " + (event instanceof Event.SyncEnd end ? "count " + end.count() : event.key())));

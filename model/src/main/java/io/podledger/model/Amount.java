@@ -69,6 +69,10 @@ public final class Amount {
         return map(BigInteger.valueOf(factor)::multiply);
     }
 
+    public Amount dividedUp(long divisor) {
+        return map(value -> value.add(BigInteger.valueOf(divisor - 1)).divide(BigInteger.valueOf(divisor)));
+    }
+
     public Amount without(String key) {
         return minus(of(Map.of(key, get(key))));
     }

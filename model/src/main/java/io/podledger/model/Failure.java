@@ -7,6 +7,8 @@ public final class Failure extends RuntimeException {
         BAD_INPUT,
         /** What was asked for is known not to exist. */
         NOT_FOUND,
+        /** The time asked about is outside what the records cover. */
+        OUT_OF_RANGE,
         /** The answer cannot be had now; trying again may help. */
         UNAVAILABLE
     }
@@ -24,6 +26,10 @@ public final class Failure extends RuntimeException {
 
     public static Failure notFound(String message) {
         return new Failure(Cause.NOT_FOUND, message);
+    }
+
+    public static Failure outOfRange(String message) {
+        return new Failure(Cause.OUT_OF_RANGE, message);
     }
 
     public static Failure unavailable(String message) {

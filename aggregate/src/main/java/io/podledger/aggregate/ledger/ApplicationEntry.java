@@ -43,7 +43,8 @@ public record ApplicationEntry(
             @Nullable Declared declared,
             Amount recurring,
             Definition.@Nullable Scale scale,
-            @Nullable Problem problem) {}
+            @Nullable Problem problem,
+            @Nullable String team) {}
 
     static ApplicationEntry empty(AppRef application, Stamp stamp) {
         return new ApplicationEntry(
@@ -61,6 +62,11 @@ public record ApplicationEntry(
                 placed,
                 declared == null ? Amount.NONE : declared.total(),
                 defined == null ? Amount.NONE : defined.recurring);
+    }
+
+    /** The part of its figures that no pod stands behind, and so goes by its defining object's team. */
+    Figures beyondPods() {
+        return figures().minus(Figures.ofPods(held, placed));
     }
 
     /** Its pods, and those that it has yet to create. */

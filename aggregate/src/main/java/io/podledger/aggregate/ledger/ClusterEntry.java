@@ -35,6 +35,12 @@ public record ClusterEntry(
         return kinds;
     }
 
+    /** Its books have been closed: nothing of it is watched, and nothing more is expected. */
+    public boolean isRetired() {
+        return !watches.isEmpty()
+                && watches.values().stream().allMatch(watch -> watch.status().equals(KindStatus.UNWATCHED));
+    }
+
     Watch watch(GroupKind kind) {
         return watches.getOrDefault(kind, Watch.NEW);
     }

@@ -8,6 +8,7 @@ import io.podledger.model.AppRef;
 import io.podledger.model.Topic;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.output.Completion;
+import io.podledger.model.output.Consumption;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Ids;
 import io.podledger.model.rules.RunStatus;
@@ -30,29 +31,36 @@ final class Completions {
 
     private final Step step;
     private final Timers timers;
-    private final List<Ended> pending = new ArrayList<>();
+    private final Accounts accounts;
 
-    Completions(Step step, Timers timers) {
+    /** In order, since one event can end a run and begin the next. */
+    private final List<Runnable> pending = new ArrayList<>();
+
+    Completions(Step step, Timers timers, Accounts accounts) {
         this.step = step;
         this.timers = timers;
+        this.accounts = accounts;
     }
 
-    void add(Meta meta, Definition definition, Run.End end, Ids pods) {
-        pending.add(new Ended(
-                meta.namespace(), meta.uid(), definition.application(), definition.parent(), end, pods, step.now));
+    void began(Meta meta, Definition definition) {
+        pending.add(() -> accounts.startMeter(
+                Subject.of(Subject.Type.APPLICATION, meta.namespace(), definition.application()), false));
+    }
+
+    void ended(Meta meta, Definition definition, Run.End end, Ids pods) {
+        var ended = new Ended(
+                meta.namespace(), meta.uid(), definition.application(), definition.parent(), end, pods, step.now);
+        if (step.isSynced() || !end.backfill()) {
+            pending.add(() -> announce(ended));
+        } else {
+            // Its pods may be further down the first list, and stillHeld would be a false zero.
+            step.store.put(
+                    Keys.waiting(step.cluster).key(Keys.ascending(step.position.offset()) + "/" + ended.uid), ended);
+        }
     }
 
     void flush() {
-        for (Ended ended : pending) {
-            if (step.isSynced() || !ended.end.backfill()) {
-                announce(ended);
-            } else {
-                // Its pods may be further down the first list, and stillHeld would be a false zero.
-                step.store.put(
-                        Keys.waiting(step.cluster).key(Keys.ascending(step.position.offset()) + "/" + ended.uid),
-                        ended);
-            }
-        }
+        pending.forEach(Runnable::run);
         pending.clear();
     }
 
@@ -82,6 +90,10 @@ final class Completions {
         Amount held = application == null ? Amount.NONE : application.held();
         Ids pods = application != null && ended.pods.equals(Ids.NONE) ? application.ids() : ended.pods;
         Ids ids = run.started() ? details.ids().with(pods) : Ids.NONE;
+        Accounts.Reading reading =
+                accounts.readMeter(Subject.of(Subject.Type.APPLICATION, ended.namespace, ended.application));
+        // Nobody saw what a backfilled run held, and an empty figure would say that it was nothing.
+        boolean metered = !ended.end.backfill();
         return new Completion(
                 run.id(ended.uid),
                 step.cluster,
@@ -101,7 +113,10 @@ final class Completions {
                 ids.yunikorn(),
                 details.errorMessage(),
                 held.capped(),
-                held.exceedsCap(),
+                metered ? reading.since() : null,
+                metered ? Consumption.seconds(reading.milliseconds()) : null,
+                metered ? reading.peak().capped() : null,
+                held.exceedsCap() || reading.peak().exceedsCap(),
                 step.position);
     }
 }

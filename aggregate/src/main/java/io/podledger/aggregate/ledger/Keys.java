@@ -65,9 +65,25 @@ public final class Keys {
         return new Range<>("b/" + cluster + "/", BlindInterval.class);
     }
 
+    /** By namespace and name. */
+    public static Range<Account> accounts(String cluster, Subject.Type type) {
+        return new Range<>("k/" + cluster + "/" + type + "/", Account.class);
+    }
+
+    static Key<Account> account(String cluster, Subject subject) {
+        return accounts(cluster, subject.type()).key(subject.namespace() + "/" + subject.name());
+    }
+
+    /** An account's earlier balances, by the time at which each ended. */
+    static Range<Balance> balances(String cluster, Subject subject) {
+        return new Range<>(
+                "h/" + cluster + "/" + subject.type() + "/" + subject.namespace() + "/" + subject.name() + "/",
+                Balance.class);
+    }
+
     /** The earliest first. */
-    static Range<Timer> timers(String cluster) {
-        return new Range<>("d/" + cluster + "/", Timer.class);
+    static Range<Timer> timers(String cluster, Timer.Queue queue) {
+        return new Range<>("d/" + cluster + "/" + queue + "/", Timer.class);
     }
 
     /** Text that sorts as the number does. */

@@ -21,11 +21,16 @@ import org.jspecify.annotations.Nullable;
  * disagree. All its state is in the store.
  */
 public final class Ledger {
+    /** The version of the rules. Raise it when the same events would give other figures or completions. */
+    public static final int RULES = 1;
+
     private final Store store;
+    private final Keeping keeping;
     private final Shard shard;
     private final Outputs outputs;
 
-    public Ledger(Store store, Shard shard, Outputs outputs) {
+    public Ledger(Store store, Shard shard, Keeping keeping, Outputs outputs) {
+        this.keeping = keeping;
         this.store = store;
         this.shard = shard;
         this.outputs = outputs;
@@ -59,23 +64,24 @@ public final class Ledger {
             if (fenced instanceof Event.Marker marker) {
                 var state = new ClusterEntry(
                         marker.epoch(), marker.source(), ClusterEntry.Phase.UNSYNCED, null, Map.of(), null);
-                fold(fenced, new Step(store, outputs, event, position(offset), null, state));
+                fold(fenced, new Step(store, keeping, outputs, event, position(offset), null, state));
             }
         } else if (fenced.epoch() == stored.epoch()
                 || (fenced.epoch() > stored.epoch() && fenced instanceof Event.Marker)) {
-            fold(fenced, new Step(store, outputs, event, position(offset), stored, stored));
+            fold(fenced, new Step(store, keeping, outputs, event, position(offset), stored, stored));
         }
         // What is left comes from an ingester that was fenced or refused, or whose markers have expired from the log.
     }
 
     private void fold(Event.Fenced event, Step step) {
         var timers = new Timers(step);
-        var totals = new Totals(step);
-        var completions = new Completions(step, timers);
+        var accounts = new Accounts(step, timers);
+        var totals = new Totals(step, accounts);
+        var completions = new Completions(step, timers, accounts);
         var objects = new ObjectBook(step, timers, totals, completions);
         var syncs = new Syncs(step, timers, objects);
 
-        timers.fireBefore(event.observedAt(), release -> {
+        timers.releaseBefore(event.observedAt(), release -> {
             objects.release(release);
             totals.flush();
         });
@@ -92,6 +98,7 @@ public final class Ledger {
         totals.flush();
         completions.flush();
         new Opening(step, completions).advance();
+        timers.expire(accounts);
         step.save();
         if (event instanceof Event.Heartbeat) {
             publishHeartbeat(step);

@@ -19,11 +19,15 @@ public record NamespaceEntry(
         Figures figures,
         QuotaUse quotaUse,
         Map<String, QuotaFacts> quotas,
+        Team team,
         long objects,
         long unreadable,
         Stamp stamp) {
+    /** The team that the namespace's label names, and the figures of all in it that name none of their own. */
+    public record Team(@Nullable String name, Figures inherited) {}
+
     static NamespaceEntry empty(Stamp stamp) {
-        return new NamespaceEntry(Figures.NONE, QuotaUse.NONE, Map.of(), 0, 0, stamp);
+        return new NamespaceEntry(Figures.NONE, QuotaUse.NONE, Map.of(), new Team(null, Figures.NONE), 0, 0, stamp);
     }
 
     public NamespaceRecord toRecord(NamespaceKey key) {
@@ -38,7 +42,8 @@ public record NamespaceEntry(
     }
 
     NamespaceEntry counting(int moreObjects, int moreUnreadable) {
-        return new NamespaceEntry(figures, quotaUse, quotas, objects + moreObjects, unreadable + moreUnreadable, stamp);
+        return new NamespaceEntry(
+                figures, quotaUse, quotas, team, objects + moreObjects, unreadable + moreUnreadable, stamp);
     }
 
     NamespaceEntry replacing(ApplicationEntry before, ApplicationEntry after) {
@@ -46,6 +51,7 @@ public record NamespaceEntry(
                 figures.minus(before.figures()).plus(after.figures()),
                 quotaUse.minus(before.quotaUse()).plus(after.quotaUse()),
                 quotas,
+                team,
                 objects,
                 unreadable,
                 stamp);
@@ -54,10 +60,14 @@ public record NamespaceEntry(
     NamespaceEntry withQuota(String name, @Nullable QuotaFacts quota) {
         var changed = new TreeMap<>(quotas);
         changed.compute(name, (unused, before) -> quota);
-        return new NamespaceEntry(figures, quotaUse, changed, objects, unreadable, stamp);
+        return new NamespaceEntry(figures, quotaUse, changed, team, objects, unreadable, stamp);
+    }
+
+    NamespaceEntry with(Team changed) {
+        return new NamespaceEntry(figures, quotaUse, quotas, changed, objects, unreadable, stamp);
     }
 
     NamespaceEntry stamped(Stamp changed) {
-        return new NamespaceEntry(figures, quotaUse, quotas, objects, unreadable, changed);
+        return new NamespaceEntry(figures, quotaUse, quotas, team, objects, unreadable, changed);
     }
 }

@@ -53,7 +53,10 @@ final class ObjectBook {
         // A stub says only that the object is still there: what was last known of it stands.
         KubeObject object = seen.facts() == null && before != null ? before.object() : seen;
         Problem problem = seen.problem();
-        if (before != null && before.object().equals(object) && Objects.equals(before.problem(), problem)) {
+        if (before != null
+                && before.object().equals(object)
+                && Objects.equals(before.team(), step.teamOf(object.meta()))
+                && Objects.equals(before.problem(), problem)) {
             step.store.put(key, before.touchedAt(step.position.offset()));
             return;
         }
@@ -95,26 +98,31 @@ final class ObjectBook {
         Key<ObjectEntry> key = Keys.object(step.cluster, GroupKind.POD, timer.namespace(), timer.pod());
         ObjectEntry entry = requireNonNull(step.store.get(key));
         Holding holding = requireNonNull(entry.holding());
-        totals.removePod(timer.namespace(), holding);
-        totals.addPod(timer.namespace(), holding.released());
+        totals.removePod(entry.object().meta(), holding, entry.team());
+        totals.addPod(entry.object().meta(), holding.released(), entry.team());
         step.store.put(key, entry.with(holding.released()));
     }
 
     private ObjectEntry enter(KubeObject object, @Nullable Problem problem, @Nullable Run runBefore) {
         Meta meta = object.meta();
-        count(object, problem, 1);
+        String team = step.teamOf(meta);
+        count(object, problem, team, 1);
         Holding holding = Holding.of(object, step.now).orElse(null);
         if (holding != null) {
-            totals.addPod(meta.namespace(), holding);
+            totals.addPod(meta, holding, team);
             releaseOf(meta, holding).ifPresent(timers::set);
         }
         Definition definition = Definition.of(object).orElse(null);
         Run run = runBefore;
         if (definition != null) {
-            totals.define(meta, definition, problem);
+            totals.define(meta, definition, problem, team);
             RunStatus status = definition.run();
             if (status != null) {
-                run = Run.advance(runBefore, status, end -> announce(meta, definition, end));
+                run = Run.advance(
+                        runBefore,
+                        status,
+                        () -> completions.began(meta, definition),
+                        end -> announce(meta, definition, end));
             }
         }
         return new ObjectEntry(
@@ -123,15 +131,16 @@ final class ObjectBook {
                 step.position.offset(),
                 holding,
                 definition == null ? null : definition.application(),
-                run);
+                run,
+                team);
     }
 
     private void withdraw(ObjectEntry entry) {
         Meta meta = entry.object().meta();
-        count(entry.object(), entry.problem(), -1);
+        count(entry.object(), entry.problem(), null, -1);
         Holding holding = entry.holding();
         if (holding != null) {
-            totals.removePod(meta.namespace(), holding);
+            totals.removePod(meta, holding, entry.team());
             releaseOf(meta, holding).ifPresent(timers::cancel);
         }
         AppRef defines = entry.defines();
@@ -141,16 +150,18 @@ final class ObjectBook {
     }
 
     private void announce(Meta meta, Definition definition, Run.End end) {
-        completions.add(meta, definition, end, totals.ids(meta.namespace(), definition.application()));
+        completions.ended(meta, definition, end, totals.ids(meta.namespace(), definition.application()));
     }
 
-    private void count(KubeObject object, @Nullable Problem problem, int sign) {
+    private void count(KubeObject object, @Nullable Problem problem, @Nullable String team, int sign) {
         int unreadable = problem == null ? 0 : sign;
         step.objects.merge(object.kind(), (long) sign, Long::sum);
         step.unreadable += unreadable;
         totals.count(object.meta().namespace(), sign, unreadable);
         if (object.facts() instanceof QuotaFacts quota) {
             totals.setQuota(object.meta(), sign > 0 ? quota : null);
+        } else if (object.kind().equals(GroupKind.NAMESPACE)) {
+            totals.setTeam(object.meta().name(), team);
         }
     }
 

@@ -20,13 +20,14 @@ public record ObjectEntry(
         long touched,
         @Nullable Holding holding,
         @Nullable AppRef defines,
-        @Nullable Run run) {
+        @Nullable Run run,
+        @Nullable String team) {
 
     ObjectEntry touchedAt(long offset) {
-        return new ObjectEntry(object, problem, offset, holding, defines, run);
+        return new ObjectEntry(object, problem, offset, holding, defines, run, team);
     }
 
     ObjectEntry with(Holding changed) {
-        return new ObjectEntry(object, problem, touched, changed, defines, run);
+        return new ObjectEntry(object, problem, touched, changed, defines, run, team);
     }
 }

@@ -26,6 +26,7 @@ final class Opening {
     void advance() {
         if (step.state.phase() == Phase.UNSYNCED && isWhole()) {
             step.state = step.state.in(Phase.ANNOUNCING_APPLICATIONS, null);
+            step.opened = step.now;
         }
         if (step.state.phase() == Phase.ANNOUNCING_APPLICATIONS) {
             walk(Keys.applications(step.cluster), this::announceApplication, Phase.ANNOUNCING_NAMESPACES);
@@ -40,8 +41,9 @@ final class Opening {
 
     // A kind that is missing, forbidden or failing holds nothing up, unless it is Pods.
     private boolean isWhole() {
-        return step.state.watch(GroupKind.POD).status().equals(KindStatus.LIVE)
+        boolean listed = step.state.watch(GroupKind.POD).status().equals(KindStatus.LIVE)
                 && step.state.kinds().values().stream().noneMatch(kind -> kind.reason() == KindStatus.Reason.SYNCING);
+        return listed || step.state.isRetired();
     }
 
     private <T> void walk(Range<T> range, BiConsumer<Key<T>, Row<T>> announce, Phase next) {

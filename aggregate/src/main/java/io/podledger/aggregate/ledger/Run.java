@@ -33,7 +33,7 @@ public record Run(
     record End(Run run, Outcome outcome, boolean backfill) {}
 
     /** The run that follows from a new status. Each run that it ends goes to {@code ends}. */
-    static Run advance(@Nullable Run before, RunStatus status, Consumer<End> ends) {
+    static Run advance(@Nullable Run before, RunStatus status, Runnable begins, Consumer<End> ends) {
         Run run;
         boolean firstSight = true;
         if (before == null) {
@@ -49,6 +49,9 @@ public record Run(
         } else {
             run = before;
             firstSight = false;
+        }
+        if (firstSight) {
+            begins.run();
         }
         run = run.seeing(run.completing(status));
         if (run.hasEnded()) {

@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.store.Store;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Position;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
 import io.podledger.model.event.Event;
+import io.podledger.model.facts.Meta;
 import io.podledger.model.output.Rejection;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** The work on one event: its cluster's state, read once and written back at the end. */
 final class Step {
     final Store store;
+    final Keeping keeping;
     final String cluster;
     final Position position;
 
@@ -31,24 +35,29 @@ final class Step {
     ClusterEntry state;
 
     @Nullable
-    Instant nextTimer;
+    Instant opened;
+
+    final Map<Timer.Queue, Instant> nextTimers = new EnumMap<>(Timer.Queue.class);
 
     long unreadable;
     long inferredDeletions;
     final Map<GroupKind, Long> objects = new HashMap<>();
     final Map<GroupKind, Long> listed = new HashMap<>();
 
+    private Instant horizon = Instant.EPOCH;
     private final Outputs outputs;
     private final @Nullable ClusterEntry stored;
 
     Step(
             Store store,
+            Keeping keeping,
             Outputs outputs,
             Event event,
             Position position,
             @Nullable ClusterEntry stored,
             ClusterEntry state) {
         this.store = store;
+        this.keeping = keeping;
         this.outputs = outputs;
         this.cluster = event.cluster();
         this.position = position;
@@ -58,7 +67,9 @@ final class Step {
         before = tally == null ? event.observedAt().truncatedTo(ChronoUnit.MILLIS) : tally.clock();
         now = before;
         if (tally != null) {
-            nextTimer = tally.nextTimer();
+            opened = tally.opened();
+            horizon = tally.horizon();
+            nextTimers.putAll(tally.nextTimers());
             unreadable = tally.unreadable();
             inferredDeletions = tally.inferredDeletions();
             objects.putAll(tally.objects());
@@ -70,6 +81,19 @@ final class Step {
         if (time.isAfter(now)) {
             now = time.truncatedTo(ChronoUnit.MILLIS);
         }
+    }
+
+    /** The horizon never goes back, even if the retention is raised. */
+    void expiredBefore(Instant time) {
+        horizon = time.isAfter(horizon) ? time : horizon;
+    }
+
+    /** The team that an object's own labels name. */
+    @Nullable
+    String teamOf(Meta meta) {
+        return meta.label(requireNonNullElse(keeping.teamLabel(), state.source().teamLabel()))
+                .map(Names::coerce)
+                .orElse(null);
     }
 
     boolean isSynced() {
@@ -93,6 +117,7 @@ final class Step {
     }
 
     void save() {
+        expiredBefore(now.minus(keeping.retention()));
         if (!state.equals(stored)) {
             store.put(Keys.CLUSTERS.key(cluster), state);
         }
@@ -101,7 +126,9 @@ final class Step {
                 new Tally(
                         now,
                         position.offset(),
-                        nextTimer,
+                        opened,
+                        horizon,
+                        Map.copyOf(nextTimers),
                         Map.copyOf(objects),
                         Map.copyOf(listed),
                         unreadable,

@@ -29,6 +29,10 @@ final class Syncs {
     /** What an event says just by arriving: that a new ingester has taken over, or that a silence has ended. */
     void noteArrival(Event.Fenced event) {
         if (event instanceof Event.Marker marker && marker.epoch() > step.state.epoch()) {
+            if (step.state.isRetired()) {
+                // It was taken to hold nothing since then, which now proves wrong.
+                recordBlind(GroupKind.POD, step.before);
+            }
             step.state = step.state.from(marker.epoch(), marker.source().after(step.state.source()));
             step.state.watches().forEach((kind, watch) -> update(kind, watch.handedOver()));
         } else if (Duration.between(step.before, step.now).compareTo(Event.MAX_SILENCE) > 0) {

@@ -8,14 +8,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a cluster's state that nearly every event changes. It is kept apart so that it stays small.
  *
- * @param nextTimer no timer is due before this
+ * @param opened when the first sync closed: the records begin here
+ * @param horizon the history before this has expired
+ * @param nextTimers no timer is due before these
  * @param objects how many are stored, by kind
  * @param listed how many the open list has brought, by kind
  */
 public record Tally(
         Instant clock,
         long offset,
-        @Nullable Instant nextTimer,
+        @Nullable Instant opened,
+        Instant horizon,
+        Map<Timer.Queue, Instant> nextTimers,
         Map<GroupKind, Long> objects,
         Map<GroupKind, Long> listed,
         long unreadable,

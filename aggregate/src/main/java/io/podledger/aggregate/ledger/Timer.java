@@ -7,18 +7,31 @@ import java.util.List;
 
 /** Something that happens when the ledger's clock passes a time, with no event to say so. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
-@JsonSubTypes({@JsonSubTypes.Type(Timer.Release.class), @JsonSubTypes.Type(Timer.Expire.class)})
-sealed interface Timer {
+@JsonSubTypes({
+    @JsonSubTypes.Type(Timer.Release.class),
+    @JsonSubTypes.Type(Timer.Expire.class),
+    @JsonSubTypes.Type(Timer.Prune.class)
+})
+public sealed interface Timer {
+    enum Queue {
+        RELEASES,
+        EXPIRY
+    }
+
     Instant due();
 
     /** Unique among the timers that are due at one time. */
     String subject();
 
+    default Queue queue() {
+        return this instanceof Release ? Queue.RELEASES : Queue.EXPIRY;
+    }
+
     /** A pod has overstayed its deletion. */
     record Release(Instant due, String namespace, String pod) implements Timer {
         @Override
         public String subject() {
-            return "p/" + namespace + "/" + pod;
+            return namespace + "/" + pod;
         }
     }
 
@@ -27,6 +40,14 @@ sealed interface Timer {
         @Override
         public String subject() {
             return keys.get(0);
+        }
+    }
+
+    /** An account's old balances have been kept long enough. */
+    record Prune(Instant due, Subject account, Instant endedBefore) implements Timer {
+        @Override
+        public String subject() {
+            return account.type() + "/" + account.namespace() + "/" + account.name();
         }
     }
 }

@@ -8,6 +8,7 @@ import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.output.Figures;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.Ids;
@@ -34,22 +35,36 @@ final class Totals {
     private record InNamespace(String namespace, AppRef application) {}
 
     private final Step step;
+    private final Accounts accounts;
     private final Map<InNamespace, Pending<ApplicationEntry>> applications = new LinkedHashMap<>();
     private final Map<String, Pending<NamespaceEntry>> namespaces = new LinkedHashMap<>();
 
-    Totals(Step step) {
+    Totals(Step step, Accounts accounts) {
         this.step = step;
+        this.accounts = accounts;
     }
 
-    void addPod(String namespace, Holding pod) {
-        change(namespace, pod.application(), entry -> entry.plus(pod));
+    void addPod(Meta meta, Holding pod, @Nullable String team) {
+        change(meta.namespace(), pod.application(), entry -> entry.plus(pod));
+        postPod(meta, pod.application(), team, Figures.ofPods(pod.held(), pod.placedAmount()));
     }
 
-    void removePod(String namespace, Holding pod) {
-        change(namespace, pod.application(), entry -> entry.minus(pod));
+    void removePod(Meta meta, Holding pod, @Nullable String team) {
+        change(meta.namespace(), pod.application(), entry -> entry.minus(pod));
+        postPod(
+                meta,
+                pod.application(),
+                team,
+                Figures.ofPods(pod.held(), pod.placedAmount()).negated());
     }
 
-    void define(Meta meta, Definition definition, @Nullable Problem unreadable) {
+    void setTeam(String namespace, @Nullable String team) {
+        change(
+                namespace,
+                entry -> entry.with(new NamespaceEntry.Team(team, entry.team().inherited())));
+    }
+
+    void define(Meta meta, Definition definition, @Nullable Problem unreadable, @Nullable String team) {
         var defined = new ApplicationEntry.Defined(
                 meta.uid(),
                 meta.generation(),
@@ -58,7 +73,8 @@ final class Totals {
                 definition.declared(),
                 definition.recurring(),
                 definition.scale(),
-                unreadable == null ? definition.problem() : unreadable);
+                unreadable == null ? definition.problem() : unreadable,
+                team);
         change(meta.namespace(), definition.application(), entry -> entry.definedBy(defined));
     }
 
@@ -86,16 +102,63 @@ final class Totals {
         applications.forEach((where, pending) -> {
             if (!pending.after.equals(pending.before)) {
                 change(where.namespace, entry -> entry.replacing(pending.before, pending.after));
+                postApplication(where.namespace, pending.before, Figures::negated);
+                postApplication(where.namespace, pending.after, UnaryOperator.identity());
                 flushApplication(step.key(where.namespace), pending);
             }
         });
         namespaces.forEach((name, pending) -> {
             if (!pending.after.equals(pending.before)) {
+                accounts.add(
+                        Subject.team(name, pending.before.team().name()),
+                        pending.before.team().inherited().negated());
+                accounts.add(
+                        Subject.team(name, pending.after.team().name()),
+                        pending.after.team().inherited());
                 flushNamespace(step.key(name), pending);
+            }
+        });
+        accounts.flush();
+        applications.forEach((where, pending) -> {
+            if (pending.stored == null) {
+                // The name may have been another's, whose account is still kept.
+                accounts.startMeter(Subject.of(Subject.Type.APPLICATION, where.namespace, where.application), true);
             }
         });
         applications.clear();
         namespaces.clear();
+    }
+
+    private void postPod(Meta meta, AppRef application, @Nullable String team, Figures change) {
+        postTeam(meta.namespace(), team, change);
+        if (step.keeping.pods()) {
+            accounts.add(Subject.pod(meta, application), change);
+        }
+    }
+
+    private void postApplication(String namespace, ApplicationEntry entry, UnaryOperator<Figures> sign) {
+        Figures figures = sign.apply(entry.figures());
+        accounts.add(Subject.of(Subject.Type.APPLICATION, namespace, entry.application()), figures);
+        AppRef parent = entry.parent();
+        if (parent != null) {
+            accounts.add(Subject.of(Subject.Type.PARENT, namespace, parent), figures);
+        }
+        ApplicationEntry.Defined defined = entry.defined();
+        if (defined != null) {
+            postTeam(namespace, defined.team(), sign.apply(entry.beyondPods()));
+        }
+    }
+
+    // What names no team is summed in the namespace, so that relabelling that moves one sum and not every pod.
+    private void postTeam(String namespace, @Nullable String team, Figures change) {
+        if (team == null) {
+            change(
+                    namespace,
+                    entry -> entry.with(new NamespaceEntry.Team(
+                            entry.team().name(), entry.team().inherited().plus(change))));
+        } else {
+            accounts.add(Subject.team(namespace, team), change);
+        }
     }
 
     private void flushApplication(NamespaceKey namespace, Pending<ApplicationEntry> pending) {

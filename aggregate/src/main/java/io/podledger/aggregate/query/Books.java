@@ -1,6 +1,7 @@
 package io.podledger.aggregate.query;
 
 import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
@@ -58,8 +59,13 @@ public final class Books {
             if (asked != null && store.get(Keys.CLUSTERS.key(asked)) != null) {
                 return asked;
             }
-            List<String> known =
-                    store.rows(Keys.CLUSTERS).stream().map(Row::name).toList();
+            List<Row<ClusterEntry>> all = store.rows(Keys.CLUSTERS);
+            // A retired cluster has to be named, unless there is no other.
+            boolean anyActive = all.stream().anyMatch(row -> !row.value().isRetired());
+            List<String> known = all.stream()
+                    .filter(row -> !anyActive || !row.value().isRetired())
+                    .map(Row::name)
+                    .toList();
             if (asked == null && known.size() == 1) {
                 return known.get(0);
             } else if (asked == null && !known.isEmpty()) {
@@ -72,6 +78,31 @@ public final class Books {
                     ? Failure.notFound("there is no cluster " + asked + "; there is " + String.join(", ", known))
                     : Failure.unavailable("nothing has been heard from "
                             + (asked == null ? "any cluster" : "cluster " + asked) + " yet: is ingest running?");
+        });
+    }
+
+    /** The cluster that was asked for, or all of them. */
+    List<String> clusters(@Nullable String asked) {
+        List<String> all = asked == null
+                ? partitions.read(
+                        0,
+                        store -> store.rows(Keys.CLUSTERS).stream()
+                                .map(Row::name)
+                                .toList())
+                : List.of();
+        return all.isEmpty() ? List.of(cluster(asked)) : all;
+    }
+
+    /** For a namespace that may have been deleted, or left out, since. One that was never seen is more likely a slip than a zero. */
+    <T> Found<T> inHistoryOf(NamespaceKey key, Function<Past, T> query) {
+        return partitions.read(partitions.partitionOf(key), store -> {
+            Past past = Past.of(store, key.cluster());
+            Freshness freshness = past.standing().freshness(now(), key.namespace());
+            if (!past.hasNamespace(key.namespace())) {
+                throw missing(
+                        "namespace " + key.namespace() + " in the history of cluster " + key.cluster(), freshness);
+            }
+            return new Found<>(query.apply(past), freshness);
         });
     }
 

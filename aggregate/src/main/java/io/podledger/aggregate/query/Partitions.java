@@ -4,6 +4,7 @@ import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.NamespaceKey;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToIntBiFunction;
 import java.util.stream.IntStream;
 
 /** The committed state of every partition. */
@@ -22,20 +23,24 @@ public interface Partitions {
     }
 
     static Partitions of(StoreReader only) {
+        return of(List.of(only), (key, count) -> 0);
+    }
+
+    static Partitions of(List<? extends StoreReader> stores, ToIntBiFunction<String, Integer> partitioner) {
         return new Partitions() {
             @Override
             public int count() {
-                return 1;
+                return stores.size();
             }
 
             @Override
             public int partitionOf(NamespaceKey key) {
-                return 0;
+                return partitioner.applyAsInt(key.toString(), count());
             }
 
             @Override
             public <T> T read(int partition, Function<StoreReader, T> query) {
-                return query.apply(only);
+                return query.apply(stores.get(partition));
             }
         };
     }

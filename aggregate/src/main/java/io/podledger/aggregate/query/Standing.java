@@ -41,8 +41,9 @@ record Standing(ClusterEntry entry, Tally tally) {
     }
 
     boolean isSilent(Instant now) {
-        return tally.clock().isBefore(now.minus(Event.MAX_SILENCE))
-                || tally.clock().isAfter(now.plus(MAX_LEAD));
+        return !entry.isRetired()
+                && (tally.clock().isBefore(now.minus(Event.MAX_SILENCE))
+                        || tally.clock().isAfter(now.plus(MAX_LEAD)));
     }
 
     Freshness freshness(Instant now, @Nullable String namespace) {

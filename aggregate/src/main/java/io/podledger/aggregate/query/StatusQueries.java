@@ -2,6 +2,7 @@ package io.podledger.aggregate.query;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.aggregate.ledger.ClusterEntry;
@@ -34,6 +35,7 @@ public final class StatusQueries {
     public record ClusterStatus(
             String cluster,
             boolean synced,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean retired,
             Freshness freshness,
             long epoch,
             Source source,
@@ -112,6 +114,7 @@ public final class StatusQueries {
         return new ClusterStatus(
                 parts.get(0).cluster,
                 parts.size() == books.partitions().count() && standings.stream().allMatch(Standing::isSynced),
+                standings.stream().allMatch(standing -> standing.entry().isRetired()),
                 standings.stream()
                         .map(standing -> standing.freshness(now, null))
                         .reduce(Freshness::and)

@@ -4,12 +4,15 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.store.Row;
+import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.output.ApplicationRecord;
 import io.podledger.model.output.Figures;
 import io.podledger.model.output.NamespaceRecord;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -88,22 +91,26 @@ public final class UsageQueries {
         return books.inNamespace(
                 key,
                 first -> Books.withApplications(first, first.applications().under(name), null, (scope, cursor) -> {
-                    List<ApplicationEntry> matches = cursor.take(Integer.MAX_VALUE).stream()
+                    List<ApplicationEntry> named = cursor.take(Integer.MAX_VALUE).stream()
                             .map(Row::value)
-                            .filter(entry -> entry.application().groupKind().answersTo(kind))
                             .toList();
-                    if (matches.isEmpty()) {
-                        throw scope.missing("application " + kind + "/" + name);
-                    } else if (matches.size() > 1) {
-                        throw Failure.badInput("add the group to the kind: there are "
-                                + matches.stream()
-                                        .map(entry -> entry.application().toString())
-                                        .collect(Collectors.joining(" and ")));
-                    }
-                    ApplicationEntry entry = matches.get(0);
+                    ApplicationEntry entry = only(named, ApplicationEntry::application, kind)
+                            .orElseThrow(() -> scope.missing("application " + kind + "/" + name));
                     return new ApplicationView(
                             entry.toRecord(key),
                             scope.entry().figures().minus(entry.figures()).capped());
                 }));
+    }
+
+    /** Among applications of one name, the one of the kind that was typed. */
+    static <T> Optional<T> only(List<T> named, Function<T, AppRef> name, String kind) {
+        List<T> matches = named.stream()
+                .filter(one -> name.apply(one).groupKind().answersTo(kind))
+                .toList();
+        if (matches.size() > 1) {
+            throw Failure.badInput("add the group to the kind: there are "
+                    + matches.stream().map(name).map(AppRef::toString).collect(Collectors.joining(" and ")));
+        }
+        return matches.stream().findFirst();
     }
 }

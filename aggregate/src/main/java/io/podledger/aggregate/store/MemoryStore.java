@@ -1,5 +1,7 @@
 package io.podledger.aggregate.store;
 
+import java.util.Collections;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -7,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** For a fold that needs no Kafka. One thread at a time, and no writes while a cursor is open. */
 public final class MemoryStore implements Store {
     private final NavigableMap<String, Object> entries = new TreeMap<>();
+
+    /** By key, in order. */
+    public Map<String, Object> entries() {
+        return Collections.unmodifiableMap(entries);
+    }
 
     @Override
     public <T> @Nullable T get(Key<T> key) {

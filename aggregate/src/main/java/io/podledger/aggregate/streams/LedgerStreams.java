@@ -1,6 +1,7 @@
 package io.podledger.aggregate.streams;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
@@ -29,7 +30,13 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
      * @param client properties for every Kafka client
      * @param instance names this instance across restarts, so that it gets its partitions back without a wait
      */
-    public record Settings(Map<String, Object> client, String prefix, int partitions, Path stateDir, String instance) {}
+    public record Settings(
+            Map<String, Object> client,
+            String prefix,
+            int partitions,
+            Keeping keeping,
+            Path stateDir,
+            String instance) {}
 
     private final KafkaStreams streams;
     private final int partitions;
@@ -38,11 +45,20 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     public LedgerStreams(Settings settings, MeterRegistry meters, Consumer<Throwable> onFatal) {
         partitions = settings.partitions;
         streams = new KafkaStreams(
-                LedgerTopology.build(settings.prefix, partitions, meters), new StreamsConfig(config(settings)));
+                LedgerTopology.build(settings.prefix, partitions, settings.keeping, meters),
+                new StreamsConfig(config(settings)));
         streams.setUncaughtExceptionHandler(error -> {
             onFatal.accept(error);
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
+    }
+
+    public static String group(String prefix) {
+        return prefix + "aggregate";
+    }
+
+    public static String changelog(String prefix) {
+        return group(prefix) + "-" + LedgerTopology.STORE + "-changelog";
     }
 
     private static Map<String, Object> config(Settings settings) {
@@ -55,7 +71,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 10_000);
         config.putAll(settings.client);
         // The guarantees rest on these, so they come last.
-        config.put(StreamsConfig.APPLICATION_ID_CONFIG, settings.prefix + "aggregate");
+        config.put(StreamsConfig.APPLICATION_ID_CONFIG, group(settings.prefix));
         config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         config.put("enable.transactional.statestores", true);
         config.put("default.interactive.query.isolation.level", "READ_COMMITTED");

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Ledger;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
@@ -43,7 +44,7 @@ public final class LedgerTopology {
 
     private LedgerTopology() {}
 
-    public static Topology build(String prefix, int partitions, MeterRegistry meters) {
+    public static Topology build(String prefix, int partitions, Keeping keeping, MeterRegistry meters) {
         var topology = new Topology();
         // The ledger has its own time; a record's timestamp, which may be anything, must not stop it.
         topology.addSource(
@@ -53,7 +54,7 @@ public final class LedgerTopology {
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer(),
                 Topic.EVENTS.named(prefix));
-        topology.addProcessor("fold", () -> new Fold(partitions, meters), "events");
+        topology.addProcessor("fold", () -> new Fold(partitions, keeping, meters), "events");
         topology.addStateStore(
                 Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray())
                         .withCachingEnabled(),
@@ -69,12 +70,14 @@ public final class LedgerTopology {
 
     private static final class Fold implements Processor<byte[], byte[], String, Outgoing> {
         private final int partitions;
+        private final Keeping keeping;
         private final MeterRegistry meters;
         private final Counter events;
         private @Nullable ProcessorContext<String, Outgoing> context;
         private @Nullable Ledger ledger;
 
-        Fold(int partitions, MeterRegistry meters) {
+        Fold(int partitions, Keeping keeping, MeterRegistry meters) {
+            this.keeping = keeping;
             this.partitions = partitions;
             this.meters = meters;
             this.events = meters.counter("podledger.ledger.events");
@@ -87,6 +90,7 @@ public final class LedgerTopology {
             ledger = new Ledger(
                     new TaskStore(task.getStateStore(STORE)),
                     Murmur2.shard(partition, partitions),
+                    keeping,
                     (topic, key, value) -> {
                         if (value instanceof Rejection rejection) {
                             note(rejection);

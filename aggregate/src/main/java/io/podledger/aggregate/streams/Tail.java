@@ -1,7 +1,7 @@
 package io.podledger.aggregate.streams;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
@@ -12,60 +12,103 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads committed records of one output topic, with a consumer of its own and no group. One thread at a time. */
 public final class Tail implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration STALLED = Duration.ofSeconds(60);
 
     /**
      * A record.
      *
      * @param value absent for a tombstone
      */
-    public record Entry(
-            int partition,
-            long offset,
-            String key,
-            @Nullable String value) {}
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and too many to copy.
+    public record Entry(int partition, long offset, byte @Nullable [] key, byte @Nullable [] value) {
+        public String keyText() {
+            return key == null ? "" : new String(key, UTF_8);
+        }
+
+        public @Nullable String valueText() {
+            return value == null ? null : new String(value, UTF_8);
+        }
+    }
 
     /** Opens tails on one Kafka cluster. */
     public record Opener(Map<String, Object> client, String prefix, int partitions) {
+        /** Throws a Failure if Kafka cannot be reached, or does not have the topics. */
+        public static Opener find(Map<String, Object> client, String prefix) {
+            String events = Topic.EVENTS.named(prefix);
+            try (var consumer = consumer(client, IsolationLevel.READ_COMMITTED)) {
+                int partitions = consumer.partitionsFor(events).size();
+                if (partitions == 0) {
+                    throw Failure.badInput("there is no topic " + events + ": check --topic-prefix");
+                }
+                return new Opener(client, prefix, partitions);
+            } catch (KafkaException e) {
+                throw Failure.unavailable("cannot reach Kafka at " + client.get(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG)
+                        + ": " + Failure.rootMessage(e));
+            }
+        }
+
         /** At the start of every partition. */
         public Tail open(Topic topic) {
-            return new Tail(this, topic, IntStream.range(0, partitions).boxed().toList());
+            return open(topic.named(prefix));
+        }
+
+        public Tail open(String topic) {
+            return new Tail(client, topic, IntStream.range(0, partitions), IsolationLevel.READ_COMMITTED);
         }
 
         /** At the start of the one partition that has the namespace. */
         public Tail open(Topic topic, NamespaceKey key) {
-            return new Tail(this, topic, List.of(Murmur2.partition(key.toString(), partitions)));
+            return new Tail(
+                    client,
+                    topic.named(prefix),
+                    IntStream.of(Murmur2.partition(key.toString(), partitions)),
+                    IsolationLevel.READ_COMMITTED);
+        }
+
+        /** Unlike a tail's own ends, these lie beyond a transaction that is committed but still being closed. */
+        public List<Long> highWatermarks(Topic topic) {
+            try (var tail = new Tail(
+                    client, topic.named(prefix), IntStream.range(0, partitions), IsolationLevel.READ_UNCOMMITTED)) {
+                return tail.ends();
+            }
         }
     }
 
-    private final KafkaConsumer<String, String> consumer;
+    private final KafkaConsumer<byte[], byte[]> consumer;
     private final List<TopicPartition> partitions;
 
-    private Tail(Opener opener, Topic topic, List<Integer> numbers) {
-        var config = new HashMap<>(opener.client);
-        config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+    private Tail(Map<String, Object> client, String topic, IntStream numbers, IsolationLevel isolation) {
+        consumer = consumer(client, isolation);
+        partitions =
+                numbers.mapToObj(number -> new TopicPartition(topic, number)).toList();
+        consumer.assign(partitions);
+        consumer.seekToBeginning(partitions);
+    }
+
+    private static KafkaConsumer<byte[], byte[]> consumer(Map<String, Object> client, IsolationLevel isolation) {
+        var config = new HashMap<>(client);
+        config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, isolation.toString());
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         config.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) TIMEOUT.toMillis());
         config.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 1 << 20);
-        consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer());
-        partitions = numbers.stream()
-                .map(number -> new TopicPartition(topic.named(opener.prefix), number))
-                .toList();
-        consumer.assign(partitions);
-        consumer.seekToBeginning(partitions);
+        return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
     /** Offsets are listed in the order of the partitions. */
@@ -94,17 +137,45 @@ public final class Tail implements AutoCloseable {
         IntStream.range(0, partitions.size()).forEach(i -> consumer.seek(partitions.get(i), offsets.get(i)));
     }
 
-    /** By position, not by the records seen: a partition's last offset is usually a transaction marker. */
-    public boolean hasReached(List<Long> offsets) {
-        return ask(() -> IntStream.range(0, partitions.size())
-                .allMatch(i -> consumer.position(partitions.get(i)) >= offsets.get(i)));
+    /**
+     * Reads up to those offsets, or for as long as a partition is wanted. It goes by position, not by the records
+     * seen: a partition's last offset is usually a transaction marker.
+     */
+    public void readUntil(List<Long> ends, IntPredicate wanted, Consumer<Entry> each) {
+        var open = new HashMap<TopicPartition, Long>();
+        IntStream.range(0, partitions.size()).forEach(i -> open.put(partitions.get(i), ends.get(i)));
+        long progressNanos = System.nanoTime();
+        while (true) {
+            for (TopicPartition partition : List.copyOf(open.keySet())) {
+                long end = requireNonNull(open.get(partition));
+                if (!wanted.test(partition.partition()) || ask(() -> consumer.position(partition)) >= end) {
+                    open.remove(partition);
+                    consumer.seek(partition, end);
+                    consumer.pause(List.of(partition));
+                }
+            }
+            if (open.isEmpty()) {
+                consumer.resume(partitions);
+                return;
+            } else if (System.nanoTime() - progressNanos > STALLED.toNanos()) {
+                throw Failure.unavailable("cannot read from Kafka: "
+                        + partitions.get(0).topic() + " has given nothing for " + STALLED.toSeconds() + " s");
+            }
+            for (Entry entry : poll(Duration.ofMillis(50))) {
+                if (entry.offset
+                        < open.getOrDefault(new TopicPartition(partitions.get(0).topic(), entry.partition), 0L)) {
+                    each.accept(entry);
+                }
+                progressNanos = System.nanoTime();
+            }
+        }
     }
 
     public List<Entry> poll(Duration patience) {
         var entries = new ArrayList<Entry>();
         ask(() -> consumer.poll(patience))
-                .forEach(record -> entries.add(new Entry(
-                        record.partition(), record.offset(), requireNonNullElse(record.key(), ""), record.value())));
+                .forEach(record ->
+                        entries.add(new Entry(record.partition(), record.offset(), record.key(), record.value())));
         return entries;
     }
 

@@ -43,7 +43,9 @@ class KubeflowRunTest {
                         .isEqualTo(Json.read("""
                         {"schema":1,"id":"job:s2","cluster":"c","namespace":"ns","group":"sparkoperator.k8s.io","kind":"SparkApplication",
                          "name":"job","uid":"job","outcome":"succeeded","finishedAt":"2026-03-01T00:00:07Z","observedAt":"2026-03-01T00:00:09Z",
-                         "backfill":false,"attempt":2,"sparkApplicationId":"spark-1","stillHeld":{"pods":1,"requests.millicpu":1000}}""".getBytes(UTF_8), JsonNode.class)));
+                         "backfill":false,"attempt":2,"sparkApplicationId":"spark-1","meteredSince":"2026-03-01T00:00:00Z",
+                         "resourceSeconds":{"pods":"9","requests.millicpu":"9000"},"peak":{"pods":1,"requests.millicpu":1000},
+                         "stillHeld":{"pods":1,"requests.millicpu":1000}}""".getBytes(UTF_8), JsonNode.class)));
     }
 
     @Test
@@ -80,6 +82,7 @@ class KubeflowRunTest {
         fresh.list(GroupKind.POD, 0, pod("driver", 2).ofSpark("job")).report(GroupKind.POD, KindStatus.LIVE);
         JsonNode completion = fresh.records(Topic.COMPLETIONS).get(0);
         assertThat(completion.get("backfill").asBoolean()).isTrue();
+        assertThat(completion.has("resourceSeconds")).isFalse();
         assertThat(completion.at("/stillHeld/requests.millicpu").asLong()).isEqualTo(2000);
     }
 
@@ -115,6 +118,27 @@ class KubeflowRunTest {
     }
 
     @Test
+    void shouldMeterEachRunApart() {
+        Kube driver = pod("driver", 1).ofSpark("job");
+        Kube executor = pod("executor", 4).ofSpark("job");
+        bench.put(driver)
+                .after(1)
+                .put(RUNNING, executor)
+                .after(9)
+                .delete(executor)
+                .after(2)
+                .put(RUNNING.state("COMPLETED"));
+        bench.after(15)
+                .put(RUNNING.generation(2).state("INVALIDATING"))
+                .after(3)
+                .put(RUNNING.generation(2).submission("s2", 1).state("FAILED"));
+        assertThat(bench.records(Topic.COMPLETIONS))
+                .extracting(run ->
+                        run.at("/resourceSeconds/requests.millicpu").asText() + " " + run.at("/peak/requests.millicpu"))
+                .containsExactly("48000 5000", "3000 1000");
+    }
+
+    @Test
     void shouldKeepOneRunThroughASuspension() {
         bench.put(
                 RUNNING,
@@ -141,7 +165,7 @@ class KubeflowRunTest {
     void shouldForgetACompletionAfterAHundredDays() {
         var everything = new CompletionQueries.Filter(null, null, null, null, null);
         bench.put(RUNNING.state("COMPLETED"))
-                .after(Timers.RETENTION.toSeconds())
+                .after(Keeping.DEFAULT.retention().toSeconds())
                 .beat();
         assertThat(new CompletionQueries(bench.books())
                         .completions(Bench.CLUSTER, everything, new Paging(9, null))

@@ -12,13 +12,18 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
+import io.podledger.aggregate.ledger.Balance;
+import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.query.Report;
+import io.podledger.aggregate.query.ReportQueries;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -64,7 +69,7 @@ class LedgerTopologyTest {
     void start(@TempDir Path state) {
         var config = new Properties();
         config.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
-        driver = new TopologyTestDriver(LedgerTopology.build("t.", 1, meters), config);
+        driver = new TopologyTestDriver(LedgerTopology.build("t.", 1, Keeping.DEFAULT, meters), config);
         bench = new Driven();
     }
 
@@ -96,6 +101,16 @@ class LedgerTopologyTest {
         assertThat(bench.millicpu("held")).isEqualTo(4000);
         assertThat(bench.records(Topic.APPLICATIONS)).containsNull();
         assertThat(bench.status()).isEqualTo(bare.status());
+        var request = new Report.Request(
+                null,
+                null,
+                Bench.START.plusSeconds(3),
+                null,
+                null,
+                ZoneOffset.UTC,
+                Report.GroupBy.APPLICATION,
+                Balance.Basis.COMMITTED);
+        assertThat(ReportQueries.report(bench.books(), request)).isEqualTo(ReportQueries.report(bare.books(), request));
         assertThat(bench.store().rows(Keys.objects(Bench.CLUSTER, GroupKind.POD)))
                 .isEqualTo(bare.store().rows(Keys.objects(Bench.CLUSTER, GroupKind.POD)));
     }

@@ -1,6 +1,7 @@
 package io.podledger.cli.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Ledger;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.query.Books;
@@ -33,12 +34,12 @@ public final class FileBackend implements Backend {
 
     public FileBackend(List<Input> inputs, String cluster, InstantSource clock, Consumer<Rejection> onRejected) {
         var store = new MemoryStore();
-        var ledger = new Ledger(store, Shard.ONLY, (topic, key, value) -> {
+        var ledger = new Ledger(store, Shard.ONLY, Keeping.NO_HISTORY, (topic, key, value) -> {
             if (value instanceof Rejection rejection) {
                 onRejected.accept(rejection);
             }
         });
-        var source = new Source("local", Source.Origin.FILES, null, 1, null);
+        var source = new Source("local", Source.Origin.FILES, null, 1, null, Source.DEFAULT_TEAM_LABEL);
         var writer = new EventWriter(cluster, 0, source, key -> 0, (partition, event) -> ledger.apply(event, offset++));
         var mirror = new Mirror(clock, Mirror.DEFAULT_CAPACITY);
         Map<GroupKind, Scope> scopes = mirror.local();

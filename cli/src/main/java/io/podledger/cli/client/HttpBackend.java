@@ -24,6 +24,8 @@ import java.util.TreeMap;
 
 /** Asks a running podledger. It uses HttpURLConnection, which starts far faster than the newer client. */
 public final class HttpBackend implements Backend {
+    private static final int UNPROCESSABLE = 422;
+
     private final String server;
 
     public HttpBackend(String given) {
@@ -115,6 +117,8 @@ public final class HttpBackend implements Backend {
             String detail = Json.MAPPER.readTree(body).path("detail").asText();
             if (status == HttpURLConnection.HTTP_NOT_FOUND) {
                 throw Failure.notFound(detail);
+            } else if (status == UNPROCESSABLE) {
+                throw Failure.outOfRange(detail);
             }
             throw status < HttpURLConnection.HTTP_INTERNAL_ERROR
                     ? Failure.badInput(detail)

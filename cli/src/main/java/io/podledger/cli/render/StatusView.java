@@ -30,7 +30,7 @@ public final class StatusView implements View {
                     "Cluster %s (%s): %s, last heard %s ago%n",
                     Text.printable(cluster.path("cluster").asText()),
                     cluster.at("/source/origin").asText(),
-                    state,
+                    cluster.has("retired") ? "retired" : state,
                     Units.age(Duration.ofSeconds(
                             cluster.at("/freshness/ageSeconds").asLong())));
             out.printf(

@@ -21,6 +21,15 @@ public final class UsageView implements View {
         this.sortBy = sortBy;
     }
 
+    public static List<String> caveats(JsonNode answer) {
+        boolean blind = answer.path("items")
+                .valueStream()
+                .anyMatch(item -> item.path("blind").asBoolean());
+        return blind
+                ? List.of("BLIND: the cluster was not being followed then, so these are the last figures known before")
+                : List.of();
+    }
+
     @Override
     public void print(JsonNode answer, PrintWriter out) {
         JsonNode first = answer.at("/items/0");
@@ -37,8 +46,10 @@ public final class UsageView implements View {
         rows.removeIf(
                 row -> FIGURES.stream().allMatch(figure -> row.path(figure).isEmpty()) && !row.has("problem"));
         rows.add(first.<ObjectNode>deepCopy().put("name", "TOTAL"));
-        List<Column> columns = withAmounts(
-                rows, Column.text("application", "name"), Column.text("kind", "kind"), Column.text("state", "state"));
+        List<Column> columns = withAmounts(rows, Column.text("application", "name"), Column.text("kind", "kind"));
+        if (rows.stream().anyMatch(row -> row.has("state"))) {
+            columns.add(2, Column.text("state", "state"));
+        }
         if (rows.stream().anyMatch(row -> row.has("problem"))) {
             columns.add(Column.computed(
                     "problem",

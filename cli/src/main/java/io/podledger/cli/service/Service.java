@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.streams.LedgerStreams;
 import io.podledger.aggregate.streams.Tail;
@@ -41,20 +42,21 @@ public final class Service {
         return meters;
     }
 
-    public Ingester ingest(Kafka kafka, String cluster, Feed feed) {
-        var settings = new Ingester.Settings(kafka.client(), kafka.prefix(), kafka.partitions(), cluster);
+    public Ingester ingest(Kafka kafka, String cluster, String teamLabel, Feed feed) {
+        var settings = new Ingester.Settings(kafka.client(), kafka.prefix(), kafka.partitions(), cluster, teamLabel);
         var started = lifetime.own(new Ingester(settings, feed, clock, meters, lifetime::fail));
         started.start();
         ingester = started;
         return started;
     }
 
-    public Queries aggregate(Kafka kafka, DataDir data) {
+    public Queries aggregate(Kafka kafka, Keeping keeping, DataDir data) {
         // State from another log, left in the same directory, must not be taken for this one's.
         Path state = data.path().resolve("state").resolve(kafka.eventsId());
         String instance = data.remember(
                 "instance", last -> last.isEmpty() ? UUID.randomUUID().toString() : last);
-        var settings = new LedgerStreams.Settings(kafka.client(), kafka.prefix(), kafka.partitions(), state, instance);
+        var settings = new LedgerStreams.Settings(
+                kafka.client(), kafka.prefix(), kafka.partitions(), keeping, state, instance);
         streams = lifetime.own(new LedgerStreams(settings, meters, lifetime::fail));
         streams.start();
         var queries = new Queries(new Books(streams, clock));

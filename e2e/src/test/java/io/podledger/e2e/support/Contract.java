@@ -101,7 +101,11 @@ public final class Contract {
                 : Stream.empty();
         return Stream.concat(
                 Stream.of(schema),
-                Stream.concat(referred, schema.path("allOf").valueStream()).flatMap(Contract::parts));
+                Stream.concat(
+                                referred,
+                                Stream.of("allOf", "oneOf")
+                                        .flatMap(word -> schema.path(word).valueStream()))
+                        .flatMap(Contract::parts));
     }
 
     private static JsonNode load(String name) {

@@ -75,7 +75,8 @@ public final class Product implements AutoCloseable {
                 "-Djava.io.tmpdir=" + Shell.directory("tmp"),
                 "-jar",
                 Path.of("../cli/target/podledger.jar").toAbsolutePath().toString());
-        return Stream.concat(java, Arrays.stream(arguments.split(" +", -1))).toList();
+        return Stream.concat(java, Arrays.stream(arguments.strip().split(" +", -1)))
+                .toList();
     }
 
     public static void eventually(ThrowingRunnable assertion) {

@@ -40,7 +40,8 @@ public final class Ingester implements AutoCloseable {
      *
      * @param client properties for every Kafka client
      */
-    public record Settings(Map<String, Object> client, String prefix, int partitions, String cluster) {}
+    public record Settings(
+            Map<String, Object> client, String prefix, int partitions, String cluster, String teamLabel) {}
 
     public enum Role {
         CLAIMING,
@@ -76,7 +77,8 @@ public final class Ingester implements AutoCloseable {
                 feed.origin(),
                 feed.clusterUid(),
                 settings.partitions,
-                feed.namespaces());
+                feed.namespaces(),
+                settings.teamLabel);
         this.rivals = new Rivals(settings.client, settings.prefix, settings.cluster, own.ingester());
         try {
             rivals.catchUp();

@@ -68,6 +68,12 @@ final class Outlet implements AutoCloseable {
         var unused = publish(partition, event);
     }
 
+    /** Throws KafkaException unless all that was sent has arrived. */
+    void flush() {
+        producer.flush();
+        check();
+    }
+
     /** Throws KafkaException if a send has failed. */
     void check() {
         Exception error = failure.get();

@@ -9,6 +9,7 @@ import io.podledger.model.event.Lease;
 import io.podledger.model.event.Source;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,7 @@ final class Rivals implements AutoCloseable {
     private @Nullable Source identity;
     private @Nullable Lease strongest;
     private long heardAtNanos;
+    private Instant renewedAt = Instant.EPOCH;
 
     Rivals(Map<String, Object> client, String prefix, String cluster, String self) {
         var config = new HashMap<>(client);
@@ -62,7 +64,10 @@ final class Rivals implements AutoCloseable {
     void poll(Duration patience) {
         for (ConsumerRecord<String, byte[]> record : consumer.poll(patience)) {
             if (cluster.equals(record.key()) && record.value() != null) {
-                parse(record.value()).ifPresent(this::note);
+                parse(record.value()).ifPresent(lease -> {
+                    note(lease);
+                    renewedAt = lease.released() ? Instant.EPOCH : Instant.ofEpochMilli(record.timestamp());
+                });
             }
         }
     }
@@ -76,6 +81,11 @@ final class Rivals implements AutoCloseable {
     /** Leases from before a claim do not bear on it. */
     void forget() {
         strongest = null;
+    }
+
+    /** By the clock of whoever renewed it, for a caller that has not been listening. */
+    boolean wasRenewedAfter(Instant time) {
+        return renewedAt.isAfter(time);
     }
 
     boolean hasFenced(long epoch) {

@@ -6,6 +6,7 @@ import io.podledger.model.AppRef;
 import io.podledger.model.Position;
 import io.podledger.model.Versioned;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param finishedAt as the object states it, or else when the end was observed
  * @param backfill the run had already ended when it was first seen
  * @param stillHeld what the application's pods were charged at {@code position}
+ * @param resourceSeconds what its pods held from {@code meteredSince} until {@code observedAt}; absent in a backfill
  */
 public record Completion(
         String id,
@@ -34,6 +36,9 @@ public record Completion(
         @Nullable String yunikornApplicationId,
         @Nullable String errorMessage,
         Amount stillHeld,
+        @Nullable Instant meteredSince,
+        @Nullable Map<String, String> resourceSeconds,
+        @Nullable Amount peak,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped,
         Position position)
         implements Versioned {

@@ -14,12 +14,20 @@ public record Figures(Amount held, Amount placed, Amount declared, Amount commit
         return new Figures(held, placed, declared, held.max(declared), recurring);
     }
 
+    public static Figures ofPods(Amount held, Amount placed) {
+        return ofApplication(held, placed, Amount.NONE, Amount.NONE);
+    }
+
     public Figures plus(Figures other) {
         return combine(other, Amount::plus);
     }
 
     public Figures minus(Figures other) {
         return combine(other, Amount::minus);
+    }
+
+    public Figures negated() {
+        return NONE.minus(this);
     }
 
     /** The figures as they are published. */

@@ -1,0 +1,40 @@
+package io.podledger.aggregate.ledger;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a ledger keeps of the past. None of it changes the present figures.
+ *
+ * @param retention for how long, by the log's own time
+ * @param since with {@code until}, the instants that history is kept for, both included; absent for all
+ * @param teamLabel takes the place of the label that the log names
+ * @param pods whether each pod has an account of its own
+ */
+public record Keeping(
+        Duration retention,
+        @Nullable Instant since,
+        Instant until,
+        @Nullable String teamLabel,
+        boolean pods) {
+    public static final int DEFAULT_DAYS = 100;
+    public static final Keeping DEFAULT = forDays(DEFAULT_DAYS);
+
+    /** Only what the present figures and the completions need. */
+    public static final Keeping NO_HISTORY = only(Instant.MIN, Instant.MIN, null, false);
+
+    public static Keeping forDays(int days) {
+        return new Keeping(Duration.ofDays(days), null, Instant.MAX, null, false);
+    }
+
+    /** For a replay, which has one question and may read years of events into memory. */
+    public static Keeping only(Instant since, Instant until, @Nullable String teamLabel, boolean pods) {
+        return new Keeping(Duration.ofDays(36_500), since, until, teamLabel, pods);
+    }
+
+    /** Whether a balance that stood from one time until another can be asked about. */
+    boolean keeps(Instant from, Instant to) {
+        return since == null || (to.isAfter(since) && !from.isAfter(until));
+    }
+}

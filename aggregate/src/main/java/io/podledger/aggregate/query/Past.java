@@ -1,0 +1,136 @@
+package io.podledger.aggregate.query;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.aggregate.ledger.Account;
+import io.podledger.aggregate.ledger.Balance;
+import io.podledger.aggregate.ledger.BlindInterval;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Subject;
+import io.podledger.aggregate.ledger.Tally;
+import io.podledger.aggregate.store.Cursor;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.Amount;
+import io.podledger.model.Failure;
+import io.podledger.model.GroupKind;
+import io.podledger.model.output.Figures;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One cluster's history on one partition. */
+record Past(StoreReader store, String cluster, Standing standing) {
+    /** An account, ready to be asked about any time. */
+    record Line(Past past, Subject subject, Account account) {
+        Figures figuresAt(Instant time) {
+            return account.at(time, past.store, past.cluster, subject).figures();
+        }
+
+        /** In amounts multiplied by milliseconds, for spans that are in order. */
+        List<Amount> consumed(List<Span> spans, Balance.Basis basis) {
+            var accrued = new HashMap<Instant, Amount>();
+            Function<Instant, Amount> by = time -> accrued.computeIfAbsent(
+                    time,
+                    same -> account.at(time, past.store, past.cluster, subject).accruedBy(time, basis));
+            return spans.stream()
+                    .map(span -> span.isEmpty()
+                            ? Amount.NONE
+                            : by.apply(span.until()).minus(by.apply(span.since())))
+                    .toList();
+        }
+    }
+
+    static Past of(StoreReader store, String cluster) {
+        return new Past(store, cluster, Standing.requireSynced(store, cluster));
+    }
+
+    /** What the history covers. A retired cluster holds nothing from then on, so that is known too. */
+    Span known(Instant now) {
+        Tally tally = standing.tally();
+        Instant until = standing.entry().isRetired() && now.isAfter(tally.clock()) ? now : tally.clock();
+        return new Span(requireNonNull(tally.opened()), until).within(new Span(tally.horizon(), until));
+    }
+
+    /** Why nothing can be said of a time before what is known. */
+    String whyNotBefore() {
+        Tally tally = standing.tally();
+        return tally.horizon().isAfter(requireNonNull(tally.opened()))
+                ? "the history of cluster " + cluster + " is kept back to " + tally.horizon()
+                        + "; `podledger replay` can recompute what is older"
+                : "the records of cluster " + cluster + " begin at " + tally.opened();
+    }
+
+    void requireKnown(Instant time, Instant now) {
+        Span known = known(now);
+        if (time.isBefore(known.since())) {
+            throw Failure.outOfRange(whyNotBefore());
+        } else if (time.isAfter(known.until())) {
+            throw Failure.outOfRange("cluster " + cluster + " is known only up to " + known.until());
+        }
+    }
+
+    /** Visits the accounts that held anything at or after a time. */
+    void forEach(Subject.Type type, @Nullable String namespace, Instant since, Consumer<Line> visit) {
+        Range<Account> all = Keys.accounts(cluster, type);
+        try (Cursor<Account> rows = store.scan(namespace == null ? all : all.under(namespace), null)) {
+            rows.forEachRemaining(row -> {
+                Balance balance = row.value().balance();
+                if (balance.from().isAfter(since) || !balance.figures().equals(Figures.NONE)) {
+                    visit.accept(new Line(
+                            this,
+                            Subject.parse(type, namespace == null ? row.name() : namespace + "/" + row.name()),
+                            row.value()));
+                }
+            });
+        }
+    }
+
+    boolean hasNamespace(String namespace) {
+        return store.get(Keys.namespaces(cluster).key(namespace)) != null
+                || !store.rows(Keys.accounts(cluster, Subject.Type.TEAM).under(namespace), null, 1)
+                        .isEmpty();
+    }
+
+    /** Cut to the span, and with those that are still open. */
+    List<BlindInterval> blind(Span span, Set<GroupKind> kinds) {
+        var found = new ArrayList<BlindInterval>();
+        standing.entry().watches().forEach((kind, watch) -> {
+            if (watch.blindSince() != null) {
+                found.add(new BlindInterval(kind, watch.blindSince(), span.until()));
+            }
+        });
+        try (Cursor<BlindInterval> rows = store.scan(Keys.blindIntervals(cluster), null)) {
+            for (boolean more = true; more && rows.hasNext(); ) {
+                found.add(rows.next().value());
+                more = found.get(found.size() - 1).to().isAfter(span.since());
+            }
+        }
+        return found.stream()
+                .filter(interval -> kinds.contains(interval.kind()))
+                .flatMap(interval -> {
+                    Span cut = new Span(interval.from(), interval.to()).within(span);
+                    return cut.isEmpty()
+                            ? Stream.empty()
+                            : Stream.of(new BlindInterval(interval.kind(), cut.since(), cut.until()));
+                })
+                .toList();
+    }
+
+    /** The kinds whose changes move a figure. */
+    static Set<GroupKind> kindsBehind(Balance.Basis basis) {
+        return basis == Balance.Basis.COMMITTED
+                ? Set.of(
+                        GroupKind.POD,
+                        GroupKind.BCS_TASK_GROUP,
+                        GroupKind.KUBEFLOW_APPLICATION,
+                        GroupKind.APACHE_APPLICATION)
+                : Set.of(GroupKind.POD, GroupKind.BCS_TASK_GROUP);
+    }
+}

@@ -1,0 +1,219 @@
+package io.podledger.aggregate.query;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.ledger.Balance;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Subject;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import io.podledger.model.Failure;
+import io.podledger.model.GroupKind;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.output.Figures;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What was held at a past instant. Only what held or claimed something then is listed. */
+public final class PastQueries {
+    /**
+     * A namespace as it was.
+     *
+     * @param blind the instant is in a blind interval, so these are the last figures known before it
+     */
+    public record PastNamespace(
+            String cluster,
+            String namespace,
+            Instant at,
+            boolean blind,
+            @JsonUnwrapped Figures.Capped figures,
+            @Nullable List<PastApplication> applications,
+            @Nullable List<PastPod> pods) {}
+
+    public record PastApplication(
+            String cluster,
+            String namespace,
+            @JsonUnwrapped AppRef application,
+            Instant at,
+            @JsonUnwrapped Figures.Capped figures) {}
+
+    public record PastPod(String name, String uid, AppRef application, Amount held, Amount placed) {}
+
+    public record PastApplicationView(
+            @JsonUnwrapped PastApplication application, boolean blind, Figures.Capped restOfNamespace) {}
+
+    public record PastApplicationPage(
+            @JsonUnwrapped Page<PastApplication> page,
+            boolean blind,
+            Figures.Capped restOfNamespace,
+            Figures.Capped total) {}
+
+    private record Held(Subject subject, Figures figures) {}
+
+    /** One namespace at the instant. */
+    private record Then(Past past, NamespaceKey key, Instant at) {
+        List<Row<Held>> held(Subject.Type type) {
+            return PastQueries.held(past, type, key.namespace(), at);
+        }
+
+        Figures total() {
+            return sum(held(Subject.Type.TEAM).stream().map(Row::value).toList());
+        }
+
+        PastApplication application(Held held) {
+            return new PastApplication(
+                    key.cluster(), key.namespace(), held.subject.application(), at, held.figures.capped());
+        }
+    }
+
+    private final Books books;
+    private final Instant at;
+
+    public PastQueries(Books books, Instant at) {
+        this.books = books;
+        this.at = at;
+    }
+
+    public Page<PastNamespace> namespaces(String cluster, Paging paging) {
+        return Page.merge(
+                books.inCluster(cluster, store -> {
+                    Past past = Past.of(store, cluster);
+                    past.requireKnown(at, books.now());
+                    var totals = new TreeMap<String, Figures>();
+                    held(past, Subject.Type.TEAM, null, at)
+                            .forEach(row ->
+                                    totals.merge(row.value().subject.namespace(), row.value().figures, Figures::plus));
+                    boolean blind = isBlind(past);
+                    return totals.tailMap(requireNonNullElse(paging.after(), ""), false).entrySet().stream()
+                            .limit(paging.probe())
+                            .map(total -> new Row<>(
+                                    total.getKey(),
+                                    new PastNamespace(
+                                            cluster,
+                                            total.getKey(),
+                                            at,
+                                            blind,
+                                            total.getValue().capped(),
+                                            null,
+                                            null)))
+                            .toList();
+                }),
+                paging);
+    }
+
+    public Found<PastNamespace> namespace(NamespaceKey key) {
+        return then(
+                key,
+                then -> new PastNamespace(
+                        key.cluster(),
+                        key.namespace(),
+                        at,
+                        isBlind(then.past),
+                        then.total().capped(),
+                        null,
+                        null));
+    }
+
+    /** With its applications; and with its pods, where the ledger has kept them. */
+    public Page<PastNamespace> breakdown(NamespaceKey key) {
+        Found<PastNamespace> found = then(key, then -> {
+            List<PastPod> pods = then.held(Subject.Type.POD).stream()
+                    .map(Row::value)
+                    .map(pod -> new PastPod(
+                            pod.subject.podName(),
+                            pod.subject.podUid(),
+                            pod.subject.application(),
+                            pod.figures.held().capped(),
+                            pod.figures.placed().capped()))
+                    .toList();
+            List<PastApplication> applications = then.held(Subject.Type.APPLICATION).stream()
+                    .map(row -> then.application(row.value()))
+                    .toList();
+            return new PastNamespace(
+                    key.cluster(),
+                    key.namespace(),
+                    at,
+                    isBlind(then.past),
+                    then.total().capped(),
+                    applications,
+                    pods.isEmpty() ? null : pods);
+        });
+        return new Page<>(List.of(found.value()), null, found.freshness());
+    }
+
+    public PastApplicationPage applications(NamespaceKey key, Paging paging) {
+        return then(key, then -> {
+                    Freshness freshness = then.past.standing().freshness(books.now(), key.namespace());
+                    String after = requireNonNullElse(paging.after(), "");
+                    List<Row<Held>> rows = then.held(Subject.Type.APPLICATION).stream()
+                            .filter(row -> row.name().compareTo(after) > 0)
+                            .toList();
+                    Page<Held> page = Page.merge(List.of(new Found<>(rows, freshness)), paging);
+                    Figures total = then.total();
+                    return new PastApplicationPage(
+                            page.map(then::application),
+                            isBlind(then.past),
+                            total.minus(sum(page.items())).capped(),
+                            total.capped());
+                })
+                .value();
+    }
+
+    public Found<PastApplicationView> application(NamespaceKey key, String kind, String name) {
+        return then(key, then -> {
+            List<AppRef> named = then
+                    .past
+                    .store()
+                    .rows(Keys.accounts(key.cluster(), Subject.Type.APPLICATION)
+                            .under(key.namespace())
+                            .under(name))
+                    .stream()
+                    .map(row -> AppRef.of(GroupKind.parse(row.name()), name))
+                    .toList();
+            AppRef application = UsageQueries.only(named, Function.identity(), kind)
+                    .orElseThrow(() -> Failure.notFound("the history of namespace " + key.namespace()
+                            + " has no application " + kind + "/" + name + " that held anything"));
+            Figures figures = sum(then.held(Subject.Type.APPLICATION).stream()
+                    .map(Row::value)
+                    .filter(held -> held.subject.application().equals(application))
+                    .toList());
+            return new PastApplicationView(
+                    new PastApplication(key.cluster(), key.namespace(), application, at, figures.capped()),
+                    isBlind(then.past),
+                    then.total().minus(figures).capped());
+        });
+    }
+
+    private <T> Found<T> then(NamespaceKey key, Function<Then, T> query) {
+        return books.inHistoryOf(key, past -> {
+            past.requireKnown(at, books.now());
+            return query.apply(new Then(past, key, at));
+        });
+    }
+
+    private boolean isBlind(Past past) {
+        return !past.blind(new Span(at, at.plusMillis(1)), Past.kindsBehind(Balance.Basis.COMMITTED))
+                .isEmpty();
+    }
+
+    private static List<Row<Held>> held(Past past, Subject.Type type, @Nullable String namespace, Instant at) {
+        var rows = new ArrayList<Row<Held>>();
+        past.forEach(type, namespace, at, line -> {
+            Figures figures = line.figuresAt(at);
+            if (!figures.equals(Figures.NONE)) {
+                rows.add(new Row<>(line.subject().name(), new Held(line.subject(), figures)));
+            }
+        });
+        return rows;
+    }
+
+    private static Figures sum(List<Held> all) {
+        return all.stream().map(Held::figures).reduce(Figures.NONE, Figures::plus);
+    }
+}

@@ -1,0 +1,87 @@
+package io.podledger.aggregate.query;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.ledger.Balance;
+import io.podledger.model.AppRef;
+import io.podledger.model.event.Source;
+import io.podledger.model.output.Consumption;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What was consumed in a window.
+ *
+ * @param partial less is known than was asked for; {@code notes} says what
+ * @param coverage what the figures cover, by cluster
+ * @param blindTotal the part of the total that falls in blind intervals, and rests on the last figures known
+ */
+public record Report(
+        @JsonUnwrapped Span window,
+        Balance.Basis basis,
+        GroupBy groupBy,
+        Span.@Nullable Step step,
+        String zone,
+        boolean partial,
+        List<String> notes,
+        List<Coverage> coverage,
+        List<Item> items,
+        Consumption total,
+        Consumption blindTotal) {
+
+    public enum GroupBy {
+        CLUSTER,
+        NAMESPACE,
+        APPLICATION,
+        PARENT,
+        TEAM,
+        POD
+    }
+
+    /** With no end, the window goes up to what is known. With no cluster, it takes all. */
+    public record Request(
+            @Nullable String cluster,
+            @Nullable String namespace,
+            Instant since,
+            @Nullable Instant until,
+            Span.@Nullable Step step,
+            ZoneId zone,
+            GroupBy groupBy,
+            Balance.Basis basis) {}
+
+    public record Coverage(
+            String cluster,
+            Source.Origin origin,
+            @JsonUnwrapped Span span,
+            List<Blind> blindIntervals) {}
+
+    /**
+     * Whose a row is. A team's row spans clusters and namespaces.
+     *
+     * @param unattributed the row for what has no team, or no parent
+     */
+    public record Owner(
+            @Nullable String cluster,
+            @Nullable String namespace,
+            @Nullable String team,
+            @JsonUnwrapped @Nullable AppRef application,
+            @Nullable String pod,
+            @Nullable String uid,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unattributed) {
+        static final Comparator<Owner> ORDER = Comparator.comparing(Owner::unattributed)
+                .thenComparing(owner -> Stream.of(
+                                owner.cluster, owner.namespace, owner.team, owner.application, owner.pod, owner.uid)
+                        .map(String::valueOf)
+                        .collect(Collectors.joining("\0")));
+    }
+
+    public record Item(
+            @JsonUnwrapped Span span,
+            @JsonUnwrapped Owner owner,
+            @JsonUnwrapped Consumption consumption) {}
+}

@@ -1,0 +1,25 @@
+package io.podledger.aggregate.replay;
+
+import io.podledger.aggregate.streams.Tail;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+
+/** The {@code events} topic, from Kafka or from an archive. */
+public interface EventLog {
+    int partitions();
+
+    /**
+     * Passes on each partition's records in order; the partitions may be mixed in any way.
+     *
+     * @param wanted says whether more of a partition is of any use; a log may pass it on all the same
+     */
+    void read(Consumer<Tail.Entry> each, IntPredicate wanted);
+
+    /** Tells how far a long read has come, from 0 to 1. */
+    @FunctionalInterface
+    interface Progress {
+        Progress UNSEEN = fraction -> {};
+
+        void reached(double fraction);
+    }
+}

@@ -1,0 +1,178 @@
+package io.podledger.aggregate.replay;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.ledger.ClusterEntry;
+import io.podledger.aggregate.ledger.Keeping;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.replay.LiveTopics.Place;
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.aggregate.streams.LedgerStreams;
+import io.podledger.aggregate.streams.Tail;
+import io.podledger.model.Failure;
+import io.podledger.model.Json;
+import io.podledger.model.Topic;
+import io.podledger.model.Versioned;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/**
+ * Recomputes all state from the log, up to where the topology had come, and writes what differs to the store's
+ * changelog and to the tables in one transaction. Each instance then restores the new state as it would any other,
+ * and goes on. No completion is published.
+ */
+public final class Rebuild {
+    public record Result(long stateEntriesChanged, long recordsCorrected, long tombstones, Provenance input) {}
+
+    private static final int TRANSACTION_MILLIS = 15 * 60 * 1000;
+
+    private final Tail.Opener tails;
+    private final List<ProducerRecord<String, byte[]>> writes = new ArrayList<>();
+
+    private Rebuild(Tail.Opener tails) {
+        this.tails = tails;
+    }
+
+    /** Throws a Failure if an instance is running. */
+    public static Result run(Tail.Opener tails, EventLog log, Keeping keeping) {
+        try (Admin admin = Admin.create(tails.client())) {
+            return new Rebuild(tails).run(admin, log, keeping);
+        } catch (KafkaException | CompletionException e) {
+            throw Failure.unavailable("the rebuild failed, and changed nothing: " + Failure.rootMessage(e));
+        }
+    }
+
+    private Result run(Admin admin, EventLog log, Keeping keeping) {
+        Map<Integer, Long> committed = stoppedAt(admin);
+        var tables = new HashMap<Place, Versioned>();
+        var replay = new Replay(log.partitions(), keeping, partition -> (topic, key, value) -> {
+            if (topic == Topic.NAMESPACES || topic == Topic.APPLICATIONS) {
+                tables.compute(new Place(topic, partition, key), (place, old) -> value);
+            }
+        });
+        log.read(
+                entry -> {
+                    if (entry.offset() < committed.getOrDefault(entry.partition(), 0L)) {
+                        replay.apply(entry);
+                    }
+                },
+                partition -> true);
+
+        IntFunction<Map<String, Object>> state =
+                partition -> replay.store(partition).entries();
+        reconcile(
+                LedgerStreams.changelog(tails.prefix()),
+                state,
+                (partition, key, value) -> requireRecomputed(replay.store(partition), key, value));
+        int stateWrites = writes.size();
+        for (Topic topic : List.of(Topic.NAMESPACES, Topic.APPLICATIONS)) {
+            IntFunction<Map<String, Object>> table = partition -> tables.entrySet().stream()
+                    .filter(entry ->
+                            entry.getKey().topic() == topic && entry.getKey().partition() == partition)
+                    .collect(Collectors.toMap(entry -> entry.getKey().key(), Map.Entry::getValue));
+            reconcile(topic.named(tails.prefix()), table, (partition, key, value) -> {});
+        }
+        if (!stoppedAt(admin).equals(committed)) {
+            throw Failure.unavailable(
+                    "an instance ran during the rebuild, which changed nothing: stop it, and try again");
+        }
+        commit();
+        long tombstones = writes.stream()
+                .skip(stateWrites)
+                .filter(record -> record.value() == null)
+                .count();
+        return new Result(stateWrites, writes.size() - stateWrites - tombstones, tombstones, replay.finish());
+    }
+
+    /** With the head of the log gone and no snapshot since, a rebuild would empty the books. */
+    private static void requireRecomputed(StoreReader store, String key, byte[] value) {
+        if (key.startsWith(Keys.CLUSTERS.prefix())
+                && Json.read(value, JsonNode.class).path("phase").asText().equals("open")) {
+            String cluster = key.substring(Keys.CLUSTERS.prefix().length());
+            ClusterEntry recomputed = store.get(Keys.CLUSTERS.key(cluster));
+            if (recomputed == null
+                    ? !isRetired(value)
+                    : recomputed.phase() != ClusterEntry.Phase.OPEN && !recomputed.isRetired()) {
+                throw Failure.outOfRange("the log has no whole snapshot of cluster " + cluster
+                        + ": restart its ingester, let serve catch up, and try again");
+            }
+        }
+    }
+
+    private static boolean isRetired(byte[] entry) {
+        return Json.read(entry, ClusterEntry.class).isRetired();
+    }
+
+    private interface Check {
+        void of(int partition, String key, byte[] value);
+    }
+
+    private void reconcile(String topic, IntFunction<Map<String, Object>> wanted, Check check) {
+        var current = new HashMap<Integer, Map<String, byte[]>>();
+        try (Tail tail = tails.open(topic)) {
+            tail.readUntil(
+                    tail.ends(),
+                    partition -> true,
+                    entry -> current.computeIfAbsent(entry.partition(), partition -> new HashMap<>())
+                            .compute(entry.keyText(), (key, old) -> entry.value()));
+        }
+        for (int i = 0; i < tails.partitions(); i++) {
+            int partition = i;
+            Map<String, byte[]> leftOver = current.getOrDefault(partition, new HashMap<>());
+            leftOver.forEach((key, value) -> check.of(partition, key, value));
+            wanted.apply(partition).forEach((key, entry) -> {
+                byte[] value = Json.write(entry);
+                if (!Arrays.equals(value, leftOver.remove(key))) {
+                    writes.add(new ProducerRecord<>(topic, partition, key, value));
+                }
+            });
+            leftOver.keySet().forEach(key -> writes.add(new ProducerRecord<>(topic, partition, key, null)));
+        }
+    }
+
+    private Map<Integer, Long> stoppedAt(Admin admin) {
+        String group = LedgerStreams.group(tails.prefix());
+        if (!await(admin.describeConsumerGroups(List.of(group)).all()).values().stream()
+                .allMatch(description -> description.members().isEmpty())) {
+            throw Failure.unavailable(
+                    "stop every `podledger serve` first; one that has just stopped counts as running for 10 s more");
+        }
+        var offsets = new HashMap<Integer, Long>();
+        await(admin.listConsumerGroupOffsets(group, new ListConsumerGroupOffsetsOptions().requireStable(true))
+                        .partitionsToOffsetAndMetadata())
+                .forEach((partition, offset) -> offsets.put(partition.partition(), offset.offset()));
+        return offsets;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
+    private void commit() {
+        var config = new HashMap<>(tails.client());
+        config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, LedgerStreams.group(tails.prefix()) + "-rebuild");
+        config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, TRANSACTION_MILLIS);
+        config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+        try (var producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer())) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            writes.forEach(producer::send);
+            producer.commitTransaction();
+        }
+    }
+
+    private static <T> T await(KafkaFuture<T> future) {
+        return future.toCompletionStage().toCompletableFuture().join();
+    }
+}

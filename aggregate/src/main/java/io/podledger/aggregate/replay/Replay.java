@@ -1,0 +1,106 @@
+package io.podledger.aggregate.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.aggregate.ledger.ClusterEntry;
+import io.podledger.aggregate.ledger.Keeping;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Ledger;
+import io.podledger.aggregate.ledger.Outputs;
+import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.Row;
+import io.podledger.aggregate.streams.Murmur2;
+import io.podledger.aggregate.streams.Tail;
+import io.podledger.model.Failure;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Folds a log in memory, through the same ledger as the service. */
+public final class Replay {
+    /** A watch that fails is reported a little later, with the time at which it was last heard. */
+    private static final Duration LOOK_AHEAD = Duration.ofMinutes(1);
+
+    private final List<MemoryStore> stores = new ArrayList<>();
+    private final List<Ledger> ledgers = new ArrayList<>();
+    private final Provenance.Recorder recorder;
+
+    Replay(int partitions, Keeping keeping, IntFunction<Outputs> outputs) {
+        recorder = new Provenance.Recorder(partitions);
+        for (int partition = 0; partition < partitions; partition++) {
+            stores.add(new MemoryStore());
+            ledgers.add(new Ledger(
+                    stores.get(partition), Murmur2.shard(partition, partitions), keeping, outputs.apply(partition)));
+        }
+    }
+
+    /** The books, and the part of the log that they were computed from. */
+    public record Result(Books books, Provenance provenance) {}
+
+    /** Reads only as far as a question about {@code until} needs, so that its answer stays the same as the log grows. */
+    public static Result run(EventLog log, Keeping keeping, @Nullable String cluster, @Nullable Instant until) {
+        var replay = new Replay(log.partitions(), keeping, partition -> (topic, key, value) -> {});
+        var passed = new BitSet();
+        log.read(
+                entry -> {
+                    if (!passed.get(entry.partition())) {
+                        replay.apply(entry);
+                        passed.set(
+                                entry.partition(),
+                                until != null && replay.hasPassed(entry.partition(), cluster, until.plus(LOOK_AHEAD)));
+                    }
+                },
+                partition -> !passed.get(partition));
+        Instant end = IntStream.range(0, log.partitions())
+                .boxed()
+                .flatMap(partition -> replay.clocks(partition, null))
+                .max(Comparator.naturalOrder())
+                .orElseThrow(() -> Failure.outOfRange("the log has no events of any cluster"));
+        return new Result(
+                new Books(Partitions.of(replay.stores, Murmur2::partition), InstantSource.fixed(end)), replay.finish());
+    }
+
+    void apply(Tail.Entry entry) {
+        recorder.add(entry);
+        ledgers.get(entry.partition()).apply(entry.key(), entry.value(), entry.offset());
+    }
+
+    MemoryStore store(int partition) {
+        return stores.get(partition);
+    }
+
+    Provenance finish() {
+        return recorder.finish();
+    }
+
+    private boolean hasPassed(int partition, @Nullable String cluster, Instant time) {
+        return clocks(partition, cluster)
+                .min(Comparator.naturalOrder())
+                .filter(time::isBefore)
+                .isPresent();
+    }
+
+    // A retired cluster's clock stands still. One that has not synced yet counts as being at the very start.
+    private Stream<Instant> clocks(int partition, @Nullable String only) {
+        MemoryStore store = stores.get(partition);
+        List<Row<ClusterEntry>> clusters = store.rows(Keys.CLUSTERS).stream()
+                .filter(row -> only == null || only.equals(row.name()))
+                .toList();
+        boolean anyActive = clusters.stream().anyMatch(row -> !row.value().isRetired());
+        return clusters.stream()
+                .filter(row -> !anyActive || !row.value().isRetired())
+                .map(row -> row.value().phase() == ClusterEntry.Phase.OPEN
+                        ? requireNonNull(store.get(Keys.tally(row.name()))).clock()
+                        : Instant.EPOCH);
+    }
+}

@@ -1,0 +1,67 @@
+package io.podledger.api;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.aggregate.ledger.Keeping;
+import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Paging;
+import io.podledger.aggregate.query.PastQueries;
+import io.podledger.aggregate.query.Report;
+import io.podledger.aggregate.query.ReportQueries;
+import io.podledger.aggregate.replay.Replay;
+import io.podledger.model.Json;
+import io.podledger.model.NamespaceKey;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A question for a replay: what the fold must keep for it, and its answer in the API's own form. */
+public final class ReplayQuestion {
+    private final Question question;
+    private final @Nullable String label;
+    private final boolean pods;
+    private final @Nullable Instant at;
+    private final Report.@Nullable Request report;
+
+    /** The clock serves only to read times such as {@code 7d}. Throws a Failure before any event has been read. */
+    public ReplayQuestion(Question question, @Nullable String label, boolean pods, Instant now) {
+        this.question = question;
+        this.label = label;
+        this.pods = pods;
+        this.at = question.time("at", now);
+        this.report = at == null ? question.report(now, pods) : null;
+    }
+
+    public Keeping keeping() {
+        if (report != null) {
+            // Blind intervals can begin anywhere in the window, so all of it is kept.
+            return Keeping.only(report.since(), requireNonNullElse(report.until(), Instant.MAX), label, pods);
+        }
+        return Keeping.only(requireNonNull(at), at, label, pods);
+    }
+
+    public @Nullable Instant until() {
+        return report == null ? at : report.until();
+    }
+
+    /** With the input in place of the freshness, which is about a running service. */
+    public JsonNode answer(Replay.Result replayed) {
+        Books books = replayed.books();
+        Object answer;
+        if (report != null) {
+            answer = ReportQueries.report(books, report);
+        } else {
+            var past = new PastQueries(books, requireNonNull(at));
+            String cluster = books.cluster(question.optionalName("cluster"));
+            String namespace = question.optionalName("namespace");
+            answer = namespace == null
+                    ? past.namespaces(cluster, new Paging(Integer.MAX_VALUE - 1, null))
+                    : past.breakdown(new NamespaceKey(cluster, namespace));
+        }
+        var json = (ObjectNode) Json.tree(answer);
+        json.remove("freshness");
+        return json.set("input", Json.tree(replayed.provenance()));
+    }
+}

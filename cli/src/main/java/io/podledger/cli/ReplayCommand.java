@@ -1,0 +1,143 @@
+package io.podledger.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.replay.Archive;
+import io.podledger.aggregate.replay.EventLog;
+import io.podledger.aggregate.replay.KafkaLog;
+import io.podledger.aggregate.replay.LiveTopics;
+import io.podledger.aggregate.replay.Replay;
+import io.podledger.aggregate.replay.Verification;
+import io.podledger.aggregate.streams.Tail;
+import io.podledger.api.Question;
+import io.podledger.api.ReplayQuestion;
+import io.podledger.cli.render.Format;
+import io.podledger.cli.render.PastPodsView;
+import io.podledger.cli.render.ReplayView;
+import io.podledger.cli.render.ReportView;
+import io.podledger.cli.render.UsageView;
+import io.podledger.cli.render.VerificationView;
+import io.podledger.model.Failure;
+import io.podledger.model.Json;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "replay",
+        description = "Answer from the log alone, with nothing running; or check the live topics against it.",
+        footer = {
+            "Examples:",
+            "  podledger replay --bootstrap-server kafka:9092 --at '2026-03-03 03:12Z' -n etl --pods",
+            "  podledger replay --archive events.jsonl.gz --since 2026-03 --until 2026-04 --group-by label:cost-center",
+            "  podledger replay --bootstrap-server kafka:9092 --verify"
+        })
+final class ReplayCommand implements Callable<Integer> {
+    private static final String LABEL = "label:";
+
+    private final Console console;
+
+    @Mixin
+    private BrokerOptions brokers;
+
+    @Option(names = "--archive", paramLabel = "FILE", description = "Read an export instead of Kafka.")
+    private @Nullable Path archive;
+
+    @Option(names = "--at", paramLabel = "TIME", description = "What was held at this instant.")
+    private @Nullable String at;
+
+    @Mixin
+    private ReportOptions question;
+
+    @Option(names = "--pods", description = "List the pods behind the figures; with --at, it needs -n.")
+    private boolean pods;
+
+    @Option(
+            names = "--verify",
+            description = "Recompute the live topics, and name each difference. Exits 1 if there is one.")
+    private boolean verify;
+
+    @Mixin
+    private OutputOptions output;
+
+    ReplayCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        if (Stream.of(at != null, question.since != null, verify)
+                        .filter(chosen -> chosen)
+                        .count()
+                != 1) {
+            throw Failure.badInput("ask one thing: --at TIME, --since TIME, or --verify");
+        } else if (pods && (at == null ? question.groupBy != null : question.namespace == null)) {
+            throw Failure.badInput(
+                    at == null
+                            ? "--pods makes a row for each pod, so it takes no --group-by"
+                            : "with --at, --pods needs -n");
+        } else if (verify && archive != null) {
+            throw Failure.badInput("--verify compares with the live topics, so it reads Kafka and not an archive");
+        }
+        return verify ? verify() : answer();
+    }
+
+    private int answer() {
+        Map<String, String> parameters = question.parameters();
+        String groupBy = requireNonNullElse(question.groupBy, "");
+        String label = groupBy.startsWith(LABEL) ? groupBy.substring(LABEL.length()) : null;
+        parameters.putAll(Question.parameters("at", at, "groupBy", label != null ? "team" : null));
+        var asked = new ReplayQuestion(
+                new Question(parameters), label, pods, console.clock().instant());
+        Replay.Result replayed;
+        try (var progress = new ProgressLine(console, "Replaying")) {
+            replayed = Replay.run(log(progress), asked.keeping(), question.cluster, asked.until());
+        }
+        JsonNode answer = asked.answer(replayed);
+        output.format.print(
+                answer,
+                new ReplayView(at == null ? new ReportView() : pods ? new PastPodsView() : new UsageView("cpu")),
+                console.out());
+        (at == null ? ReportView.caveats(answer) : UsageView.caveats(answer)).forEach(console::note);
+        if (output.format == Format.CSV) {
+            ReplayView.describe(answer.path("input")).forEach(console::note);
+        }
+        return Exit.OK;
+    }
+
+    private int verify() {
+        Verification.Result result;
+        try (var progress = new ProgressLine(console, "Verifying")) {
+            Tail.Opener tails = brokers.existing();
+            result = Verification.of(LiveTopics.read(tails), new KafkaLog(tails, progress));
+        }
+        output.format.print(Json.tree(result), new ReplayView(new VerificationView()), console.out());
+        return result.verified() ? Exit.OK : result.differences().isEmpty() ? Exit.CANNOT_TELL : Exit.NEGATIVE;
+    }
+
+    private EventLog log(ProgressLine progress) {
+        Path file = archive;
+        if (file == null) {
+            return new KafkaLog(brokers.existing(), progress);
+        }
+        return new Archive(
+                file.toString(),
+                file.toFile().length(),
+                () -> {
+                    try {
+                        return new FileInputStream(file.toFile());
+                    } catch (FileNotFoundException e) {
+                        throw Failure.badInput(Failure.rootMessage(e));
+                    }
+                },
+                progress);
+    }
+}

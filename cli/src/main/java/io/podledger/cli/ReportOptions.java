@@ -1,0 +1,73 @@
+package io.podledger.cli;
+
+import io.podledger.api.Question;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The question that a report answers, of a server or of the log. */
+final class ReportOptions {
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            description = "The window's start: 2026-03-01, 2026-03-01T03:12:00Z, or 7d for seven days ago.")
+    @Nullable
+    String since;
+
+    @Option(
+            names = "--until",
+            paramLabel = "TIME",
+            description = "Its end, which it does not include. Default: as far as is known.")
+    private @Nullable String until;
+
+    @Option(names = "--step", paramLabel = "STEP", description = "A row for each hour, day or month.")
+    private @Nullable String step;
+
+    @Option(
+            names = "--zone",
+            paramLabel = "ZONE",
+            description = "For steps, and for times with no offset. Default: UTC")
+    private @Nullable String zone;
+
+    @Option(
+            names = "--group-by",
+            paramLabel = "WHAT",
+            description =
+                    "cluster, namespace, application, parent or team; in a replay also label:KEY. Default: namespace")
+    @Nullable
+    String groupBy;
+
+    @Option(names = "--basis", paramLabel = "FIGURE", description = "held, placed or committed. Default: held")
+    private @Nullable String basis;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NS",
+            description = "Only this namespace.")
+    @Nullable
+    String namespace;
+
+    @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster.")
+    @Nullable
+    String cluster;
+
+    Map<String, String> parameters() {
+        return Question.parameters(
+                "since",
+                since,
+                "until",
+                until,
+                "step",
+                step,
+                "zone",
+                zone,
+                "groupBy",
+                groupBy,
+                "basis",
+                basis,
+                "namespace",
+                namespace,
+                "cluster",
+                cluster);
+    }
+}

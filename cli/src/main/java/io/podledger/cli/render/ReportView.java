@@ -1,0 +1,110 @@
+package io.podledger.cli.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.model.Amount;
+import io.podledger.model.Units;
+import io.podledger.model.output.Consumption;
+import java.io.PrintWriter;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+public final class ReportView implements View {
+    private static final List<String> OWNER = List.of("cluster", "namespace", "team", "kind", "name", "pod", "uid");
+
+    /** What should make a reader doubt the total. */
+    public static List<String> caveats(JsonNode report) {
+        var caveats = new ArrayList<String>();
+        report.path("notes").forEach(note -> caveats.add("PARTIAL: " + note.asText()));
+        int blind = 0;
+        for (JsonNode cluster : report.path("coverage")) {
+            blind += cluster.path("blindIntervals").size();
+            if (cluster.path("origin").asText().equals("simulated")) {
+                caveats.add("cluster " + cluster.path("cluster").asText() + " is simulated: no figure is real");
+            }
+        }
+        if (blind > 0) {
+            caveats.add(report.at("/blindTotal/coreHours").asText() + " core-hours fall in blind intervals (" + blind
+                    + "), and rest on the last figures known; -o json lists them");
+        }
+        return caveats;
+    }
+
+    @Override
+    public void print(JsonNode report, PrintWriter out) {
+        var rows = new ArrayList<>(report.path("items").valueStream().toList());
+        var columns = new ArrayList<Column>();
+        if (report.has("step")) {
+            ZoneId zone = ZoneId.of(report.path("zone").asText());
+            var format = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm XXX", Locale.ROOT)
+                    .withZone(zone);
+            columns.add(Column.text("from", "since").shownAs(time -> format.format(Instant.parse(time))));
+        }
+        String grouping = report.path("groupBy").asText();
+        String named = switch (grouping) {
+            case "application", "parent" -> "name";
+            default -> grouping;
+        };
+        boolean oneCluster = report.path("coverage").size() == 1;
+        for (String field : OWNER) {
+            if (field.equals(named)) {
+                columns.add(Column.computed(
+                        grouping,
+                        field,
+                        row -> row.has("unattributed")
+                                ? "(none)"
+                                : row.path(field).asText()));
+            } else if (rows.stream().anyMatch(row -> row.has(field)) && !(field.equals("cluster") && oneCluster)) {
+                columns.add(Column.text(field, field));
+            }
+        }
+        rows.add(report.path("total").<ObjectNode>deepCopy().put(named, "TOTAL"));
+        for (String key : Column.keys(rows, "resourceSeconds")) {
+            if (!key.startsWith("limits.")) {
+                columns.add(hours(key)
+                        .shownAs(hours -> new BigDecimal(hours)
+                                .setScale(3, RoundingMode.HALF_EVEN)
+                                .toPlainString()));
+            }
+        }
+        new Table(columns, rows).print(out);
+    }
+
+    @Override
+    public Table csv(JsonNode report) {
+        var columns = new ArrayList<Column>();
+        Stream.of(List.of("since", "until"), OWNER, List.of("group", "unattributed"))
+                .flatMap(List::stream)
+                .forEach(field -> columns.add(Column.text(field, field)));
+        List<String> keys = Column.keys(report.path("items"), "resourceSeconds");
+        keys.forEach(key -> columns.add(hours(key)));
+        keys.forEach(key -> columns.add(Column.computed(key, "resourceSeconds." + key, row -> seconds(row, key))));
+        return new Table(columns, report.path("items"));
+    }
+
+    private static Column hours(String key) {
+        String name = switch (key) {
+            case Amount.PODS -> "pod-hours";
+            case Amount.CPU -> "core-hours";
+            case Amount.MEMORY -> "GiB-hours";
+            default -> Units.name(key) + (Units.isBytes(key) ? " GiB-hours" : " hours");
+        };
+        return Column.computed(
+                        name,
+                        name,
+                        row -> Consumption.hours(key, new BigDecimal(seconds(row, key)))
+                                .toPlainString())
+                .rightAligned();
+    }
+
+    private static String seconds(JsonNode row, String key) {
+        return row.path("resourceSeconds").path(key).asText("0");
+    }
+}

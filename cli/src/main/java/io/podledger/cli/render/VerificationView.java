@@ -1,0 +1,30 @@
+package io.podledger.cli.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.PrintWriter;
+import java.util.stream.Stream;
+
+public final class VerificationView implements View {
+    @Override
+    public void print(JsonNode result, PrintWriter out) {
+        out.printf(
+                "%s: %s records checked, %s differences, %s not verifiable%n",
+                result.path("verified").asBoolean() ? "Verified" : "NOT VERIFIED",
+                result.path("checked"),
+                result.path("differences").size(),
+                result.path("notVerifiable"));
+        if (!result.path("differences").isEmpty()) {
+            out.println();
+            csv(result).print(out);
+        }
+    }
+
+    @Override
+    public Table csv(JsonNode result) {
+        return new Table(
+                Stream.of("topic", "partition", "key", "what")
+                        .map(field -> Column.text(field, field))
+                        .toList(),
+                result.path("differences"));
+    }
+}

@@ -1,0 +1,235 @@
+package io.podledger.e2e;
+
+import static io.podledger.e2e.support.Product.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.aggregate.streams.LedgerStreams;
+import io.podledger.aggregate.streams.Murmur2;
+import io.podledger.e2e.support.PlayedIngest;
+import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.TestKafka;
+import io.podledger.model.Amount;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Json;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.read.Kind;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The audit trail on a real broker. The test plays ingest, so that hours can pass at once. */
+class AuditIT {
+
+    private final KafkaProducer<String, byte[]> producer =
+            new KafkaProducer<>(TestKafka.client(), new StringSerializer(), new ByteArraySerializer());
+    private final Admin admin = Admin.create(TestKafka.client());
+    private PlayedIngest ingest;
+    private String prefix;
+
+    @AfterEach
+    void close() {
+        producer.close();
+        admin.close();
+    }
+
+    @Test
+    void shouldAnswerAlikeFromTheStoresTheLogAndAnArchive() throws Exception {
+        open("audit.");
+        ingest.put(pod("a", "etl", 1, "Running"));
+        ingest.pass(Duration.ofHours(10));
+        try (var serve = serve(Shell.directory("data"))) {
+            awaitCoreHours(serve, "10");
+        }
+        ingest.pass(Duration.ofHours(1));
+        Path archive = Shell.directory("export").resolve("events.jsonl.gz");
+        try (var serve = serve(Shell.directory("emptied"))) {
+            awaitCoreHours(serve, "11");
+            assertThat(serve.get("/v1/namespaces/etl/history?points=11").get("items"))
+                    .hasSize(11)
+                    .allMatch(point -> point.at("/held/pods").asInt() == 1);
+            for (String path : List.of("", "/etl", "/etl/applications", "/etl/applications/Pod/a")) {
+                assertThat(serve.get("/v1/namespaces" + path + "?at=2026-03-01T03:12:00Z")
+                                .toString())
+                        .contains("\"requests.millicpu\":1000");
+            }
+            assertThat(Product.run("usage --at 2026-02-01 --server " + serve.url())
+                            .exit())
+                    .isEqualTo(3);
+
+            String question =
+                    " --since 2026-03-01 --until 2026-03-01T05:00Z --step hour --zone Europe/Berlin --group-by application -o json ";
+            String replayed = run("replay" + question).output();
+            assertThat(Json.MAPPER
+                            .<ObjectNode>readValue(replayed, ObjectNode.class)
+                            .<JsonNode>without("input"))
+                    .isEqualTo(Product.run("report" + question + "--server " + serve.url())
+                            .json());
+
+            run("export --archive " + archive).output();
+            var elsewhere = new ArrayList<>(Product.command("replay" + question + "--archive " + archive));
+            elsewhere.addAll(
+                    1,
+                    List.of(
+                            "-Duser.language=tr",
+                            "-Duser.country=TR",
+                            "-Duser.timezone=Asia/Tokyo",
+                            "-XX:ActiveProcessorCount=1"));
+            assertThat(Shell.run("", elsewhere).output()).isEqualTo(replayed);
+            assertThat(Product.run("replay --at 2026-03-01T03:12Z -n etl --pods --archive " + archive)
+                            .output())
+                    .containsPattern("a +uid-a +Pod +a +1");
+        }
+        assertThat(admin.listGroups().all().get())
+                .extracting(GroupListing::groupId)
+                .allMatch(group -> group.endsWith(".aggregate"));
+    }
+
+    @Test
+    void shouldVerifyAfterAKillUnderLoadAndRebuildWhatIsWrong() throws Exception {
+        open("verify.");
+        Path data = Shell.directory("data");
+        var random = new Random(4);
+        for (int i = 0; i < 4000; i++) {
+            int n = random.nextInt(400);
+            ingest.put(pod(
+                    "p" + n, "ns" + n % 7, 1 + random.nextInt(4), random.nextInt(9) == 0 ? "Succeeded" : "Running"));
+            ingest.pass(Duration.ofMillis(7));
+        }
+        ingest.pass(Duration.ofSeconds(5));
+        try (var killed = serve(data)) {
+            await().pollInterval(Duration.ofMillis(20))
+                    .atMost(Product.PATIENCE)
+                    .until(() -> killed.metric("podledger_ledger_events_total") > 1200);
+        }
+        try (var serve = serve(data)) {
+            ingest.awaitCaughtUp(serve);
+            assertThat(run("replay --verify -o json").json().get("checked").asInt())
+                    .isGreaterThan(500);
+            assertThat(run("replay --verify").output()).startsWith("Verified");
+            assertThat(run("rebuild").err()).contains("stop every");
+            serve.signal("TERM");
+            serve.awaitExit();
+        }
+
+        // As a wrong rule would have left them: a total that is off, in the topic and in the state, and a key too many.
+        int partition = Murmur2.partition("c/ns0", 2);
+        List<JsonNode> totals = TestKafka.values(TestKafka.brokers(), "verify.namespaces", "c/ns0");
+        JsonNode right = totals.get(totals.size() - 1);
+        ObjectNode wrong = right.deepCopy();
+        wrong.withObject("/held").put(Amount.CPU, 1);
+        List<JsonNode> states = TestKafka.values(TestKafka.brokers(), LedgerStreams.changelog(prefix), "n/c/ns0");
+        ObjectNode state = states.get(states.size() - 1).deepCopy();
+        state.withObject("/figures/held").put(Amount.CPU, 1);
+        producer.send(new ProducerRecord<>("verify.namespaces", partition, "c/ns0", Json.write(wrong)))
+                .get();
+        producer.send(new ProducerRecord<>("verify.namespaces", partition, "c/ghost", Json.write(wrong)))
+                .get();
+        producer.send(new ProducerRecord<>(LedgerStreams.changelog(prefix), partition, "n/c/ns0", Json.write(state)))
+                .get();
+        try (var serve = serve(data)) {
+            serve.awaitCores("/v1/namespaces/ns0", "held", 0.001);
+            Shell.Result found = run("replay --verify");
+            assertThat(found.out()).contains("c/ns0", "held is", "c/ghost");
+            assertThat(found.exit()).isOne();
+            serve.signal("TERM");
+            serve.awaitExit();
+        }
+
+        int completions =
+                TestKafka.read(TestKafka.brokers(), "verify.completions").size();
+        eventually(() -> assertThat(admin.describeConsumerGroups(List.of("verify.aggregate"))
+                        .all()
+                        .get()
+                        .get("verify.aggregate")
+                        .members())
+                .isEmpty());
+        assertThat(run("rebuild -o csv").output()).endsWith("\n1,1,1\n");
+        try (var serve = serve(data)) {
+            eventually(() ->
+                    assertThat(serve.get("/v1/namespaces/ns0").get("held")).isEqualTo(right.get("held")));
+            run("replay --verify").output();
+            assertThat(TestKafka.read(TestKafka.brokers(), "verify.completions"))
+                    .hasSize(completions);
+
+            // The next day's snapshot; then all before it expires.
+            Map<TopicPartition, RecordsToDelete> head = new HashMap<>();
+            TestKafka.read(TestKafka.brokers(), "verify.events")
+                    .forEach(record -> head.put(
+                            new TopicPartition(record.topic(), record.partition()),
+                            RecordsToDelete.beforeOffset(record.offset())));
+            ingest.pass(Duration.ofHours(25));
+            admin.deleteRecords(head).all().get();
+            ingest.awaitCaughtUp(serve);
+            assertThat(run("replay -n ns0 -o json --at " + ingest.now()).json().at("/items/0/held"))
+                    .isEqualTo(right.get("held"));
+            assertThat(run("replay --at 2026-03-01T12:00Z").exit()).isEqualTo(3);
+            assertThat(run("replay --verify").output()).contains("0 differences, " + completions + " not verifiable");
+        }
+    }
+
+    @Test
+    void shouldForgetAClusterOnlyOnceItsIngesterHasStopped() {
+        prefix = "forget.";
+        try (var demo = Product.launch("ingest --demo " + TestKafka.flags(prefix));
+                var serve = serve(Shell.directory("data"))) {
+            demo.awaitReady();
+            eventually(() ->
+                    assertThat(serve.get("/v1/report?since=1h").get("items")).isNotEmpty());
+            assertThat(run("forget demo").err()).contains("still being published");
+            demo.signal("TERM");
+            demo.awaitExit();
+            run("forget demo").output();
+            eventually(() -> assertThat(
+                            serve.get("/v1/status").at("/clusters/0/retired").asBoolean())
+                    .isTrue());
+            assertThat(serve.get("/v1/namespaces").get("items")).isEmpty();
+            JsonNode first = serve.get("/v1/report?since=1h");
+            assertThat(first.get("items")).isNotEmpty();
+            assertThat(serve.get("/v1/report?since=1h").get("total")).isEqualTo(first.get("total"));
+        }
+    }
+
+    private void open(String topicPrefix) {
+        prefix = topicPrefix;
+        ingest = new PlayedIngest(producer, prefix, 2);
+    }
+
+    private Product serve(Path data) {
+        return Product.start("serve " + TestKafka.flags(prefix) + " --data-dir " + data);
+    }
+
+    private Shell.Result run(String command) {
+        return Product.run(command + " " + TestKafka.flags(prefix));
+    }
+
+    private static void awaitCoreHours(Product serve, String hours) {
+        eventually(() -> assertThat(serve.get("/v1/report?since=2026-03-01").at("/total/coreHours"))
+                .hasToString(hours));
+    }
+
+    private static KubeObject pod(String name, String namespace, int cores, String phase) {
+        String json = """
+                {"metadata":{"name":"%1$s","uid":"uid-%1$s"},"status":{"phase":"%3$s"},
+                 "spec":{"containers":[{"name":"c","resources":{"requests":{"cpu":%2$d}}}]}}""".formatted(name, cores, phase);
+        return Kind.of(GroupKind.POD).read(Json.read(json.getBytes(UTF_8), JsonNode.class), namespace);
+    }
+}

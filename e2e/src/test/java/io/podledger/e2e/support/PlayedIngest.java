@@ -1,0 +1,82 @@
+package io.podledger.e2e.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.podledger.aggregate.streams.Murmur2;
+import io.podledger.cli.service.TopicSetup;
+import io.podledger.ingest.EventWriter;
+import io.podledger.ingest.Mirror;
+import io.podledger.ingest.Scope;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Json;
+import io.podledger.model.event.Source;
+import io.podledger.model.facts.KubeObject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** Ingest's own mirror and writer on a clock that the test moves, so that days can pass at once. */
+public final class PlayedIngest {
+    private Instant now = Instant.parse("2026-03-01T00:00:00Z");
+    private final Mirror mirror = new Mirror(() -> now, Mirror.DEFAULT_CAPACITY);
+    private final Map<GroupKind, Scope> scopes = mirror.local();
+    private final EventWriter writer;
+    private final int partitions;
+    private long events;
+    private long bytes;
+
+    /** Creates the topics, and opens the books of an empty cluster named c. */
+    public PlayedIngest(Producer<String, byte[]> producer, String prefix, int partitions) {
+        this.partitions = partitions;
+        TopicSetup.prepare(TestKafka.client(), prefix, partitions, null);
+        var source = new Source("test", Source.Origin.FILES, null, partitions, null, Source.DEFAULT_TEAM_LABEL);
+        writer = new EventWriter("c", 0, source, key -> Murmur2.partition(key, partitions), (partition, event) -> {
+            byte[] value = Json.write(event);
+            events++;
+            bytes += event.key().length() + value.length;
+            var unused = producer.send(new ProducerRecord<>(prefix + "events", partition, event.key(), value));
+        });
+        mirror.resume();
+        scopes.values().forEach(Scope::endList);
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    public long events() {
+        return events;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    public void put(KubeObject object) {
+        scopes.get(object.kind()).put(object);
+    }
+
+    public void remove(KubeObject object) {
+        scopes.get(object.kind()).remove(object);
+    }
+
+    /** Moves the clock, and sends all that has happened, with any heartbeat or snapshot that is due. */
+    public void pass(Duration time) {
+        now = now.plus(time);
+        scopes.get(GroupKind.POD).confirm(now);
+        mirror.drain().forEach(writer::write);
+    }
+
+    /** After a pause long enough to have brought a heartbeat. */
+    public void awaitCaughtUp(Product serve) {
+        await().atMost(Duration.ofMinutes(10))
+                .untilAsserted(() -> assertThat(serve.get("/v1/status")
+                                .at("/clusters/0/partitions")
+                                .findValuesAsText("asOf"))
+                        .hasSize(partitions)
+                        .containsOnly(now.toString()));
+    }
+}

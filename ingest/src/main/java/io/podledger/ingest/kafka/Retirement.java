@@ -1,0 +1,47 @@
+package io.podledger.ingest.kafka;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.podledger.model.Failure;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.Lease;
+import io.podledger.model.event.Source;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.KafkaException;
+
+/** Closes the books of a cluster whose ingester is gone for good. */
+public final class Retirement {
+    /** Each lets the ledger close one sweep's worth of objects: 400,000 a partition in all. */
+    private static final int HEARTBEATS = 200;
+
+    private Retirement() {}
+
+    /** Takes the cluster over, and reports every kind as unwatched. Throws a Failure if it is still being published. */
+    public static void retire(Ingester.Settings settings, InstantSource clock, MeterRegistry meters)
+            throws InterruptedException {
+        String cluster = settings.cluster();
+        try (var rivals = new Rivals(settings.client(), settings.prefix(), cluster, "forget");
+                var outlet = new Outlet(settings.client(), settings.prefix(), new PublishMetrics(meters, cluster))) {
+            rivals.catchUp();
+            Source last = rivals.identity();
+            if (last == null) {
+                throw Failure.notFound("no ingester has published a cluster " + cluster);
+            } else if (rivals.wasRenewedAfter(clock.instant().minus(Event.MAX_SILENCE))) {
+                throw Failure.badInput("cluster " + cluster + " is still being published: stop its ingester first");
+            }
+            var source = new Source(
+                    "forget", last.origin(), last.clusterUid(), last.partitions(), last.namespaces(), last.teamLabel());
+            long epoch = outlet.claim(new Event.Claim(cluster, clock.instant(), source.ingester()));
+            outlet.leaseAndWait(new Lease(cluster, epoch, source, true));
+            // A time that moves no clock: the books close when the cluster was last heard from, not weeks later.
+            var heartbeat = new Event.Heartbeat(cluster, epoch, Instant.EPOCH, source, Map.of(), null);
+            IntStream.range(0, HEARTBEATS * source.partitions())
+                    .forEach(i -> outlet.send(i % source.partitions(), heartbeat));
+            outlet.flush();
+        } catch (KafkaException e) {
+            throw Failure.unavailable("cannot write to Kafka: " + Failure.rootMessage(e));
+        }
+    }
+}
