@@ -29,7 +29,7 @@ class ArchitectureTest {
     @CsvSource(delimiter = '|', textBlock = """
             model            | org.yaml.snakeyaml
             ingest           | io.fabric8 org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
-            aggregate        | org.apache.kafka.streams org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
+            aggregate        | org.rocksdb org.apache.kafka.streams org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
             aggregate.ledger | io.podledger.aggregate.store
             aggregate.store  | java
             aggregate.query  | io.podledger.aggregate.store io.podledger.aggregate.ledger

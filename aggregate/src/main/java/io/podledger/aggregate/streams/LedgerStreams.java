@@ -64,6 +64,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     private static Map<String, Object> config(Settings settings) {
         var config = new HashMap<String, Object>();
         config.put(StreamsConfig.STATE_DIR_CONFIG, settings.stateDir.toString());
+        config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreTuning.class);
         config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 50);
         config.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 5);
         config.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");

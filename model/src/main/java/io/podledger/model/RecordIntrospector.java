@@ -2,17 +2,27 @@ package io.podledger.model;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import java.lang.reflect.Constructor;
+import java.util.Arrays;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Holds JSON to a record's null annotations, so that no decoded record has a null where its type promises none. A
- * missing collection reads as empty.
- */
-final class NullnessIntrospector extends JacksonAnnotationIntrospector {
+/** What Jackson is to make of our records and enums, so that they need no annotations of its own. */
+final class RecordIntrospector extends JacksonAnnotationIntrospector {
+    /** Jackson's own lower-casing goes by the default locale, and writes a dotless i in Turkish. */
+    @Override
+    public String[] findEnumValues(MapperConfig<?> config, AnnotatedClass type, Enum<?>[] values, String[] names) {
+        return Arrays.stream(values)
+                .map(value -> value.name().toLowerCase(Locale.ROOT))
+                .toArray(String[]::new);
+    }
+
+    /** No decoded record has a null where its type promises none. A missing collection reads as empty. */
     @Override
     public JsonSetter.Value findSetterInfo(Annotated annotated) {
         if (!(annotated instanceof AnnotatedParameter parameter)
