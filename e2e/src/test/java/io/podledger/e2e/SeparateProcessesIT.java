@@ -15,8 +15,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 
 /** {@code ingest} and {@code serve} apart, on a broker that is not theirs. */
@@ -56,6 +65,43 @@ class SeparateProcessesIT {
                     .contains("the name local belongs to another cluster")
                     .hasLineCount(1);
         }
+    }
+
+    @Test
+    void shouldCountAFailedSendAndMakeUpForIt() throws Exception {
+        ControlPlane plane = ControlPlane.get();
+        Tenant ns = plane.namespace("refused");
+        ns.pod("a", 1, "");
+        try (var up = Product.start("up --namespaces refused " + TestKafka.flags("refused.") + " --data-dir "
+                        + Shell.directory("data") + " --kubeconfig " + plane.kubeconfig());
+                Admin admin = Admin.create(TestKafka.client())) {
+            // Heartbeats pass, and an event with so many labels does not.
+            limitEventSize(admin, 2000);
+            String labels = Stream.generate(() -> "k" + UUID.randomUUID() + ": v")
+                    .limit(200)
+                    .collect(Collectors.joining(", "));
+            ns.pod("b", 2, labels);
+            eventually(() -> assertThat(
+                            up.metric("podledger_ingest_publishes_total", "kind=\"Pod\"", "result=\"failure\""))
+                    .isPositive());
+            ns.delete("pod/a");
+            eventually(() -> assertThat(up.get(ns.path()).at("/freshness/stale").asBoolean())
+                    .isTrue());
+
+            limitEventSize(admin, 1_000_000);
+            up.awaitCores(ns.path(), "held", 2);
+            assertThat(up.metric("podledger_ingest_restarts_total", "reason=\"send\""))
+                    .isPositive();
+        }
+    }
+
+    private static void limitEventSize(Admin admin, int bytes) throws Exception {
+        var change = new AlterConfigOp(
+                new ConfigEntry("max.message.bytes", String.valueOf(bytes)), AlterConfigOp.OpType.SET);
+        admin.incrementalAlterConfigs(
+                        Map.of(new ConfigResource(ConfigResource.Type.TOPIC, "refused.events"), List.of(change)))
+                .all()
+                .get();
     }
 
     @Test

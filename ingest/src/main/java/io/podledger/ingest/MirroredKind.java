@@ -27,7 +27,7 @@ final class MirroredKind {
     }
 
     boolean isListing(Instant now) {
-        return scopes.stream().anyMatch(scope -> scope.status(now).reason() == KindStatus.Reason.SYNCING);
+        return scopes.stream().anyMatch(scope -> scope.isListing(now));
     }
 
     boolean owesSnapshot(Instant now) {

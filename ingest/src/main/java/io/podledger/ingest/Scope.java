@@ -73,6 +73,10 @@ public final class Scope {
     /** Takes the object's final state, which may be all that tells how a run ended. */
     public void remove(KubeObject object) {
         synchronized (mirror) {
+            if (owed) {
+                // The mirror's copy may never have been published.
+                objects.remove(key(object));
+            }
             put(object);
             objects.remove(key(object));
             mirror.offer(new Notice.Removed(mirror.now(), object));
@@ -88,6 +92,7 @@ public final class Scope {
     public void fail(KindStatus.Reason reason) {
         mirror.change(() -> {
             trouble = reason;
+            listing = false;
             absent = false;
         });
     }
@@ -96,6 +101,7 @@ public final class Scope {
     public void markAbsent() {
         mirror.change(() -> {
             objects.clear();
+            listing = false;
             listed = false;
             absent = true;
         });
@@ -110,6 +116,11 @@ public final class Scope {
     @Nullable
     String namespace() {
         return namespace;
+    }
+
+    /** Also after a failure, when its status still gives that as the reason. */
+    boolean isListing(Instant now) {
+        return listing || status(now).reason() == KindStatus.Reason.SYNCING;
     }
 
     Collection<KubeObject> objects() {

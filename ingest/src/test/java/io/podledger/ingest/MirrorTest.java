@@ -48,6 +48,19 @@ class MirrorTest {
     }
 
     @Test
+    void shouldHoldOtherKindsWhilePodsRelistAndStillTellHowTheirObjectsEnded() {
+        Scope jobs = mirror.watched(GroupKind.JOB, null);
+        listed();
+        pods.fail(Reason.UNREACHABLE);
+        pods.beginList();
+        list(jobs, pod("ns", "ended", "v1"));
+        jobs.remove(pod("ns", "ended", "v1"));
+        assertThat(drained())
+                .filteredOn(notice -> !notice.startsWith("beat"))
+                .containsExactly("ADD ended", "removed ended");
+    }
+
+    @Test
     void shouldDropABacklogThatOverflowsAndMakeUpForIt() {
         listed(pod("ns", "a", "v1"));
         IntStream.range(0, 50).forEach(i -> pods.put(pod("ns", "b", "v" + i)));

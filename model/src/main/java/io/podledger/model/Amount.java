@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +75,16 @@ public final class Amount {
     }
 
     public Amount without(String key) {
-        return minus(of(Map.of(key, get(key))));
+        return only(other -> !other.equals(key));
+    }
+
+    public Amount only(Predicate<String> wanted) {
+        if (values.keySet().stream().allMatch(wanted)) {
+            return this;
+        }
+        var kept = new TreeMap<>(values);
+        kept.keySet().removeIf(wanted.negate());
+        return new Amount(kept);
     }
 
     public boolean exceedsCap() {

@@ -25,7 +25,7 @@ public record ClusterEntry(
         UNSYNCED,
         ANNOUNCING_APPLICATIONS,
         ANNOUNCING_NAMESPACES,
-        ANNOUNCING_COMPLETIONS,
+
         OPEN
     }
 

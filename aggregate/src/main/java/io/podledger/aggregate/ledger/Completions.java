@@ -3,9 +3,13 @@ package io.podledger.aggregate.ledger;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Row;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
 import io.podledger.model.Topic;
+import io.podledger.model.event.Event;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.output.Completion;
 import io.podledger.model.output.Consumption;
@@ -27,6 +31,7 @@ final class Completions {
             @Nullable AppRef parent,
             Run.End end,
             Ids pods,
+            Accounts.Reading reading,
             Instant at) {}
 
     private final Step step;
@@ -48,23 +53,46 @@ final class Completions {
     }
 
     void ended(Meta meta, Definition definition, Run.End end, Ids pods) {
-        var ended = new Ended(
-                meta.namespace(), meta.uid(), definition.application(), definition.parent(), end, pods, step.now);
-        if (step.isSynced() || !end.backfill()) {
-            pending.add(() -> announce(ended));
-        } else {
-            // Its pods may be further down the first list, and stillHeld would be a false zero.
-            step.store.put(
-                    Keys.waiting(step.cluster).key(Keys.ascending(step.position.offset()) + "/" + ended.uid), ended);
-        }
+        pending.add(() -> {
+            Accounts.Reading reading = accounts.readMeter(
+                    Subject.of(Subject.Type.APPLICATION, meta.namespace(), definition.application()));
+            var ended = new Ended(
+                    meta.namespace(),
+                    meta.uid(),
+                    definition.application(),
+                    definition.parent(),
+                    end,
+                    pods,
+                    reading,
+                    step.now);
+            if (arePodsReconciling() || (end.backfill() && !step.isSynced())) {
+                String order = Keys.ascending(step.position.offset()) + "/" + Keys.ascending(step.waitingCompletions++);
+                step.store.put(Keys.waiting(step.cluster).key(order), ended);
+            } else {
+                announce(ended);
+            }
+        });
     }
 
     void flush() {
+        if (step.waitingCompletions > 0 && step.isSynced() && !arePodsReconciling()) {
+            Range<Ended> waiting = Keys.waiting(step.cluster);
+            for (Row<Ended> row : step.store.rows(waiting, null, Event.SWEEP_STEP)) {
+                step.store.delete(waiting.key(row.name()));
+                step.waitingCompletions--;
+                announce(row.value());
+            }
+        }
         pending.forEach(Runnable::run);
         pending.clear();
     }
 
-    void announce(Ended ended) {
+    /** Until a list is applied, stillHeld would miss the pods further down it, and count those that it lacks. */
+    private boolean arePodsReconciling() {
+        return step.state.watch(GroupKind.POD).isReconciling();
+    }
+
+    private void announce(Ended ended) {
         Completion completion = completion(ended);
         Key<Completion> key = Keys.completions(step.cluster).key(completion.id());
         if (step.store.get(key) != null) {
@@ -90,8 +118,7 @@ final class Completions {
         Amount held = application == null ? Amount.NONE : application.held();
         Ids pods = application != null && ended.pods.equals(Ids.NONE) ? application.ids() : ended.pods;
         Ids ids = run.started() ? details.ids().with(pods) : Ids.NONE;
-        Accounts.Reading reading =
-                accounts.readMeter(Subject.of(Subject.Type.APPLICATION, ended.namespace, ended.application));
+        Accounts.Reading reading = ended.reading;
         // Nobody saw what a backfilled run held, and an empty figure would say that it was nothing.
         boolean metered = !ended.end.backfill();
         return new Completion(

@@ -55,9 +55,14 @@ public final class Keys {
         return new Range<>("i/" + cluster + "/" + requireNonNullElse(namespace, "") + "/", String.class);
     }
 
-    /** Completions that wait for the first sync, in the order in which they were seen. */
+    /** Completions that wait for a list of pods, in the order in which they were seen. */
     static Range<Completions.Ended> waiting(String cluster) {
         return new Range<>("w/" + cluster + "/", Completions.Ended.class);
+    }
+
+    /** The earliest first. It is empty while the namespaces watched have never changed. */
+    public static Range<Watched> watched(String cluster) {
+        return new Range<>("s/" + cluster + "/", Watched.class);
     }
 
     /** By their end, the latest first. */

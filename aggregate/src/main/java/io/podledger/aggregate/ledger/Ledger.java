@@ -96,8 +96,8 @@ public final class Ledger {
         }
         syncs.sweep();
         totals.flush();
+        new Opening(step).advance();
         completions.flush();
-        new Opening(step, completions).advance();
         timers.expire(accounts);
         step.save();
         if (event instanceof Event.Heartbeat) {

@@ -20,6 +20,7 @@ public record NamespaceEntry(
         QuotaUse quotaUse,
         Map<String, QuotaFacts> quotas,
         Team team,
+        Vocabulary vocabulary,
         long objects,
         long unreadable,
         Stamp stamp) {
@@ -27,7 +28,8 @@ public record NamespaceEntry(
     public record Team(@Nullable String name, Figures inherited) {}
 
     static NamespaceEntry empty(Stamp stamp) {
-        return new NamespaceEntry(Figures.NONE, QuotaUse.NONE, Map.of(), new Team(null, Figures.NONE), 0, 0, stamp);
+        return new NamespaceEntry(
+                Figures.NONE, QuotaUse.NONE, Map.of(), new Team(null, Figures.NONE), Vocabulary.EMPTY, 0, 0, stamp);
     }
 
     public NamespaceRecord toRecord(NamespaceKey key) {
@@ -43,7 +45,7 @@ public record NamespaceEntry(
 
     NamespaceEntry counting(int moreObjects, int moreUnreadable) {
         return new NamespaceEntry(
-                figures, quotaUse, quotas, team, objects + moreObjects, unreadable + moreUnreadable, stamp);
+                figures, quotaUse, quotas, team, vocabulary, objects + moreObjects, unreadable + moreUnreadable, stamp);
     }
 
     NamespaceEntry replacing(ApplicationEntry before, ApplicationEntry after) {
@@ -52,6 +54,7 @@ public record NamespaceEntry(
                 quotaUse.minus(before.quotaUse()).plus(after.quotaUse()),
                 quotas,
                 team,
+                vocabulary,
                 objects,
                 unreadable,
                 stamp);
@@ -60,14 +63,18 @@ public record NamespaceEntry(
     NamespaceEntry withQuota(String name, @Nullable QuotaFacts quota) {
         var changed = new TreeMap<>(quotas);
         changed.compute(name, (unused, before) -> quota);
-        return new NamespaceEntry(figures, quotaUse, changed, team, objects, unreadable, stamp);
+        return new NamespaceEntry(figures, quotaUse, changed, team, vocabulary, objects, unreadable, stamp);
     }
 
     NamespaceEntry with(Team changed) {
-        return new NamespaceEntry(figures, quotaUse, quotas, changed, objects, unreadable, stamp);
+        return new NamespaceEntry(figures, quotaUse, quotas, changed, vocabulary, objects, unreadable, stamp);
+    }
+
+    NamespaceEntry with(Vocabulary grown) {
+        return new NamespaceEntry(figures, quotaUse, quotas, team, grown, objects, unreadable, stamp);
     }
 
     NamespaceEntry stamped(Stamp changed) {
-        return new NamespaceEntry(figures, quotaUse, quotas, team, objects, unreadable, changed);
+        return new NamespaceEntry(figures, quotaUse, quotas, team, vocabulary, objects, unreadable, changed);
     }
 }

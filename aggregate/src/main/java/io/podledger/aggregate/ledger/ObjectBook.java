@@ -60,13 +60,15 @@ final class ObjectBook {
             step.store.put(key, before.touchedAt(step.position.offset()));
             return;
         }
-        if (problem != null && (before == null || !problem.equals(before.problem()))) {
-            step.reject(Rejection.ofObject(step.cluster, seen, problem, step.position));
-        }
         if (before != null) {
             withdraw(before);
         }
-        step.store.put(key, enter(object, problem, before == null ? null : before.run()));
+        ObjectEntry entry = enter(object, problem, before == null ? null : before.run());
+        step.store.put(key, entry);
+        Problem flagged = entry.problem();
+        if (flagged != null && (before == null || !flagged.equals(before.problem()))) {
+            step.reject(Rejection.ofObject(step.cluster, seen, flagged, step.position));
+        }
     }
 
     void deleted(Event.Deleted event) {
@@ -103,16 +105,22 @@ final class ObjectBook {
         step.store.put(key, entry.with(holding.released()));
     }
 
-    private ObjectEntry enter(KubeObject object, @Nullable Problem problem, @Nullable Run runBefore) {
+    private ObjectEntry enter(KubeObject object, @Nullable Problem unreadable, @Nullable Run runBefore) {
         Meta meta = object.meta();
         String team = step.teamOf(meta);
+        Holding wholeHolding = Holding.of(object, step.now).orElse(null);
+        Definition wholeDefinition = Definition.of(object).orElse(null);
+        Vocabulary vocabulary = totals.learn(meta.namespace(), wholeHolding, wholeDefinition);
+        Holding holding = wholeHolding == null ? null : wholeHolding.map(vocabulary::known, vocabulary::known);
+        Definition definition =
+                wholeDefinition == null ? null : wholeDefinition.map(vocabulary::known, vocabulary::known);
+        boolean whole = Objects.equals(holding, wholeHolding) && Objects.equals(definition, wholeDefinition);
+        Problem problem = unreadable == null && !whole ? Vocabulary.EXCEEDED : unreadable;
         count(object, problem, team, 1);
-        Holding holding = Holding.of(object, step.now).orElse(null);
         if (holding != null) {
             totals.addPod(meta, holding, team);
             releaseOf(meta, holding).ifPresent(timers::set);
         }
-        Definition definition = Definition.of(object).orElse(null);
         Run run = runBefore;
         if (definition != null) {
             totals.define(meta, definition, problem, team);

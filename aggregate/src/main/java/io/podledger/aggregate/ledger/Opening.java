@@ -15,27 +15,27 @@ import java.util.function.BiConsumer;
 /** Opens a partition's books once its first sync is whole, and publishes what was held back until then. */
 final class Opening {
     private final Step step;
-    private final Completions completions;
+
     private int budget = Event.SWEEP_STEP;
 
-    Opening(Step step, Completions completions) {
+    Opening(Step step) {
         this.step = step;
-        this.completions = completions;
     }
 
     void advance() {
         if (step.state.phase() == Phase.UNSYNCED && isWhole()) {
             step.state = step.state.in(Phase.ANNOUNCING_APPLICATIONS, null);
             step.opened = step.now;
+            step.state
+                    .watches()
+                    .forEach((kind, watch) -> step.state =
+                            step.state.with(kind, watch.blindFrom(watch.outdates(null) ? step.now : null)));
         }
         if (step.state.phase() == Phase.ANNOUNCING_APPLICATIONS) {
             walk(Keys.applications(step.cluster), this::announceApplication, Phase.ANNOUNCING_NAMESPACES);
         }
         if (step.state.phase() == Phase.ANNOUNCING_NAMESPACES) {
-            walk(Keys.namespaces(step.cluster), this::announceNamespace, Phase.ANNOUNCING_COMPLETIONS);
-        }
-        if (step.state.phase() == Phase.ANNOUNCING_COMPLETIONS) {
-            walk(Keys.waiting(step.cluster), this::announceCompletion, Phase.OPEN);
+            walk(Keys.namespaces(step.cluster), this::announceNamespace, Phase.OPEN);
         }
     }
 
@@ -71,10 +71,5 @@ final class Opening {
             step.store.put(key, entry);
             step.publish(Topic.NAMESPACES, namespace.toString(), entry.toRecord(namespace));
         }
-    }
-
-    private void announceCompletion(Key<Completions.Ended> key, Row<Completions.Ended> row) {
-        step.store.delete(key);
-        completions.announce(row.value());
     }
 }

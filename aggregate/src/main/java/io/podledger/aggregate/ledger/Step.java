@@ -39,6 +39,7 @@ final class Step {
 
     final Map<Timer.Queue, Instant> nextTimers = new EnumMap<>(Timer.Queue.class);
 
+    long waitingCompletions;
     long unreadable;
     long inferredDeletions;
     final Map<GroupKind, Long> objects = new HashMap<>();
@@ -70,6 +71,7 @@ final class Step {
             opened = tally.opened();
             horizon = tally.horizon();
             nextTimers.putAll(tally.nextTimers());
+            waitingCompletions = tally.waitingCompletions();
             unreadable = tally.unreadable();
             inferredDeletions = tally.inferredDeletions();
             objects.putAll(tally.objects());
@@ -131,6 +133,7 @@ final class Step {
                         Map.copyOf(nextTimers),
                         Map.copyOf(objects),
                         Map.copyOf(listed),
+                        waitingCompletions,
                         unreadable,
                         inferredDeletions));
     }

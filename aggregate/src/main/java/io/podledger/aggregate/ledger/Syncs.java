@@ -3,6 +3,7 @@ package io.podledger.aggregate.ledger;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
@@ -12,6 +13,7 @@ import io.podledger.model.output.Rejection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.TreeSet;
 
 /** Follows the markers: reconciles the stored objects with each full list, and records the blind intervals. */
@@ -32,6 +34,18 @@ final class Syncs {
             if (step.state.isRetired()) {
                 // It was taken to hold nothing since then, which now proves wrong.
                 recordBlind(GroupKind.POD, step.before);
+            }
+            if (!Objects.equals(
+                    marker.source().namespaces(), step.state.source().namespaces())) {
+                Range<Watched> scopes = Keys.watched(step.cluster);
+                if (step.store.rows(scopes, null, 1).isEmpty()) {
+                    step.store.put(
+                            scopes.key(Keys.ascending(0)),
+                            new Watched(Instant.EPOCH, step.state.source().namespaces()));
+                }
+                step.store.put(
+                        scopes.key(Keys.ascending(step.position.offset())),
+                        new Watched(step.now, marker.source().namespaces()));
             }
             step.state = step.state.from(marker.epoch(), marker.source().after(step.state.source()));
             step.state.watches().forEach((kind, watch) -> update(kind, watch.handedOver()));
@@ -123,12 +137,11 @@ final class Syncs {
 
     /** Every change to a watch comes through here, so that no blind interval goes unrecorded. */
     private void update(GroupKind kind, Watch watch) {
-        Watch before = step.state.watch(kind);
         Instant blindSince = watch.blindSince();
-        if (before.status().equals(KindStatus.LIVE) && watch.status().isStale()) {
+        if (blindSince == null && watch.outdates(null) && step.isSynced()) {
             Instant reported = watch.reported().since();
             blindSince = reported != null && reported.isBefore(step.before) ? reported : step.before;
-        } else if (blindSince != null && !watch.status().isStale()) {
+        } else if (blindSince != null && !watch.outdates(null)) {
             recordBlind(kind, blindSince);
             blindSince = null;
         }

@@ -22,5 +22,6 @@ public record Tally(
         Map<Timer.Queue, Instant> nextTimers,
         Map<GroupKind, Long> objects,
         Map<GroupKind, Long> listed,
+        long waitingCompletions,
         long unreadable,
         long inferredDeletions) {}

@@ -9,13 +9,16 @@ import io.podledger.model.Versioned;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.output.Figures;
+import io.podledger.model.rules.Declared;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.Ids;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers an event's changes to applications and namespaces, then stores and publishes each of them once. */
@@ -87,6 +90,28 @@ final class Totals {
 
     void count(String namespace, int objects, int unreadable) {
         change(namespace, entry -> entry.counting(objects, unreadable));
+    }
+
+    /** The namespace's vocabulary, grown by what an object brings. */
+    Vocabulary learn(String namespace, @Nullable Holding holding, @Nullable Definition definition) {
+        Optional<Holding> pod = Optional.ofNullable(holding);
+        Optional<Definition> defining = Optional.ofNullable(definition);
+        Optional<Declared> declared = defining.map(Definition::declared);
+        return change(
+                        namespace,
+                        entry -> entry.with(entry.vocabulary()
+                                .learning(
+                                        Stream.of(
+                                                        pod.map(Holding::held),
+                                                        declared.map(Declared::total),
+                                                        defining.map(Definition::recurring))
+                                                .flatMap(Optional::stream),
+                                        Stream.of(
+                                                        pod.map(Holding::podClass),
+                                                        declared.map(Declared::driverClass),
+                                                        declared.map(Declared::executorClass))
+                                                .flatMap(Optional::stream))))
+                .vocabulary();
     }
 
     void setQuota(Meta meta, @Nullable QuotaFacts quota) {
@@ -216,12 +241,13 @@ final class Totals {
                         () -> ApplicationEntry.empty(application, step.stamp())));
     }
 
-    private void change(String namespace, UnaryOperator<NamespaceEntry> change) {
+    private NamespaceEntry change(String namespace, UnaryOperator<NamespaceEntry> change) {
         Pending<NamespaceEntry> pending = namespaces.computeIfAbsent(
                 namespace,
                 unused -> new Pending<>(
                         step.store.get(Keys.namespaces(step.cluster).key(namespace)),
                         () -> NamespaceEntry.empty(step.stamp())));
         pending.after = change.apply(pending.after);
+        return pending.after;
     }
 }

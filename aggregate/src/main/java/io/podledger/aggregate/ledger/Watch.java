@@ -1,28 +1,31 @@
 package io.podledger.aggregate.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podledger.model.event.KindStatus;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the ledger knows of the watch on one kind.
  *
  * @param reported what the last heartbeat said
- * @param everListed a list of this kind has closed at some time, so that its objects are part of the figures
+ * @param listedIn the namespaces that a list has covered at some time; absent for all
  * @param current the last list closed whole, and nothing has called for another
  * @param blindSince the start of the blind interval that is still open
  */
 public record Watch(
         KindStatus reported,
-        boolean everListed,
+        @Nullable List<String> listedIn,
         boolean current,
         @Nullable Instant blindSince,
         @Nullable OpenList list,
         @Nullable Sweep sweep) {
     private static final KindStatus SYNCING = KindStatus.stale(KindStatus.Reason.SYNCING, null);
 
-    static final Watch NEW = new Watch(SYNCING, false, false, null, null, null);
+    static final Watch NEW = new Watch(SYNCING, List.of(), false, null, null, null);
 
     public record OpenList(long sync, long offset, @Nullable List<String> namespaces) {}
 
@@ -51,32 +54,57 @@ public record Watch(
         return behind ? KindStatus.stale(KindStatus.Reason.SYNCING, blindSince) : reported;
     }
 
+    /**
+     * Whether the figures of a namespace, or of any, are outdated by this kind. What ingest was never allowed to read
+     * is no part of them.
+     */
+    public boolean outdates(@Nullable String namespace) {
+        KindStatus status = status();
+        if (namespace == null ? !status.isStale() : !status.isStaleIn(namespace)) {
+            return false;
+        }
+        return status.reason() != KindStatus.Reason.FORBIDDEN
+                || listedIn == null
+                || listedIn.stream()
+                        .anyMatch(
+                                listed -> status.isStaleIn(listed) && (namespace == null || namespace.equals(listed)));
+    }
+
+    /** Some of its stored objects may already be gone. */
+    boolean isReconciling() {
+        return list != null || sweep != null;
+    }
+
     Watch reporting(KindStatus status) {
         boolean needsList = status.reason() == KindStatus.Reason.SYNCING
                 || status.equals(KindStatus.ABSENT)
                 || status.equals(KindStatus.UNWATCHED);
-        return new Watch(status, everListed, current && !needsList, blindSince, list, sweep);
+        return new Watch(status, listedIn, current && !needsList, blindSince, list, sweep);
     }
 
     /** A new ingester owes a new list, and the old one's will never close. */
     Watch handedOver() {
         boolean wasWatched = reported.isStale() || reported.state() == KindStatus.State.LIVE;
-        return new Watch(wasWatched ? SYNCING : reported, everListed, false, blindSince, null, sweep);
+        return new Watch(wasWatched ? SYNCING : reported, listedIn, false, blindSince, null, sweep);
     }
 
     Watch opening(OpenList opened) {
-        return new Watch(reported, everListed, current, blindSince, opened, sweep);
+        return new Watch(reported, listedIn, current, blindSince, opened, sweep);
     }
 
     Watch closed(boolean whole) {
-        return new Watch(reported, everListed || whole, whole, blindSince, null, sweep);
+        List<String> covered = whole ? requireNonNull(list).namespaces() : List.of();
+        List<String> both = listedIn == null || covered == null
+                ? null
+                : Stream.concat(listedIn.stream(), covered.stream()).distinct().toList();
+        return new Watch(reported, both, whole, blindSince, null, sweep);
     }
 
     Watch sweeping(@Nullable Sweep next) {
-        return new Watch(reported, everListed, current, blindSince, list, next);
+        return new Watch(reported, listedIn, current, blindSince, list, next);
     }
 
     Watch blindFrom(@Nullable Instant since) {
-        return new Watch(reported, everListed, current, since, list, sweep);
+        return new Watch(reported, listedIn, current, since, list, sweep);
     }
 }

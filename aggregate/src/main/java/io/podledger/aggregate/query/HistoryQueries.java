@@ -70,6 +70,8 @@ public final class HistoryQueries {
                             .toMillis())
                     .capped();
             List<Point> items = IntStream.range(0, pieces.size())
+                    .filter(i ->
+                            past.whyUnwatched(key.namespace(), pieces.get(i)).isEmpty())
                     .mapToObj(i -> new Point(
                             pieces.get(i),
                             mean.apply(Balance.Basis.HELD, i),
@@ -80,7 +82,8 @@ public final class HistoryQueries {
                     key.cluster(),
                     key.namespace(),
                     span,
-                    !span.equals(asked),
+                    !span.equals(asked)
+                            || past.whyUnwatched(key.namespace(), span).isPresent(),
                     items,
                     Blind.merge(past.blind(span, Past.kindsBehind(Balance.Basis.COMMITTED)).stream()));
         });

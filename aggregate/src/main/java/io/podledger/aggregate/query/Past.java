@@ -8,8 +8,10 @@ import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.Tally;
+import io.podledger.aggregate.ledger.Watched;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
@@ -19,6 +21,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -74,6 +77,23 @@ record Past(StoreReader store, String cluster, Standing standing) {
         } else if (time.isAfter(known.until())) {
             throw Failure.outOfRange("cluster " + cluster + " is known only up to " + known.until());
         }
+    }
+
+    /** Why part of a span is not known for a namespace; or, with none, why it is not the same namespaces throughout. */
+    Optional<String> whyUnwatched(@Nullable String namespace, Span span) {
+        List<Watched> scopes =
+                store.rows(Keys.watched(cluster)).stream().map(Row::value).toList();
+        for (int i = 0; i < scopes.size(); i++) {
+            Instant since = scopes.get(i).since();
+            Span part =
+                    new Span(since, i + 1 < scopes.size() ? scopes.get(i + 1).since() : Instant.MAX).within(span);
+            if (!part.isEmpty() && namespace == null && since.isAfter(span.since())) {
+                return Optional.of("the namespaces watched in cluster " + cluster + " changed at " + since);
+            } else if (!part.isEmpty() && namespace != null && !scopes.get(i).includes(namespace)) {
+                return Optional.of("namespace " + namespace + " was not watched at " + part.since());
+            }
+        }
+        return Optional.empty();
     }
 
     /** Visits the accounts that held anything at or after a time. */

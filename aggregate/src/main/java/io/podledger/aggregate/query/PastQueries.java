@@ -193,6 +193,9 @@ public final class PastQueries {
     private <T> Found<T> then(NamespaceKey key, Function<Then, T> query) {
         return books.inHistoryOf(key, past -> {
             past.requireKnown(at, books.now());
+            past.whyUnwatched(key.namespace(), new Span(at, at.plusMillis(1))).ifPresent(why -> {
+                throw Failure.outOfRange(why);
+            });
             return query.apply(new Then(past, key, at));
         });
     }

@@ -128,6 +128,9 @@ public final class ReportQueries {
                             .toList());
             return intervals;
         });
+        onPartitions(cluster, past -> past.whyUnwatched(request.namespace(), covered))
+                .get(0)
+                .ifPresent(notes::add);
         Source.Origin origin = onPartitions(
                         cluster, past -> past.standing().entry().source().origin())
                 .get(0);

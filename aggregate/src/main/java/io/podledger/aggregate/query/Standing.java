@@ -53,8 +53,7 @@ record Standing(ClusterEntry entry, Tally tally) {
             KindStatus status = watch.getValue().status();
             if (namespace == null ? status.isStale() : status.isStaleIn(namespace)) {
                 staleKinds.put(watch.getKey(), status);
-                // A kind that ingest was never allowed to read is no part of the figures, so it cannot outdate them.
-                stale |= watch.getValue().everListed() || status.reason() != KindStatus.Reason.FORBIDDEN;
+                stale |= watch.getValue().outdates(namespace);
             }
         }
         long age = Math.max(0, Duration.between(tally.clock(), now).toSeconds());

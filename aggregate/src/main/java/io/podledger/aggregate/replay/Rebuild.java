@@ -163,6 +163,7 @@ public final class Rebuild {
         var config = new HashMap<>(tails.client());
         config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, LedgerStreams.group(tails.prefix()) + "-rebuild");
         config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, TRANSACTION_MILLIS);
+        config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LedgerStreams.MAX_ENTRY_BYTES);
         config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
         try (var producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer())) {
             producer.initTransactions();

@@ -38,6 +38,9 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
             Path stateDir,
             String instance) {}
 
+    /** Before compression, which is when the producer checks. The broker's limit applies after it. */
+    public static final int MAX_ENTRY_BYTES = 16 << 20;
+
     private final KafkaStreams streams;
     private final int partitions;
 
@@ -66,6 +69,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         config.put(StreamsConfig.STATE_DIR_CONFIG, settings.stateDir.toString());
         config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreTuning.class);
         config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 50);
+        config.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), MAX_ENTRY_BYTES);
         config.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 5);
         config.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), settings.instance);

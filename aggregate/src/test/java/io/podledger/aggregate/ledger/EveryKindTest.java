@@ -96,6 +96,16 @@ class EveryKindTest {
     }
 
     @Test
+    void shouldNotSayThatPodsWhichWentUnseenAreStillHeld() {
+        bench.put(driver(1), pod("e", 4).label("spark-app-selector", "spark-1"))
+                .after(60)
+                .start(exited(driver(1), 0).phase("Succeeded"));
+        assertThat(bench.records(Topic.COMPLETIONS))
+                .singleElement()
+                .satisfies(run -> assertThat(run.get("stillHeld")).isEmpty());
+    }
+
+    @Test
     void shouldCompleteAnOwnerlessPodUnderYuniKornsOwnId() {
         Kube lone = pod("p", 1).text("/spec/schedulerName", "yunikorn");
         bench.put(lone, lone.phase("Failed").text("/status/reason", "Evicted"));

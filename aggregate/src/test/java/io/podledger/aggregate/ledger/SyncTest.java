@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SyncTest {
@@ -173,6 +174,31 @@ class SyncTest {
                 .report(GroupKind.KUBEFLOW_APPLICATION, KindStatus.stale(Reason.FORBIDDEN, bench.now));
         assertThat(bench.millicpu("committed")).isEqualTo(2000);
         assertThat(bench.status().freshness().stale()).isTrue();
+    }
+
+    @Test
+    void shouldNotBeOutdatedWhereAKindWasAlwaysForbidden() {
+        bench.kinds.put(GroupKind.JOB, new KindStatus(KindStatus.State.STALE, Reason.FORBIDDEN, null, List.of("ns")));
+        bench.start(pod("a", 1));
+        bench.send(new Event.SyncStart(
+                Bench.CLUSTER, bench.epoch, bench.now, bench.source, GroupKind.JOB, 99, List.of("other")));
+        bench.send(new Event.SyncEnd(Bench.CLUSTER, bench.epoch, bench.now, bench.source, GroupKind.JOB, 99, 0));
+        assertThat(bench.beat().status().freshness().stale()).isFalse();
+        bench.report(GroupKind.JOB, KindStatus.stale(Reason.FORBIDDEN, bench.now));
+        assertThat(Stream.of("ns", "other")
+                        .map(namespace -> bench.books()
+                                .freshness(Bench.CLUSTER, namespace)
+                                .stale()))
+                .containsExactly(false, true);
+    }
+
+    @Test
+    void shouldBeBlindToAKindThatWasFailingWhenTheBooksOpened() {
+        bench.kinds.put(GroupKind.JOB, KindStatus.stale(Reason.UNREACHABLE, null));
+        bench.start(pod("a", 1)).live(60).list(GroupKind.JOB, 0).report(GroupKind.JOB, KindStatus.LIVE);
+        assertThat(bench.status().blindIntervals())
+                .extracting(Blind::from, Blind::to)
+                .containsExactly(tuple(Bench.START, bench.now));
     }
 
     @Test

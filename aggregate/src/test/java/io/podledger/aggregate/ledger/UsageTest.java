@@ -7,9 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
+import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.model.Amount;
+import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class UsageTest {
@@ -110,6 +114,28 @@ class UsageTest {
         assertThat(bench.millicpu("held")).isEqualTo(2000);
         assertThat(bench.status().unreadable()).isEqualTo(1);
         assertThat(bench.put(pod("a", 3)).status().unreadable()).isZero();
+    }
+
+    @Test
+    void shouldFlagATenantThatInventsNamesWithoutEndAndStaySmall() {
+        for (int i = 0; i < 40; i++) {
+            int first = i * 500;
+            String invented = IntStream.range(first, first + 500)
+                    .mapToObj(n -> "example.com/r" + n + ": 1")
+                    .collect(Collectors.joining(", "));
+            bench.put(pod("p" + i, 1)
+                            .set("/spec/containers", "[{name: c, resources: {limits: {cpu: 1, " + invented + "}}}]")
+                            .text("/spec/priorityClassName", "class" + i))
+                    .after(1);
+        }
+        assertThat(bench.millicpu("held")).isEqualTo(40_000);
+        assertThat(bench.namespace().get("held")).hasSize(3 + Vocabulary.MAX_RESOURCES);
+        assertThat(bench.namespace().get("unreadable").asInt()).isEqualTo(40);
+        assertThat(((MemoryStore) bench.store()).entries().values())
+                .allMatch(entry -> Json.write(entry).length < 50_000);
+
+        IntStream.range(0, 40).forEach(i -> bench.delete(pod("p" + i, 1)));
+        assertThat(bench.namespace().get("held")).isEmpty();
     }
 
     @Test

@@ -17,6 +17,7 @@ import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Amount;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
+import io.podledger.model.event.Source;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -159,6 +160,28 @@ class AuditTest {
                 .hasMessageContaining("known only up to");
         assertThat(report(-10, 100L, GroupBy.NAMESPACE).notes()).hasSize(2);
         assertThat(report(0, 60L, GroupBy.NAMESPACE).partial()).isFalse();
+    }
+
+    @Test
+    void shouldNotTakeATimeWhenANamespaceWasLeftOutForZero() {
+        Source everything = bench.source;
+        bench.put(pod("p", 1)).live(60).source =
+                new Source("b", everything.origin(), null, 1, List.of("other"), "team");
+        bench.start().live(60).source = everything;
+        bench.start(pod("p", 1)).live(60);
+        assertThat(List.of(millicpuAt(59), millicpuAt(120))).containsOnly(1000);
+        assertThatThrownBy(() -> millicpuAt(90)).hasMessageContaining("was not watched");
+        assertThat(report(0, null, GroupBy.NAMESPACE).notes())
+                .singleElement()
+                .asString()
+                .contains("namespaces watched in cluster c changed");
+        assertThat(report(120, null, GroupBy.NAMESPACE).partial()).isFalse();
+        assertThat(new HistoryQueries(bench.books())
+                        .history(Bench.NS, null, null, 3)
+                        .value()
+                        .items())
+                .extracting(point -> point.span().since())
+                .containsExactly(time(0), time(120));
     }
 
     @Test

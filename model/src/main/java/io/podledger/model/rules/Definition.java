@@ -18,11 +18,13 @@ import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.Requirement;
 import io.podledger.model.facts.WorkloadFacts;
+import io.podledger.model.quota.PodClass;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +81,17 @@ public record Definition(
 
     static Definition of(AppRef application, @Nullable AppRef parent, String state, @Nullable RunStatus run) {
         return new Definition(application, parent, state, null, Amount.NONE, null, null, run);
+    }
+
+    public Definition map(UnaryOperator<Amount> amounts, UnaryOperator<PodClass> classes) {
+        Declared mapped = declared == null
+                ? null
+                : new Declared(
+                        amounts.apply(declared.total()),
+                        amounts.apply(declared.driver()),
+                        classes.apply(declared.driverClass()),
+                        classes.apply(declared.executorClass()));
+        return new Definition(application, parent, state, mapped, amounts.apply(recurring), scale, problem, run);
     }
 
     Definition scaled(Scale wanted) {

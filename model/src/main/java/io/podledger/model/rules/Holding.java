@@ -12,6 +12,7 @@ import io.podledger.model.quota.PodClass;
 import io.podledger.model.quota.QuotaUse;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,18 @@ public record Holding(
 
     public Holding released() {
         return new Holding(application, parent, ids, Amount.NONE, placed, null, podClass, Amount.NONE);
+    }
+
+    public Holding map(UnaryOperator<Amount> amounts, UnaryOperator<PodClass> classes) {
+        return new Holding(
+                application,
+                parent,
+                ids,
+                amounts.apply(held),
+                placed,
+                releasedAfter,
+                podClass == null ? null : classes.apply(podClass),
+                amounts.apply(roundedUp));
     }
 
     public Amount placedAmount() {

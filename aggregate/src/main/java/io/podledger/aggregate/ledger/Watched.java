@@ -1,0 +1,16 @@
+package io.podledger.aggregate.ledger;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The namespaces that ingest watched from a time on. Of any other, the books say nothing for that time.
+ *
+ * @param namespaces absent for all
+ */
+public record Watched(Instant since, @Nullable List<String> namespaces) {
+    public boolean includes(String namespace) {
+        return namespaces == null || namespaces.contains(namespace);
+    }
+}
