@@ -62,6 +62,9 @@ public final class ReplayQuestion {
         }
         var json = (ObjectNode) Json.tree(answer);
         json.remove("freshness");
+        if (label != null) {
+            json.put("teamLabel", label);
+        }
         return json.set("input", Json.tree(replayed.provenance()));
     }
 }

@@ -56,7 +56,7 @@ public final class ReportView implements View {
         for (String field : OWNER) {
             if (field.equals(named)) {
                 columns.add(Column.computed(
-                        grouping,
+                        report.path("teamLabel").asText(grouping),
                         field,
                         row -> row.has("unattributed")
                                 ? "(none)"
