@@ -21,6 +21,7 @@ import io.podledger.model.read.Kind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +76,7 @@ class AuditIT {
                             .exit())
                     .isEqualTo(3);
 
+            Collection<GroupListing> groups = admin.listGroups().all().get();
             String question =
                     " --since 2026-03-01 --until 2026-03-01T05:00Z --step hour --zone Europe/Berlin --group-by application -o json ";
             String replayed = run("replay" + question).output();
@@ -97,10 +99,10 @@ class AuditIT {
             assertThat(Product.run("replay --at 2026-03-01T03:12Z -n etl --pods --archive " + archive)
                             .output())
                     .containsPattern("a +uid-a +Pod +a +1");
+            assertThat(admin.listGroups().all().get())
+                    .extracting(GroupListing::groupId)
+                    .isSubsetOf(groups.stream().map(GroupListing::groupId).toList());
         }
-        assertThat(admin.listGroups().all().get())
-                .extracting(GroupListing::groupId)
-                .allMatch(group -> group.endsWith(".aggregate"));
     }
 
     @Test

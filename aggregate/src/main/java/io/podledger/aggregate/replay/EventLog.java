@@ -18,7 +18,6 @@ public interface EventLog {
     /** Tells how far a long read has come, from 0 to 1. */
     @FunctionalInterface
     interface Progress {
-        Progress UNSEEN = fraction -> {};
 
         void reached(double fraction);
     }

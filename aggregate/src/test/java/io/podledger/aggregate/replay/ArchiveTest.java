@@ -26,7 +26,7 @@ class ArchiveTest {
     private byte[] archive;
 
     static Archive open(byte[] bytes) {
-        return new Archive("a.gz", bytes.length, () -> new ByteArrayInputStream(bytes), EventLog.Progress.UNSEEN);
+        return new Archive("a.gz", bytes.length, () -> new ByteArrayInputStream(bytes), fraction -> {});
     }
 
     @BeforeEach
