@@ -10,6 +10,8 @@ import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.NamespaceableResource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Mixes;
 import io.podledger.e2e.support.Product;
@@ -66,8 +68,11 @@ class AdmissionIT {
             IntStream.range(0, mix.upTo(3))
                     .forEach(n -> create(namespace, Mixes.pod("old-" + n, mix.spec() + mix.deadline())));
             ranges += mix.upTo(1) == 0 && create(namespace, mix.limitRange()) ? 1 : 0;
-            for (int n = mix.upTo(2); n >= 0; n--) {
-                assertThat(create(namespace, mix.quota("q" + n))).isTrue();
+        }
+        awaitControllerSawAllPods("after-mixes");
+        for (int i = 0; i < MIXES; i++) {
+            for (int n = mixes.get(i).upTo(2); n >= 0; n--) {
+                assertThat(create("mix-" + i, mixes.get(i).quota("q" + n))).isTrue();
             }
         }
         int made = ranges;
@@ -129,11 +134,26 @@ class AdmissionIT {
                                 .replaceAll("memory: [\\w.]+", "memory: 9Ti"));
             }
         }
+        // A recount that races with a creation leaves status.used short for five minutes. An edit brings a new one.
+        awaitControllerSawAllPods("after-churn");
+        cluster.resourceQuotas().inNamespace("churn").resources()
+                .forEach(quota -> quota.patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\":{\"hard\":{\"pods\":\"1000\"}}}"));
         awaitSettled("churn");
         assertThat(up.get("/v1/namespaces/churn").get("quotas"))
                 .hasSize(15)
                 .filteredOn(quota -> quota.get("held").size() > 1)
                 .hasSizeGreaterThan(5);
+    }
+
+    /** The quota controller counts from a cache. Once a new quota counts the latest pod, that cache has every pod. */
+    private static void awaitControllerSawAllPods(String namespace) {
+        object("{apiVersion: v1, kind: Namespace, metadata: {name: " + namespace + "}}").create();
+        object("{apiVersion: v1, kind: Pod, metadata: {name: latest}, spec: {containers: [{name: c, image: i}]}}").inNamespace(namespace).create();
+        eventually(() -> {
+            create(namespace, "{apiVersion: v1, kind: ResourceQuota, metadata: {generateName: q}, spec: {hard: {pods: 9}}}");
+            assertThat(cluster.resourceQuotas().inNamespace(namespace).list().getItems())
+                    .anyMatch(quota -> quota.getStatus() != null && String.valueOf(quota.getStatus().getUsed().get("pods")).equals("1"));
+        });
     }
 
     /** Until our sum, our copy of status.used and the cluster's own are all the same. */
