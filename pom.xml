@@ -14,6 +14,7 @@
     <module>ingest</module>
     <module>aggregate</module>
     <module>api</module>
+    <module>writeback</module>
     <module>cli</module>
     <module>e2e</module>
   </modules>
@@ -64,6 +65,11 @@
       <dependency>
         <groupId>io.podledger</groupId>
         <artifactId>podledger-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.podledger</groupId>
+        <artifactId>podledger-writeback</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

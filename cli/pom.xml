@@ -22,6 +22,10 @@
       <artifactId>podledger-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.podledger</groupId>
+      <artifactId>podledger-writeback</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -53,6 +53,22 @@ channels:
       Event:
         payload: {$ref: "schemas.yaml#/$defs/Event"}
         bindings: {kafka: {key: {type: string, description: "<cluster>/<namespace>, or <cluster>/ for markers"}}}
+  samples:
+    address: podledger.samples
+    description: What pods were using.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [delete], retention.ms: 172800000}}}
+    messages:
+      Sampling:
+        payload: {$ref: "schemas.yaml#/$defs/Sampling"}
+        bindings: {kafka: {key: {type: string, description: "<cluster>/<namespace>, or <cluster>/ for the end of a poll"}}}
+  recommendations:
+    address: podledger.recommendations
+    description: What each workload's containers should request, on its namespace's partition. A null value is a tombstone.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
+    messages:
+      Recommendation:
+        payload: {$ref: "schemas.yaml#/$defs/Recommendation"}
+        bindings: {kafka: {key: {type: string, description: "<cluster>/<namespace>/<Kind.group>/<name>"}}}
   ingesters:
     address: podledger.ingesters
     description: Which ingester publishes each cluster. Only ingesters need it.
@@ -68,4 +84,6 @@ operations:
   publishHeartbeats: {action: send, channel: {$ref: "#/channels/heartbeats"}}
   publishRejected: {action: send, channel: {$ref: "#/channels/rejected"}}
   publishEvents: {action: send, channel: {$ref: "#/channels/events"}}
+  publishSamples: {action: send, channel: {$ref: "#/channels/samples"}}
+  publishRecommendations: {action: send, channel: {$ref: "#/channels/recommendations"}}
   publishIngesters: {action: send, channel: {$ref: "#/channels/ingesters"}}

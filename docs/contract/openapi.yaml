@@ -112,6 +112,73 @@ paths:
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/History"}}}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/autoscalers:
+    get:
+      summary: "A namespace's HPAs, and then its VPAs."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/AutoscalerPage"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/autoscalers/{type}/{name}:
+    get:
+      summary: "One autoscaler, with its pods and the VPA that controls each. The type is hpa or vpa."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - {name: type, in: path, required: true, schema: {type: string}}
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/AutoscalerAnswer"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/autoscalers/{type}/{name}/metrics/{resource}:
+    get:
+      summary: "Its pods' use of cpu or memory, and the utilisation as an HPA computes it."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - {name: type, in: path, required: true, schema: {type: string}}
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - {name: resource, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/AutoscalerMetrics"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/recommendations:
+    get:
+      summary: "What a namespace's containers should request, the largest saving first."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/sortBy"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/RecommendationPage"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/recommendations:
+    get:
+      summary: "The same for the whole cluster."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/sortBy"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/RecommendationPage"}}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/report:
     get:
       summary: "Resource-hours over a window."
@@ -259,6 +326,11 @@ components:
       in: query
       description: "How many points the series has."
       schema: {type: integer, minimum: 1, maximum: 2500, default: 120}
+    sortBy:
+      name: sortBy
+      in: query
+      description: "cpu or memory. Default cpu."
+      schema: {type: string}
     step:
       name: step
       in: query

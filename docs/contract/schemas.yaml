@@ -186,7 +186,107 @@ $defs:
       count: {$ref: "#/$defs/Count", description: syncEnd. The list's objects on this partition.}
       kinds: {$ref: "#/$defs/Kinds", description: heartbeat}
       clockSkewSeconds: {type: integer, description: heartbeat}
+  Polling:
+    type: object
+    properties:
+      polledAt: {$ref: "#/$defs/Time"}
+      mode: {enum: [all, autoscaled, "off"]}
+      state: {enum: [live, "off", absent, forbidden, unreachable, silent, retired]}
+  Sampling:
+    description: A batch has pods of one workload. A poll ends each poll, on every partition.
+    allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/Polling"}]
+    required: [type, cluster, polledAt]
+    properties:
+      type: {enum: [batch, poll]}
+      cluster: {type: string}
+      sampledPods: {$ref: "#/$defs/Count", description: poll}
+      namespace: {type: string}
+      workload: {$ref: "#/$defs/AppRef"}
+      workloadPods: {$ref: "#/$defs/Count", description: In all of this poll's batches.}
+      namespacePods: {$ref: "#/$defs/Count", description: In all of this poll's batches.}
+      pods:
+        type: array
+        items:
+          type: object
+          required: [name, uid, application, timestamp, windowMillis, containers]
+          properties:
+            name: {type: string}
+            uid: {type: string}
+            application: {$ref: "#/$defs/AppRef"}
+            sparkRun: {type: string}
+            timestamp: {$ref: "#/$defs/Time"}
+            windowMillis: {$ref: "#/$defs/Count"}
+            containers:
+              type: array
+              items:
+                type: object
+                properties:
+                  name: {type: string}
+                  advisedAs: {type: string, description: Absent if it is not recommended on.}
+                  nanocores: {$ref: "#/$defs/Count"}
+                  bytes: {$ref: "#/$defs/Count"}
+                  requestMillicpu: {$ref: "#/$defs/Count"}
+                  requestBytes: {$ref: "#/$defs/Count"}
+  Estimate:
+    type: object
+    required: [target, lowerBound, upperBound, uncappedTarget]
+    properties:
+      target: {$ref: "#/$defs/Amount"}
+      lowerBound: {$ref: "#/$defs/Amount"}
+      upperBound: {$ref: "#/$defs/Amount"}
+      uncappedTarget: {$ref: "#/$defs/Amount"}
+  Estimates: {description: By container., type: object, additionalProperties: {$ref: "#/$defs/Estimate"}}
+  Recommendation:
+    allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/AppRef"}]
+    required: [containers, saving]
+    properties:
+      vpa: {type: string, description: The VPA whose policy has been applied.}
+      saving: {$ref: "#/$defs/SignedAmount", description: Negative where it needs more.}
+      containers:
+        type: array
+        items:
+          allOf: [{$ref: "#/$defs/Estimate"}]
+          required: [name, pods, requests, saving, history]
+          properties:
+            name: {type: string, description: "For Spark, driver or executor."}
+            pods: {$ref: "#/$defs/Count", description: How many had it when it was last sampled.}
+            requests: {$ref: "#/$defs/Amount", description: "What each of those requested, on average."}
+            saving: {$ref: "#/$defs/SignedAmount", description: Over all those pods.}
+            history:
+              allOf: [{$ref: "#/$defs/Span"}]
+              properties:
+                samples: {$ref: "#/$defs/Count"}
+                days: {type: number, description: VPA's confidence.}
+                oomKills: {$ref: "#/$defs/Count"}
+      spark:
+        type: object
+        properties:
+          runs: {$ref: "#/$defs/Count"}
+          edits:
+            type: array
+            items: {type: object, properties: {role: {type: string}, field: {type: string}, value: {type: string}}}
+          caveat: {type: string}
+      writeback:
+        description: On the topic only. One for each of its VPAs that names podledger.
+        type: array
+        items:
+          type: object
+          properties:
+            name: {type: string}
+            uid: {type: string}
+            generation: {type: integer}
+            unsupported: {type: string}
+            noPods: {type: boolean}
+            containers: {$ref: "#/$defs/Estimates"}
+            checkpoints: {type: object, additionalProperties: true, description: "By container, a checkpoint's v3 status."}
 
+  Measured:
+    description: Sampled use. Absent means unknown.
+    type: object
+    properties:
+      measured: {type: object, additionalProperties: {$ref: "#/$defs/Count"}, description: "Keyed as an amount is, with zeros kept. pods is how many were sampled."}
+      measuredAt: {$ref: "#/$defs/Time", description: Of the oldest sample in it.}
+      measuredAgeSeconds: {$ref: "#/$defs/Count"}
   Freshness:
     type: object
     required: [asOf, ageSeconds, stale, origin]
@@ -208,8 +308,11 @@ $defs:
     properties:
       at: {$ref: "#/$defs/Time"}
       blind: {type: boolean, description: The instant is in a blind interval.}
-  NamespaceThenOrNow: {oneOf: [{$ref: "#/$defs/Namespace"}, {$ref: "#/$defs/Past"}]}
+  NamespaceThenOrNow:
+    allOf: [{$ref: "#/$defs/Measured"}]
+    oneOf: [{$ref: "#/$defs/Namespace"}, {$ref: "#/$defs/Past"}]
   ApplicationThenOrNow:
+    allOf: [{$ref: "#/$defs/Measured"}]
     oneOf: [{$ref: "#/$defs/Application"}, {allOf: [{$ref: "#/$defs/Past"}, {$ref: "#/$defs/AppRef"}]}]
   NamespaceAnswer: {allOf: [{$ref: "#/$defs/NamespaceThenOrNow"}, {$ref: "#/$defs/Fresh"}]}
   NamespacePage:
@@ -233,9 +336,10 @@ $defs:
       restOfNamespace: {$ref: "#/$defs/Figures"}
       total: {$ref: "#/$defs/Figures"}
   Pod:
-    allOf: [{$ref: "#/$defs/InNamespace"}]
+    allOf: [{$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Measured"}]
     required: [name, uid, held, placed]
     properties:
+      vpa: {$ref: "#/$defs/VpaMatch"}
       name: {type: string}
       uid: {type: string}
       application: {$ref: "#/$defs/AppRef"}
@@ -265,6 +369,85 @@ $defs:
   CompletionPage:
     allOf: [{$ref: "#/$defs/Page"}]
     properties: {items: {type: array, items: {$ref: "#/$defs/Completion"}}}
+  RecommendationPage:
+    allOf: [{$ref: "#/$defs/Page"}]
+    properties: {items: {type: array, items: {$ref: "#/$defs/Recommendation"}}}
+  Quantities: {description: Plain decimals in cores or bytes., type: object, additionalProperties: {type: string}}
+  VpaPolicy:
+    type: object
+    properties:
+      containerName: {type: string}
+      mode: {type: string}
+      minAllowed: {$ref: "#/$defs/Quantities"}
+      maxAllowed: {$ref: "#/$defs/Quantities"}
+      controlledResources: {$ref: "#/$defs/Strings"}
+      controlledValues: {type: string}
+  VpaMatch:
+    description: The VPA that controls a pod.
+    type: object
+    required: [name, updateMode, lost, policies]
+    properties:
+      name: {type: string}
+      updateMode: {type: string}
+      lost: {$ref: "#/$defs/Strings", description: The others that match it.}
+      policies: {type: object, additionalProperties: {$ref: "#/$defs/VpaPolicy"}, description: By container.}
+  AutoscalerRef:
+    allOf: [{$ref: "#/$defs/InNamespace"}]
+    required: [type, name]
+    properties:
+      type: {enum: [hpa, vpa]}
+      name: {type: string}
+      target: {$ref: "#/$defs/AppRef"}
+      problem: {type: string, description: "Why it could not be read, selects nothing, or computes nothing."}
+  Autoscaler:
+    allOf: [{$ref: "#/$defs/AutoscalerRef"}]
+    properties:
+      uid: {type: string}
+      minReplicas: {$ref: "#/$defs/Count"}
+      maxReplicas: {$ref: "#/$defs/Count"}
+      metrics:
+        type: array
+        items:
+          type: object
+          properties:
+            resource: {type: string}
+            container: {type: string}
+            averageUtilization: {$ref: "#/$defs/Count"}
+            averageValue: {type: string}
+      updateMode: {type: string}
+      recommenders: {$ref: "#/$defs/Strings"}
+      policies: {type: array, items: {$ref: "#/$defs/VpaPolicy"}}
+      recommendation: {$ref: "#/$defs/Estimates"}
+  AutoscalerPage: {allOf: [{$ref: "#/$defs/Page"}], properties: {items: {type: array, items: {$ref: "#/$defs/Autoscaler"}}}}
+  AutoscalerAnswer:
+    allOf: [{$ref: "#/$defs/Autoscaler"}, {$ref: "#/$defs/Fresh"}]
+    properties:
+      pods: {type: array, items: {type: object, properties: {name: {type: string}, vpa: {$ref: "#/$defs/VpaMatch"}}}}
+  AutoscalerMetrics:
+    description: Values are in millicores or bytes.
+    allOf: [{$ref: "#/$defs/AutoscalerRef"}, {$ref: "#/$defs/Fresh"}]
+    required: [resource, missing, unready, pods]
+    properties:
+      resource: {enum: [cpu, memory]}
+      container: {type: string, description: "The one that the HPA measures, where it is not the whole pod."}
+      oldestTimestamp: {$ref: "#/$defs/Time"}
+      utilization: {$ref: "#/$defs/Count", description: The ready pods' use as a percentage of their requests.}
+      averageValue: {$ref: "#/$defs/Count"}
+      proposedReplicas: {$ref: "#/$defs/Count", description: Before the HPA's bounds and stabilisation.}
+      missing: {$ref: "#/$defs/Strings"}
+      unready: {$ref: "#/$defs/Strings"}
+      pods:
+        type: array
+        items:
+          type: object
+          required: [name, state]
+          properties:
+            name: {type: string}
+            state: {enum: [ready, unready, missing, ignored]}
+            value: {$ref: "#/$defs/Count"}
+            request: {$ref: "#/$defs/Count"}
+            timestamp: {$ref: "#/$defs/Time"}
+            windowMillis: {$ref: "#/$defs/Count"}
   Trial:
     type: object
     required: [verdict, reason, needs, shortfall, refusals]
@@ -390,6 +573,7 @@ $defs:
               items:
                 allOf: [{$ref: "#/$defs/KindStatus"}]
                 properties: {kind: {type: string}, objects: {$ref: "#/$defs/Count"}}
+            metrics: {allOf: [{$ref: "#/$defs/Polling"}], properties: {pods: {$ref: "#/$defs/Count"}}}
             unreadable: {$ref: "#/$defs/Count"}
             inferredDeletions: {$ref: "#/$defs/Count"}
             blindIntervals: {type: array, items: {$ref: "#/$defs/Blind"}}

@@ -4,9 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Ledger;
+import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
+import io.podledger.aggregate.measure.SampleBook;
+import io.podledger.aggregate.measure.StoredObjects;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.StatusQueries;
@@ -17,16 +22,23 @@ import io.podledger.aggregate.store.Store;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
+import io.podledger.model.autoscale.Workloads;
 import io.podledger.model.event.Event;
+import io.podledger.model.event.EventCodec;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.PodFacts;
 import io.podledger.model.read.Kind;
+import io.podledger.model.read.PodMetricsReader;
+import io.podledger.model.sample.PodSample;
+import io.podledger.model.sample.Sampling;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,7 +46,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Plays the part of ingest for one partition, and keeps what the ledger publishes. */
 public class Bench {
@@ -53,7 +68,9 @@ public class Bench {
     public Source source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team");
 
     private final Store memory = new MemoryStore();
+    private final Store sampled = new MemoryStore();
     private final Ledger ledger;
+    private final SampleBook samples;
     private long offset;
     private long syncs;
 
@@ -62,12 +79,10 @@ public class Bench {
     }
 
     public Bench(Shard shard) {
-        ledger = new Ledger(
-                memory,
-                shard,
-                Keeping.DEFAULT,
-                (topic, key, value) ->
-                        published.add(new Published(topic, key, value == null ? null : Json.tree(value))));
+        Outputs outputs = (topic, key, value) ->
+                published.add(new Published(topic, key, value == null ? null : Json.tree(value)));
+        ledger = new Ledger(memory, shard, Keeping.DEFAULT, outputs);
+        samples = new SampleBook(sampled, memory, shard, outputs);
         Kind.ALL.forEach(kind -> kinds.put(kind.groupKind(), KindStatus.LIVE));
     }
 
@@ -77,7 +92,42 @@ public class Bench {
 
     public void sendRaw(byte[] key, byte[] value) {
         log.add(new Tail.Entry(0, offset, key, value));
-        ledger.apply(key, value, offset++);
+        ledger.apply(key, value, offset++).ifPresent(samples::observe);
+    }
+
+    public void sendSampling(byte[] value) {
+        samples.apply(EventCodec.decodeSampling(value));
+    }
+
+    /** One poll, in which the pods' containers use what {@link Kube#using} says. Each pod is a batch of its own. */
+    public Bench poll(Kube... pods) {
+        Function<Kube, AppRef> workload = pod ->
+                Workloads.of(pod.read().meta(), ((PodFacts) pod.read().facts()).spec(), new StoredObjects(store(), NS));
+        Map<AppRef, Long> counts = Stream.of(pods).collect(Collectors.groupingBy(workload, Collectors.counting()));
+        for (Kube pod : pods) {
+            ObjectNode metrics = pod.json().deepCopy();
+            metrics.putIfAbsent("timestamp", TextNode.valueOf(now.toString()));
+            PodSample sample =
+                    PodSample.of(pod.read().meta(), (PodFacts) pod.read().facts(), PodMetricsReader.read(metrics));
+            sendSampling(Json.write(new Sampling.Batch(
+                    CLUSTER,
+                    NS.namespace(),
+                    now,
+                    workload.apply(pod),
+                    counts.get(workload.apply(pod)).intValue(),
+                    pods.length,
+                    List.of(sample))));
+        }
+        return polled(Sampling.State.LIVE);
+    }
+
+    public Bench polled(Sampling.State state) {
+        sendSampling(Json.write(new Sampling.Poll(CLUSTER, now, Sampling.Mode.ALL, state, 0)));
+        return this;
+    }
+
+    public StoreReader samples() {
+        return sampled;
     }
 
     public Bench send(Event event) {
@@ -165,7 +215,7 @@ public class Bench {
     }
 
     public Books books() {
-        return new Books(Partitions.of(store()), () -> now);
+        return new Books(Partitions.of(store(), samples()), () -> now);
     }
 
     public List<JsonNode> records(Topic topic) {
@@ -187,7 +237,8 @@ public class Bench {
     /** From the topic, having checked that a query agrees. */
     public JsonNode namespace() {
         JsonNode record = table(Topic.NAMESPACES).get(NS.toString());
-        assertThat(Json.tree(new UsageQueries(books()).namespace(NS).value())).isEqualTo(record);
+        assertThat(Json.tree(new UsageQueries(books()).namespace(NS).value().value()))
+                .isEqualTo(record);
         return record;
     }
 

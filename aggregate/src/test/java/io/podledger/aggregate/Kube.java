@@ -55,6 +55,46 @@ public record Kube(ObjectNode json) {
         return new Kube(copy);
     }
 
+    /** A Deployment that selects {@code app: <name>}. */
+    public static Kube deployment(String name, int replicas) {
+        return of("apps/v1", "Deployment", name)
+                .set(
+                        "/spec",
+                        "{replicas: %d, selector: {matchLabels: {app: %s}}, template: {spec: {containers: [{name: main}]}}}"
+                                .formatted(replicas, name));
+    }
+
+    public static Kube vpa(String name, String deployment) {
+        return of("autoscaling.k8s.io/v1", "VerticalPodAutoscaler", name)
+                .set(
+                        "/spec",
+                        "{targetRef: {apiVersion: apps/v1, kind: Deployment, name: " + deployment
+                                + "}, recommenders: [{name: podledger}]}");
+    }
+
+    /** A pod of that Deployment, ready for a long time. */
+    public Kube ofDeployment(String name) {
+        return label("app", name)
+                .label("pod-template-hash", "h")
+                .ownedBy("apps/v1", "ReplicaSet", name + "-h")
+                .text("/status/startTime", "2026-01-01T00:00:00Z")
+                .set(
+                        "/status/conditions",
+                        "[{type: Ready, status: 'True', lastTransitionTime: '2026-01-01T00:00:10Z'}]");
+    }
+
+    /** With the fields of a PodMetrics beside its own, in which each container uses that much. */
+    public Kube using(Object cpu, Object memory) {
+        return text("/window", "15s")
+                .set(
+                        "/containers",
+                        json.at("/spec/containers")
+                                .valueStream()
+                                .map(container -> "{name: %s, usage: {cpu: '%s', memory: '%s'}}"
+                                        .formatted(container.get("name").asText(), cpu, memory))
+                                .toList());
+    }
+
     public Kube in(String namespace) {
         return text("/metadata/namespace", namespace);
     }

@@ -1,5 +1,9 @@
 package io.podledger.api;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.query.AutoscalerQueries;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.CompletionQueries;
 import io.podledger.aggregate.query.FitQueries;
@@ -9,11 +13,13 @@ import io.podledger.aggregate.query.HistoryQueries;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.PastQueries;
 import io.podledger.aggregate.query.PodQueries;
+import io.podledger.aggregate.query.RecommendationQueries;
 import io.podledger.aggregate.query.ReportQueries;
 import io.podledger.aggregate.query.StatusQueries;
 import io.podledger.aggregate.query.UsageQueries;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.autoscale.ScaledResource;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.output.Completion;
 import io.podledger.model.read.Manifests;
@@ -53,6 +59,15 @@ public final class Queries {
             case APPLICATION -> usage.application(namespace(question), question.name("kind"), question.name("name"));
             case PODS -> pods.pods(namespace(question), question.paging());
             case POD -> pods.pod(namespace(question), question.name("name"));
+            case AUTOSCALERS -> new AutoscalerQueries(books).autoscalers(namespace(question), question.paging());
+            case AUTOSCALER, AUTOSCALER_METRICS -> autoscaler(question);
+            case RECOMMENDATIONS, NAMESPACE_RECOMMENDATIONS ->
+                new RecommendationQueries(books)
+                        .ranked(
+                                cluster(question),
+                                question.optionalName("ns"),
+                                requireNonNullElse(question.choice("sortBy", ScaledResource.class), ScaledResource.CPU),
+                                question.paging());
             case COMPLETIONS ->
                 new CompletionQueries(books)
                         .completions(cluster(question), completionFilter(question), question.paging());
@@ -73,6 +88,15 @@ public final class Queries {
             case APPLICATION -> past.application(namespace(question), question.name("kind"), question.name("name"));
             default -> throw new IllegalArgumentException(route + " takes no time");
         };
+    }
+
+    private Object autoscaler(Question question) {
+        AutoscalerQueries.Type type = requireNonNull(question.choice("type", AutoscalerQueries.Type.class));
+        ScaledResource resource = question.choice("resource", ScaledResource.class);
+        var queries = new AutoscalerQueries(books);
+        return resource == null
+                ? queries.autoscaler(namespace(question), type, question.name("name"))
+                : queries.metrics(namespace(question), type, question.name("name"), resource);
     }
 
     private Object history(Question question, Instant now) {

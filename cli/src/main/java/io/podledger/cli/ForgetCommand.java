@@ -2,9 +2,7 @@ package io.podledger.cli;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.podledger.aggregate.streams.Tail;
-import io.podledger.ingest.kafka.Ingester;
 import io.podledger.ingest.kafka.Retirement;
-import io.podledger.model.event.Source;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,11 +28,7 @@ final class ForgetCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Tail.Opener topics = brokers.existing();
-        Retirement.retire(
-                new Ingester.Settings(
-                        topics.client(), topics.prefix(), topics.partitions(), cluster, Source.DEFAULT_TEAM_LABEL),
-                console.clock(),
-                new SimpleMeterRegistry());
+        Retirement.retire(topics.client(), topics.prefix(), cluster, console.clock(), new SimpleMeterRegistry());
         console.note("cluster " + cluster + " is closed as of when it was last heard from; its past is kept");
         return Exit.OK;
     }

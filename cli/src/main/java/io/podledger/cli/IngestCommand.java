@@ -13,6 +13,9 @@ import picocli.CommandLine.Mixin;
         footer = {"Example:", "  podledger ingest --bootstrap-server kafka:9092 --context prod"})
 final class IngestCommand extends ServiceCommand {
     @Mixin
+    private KafkaOptions kafka;
+
+    @Mixin
     private FeedOptions feed;
 
     IngestCommand(Console console) {
@@ -21,12 +24,13 @@ final class IngestCommand extends ServiceCommand {
 
     @Override
     void start(Service service, Lifetime lifetime) {
+        kafka.validate();
         String brokers = kafka.brokers.addresses();
         FeedOptions.NamedFeed source = feed.open(console, service.meters());
         lifetime.own(source.feed());
         Kafka topics = kafka.prepare(brokers);
         String url = service.listen(listen, API_PORT + 1);
-        Ingester ingester = service.ingest(topics, source.cluster(), feed.teamLabel, source.feed());
+        Ingester ingester = service.ingest(feed.settings(topics, source), source.feed());
         if (lifetime.await(() -> ingester.role() != Ingester.Role.CLAIMING)) {
             announce("podledger ingest is ready: " + describe(source), url, brokers);
         }

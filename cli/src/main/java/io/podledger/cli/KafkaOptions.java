@@ -21,6 +21,7 @@ final class KafkaOptions {
     @Option(names = "--replication-factor", paramLabel = "N", description = "For new topics. Default: the broker's.")
     private @Nullable Short replicas;
 
+    /** Before anything is started or stored. */
     void validate() {
         var unused = brokers.prefix();
         if (partitions != null && (partitions < 1 || partitions > 1024)) {

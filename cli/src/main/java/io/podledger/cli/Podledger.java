@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.cli.service.Address;
 import io.podledger.model.Failure;
+import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -53,10 +54,12 @@ public final class Podledger {
         return commands.addSubcommand(new UpCommand(console))
                 .addSubcommand(new IngestCommand(console))
                 .addSubcommand(new ServeCommand(console))
+                .addSubcommand(new WritebackCommand(console))
                 .addSubcommand(new UsageCommand(console))
                 .addSubcommand(new CompletionsCommand(console))
                 .addSubcommand(new FitCommand(console))
                 .addSubcommand(new SizeCommand(console))
+                .addSubcommand(new RecommendCommand(console))
                 .addSubcommand(new StatusCommand(console))
                 .addSubcommand(new ReportCommand(console))
                 .addSubcommand(new ReplayCommand(console))
@@ -64,6 +67,8 @@ public final class Podledger {
                 .addSubcommand(new RebuildCommand(console))
                 .addSubcommand(new ForgetCommand(console))
                 .registerConverter(Address.class, Address::parse)
+                .registerConverter(Duration.class, Intervals::parse)
+                .registerConverter(Duration.class, Intervals::parse)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setDefaultValueProvider(argument -> variable(argument, console))

@@ -7,8 +7,6 @@ import io.podledger.api.Question;
 import io.podledger.cli.client.Backend;
 import io.podledger.cli.client.FileBackend;
 import io.podledger.cli.render.View;
-import io.podledger.model.Failure;
-import io.podledger.model.Names;
 import io.podledger.model.Problem;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,12 +51,10 @@ abstract class QueryCommand implements Callable<Integer> {
         if (files.isEmpty()) {
             return server.backend();
         }
-        if (cluster != null && !Names.isValid(cluster)) {
-            throw Failure.badInput("--cluster must be " + Names.RULE);
-        }
+
         return new FileBackend(
                 console.inputs(files),
-                requireNonNullElse(cluster, FileBackend.CLUSTER),
+                ClusterOptions.checked(requireNonNullElse(cluster, FileBackend.CLUSTER)),
                 console.clock(),
                 rejection -> console.note("cannot read " + rejection.kind() + " " + rejection.namespace() + "/"
                         + rejection.name() + ": " + new Problem(rejection.field(), rejection.reason())));

@@ -15,6 +15,9 @@ import picocli.CommandLine.Option;
         description = "Keep the books from the events on Kafka, and answer over HTTP.",
         footer = {"Example:", "  podledger serve --bootstrap-server kafka:9092 --data-dir /var/lib/podledger"})
 final class ServeCommand extends ServiceCommand {
+    @Mixin
+    private KafkaOptions kafka;
+
     @Option(
             names = "--data-dir",
             paramLabel = "DIR",
@@ -30,6 +33,7 @@ final class ServeCommand extends ServiceCommand {
 
     @Override
     void start(Service service, Lifetime lifetime) {
+        kafka.validate();
         String brokers = kafka.brokers.addresses();
         Keeping keeping = history.keeping();
         DataDir data =

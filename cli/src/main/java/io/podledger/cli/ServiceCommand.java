@@ -6,7 +6,6 @@ import io.podledger.cli.service.Service;
 import io.podledger.model.event.Source;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A command that runs until it is stopped. */
@@ -15,13 +14,10 @@ abstract class ServiceCommand implements Callable<Integer> {
 
     final Console console;
 
-    @Mixin
-    KafkaOptions kafka;
-
     @Option(
             names = "--listen",
             paramLabel = "H:P",
-            description = "Default: 127.0.0.1:8080 (8081 for ingest), or a free port if that is taken.")
+            description = "Default: 127.0.0.1:8080 (ingest 8081, writeback 8082), or a free port if that is taken.")
     @Nullable
     Address listen;
 
@@ -39,7 +35,7 @@ abstract class ServiceCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        kafka.validate();
+
         if (verbose) {
             // Logback reads this when the first logger is made, which is below.
             System.setProperty("podledger.libraryLog", "INFO");

@@ -23,6 +23,9 @@ import picocli.CommandLine.Option;
         footer = {"Examples:", "  podledger up --demo", "  podledger up --context prod --namespaces etl,ml"})
 final class UpCommand extends ServiceCommand {
     @Mixin
+    private KafkaOptions kafka;
+
+    @Mixin
     private FeedOptions feed;
 
     @Option(
@@ -40,6 +43,7 @@ final class UpCommand extends ServiceCommand {
 
     @Override
     void start(Service service, Lifetime lifetime) {
+        kafka.validate();
         Keeping keeping = history.keeping();
         FeedOptions.NamedFeed source = feed.open(console, service.meters());
         lifetime.own(source.feed());
@@ -52,7 +56,7 @@ final class UpCommand extends ServiceCommand {
         Kafka topics = kafka.prepare(brokers);
         Queries queries = service.aggregate(topics, keeping, data);
         String url = service.listen(listen, API_PORT);
-        Ingester ingester = service.ingest(topics, source.cluster(), feed.teamLabel, source.feed());
+        Ingester ingester = service.ingest(feed.settings(topics, source), source.feed());
         console.note(
                 "waiting for the first sync; data is in " + data.path() + ", and progress at " + url + "/v1/status");
         if (lifetime.await(() -> hasSynced(queries.status(), source.cluster(), ingester))) {

@@ -136,8 +136,11 @@ class AdmissionIT {
         }
         // A recount that races with a creation leaves status.used short for five minutes. An edit brings a new one.
         awaitControllerSawAllPods("after-churn");
-        cluster.resourceQuotas().inNamespace("churn").resources()
-                .forEach(quota -> quota.patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\":{\"hard\":{\"pods\":\"1000\"}}}"));
+        cluster.resourceQuotas()
+                .inNamespace("churn")
+                .resources()
+                .forEach(quota -> quota.patch(
+                        PatchContext.of(PatchType.JSON_MERGE), "{\"spec\":{\"hard\":{\"pods\":\"1000\"}}}"));
         awaitSettled("churn");
         assertThat(up.get("/v1/namespaces/churn").get("quotas"))
                 .hasSize(15)
@@ -147,12 +150,19 @@ class AdmissionIT {
 
     /** The quota controller counts from a cache. Once a new quota counts the latest pod, that cache has every pod. */
     private static void awaitControllerSawAllPods(String namespace) {
-        object("{apiVersion: v1, kind: Namespace, metadata: {name: " + namespace + "}}").create();
-        object("{apiVersion: v1, kind: Pod, metadata: {name: latest}, spec: {containers: [{name: c, image: i}]}}").inNamespace(namespace).create();
+        object("{apiVersion: v1, kind: Namespace, metadata: {name: " + namespace + "}}")
+                .create();
+        object("{apiVersion: v1, kind: Pod, metadata: {name: latest}, spec: {containers: [{name: c, image: i}]}}")
+                .inNamespace(namespace)
+                .create();
         eventually(() -> {
-            create(namespace, "{apiVersion: v1, kind: ResourceQuota, metadata: {generateName: q}, spec: {hard: {pods: 9}}}");
+            create(
+                    namespace,
+                    "{apiVersion: v1, kind: ResourceQuota, metadata: {generateName: q}, spec: {hard: {pods: 9}}}");
             assertThat(cluster.resourceQuotas().inNamespace(namespace).list().getItems())
-                    .anyMatch(quota -> quota.getStatus() != null && String.valueOf(quota.getStatus().getUsed().get("pods")).equals("1"));
+                    .anyMatch(quota -> quota.getStatus() != null
+                            && String.valueOf(quota.getStatus().getUsed().get("pods"))
+                                    .equals("1"));
         });
     }
 

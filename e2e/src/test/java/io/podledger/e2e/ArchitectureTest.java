@@ -22,7 +22,10 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.podledger");
     private static final String[] PURE = {
-        "io.podledger.model..", "io.podledger.aggregate.ledger..", "io.podledger.aggregate.store.."
+        "io.podledger.model..",
+        "io.podledger.aggregate.ledger..",
+        "io.podledger.aggregate.store..",
+        "io.podledger.aggregate.measure.."
     };
 
     @ParameterizedTest
@@ -32,7 +35,9 @@ class ArchitectureTest {
             aggregate        | org.rocksdb org.apache.kafka.streams org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
             aggregate.ledger | io.podledger.aggregate.store
             aggregate.store  | java
-            aggregate.query  | io.podledger.aggregate.store io.podledger.aggregate.ledger
+            aggregate.measure | io.podledger.aggregate.store io.podledger.aggregate.ledger
+            aggregate.query  | io.podledger.aggregate.store io.podledger.aggregate.ledger io.podledger.aggregate.measure
+            writeback        | io.fabric8 org.apache.kafka.clients org.apache.kafka.common org.slf4j
             api              | io.podledger.aggregate io.javalin org.eclipse.jetty jakarta.servlet io.micrometer org.slf4j
             """)
     void shouldUseOnlyWhatTheModuleMay(String module, String others) {

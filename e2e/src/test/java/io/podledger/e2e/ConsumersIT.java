@@ -136,7 +136,7 @@ class ConsumersIT {
                 .output();
         assertThat(read).contains("local/kinds {\"schema\":1");
         assertThat(Stream.of(Topic.values()))
-                .filteredOn(topic -> topic != Topic.REJECTED)
+                .filteredOn(topic -> topic != Topic.REJECTED && topic != Topic.RECOMMENDATIONS)
                 .allMatch(topic -> !TestKafka.read(TestKafka.brokers(), topic.named("consumers."))
                         .isEmpty());
     }

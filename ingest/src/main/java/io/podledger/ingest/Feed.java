@@ -2,6 +2,7 @@ package io.podledger.ingest;
 
 import io.podledger.model.event.Source;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,11 @@ public interface Feed extends AutoCloseable {
     /** Absent for all. */
     default @Nullable List<String> namespaces() {
         return null;
+    }
+
+    /** Absent where there is nothing to sample. */
+    default Optional<MetricsSource> metrics(Mirror mirror) {
+        return Optional.empty();
     }
 
     /** Makes its scopes in the mirror before it returns, and goes on filling them in the background. */

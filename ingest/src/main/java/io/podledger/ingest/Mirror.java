@@ -1,8 +1,12 @@
 package io.podledger.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podledger.model.GroupKind;
+import io.podledger.model.autoscale.Neighbours;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
+import io.podledger.model.facts.KubeObject;
 import io.podledger.model.read.Kind;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,7 +16,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +68,36 @@ public final class Mirror {
     private synchronized Scope add(GroupKind kind, Scope scope) {
         kinds.computeIfAbsent(kind, MirroredKind::new).add(scope);
         return scope;
+    }
+
+    public Neighbours in(String namespace) {
+        return (kind, name) -> find(kind, namespace, name);
+    }
+
+    private synchronized @Nullable KubeObject find(GroupKind kind, String namespace, String name) {
+        MirroredKind mirrored = kinds.get(kind);
+        return mirrored == null
+                ? null
+                : mirrored.scopes()
+                        .map(scope -> scope.find(namespace, name))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    public synchronized List<KubeObject> all(GroupKind kind) {
+        return Stream.ofNullable(kinds.get(kind))
+                .flatMap(MirroredKind::scopes)
+                .flatMap(scope -> scope.objects().stream())
+                .toList();
+    }
+
+    /** How many lists of pods have begun, or -1 while one is going on. */
+    synchronized long podListings() {
+        MirroredKind pods = requireNonNull(kinds.get(GroupKind.POD));
+        return pods.isListing(now())
+                ? -1
+                : pods.scopes().mapToLong(scope -> scope.listings).sum();
     }
 
     public Instant now() {

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The scopes of one kind, which the ledger sees as one. Guarded by the mirror's lock. */
@@ -20,6 +21,10 @@ final class MirroredKind {
 
     void add(Scope scope) {
         scopes.add(scope);
+    }
+
+    Stream<Scope> scopes() {
+        return scopes.stream();
     }
 
     void oweAll() {

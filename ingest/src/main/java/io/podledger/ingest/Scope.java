@@ -30,6 +30,8 @@ public final class Scope {
     /** The ledger needs a snapshot that covers this scope. */
     boolean owed = true;
 
+    long listings;
+
     Scope(Mirror mirror, @Nullable String namespace, boolean needsConfirming) {
         this.mirror = mirror;
         this.namespace = namespace;
@@ -40,6 +42,7 @@ public final class Scope {
     public void beginList() {
         mirror.change(() -> {
             objects.clear();
+            listings++;
             listing = true;
             listed = false;
         });
@@ -121,6 +124,11 @@ public final class Scope {
     /** Also after a failure, when its status still gives that as the reason. */
     boolean isListing(Instant now) {
         return listing || status(now).reason() == KindStatus.Reason.SYNCING;
+    }
+
+    @Nullable
+    KubeObject find(String inNamespace, String name) {
+        return objects.get(inNamespace + "/" + name);
     }
 
     Collection<KubeObject> objects() {

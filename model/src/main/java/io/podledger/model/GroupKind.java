@@ -21,6 +21,8 @@ public record GroupKind(String group, String kind) implements Comparable<GroupKi
     public static final GroupKind BCS_TASK_GROUP = parse("TaskGroup.bkbcs.tencent.com");
     public static final GroupKind QUOTA = parse("ResourceQuota");
     public static final GroupKind LIMIT_RANGE = parse("LimitRange");
+    public static final GroupKind HPA = parse("HorizontalPodAutoscaler.autoscaling");
+    public static final GroupKind VPA = parse("VerticalPodAutoscaler.autoscaling.k8s.io");
 
     // These two name applications that have no object of their own in the cluster.
     public static final GroupKind SPARK_SUBMIT = parse("SparkSubmit");

@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import io.podledger.model.event.Event;
 import io.podledger.model.facts.Facts;
+import io.podledger.model.sample.Sampling;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -26,6 +27,7 @@ public final class Json {
             .annotationIntrospector(new RecordIntrospector())
             .registerSubtypes(subtypesOf(Facts.class))
             .registerSubtypes(subtypesOf(Event.class))
+            .registerSubtypes(subtypesOf(Sampling.class))
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
             .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)

@@ -66,6 +66,10 @@ public record Quantity(BigDecimal value) implements Comparable<Quantity> {
         return value.movePointRight(3).setScale(0, RoundingMode.CEILING).toBigInteger();
     }
 
+    public BigInteger nanos() {
+        return value.movePointRight(9).setScale(0, RoundingMode.CEILING).toBigInteger();
+    }
+
     public Quantity plus(Quantity other) {
         return new Quantity(value.add(other.value));
     }

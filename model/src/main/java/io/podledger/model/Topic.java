@@ -10,7 +10,9 @@ public enum Topic {
     APPLICATIONS,
     COMPLETIONS,
     HEARTBEATS,
-    REJECTED;
+    REJECTED,
+    SAMPLES,
+    RECOMMENDATIONS;
 
     public String named(String prefix) {
         return prefix + name().toLowerCase(Locale.ROOT);

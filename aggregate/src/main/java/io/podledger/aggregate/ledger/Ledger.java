@@ -14,6 +14,7 @@ import io.podledger.model.output.HeartbeatRecord;
 import io.podledger.model.output.Rejection;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,25 +37,25 @@ public final class Ledger {
         this.outputs = outputs;
     }
 
-    /** Applies a record of the {@code events} topic, or rejects it. */
-    public void apply(byte @Nullable [] key, byte @Nullable [] value, long offset) {
+    /** Applies a record of the {@code events} topic, or rejects it. Returns the event if it counted. */
+    public Optional<Event> apply(byte @Nullable [] key, byte @Nullable [] value, long offset) {
         Event event;
         try {
             event = EventCodec.decode(value);
         } catch (ProblemException e) {
             reject(null, e.problem(), offset);
-            return;
+            return Optional.empty();
         }
         if (Arrays.equals(key, event.key().getBytes(UTF_8))) {
-            apply(event, offset);
-        } else {
-            reject(event, new Problem("key", "is not the <cluster>/<namespace> of the value"), offset);
+            return apply(event, offset) ? Optional.of(event) : Optional.empty();
         }
+        reject(event, new Problem("key", "is not the <cluster>/<namespace> of the value"), offset);
+        return Optional.empty();
     }
 
-    public void apply(Event event, long offset) {
+    public boolean apply(Event event, long offset) {
         if (!(event instanceof Event.Fenced fenced)) {
-            return;
+            return false;
         }
         ClusterEntry stored = store.get(Keys.CLUSTERS.key(event.cluster()));
         Problem refusal = refusal(fenced, stored);
@@ -65,12 +66,15 @@ public final class Ledger {
                 var state = new ClusterEntry(
                         marker.epoch(), marker.source(), ClusterEntry.Phase.UNSYNCED, null, Map.of(), null);
                 fold(fenced, new Step(store, keeping, outputs, event, position(offset), null, state));
+                return true;
             }
         } else if (fenced.epoch() == stored.epoch()
                 || (fenced.epoch() > stored.epoch() && fenced instanceof Event.Marker)) {
             fold(fenced, new Step(store, keeping, outputs, event, position(offset), stored, stored));
+            return true;
         }
         // What is left comes from an ingester that was fenced or refused, or whose markers have expired from the log.
+        return false;
     }
 
     private void fold(Event.Fenced event, Step step) {

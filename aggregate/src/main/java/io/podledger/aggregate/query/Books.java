@@ -5,10 +5,10 @@ import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.measure.StoredObjects;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
-import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
@@ -22,13 +22,17 @@ import org.jspecify.annotations.Nullable;
 /** Finds a question's cluster and partition, and refuses to answer where the answer could be a false zero. */
 public final class Books {
     /** One namespace's part of the store. */
-    record Scope(StoreReader store, NamespaceKey key, NamespaceEntry entry, Freshness freshness) {
+    record Scope(Replica store, NamespaceKey key, NamespaceEntry entry, Freshness freshness) {
         Range<ApplicationEntry> applications() {
             return Keys.applications(key.cluster()).under(key.namespace());
         }
 
         Range<ObjectEntry> objects(GroupKind kind) {
             return Keys.objects(key.cluster(), kind).under(key.namespace());
+        }
+
+        StoredObjects neighbours() {
+            return new StoredObjects(store, key);
         }
 
         /** Something is only known not to exist while the books are current. */
@@ -117,7 +121,7 @@ public final class Books {
                         .value();
     }
 
-    <T> List<Found<T>> inCluster(String cluster, Function<StoreReader, T> query) {
+    <T> List<Found<T>> inCluster(String cluster, Function<Replica, T> query) {
         return partitions.readAll(store -> {
             Freshness freshness = Standing.requireSynced(store, cluster).freshness(now(), null);
             return new Found<>(query.apply(store), freshness);
@@ -125,7 +129,7 @@ public final class Books {
     }
 
     /** For a namespace that may have been deleted. */
-    <T> Found<T> onPartitionOf(NamespaceKey key, BiFunction<StoreReader, Freshness, T> query) {
+    <T> Found<T> onPartitionOf(NamespaceKey key, BiFunction<Replica, Freshness, T> query) {
         return partitions.read(partitions.partitionOf(key), store -> {
             Standing standing = Standing.requireSynced(store, key.cluster());
             if (!standing.entry().source().watches(key.namespace())) {
@@ -162,7 +166,7 @@ public final class Books {
         throw Failure.unavailable("namespace " + first.key.namespace() + " is changing too fast to be read");
     }
 
-    private static Scope scope(StoreReader store, NamespaceKey key, Freshness freshness) {
+    private static Scope scope(Replica store, NamespaceKey key, Freshness freshness) {
         NamespaceEntry entry = store.get(Keys.namespaces(key.cluster()).key(key.namespace()));
         if (entry == null) {
             throw missing("namespace " + key.namespace() + " in cluster " + key.cluster(), freshness);

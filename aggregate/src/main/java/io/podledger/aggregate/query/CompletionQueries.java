@@ -3,7 +3,6 @@ package io.podledger.aggregate.query;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Row;
-import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.output.Completion;
 import java.time.Instant;
@@ -51,7 +50,7 @@ public final class CompletionQueries {
                 paging);
     }
 
-    private static List<Row<Completion>> find(StoreReader store, String cluster, Filter filter, Paging paging) {
+    private static List<Row<Completion>> find(Replica store, String cluster, Filter filter, Paging paging) {
         var found = new ArrayList<Row<Completion>>();
         try (Cursor<String> index = store.scan(Keys.completionIndex(cluster, filter.namespace()), paging.after())) {
             while (found.size() < paging.probe() && index.hasNext()) {

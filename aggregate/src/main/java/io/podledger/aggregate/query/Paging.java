@@ -27,6 +27,10 @@ public record Paging(int limit, @Nullable String after) {
         return Base64.getUrlEncoder().withoutPadding().encodeToString(("after " + after).getBytes(UTF_8));
     }
 
+    boolean isAhead(String row) {
+        return after == null || row.compareTo(after) > 0;
+    }
+
     /** One more than the page takes, to learn whether there is a next page. */
     int probe() {
         return limit + 1;

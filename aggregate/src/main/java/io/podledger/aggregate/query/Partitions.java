@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.NamespaceKey;
 import java.util.List;
@@ -14,19 +15,25 @@ public interface Partitions {
     int partitionOf(NamespaceKey key);
 
     /** Throws an UNAVAILABLE Failure while the partition is restoring or moving. */
-    <T> T read(int partition, Function<StoreReader, T> query);
+    <T> T read(int partition, Function<Replica, T> query);
 
-    default <T> List<T> readAll(Function<StoreReader, T> query) {
+    default <T> List<T> readAll(Function<Replica, T> query) {
         return IntStream.range(0, count())
                 .mapToObj(partition -> read(partition, query))
                 .toList();
     }
 
     static Partitions of(StoreReader only) {
-        return of(List.of(only), (key, count) -> 0);
+        return of(only, new MemoryStore());
     }
 
-    static Partitions of(List<? extends StoreReader> stores, ToIntBiFunction<String, Integer> partitioner) {
+    static Partitions of(StoreReader ledger, StoreReader samples) {
+        return of(List.of(ledger), samples, (key, count) -> 0);
+    }
+
+    /** Stores in memory. One of samples serves them all. */
+    static Partitions of(
+            List<? extends StoreReader> stores, StoreReader samples, ToIntBiFunction<String, Integer> partitioner) {
         return new Partitions() {
             @Override
             public int count() {
@@ -39,8 +46,8 @@ public interface Partitions {
             }
 
             @Override
-            public <T> T read(int partition, Function<StoreReader, T> query) {
-                return query.apply(stores.get(partition));
+            public <T> T read(int partition, Function<Replica, T> query) {
+                return query.apply(new Replica(partition, stores.get(partition), samples, null));
             }
         };
     }

@@ -12,7 +12,6 @@ import io.podledger.aggregate.ledger.Watched;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
-import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
@@ -29,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One cluster's history on one partition. */
-record Past(StoreReader store, String cluster, Standing standing) {
+record Past(Replica store, String cluster, Standing standing) {
     /** An account, ready to be asked about any time. */
     record Line(Past past, Subject subject, Account account) {
         Figures figuresAt(Instant time) {
@@ -50,7 +49,7 @@ record Past(StoreReader store, String cluster, Standing standing) {
         }
     }
 
-    static Past of(StoreReader store, String cluster) {
+    static Past of(Replica store, String cluster) {
         return new Past(store, cluster, Standing.requireSynced(store, cluster));
     }
 

@@ -150,9 +150,9 @@ public final class PastQueries {
     public PastApplicationPage applications(NamespaceKey key, Paging paging) {
         return then(key, then -> {
                     Freshness freshness = then.past.standing().freshness(books.now(), key.namespace());
-                    String after = requireNonNullElse(paging.after(), "");
+
                     List<Row<Held>> rows = then.held(Subject.Type.APPLICATION).stream()
-                            .filter(row -> row.name().compareTo(after) > 0)
+                            .filter(row -> paging.isAhead(row.name()))
                             .toList();
                     Page<Held> page = Page.merge(List.of(new Found<>(rows, freshness)), paging);
                     Figures total = then.total();

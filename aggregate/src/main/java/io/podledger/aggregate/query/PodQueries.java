@@ -1,13 +1,24 @@
 package io.podledger.aggregate.query;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.store.Row;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.autoscale.Vpa;
+import io.podledger.model.facts.PodFacts;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Pods, and the BCS TaskGroups that stand in for them. */
 public final class PodQueries {
     private static final List<GroupKind> KINDS = List.of(GroupKind.POD, GroupKind.BCS_TASK_GROUP);
+
+    /** A pod, with its use and the VPA that controls it. */
+    public record Detail(@JsonUnwrapped Measured<PodView> pod, Vpa.@Nullable Match vpa) {}
 
     private final Books books;
 
@@ -15,24 +26,37 @@ public final class PodQueries {
         this.books = books;
     }
 
-    public Page<PodView> pods(NamespaceKey key, Paging paging) {
-        var found = books.inNamespace(
-                key,
-                scope -> KINDS.stream()
-                        .flatMap(kind ->
-                                scope.store().rows(scope.objects(kind), paging.after(), paging.probe()).stream())
-                        .toList());
-        return Page.merge(List.of(found), paging).map(entry -> PodView.of(key.cluster(), entry));
+    public Page<Detail> pods(NamespaceKey key, Paging paging) {
+        return books.inNamespace(key, scope -> {
+                    List<Row<ObjectEntry>> rows = KINDS.stream()
+                            .flatMap(kind ->
+                                    scope.store().rows(scope.objects(kind), paging.after(), paging.probe()).stream())
+                            .toList();
+                    return Page.merge(List.of(new Found<>(rows, scope.freshness())), paging)
+                            .map(details(scope));
+                })
+                .value();
     }
 
-    public Found<PodView> pod(NamespaceKey key, String name) {
+    public Found<Detail> pod(NamespaceKey key, String name) {
         return books.inNamespace(
                 key,
                 scope -> KINDS.stream()
                         .flatMap(kind -> Stream.ofNullable(
                                 scope.store().get(scope.objects(kind).key(name))))
-                        .map(entry -> PodView.of(key.cluster(), entry))
+                        .map(details(scope))
                         .findFirst()
                         .orElseThrow(() -> scope.missing("pod " + name)));
+    }
+
+    private Function<ObjectEntry, Detail> details(Books.Scope scope) {
+        var measures = new Measures(scope.store(), scope.key().cluster(), books.now());
+        Map<String, List<Vpa>> vpas = scope.neighbours().vpas();
+        return entry -> new Detail(
+                measures.pod(PodView.of(scope.key().cluster(), entry), entry),
+                entry.object().facts() instanceof PodFacts pod
+                        ? Vpa.match(entry.object().meta(), pod.spec(), vpas, scope.neighbours())
+                                .orElse(null)
+                        : null);
     }
 }

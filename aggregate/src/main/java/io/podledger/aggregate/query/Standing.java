@@ -3,7 +3,6 @@ package io.podledger.aggregate.query;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Tally;
-import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
@@ -18,13 +17,13 @@ record Standing(ClusterEntry entry, Tally tally) {
     /** Beyond this, a ledger's clock that is ahead of ours says nothing about how fresh it is. */
     private static final Duration MAX_LEAD = Duration.ofMinutes(5);
 
-    static @Nullable Standing find(StoreReader store, String cluster) {
+    static @Nullable Standing find(Replica store, String cluster) {
         Tally tally = store.get(Keys.tally(cluster));
         ClusterEntry entry = store.get(Keys.CLUSTERS.key(cluster));
         return entry == null || tally == null ? null : new Standing(entry, tally);
     }
 
-    static Standing requireSynced(StoreReader store, String cluster) {
+    static Standing requireSynced(Replica store, String cluster) {
         Standing standing = find(store, cluster);
         if (standing != null && standing.isSynced()) {
             return standing;

@@ -7,16 +7,21 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.measure.PollEntry;
+import io.podledger.aggregate.measure.SampleKeys;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.read.Kind;
+import io.podledger.model.sample.PodSample;
+import io.podledger.model.sample.Sampling;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +46,7 @@ public final class StatusQueries {
             Source source,
             @Nullable Long clockSkewSeconds,
             List<KindLine> kinds,
+            @Nullable MetricsLine metrics,
             long unreadable,
             long inferredDeletions,
             List<Blind> blindIntervals,
@@ -48,9 +54,17 @@ public final class StatusQueries {
 
     public record KindLine(GroupKind kind, @JsonUnwrapped KindStatus status, long objects) {}
 
+    /** How the last poll of the metrics API went. */
+    public record MetricsLine(Sampling.Mode mode, Sampling.State state, Instant polledAt, long pods) {}
+
     public record PartitionLine(int partition, long offset, Instant asOf, boolean synced) {}
 
-    private record Part(String cluster, int partition, Standing standing, List<BlindInterval> blind) {}
+    private record Part(
+            String cluster,
+            int partition,
+            Standing standing,
+            List<BlindInterval> blind,
+            @Nullable PollEntry poll) {}
 
     private final Books books;
 
@@ -99,7 +113,8 @@ public final class StatusQueries {
                                                         RECENT_BLIND_INTERVALS * Kind.ALL.size())
                                                 .stream()
                                                 .map(Row::value)
-                                                .toList()))
+                                                .toList(),
+                                        store.samples().get(SampleKeys.poll(row.name()))))
                                 .toList());
     }
 
@@ -123,6 +138,7 @@ public final class StatusQueries {
                 slowest.source(),
                 slowest.clockSkewSeconds(),
                 kinds(standings, now),
+                metrics(parts, now),
                 standings.stream()
                         .mapToLong(standing -> standing.tally().unreadable())
                         .sum(),
@@ -137,6 +153,21 @@ public final class StatusQueries {
                                 part.standing.tally().clock(),
                                 part.standing.isSynced()))
                         .toList());
+    }
+
+    private static @Nullable MetricsLine metrics(List<Part> parts, Instant now) {
+        return parts.stream()
+                .map(Part::poll)
+                .filter(Objects::nonNull)
+                .map(PollEntry::last)
+                .min(Comparator.comparing(Sampling.Poll::polledAt))
+                .filter(poll -> poll.state() != Sampling.State.RETIRED)
+                .map(poll -> new MetricsLine(
+                        poll.mode(),
+                        poll.polledAt().plus(PodSample.LIFETIME).isBefore(now) ? Sampling.State.SILENT : poll.state(),
+                        poll.polledAt(),
+                        poll.sampledPods()))
+                .orElse(null);
     }
 
     private static List<KindLine> kinds(List<Standing> standings, Instant now) {

@@ -16,18 +16,21 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What namespaces and their applications hold now. */
+/** What namespaces and their applications hold now, and what they use. */
 public final class UsageQueries {
     /** A namespace, with all its applications if they were asked for. */
     public record NamespaceView(
-            @JsonUnwrapped NamespaceRecord namespace,
-            @Nullable List<ApplicationRecord> applications) {}
+            @JsonUnwrapped Measured<NamespaceRecord> namespace,
+            @Nullable List<Measured<ApplicationRecord>> applications) {}
 
-    public record ApplicationView(@JsonUnwrapped ApplicationRecord application, Figures.Capped restOfNamespace) {}
+    public record ApplicationView(
+            @JsonUnwrapped Measured<ApplicationRecord> application, Figures.Capped restOfNamespace) {}
 
     /** The items and the rest add up to the total, on every page. */
     public record ApplicationPage(
-            @JsonUnwrapped Page<ApplicationRecord> page, Figures.Capped restOfNamespace, Figures.Capped total) {}
+            @JsonUnwrapped Page<Measured<ApplicationRecord>> page,
+            Figures.Capped restOfNamespace,
+            Figures.Capped total) {}
 
     private final Books books;
 
@@ -35,36 +38,36 @@ public final class UsageQueries {
         this.books = books;
     }
 
-    public Page<NamespaceView> namespaces(String cluster, Paging paging) {
+    public Page<Measured<NamespaceRecord>> namespaces(String cluster, Paging paging) {
         return Page.merge(
-                books.inCluster(
-                        cluster,
-                        store -> store.rows(Keys.namespaces(cluster), paging.after(), paging.probe()).stream()
-                                .map(row -> new Row<>(
-                                        row.name(),
-                                        new NamespaceView(
-                                                row.value().toRecord(new NamespaceKey(cluster, row.name())), null)))
-                                .toList()),
+                books.inCluster(cluster, store -> {
+                    var measures = new Measures(store, cluster, books.now());
+                    return store.rows(Keys.namespaces(cluster), paging.after(), paging.probe()).stream()
+                            .map(row -> new Row<>(
+                                    row.name(),
+                                    measures.namespace(row.value().toRecord(new NamespaceKey(cluster, row.name())))))
+                            .toList();
+                }),
                 paging);
     }
 
-    public Found<NamespaceRecord> namespace(NamespaceKey key) {
-        return books.inNamespace(key, scope -> scope.entry().toRecord(key));
+    public Found<Measured<NamespaceRecord>> namespace(NamespaceKey key) {
+        return books.inNamespace(
+                key, scope -> measures(scope).namespace(scope.entry().toRecord(key)));
     }
 
     /** A list of one namespace, with all its applications. */
     public Page<NamespaceView> breakdown(NamespaceKey key) {
         Found<NamespaceView> found = books.inNamespace(
                 key,
-                first -> Books.withApplications(
-                        first,
-                        first.applications(),
-                        null,
-                        (scope, cursor) -> new NamespaceView(
-                                scope.entry().toRecord(key),
-                                cursor.take(Integer.MAX_VALUE).stream()
-                                        .map(row -> row.value().toRecord(key))
-                                        .toList())));
+                first -> Books.withApplications(first, first.applications(), null, (scope, cursor) -> {
+                    Measures measures = measures(scope);
+                    return new NamespaceView(
+                            measures.namespace(scope.entry().toRecord(key)),
+                            cursor.take(Integer.MAX_VALUE).stream()
+                                    .map(row -> measures.application(row.value().toRecord(key)))
+                                    .toList());
+                }));
         return new Page<>(List.of(found.value()), null, found.freshness());
     }
 
@@ -80,8 +83,11 @@ public final class UsageQueries {
                                     Figures rest = page.items().stream()
                                             .map(ApplicationEntry::figures)
                                             .reduce(total, Figures::minus);
+                                    Measures measures = measures(scope);
                                     return new ApplicationPage(
-                                            page.map(entry -> entry.toRecord(key)), rest.capped(), total.capped());
+                                            page.map(entry -> measures.application(entry.toRecord(key))),
+                                            rest.capped(),
+                                            total.capped());
                                 }))
                 .value();
     }
@@ -97,9 +103,13 @@ public final class UsageQueries {
                     ApplicationEntry entry = only(named, ApplicationEntry::application, kind)
                             .orElseThrow(() -> scope.missing("application " + kind + "/" + name));
                     return new ApplicationView(
-                            entry.toRecord(key),
+                            measures(scope).application(entry.toRecord(key)),
                             scope.entry().figures().minus(entry.figures()).capped());
                 }));
+    }
+
+    private Measures measures(Books.Scope scope) {
+        return new Measures(scope.store(), scope.key().cluster(), books.now());
     }
 
     /** Among applications of one name, the one of the kind that was typed. */

@@ -154,7 +154,11 @@ public final class Rebuild {
         var offsets = new HashMap<Integer, Long>();
         await(admin.listConsumerGroupOffsets(group, new ListConsumerGroupOffsetsOptions().requireStable(true))
                         .partitionsToOffsetAndMetadata())
-                .forEach((partition, offset) -> offsets.put(partition.partition(), offset.offset()));
+                .forEach((partition, offset) -> {
+                    if (partition.topic().equals(Topic.EVENTS.named(tails.prefix()))) {
+                        offsets.put(partition.partition(), offset.offset());
+                    }
+                });
         return offsets;
     }
 

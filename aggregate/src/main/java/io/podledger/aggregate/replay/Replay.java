@@ -67,7 +67,9 @@ public final class Replay {
                 .max(Comparator.naturalOrder())
                 .orElseThrow(() -> Failure.outOfRange("the log has no events of any cluster"));
         return new Result(
-                new Books(Partitions.of(replay.stores, Murmur2::partition), InstantSource.fixed(end)), replay.finish());
+                new Books(
+                        Partitions.of(replay.stores, new MemoryStore(), Murmur2::partition), InstantSource.fixed(end)),
+                replay.finish());
     }
 
     void apply(Tail.Entry entry) {

@@ -3,6 +3,7 @@ package io.podledger.aggregate.streams;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.query.Replica;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
@@ -20,7 +21,6 @@ import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
-import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 
 /** Runs the topology exactly once, and lets queries read what it has committed. */
 public final class LedgerStreams implements Partitions, AutoCloseable {
@@ -69,6 +69,8 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         config.put(StreamsConfig.STATE_DIR_CONFIG, settings.stateDir.toString());
         config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreTuning.class);
         config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 50);
+        // Events do not wait for samples that are still being fetched.
+        config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1L);
         config.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), MAX_ENTRY_BYTES);
         config.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 5);
         config.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
@@ -102,18 +104,25 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     }
 
     @Override
-    public <T> T read(int partition, Function<StoreReader, T> query) {
+    public <T> T read(int partition, Function<Replica, T> query) {
         try {
-            ReadOnlyKeyValueStore<String, byte[]> store = streams.store(StoreQueryParameters.fromNameAndType(
-                            LedgerTopology.STORE, QueryableStoreTypes.<String, byte[]>keyValueStore())
-                    .withPartition(partition));
-            return query.apply(new EncodedReader(store));
+            return query.apply(new Replica(
+                    partition,
+                    store(LedgerTopology.STORE, partition),
+                    store(LedgerTopology.SAMPLES_STORE, partition),
+                    null));
         } catch (InvalidStateStoreException e) {
             throw moving(partition);
         } catch (IllegalStateException e) {
             // Streams says so when it is shutting down.
             throw streams.state().isRunningOrRebalancing() ? e : moving(partition);
         }
+    }
+
+    private StoreReader store(String name, int partition) {
+        return new EncodedReader(streams.store(
+                StoreQueryParameters.fromNameAndType(name, QueryableStoreTypes.<String, byte[]>keyValueStore())
+                        .withPartition(partition)));
     }
 
     private static Failure moving(int partition) {

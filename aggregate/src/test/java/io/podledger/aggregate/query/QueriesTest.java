@@ -9,7 +9,6 @@ import io.podledger.aggregate.Bench;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
-import io.podledger.model.output.ApplicationRecord;
 import io.podledger.model.output.Completion;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,9 +23,11 @@ class QueriesTest {
     void shouldAddUpOnEveryPageOfApplications() {
         var first = usage.applications(Bench.NS, Paging.parse("2", null));
         var second = usage.applications(Bench.NS, Paging.parse("2", first.page().next()));
-        assertThat(first.page().items()).extracting(ApplicationRecord::name).containsExactly("a", "b");
+        assertThat(first.page().items()).extracting(item -> item.value().name()).containsExactly("a", "b");
         assertThat(first.restOfNamespace().held().get(Amount.CPU)).isEqualTo(4000);
-        assertThat(second.page().items()).extracting(ApplicationRecord::name).containsExactly("job");
+        assertThat(second.page().items())
+                .extracting(item -> item.value().name())
+                .containsExactly("job");
         assertThat(second.restOfNamespace().held().get(Amount.CPU)).isEqualTo(3000);
         assertThat(second.page().next()).isNull();
     }
@@ -34,7 +35,8 @@ class QueriesTest {
     @Test
     void shouldGiveAnApplicationWithTheRestOfItsNamespace() {
         var job = usage.application(Bench.NS, "sparkapplication", "job").value();
-        assertThat(job.application().figures().committed().get(Amount.CPU)).isEqualTo(8000);
+        assertThat(job.application().value().figures().committed().get(Amount.CPU))
+                .isEqualTo(8000);
         assertThat(job.restOfNamespace().committed().get(Amount.CPU)).isEqualTo(3000);
     }
 
@@ -46,6 +48,7 @@ class QueriesTest {
         assertThat(usage.application(Bench.NS, "SparkApplication.spark.apache.org", "job")
                         .value()
                         .application()
+                        .value()
                         .group())
                 .isEqualTo("spark.apache.org");
     }
@@ -67,8 +70,12 @@ class QueriesTest {
         bench.put(pod("p", 1)
                 .set("/spec/initContainers", "[{name: i, resources: {requests: {cpu: 3}}}]")
                 .set("/spec/overhead", "{cpu: 50m}"));
-        PodView.Arithmetic sum =
-                new PodQueries(bench.books()).pod(Bench.NS, "p").value().arithmetic();
+        PodView.Arithmetic sum = new PodQueries(bench.books())
+                .pod(Bench.NS, "p")
+                .value()
+                .pod()
+                .value()
+                .arithmetic();
         assertThat(Stream.of(sum.steady(), sum.startup(), sum.overhead(), sum.total())
                         .map(step -> step.get(Amount.CPU).intValue()))
                 .containsExactly(1000, 3000, 50, 3050);

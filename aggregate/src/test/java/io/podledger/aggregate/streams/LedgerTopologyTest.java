@@ -28,6 +28,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -49,7 +50,23 @@ class LedgerTopologyTest {
         public void sendRaw(byte[] key, byte[] value) {
             driver.createInputTopic("t.events", new ByteArraySerializer(), new ByteArraySerializer())
                     .pipeInput(key, value);
-            for (Topic topic : EnumSet.complementOf(EnumSet.of(Topic.EVENTS))) {
+            collect();
+        }
+
+        @Override
+        public void sendSampling(byte[] value) {
+            driver.createInputTopic("t.samples", new ByteArraySerializer(), new ByteArraySerializer())
+                    .pipeInput(value);
+            collect();
+        }
+
+        @Override
+        public StoreReader samples() {
+            return new EncodedReader(driver.getKeyValueStore(LedgerTopology.SAMPLES_STORE));
+        }
+
+        private void collect() {
+            for (Topic topic : EnumSet.complementOf(EnumSet.of(Topic.EVENTS, Topic.SAMPLES))) {
                 driver.createOutputTopic(topic.named("t."), new StringDeserializer(), new ByteArrayDeserializer())
                         .readKeyValuesToList()
                         .forEach(record -> published.add(new Published(
@@ -92,6 +109,7 @@ class LedgerTopologyTest {
                     .text("/metadata/deletionTimestamp", each.now)
                     .set("/metadata/deletionGracePeriodSeconds", 5));
             each.after(10).put(job.state("COMPLETED")).delete(job).after(60).start(Kube.namespace("ns"), pod("c", 4));
+            each.poll(pod("c", 4).using("1", "1Gi")).after(30).poll(pod("c", 4).using("2", "2Gi"));
         }
         // Kafka orders records within a topic, not between topics.
         Comparator<Bench.Published> byTopic = Comparator.comparing(Bench.Published::topic);
@@ -99,6 +117,7 @@ class LedgerTopologyTest {
                 .containsExactlyElementsOf(
                         bare.published.stream().sorted(byTopic).toList());
         assertThat(bench.millicpu("held")).isEqualTo(4000);
+        assertThat(bench.records(Topic.RECOMMENDATIONS)).hasSize(2);
         assertThat(bench.records(Topic.APPLICATIONS)).containsNull();
         assertThat(bench.status()).isEqualTo(bare.status());
         var request = new Report.Request(
@@ -154,6 +173,31 @@ class LedgerTopologyTest {
                         .sum())
                 .isEqualTo(values.size() + 2);
         assertThat(bench.put(pod("c", 2)).millicpu("held")).isEqualTo(3000);
+    }
+
+    @Test
+    void shouldSkipASampleThatItCannotReadAndLeaveTheBooksAlone() {
+        bench.start(pod("a", 1));
+        var before = List.copyOf(bench.published);
+        String good = """
+                {"type":"batch","schema":1,"cluster":"c","namespace":"ns","polledAt":"2026-03-01T00:00:00Z","workloadPods":2,"namespacePods":2,
+                 "workload":{"group":"","kind":"Pod","name":"a"},"pods":[{"name":"a","uid":"a","application":{"group":"","kind":"Pod","name":"a"},
+                 "timestamp":"2026-03-01T00:00:00Z","windowMillis":1,"containers":[{"name":"main","bytes":5,"requestMillicpu":0,"requestBytes":0}]}]}""";
+        Stream.of(
+                        good,
+                        "{}",
+                        "x",
+                        good.replace(":5,", ":-5,"),
+                        good.replace("\"timestamp\":\"2026", "\"timestamp\":\"2926"),
+                        good.replace("\"ns\"", "\"n/s\""))
+                .forEach(value -> bench.sendSampling(value.getBytes(UTF_8)));
+        assertThat(meters.counter("podledger.samples.records", "result", "skipped")
+                        .count())
+                .isEqualTo(5);
+        assertThat(meters.counter("podledger.samples.records", "result", "applied")
+                        .count())
+                .isOne();
+        assertThat(bench.published).isEqualTo(before);
     }
 
     @Test

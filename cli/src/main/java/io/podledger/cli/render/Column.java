@@ -6,6 +6,7 @@ import io.podledger.model.Units;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -67,6 +68,16 @@ public record Column(
     public Column shownAs(UnaryOperator<String> change) {
         return new Column(
                 heading, name, numeric, exact, exact.andThen(cell -> cell.isEmpty() ? cell : change.apply(cell)));
+    }
+
+    /** Blank in the other rows. */
+    public Column onlyWhere(Predicate<JsonNode> known) {
+        return new Column(
+                heading,
+                name,
+                numeric,
+                row -> known.test(row) ? exact.apply(row) : "",
+                row -> known.test(row) ? shown.apply(row) : "");
     }
 
     public Column rightAligned() {

@@ -33,6 +33,10 @@ public final class StatusView implements View {
                     cluster.has("retired") ? "retired" : state,
                     Units.age(Duration.ofSeconds(
                             cluster.at("/freshness/ageSeconds").asLong())));
+            JsonNode metrics = cluster.path("metrics");
+            if (metrics.isObject()) {
+                out.println("Metrics: " + Text.printable(describe(metrics)));
+            }
             out.printf(
                     "%s unreadable objects, %s inferred deletions, %s recent blind intervals%n%n",
                     cluster.path("unreadable").asText(),
@@ -41,6 +45,18 @@ public final class StatusView implements View {
             new Table(KINDS, cluster.path("kinds")).print(out);
             out.println();
         }
+    }
+
+    private static String describe(JsonNode metrics) {
+        String state = metrics.path("state").asText();
+        return switch (state) {
+            case "live" ->
+                "live (" + metrics.path("mode").asText() + ")"
+                        + (metrics.has("pods") ? ", " + metrics.get("pods") + " pods sampled" : "");
+            case "absent" -> "the cluster has no metrics server, so nothing is measured";
+            case "forbidden" -> "ingest may not list pods.metrics.k8s.io";
+            default -> state;
+        };
     }
 
     @Override

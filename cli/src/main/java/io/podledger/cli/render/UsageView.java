@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Namespaces, or one namespace by application. */
 public final class UsageView implements View {
@@ -76,7 +77,13 @@ public final class UsageView implements View {
                         : List.of("cluster", "namespace"))
                 .forEach(field -> columns.add(Column.text(field, field)));
         FIGURES.forEach(figure -> columns.addAll(Column.everyAmount(figure, rows)));
+        Stream.of(Amount.PODS, Amount.CPU, Amount.MEMORY).forEach(key -> columns.add(measured(key)));
         return new Table(columns, rows);
+    }
+
+    private static Column measured(String key) {
+        return Column.amount("used " + Units.name(key), "measured", key)
+                .onlyWhere(row -> row.path("measured").has(key));
     }
 
     private List<Column> withAmounts(List<JsonNode> rows, Column... leading) {
@@ -92,6 +99,10 @@ public final class UsageView implements View {
                                         .path(key)
                                         .equals(row.path("committed").path(key)))) {
                     columns.add(Column.amount("committed " + name, "committed", key));
+                }
+                if (!key.equals(Amount.PODS)
+                        && rows.stream().anyMatch(row -> row.path("measured").has(key))) {
+                    columns.add(measured(key));
                 }
             }
         }

@@ -1,5 +1,6 @@
 package io.podledger.cli.service;
 
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -16,10 +17,14 @@ import io.podledger.api.Queries;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.kafka.Ingester;
 import io.podledger.model.Failure;
+import io.podledger.writeback.Write;
+import io.podledger.writeback.Writeback;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of one process. Each is started by a call, and all stop with the lifetime. */
@@ -29,6 +34,7 @@ public final class Service {
     private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
     private volatile @Nullable Ingester ingester;
+    private @Nullable Writeback writeback;
     private @Nullable LedgerStreams streams;
     private @Nullable LedgerRoutes routes;
 
@@ -42,8 +48,25 @@ public final class Service {
         return meters;
     }
 
-    public Ingester ingest(Kafka kafka, String cluster, String teamLabel, Feed feed) {
-        var settings = new Ingester.Settings(kafka.client(), kafka.prefix(), kafka.partitions(), cluster, teamLabel);
+    public void writeBack(
+            Writeback.Settings settings, io.fabric8.kubernetes.client.Config cluster, Consumer<Write> onWrite) {
+        var started = lifetime.own(new Writeback(settings, cluster, clock, (write, result) -> {
+            meters.counter(
+                            "podledger.writeback.writes",
+                            "action",
+                            write.action().name().toLowerCase(Locale.ROOT),
+                            "result",
+                            result)
+                    .increment();
+            onWrite.accept(write);
+        }));
+        FunctionCounter.builder("podledger.writeback.rounds", started, Writeback::rounds)
+                .register(meters);
+        started.start(lifetime::fail);
+        writeback = started;
+    }
+
+    public Ingester ingest(Ingester.Settings settings, Feed feed) {
         var started = lifetime.own(new Ingester(settings, feed, clock, meters, lifetime::fail));
         started.start();
         ingester = started;
@@ -88,6 +111,8 @@ public final class Service {
         Ingester publisher = ingester;
         if (publisher != null && !publisher.isAlive()) {
             return Optional.of("the publisher has stopped turning");
+        } else if (writeback != null && !writeback.isAlive()) {
+            return Optional.of("writeback has stopped turning");
         }
         return streams != null && !streams.isAlive() ? Optional.of("the topology has stopped") : Optional.empty();
     }
@@ -96,6 +121,8 @@ public final class Service {
         Ingester publisher = ingester;
         if (routes != null) {
             return Optional.ofNullable(routes.queries().status().detail());
+        } else if (writeback != null) {
+            return writeback.trouble();
         }
         return publisher == null || publisher.role() == Ingester.Role.CLAIMING
                 ? Optional.of("ingest is not publishing")

@@ -70,7 +70,8 @@ public final class TopicSetup {
             case EVENTS, COMPLETIONS -> kept(Duration.ofDays(400));
             case REJECTED -> kept(Duration.ofDays(28));
             case HEARTBEATS -> kept(Duration.ofHours(1));
-            case NAMESPACES, APPLICATIONS, INGESTERS ->
+            case SAMPLES -> kept(Duration.ofDays(2));
+            case NAMESPACES, APPLICATIONS, RECOMMENDATIONS, INGESTERS ->
                 Map.of(
                         TopicConfig.CLEANUP_POLICY_CONFIG,
                         TopicConfig.CLEANUP_POLICY_COMPACT,
@@ -89,7 +90,7 @@ public final class TopicSetup {
                 TopicConfig.RETENTION_BYTES_CONFIG,
                 "-1",
                 TopicConfig.SEGMENT_MS_CONFIG,
-                millis(time.toDays() > 7 ? Duration.ofDays(7) : time));
+                millis(time.toDays() > 7 ? Duration.ofDays(7) : time.dividedBy(2)));
     }
 
     private static String millis(Duration time) {

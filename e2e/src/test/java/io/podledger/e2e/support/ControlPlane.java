@@ -67,8 +67,12 @@ public final class ControlPlane {
     }
 
     public void installCrds() {
-        kubectl("apply", "-f", "src/test/resources/crds.yaml");
-        kubectl("wait", "--for=condition=Established", "-f", "src/test/resources/crds.yaml");
+        install("src/test/resources/crds.yaml");
+    }
+
+    public void install(String crds) {
+        kubectl("apply", "-f", crds);
+        kubectl("wait", "--for=condition=Established", "-f", crds);
     }
 
     public String kubectl(String... arguments) {

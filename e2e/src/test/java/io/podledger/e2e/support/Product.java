@@ -147,9 +147,11 @@ public final class Product implements AutoCloseable {
     }
 
     public void awaitCores(String path, String figure, double cores) {
-        eventually(() -> assertThat(get(path).get(figure).path(Amount.CPU).asLong())
-                .as(figure)
-                .isEqualTo((long) (cores * 1000)));
+        eventually(() -> {
+            JsonNode amount = get(path).get(figure);
+            assertThat(amount).as(figure).isNotNull();
+            assertThat(amount.path(Amount.CPU).asLong()).as(figure).isEqualTo((long) (cores * 1000));
+        });
     }
 
     /** A kind's state, and its reason if it has one. */

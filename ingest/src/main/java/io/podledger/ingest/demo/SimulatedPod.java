@@ -35,6 +35,11 @@ final class SimulatedPod {
             if (!over) {
                 json.withObject("/spec").put("nodeName", node);
                 json.withObject("/status").put("phase", "Running").put("startTime", cluster.timestamp());
+                json.withArray("/status/conditions")
+                        .addObject()
+                        .put("type", "Ready")
+                        .put("status", "True")
+                        .put("lastTransitionTime", cluster.timestamp());
                 cluster.apply(json);
             }
         });

@@ -2,6 +2,7 @@ package io.podledger.ingest.file;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podledger.ingest.Daemons;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Scope;
@@ -10,7 +11,6 @@ import io.podledger.model.event.Source;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -23,11 +23,7 @@ public final class FileFeed implements Feed {
     private static final long PAUSE_MILLIS = 1000;
 
     private final List<Input> inputs;
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(2, task -> {
-        var thread = new Thread(task, "podledger-files");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService threads = Daemons.named("files", 2);
     private final AtomicBoolean listed = new AtomicBoolean();
     private final AtomicLong entries = new AtomicLong();
 

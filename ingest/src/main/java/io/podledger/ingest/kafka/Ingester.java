@@ -7,11 +7,13 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.ingest.EventWriter;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.Mirror;
+import io.podledger.ingest.Poller;
 import io.podledger.model.Failure;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.Lease;
 import io.podledger.model.event.Source;
+import io.podledger.model.sample.Sampling;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Locale;
@@ -41,7 +43,13 @@ public final class Ingester implements AutoCloseable {
      * @param client properties for every Kafka client
      */
     public record Settings(
-            Map<String, Object> client, String prefix, int partitions, String cluster, String teamLabel) {}
+            Map<String, Object> client,
+            String prefix,
+            int partitions,
+            String cluster,
+            String teamLabel,
+            Sampling.Mode metrics,
+            Duration metricsInterval) {}
 
     public enum Role {
         CLAIMING,
@@ -55,6 +63,7 @@ public final class Ingester implements AutoCloseable {
     private final PublishMetrics metrics;
     private final Consumer<Throwable> onFatal;
     private final Rivals rivals;
+    private final Sampler sampler;
     private final Thread thread = new Thread(this::run, "podledger-publisher");
     private final CountDownLatch closing = new CountDownLatch(1);
     private final Source source;
@@ -87,6 +96,11 @@ public final class Ingester implements AutoCloseable {
             rivals.close();
             throw e;
         }
+        Poller poller = feed.metrics(mirror)
+                .map(found -> new Poller(settings.cluster, mirror, found, feed.namespaces(), settings.metrics))
+                .orElseGet(() -> new Poller(
+                        settings.cluster, mirror, (namespace, each) -> Sampling.State.OFF, null, Sampling.Mode.OFF));
+        this.sampler = new Sampler(settings, poller, meters);
         Gauge.builder("podledger.ingest.publishing", () -> role == Role.PUBLISHING ? 1 : 0)
                 .tag("cluster", settings.cluster)
                 .register(meters);
@@ -115,6 +129,7 @@ public final class Ingester implements AutoCloseable {
     public void start() {
         feed.start(mirror, onFatal);
         thread.start();
+        sampler.start(() -> role == Role.PUBLISHING, onFatal);
     }
 
     /** This ingester's name in markers. */
@@ -170,10 +185,15 @@ public final class Ingester implements AutoCloseable {
             // The lease goes before any marker: an ingester must never be fenced without a way to learn of it.
             outlet.leaseAndWait(new Lease(settings.cluster, epoch, source, false));
             renewedAtNanos = System.nanoTime();
-            var writer = new EventWriter(settings.cluster, epoch, source, this::partitionOf, (partition, event) -> {
-                renew(outlet);
-                outlet.send(partition, event);
-            });
+            var writer = new EventWriter(
+                    settings.cluster,
+                    epoch,
+                    source,
+                    key -> partitionOf(key, settings.partitions),
+                    (partition, event) -> {
+                        renew(outlet);
+                        outlet.send(partition, event);
+                    });
             LOG.info("Publishing: cluster={} epoch={}", settings.cluster, epoch);
             role = Role.PUBLISHING;
             mirror.resume();
@@ -201,8 +221,8 @@ public final class Ingester implements AutoCloseable {
         }
     }
 
-    private int partitionOf(String key) {
-        return Utils.toPositive(Utils.murmur2(key.getBytes(UTF_8))) % settings.partitions;
+    static int partitionOf(String key, int partitions) {
+        return Utils.toPositive(Utils.murmur2(key.getBytes(UTF_8))) % partitions;
     }
 
     private boolean isOpen() {
@@ -212,6 +232,7 @@ public final class Ingester implements AutoCloseable {
 
     @Override
     public void close() {
+        sampler.close();
         feed.close();
         closing.countDown();
         try {

@@ -6,6 +6,7 @@ import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.Lease;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.sample.Sampling;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,12 +29,17 @@ final class Outlet implements AutoCloseable {
     private static final int MAX_EVENT_BYTES = 256 * 1024;
 
     private final KafkaProducer<String, byte[]> producer;
-    private final String events;
-    private final String ingesters;
+    private final String prefix;
     private final PublishMetrics metrics;
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
 
     Outlet(Map<String, Object> client, String prefix, PublishMetrics metrics) {
+        this.producer = newProducer(client);
+        this.prefix = prefix;
+        this.metrics = metrics;
+    }
+
+    static KafkaProducer<String, byte[]> newProducer(Map<String, Object> client) {
         var config = new HashMap<String, Object>();
         config.put(ProducerConfig.LINGER_MS_CONFIG, 2);
         config.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
@@ -45,10 +51,7 @@ final class Outlet implements AutoCloseable {
         config.putAll(client);
         config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
         config.put(ProducerConfig.ACKS_CONFIG, "all");
-        this.producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer());
-        this.events = Topic.EVENTS.named(prefix);
-        this.ingesters = Topic.INGESTERS.named(prefix);
-        this.metrics = metrics;
+        return new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer());
     }
 
     /** Returns the claim's offset, which is the epoch. */
@@ -68,6 +71,12 @@ final class Outlet implements AutoCloseable {
         var unused = publish(partition, event);
     }
 
+    void send(int partition, Sampling.Poll poll) {
+        var unused = publish(
+                new ProducerRecord<>(Topic.SAMPLES.named(prefix), partition, poll.key(), Json.write(poll)),
+                success -> {});
+    }
+
     /** Throws KafkaException unless all that was sent has arrived. */
     void flush() {
         producer.flush();
@@ -83,7 +92,9 @@ final class Outlet implements AutoCloseable {
     }
 
     private Future<RecordMetadata> publish(Lease lease) {
-        return publish(new ProducerRecord<>(ingesters, 0, lease.cluster(), Json.write(lease)), success -> {});
+        return publish(
+                new ProducerRecord<>(Topic.INGESTERS.named(prefix), 0, lease.cluster(), Json.write(lease)),
+                success -> {});
     }
 
     private Future<RecordMetadata> publish(int partition, Event event) {
@@ -94,7 +105,8 @@ final class Outlet implements AutoCloseable {
             value = Json.write(new Event.Seen(seen.cluster(), seen.epoch(), seen.observedAt(), seen.action(), stub));
         }
         return publish(
-                new ProducerRecord<>(events, partition, event.key(), value), success -> metrics.count(event, success));
+                new ProducerRecord<>(Topic.EVENTS.named(prefix), partition, event.key(), value),
+                success -> metrics.count(event, success));
     }
 
     private Future<RecordMetadata> publish(ProducerRecord<String, byte[]> record, Consumer<Boolean> onResult) {

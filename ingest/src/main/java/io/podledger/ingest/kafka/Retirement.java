@@ -5,6 +5,7 @@ import io.podledger.model.Failure;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.Lease;
 import io.podledger.model.event.Source;
+import io.podledger.model.sample.Sampling;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
@@ -19,11 +20,11 @@ public final class Retirement {
     private Retirement() {}
 
     /** Takes the cluster over, and reports every kind as unwatched. Throws a Failure if it is still being published. */
-    public static void retire(Ingester.Settings settings, InstantSource clock, MeterRegistry meters)
+    public static void retire(
+            Map<String, Object> client, String prefix, String cluster, InstantSource clock, MeterRegistry meters)
             throws InterruptedException {
-        String cluster = settings.cluster();
-        try (var rivals = new Rivals(settings.client(), settings.prefix(), cluster, "forget");
-                var outlet = new Outlet(settings.client(), settings.prefix(), new PublishMetrics(meters, cluster))) {
+        try (var rivals = new Rivals(client, prefix, cluster, "forget");
+                var outlet = new Outlet(client, prefix, new PublishMetrics(meters, cluster))) {
             rivals.catchUp();
             Source last = rivals.identity();
             if (last == null) {
@@ -39,6 +40,10 @@ public final class Retirement {
             var heartbeat = new Event.Heartbeat(cluster, epoch, Instant.EPOCH, source, Map.of(), null);
             IntStream.range(0, HEARTBEATS * source.partitions())
                     .forEach(i -> outlet.send(i % source.partitions(), heartbeat));
+            outlet.flush();
+            var poll = new Sampling.Poll(cluster, clock.instant(), Sampling.Mode.OFF, Sampling.State.RETIRED, 0);
+            IntStream.range(0, HEARTBEATS * source.partitions())
+                    .forEach(i -> outlet.send(i % source.partitions(), poll));
             outlet.flush();
         } catch (KafkaException e) {
             throw Failure.unavailable("cannot write to Kafka: " + Failure.rootMessage(e));

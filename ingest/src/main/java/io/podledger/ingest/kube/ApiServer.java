@@ -18,6 +18,7 @@ import io.fabric8.kubernetes.client.utils.URLUtils;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.read.Kind;
+import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class ApiServer implements AutoCloseable {
     private static final long PAGE_SIZE = 500;
     private static final int PROBE_TIMEOUT_SECONDS = 6;
+    private static final int LIST_TIMEOUT_SECONDS = 60;
 
     /** What one informer follows: a kind, in one namespace or in all. */
     record Target(Kind kind, @Nullable String namespace) {
@@ -56,7 +58,7 @@ final class ApiServer implements AutoCloseable {
     private final KubernetesClient client;
 
     ApiServer(Config config) {
-        config.setRequestTimeout(60_000);
+        config.setRequestTimeout(LIST_TIMEOUT_SECONDS * 1000);
         config.setRequestRetryBackoffLimit(2);
         config.setUserAgent("podledger");
         config.setMaxConcurrentRequests(1024);
@@ -156,13 +158,21 @@ final class ApiServer implements AutoCloseable {
         return response;
     }
 
+    CompletableFuture<HttpResponse<InputStream>> download(String path) {
+        return get(path, InputStream.class, LIST_TIMEOUT_SECONDS);
+    }
+
     private CompletableFuture<HttpResponse<String>> get(String pathAndQuery) {
+        return get(pathAndQuery, String.class, PROBE_TIMEOUT_SECONDS);
+    }
+
+    private <T> CompletableFuture<HttpResponse<T>> get(String pathAndQuery, Class<T> body, int seconds) {
         var http = client.getHttpClient();
         var request = http.newHttpRequestBuilder()
                 .uri(URLUtils.join(client.getMasterUrl().toString(), pathAndQuery))
-                .timeout(PROBE_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                .timeout(seconds, TimeUnit.SECONDS)
                 .build();
-        return http.sendAsync(request, String.class).orTimeout(PROBE_TIMEOUT_SECONDS, TimeUnit.SECONDS);
+        return http.sendAsync(request, body).orTimeout(seconds, TimeUnit.SECONDS);
     }
 
     private static JsonNode firstObject(@Nullable String body) {

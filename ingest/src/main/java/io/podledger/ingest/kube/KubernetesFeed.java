@@ -2,7 +2,9 @@ package io.podledger.ingest.kube;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.podledger.ingest.Daemons;
 import io.podledger.ingest.Feed;
+import io.podledger.ingest.MetricsSource;
 import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Scope;
 import io.podledger.model.Failure;
@@ -11,10 +13,10 @@ import io.podledger.model.read.Kind;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -38,10 +40,8 @@ public final class KubernetesFeed implements Feed {
     private final MeterRegistry meters;
     private final @Nullable String clusterUid;
     private final List<Supervisor> supervisors = new ArrayList<>();
-    private final ScheduledExecutorService threads =
-            Executors.newScheduledThreadPool(1, task -> daemon(task, "podledger-watches"));
-    private final ScheduledExecutorService clockChecks =
-            Executors.newScheduledThreadPool(1, task -> daemon(task, "podledger-clock"));
+    private final ScheduledExecutorService threads = Daemons.named("watches", 1);
+    private final ScheduledExecutorService clockChecks = Daemons.named("clock", 1);
 
     /** Throws a Failure if the API server cannot be reached, or disagrees about the time. */
     public KubernetesFeed(
@@ -86,7 +86,7 @@ public final class KubernetesFeed implements Feed {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Failures go to onFatal.
     public void start(Mirror mirror, Consumer<Throwable> onFatal) {
-        Executor thread = task -> threads.execute(guarded(task, onFatal));
+        Executor thread = task -> threads.execute(Daemons.guarded(task, onFatal));
         for (Kind kind : Kind.ALL) {
             if (namespaces == null) {
                 supervise(new ApiServer.Target(kind, null), mirror, thread);
@@ -95,8 +95,8 @@ public final class KubernetesFeed implements Feed {
             }
         }
         threads.scheduleWithFixedDelay(
-                guarded(() -> supervisors.forEach(Supervisor::tick), onFatal), 0, 500, TimeUnit.MILLISECONDS);
-        clockChecks.scheduleWithFixedDelay(guarded(() -> checkClock(mirror), onFatal), 0, 1, TimeUnit.MINUTES);
+                Daemons.guarded(() -> supervisors.forEach(Supervisor::tick), onFatal), 0, 500, TimeUnit.MILLISECONDS);
+        clockChecks.scheduleWithFixedDelay(Daemons.guarded(() -> checkClock(mirror), onFatal), 0, 1, TimeUnit.MINUTES);
     }
 
     private void supervise(ApiServer.Target target, Mirror mirror, Executor thread) {
@@ -143,20 +143,9 @@ public final class KubernetesFeed implements Feed {
         }
     }
 
-    private static Runnable guarded(Runnable task, Consumer<Throwable> onFatal) {
-        return () -> {
-            try {
-                task.run();
-            } catch (RuntimeException | Error e) {
-                onFatal.accept(e);
-            }
-        };
-    }
-
-    private static Thread daemon(Runnable task, String name) {
-        var thread = new Thread(task, name);
-        thread.setDaemon(true);
-        return thread;
+    @Override
+    public Optional<MetricsSource> metrics(Mirror mirror) {
+        return Optional.of(new MetricsApi(server));
     }
 
     @Override

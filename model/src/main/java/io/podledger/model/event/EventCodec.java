@@ -10,6 +10,7 @@ import io.podledger.model.Json;
 import io.podledger.model.Names;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Versioned;
+import io.podledger.model.sample.Sampling;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.stream.Collectors;
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class EventCodec {
     private static final Instant LAST = Instant.parse("9000-01-01T00:00:00Z");
     private static final ObjectReader READER =
-            Json.MAPPER.readerFor(Event.class).with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+            Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final ObjectReader EVENTS = READER.forType(Event.class);
 
     private EventCodec() {}
 
@@ -28,17 +30,36 @@ public final class EventCodec {
      * that would leave wrong totals for good.
      */
     public static Event decode(byte @Nullable [] bytes) {
+        Event event = decode(bytes, EVENTS);
+        requireSane(event.cluster(), event.observedAt(), "observedAt");
+        return event;
+    }
+
+    public static Sampling decodeSampling(byte @Nullable [] bytes) {
+        Sampling record = decode(bytes, Sampling.class);
+        requireSane(record.cluster(), record.polledAt(), "polledAt");
+        return record;
+    }
+
+    public static <T extends Versioned> T decode(byte @Nullable [] bytes, Class<T> type) {
+        return type.cast(EventCodec.<Object>decode(bytes, READER.forType(type)));
+    }
+
+    private static void requireSane(String cluster, Instant time, String field) {
+        Names.require(cluster, "cluster");
+        if (time.isBefore(Instant.EPOCH) || time.isAfter(LAST)) {
+            throw new ProblemException(field, "is out of range");
+        }
+    }
+
+    @SuppressWarnings("TypeParameterUnusedInFormals") // The reader has the type.
+    private static <T> T decode(byte @Nullable [] bytes, ObjectReader reader) {
         if (bytes == null) {
             throw new ProblemException("", "the record has no value");
         }
         try {
             requireKnownSchema(bytes);
-            Event event = READER.readValue(bytes);
-            Names.require(event.cluster(), "cluster");
-            if (event.observedAt().isBefore(Instant.EPOCH) || event.observedAt().isAfter(LAST)) {
-                throw new ProblemException("observedAt", "is out of range");
-            }
-            return event;
+            return reader.readValue(bytes);
         } catch (JsonMappingException e) {
             // Jackson's messages quote the content.
             throw e.getCause() instanceof ProblemException problem
@@ -57,7 +78,7 @@ public final class EventCodec {
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                 if (parser.nextToken() == JsonToken.VALUE_NUMBER_INT && name.equals("schema")) {
                     if (parser.getIntValue() > Versioned.SCHEMA) {
-                        throw Failure.badInput("an event has schema " + parser.getIntValue()
+                        throw Failure.badInput("a record has schema " + parser.getIntValue()
                                 + ", and this podledger reads up to " + Versioned.SCHEMA + ": upgrade it");
                     } else if (parser.getIntValue() > 0) {
                         return;

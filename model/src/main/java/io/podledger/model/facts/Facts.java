@@ -18,4 +18,6 @@ public sealed interface Facts
                 BcsApplicationFacts,
                 BcsTaskGroupFacts,
                 QuotaFacts,
-                LimitRangeFacts {}
+                LimitRangeFacts,
+                HpaFacts,
+                VpaFacts {}

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason the kubelet's one-word reason, such as Evicted
  * @param resized by container, what the kubelet reports where that is not what the spec says
  * @param exits by app container, those that have terminated
+ * @param oomKills by app container, when it was last killed for want of memory
  */
 @JsonTypeName("pod")
 public record PodFacts(
@@ -24,8 +25,12 @@ public record PodFacts(
         @Nullable Instant startTime,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean resizeInfeasible,
         Map<String, Enacted> resized,
-        Map<String, Exit> exits)
+        Map<String, Exit> exits,
+        @Nullable Ready ready,
+        Map<String, Instant> oomKills)
         implements Facts {
+    /** The Ready condition. */
+    public record Ready(String status, @Nullable Instant since) {}
 
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Enacted(Resources resources, Map<String, Quantity> allocated) {}

@@ -2,11 +2,21 @@ package io.podledger.model.facts;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One term of a label selector or of a quota's scope selector. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Requirement(String key, String operator, List<String> values) {
+    /** The terms that ask for each of those labels. */
+    public static List<Requirement> allOf(Map<String, String> labels) {
+        return new TreeMap<>(labels)
+                .entrySet().stream()
+                        .map(label -> new Requirement(label.getKey(), "In", List.of(label.getValue())))
+                        .toList();
+    }
+
     public boolean isMetBy(@Nullable String value) {
         return switch (operator) {
             case "In" -> value != null && values.contains(value);

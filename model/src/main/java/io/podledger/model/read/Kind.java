@@ -27,7 +27,9 @@ public final class Kind {
             new Kind(GroupKind.BCS_TASK_GROUP, "v2", "taskgroups", BcsReader::taskGroup),
             new Kind(GroupKind.BCS_APPLICATION, "v2", "applications", BcsReader::application),
             new Kind(GroupKind.QUOTA, "v1", "resourcequotas", QuotaReader::quota),
-            new Kind(GroupKind.LIMIT_RANGE, "v1", "limitranges", QuotaReader::limitRange));
+            new Kind(GroupKind.LIMIT_RANGE, "v1", "limitranges", QuotaReader::limitRange),
+            new Kind(GroupKind.HPA, "v2", "horizontalpodautoscalers", AutoscalerReader::hpa),
+            new Kind(GroupKind.VPA, "v1", "verticalpodautoscalers", AutoscalerReader::vpa));
 
     private final GroupKind groupKind;
     private final String version;

@@ -2,9 +2,11 @@ package io.podledger.model.read;
 
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.PodSpec;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 final class PodReader {
     private PodReader() {}
@@ -27,7 +29,35 @@ final class PodReader {
                 status.get("startTime").time(),
                 infeasible,
                 resized(spec, status, infeasible),
-                exits(status));
+                exits(status),
+                ready(status),
+                oomKills(status));
+    }
+
+    private static PodFacts.@Nullable Ready ready(Field status) {
+        return status.get("conditions").items().stream()
+                .filter(condition -> condition.get("type").text("").equals("Ready"))
+                .findFirst()
+                .map(condition -> new PodFacts.Ready(
+                        condition.get("status").fact("Unknown"),
+                        condition.get("lastTransitionTime").time()))
+                .orElse(null);
+    }
+
+    private static Map<String, Instant> oomKills(Field status) {
+        var kills = new HashMap<String, Instant>();
+        for (Field container : status.get("containerStatuses").items()) {
+            for (String state : List.of("lastState", "state")) {
+                Field terminated = container.get(state).get("terminated");
+                Instant time = terminated.get("reason").text("").equals("OOMKilled")
+                        ? terminated.get("finishedAt").time()
+                        : null;
+                if (time != null) {
+                    kills.put(container.get("name").fact(""), time);
+                }
+            }
+        }
+        return Map.copyOf(kills);
     }
 
     private static Map<String, PodFacts.Enacted> resized(PodSpec spec, Field status, boolean infeasible) {

@@ -7,9 +7,7 @@ import io.podledger.model.facts.JobSpec;
 import io.podledger.model.facts.Requirement;
 import io.podledger.model.facts.WorkloadFacts;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** Reads the kinds of the {@code apps} and {@code batch} groups. */
 final class WorkloadReader {
@@ -68,9 +66,8 @@ final class WorkloadReader {
     }
 
     private static WorkloadFacts workload(Field spec, long replicas) {
-        var selector = new ArrayList<Requirement>();
-        new TreeMap<>(spec.get("selector").get("matchLabels").strings(key -> true))
-                .forEach((key, value) -> selector.add(new Requirement(key, "In", List.of(value))));
+        var selector = new ArrayList<>(
+                Requirement.allOf(spec.get("selector").get("matchLabels").strings(key -> true)));
         selector.addAll(spec.get("selector").get("matchExpressions").list(term -> requirement(term, "key")));
         return new WorkloadFacts(
                 replicas, selector, PodSpecReader.read(spec.get("template").get("spec")));

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides, from a pod alone, the one application that it belongs to. */
 public final class Attribution {
-    static final String SPARK_SELECTOR = "spark-app-selector";
+    public static final String SPARK_SELECTOR = "spark-app-selector";
 
     private Attribution() {}
 
@@ -24,7 +24,7 @@ public final class Attribution {
     }
 
     /** The schedule behind a Kubeflow application or one of its pods. */
-    static @Nullable AppRef schedule(Meta meta) {
+    public static @Nullable AppRef schedule(Meta meta) {
         return meta.owner(GroupKind.KUBEFLOW_SCHEDULE)
                 .or(() -> named(GroupKind.KUBEFLOW_SCHEDULE, meta.label("sparkoperator.k8s.io/scheduled-app-name")))
                 .orElse(null);
@@ -34,7 +34,8 @@ public final class Attribution {
         return name.map(found -> AppRef.of(kind, Names.coerce(found)));
     }
 
-    private static AppRef controlling(Meta.Owner owner, Meta pod) {
+    /** A ReplicaSet that is named with the pod's template hash stands for its Deployment. */
+    public static AppRef controlling(Meta.Owner owner, Meta pod) {
         String suffix = pod.label("pod-template-hash").map(hash -> "-" + hash).orElse("");
         int stem = owner.name().length() - suffix.length();
         if (owner.kind().equals(GroupKind.REPLICA_SET)

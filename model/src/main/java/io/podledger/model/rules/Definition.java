@@ -50,7 +50,13 @@ public record Definition(
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Requirement> selector) {}
 
     private static final Set<GroupKind> NOT_APPLICATIONS = Set.of(
-            GroupKind.POD, GroupKind.NAMESPACE, GroupKind.QUOTA, GroupKind.LIMIT_RANGE, GroupKind.BCS_TASK_GROUP);
+            GroupKind.POD,
+            GroupKind.NAMESPACE,
+            GroupKind.QUOTA,
+            GroupKind.LIMIT_RANGE,
+            GroupKind.BCS_TASK_GROUP,
+            GroupKind.HPA,
+            GroupKind.VPA);
 
     public static Optional<Definition> of(KubeObject object) {
         Facts facts = object.facts();

@@ -35,7 +35,8 @@ public final class KubeflowSizing {
         return new SparkSize(
                 mutated(size.driver(), spec.driver(), "driver"),
                 mutated(size.executor(), spec.executor(), "executor"),
-                size.executors());
+                size.executors(),
+                size.shapes());
     }
 
     // In the operator's order, so that typed fields beat sparkConf, except for the factor.

@@ -3,16 +3,37 @@ package io.podledger.model.rules;
 import io.podledger.model.Amount;
 import io.podledger.model.Problem;
 import io.podledger.model.ProblemException;
+import io.podledger.model.Quantity;
 import io.podledger.model.facts.ApacheApplicationFacts;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.KubeflowApplicationFacts;
 import io.podledger.model.facts.KubeflowScheduleFacts;
 import io.podledger.model.facts.PodSpec;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** The pods that Spark will ask Kubernetes for. */
-public record SparkSize(PodSpec driver, PodSpec executor, Executors executors) {
+/**
+ * The pods that Spark will ask Kubernetes for.
+ *
+ * @param shapes by role
+ */
+public record SparkSize(PodSpec driver, PodSpec executor, Executors executors, Map<String, Shape> shapes) {
+    /**
+     * How the memory of Spark's container is made up, and what bounds its cpu.
+     *
+     * @param extrasMib off-heap and Python memory
+     */
+    public record Shape(
+            long heapMib,
+            long overheadMib,
+            long extrasMib,
+            @Nullable Quantity coreLimit) {
+        long memoryMib() {
+            return heapMib + overheadMib + extrasMib;
+        }
+    }
 
     /**
      * How many executors there will be. Without dynamic allocation the three counts are equal.
@@ -39,7 +60,7 @@ public record SparkSize(PodSpec driver, PodSpec executor, Executors executors) {
     }
 
     public SparkSize map(UnaryOperator<PodSpec> change) {
-        return new SparkSize(change.apply(driver), change.apply(executor), executors);
+        return new SparkSize(change.apply(driver), change.apply(executor), executors, shapes);
     }
 
     /** The driver and so many executors. */

@@ -11,6 +11,7 @@ import io.podledger.model.facts.SparkSpec;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Spark's own arithmetic, from its settings to its pods. */
@@ -33,19 +34,26 @@ final class SparkSizing {
     /** Spark's container is the first of each pod. */
     static SparkSize of(SparkSpec spec, SparkConf conf) {
         var sizing = new SparkSizing(spec, conf);
+        SparkSize.Shape driver = sizing.shape("driver");
+        SparkSize.Shape executor = sizing.shape("executor");
         return new SparkSize(
-                sizing.pod("driver", spec.driver(), sizing.jvmMemory("driver")),
-                sizing.pod("executor", spec.executor(), sizing.jvmMemory("executor") + sizing.executorExtras()),
-                sizing.executors());
+                sizing.pod("driver", spec.driver(), driver),
+                sizing.pod("executor", spec.executor(), executor),
+                sizing.executors(),
+                Map.of("driver", driver, "executor", executor));
     }
 
-    private long jvmMemory(String role) {
+    private SparkSize.Shape shape(String role) {
         String key = "spark." + role + ".memory";
         long heap = conf.mebibytes(key).orElse(DEFAULT_HEAP_MIB);
         if (heap == 0) {
             throw conf.refuse(key, "is less than 1 MiB");
         }
-        return heap + conf.mebibytes(key + "Overhead").orElseGet(() -> overhead(role, heap));
+        return new SparkSize.Shape(
+                heap,
+                conf.mebibytes(key + "Overhead").orElseGet(() -> overhead(role, heap)),
+                role.equals("executor") ? executorExtras() : 0,
+                conf.quantity("spark.kubernetes." + role + ".limit.cores").orElse(null));
     }
 
     private long overhead(String role, long heap) {
@@ -74,7 +82,7 @@ final class SparkSizing {
                 + (python ? conf.mebibytes("spark.executor.pyspark.memory").orElse(0L) : 0);
     }
 
-    private PodSpec pod(String name, SparkSpec.Role role, long memoryMib) {
+    private PodSpec pod(String name, SparkSpec.Role role, SparkSize.Shape shape) {
         PodSpec template =
                 requireNonNullElse(role.template(), PodTemplate.EMPTY).spec();
         String wanted = conf.text("spark.kubernetes." + name + ".podTemplateContainerName")
@@ -86,18 +94,18 @@ final class SparkSizing {
                 .or(() -> containers.stream().findFirst())
                 .orElse(new Container("spark-kubernetes-" + name, Resources.NONE, false));
         containers.remove(main);
-        containers.add(0, main.with(main.resources().overriddenBy(resources(name, memoryMib))));
+        containers.add(0, main.with(main.resources().overriddenBy(resources(name, shape))));
         return template.with(containers, template.initContainers(), template.resources());
     }
 
-    private Resources resources(String role, long memoryMib) {
-        var memory = new Quantity(MIB.multiply(BigDecimal.valueOf(memoryMib)));
+    private Resources resources(String role, SparkSize.Shape shape) {
+        var memory = new Quantity(MIB.multiply(BigDecimal.valueOf(shape.memoryMib())));
         int cores = conf.integer("spark." + role + ".cores", 1).orElse(1);
         Quantity cpu =
                 conf.quantity("spark.kubernetes." + role + ".request.cores").orElse(Quantity.of(cores));
         var limits = devices(role);
         limits.put(Resources.MEMORY, memory);
-        conf.quantity("spark.kubernetes." + role + ".limit.cores").ifPresent(limit -> limits.put(Resources.CPU, limit));
+        Optional.ofNullable(shape.coreLimit()).ifPresent(limit -> limits.put(Resources.CPU, limit));
         return new Resources(Map.of(Resources.CPU, cpu, Resources.MEMORY, memory), limits);
     }
 

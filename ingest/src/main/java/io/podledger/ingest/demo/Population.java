@@ -6,21 +6,22 @@ import io.podledger.model.Json;
 import io.podledger.model.Quantity;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.Resources;
+import io.podledger.model.facts.VpaFacts;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What runs in the simulated cluster. */
-final class Workloads {
+final class Population {
     private final SimulatedCluster cluster;
 
-    private Workloads(SimulatedCluster cluster) {
+    private Population(SimulatedCluster cluster) {
         this.cluster = cluster;
     }
 
     static void populate(SimulatedCluster cluster) {
-        new Workloads(cluster).populate();
+        new Population(cluster).populate();
     }
 
     private void populate() {
@@ -41,6 +42,7 @@ final class Workloads {
         deployment("demo-shop", "storefront", 6, "500m", "768Mi");
         deployment("demo-shop", "checkout", 3, "1", "1Gi");
 
+        autoscalers("demo-shop", "storefront", "checkout");
         namespace("demo-sandbox", "platform");
     }
 
@@ -55,6 +57,22 @@ final class Workloads {
         ObjectNode quota = cluster.object("v1", "ResourceQuota", namespace, "compute");
         quota.withObject("/spec").set("hard", Json.tree(hard));
         cluster.apply(quota);
+    }
+
+    private void autoscalers(String namespace, String horizontal, String vertical) {
+        ObjectNode hpa = cluster.object("autoscaling/v2", "HorizontalPodAutoscaler", namespace, horizontal);
+        hpa.putObject("spec")
+                .put("minReplicas", 6)
+                .put("maxReplicas", 12)
+                .putObject("scaleTargetRef")
+                .put("kind", "Deployment")
+                .put("name", horizontal);
+        cluster.apply(hpa);
+        ObjectNode vpa = cluster.object("autoscaling.k8s.io/v1", "VerticalPodAutoscaler", namespace, vertical);
+        vpa.withObject("/spec/targetRef").put("kind", "Deployment").put("name", vertical);
+        vpa.withObject("/spec/updatePolicy").put("updateMode", "Off");
+        vpa.withArray("/spec/recommenders").addObject().put("name", VpaFacts.RECOMMENDER);
+        cluster.apply(vpa);
     }
 
     private void cronJob(String namespace, String name, int seconds) {

@@ -1,0 +1,190 @@
+package io.podledger.aggregate.measure;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.autoscale.Checkpoint;
+import io.podledger.model.autoscale.Estimate;
+import io.podledger.model.autoscale.Histogram;
+import io.podledger.model.autoscale.Learned;
+import io.podledger.model.autoscale.Neighbours;
+import io.podledger.model.autoscale.SparkAdvice;
+import io.podledger.model.autoscale.Target;
+import io.podledger.model.autoscale.Vpa;
+import io.podledger.model.autoscale.Workloads;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.VpaFacts;
+import io.podledger.model.output.Recommendation;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.sample.PodSample;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what has been learned of one workload into its recommendation. */
+public final class Advisor {
+    /** More than anyone would point at one workload. It keeps the record within what Kafka takes. */
+    private static final int MAX_VPAS = 4;
+
+    private final NamespaceKey namespace;
+    private final WorkloadEntry entry;
+    private final Neighbours neighbours;
+    private final boolean running;
+    private final Map<String, WorkloadEntry.Line> containers = new TreeMap<>();
+
+    Advisor(NamespaceKey namespace, WorkloadEntry entry, Neighbours neighbours, Instant now) {
+        this.namespace = namespace;
+        this.entry = entry;
+        this.neighbours = neighbours;
+        this.running = entry.polledAt().plus(PodSample.LIFETIME).isAfter(now);
+        Optional<KubeObject> object = neighbours.find(entry.workload());
+        Set<String> planned =
+                object.stream().flatMap(Workloads::templateContainers).collect(Collectors.toSet());
+        entry.containers().forEach((name, line) -> {
+            // One that is neither in the template nor in a pod was renamed or removed. Spark's come back with each run.
+            boolean inPods = line.round().polledAt().equals(entry.polledAt())
+                    && (running || (object.isPresent() && planned.isEmpty()));
+            if (line.learned().samples() > 0
+                    && (inPods || planned.contains(name) || Workloads.isSpark(entry.workload()))) {
+                containers.put(name, line);
+            }
+        });
+    }
+
+    public static Advisor of(
+            StoreReader samples, NamespaceKey namespace, AppRef workload, Neighbours neighbours, Instant now) {
+        return new Advisor(
+                namespace,
+                requireNonNullElse(
+                        samples.get(SampleKeys.workload(namespace, workload)), WorkloadEntry.empty(workload)),
+                neighbours,
+                now);
+    }
+
+    /** Empty if there is nothing to say, and no VPA waiting to hear that. */
+    Optional<Recommendation> recommendation(Map<String, List<Vpa>> byTargetName) {
+        AppRef workload = entry.workload();
+        List<Vpa> vpas = byTargetName.getOrDefault(workload.name(), List.of()).stream()
+                .filter(vpa -> vpa.spec().target().equals(workload))
+                .toList();
+        boolean isSpark = Workloads.isSpark(workload);
+        Vpa applied = vpas.isEmpty() || isSpark ? null : vpas.get(0);
+        Map<String, Estimate> estimates = estimates(applied == null ? null : applied.spec());
+        var targets = new TreeMap<String, Amount>();
+        estimates.forEach((name, estimate) -> targets.put(name, estimate.target()));
+        SparkAdvice spark = isSpark && !targets.isEmpty()
+                ? SparkAdvice.of(workload.groupKind(), entry.runs(), targets, entry.shapes())
+                : null;
+        List<Recommendation.Advice> advice = estimates.entrySet().stream()
+                .map(one -> advice(
+                        one.getKey(),
+                        one.getValue(),
+                        spark == null
+                                ? one.getValue().target()
+                                : spark.requests(one.getKey(), entry.shapes().get(one.getKey()))))
+                .toList();
+        List<Recommendation.ForVpa> writeback = vpas.stream()
+                .filter(vpa -> vpa.spec().namesUs())
+                .limit(MAX_VPAS)
+                .map(this::forVpa)
+                .toList();
+        Amount saving = advice.stream().map(Recommendation.Advice::saving).reduce(Amount.NONE, Amount::plus);
+        return advice.isEmpty() && writeback.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Recommendation(
+                        namespace.cluster(),
+                        namespace.namespace(),
+                        workload.group(),
+                        workload.kind(),
+                        workload.name(),
+                        applied == null ? null : applied.meta().name(),
+                        advice,
+                        bounded(saving),
+                        spark,
+                        writeback));
+    }
+
+    /** By container, under that VPA's policies. */
+    public Map<String, Estimate> estimates(@Nullable VpaFacts vpa) {
+        var estimates = new TreeMap<String, Estimate>();
+        Function<String, VpaFacts.Policy> policy = name ->
+                Optional.ofNullable(vpa).flatMap(spec -> spec.policyOf(name)).orElse(VpaFacts.Policy.DEFAULT);
+        List<String> names = containers.keySet().stream()
+                .filter(name -> !policy.apply(name).isOff())
+                .toList();
+        int sharingAPod = Workloads.isSpark(entry.workload()) ? 1 : names.size();
+        names.forEach(name -> estimates.put(name, Estimate.of(line(name).learned(), sharingAPod, policy.apply(name))));
+        return estimates;
+    }
+
+    private Recommendation.ForVpa forVpa(Vpa vpa) {
+        String unsupported = Target.find(entry.workload(), neighbours).unsupported();
+        Map<String, Estimate> estimates = unsupported == null ? estimates(vpa.spec()) : Map.of();
+        var checkpoints = new TreeMap<String, Checkpoint>();
+        if (unsupported == null) {
+            containers.forEach((name, line) -> checkpoints.put(
+                    name,
+                    Checkpoint.of(
+                            line.learned(),
+                            running ? line.round().openPeaks() : Histogram.empty(Histogram.Scale.BYTES))));
+        }
+        Definition.Scale scale = neighbours
+                .find(entry.workload())
+                .flatMap(Definition::of)
+                .map(Definition::scale)
+                .orElse(null);
+        boolean noPods = unsupported != null || (scale != null && scale.replicas() == 0 && !running);
+        return new Recommendation.ForVpa(
+                vpa.meta().name(),
+                vpa.meta().uid(),
+                vpa.meta().generation(),
+                unsupported,
+                noPods,
+                estimates,
+                checkpoints);
+    }
+
+    private Recommendation.Advice advice(String name, Estimate estimate, Amount wouldRequest) {
+        Learned learned = line(name).learned();
+        WorkloadEntry.Round round = line(name).round();
+        Amount saving = round.requests()
+                .only(key -> wouldRequest.get(key).signum() > 0)
+                .minus(wouldRequest.times(round.pods()));
+        var evidence = new Recommendation.Evidence(
+                learned.samples(),
+                requireNonNull(learned.firstSample()),
+                requireNonNull(learned.lastSample()),
+                BigDecimal.valueOf(learned.confidence()).setScale(3, RoundingMode.DOWN),
+                learned.oomKills());
+        return new Recommendation.Advice(
+                name,
+                round.pods(),
+                round.requests().dividedUp(round.pods()),
+                estimate.target(),
+                estimate.lowerBound(),
+                estimate.upperBound(),
+                estimate.uncappedTarget(),
+                bounded(saving),
+                evidence);
+    }
+
+    private WorkloadEntry.Line line(String container) {
+        return requireNonNull(containers.get(container));
+    }
+
+    private static Amount bounded(Amount signed) {
+        return signed.capped().times(-1).capped().times(-1);
+    }
+}

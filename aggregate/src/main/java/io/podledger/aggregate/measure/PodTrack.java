@@ -1,0 +1,16 @@
+package io.podledger.aggregate.measure;
+
+import io.podledger.model.autoscale.Instance;
+import io.podledger.model.sample.PodSample;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pod's latest sample, and where the recommender is with its containers.
+ *
+ * @param sample absent if an OOM kill is all that is known
+ * @param containers by the name under which they are advised
+ */
+public record PodTrack(
+        String uid, Instant polledAt, @Nullable PodSample sample, Map<String, Instance> containers) {}

@@ -1,0 +1,13 @@
+package io.podledger.aggregate.measure;
+
+import io.podledger.model.sample.Sampling;
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * How a cluster's sampling stands.
+ *
+ * @param wholeAt the last poll that could ask; what it did not bring is no longer in use
+ * @param cursors how far each sweep has come, by the prefix that it walks
+ */
+public record PollEntry(Sampling.Poll last, Instant wholeAt, Map<String, String> cursors) {}

@@ -1,0 +1,32 @@
+package io.podledger.aggregate.measure;
+
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.GroupKind;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.autoscale.Neighbours;
+import io.podledger.model.autoscale.Vpa;
+import io.podledger.model.facts.KubeObject;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One namespace's objects, as the ledger has them. */
+public record StoredObjects(StoreReader ledger, NamespaceKey namespace) implements Neighbours {
+    @Override
+    public @Nullable KubeObject find(GroupKind kind, String name) {
+        ObjectEntry entry = ledger.get(range(kind).key(name));
+        return entry == null ? null : entry.object();
+    }
+
+    public Map<String, List<Vpa>> vpas() {
+        return Vpa.byTargetName(ledger.rows(range(GroupKind.VPA)).stream()
+                .map(row -> row.value().object()));
+    }
+
+    private Range<ObjectEntry> range(GroupKind kind) {
+        return Keys.objects(namespace.cluster(), kind).under(namespace.namespace());
+    }
+}

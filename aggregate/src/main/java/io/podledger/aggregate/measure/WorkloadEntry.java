@@ -1,0 +1,64 @@
+package io.podledger.aggregate.measure;
+
+import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import io.podledger.model.autoscale.Histogram;
+import io.podledger.model.autoscale.Instance;
+import io.podledger.model.autoscale.Learned;
+import io.podledger.model.rules.SparkSize;
+import io.podledger.model.sample.PodSample;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What has been learned of one workload.
+ *
+ * @param polledAt its latest poll
+ * @param podsPolled how many of its pods that has brought so far
+ * @param recentRuns the latest Spark runs, so that each is counted once
+ * @param shapes by role, how Spark last divided a pod's memory
+ */
+public record WorkloadEntry(
+        AppRef workload,
+        Instant polledAt,
+        long podsPolled,
+        Map<String, Line> containers,
+        long runs,
+        List<String> recentRuns,
+        Map<String, SparkSize.Shape> shapes) {
+    /**
+     * One container.
+     *
+     * @param touchedAt its latest sample or OOM kill
+     */
+    public record Line(Learned learned, Round round, Instant touchedAt) {
+        static final Line NEW = new Line(Learned.NOTHING, Round.at(Instant.EPOCH), Instant.EPOCH);
+    }
+
+    /** The pods that had a container in the last poll in which any did. */
+    public record Round(Instant polledAt, long pods, Amount requests, Histogram openPeaks) {
+        static Round at(Instant polledAt) {
+            return new Round(polledAt, 0, Amount.NONE, Histogram.empty(Histogram.Scale.BYTES));
+        }
+
+        Round with(Instant poll, PodSample.Part container, Instance instance) {
+            Round before = poll.equals(polledAt) ? this : at(poll);
+            Amount requested = Amount.of(Amount.CPU, container.requestMillicpu())
+                    .plus(Amount.of(Amount.MEMORY, container.requestBytes()));
+            return new Round(
+                    poll,
+                    before.pods + 1,
+                    before.requests.plus(requested),
+                    instance.addOpenPeak(before.openPeaks, poll));
+        }
+    }
+
+    static WorkloadEntry empty(AppRef workload) {
+        return new WorkloadEntry(workload, Instant.EPOCH, 0, Map.of(), 0, List.of(), Map.of());
+    }
+
+    WorkloadEntry with(Map<String, Line> changed) {
+        return new WorkloadEntry(workload, polledAt, podsPolled, changed, runs, recentRuns, shapes);
+    }
+}

@@ -1,0 +1,85 @@
+package io.podledger.aggregate.query;
+
+import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.measure.NamespaceUse;
+import io.podledger.aggregate.measure.PodTrack;
+import io.podledger.aggregate.measure.PollEntry;
+import io.podledger.aggregate.measure.SampleKeys;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.AppRef;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.output.ApplicationRecord;
+import io.podledger.model.output.NamespaceRecord;
+import io.podledger.model.sample.PodSample;
+import io.podledger.model.sample.Use;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Joins one cluster's latest samples to the books. A sample counts until it expires, or a later poll lacks it. */
+final class Measures {
+    private final Replica replica;
+    private final String cluster;
+    private final Instant now;
+    private final Instant notBefore;
+
+    Measures(Replica replica, String cluster, Instant now) {
+        this.replica = replica;
+        this.cluster = cluster;
+        this.now = now;
+        PollEntry poll = replica.samples().get(SampleKeys.poll(cluster));
+        Instant expired = now.minus(PodSample.LIFETIME);
+        this.notBefore = poll == null || poll.wholeAt().isBefore(expired) ? expired : poll.wholeAt();
+    }
+
+    Measured<NamespaceRecord> namespace(NamespaceRecord record) {
+        NamespaceUse stored = record.figures().held().isEmpty()
+                ? null
+                : replica.samples().get(SampleKeys.namespaces(cluster).key(record.namespace()));
+        NamespaceUse.Polled whole = stored == null ? null : stored.whole();
+        return new Measured<>(
+                record,
+                whole == null || whole.at().isBefore(notBefore)
+                        ? null
+                        : whole.use().shownAt(now));
+    }
+
+    Measured<ApplicationRecord> application(ApplicationRecord record) {
+        var name = new AppRef(record.group(), record.kind(), record.name());
+        List<Row<PodTrack>> pods = record.figures().held().isEmpty()
+                ? List.of()
+                : replica.samples().rows(SampleKeys.pods(new NamespaceKey(cluster, record.namespace()), name));
+        return new Measured<>(
+                record,
+                shown(pods.stream()
+                        .flatMap(row -> current(row.value()).stream())
+                        .map(Use::of)
+                        .reduce(Use::plus)));
+    }
+
+    <T> Measured<T> pod(T view, ObjectEntry entry) {
+        return new Measured<>(view, shown(sample(entry).map(Use::of)));
+    }
+
+    Optional<PodSample> sample(ObjectEntry pod) {
+        Meta meta = pod.object().meta();
+        return Optional.ofNullable(pod.holding())
+                .filter(holding -> !holding.held().isEmpty())
+                .map(holding -> replica.samples()
+                        .get(SampleKeys.pods(new NamespaceKey(cluster, meta.namespace()), holding.application())
+                                .key(meta.name())))
+                .filter(track -> track.uid().equals(meta.uid()))
+                .flatMap(this::current);
+    }
+
+    private Optional<PodSample> current(PodTrack track) {
+        return Optional.ofNullable(track.sample())
+                .filter(sample -> !track.polledAt().isBefore(notBefore) && !sample.hasExpired(now));
+    }
+
+    private Use.@Nullable Shown shown(Optional<Use> use) {
+        return use.map(sum -> sum.shownAt(now)).orElse(null);
+    }
+}

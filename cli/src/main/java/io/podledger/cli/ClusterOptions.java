@@ -1,0 +1,66 @@
+package io.podledger.cli;
+
+import io.podledger.ingest.kube.Kubeconfig;
+import io.podledger.model.Failure;
+import io.podledger.model.Names;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which Kubernetes cluster, and which of its namespaces. */
+final class ClusterOptions {
+    @Option(
+            names = "--kubeconfig",
+            paramLabel = "FILE",
+            description = "Default: $KUBECONFIG, ~/.kube/config, or the in-cluster account.")
+    private @Nullable Path kubeconfig;
+
+    @Option(
+            names = "--context",
+            paramLabel = "NAME",
+            description = "The kubeconfig's context. Default: its current one.")
+    private @Nullable String context;
+
+    @Option(names = "--namespaces", paramLabel = "NS", split = ",", description = "Only these. Default: all.")
+    private List<String> namespaces = new ArrayList<>();
+
+    @Option(
+            names = "--cluster",
+            paramLabel = "NAME",
+            description = "The cluster's name in the books. Default: the context's.")
+    private @Nullable String name;
+
+    boolean isGiven() {
+        return kubeconfig != null || context != null || !namespaces.isEmpty();
+    }
+
+    Kubeconfig find(Console console) {
+        return Kubeconfig.find(kubeconfig, context, console.environment());
+    }
+
+    String nameOr(String usual) {
+        return name == null ? usual : checked(name);
+    }
+
+    static String checked(String cluster) {
+        if (!Names.isValid(cluster)) {
+            throw Failure.badInput("--cluster must be " + Names.RULE);
+        }
+        return cluster;
+    }
+
+    /** Absent for all. */
+    @Nullable
+    List<String> namespaces() {
+        for (String namespace : namespaces) {
+            if (!namespace.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
+                throw Failure.badInput("--namespaces: '" + namespace + "' is not a namespace's name");
+            }
+        }
+        return namespaces.isEmpty()
+                ? null
+                : namespaces.stream().distinct().sorted().toList();
+    }
+}

@@ -1,0 +1,51 @@
+package io.podledger.model.autoscale;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that has been seen of one container of a workload, over all its pods. Only cpu samples are counted and timed.
+ */
+public record Learned(
+        Histogram cpu,
+        Histogram memory,
+        @Nullable Instant firstSample,
+        @Nullable Instant lastSample,
+        long samples,
+        long oomKills) {
+    public static final Learned NOTHING = new Learned(
+            Histogram.empty(Histogram.Scale.CORES), Histogram.empty(Histogram.Scale.BYTES), null, null, 0, 0);
+
+    private static final double CPU_WEIGHT = 0.1;
+    private static final double SAMPLES_PER_DAY = 1440;
+
+    /** In days: the time that the samples span, or less if they are fewer than one a minute. */
+    public double confidence() {
+        return firstSample == null || lastSample == null
+                ? 0
+                : Math.min(
+                        (double) Duration.between(firstSample, lastSample).toMillis()
+                                / Duration.ofDays(1).toMillis(),
+                        (double) samples / SAMPLES_PER_DAY);
+    }
+
+    Learned withCpu(long millicores, Instant time) {
+        return new Learned(
+                cpu.plus((double) millicores / 1000, CPU_WEIGHT, time),
+                memory,
+                firstSample == null || time.isBefore(firstSample) ? time : firstSample,
+                lastSample == null || time.isAfter(lastSample) ? time : lastSample,
+                samples + 1,
+                oomKills);
+    }
+
+    Learned withPeak(long bytes, int weight, Instant windowEnd) {
+        return new Learned(
+                cpu, memory.plus((double) bytes, weight, windowEnd), firstSample, lastSample, samples, oomKills);
+    }
+
+    Learned withOomKill() {
+        return new Learned(cpu, memory, firstSample, lastSample, samples, oomKills + 1);
+    }
+}

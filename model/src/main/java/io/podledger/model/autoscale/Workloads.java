@@ -1,0 +1,93 @@
+package io.podledger.model.autoscale;
+
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
+import io.podledger.model.facts.Container;
+import io.podledger.model.facts.CronJobFacts;
+import io.podledger.model.facts.JobFacts;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.PodSpec;
+import io.podledger.model.facts.WorkloadFacts;
+import io.podledger.model.rules.Attribution;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A workload is what outlives its pods and runs, and so what use is learned for: a Deployment, a CronJob, a schedule. */
+public final class Workloads {
+    public static final List<String> SPARK_ROLES = List.of("driver", "executor");
+
+    private static final Set<GroupKind> SPARK = Set.of(
+            GroupKind.KUBEFLOW_APPLICATION,
+            GroupKind.KUBEFLOW_SCHEDULE,
+            GroupKind.APACHE_APPLICATION,
+            GroupKind.SPARK_SUBMIT);
+
+    private Workloads() {}
+
+    public static boolean isSpark(AppRef workload) {
+        return SPARK.contains(workload.groupKind());
+    }
+
+    public static AppRef of(Meta pod, PodSpec spec, Neighbours neighbours) {
+        AppRef application = Attribution.of(pod, spec);
+        if (sparkRole(pod, spec).isEmpty()) {
+            return topController(pod, neighbours).orElse(AppRef.of(GroupKind.POD, pod.name()));
+        } else if (application.groupKind().equals(GroupKind.SPARK_SUBMIT)) {
+            // Its id is new on every run, and its name is not.
+            return pod.label("spark-app-name")
+                    .map(name -> AppRef.of(GroupKind.SPARK_SUBMIT, Names.coerce(name)))
+                    .orElse(application);
+        }
+        return Optional.ofNullable(Attribution.schedule(pod))
+                .or(() -> neighbours.find(application).map(object -> Attribution.schedule(object.meta())))
+                .orElse(application);
+    }
+
+    /** Its controller, or the one that controls that. */
+    public static Optional<AppRef> topController(Meta pod, Neighbours neighbours) {
+        return pod.controller()
+                .map(owner -> Attribution.controlling(owner, pod))
+                .map(controller -> above(controller, neighbours).orElse(controller));
+    }
+
+    /** Only a CronJob is followed: an operator's resource that owns a Deployment seldom has a scale of its own. */
+    static Optional<AppRef> above(AppRef controller, Neighbours neighbours) {
+        return controller.groupKind().equals(GroupKind.JOB)
+                ? neighbours.find(controller).flatMap(job -> job.meta().owner(GroupKind.CRON_JOB))
+                : Optional.empty();
+    }
+
+    /** By container, the name under which it is recommended on. Spark's own container goes by its role. */
+    public static Map<String, String> advisedContainers(Meta pod, PodSpec spec) {
+        List<String> names =
+                spec.containers().stream().map(Container::name).distinct().toList();
+        return sparkRole(pod, spec)
+                .filter(role -> !names.isEmpty())
+                .map(role -> Map.of(
+                        names.contains("spark-kubernetes-" + role) ? "spark-kubernetes-" + role : names.get(0), role))
+                .orElseGet(() -> names.stream().collect(Collectors.toMap(name -> name, name -> name)));
+    }
+
+    /** The containers that a workload's new pods will have, before any are injected. */
+    public static Stream<String> templateContainers(KubeObject workload) {
+        PodSpec template = PodSpec.EMPTY;
+        if (workload.facts() instanceof WorkloadFacts facts) {
+            template = facts.template();
+        } else if (workload.facts() instanceof JobFacts job) {
+            template = job.spec().template().spec();
+        } else if (workload.facts() instanceof CronJobFacts cronJob) {
+            template = cronJob.template().template().spec();
+        }
+        return template.containers().stream().map(Container::name);
+    }
+
+    private static Optional<String> sparkRole(Meta pod, PodSpec spec) {
+        return pod.label("spark-role").filter(role -> SPARK_ROLES.contains(role) && isSpark(Attribution.of(pod, spec)));
+    }
+}

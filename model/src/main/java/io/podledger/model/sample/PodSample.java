@@ -1,0 +1,110 @@
+package io.podledger.model.sample;
+
+import io.podledger.model.AppRef;
+import io.podledger.model.Names;
+import io.podledger.model.Quantity;
+import io.podledger.model.autoscale.Workloads;
+import io.podledger.model.facts.Container;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.PodFacts;
+import io.podledger.model.facts.Resources;
+import io.podledger.model.rules.Attribution;
+import io.podledger.model.rules.PodDefaults;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one pod was using, with what the recommender needs to know of it: the pod may be gone by the time this is read.
+ *
+ * @param sparkRun tells one run of a Spark application from the next
+ */
+public record PodSample(
+        String name,
+        String uid,
+        AppRef application,
+        @Nullable String sparkRun,
+        Instant timestamp,
+        long windowMillis,
+        List<Part> containers) {
+    /** After this long a sample says nothing of the present. */
+    public static final Duration LIFETIME = Duration.ofMinutes(5);
+
+    /**
+     * One container. A figure that is absent was not reported.
+     *
+     * @param advisedAs the name under which it is recommended on; absent if it is not
+     */
+    public record Part(
+            String name,
+            @Nullable String advisedAs,
+            @Nullable Long nanocores,
+            @Nullable Long bytes,
+            long requestMillicpu,
+            long requestBytes) {
+        public Part {
+            Sums.require(nanocores, "nanocores");
+            Sums.require(bytes, "bytes");
+            Sums.require(requestMillicpu, "requestMillicpu");
+            Sums.require(requestBytes, "requestBytes");
+        }
+    }
+
+    public PodSample {
+        Names.require(name, "name");
+        Sums.require(windowMillis, "windowMillis");
+    }
+
+    public static PodSample of(Meta meta, PodFacts pod, PodUsage usage) {
+        AppRef application = Attribution.of(meta, pod.spec());
+        Map<String, String> advised = Workloads.advisedContainers(meta, pod.spec());
+        List<Container> specified =
+                PodDefaults.apply(pod.spec()).allContainers().toList();
+        List<Part> parts = usage.containers().stream()
+                .map(used -> {
+                    Map<String, Quantity> requests = specified.stream()
+                            .filter(container -> container.name().equals(used.name()))
+                            .map(container -> container.resources().requests())
+                            .findFirst()
+                            .orElse(Map.of());
+                    return new Part(
+                            used.name(),
+                            advised.get(used.name()),
+                            used.nanocores(),
+                            used.bytes(),
+                            Sums.bounded(requests.getOrDefault(Resources.CPU, Quantity.ZERO)
+                                    .millis()),
+                            Sums.bounded(requests.getOrDefault(Resources.MEMORY, Quantity.ZERO)
+                                    .units()));
+                })
+                .toList();
+        return new PodSample(
+                meta.name(),
+                meta.uid(),
+                application,
+                meta.label(Attribution.SPARK_SELECTOR).orElse(null),
+                usage.timestamp(),
+                usage.windowMillis(),
+                parts);
+    }
+
+    public boolean hasExpired(Instant now) {
+        return timestamp.plus(LIFETIME).isBefore(now);
+    }
+
+    /** The sum over its containers; absent if any lacks the figure, since a part sum would read as low use. */
+    public static @Nullable Long sum(List<Part> parts, Function<Part, @Nullable Long> figure) {
+        Long sum = null;
+        for (Part part : parts) {
+            Long value = figure.apply(part);
+            if (value == null) {
+                return null;
+            }
+            sum = Sums.plusKnown(sum, value);
+        }
+        return sum;
+    }
+}

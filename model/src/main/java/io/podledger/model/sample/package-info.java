@@ -1,0 +1,5 @@
+/** The records of the {@code samples} topic. */
+@NullMarked
+package io.podledger.model.sample;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,107 @@
+package io.podledger.writeback;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.utils.URLUtils;
+import io.podledger.model.Failure;
+import io.podledger.model.Json;
+import java.net.HttpURLConnection;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The calls that writeback makes. The client retries a 429 by itself, after the time that the server asks for. */
+final class VpaApi implements AutoCloseable {
+    static final String VPAS = "verticalpodautoscalers";
+    static final String CHECKPOINTS = "verticalpodautoscalercheckpoints";
+
+    private final KubernetesClient client;
+
+    VpaApi(Config config) {
+        config.setUserAgent("podledger-writeback");
+        config.setRequestRetryBackoffLimit(3);
+        config.setHttp2Disable(true);
+        client = new KubernetesClientBuilder().withConfig(config).build();
+    }
+
+    /** In those namespaces, or in all. Throws a Failure unless it has them all. */
+    List<JsonNode> list(String plural, @Nullable List<String> namespaces) {
+        var items = new ArrayList<JsonNode>();
+        for (String namespace : namespaces == null ? List.of("") : namespaces) {
+            String token = "";
+            do {
+                var response =
+                        send(request(namespace, plural + "?limit=500&continue=" + URLEncoder.encode(token, UTF_8)));
+                if (!response.isSuccessful()) {
+                    throw Failure.unavailable("cannot list " + plural + ": HTTP " + response.code()
+                            + (response.code() == HttpURLConnection.HTTP_NOT_FOUND
+                                    ? "; is the VPA's CRD installed?"
+                                    : ""));
+                }
+                JsonNode page = Json.read(response.body(), JsonNode.class);
+                page.path("items")
+                        .forEach(item -> items.add(((ObjectNode) item)
+                                .set(
+                                        "metadata",
+                                        item.<ObjectNode>withObject("/metadata").without("managedFields"))));
+                token = page.at("/metadata/continue").asText();
+            } while (!token.isEmpty());
+        }
+        return items;
+    }
+
+    /** Returns the HTTP status. */
+    int apply(Write write) {
+        String body = String.valueOf(write.body());
+        String checkpoint = CHECKPOINTS + "/" + write.name();
+        return send(switch (write.action()) {
+                    case PATCH_STATUS ->
+                        request(write.namespace(), VPAS + "/" + write.name() + "/status")
+                                .patch("application/json-patch+json", body);
+                    case CREATE_CHECKPOINT ->
+                        request(write.namespace(), CHECKPOINTS).post("application/json", body);
+                    case PATCH_CHECKPOINT ->
+                        request(write.namespace(), checkpoint).patch("application/json-patch+json", body);
+                    case DELETE_CHECKPOINT ->
+                        request(write.namespace(), checkpoint).delete("application/json", "{}");
+                })
+                .code();
+    }
+
+    private HttpRequest.Builder request(String namespace, String rest) {
+        return client.getHttpClient()
+                .newHttpRequestBuilder()
+                .uri(URLUtils.join(
+                        client.getMasterUrl().toString(),
+                        "apis/autoscaling.k8s.io/v1/" + (namespace.isEmpty() ? "" : "namespaces/" + namespace + "/")
+                                + rest))
+                .timeout(30, TimeUnit.SECONDS);
+    }
+
+    private HttpResponse<byte[]> send(HttpRequest.Builder request) {
+        try {
+            return client.getHttpClient()
+                    .sendAsync(request.build(), byte[].class)
+                    .orTimeout(3, TimeUnit.MINUTES)
+                    .join();
+        } catch (CompletionException e) {
+            throw Failure.unavailable(
+                    "cannot reach the API server at " + client.getMasterUrl() + ": " + Failure.rootMessage(e));
+        }
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

@@ -1,0 +1,5 @@
+/** Writes recommendations to VPAs and their checkpoints. No other code writes to a cluster. */
+@NullMarked
+package io.podledger.writeback;
+
+import org.jspecify.annotations.NullMarked;
