@@ -3,6 +3,7 @@ info:
   title: podledger
   version: 0.1.0
   description: Usage, quota and completions of Kubernetes clusters. docs/api.md explains freshness, times and streams.
+security: [{}, {token: []}]
 servers:
   - url: http://127.0.0.1:8080
 paths:
@@ -19,6 +20,7 @@ paths:
       summary: "Every namespace by name; with `namespace`, that one with all its applications."
       parameters:
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/namespace"
         - $ref: "#/components/parameters/at"
         - $ref: "#/components/parameters/zone"
@@ -35,6 +37,7 @@ paths:
       parameters:
         - {name: ns, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/at"
         - $ref: "#/components/parameters/zone"
       responses:
@@ -48,6 +51,7 @@ paths:
       parameters:
         - {name: ns, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/at"
         - $ref: "#/components/parameters/zone"
         - $ref: "#/components/parameters/limit"
@@ -65,6 +69,7 @@ paths:
         - {name: kind, in: path, required: true, schema: {type: string}}
         - {name: name, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/at"
         - $ref: "#/components/parameters/zone"
       responses:
@@ -78,6 +83,7 @@ paths:
       parameters:
         - {name: ns, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/continue"
       responses:
@@ -92,6 +98,7 @@ paths:
         - {name: ns, in: path, required: true, schema: {type: string}}
         - {name: name, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
       responses:
         "200":
           description: The answer.
@@ -103,6 +110,7 @@ paths:
       parameters:
         - {name: ns, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/since"
         - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/zone"
@@ -118,6 +126,7 @@ paths:
       parameters:
         - {name: ns, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/continue"
       responses:
@@ -133,6 +142,7 @@ paths:
         - {name: type, in: path, required: true, schema: {type: string}}
         - {name: name, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
       responses:
         "200":
           description: The answer.
@@ -147,6 +157,7 @@ paths:
         - {name: name, in: path, required: true, schema: {type: string}}
         - {name: resource, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
       responses:
         "200":
           description: The answer.
@@ -158,6 +169,7 @@ paths:
       parameters:
         - {name: ns, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/sortBy"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/continue"
@@ -171,6 +183,7 @@ paths:
       summary: "The same for the whole cluster."
       parameters:
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/sortBy"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/continue"
@@ -184,6 +197,7 @@ paths:
       summary: "Resource-hours over a window."
       parameters:
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/namespace"
         - $ref: "#/components/parameters/since"
         - $ref: "#/components/parameters/until"
@@ -202,6 +216,7 @@ paths:
       parameters:
         - {name: ns, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
       requestBody:
         required: true
         description: A manifest with exactly one object that makes pods.
@@ -216,6 +231,7 @@ paths:
       summary: "The runs that have ended, the latest first."
       parameters:
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/namespace"
         - $ref: "#/components/parameters/kind"
         - $ref: "#/components/parameters/name"
@@ -276,15 +292,22 @@ paths:
         "200": {description: OK, content: {text/plain: {}}}
         default: {$ref: "#/components/responses/Problem"}
 components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: Needed where the server has a token file.}
   responses:
     Problem:
-      description: 400 for a wrong call, 404 for what is known not to exist, 422 for a time out of range, 503 with Retry-After when it cannot tell.
+      description: 400 for a wrong call, 401 and 403 for a missing or unfit token, 404 for what is known not to exist, 422 for a time out of range, 503 with Retry-After when it cannot tell.
       content: {application/problem+json: {schema: {$ref: "schemas.yaml#/$defs/ProblemDocument"}}}
   parameters:
     cluster:
       name: cluster
       in: query
       description: "May be left out while there is only one."
+      schema: {type: string}
+    stale:
+      name: stale
+      in: query
+      description: "With true, a standby may answer where the owner cannot."
       schema: {type: string}
     namespace:
       name: namespace

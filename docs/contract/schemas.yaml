@@ -295,6 +295,7 @@ $defs:
       ageSeconds: {$ref: "#/$defs/Count"}
       stale: {type: boolean}
       staleKinds: {$ref: "#/$defs/Kinds"}
+      standbyLag: {$ref: "#/$defs/Count", description: "A standby answered, and was so many changes behind when it last heard."}
       origin: {$ref: "#/$defs/Origin"}
   Fresh: {type: object, required: [freshness], properties: {freshness: {$ref: "#/$defs/Freshness"}}}
   Page:
@@ -580,8 +581,7 @@ $defs:
             partitions:
               type: array
               items:
-                allOf: [{$ref: "#/$defs/Position"}]
-                properties: {asOf: {$ref: "#/$defs/Time"}, synced: {type: boolean}}
+                properties: {partition: {$ref: "#/$defs/Count"}, offset: {$ref: "#/$defs/Count"}, asOf: {$ref: "#/$defs/Time"}, synced: {type: boolean}}
   ProblemDocument:
     description: RFC 9457.
     type: object

@@ -2,8 +2,8 @@
   <statusListener class="ch.qos.logback.core.status.NopStatusListener"/>
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
-    <encoder>
-      <pattern>%d{"yyyy-MM-dd'T'HH:mm:ss.SSSX", UTC} %-5level %logger{0}: %msg%n</pattern>
+    <encoder class="io.podledger.cli.service.LogEncoder">
+      <json>${podledger.logJson:-false}</json>
     </encoder>
   </appender>
   <logger name="io.podledger" level="INFO"/>

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
 import io.podledger.aggregate.query.CompletionQueries;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
@@ -39,30 +40,47 @@ public final class EventStreams implements AutoCloseable {
         void handle(Tail.Entry entry) throws IOException;
     }
 
-    private final Queries queries;
+    /** One open stream's view of the books, and whether its token still gives it that. */
+    private record Session(Queries queries, Supplier<Queries> renewed, Question question, EventSink sink) {
+        boolean sees(String cluster, String key) {
+            String[] parts = key.split("/", -1);
+            return parts.length > 1
+                    && parts[0].equals(cluster)
+                    && queries.grant().sees(cluster, parts[1]);
+        }
+
+        boolean isRevoked() {
+            try {
+                return !renewed.get().grant().equals(queries.grant());
+            } catch (HttpResponseException e) {
+                return true;
+            }
+        }
+    }
+
     private final Tail.Opener tails;
     private final Semaphore places = new Semaphore(MAX_OPEN);
     private volatile boolean closed;
 
-    public EventStreams(Queries queries, Tail.Opener tails) {
-        this.queries = queries;
+    public EventStreams(Tail.Opener tails) {
         this.tails = tails;
     }
 
-    void serve(Route route, Question question, Context context) {
+    void serve(Route route, Question question, Context context, Supplier<Queries> queries) {
+        var sink = new EventSink(context);
+        var session = new Session(queries.get(), queries, question, sink);
+        var unused = session.queries.home(route, question);
         if (!places.tryAcquire()) {
             throw Failure.unavailable("this server has its limit of " + MAX_OPEN + " streams open");
         }
-        var sink = new EventSink(context);
         try {
             if (route == Route.COMPLETION_STREAM) {
                 completions(
-                        question,
+                        session,
                         requireNonNullElse(
-                                context.header("Last-Event-ID"), requireNonNullElse(question.optional("after"), "")),
-                        sink);
+                                context.header("Last-Event-ID"), requireNonNullElse(question.optional("after"), "")));
             } else {
-                namespaces(question, sink);
+                namespaces(session);
             }
         } catch (Failure e) {
             // Once it has begun, ending the stream is the only way to say so: the client reconnects.
@@ -76,9 +94,10 @@ public final class EventStreams implements AutoCloseable {
         }
     }
 
-    private void completions(Question question, String lastId, EventSink sink) throws IOException {
-        String cluster = queries.cluster(question);
-        CompletionQueries.Filter filter = queries.completionFilter(question);
+    private void completions(Session session, String lastId) throws IOException {
+        EventSink sink = session.sink;
+        String cluster = session.queries.cluster(session.question);
+        CompletionQueries.Filter filter = session.queries.completionFilter(session.question);
         try (Tail tail = tails.open(Topic.COMPLETIONS)) {
             Instant since = filter.since();
             var next = new ArrayList<>(
@@ -88,11 +107,11 @@ public final class EventStreams implements AutoCloseable {
             tail.seek(next);
             Supplier<String> id = () -> next.stream().map(String::valueOf).collect(Collectors.joining("."));
             sink.send("ready", id.get(), "{}");
-            follow(tail, question, sink, id, entry -> {
+            follow(tail, session, id, entry -> {
                 next.set(entry.partition(), entry.offset() + 1);
                 String value = entry.valueText();
                 if (value != null
-                        && entry.keyText().startsWith(cluster + "/")
+                        && session.sees(cluster, entry.keyText())
                         && filter.matches(Json.read(value.getBytes(UTF_8), Completion.class))) {
                     sink.send("completion", id.get(), value);
                 }
@@ -117,13 +136,14 @@ public final class EventStreams implements AutoCloseable {
         return offsets;
     }
 
-    private void namespaces(Question question, EventSink sink) throws IOException {
-        String cluster = queries.cluster(question);
-        String only = question.optionalName("namespace");
+    private void namespaces(Session session) throws IOException {
+        EventSink sink = session.sink;
+        String cluster = session.queries.cluster(session.question);
+        String only = session.question.optionalName("namespace");
         // Before the first sync, an empty start would be a false zero.
-        queries.freshness(question);
+        session.queries.freshness(session.question);
         Predicate<String> wanted =
-                key -> only == null ? key.startsWith(cluster + "/") : key.equals(cluster + "/" + only);
+                key -> session.sees(cluster, key) && (only == null || key.equals(cluster + "/" + only));
         try (Tail tail = only == null
                 ? tails.open(Topic.NAMESPACES)
                 : tails.open(Topic.NAMESPACES, new NamespaceKey(cluster, only))) {
@@ -140,7 +160,7 @@ public final class EventStreams implements AutoCloseable {
             if (!closed) {
                 sink.send("ready", null, "{}");
             }
-            follow(tail, question, sink, () -> null, entry -> {
+            follow(tail, session, () -> null, entry -> {
                 String value = entry.valueText();
                 if (wanted.test(entry.keyText()) && value != null) {
                     sink.send("namespace", null, value);
@@ -155,14 +175,14 @@ public final class EventStreams implements AutoCloseable {
     }
 
     /** The freshness events tell quiet from dead, and find out whether the reader is still there. */
-    private void follow(Tail tail, Question question, EventSink sink, Supplier<@Nullable String> id, Handler handler)
-            throws IOException {
+    private void follow(Tail tail, Session session, Supplier<@Nullable String> id, Handler handler) throws IOException {
+        EventSink sink = session.sink;
         long dueNanos = System.nanoTime();
-        while (!closed) {
+        while (!closed && !session.isRevoked()) {
             if (System.nanoTime() - dueNanos >= 0) {
                 dueNanos = System.nanoTime() + Event.HEARTBEAT_INTERVAL.toNanos();
                 try {
-                    sink.sendJson("freshness", id.get(), queries.freshness(question));
+                    sink.sendJson("freshness", id.get(), session.queries.freshness(session.question));
                 } catch (Failure e) {
                     sink.sendJson("unavailable", id.get(), Map.of("detail", String.valueOf(e.getMessage())));
                 }

@@ -3,54 +3,98 @@ package io.podledger.api;
 import io.javalin.Javalin;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import io.javalin.util.JavalinException;
+import io.javalin.http.HttpResponseException;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.podledger.aggregate.query.Grant;
 import io.podledger.model.Failure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the probes and the metrics, and the ledger where the process has one. */
 public final class HttpServer implements AutoCloseable {
     private final Javalin javalin;
+    private final Endpoint endpoint;
+    private final SslContextFactory.Server tls = new SslContextFactory.Server();
 
-    /** Throws a Failure if the address cannot be bound. Port 0 takes any free port. */
-    public HttpServer(
-            String host, int port, Probes probes, PrometheusMeterRegistry meters, @Nullable LedgerRoutes ledger) {
+    public HttpServer(Endpoint endpoint, Probes probes, PrometheusMeterRegistry meters, @Nullable LedgerRoutes ledger) {
+        this.endpoint = endpoint;
         javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.startupWatcherEnabled = false;
             config.http.prefer405over404 = true;
+            config.jetty.addConnector(this::connector);
             RoutesConfig routes = config.routes;
             Problems.register(routes);
-            routes.before(context ->
-                    context.header("X-Content-Type-Options", "nosniff").header("Cache-Control", "no-store"));
+            routes.before(context -> {
+                context.header("X-Content-Type-Options", "nosniff").header("Cache-Control", "no-store");
+                renewCertificate();
+            });
             routes.get("/livez", context -> probe(context, probes.live()));
             routes.get("/readyz", context -> probe(context, probes.ready()));
-            routes.get(
-                    "/metrics",
-                    context -> context.contentType("text/plain; version=0.0.4; charset=utf-8")
-                            .result(meters.scrape()));
+            routes.get("/metrics", context -> {
+                Grant grant = endpoint.access().grantOf(context);
+                context.contentType("text/plain; version=0.0.4; charset=utf-8")
+                        .result((grant.isUnconfined() ? meters.scrape() : "")
+                                + (ledger == null ? "" : Exposition.of(ledger.gauges(grant))));
+            });
             if (ledger != null) {
-                ledger.register(routes);
+                ledger.register(routes, endpoint.access());
             }
         });
+        javalin.start();
+    }
+
+    private Connector connector(Server server, HttpConfiguration http) {
+        var plain = new HttpConnectionFactory(http);
+        ServerConnector connector;
+        if (endpoint.tls() == null) {
+            connector = new ServerConnector(server, plain);
+        } else {
+            tls.setSslContext(endpoint.tls().get());
+            // A kubelet probes by address, which no certificate names.
+            http.addCustomizer(new SecureRequestCustomizer(false));
+            connector = new ServerConnector(server, tls, plain);
+        }
         try {
-            javalin.start(host, port);
-        } catch (JavalinException e) {
-            throw Failure.badInput("cannot listen on " + host + ":" + port + ": " + Failure.rootMessage(e));
+            connector.open(endpoint.socket());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return connector;
+    }
+
+    private void renewCertificate() throws Exception {
+        SSLContext current = endpoint.tls() == null ? null : endpoint.tls().get();
+        if (current != null && !current.equals(tls.getSslContext())) {
+            tls.reload(factory -> factory.setSslContext(current));
         }
     }
 
-    public int port() {
-        return javalin.port();
-    }
-
-    private static void probe(Context context, Supplier<Optional<String>> check) {
+    /** A probe needs no token, so the reason, which can name a cluster, is only for a caller who may see everything. */
+    private void probe(Context context, Supplier<Optional<String>> check) {
         check.get().ifPresent(wrong -> {
-            throw Failure.unavailable(wrong);
+            throw Failure.unavailable(seesAll(context) ? wrong : "the check failed");
         });
         context.result("ok\n");
+    }
+
+    private boolean seesAll(Context context) {
+        try {
+            return endpoint.access().grantOf(context).isUnconfined();
+        } catch (HttpResponseException e) {
+            return false;
+        }
     }
 
     @Override

@@ -2,35 +2,66 @@ package io.podledger.api;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
+import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Gauges;
+import io.podledger.aggregate.query.Grant;
+import io.podledger.aggregate.query.Viewer;
+import io.podledger.api.access.Access;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.http.HttpResponse;
+import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Binds the routes to HTTP. */
-public record LedgerRoutes(Queries queries, EventStreams streams) {
+/** Binds the routes to HTTP, and sends a question about one namespace to an instance that has it. */
+public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource clock) {
     /** Above the 1.5 MiB that etcd stores of one object. */
     static final int MAX_BODY_BYTES = 3 << 20;
 
-    void register(RoutesConfig routes) {
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Reply(int status, byte[] body) {}
+
+    /** For this process's own use: it sees everything. */
+    public Queries queries() {
+        return new Queries(new Books(fleet, clock));
+    }
+
+    void register(RoutesConfig routes, Access access) {
         for (Route route : Route.values()) {
             switch (route.style()) {
-                case GET ->
-                    routes.get(
-                            route.path(), context -> reply(context, queries.answer(route, question(context, route))));
+                case GET -> routes.get(route.path(), context -> answer(route, context, access.grantOf(context), null));
                 case POST ->
                     routes.post(
-                            route.path(),
-                            context -> reply(context, queries.fit(question(context, route), body(context))));
+                            route.path(), context -> answer(route, context, access.grantOf(context), body(context)));
                 case STREAM ->
-                    routes.get(route.path(), context -> streams.serve(route, question(context, route), context));
+                    routes.get(
+                            route.path(),
+                            context -> streams.serve(
+                                    route,
+                                    question(context, route),
+                                    context,
+                                    () -> new Queries(new Books(fleet, clock, access.grantOf(context)))));
             }
         }
+        routes.post(Peers.ASK_PATH + "{name}", context -> {
+            if (!access.grantOf(context).isUnconfined()) {
+                throw new Failure(Failure.Cause.DENIED, "this route is for other instances");
+            }
+            context.contentType("application/json").result(Json.write(ask(context)));
+        });
         for (String document : List.of("/openapi.yaml", "/asyncapi.yaml", "/schemas.yaml")) {
             routes.get(
                     document,
@@ -39,8 +70,60 @@ public record LedgerRoutes(Queries queries, EventStreams streams) {
         }
     }
 
-    private static void reply(Context context, Object answer) {
-        context.contentType("application/json").result(Json.write(answer));
+    /** Of the partitions that this instance owns, so that no series comes from two. */
+    List<Gauges.Point> gauges(Grant grant) {
+        var points = new ArrayList<>(grant.isUnconfined() ? fleet.streams().gauges() : List.of());
+        var viewer = new Viewer(grant, clock.instant());
+        IntStream.range(0, fleet.count()).filter(fleet.streams()::owns).forEach(partition -> {
+            try {
+                points.addAll(fleet.read(partition, replica -> Gauges.of(replica, viewer)));
+            } catch (Failure moving) {
+                // Its series are absent meanwhile, which is not zero.
+            }
+        });
+        return points;
+    }
+
+    private Object ask(Context context) throws IOException {
+        byte[] body = body(context);
+        try {
+            return fleet.answer(context.pathParam("name"), Json.read(body, Peers.Inquiry.class));
+        } catch (UncheckedIOException | IllegalArgumentException e) {
+            throw Failure.unavailable("this instance cannot read that question: is it of another release?");
+        }
+    }
+
+    private void answer(Route route, Context context, Grant grant, byte @Nullable [] body) {
+        Question question = question(context, route);
+        Fleet asked = fleet.asked(question.isTrue("stale"), context.header(Peers.FORWARDED) != null);
+        var queries = new Queries(new Books(asked, clock, grant));
+        Function<Question, Reply> here = put -> new Reply(
+                HttpStatus.OK.getCode(),
+                Json.write(body == null ? queries.answer(route, put) : queries.fit(put, body)));
+        Reply reply = queries.home(route, question)
+                .map(home -> {
+                    Question pinned = question.with("cluster", home.cluster());
+                    return Books.await(asked.fromHolders(
+                            asked.partitionOf(home),
+                            () -> CompletableFuture.completedFuture(pinned).thenApply(here),
+                            address -> asked.peers()
+                                    .forward(address, context, route, pinned, body)
+                                    .thenApply(response -> relayed(address, response))));
+                })
+                .orElseGet(() -> here.apply(question));
+        context.status(reply.status)
+                .contentType(reply.status == HttpStatus.OK.getCode() ? "application/json" : Problems.TYPE)
+                .result(reply.body);
+    }
+
+    private static Reply relayed(String address, HttpResponse<byte[]> response) {
+        if (!response.headers().firstValue("Content-Type").orElse("").matches("application/(problem\\+)?json.*")) {
+            throw Failure.unavailable("the instance at " + address + " does not answer as podledger does");
+        } else if (response.statusCode() == HttpStatus.SERVICE_UNAVAILABLE.getCode()) {
+            throw Failure.unavailable(
+                    Json.read(response.body(), JsonNode.class).path("detail").asText());
+        }
+        return new Reply(response.statusCode(), response.body());
     }
 
     private static byte[] body(Context context) throws IOException {

@@ -12,6 +12,8 @@ import org.slf4j.LoggerFactory;
 final class Problems {
     private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
 
+    static final String TYPE = "application/problem+json";
+
     private record Document(String type, String title, int status, String detail) {}
 
     private Problems() {}
@@ -30,9 +32,21 @@ final class Problems {
         });
     }
 
+    /** What another instance's refusal means for our own caller, whose token was good here. */
+    static Failure failureOf(int status, String address, String detail) {
+        return switch (HttpStatus.forStatus(status)) {
+            case BAD_REQUEST -> Failure.badInput(detail);
+            case NOT_FOUND -> Failure.notFound(detail);
+            case UNPROCESSABLE_CONTENT -> Failure.outOfRange(detail);
+            case SERVICE_UNAVAILABLE -> Failure.unavailable(detail);
+            default -> Failure.unavailable("the instance at " + address + " answered this one with HTTP " + status);
+        };
+    }
+
     private static HttpStatus statusOf(Failure failure) {
         return switch (failure.cause()) {
             case BAD_INPUT -> HttpStatus.BAD_REQUEST;
+            case DENIED -> HttpStatus.FORBIDDEN;
             case NOT_FOUND -> HttpStatus.NOT_FOUND;
             case OUT_OF_RANGE -> HttpStatus.UNPROCESSABLE_CONTENT;
             case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
@@ -42,9 +56,11 @@ final class Problems {
     private static void send(Context context, HttpStatus status, String detail) {
         if (status == HttpStatus.SERVICE_UNAVAILABLE) {
             context.header("Retry-After", "1");
+        } else if (status == HttpStatus.UNAUTHORIZED) {
+            context.header("WWW-Authenticate", "Bearer");
         }
         context.status(status)
-                .contentType("application/problem+json")
+                .contentType(TYPE)
                 .result(Json.write(new Document("about:blank", status.getMessage(), status.getCode(), detail)));
     }
 }

@@ -9,6 +9,7 @@ import io.podledger.aggregate.query.CompletionQueries;
 import io.podledger.aggregate.query.FitQueries;
 import io.podledger.aggregate.query.Found;
 import io.podledger.aggregate.query.Freshness;
+import io.podledger.aggregate.query.Grant;
 import io.podledger.aggregate.query.HistoryQueries;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.PastQueries;
@@ -26,6 +27,7 @@ import io.podledger.model.read.Manifests;
 import java.io.ByteArrayInputStream;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Optional;
 
 /** Answers each route from the books. Commands that read files call this too, so they print what the API would. */
 public final class Queries {
@@ -41,6 +43,22 @@ public final class Queries {
 
     public StatusQueries.Status status() {
         return new StatusQueries(books).status();
+    }
+
+    public Optional<String> whyNotReady() {
+        return new StatusQueries(books).whyNotReady();
+    }
+
+    /** The one namespace that a question is about. A report may be about that name in every cluster. */
+    Optional<NamespaceKey> home(Route route, Question question) {
+        return Optional.ofNullable(question.optionalName("ns"))
+                .or(() -> Optional.ofNullable(question.optionalName("namespace")))
+                .filter(namespace -> route != Route.REPORT)
+                .map(namespace -> grant().require(new NamespaceKey(cluster(question), namespace)));
+    }
+
+    Grant grant() {
+        return books.grant();
     }
 
     public Object answer(Route route, Question question) {

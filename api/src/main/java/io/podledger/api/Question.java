@@ -34,6 +34,20 @@ public record Question(Map<String, String> parameters) {
         return value == null || value.isEmpty() ? null : value;
     }
 
+    Question with(String name, String value) {
+        var changed = new HashMap<>(parameters);
+        changed.put(name, value);
+        return new Question(changed);
+    }
+
+    boolean isTrue(String name) {
+        String value = requireNonNullElse(optional(name), "false");
+        if (!value.matches("true|false")) {
+            throw Failure.badInput(name + " must be true or false");
+        }
+        return value.equals("true");
+    }
+
     /** A name that becomes part of a key. */
     public @Nullable String optionalName(String name) {
         String value = optional(name);

@@ -1,25 +1,31 @@
 package io.podledger.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 
 /** A route under /v1, and the query parameters that it takes. */
 public enum Route {
     STATUS(Style.GET, "/v1/status", ""),
-    NAMESPACES(Style.GET, "/v1/namespaces", "cluster namespace at zone limit continue"),
-    NAMESPACE(Style.GET, "/v1/namespaces/{ns}", "cluster at zone"),
-    APPLICATIONS(Style.GET, "/v1/namespaces/{ns}/applications", "cluster at zone limit continue"),
-    APPLICATION(Style.GET, "/v1/namespaces/{ns}/applications/{kind}/{name}", "cluster at zone"),
-    PODS(Style.GET, "/v1/namespaces/{ns}/pods", "cluster limit continue"),
-    POD(Style.GET, "/v1/namespaces/{ns}/pods/{name}", "cluster"),
-    HISTORY(Style.GET, "/v1/namespaces/{ns}/history", "cluster since until zone points"),
-    AUTOSCALERS(Style.GET, "/v1/namespaces/{ns}/autoscalers", "cluster limit continue"),
-    AUTOSCALER(Style.GET, "/v1/namespaces/{ns}/autoscalers/{type}/{name}", "cluster"),
-    AUTOSCALER_METRICS(Style.GET, "/v1/namespaces/{ns}/autoscalers/{type}/{name}/metrics/{resource}", "cluster"),
-    NAMESPACE_RECOMMENDATIONS(Style.GET, "/v1/namespaces/{ns}/recommendations", "cluster sortBy limit continue"),
-    RECOMMENDATIONS(Style.GET, "/v1/recommendations", "cluster sortBy limit continue"),
-    REPORT(Style.GET, "/v1/report", "cluster namespace since until step zone groupBy basis"),
-    FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster"),
-    COMPLETIONS(Style.GET, "/v1/completions", "cluster namespace kind name outcome since zone limit continue"),
+    NAMESPACES(Style.GET, "/v1/namespaces", "cluster stale namespace at zone limit continue"),
+    NAMESPACE(Style.GET, "/v1/namespaces/{ns}", "cluster stale at zone"),
+    APPLICATIONS(Style.GET, "/v1/namespaces/{ns}/applications", "cluster stale at zone limit continue"),
+    APPLICATION(Style.GET, "/v1/namespaces/{ns}/applications/{kind}/{name}", "cluster stale at zone"),
+    PODS(Style.GET, "/v1/namespaces/{ns}/pods", "cluster stale limit continue"),
+    POD(Style.GET, "/v1/namespaces/{ns}/pods/{name}", "cluster stale"),
+    HISTORY(Style.GET, "/v1/namespaces/{ns}/history", "cluster stale since until zone points"),
+    AUTOSCALERS(Style.GET, "/v1/namespaces/{ns}/autoscalers", "cluster stale limit continue"),
+    AUTOSCALER(Style.GET, "/v1/namespaces/{ns}/autoscalers/{type}/{name}", "cluster stale"),
+    AUTOSCALER_METRICS(Style.GET, "/v1/namespaces/{ns}/autoscalers/{type}/{name}/metrics/{resource}", "cluster stale"),
+    NAMESPACE_RECOMMENDATIONS(Style.GET, "/v1/namespaces/{ns}/recommendations", "cluster stale sortBy limit continue"),
+    RECOMMENDATIONS(Style.GET, "/v1/recommendations", "cluster stale sortBy limit continue"),
+    REPORT(Style.GET, "/v1/report", "cluster stale namespace since until step zone groupBy basis"),
+    FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster stale"),
+    COMPLETIONS(Style.GET, "/v1/completions", "cluster stale namespace kind name outcome since zone limit continue"),
     COMPLETION_STREAM(Style.STREAM, "/v1/streams/completions", "cluster namespace kind name outcome since zone after"),
     NAMESPACE_STREAM(Style.STREAM, "/v1/streams/namespaces", "cluster namespace");
 
@@ -46,6 +52,21 @@ public enum Route {
 
     public String path() {
         return path;
+    }
+
+    /** The path and query that put those values. Any that it does not take are left out. */
+    public String target(Map<String, String> values) {
+        String filled = path;
+        var query = new StringJoiner("&", "?", "").setEmptyValue("");
+        for (var parameter : new TreeMap<>(values).entrySet()) {
+            String value = URLEncoder.encode(parameter.getValue(), UTF_8).replace("+", "%20");
+            if (parameters().contains(parameter.getKey())) {
+                query.add(parameter.getKey() + "=" + value);
+            } else {
+                filled = filled.replace("{" + parameter.getKey() + "}", value);
+            }
+        }
+        return filled + query;
     }
 
     public List<String> parameters() {

@@ -2,12 +2,17 @@ package io.podledger.cli;
 
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.cli.service.Address;
+import io.podledger.cli.service.Kafka;
+import io.podledger.cli.service.KafkaProperties;
 import io.podledger.model.Failure;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.CommonClientConfigs;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which Kafka, and which topics on it. */
@@ -25,16 +30,26 @@ final class BrokerOptions {
             description = "Comes before every topic's name. Default: podledger.")
     private String prefix = "podledger.";
 
+    @Option(
+            names = "--kafka-config",
+            paramLabel = "FILE",
+            description = "Properties for every Kafka client, such as those for TLS and SASL.")
+    private @Nullable Path config;
+
     boolean isGiven() {
-        return !brokers.isEmpty();
+        return !brokers.isEmpty() || config != null;
     }
 
-    String addresses() {
-        if (brokers.isEmpty()) {
+    /** The properties for every Kafka client. */
+    Map<String, Object> client() {
+        var client = new HashMap<>(config == null ? Map.<String, Object>of() : KafkaProperties.read(config));
+        if (!brokers.isEmpty()) {
+            client.putAll(Kafka.at(brokers.stream().map(Address::toString).collect(Collectors.joining(","))));
+        } else if (!client.containsKey(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG)) {
             throw Failure.badInput(
                     "name the Kafka brokers with --bootstrap-server H:P; `podledger up` prints the address of its own");
         }
-        return brokers.stream().map(Address::toString).collect(Collectors.joining(","));
+        return client;
     }
 
     String prefix() {
@@ -44,12 +59,8 @@ final class BrokerOptions {
         return prefix;
     }
 
-    Map<String, Object> client(String addresses) {
-        return Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, addresses);
-    }
-
     /** The topics as they are: nothing is created. */
     Tail.Opener existing() {
-        return Tail.Opener.find(client(addresses()), prefix());
+        return Tail.Opener.find(client(), prefix());
     }
 }

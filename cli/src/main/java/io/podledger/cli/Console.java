@@ -1,6 +1,7 @@
 package io.podledger.cli;
 
 import io.podledger.cli.render.Text;
+import io.podledger.cli.service.Secrets;
 import io.podledger.ingest.file.Input;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -21,6 +22,6 @@ public record Console(
     }
 
     public void note(String line) {
-        err.println("podledger: " + Text.printable(line));
+        err.println("podledger: " + Text.printable(Secrets.masked(line)));
     }
 }

@@ -20,7 +20,7 @@ final class Exit {
     static int of(Failure failure) {
         return switch (failure.cause()) {
             case NOT_FOUND -> NEGATIVE;
-            case BAD_INPUT -> WRONG_CALL;
+            case BAD_INPUT, DENIED -> WRONG_CALL;
             case OUT_OF_RANGE, UNAVAILABLE -> CANNOT_TELL;
         };
     }

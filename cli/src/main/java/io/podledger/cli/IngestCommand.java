@@ -1,9 +1,11 @@
 package io.podledger.cli;
 
+import io.podledger.api.Endpoint;
 import io.podledger.cli.service.Kafka;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
 import io.podledger.ingest.kafka.Ingester;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -19,20 +21,20 @@ final class IngestCommand extends ServiceCommand {
     private FeedOptions feed;
 
     IngestCommand(Console console) {
-        super(console);
+        super(console, API_PORT + 1);
     }
 
     @Override
-    void start(Service service, Lifetime lifetime) {
+    void start(Service service, Lifetime lifetime, Endpoint endpoint) {
         kafka.validate();
-        String brokers = kafka.brokers.addresses();
+        Map<String, Object> client = kafka.brokers.client();
         FeedOptions.NamedFeed source = feed.open(console, service.meters());
         lifetime.own(source.feed());
-        Kafka topics = kafka.prepare(brokers);
-        String url = service.listen(listen, API_PORT + 1);
+        Kafka topics = kafka.prepare(client);
+        service.listen(endpoint);
         Ingester ingester = service.ingest(feed.settings(topics, source), source.feed());
         if (lifetime.await(() -> ingester.role() != Ingester.Role.CLAIMING)) {
-            announce("podledger ingest is ready: " + describe(source), url, brokers);
+            announce("podledger ingest is ready: " + describe(source), endpoint, Kafka.brokersOf(client));
         }
     }
 }

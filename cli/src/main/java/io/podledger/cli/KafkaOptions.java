@@ -3,6 +3,7 @@ package io.podledger.cli;
 import io.podledger.cli.service.Kafka;
 import io.podledger.cli.service.TopicSetup;
 import io.podledger.model.Failure;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,7 +32,7 @@ final class KafkaOptions {
         }
     }
 
-    Kafka prepare(String addresses) {
-        return TopicSetup.prepare(brokers.client(addresses), brokers.prefix(), partitions, replicas);
+    Kafka prepare(Map<String, Object> client) {
+        return TopicSetup.prepare(client, brokers.prefix(), partitions, replicas);
     }
 }

@@ -3,7 +3,10 @@ package io.podledger.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.cli.service.Address;
+import io.podledger.cli.service.Secrets;
 import io.podledger.model.Failure;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +109,9 @@ public final class Podledger {
             }
         }
         console.note("stopped by an unexpected error: " + Failure.rootMessage(error));
-        error.printStackTrace(console.err());
+        var trace = new StringWriter();
+        error.printStackTrace(new PrintWriter(trace));
+        console.err().println(Secrets.masked(trace.toString().stripTrailing()));
         return Exit.CANNOT_TELL;
     }
 }

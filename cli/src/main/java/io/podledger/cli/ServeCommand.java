@@ -1,10 +1,12 @@
 package io.podledger.cli;
 
-import io.podledger.aggregate.ledger.Keeping;
+import io.podledger.api.Endpoint;
 import io.podledger.cli.service.DataDir;
+import io.podledger.cli.service.Kafka;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,20 +27,21 @@ final class ServeCommand extends ServiceCommand {
     private @Nullable Path dataDir;
 
     @Mixin
-    private HistoryOptions history;
+    private LedgerOptions ledger;
 
     ServeCommand(Console console) {
-        super(console);
+        super(console, API_PORT);
     }
 
     @Override
-    void start(Service service, Lifetime lifetime) {
+    void start(Service service, Lifetime lifetime, Endpoint endpoint) {
         kafka.validate();
-        String brokers = kafka.brokers.addresses();
-        Keeping keeping = history.keeping();
+        Map<String, Object> client = kafka.brokers.client();
+        Service.Instance instance = ledger.instance(endpoint, listen.address(endpoint));
         DataDir data =
                 lifetime.own(DataDir.open(dataDir == null ? DataDir.usual(console.environment(), "serve") : dataDir));
-        service.aggregate(kafka.prepare(brokers), keeping, data);
-        announce("podledger serve is listening", service.listen(listen, API_PORT), brokers);
+        service.aggregate(kafka.prepare(client), instance, data);
+        service.listen(endpoint);
+        announce("podledger serve is listening", endpoint, Kafka.brokersOf(client));
     }
 }

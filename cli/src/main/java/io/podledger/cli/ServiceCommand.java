@@ -1,11 +1,13 @@
 package io.podledger.cli;
 
-import io.podledger.cli.service.Address;
+import io.podledger.api.Endpoint;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
 import io.podledger.model.event.Source;
+import java.io.IOException;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A command that runs until it is stopped. */
@@ -13,44 +15,55 @@ abstract class ServiceCommand implements Callable<Integer> {
     static final int API_PORT = 8080;
 
     final Console console;
+    private final int usualPort;
 
-    @Option(
-            names = "--listen",
-            paramLabel = "H:P",
-            description = "Default: 127.0.0.1:8080 (ingest 8081, writeback 8082), or a free port if that is taken.")
-    @Nullable
-    Address listen;
+    @Mixin
+    ListenOptions listen;
 
     @Option(
             names = {"-v", "--verbose"},
             description = "Also log what Kafka and the HTTP server say.")
     private boolean verbose;
 
-    ServiceCommand(Console console) {
+    @Option(names = "--log-json", description = "Log one JSON object a line.")
+    private boolean logJson;
+
+    ServiceCommand(Console console, int usualPort) {
         this.console = console;
+        this.usualPort = usualPort;
     }
 
     /** Starts the parts, and returns once they are ready. */
-    abstract void start(Service service, Lifetime lifetime);
+    abstract void start(Service service, Lifetime lifetime, Endpoint endpoint);
 
     @Override
-    public final Integer call() {
-
+    public final Integer call() throws IOException {
+        // Logback reads these when the first logger is made, which is below.
         if (verbose) {
-            // Logback reads this when the first logger is made, which is below.
             System.setProperty("podledger.libraryLog", "INFO");
         }
+        System.setProperty("podledger.logJson", String.valueOf(logJson));
+        Endpoint endpoint = listen.bind(usualPort);
         try (var lifetime = new Lifetime()) {
-            start(new Service(lifetime, console.clock()), lifetime);
+            lifetime.own(endpoint.socket());
+            start(new Service(lifetime, console.clock()), lifetime, endpoint);
             lifetime.awaitEnd();
         }
         return Exit.OK;
     }
 
-    final void announce(String headline, String url, String brokers) {
-        console.out()
-                .printf("%s%nHTTP   %s%nKafka  %s%n", headline, url, brokers)
-                .flush();
+    final String url(Endpoint endpoint) {
+        return endpoint.scheme() + "://" + listen.address(endpoint);
+    }
+
+    final void announce(String headline, Endpoint endpoint, String brokers) {
+        if (logJson) {
+            LoggerFactory.getLogger(getClass()).info("{}: http={} kafka={}", headline, url(endpoint), brokers);
+        } else {
+            console.out()
+                    .printf("%s%nHTTP   %s%nKafka  %s%n", headline, url(endpoint), brokers)
+                    .flush();
+        }
     }
 
     static String describe(FeedOptions.NamedFeed source) {

@@ -1,7 +1,7 @@
 package io.podledger.cli;
 
-import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.query.StatusQueries;
+import io.podledger.api.Endpoint;
 import io.podledger.api.Queries;
 import io.podledger.cli.service.DataDir;
 import io.podledger.cli.service.EmbeddedBroker;
@@ -35,32 +35,33 @@ final class UpCommand extends ServiceCommand {
     private @Nullable Path dataDir;
 
     @Mixin
-    private HistoryOptions history;
+    private LedgerOptions ledger;
 
     UpCommand(Console console) {
-        super(console);
+        super(console, API_PORT);
     }
 
     @Override
-    void start(Service service, Lifetime lifetime) {
+    void start(Service service, Lifetime lifetime, Endpoint endpoint) {
         kafka.validate();
-        Keeping keeping = history.keeping();
+        Service.Instance instance = ledger.instance(endpoint, listen.address(endpoint));
         FeedOptions.NamedFeed source = feed.open(console, service.meters());
         lifetime.own(source.feed());
         boolean real = source.feed().origin() == Source.Origin.KUBERNETES;
         DataDir data = lifetime.own(DataDir.open(
                 dataDir == null && real ? DataDir.usual(console.environment(), source.cluster()) : dataDir));
-        String brokers = kafka.brokers.isGiven()
-                ? kafka.brokers.addresses()
-                : lifetime.own(new EmbeddedBroker(data)).address().toString();
-        Kafka topics = kafka.prepare(brokers);
-        Queries queries = service.aggregate(topics, keeping, data);
-        String url = service.listen(listen, API_PORT);
+        Kafka topics = kafka.prepare(
+                kafka.brokers.isGiven()
+                        ? kafka.brokers.client()
+                        : Kafka.at(
+                                lifetime.own(new EmbeddedBroker(data)).address().toString()));
+        Queries queries = service.aggregate(topics, instance, data);
+        service.listen(endpoint);
         Ingester ingester = service.ingest(feed.settings(topics, source), source.feed());
-        console.note(
-                "waiting for the first sync; data is in " + data.path() + ", and progress at " + url + "/v1/status");
+        console.note("waiting for the first sync; data is in " + data.path() + ", and progress at " + url(endpoint)
+                + "/v1/status");
         if (lifetime.await(() -> hasSynced(queries.status(), source.cluster(), ingester))) {
-            announce("podledger is ready: " + describe(source), url, brokers);
+            announce("podledger is ready: " + describe(source), endpoint, Kafka.brokersOf(topics.client()));
         }
     }
 

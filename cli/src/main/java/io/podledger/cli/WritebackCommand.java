@@ -1,7 +1,9 @@
 package io.podledger.cli;
 
 import io.podledger.aggregate.streams.Tail;
+import io.podledger.api.Endpoint;
 import io.podledger.cli.render.Text;
+import io.podledger.cli.service.Kafka;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
 import io.podledger.ingest.kube.Kubeconfig;
@@ -35,11 +37,11 @@ final class WritebackCommand extends ServiceCommand {
     private int rate = 10;
 
     WritebackCommand(Console console) {
-        super(console);
+        super(console, API_PORT + 2);
     }
 
     @Override
-    void start(Service service, Lifetime lifetime) {
+    void start(Service service, Lifetime lifetime, Endpoint endpoint) {
         if (rate < 1) {
             throw Failure.badInput("--rate must be at least 1");
         }
@@ -59,10 +61,11 @@ final class WritebackCommand extends ServiceCommand {
                         dryRun),
                 found.config(),
                 this::show);
+        service.listen(endpoint);
         announce(
                 "podledger writeback is ready: cluster " + name + (dryRun ? " (dry run)" : ""),
-                service.listen(listen, API_PORT + 2),
-                brokers.addresses());
+                endpoint,
+                Kafka.brokersOf(topics.client()));
     }
 
     private void show(Write write) {

@@ -38,7 +38,7 @@ class ArchitectureTest {
             aggregate.measure | io.podledger.aggregate.store io.podledger.aggregate.ledger
             aggregate.query  | io.podledger.aggregate.store io.podledger.aggregate.ledger io.podledger.aggregate.measure
             writeback        | io.fabric8 org.apache.kafka.clients org.apache.kafka.common org.slf4j
-            api              | io.podledger.aggregate io.javalin org.eclipse.jetty jakarta.servlet io.micrometer org.slf4j
+            api              | io.podledger.aggregate io.javalin org.eclipse.jetty jakarta.servlet io.micrometer org.slf4j io.prometheus javax.net
             """)
     void shouldUseOnlyWhatTheModuleMay(String module, String others) {
         String[] allowed = Stream.concat(

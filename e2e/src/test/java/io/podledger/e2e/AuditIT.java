@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podledger.aggregate.streams.LedgerStreams;
 import io.podledger.aggregate.streams.Murmur2;
+import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
@@ -138,14 +138,14 @@ class AuditIT {
         JsonNode right = totals.get(totals.size() - 1);
         ObjectNode wrong = right.deepCopy();
         wrong.withObject("/held").put(Amount.CPU, 1);
-        List<JsonNode> states = TestKafka.values(TestKafka.brokers(), LedgerStreams.changelog(prefix), "n/c/ns0");
+        List<JsonNode> states = TestKafka.values(TestKafka.brokers(), StreamsSettings.changelog(prefix), "n/c/ns0");
         ObjectNode state = states.get(states.size() - 1).deepCopy();
         state.withObject("/figures/held").put(Amount.CPU, 1);
         producer.send(new ProducerRecord<>("verify.namespaces", partition, "c/ns0", Json.write(wrong)))
                 .get();
         producer.send(new ProducerRecord<>("verify.namespaces", partition, "c/ghost", Json.write(wrong)))
                 .get();
-        producer.send(new ProducerRecord<>(LedgerStreams.changelog(prefix), partition, "n/c/ns0", Json.write(state)))
+        producer.send(new ProducerRecord<>(StreamsSettings.changelog(prefix), partition, "n/c/ns0", Json.write(state)))
                 .get();
         try (var serve = serve(data)) {
             serve.awaitCores("/v1/namespaces/ns0", "held", 0.001);

@@ -5,6 +5,8 @@ public final class Failure extends RuntimeException {
     public enum Cause {
         /** A wrong call or unreadable input. */
         BAD_INPUT,
+        /** The caller may not know. */
+        DENIED,
         /** What was asked for is known not to exist. */
         NOT_FOUND,
         /** The time asked about is outside what the records cover. */
@@ -34,6 +36,12 @@ public final class Failure extends RuntimeException {
 
     public static Failure unavailable(String message) {
         return new Failure(Cause.UNAVAILABLE, message);
+    }
+
+    /** Also where a future has wrapped it. */
+    public static boolean isUnavailable(Throwable error) {
+        return (error instanceof Failure ? error : error.getCause()) instanceof Failure failure
+                && failure.cause == Cause.UNAVAILABLE;
     }
 
     /** The innermost message in a chain of exceptions, on one line. */

@@ -51,9 +51,7 @@ final class VpaApi implements AutoCloseable {
                 JsonNode page = Json.read(response.body(), JsonNode.class);
                 page.path("items")
                         .forEach(item -> items.add(((ObjectNode) item)
-                                .set(
-                                        "metadata",
-                                        item.<ObjectNode>withObject("/metadata").without("managedFields"))));
+                                .set("metadata", item.withObject("/metadata").without("managedFields"))));
                 token = page.at("/metadata/continue").asText();
             } while (!token.isEmpty());
         }

@@ -1,6 +1,10 @@
 package io.podledger.aggregate.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.Problem;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.output.Figures;
 import io.podledger.model.output.NamespaceRecord;
@@ -8,6 +12,7 @@ import io.podledger.model.quota.QuotaRecord;
 import io.podledger.model.quota.QuotaUse;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +29,12 @@ public record NamespaceEntry(
         long objects,
         long unreadable,
         Stamp stamp) {
+    static final Problem TOO_MANY_QUOTAS =
+            new Problem("", "its namespace has more quotas, or quota keys, than are followed");
+
+    /** About a hundred quotas of six keys each. */
+    private static final long MAX_QUOTA_WEIGHT = 64_000;
+
     /** The team that the namespace's label names, and the figures of all in it that name none of their own. */
     public record Team(@Nullable String name, Figures inherited) {}
 
@@ -58,6 +69,24 @@ public record NamespaceEntry(
                 objects,
                 unreadable,
                 stamp);
+    }
+
+    /** All of a namespace's quotas are in its one record, which Kafka must be able to take. */
+    boolean hasRoomFor(QuotaFacts quota) {
+        return Stream.concat(quotas.values().stream(), Stream.of(quota))
+                        .mapToLong(NamespaceEntry::weight)
+                        .sum()
+                <= MAX_QUOTA_WEIGHT;
+    }
+
+    private static long weight(QuotaFacts quota) {
+        Stream<String> terms = quota.scopes().stream()
+                .flatMap(term -> Stream.concat(Stream.of(term.key(), term.operator()), term.values().stream()));
+        return Names.MAX_LENGTH
+                + Stream.of(quota.hard().keySet().stream(), quota.used().keySet().stream(), terms)
+                        .flatMap(names -> names)
+                        .mapToLong(name -> 16L + name.getBytes(UTF_8).length)
+                        .sum();
     }
 
     NamespaceEntry withQuota(String name, @Nullable QuotaFacts quota) {

@@ -116,7 +116,12 @@ final class ObjectBook {
                 wholeDefinition == null ? null : wholeDefinition.map(vocabulary::known, vocabulary::known);
         boolean whole = Objects.equals(holding, wholeHolding) && Objects.equals(definition, wholeDefinition);
         Problem problem = unreadable == null && !whole ? Vocabulary.EXCEEDED : unreadable;
-        count(object, problem, team, 1);
+        if (object.facts() instanceof QuotaFacts quota && !totals.addQuota(meta, quota)) {
+            problem = NamespaceEntry.TOO_MANY_QUOTAS;
+        } else if (object.kind().equals(GroupKind.NAMESPACE)) {
+            totals.setTeam(meta.name(), team);
+        }
+        count(object, problem, 1);
         if (holding != null) {
             totals.addPod(meta, holding, team);
             releaseOf(meta, holding).ifPresent(timers::set);
@@ -145,7 +150,12 @@ final class ObjectBook {
 
     private void withdraw(ObjectEntry entry) {
         Meta meta = entry.object().meta();
-        count(entry.object(), entry.problem(), null, -1);
+        count(entry.object(), entry.problem(), -1);
+        if (entry.object().facts() instanceof QuotaFacts) {
+            totals.removeQuota(meta);
+        } else if (entry.object().kind().equals(GroupKind.NAMESPACE)) {
+            totals.setTeam(meta.name(), null);
+        }
         Holding holding = entry.holding();
         if (holding != null) {
             totals.removePod(meta, holding, entry.team());
@@ -161,16 +171,11 @@ final class ObjectBook {
         completions.ended(meta, definition, end, totals.ids(meta.namespace(), definition.application()));
     }
 
-    private void count(KubeObject object, @Nullable Problem problem, @Nullable String team, int sign) {
+    private void count(KubeObject object, @Nullable Problem problem, int sign) {
         int unreadable = problem == null ? 0 : sign;
         step.objects.merge(object.kind(), (long) sign, Long::sum);
         step.unreadable += unreadable;
         totals.count(object.meta().namespace(), sign, unreadable);
-        if (object.facts() instanceof QuotaFacts quota) {
-            totals.setQuota(object.meta(), sign > 0 ? quota : null);
-        } else if (object.kind().equals(GroupKind.NAMESPACE)) {
-            totals.setTeam(object.meta().name(), team);
-        }
     }
 
     private static Optional<Timer> releaseOf(Meta pod, Holding holding) {

@@ -114,8 +114,15 @@ final class Totals {
                 .vocabulary();
     }
 
-    void setQuota(Meta meta, @Nullable QuotaFacts quota) {
-        change(meta.namespace(), entry -> entry.withQuota(meta.name(), quota));
+    /** Returns false, and leaves it out, if the namespace has no room for it. */
+    boolean addQuota(Meta meta, QuotaFacts quota) {
+        return change(meta.namespace(), entry -> entry.hasRoomFor(quota) ? entry.withQuota(meta.name(), quota) : entry)
+                .quotas()
+                .containsKey(meta.name());
+    }
+
+    void removeQuota(Meta meta) {
+        change(meta.namespace(), entry -> entry.withQuota(meta.name(), null));
     }
 
     /** What the application's pods called it, even if this event removes it. */

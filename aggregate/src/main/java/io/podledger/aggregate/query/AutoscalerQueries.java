@@ -112,7 +112,7 @@ public final class AutoscalerQueries {
                                 describe(
                                         scope, row.value().getKey(), row.value().getValue(), null)))
                         .toList());
-        return Page.merge(List.of(found), paging);
+        return Page.merge(List.of(new Rows<>(found.value(), found.freshness())), paging);
     }
 
     public Found<Autoscaler> autoscaler(NamespaceKey key, Type type, String name) {

@@ -1,22 +1,27 @@
 package io.podledger.aggregate.query;
 
 import io.podledger.aggregate.ledger.ApplicationEntry;
-import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.measure.StoredObjects;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Range;
-import io.podledger.aggregate.store.Row;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.output.Figures;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Iterator;
 import java.util.List;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a question's cluster and partition, and refuses to answer where the answer could be a false zero. */
@@ -41,67 +46,142 @@ public final class Books {
         }
     }
 
+    record KnownCluster(String name, boolean retired, boolean silent) {}
+
+    /** Every partition hears from every cluster, so any can tell. */
+    record Clusters() implements Ask<List<KnownCluster>> {
+        @Override
+        public List<KnownCluster> run(Replica replica, Viewer viewer) {
+            return replica.rows(Keys.CLUSTERS).stream()
+                    .filter(row -> viewer.grant().sees(row.name()))
+                    .flatMap(row -> Stream.ofNullable(Standing.find(replica, row.name())))
+                    .map(standing -> new KnownCluster(
+                            standing.cluster(), standing.entry().isRetired(), standing.isSilent(viewer.now())))
+                    .toList();
+        }
+    }
+
+    record FreshnessOf(String cluster, @Nullable String namespace) implements Ask<Freshness> {
+        @Override
+        public Freshness run(Replica replica, Viewer viewer) {
+            Standing standing = Standing.requireSynced(replica, cluster);
+            if (namespace != null && !standing.entry().source().watches(namespace)) {
+                throw Failure.notFound("namespace " + namespace + " is not among those that ingest watches");
+            }
+            return standing.freshness(viewer, namespace);
+        }
+    }
+
     private final Partitions partitions;
     private final InstantSource clock;
+    private final Grant grant;
 
     public Books(Partitions partitions, InstantSource clock) {
+        this(partitions, clock, Grant.ALL);
+    }
+
+    /** Every answer is confined to the grant. */
+    public Books(Partitions partitions, InstantSource clock, Grant grant) {
         this.partitions = partitions;
         this.clock = clock;
+        this.grant = grant;
     }
 
     Partitions partitions() {
         return partitions;
     }
 
+    public Grant grant() {
+        return grant;
+    }
+
     public Instant now() {
         return clock.instant();
     }
 
-    /** The cluster that was asked for, or the only one. */
-    public String cluster(@Nullable String asked) {
-        return partitions.read(0, store -> {
-            if (asked != null && store.get(Keys.CLUSTERS.key(asked)) != null) {
-                return asked;
-            }
-            List<Row<ClusterEntry>> all = store.rows(Keys.CLUSTERS);
-            // A retired cluster has to be named, unless there is no other.
-            boolean anyActive = all.stream().anyMatch(row -> !row.value().isRetired());
-            List<String> known = all.stream()
-                    .filter(row -> !anyActive || !row.value().isRetired())
-                    .map(Row::name)
-                    .toList();
-            if (asked == null && known.size() == 1) {
-                return known.get(0);
-            } else if (asked == null && !known.isEmpty()) {
-                throw Failure.badInput("name a cluster: there are " + String.join(", ", known));
-            }
-            boolean caughtUp = known.stream()
-                    .map(name -> Standing.find(store, name))
-                    .anyMatch(standing -> standing != null && !standing.isSilent(now()));
-            throw caughtUp
-                    ? Failure.notFound("there is no cluster " + asked + "; there is " + String.join(", ", known))
-                    : Failure.unavailable("nothing has been heard from "
-                            + (asked == null ? "any cluster" : "cluster " + asked) + " yet: is ingest running?");
-        });
+    Viewer viewer() {
+        return new Viewer(grant, now());
     }
 
-    /** The cluster that was asked for, or all of them. */
-    List<String> clusters(@Nullable String asked) {
-        List<String> all = asked == null
-                ? partitions.read(
-                        0,
-                        store -> store.rows(Keys.CLUSTERS).stream()
-                                .map(Row::name)
-                                .toList())
-                : List.of();
-        return all.isEmpty() ? List.of(cluster(asked)) : all;
+    /** Throws what it failed with. */
+    public static <T> T await(CompletableFuture<T> answer) {
+        try {
+            return answer.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    /** The cluster that was asked for, or the only one. */
+    public String cluster(@Nullable String asked) {
+        if (asked != null && !grant.sees(asked)) {
+            throw Grant.refusal("cluster " + asked);
+        }
+        List<KnownCluster> all = known();
+        if (asked != null && all.stream().anyMatch(cluster -> cluster.name.equals(asked))) {
+            return asked;
+        }
+        // A retired cluster has to be named, unless there is no other.
+        List<KnownCluster> known = all.stream().allMatch(KnownCluster::retired)
+                ? all
+                : all.stream().filter(cluster -> !cluster.retired).toList();
+        String names = known.stream().map(KnownCluster::name).collect(Collectors.joining(", "));
+        if (asked == null && known.size() == 1) {
+            return names;
+        } else if (asked == null && !known.isEmpty()) {
+            throw Failure.badInput("name a cluster: there are " + names);
+        }
+        throw known.stream().anyMatch(cluster -> !cluster.silent)
+                ? Failure.notFound("there is no cluster " + asked + "; there is " + names)
+                : Failure.unavailable("nothing has been heard from "
+                        + (asked == null ? "any cluster" : "cluster " + asked) + " yet: is ingest running?");
+    }
+
+    private List<KnownCluster> known() {
+        Iterator<Integer> others = partitions.nearestFirst().iterator();
+        while (true) {
+            try {
+                return await(partitions.ask(others.next(), new Clusters(), viewer()));
+            } catch (Failure e) {
+                if (!others.hasNext()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** The cluster that was asked for, or all in which the namespace may be seen. */
+    List<String> clusters(@Nullable String asked, @Nullable String namespace) {
+        List<String> all =
+                asked == null ? known().stream().map(KnownCluster::name).toList() : List.of();
+        List<String> seen = (all.isEmpty() ? List.of(cluster(asked)) : all)
+                .stream()
+                        .filter(cluster -> namespace == null || grant.sees(cluster, namespace))
+                        .toList();
+        if (seen.isEmpty()) {
+            throw Grant.refusal("namespace " + namespace);
+        }
+        return seen;
+    }
+
+    /** Of the namespace's partition, or of all. One that cannot answer fails the whole: a part sum would be a false one. */
+    <T> List<T> ask(String cluster, @Nullable String namespace, Ask<T> ask) {
+        List<Integer> wanted = namespace == null
+                ? partitions.nearestFirst()
+                : List.of(partitions.partitionOf(grant.require(new NamespaceKey(cluster, namespace))));
+        var answers = new TreeMap<Integer, CompletableFuture<T>>();
+        // The far ones first, so that they are under way while ours are read.
+        for (int i = wanted.size() - 1; i >= 0; i--) {
+            answers.put(wanted.get(i), partitions.ask(wanted.get(i), ask, viewer()));
+        }
+        return answers.values().stream().map(Books::await).toList();
     }
 
     /** For a namespace that may have been deleted, or left out, since. One that was never seen is more likely a slip than a zero. */
     <T> Found<T> inHistoryOf(NamespaceKey key, Function<Past, T> query) {
-        return partitions.read(partitions.partitionOf(key), store -> {
-            Past past = Past.of(store, key.cluster());
-            Freshness freshness = past.standing().freshness(now(), key.namespace());
+        return partitions.read(partitions.partitionOf(grant.require(key)), store -> {
+            Past past = Past.of(store, key.cluster(), grant);
+            Freshness freshness = past.standing().freshness(viewer(), key.namespace());
             if (!past.hasNamespace(key.namespace())) {
                 throw missing(
                         "namespace " + key.namespace() + " in the history of cluster " + key.cluster(), freshness);
@@ -112,36 +192,16 @@ public final class Books {
 
     /** Of one namespace, or of the whole cluster. */
     public Freshness freshness(String cluster, @Nullable String namespace) {
-        return namespace == null
-                ? inCluster(cluster, store -> cluster).stream()
-                        .map(Found::freshness)
-                        .reduce(Freshness::and)
-                        .orElseThrow()
-                : onPartitionOf(new NamespaceKey(cluster, namespace), (store, freshness) -> freshness)
-                        .value();
-    }
-
-    <T> List<Found<T>> inCluster(String cluster, Function<Replica, T> query) {
-        return partitions.readAll(store -> {
-            Freshness freshness = Standing.requireSynced(store, cluster).freshness(now(), null);
-            return new Found<>(query.apply(store), freshness);
-        });
-    }
-
-    /** For a namespace that may have been deleted. */
-    <T> Found<T> onPartitionOf(NamespaceKey key, BiFunction<Replica, Freshness, T> query) {
-        return partitions.read(partitions.partitionOf(key), store -> {
-            Standing standing = Standing.requireSynced(store, key.cluster());
-            if (!standing.entry().source().watches(key.namespace())) {
-                throw Failure.notFound("namespace " + key.namespace() + " is not among those that ingest watches");
-            }
-            Freshness freshness = standing.freshness(now(), key.namespace());
-            return new Found<>(query.apply(store, freshness), freshness);
-        });
+        return ask(cluster, namespace, new FreshnessOf(cluster, namespace)).stream()
+                .reduce(Freshness::and)
+                .orElseThrow();
     }
 
     <T> Found<T> inNamespace(NamespaceKey key, Function<Scope, T> query) {
-        return onPartitionOf(key, (store, freshness) -> query.apply(scope(store, key, freshness)));
+        return partitions.read(partitions.partitionOf(grant.require(key)), store -> {
+            Freshness freshness = new FreshnessOf(key.cluster(), key.namespace()).run(store, viewer());
+            return new Found<>(query.apply(scope(store, key, freshness)), freshness);
+        });
     }
 
     /**
@@ -157,13 +217,21 @@ public final class Books {
         for (int attempt = 0; attempt < 100; attempt++) {
             try (Cursor<ApplicationEntry> cursor = scope.store.scan(range, after)) {
                 Scope again = scope(scope.store, scope.key, scope.freshness);
-                if (again.entry.equals(scope.entry)) {
+                if (again.entry.equals(scope.entry) && (scope.store.standbyLag() == null || addsUp(scope))) {
                     return query.apply(scope, cursor);
                 }
                 scope = again;
             }
         }
         throw Failure.unavailable("namespace " + first.key.namespace() + " is changing too fast to be read");
+    }
+
+    /** A standby applies a transaction in batches, and so can be caught with half of one. */
+    private static boolean addsUp(Scope scope) {
+        return scope.store.rows(scope.applications()).stream()
+                .map(row -> row.value().figures())
+                .reduce(Figures.NONE, Figures::plus)
+                .equals(scope.entry.figures());
     }
 
     private static Scope scope(Replica store, NamespaceKey key, Freshness freshness) {

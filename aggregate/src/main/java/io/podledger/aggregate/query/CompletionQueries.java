@@ -3,7 +3,6 @@ package io.podledger.aggregate.query;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Row;
-import io.podledger.model.NamespaceKey;
 import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,6 +32,39 @@ public final class CompletionQueries {
         }
     }
 
+    record Latest(String cluster, Filter filter, Paging paging) implements Ask<Rows<Completion>> {
+        @Override
+        public Rows<Completion> run(Replica replica, Viewer viewer) {
+            Freshness freshness = new Books.FreshnessOf(cluster, filter.namespace).run(replica, viewer);
+            List<String> only = filter.namespace == null
+                    ? viewer.grant().onlyNamespaces(cluster).orElse(null)
+                    : List.of(filter.namespace);
+            return new Rows<>(
+                    only == null
+                            ? find(replica, null)
+                            : only.stream()
+                                    .flatMap(namespace -> find(replica, namespace).stream())
+                                    .toList(),
+                    freshness);
+        }
+
+        private List<Row<Completion>> find(Replica store, @Nullable String namespace) {
+            var found = new ArrayList<Row<Completion>>();
+            try (Cursor<String> index = store.scan(Keys.completionIndex(cluster, namespace), paging.after())) {
+                while (found.size() < paging.probe() && index.hasNext()) {
+                    Row<String> row = index.next();
+                    Completion completion = store.get(Keys.completions(cluster).key(row.value()));
+                    if (completion != null && filter.isTooOld(completion)) {
+                        break;
+                    } else if (completion != null && filter.matches(completion)) {
+                        found.add(new Row<>(row.name(), completion));
+                    }
+                }
+            }
+            return found;
+        }
+    }
+
     private final Books books;
 
     public CompletionQueries(Books books) {
@@ -40,29 +72,6 @@ public final class CompletionQueries {
     }
 
     public Page<Completion> completions(String cluster, Filter filter, Paging paging) {
-        String namespace = filter.namespace();
-        return Page.merge(
-                namespace == null
-                        ? books.inCluster(cluster, store -> find(store, cluster, filter, paging))
-                        : List.of(books.onPartitionOf(
-                                new NamespaceKey(cluster, namespace),
-                                (store, freshness) -> find(store, cluster, filter, paging))),
-                paging);
-    }
-
-    private static List<Row<Completion>> find(Replica store, String cluster, Filter filter, Paging paging) {
-        var found = new ArrayList<Row<Completion>>();
-        try (Cursor<String> index = store.scan(Keys.completionIndex(cluster, filter.namespace()), paging.after())) {
-            while (found.size() < paging.probe() && index.hasNext()) {
-                Row<String> row = index.next();
-                Completion completion = store.get(Keys.completions(cluster).key(row.value()));
-                if (completion != null && filter.isTooOld(completion)) {
-                    break;
-                } else if (completion != null && filter.matches(completion)) {
-                    found.add(new Row<>(row.name(), completion));
-                }
-            }
-        }
-        return found;
+        return Page.merge(books.ask(cluster, filter.namespace, new Latest(cluster, filter, paging)), paging);
     }
 }

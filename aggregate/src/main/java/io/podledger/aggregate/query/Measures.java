@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.measure.NamespaceUse;
 import io.podledger.aggregate.measure.PodTrack;
@@ -10,7 +11,6 @@ import io.podledger.model.AppRef;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.output.ApplicationRecord;
-import io.podledger.model.output.NamespaceRecord;
 import io.podledger.model.sample.PodSample;
 import io.podledger.model.sample.Use;
 import java.time.Instant;
@@ -34,16 +34,13 @@ final class Measures {
         this.notBefore = poll == null || poll.wholeAt().isBefore(expired) ? expired : poll.wholeAt();
     }
 
-    Measured<NamespaceRecord> namespace(NamespaceRecord record) {
-        NamespaceUse stored = record.figures().held().isEmpty()
+    UsageQueries.Stored namespace(String name, NamespaceEntry entry) {
+        NamespaceUse stored = entry.figures().held().isEmpty()
                 ? null
-                : replica.samples().get(SampleKeys.namespaces(cluster).key(record.namespace()));
+                : replica.samples().get(SampleKeys.namespaces(cluster).key(name));
         NamespaceUse.Polled whole = stored == null ? null : stored.whole();
-        return new Measured<>(
-                record,
-                whole == null || whole.at().isBefore(notBefore)
-                        ? null
-                        : whole.use().shownAt(now));
+        return new UsageQueries.Stored(
+                name, entry, whole == null || whole.at().isBefore(notBefore) ? null : whole.use());
     }
 
     Measured<ApplicationRecord> application(ApplicationRecord record) {

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 public record Page<T>(
         List<T> items, @JsonProperty("continue") @Nullable String next, Freshness freshness) {
     /** Merges what each partition found, given that each looked for one more row than the page takes. */
-    static <T> Page<T> merge(List<Found<List<Row<T>>>> parts, Paging paging) {
+    static <T> Page<T> merge(List<Rows<T>> parts, Paging paging) {
         List<Row<T>> rows = parts.stream()
-                .flatMap(part -> part.value().stream())
+                .flatMap(part -> part.rows().stream())
                 .sorted(Comparator.comparing(Row::name))
                 .toList();
         List<Row<T>> shown = rows.subList(0, Math.min(rows.size(), paging.limit()));
@@ -26,7 +26,7 @@ public record Page<T>(
                 rows.size() > shown.size()
                         ? Paging.token(shown.get(shown.size() - 1).name())
                         : null,
-                parts.stream().map(Found::freshness).reduce(Freshness::and).orElseThrow());
+                parts.stream().map(Rows::freshness).reduce(Freshness::and).orElseThrow());
     }
 
     <R> Page<R> map(Function<T, R> change) {

@@ -2,8 +2,10 @@ package io.podledger.aggregate.query;
 
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.IntStream;
@@ -14,13 +16,21 @@ public interface Partitions {
 
     int partitionOf(NamespaceKey key);
 
-    /** Throws an UNAVAILABLE Failure while the partition is restoring or moving. */
+    /** Throws an UNAVAILABLE Failure unless this process has the partition, and it is not restoring or moving. */
     <T> T read(int partition, Function<Replica, T> query);
 
-    default <T> List<T> readAll(Function<Replica, T> query) {
-        return IntStream.range(0, count())
-                .mapToObj(partition -> read(partition, query))
-                .toList();
+    /** Wherever the partition is. It may fail with a Failure. */
+    default <T> CompletableFuture<T> ask(int partition, Ask<T> ask, Viewer viewer) {
+        try {
+            return CompletableFuture.completedFuture(read(partition, replica -> ask.run(replica, viewer)));
+        } catch (Failure e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    /** All the partitions, for a question that any can answer. */
+    default List<Integer> nearestFirst() {
+        return IntStream.range(0, count()).boxed().toList();
     }
 
     static Partitions of(StoreReader only) {

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One cluster's history on one partition. */
-record Past(Replica store, String cluster, Standing standing) {
+record Past(Replica store, String cluster, Standing standing, Grant grant) {
     /** An account, ready to be asked about any time. */
     record Line(Past past, Subject subject, Account account) {
         Figures figuresAt(Instant time) {
@@ -49,8 +49,8 @@ record Past(Replica store, String cluster, Standing standing) {
         }
     }
 
-    static Past of(Replica store, String cluster) {
-        return new Past(store, cluster, Standing.requireSynced(store, cluster));
+    static Past of(Replica store, String cluster, Grant grant) {
+        return new Past(store, cluster, Standing.requireSynced(store, cluster), grant);
     }
 
     /** What the history covers. A retired cluster holds nothing from then on, so that is known too. */
@@ -97,6 +97,11 @@ record Past(Replica store, String cluster, Standing standing) {
 
     /** Visits the accounts that held anything at or after a time. */
     void forEach(Subject.Type type, @Nullable String namespace, Instant since, Consumer<Line> visit) {
+        Optional<List<String>> only = grant.onlyNamespaces(cluster);
+        if (namespace == null && only.isPresent()) {
+            only.get().forEach(one -> forEach(type, one, since, visit));
+            return;
+        }
         Range<Account> all = Keys.accounts(cluster, type);
         try (Cursor<Account> rows = store.scan(namespace == null ? all : all.under(namespace), null)) {
             rows.forEachRemaining(row -> {

@@ -1,7 +1,5 @@
 package io.podledger.aggregate.query;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.Keys;
@@ -54,6 +52,27 @@ public final class PastQueries {
             Figures.Capped restOfNamespace,
             Figures.Capped total) {}
 
+    record Total(String namespace, Figures figures, boolean blind) {}
+
+    record NamespacesAt(String cluster, Instant at, Paging paging) implements Ask<Rows<Total>> {
+        @Override
+        public Rows<Total> run(Replica replica, Viewer viewer) {
+            Past past = Past.of(replica, cluster, viewer.grant());
+            past.requireKnown(at, viewer.now());
+            var totals = new TreeMap<String, Figures>();
+            held(past, Subject.Type.TEAM, null, at)
+                    .forEach(row -> totals.merge(row.value().subject.namespace(), row.value().figures, Figures::plus));
+            boolean blind = isBlind(past, at);
+            return new Rows<>(
+                    totals.entrySet().stream()
+                            .filter(total -> paging.isAhead(total.getKey()))
+                            .limit(paging.probe())
+                            .map(total -> new Row<>(total.getKey(), new Total(total.getKey(), total.getValue(), blind)))
+                            .toList(),
+                    past.standing().freshness(viewer, null));
+        }
+    }
+
     private record Held(Subject subject, Figures figures) {}
 
     /** One namespace at the instant. */
@@ -81,30 +100,9 @@ public final class PastQueries {
     }
 
     public Page<PastNamespace> namespaces(String cluster, Paging paging) {
-        return Page.merge(
-                books.inCluster(cluster, store -> {
-                    Past past = Past.of(store, cluster);
-                    past.requireKnown(at, books.now());
-                    var totals = new TreeMap<String, Figures>();
-                    held(past, Subject.Type.TEAM, null, at)
-                            .forEach(row ->
-                                    totals.merge(row.value().subject.namespace(), row.value().figures, Figures::plus));
-                    boolean blind = isBlind(past);
-                    return totals.tailMap(requireNonNullElse(paging.after(), ""), false).entrySet().stream()
-                            .limit(paging.probe())
-                            .map(total -> new Row<>(
-                                    total.getKey(),
-                                    new PastNamespace(
-                                            cluster,
-                                            total.getKey(),
-                                            at,
-                                            blind,
-                                            total.getValue().capped(),
-                                            null,
-                                            null)))
-                            .toList();
-                }),
-                paging);
+        return Page.merge(books.ask(cluster, null, new NamespacesAt(cluster, at, paging)), paging)
+                .map(total -> new PastNamespace(
+                        cluster, total.namespace, at, total.blind, total.figures.capped(), null, null));
     }
 
     public Found<PastNamespace> namespace(NamespaceKey key) {
@@ -114,7 +112,7 @@ public final class PastQueries {
                         key.cluster(),
                         key.namespace(),
                         at,
-                        isBlind(then.past),
+                        isBlind(then.past, at),
                         then.total().capped(),
                         null,
                         null));
@@ -139,7 +137,7 @@ public final class PastQueries {
                     key.cluster(),
                     key.namespace(),
                     at,
-                    isBlind(then.past),
+                    isBlind(then.past, at),
                     then.total().capped(),
                     applications,
                     pods.isEmpty() ? null : pods);
@@ -149,16 +147,16 @@ public final class PastQueries {
 
     public PastApplicationPage applications(NamespaceKey key, Paging paging) {
         return then(key, then -> {
-                    Freshness freshness = then.past.standing().freshness(books.now(), key.namespace());
+                    Freshness freshness = then.past.standing().freshness(books.viewer(), key.namespace());
 
                     List<Row<Held>> rows = then.held(Subject.Type.APPLICATION).stream()
                             .filter(row -> paging.isAhead(row.name()))
                             .toList();
-                    Page<Held> page = Page.merge(List.of(new Found<>(rows, freshness)), paging);
+                    Page<Held> page = Page.merge(List.of(new Rows<>(rows, freshness)), paging);
                     Figures total = then.total();
                     return new PastApplicationPage(
                             page.map(then::application),
-                            isBlind(then.past),
+                            isBlind(then.past, at),
                             total.minus(sum(page.items())).capped(),
                             total.capped());
                 })
@@ -185,7 +183,7 @@ public final class PastQueries {
                     .toList());
             return new PastApplicationView(
                     new PastApplication(key.cluster(), key.namespace(), application, at, figures.capped()),
-                    isBlind(then.past),
+                    isBlind(then.past, at),
                     then.total().minus(figures).capped());
         });
     }
@@ -200,7 +198,7 @@ public final class PastQueries {
         });
     }
 
-    private boolean isBlind(Past past) {
+    private static boolean isBlind(Past past, Instant at) {
         return !past.blind(new Span(at, at.plusMillis(1)), Past.kindsBehind(Balance.Basis.COMMITTED))
                 .isEmpty();
     }

@@ -32,7 +32,7 @@ public final class PodQueries {
                             .flatMap(kind ->
                                     scope.store().rows(scope.objects(kind), paging.after(), paging.probe()).stream())
                             .toList();
-                    return Page.merge(List.of(new Found<>(rows, scope.freshness())), paging)
+                    return Page.merge(List.of(new Rows<>(rows, scope.freshness())), paging)
                             .map(details(scope));
                 })
                 .value();

@@ -1,7 +1,6 @@
 package io.podledger.aggregate.query;
 
 import io.podledger.aggregate.measure.SampleKeys;
-import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.Amount;
 import io.podledger.model.NamespaceKey;
@@ -10,10 +9,38 @@ import io.podledger.model.output.Recommendation;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Recommendations, the largest saving first. */
 public final class RecommendationQueries {
+    record Best(String cluster, ScaledResource by, Paging paging) implements Ask<Rows<Recommendation>> {
+        @Override
+        public Rows<Recommendation> run(Replica replica, Viewer viewer) {
+            Freshness freshness = new Books.FreshnessOf(cluster, null).run(replica, viewer);
+            return new Rows<>(
+                    among(replica.samples().rows(SampleKeys.recommendations(cluster)).stream()
+                            .filter(row ->
+                                    viewer.grant().sees(cluster, row.value().namespace()))),
+                    freshness);
+        }
+
+        List<Row<Recommendation>> among(Stream<Row<Recommendation>> rows) {
+            return rows.filter(row -> !row.value().containers().isEmpty())
+                    .map(row -> new Row<>(
+                            String.format(
+                                    Locale.ROOT,
+                                    "%017d/%s",
+                                    Amount.CAP.subtract(row.value().saving().get(by.key())),
+                                    row.name()),
+                            row.value().withoutWriteback()))
+                    .filter(row -> paging.isAhead(row.name()))
+                    .sorted(Comparator.comparing(Row::name))
+                    .limit(paging.probe())
+                    .toList();
+        }
+    }
+
     private final Books books;
 
     public RecommendationQueries(Books books) {
@@ -22,30 +49,18 @@ public final class RecommendationQueries {
 
     /** Of one namespace, or of all. */
     public Page<Recommendation> ranked(String cluster, @Nullable String namespace, ScaledResource by, Paging paging) {
-        Range<Recommendation> all = SampleKeys.recommendations(cluster);
-        return Page.merge(
-                namespace == null
-                        ? books.inCluster(cluster, replica -> best(replica, all, by, paging))
-                        : List.of(books.inNamespace(
-                                new NamespaceKey(cluster, namespace),
-                                scope -> best(scope.store(), all.under(namespace), by, paging))),
-                paging);
-    }
-
-    private static List<Row<Recommendation>> best(
-            Replica replica, Range<Recommendation> range, ScaledResource by, Paging paging) {
-        return replica.samples().rows(range).stream()
-                .filter(row -> !row.value().containers().isEmpty())
-                .map(row -> new Row<>(
-                        String.format(
-                                Locale.ROOT,
-                                "%017d/%s",
-                                Amount.CAP.subtract(row.value().saving().get(by.key())),
-                                row.name()),
-                        row.value().withoutWriteback()))
-                .filter(row -> paging.isAhead(row.name()))
-                .sorted(Comparator.comparing(Row::name))
-                .limit(paging.probe())
-                .toList();
+        var best = new Best(cluster, by, paging);
+        if (namespace == null) {
+            return Page.merge(books.ask(cluster, null, best), paging);
+        }
+        Found<List<Row<Recommendation>>> found = books.inNamespace(
+                new NamespaceKey(cluster, namespace),
+                scope -> best.among(
+                        scope
+                                .store()
+                                .samples()
+                                .rows(SampleKeys.recommendations(cluster).under(namespace))
+                                .stream()));
+        return Page.merge(List.of(new Rows<>(found.value(), found.freshness())), paging);
     }
 }

@@ -3,6 +3,7 @@ package io.podledger.aggregate.query;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.Balance;
+import io.podledger.aggregate.ledger.Subject;
 import io.podledger.model.AppRef;
 import io.podledger.model.event.Source;
 import io.podledger.model.output.Consumption;
@@ -69,15 +70,45 @@ public record Report(
             @Nullable String cluster,
             @Nullable String namespace,
             @Nullable String team,
-            @JsonUnwrapped @Nullable AppRef application,
+            @Nullable String group,
+            @Nullable String kind,
+            @Nullable String name,
             @Nullable String pod,
             @Nullable String uid,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unattributed) {
         static final Comparator<Owner> ORDER = Comparator.comparing(Owner::unattributed)
                 .thenComparing(owner -> Stream.of(
-                                owner.cluster, owner.namespace, owner.team, owner.application, owner.pod, owner.uid)
+                                owner.cluster, owner.namespace, owner.team, owner.application(), owner.pod, owner.uid)
                         .map(String::valueOf)
                         .collect(Collectors.joining("\0")));
+
+        static Owner of(String cluster, @Nullable String namespace, boolean unattributed) {
+            return new Owner(cluster, namespace, null, null, null, null, null, null, unattributed);
+        }
+
+        static Owner ofTeam(@Nullable String team) {
+            return new Owner(null, null, team, null, null, null, null, null, team == null);
+        }
+
+        /** An application, a parent or a pod. */
+        static Owner of(String cluster, Subject subject) {
+            AppRef named = subject.application();
+            boolean pod = subject.type() == Subject.Type.POD;
+            return new Owner(
+                    cluster,
+                    subject.namespace(),
+                    null,
+                    named.group(),
+                    named.kind(),
+                    named.name(),
+                    pod ? subject.podName() : null,
+                    pod ? subject.podUid() : null,
+                    false);
+        }
+
+        public @Nullable AppRef application() {
+            return group == null || kind == null || name == null ? null : new AppRef(group, kind, name);
+        }
     }
 
     public record Item(

@@ -13,14 +13,18 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** How one cluster stands on one partition. Read it before the figures, so that it never claims too much. */
-record Standing(ClusterEntry entry, Tally tally) {
+record Standing(
+        String cluster,
+        ClusterEntry entry,
+        Tally tally,
+        @Nullable Long standbyLag) {
     /** Beyond this, a ledger's clock that is ahead of ours says nothing about how fresh it is. */
     private static final Duration MAX_LEAD = Duration.ofMinutes(5);
 
     static @Nullable Standing find(Replica store, String cluster) {
         Tally tally = store.get(Keys.tally(cluster));
         ClusterEntry entry = store.get(Keys.CLUSTERS.key(cluster));
-        return entry == null || tally == null ? null : new Standing(entry, tally);
+        return entry == null || tally == null ? null : new Standing(cluster, entry, tally, store.standbyLag());
     }
 
     static Standing requireSynced(Replica store, String cluster) {
@@ -45,11 +49,12 @@ record Standing(ClusterEntry entry, Tally tally) {
                         || tally.clock().isAfter(now.plus(MAX_LEAD)));
     }
 
-    Freshness freshness(Instant now, @Nullable String namespace) {
+    Freshness freshness(Viewer viewer, @Nullable String namespace) {
+        Instant now = viewer.now();
         var staleKinds = new TreeMap<GroupKind, KindStatus>();
-        boolean stale = isSilent(now);
+        boolean stale = isSilent(now) || standbyLag != null;
         for (var watch : entry.watches().entrySet()) {
-            KindStatus status = watch.getValue().status();
+            KindStatus status = viewer.grant().narrow(cluster, watch.getValue().status());
             if (namespace == null ? status.isStale() : status.isStaleIn(namespace)) {
                 staleKinds.put(watch.getKey(), status);
                 stale |= watch.getValue().outdates(namespace);
@@ -57,6 +62,11 @@ record Standing(ClusterEntry entry, Tally tally) {
         }
         long age = Math.max(0, Duration.between(tally.clock(), now).toSeconds());
         return new Freshness(
-                tally.clock(), age, stale, staleKinds, entry.source().origin());
+                tally.clock(),
+                age,
+                stale,
+                staleKinds,
+                standbyLag,
+                entry.source().origin());
     }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.measure.PollEntry;
 import io.podledger.aggregate.measure.SampleKeys;
 import io.podledger.aggregate.store.Row;
@@ -21,8 +22,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How every cluster's books stand. This answers even while the figures cannot. */
@@ -37,6 +43,7 @@ public final class StatusQueries {
      */
     public record Status(boolean ready, @Nullable String detail, List<ClusterStatus> clusters) {}
 
+    /** The counts are of the whole cluster, and so absent for a token that is for only part of it. */
     public record ClusterStatus(
             String cluster,
             boolean synced,
@@ -47,24 +54,49 @@ public final class StatusQueries {
             @Nullable Long clockSkewSeconds,
             List<KindLine> kinds,
             @Nullable MetricsLine metrics,
-            long unreadable,
-            long inferredDeletions,
+            @Nullable Long unreadable,
+            @Nullable Long inferredDeletions,
             List<Blind> blindIntervals,
             List<PartitionLine> partitions) {}
 
-    public record KindLine(GroupKind kind, @JsonUnwrapped KindStatus status, long objects) {}
+    public record KindLine(
+            GroupKind kind,
+            @JsonUnwrapped KindStatus status,
+            @Nullable Long objects) {}
 
     /** How the last poll of the metrics API went. */
-    public record MetricsLine(Sampling.Mode mode, Sampling.State state, Instant polledAt, long pods) {}
+    public record MetricsLine(
+            Sampling.Mode mode,
+            Sampling.State state,
+            Instant polledAt,
+            @Nullable Long pods) {}
 
-    public record PartitionLine(int partition, long offset, Instant asOf, boolean synced) {}
+    public record PartitionLine(int partition, @Nullable Long offset, Instant asOf, boolean synced) {}
 
-    private record Part(
-            String cluster,
+    record Part(
             int partition,
             Standing standing,
             List<BlindInterval> blind,
             @Nullable PollEntry poll) {}
+
+    record Standings() implements Ask<List<Part>> {
+        @Override
+        public List<Part> run(Replica store, Viewer viewer) {
+            return store.rows(Keys.CLUSTERS).stream()
+                    .map(Row::name)
+                    .filter(viewer.grant()::sees)
+                    .map(cluster -> new Part(
+                            store.partition(),
+                            requireNonNull(Standing.find(store, cluster)),
+                            store
+                                    .rows(Keys.blindIntervals(cluster), null, RECENT_BLIND_INTERVALS * Kind.ALL.size())
+                                    .stream()
+                                    .map(Row::value)
+                                    .toList(),
+                            store.samples().get(SampleKeys.poll(cluster))))
+                    .toList();
+        }
+    }
 
     private final Books books;
 
@@ -75,10 +107,12 @@ public final class StatusQueries {
     public Status status() {
         var clusters = new TreeMap<String, List<Part>>();
         String detail = null;
-        for (int partition = 0; partition < books.partitions().count(); partition++) {
+        for (var answer : IntStream.range(0, books.partitions().count())
+                .mapToObj(partition -> books.partitions().ask(partition, new Standings(), books.viewer()))
+                .toList()) {
             try {
-                parts(partition)
-                        .forEach(part -> clusters.computeIfAbsent(part.cluster, name -> new ArrayList<>())
+                Books.await(answer)
+                        .forEach(part -> clusters.computeIfAbsent(part.standing.cluster(), name -> new ArrayList<>())
                                 .add(part));
             } catch (Failure e) {
                 detail = e.getMessage();
@@ -97,65 +131,79 @@ public final class StatusQueries {
         return new Status(detail == null, detail, lines);
     }
 
-    private List<Part> parts(int partition) {
-        return books.partitions()
-                .read(
-                        partition,
-                        store -> store.rows(Keys.CLUSTERS).stream()
-                                .map(row -> new Part(
-                                        row.name(),
-                                        partition,
-                                        requireNonNull(Standing.find(store, row.name())),
-                                        store
-                                                .rows(
-                                                        Keys.blindIntervals(row.name()),
-                                                        null,
-                                                        RECENT_BLIND_INTERVALS * Kind.ALL.size())
-                                                .stream()
-                                                .map(Row::value)
-                                                .toList(),
-                                        store.samples().get(SampleKeys.poll(row.name()))))
-                                .toList());
+    /**
+     * Why this instance should get no requests. It needs only the nearest partition that answers: if one instance's
+     * fault or one new cluster made all of them unready, nothing could be asked at all.
+     */
+    public Optional<String> whyNotReady() {
+        String why = "";
+        for (int partition : books.partitions().nearestFirst()) {
+            try {
+                List<Part> parts = Books.await(books.partitions().ask(partition, new Standings(), books.viewer()));
+                return parts.stream().anyMatch(part -> part.standing.isSynced())
+                        ? Optional.empty()
+                        : Optional.of("no cluster has finished its first sync");
+            } catch (Failure e) {
+                why = String.valueOf(e.getMessage());
+            }
+        }
+        return Optional.of(why);
     }
 
     private ClusterStatus merge(List<Part> parts) {
         Instant now = books.now();
+        String cluster = parts.get(0).standing.cluster();
+        LongFunction<@Nullable Long> count =
+                value -> books.grant().onlyNamespaces(cluster).isPresent() ? null : Long.valueOf(value);
         List<Standing> standings = parts.stream().map(Part::standing).toList();
         ClusterEntry slowest = standings.stream()
                 .map(Standing::entry)
                 .min(Comparator.comparing(ClusterEntry::epoch))
                 .orElseThrow();
         List<Blind> blind = Blind.merge(parts.stream().flatMap(part -> part.blind.stream()));
+        Source source = slowest.source();
         return new ClusterStatus(
-                parts.get(0).cluster,
+                cluster,
                 parts.size() == books.partitions().count() && standings.stream().allMatch(Standing::isSynced),
                 standings.stream().allMatch(standing -> standing.entry().isRetired()),
                 standings.stream()
-                        .map(standing -> standing.freshness(now, null))
+                        .map(standing -> standing.freshness(books.viewer(), null))
                         .reduce(Freshness::and)
                         .orElseThrow(),
                 slowest.epoch(),
-                slowest.source(),
+                new Source(
+                        source.ingester(),
+                        source.origin(),
+                        source.clusterUid(),
+                        source.partitions(),
+                        books.grant().narrow(cluster, source.namespaces()),
+                        source.teamLabel()),
                 slowest.clockSkewSeconds(),
-                kinds(standings, now),
-                metrics(parts, now),
-                standings.stream()
-                        .mapToLong(standing -> standing.tally().unreadable())
-                        .sum(),
-                standings.stream()
-                        .mapToLong(standing -> standing.tally().inferredDeletions())
-                        .sum(),
+                kinds(standings, now).entrySet().stream()
+                        .map(kind -> new KindLine(
+                                kind.getKey(),
+                                books.grant().narrow(cluster, kind.getValue()),
+                                count.apply(
+                                        sum(standings, tally -> tally.objects().getOrDefault(kind.getKey(), 0L)))))
+                        .toList(),
+                metrics(parts, now, count),
+                count.apply(sum(standings, Tally::unreadable)),
+                count.apply(sum(standings, Tally::inferredDeletions)),
                 blind.subList(Math.max(0, blind.size() - RECENT_BLIND_INTERVALS), blind.size()),
                 parts.stream()
                         .map(part -> new PartitionLine(
                                 part.partition,
-                                part.standing.tally().offset(),
+                                count.apply(part.standing.tally().offset()),
                                 part.standing.tally().clock(),
                                 part.standing.isSynced()))
                         .toList());
     }
 
-    private static @Nullable MetricsLine metrics(List<Part> parts, Instant now) {
+    private static long sum(List<Standing> standings, ToLongFunction<Tally> figure) {
+        return standings.stream().map(Standing::tally).mapToLong(figure).sum();
+    }
+
+    private static @Nullable MetricsLine metrics(List<Part> parts, Instant now, LongFunction<@Nullable Long> count) {
         return parts.stream()
                 .map(Part::poll)
                 .filter(Objects::nonNull)
@@ -166,25 +214,21 @@ public final class StatusQueries {
                         poll.mode(),
                         poll.polledAt().plus(PodSample.LIFETIME).isBefore(now) ? Sampling.State.SILENT : poll.state(),
                         poll.polledAt(),
-                        poll.sampledPods()))
+                        count.apply(poll.sampledPods())))
                 .orElse(null);
     }
 
-    private static List<KindLine> kinds(List<Standing> standings, Instant now) {
-        var lines = new TreeMap<GroupKind, KindLine>();
+    private static Map<GroupKind, KindStatus> kinds(List<Standing> standings, Instant now) {
+        var lines = new TreeMap<GroupKind, KindStatus>();
         for (Standing standing : standings) {
             standing.entry().kinds().forEach((kind, reported) -> {
                 KindStatus status = standing.isSilent(now) && reported.equals(KindStatus.LIVE)
                         ? KindStatus.stale(
                                 KindStatus.Reason.SILENT, standing.tally().clock())
                         : reported;
-                lines.merge(
-                        kind,
-                        new KindLine(kind, status, standing.tally().objects().getOrDefault(kind, 0L)),
-                        (one, other) -> new KindLine(
-                                kind, one.status.isStale() ? one.status : other.status, one.objects + other.objects));
+                lines.merge(kind, status, (one, other) -> one.isStale() ? one : other);
             });
         }
-        return List.copyOf(lines.values());
+        return lines;
     }
 }

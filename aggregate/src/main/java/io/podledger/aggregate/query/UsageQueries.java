@@ -3,6 +3,8 @@ package io.podledger.aggregate.query;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
@@ -10,10 +12,13 @@ import io.podledger.model.NamespaceKey;
 import io.podledger.model.output.ApplicationRecord;
 import io.podledger.model.output.Figures;
 import io.podledger.model.output.NamespaceRecord;
+import io.podledger.model.sample.Use;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What namespaces and their applications hold now, and what they use. */
@@ -32,6 +37,38 @@ public final class UsageQueries {
             Figures.Capped restOfNamespace,
             Figures.Capped total) {}
 
+    record Stored(
+            String namespace,
+            NamespaceEntry entry,
+            @Nullable Use use) {
+        Measured<NamespaceRecord> shown(String cluster, Instant now) {
+            return new Measured<>(
+                    entry.toRecord(new NamespaceKey(cluster, namespace)), use == null ? null : use.shownAt(now));
+        }
+    }
+
+    record Namespaces(String cluster, Paging paging) implements Ask<Rows<Stored>> {
+        @Override
+        public Rows<Stored> run(Replica replica, Viewer viewer) {
+            Freshness freshness = new Books.FreshnessOf(cluster, null).run(replica, viewer);
+            Range<NamespaceEntry> all = Keys.namespaces(cluster);
+            List<Row<NamespaceEntry>> rows = viewer.grant()
+                    .onlyNamespaces(cluster)
+                    .map(names -> names.stream()
+                            .filter(paging::isAhead)
+                            .flatMap(name -> Stream.ofNullable(replica.get(all.key(name)))
+                                    .map(entry -> new Row<>(name, entry)))
+                            .toList())
+                    .orElseGet(() -> replica.rows(all, paging.after(), paging.probe()));
+            var measures = new Measures(replica, cluster, viewer.now());
+            return new Rows<>(
+                    rows.stream()
+                            .map(row -> new Row<>(row.name(), measures.namespace(row.name(), row.value())))
+                            .toList(),
+                    freshness);
+        }
+    }
+
     private final Books books;
 
     public UsageQueries(Books books) {
@@ -39,21 +76,13 @@ public final class UsageQueries {
     }
 
     public Page<Measured<NamespaceRecord>> namespaces(String cluster, Paging paging) {
-        return Page.merge(
-                books.inCluster(cluster, store -> {
-                    var measures = new Measures(store, cluster, books.now());
-                    return store.rows(Keys.namespaces(cluster), paging.after(), paging.probe()).stream()
-                            .map(row -> new Row<>(
-                                    row.name(),
-                                    measures.namespace(row.value().toRecord(new NamespaceKey(cluster, row.name())))))
-                            .toList();
-                }),
-                paging);
+        Instant now = books.now();
+        return Page.merge(books.ask(cluster, null, new Namespaces(cluster, paging)), paging)
+                .map(stored -> stored.shown(cluster, now));
     }
 
     public Found<Measured<NamespaceRecord>> namespace(NamespaceKey key) {
-        return books.inNamespace(
-                key, scope -> measures(scope).namespace(scope.entry().toRecord(key)));
+        return books.inNamespace(key, this::measured);
     }
 
     /** A list of one namespace, with all its applications. */
@@ -63,7 +92,7 @@ public final class UsageQueries {
                 first -> Books.withApplications(first, first.applications(), null, (scope, cursor) -> {
                     Measures measures = measures(scope);
                     return new NamespaceView(
-                            measures.namespace(scope.entry().toRecord(key)),
+                            measured(scope),
                             cursor.take(Integer.MAX_VALUE).stream()
                                     .map(row -> measures.application(row.value().toRecord(key)))
                                     .toList());
@@ -77,7 +106,7 @@ public final class UsageQueries {
                         first ->
                                 Books.withApplications(first, first.applications(), paging.after(), (scope, cursor) -> {
                                     Page<ApplicationEntry> page = Page.merge(
-                                            List.of(new Found<>(cursor.take(paging.probe()), scope.freshness())),
+                                            List.of(new Rows<>(cursor.take(paging.probe()), scope.freshness())),
                                             paging);
                                     Figures total = scope.entry().figures();
                                     Figures rest = page.items().stream()
@@ -106,6 +135,12 @@ public final class UsageQueries {
                             measures(scope).application(entry.toRecord(key)),
                             scope.entry().figures().minus(entry.figures()).capped());
                 }));
+    }
+
+    private Measured<NamespaceRecord> measured(Books.Scope scope) {
+        return measures(scope)
+                .namespace(scope.key().namespace(), scope.entry())
+                .shown(scope.key().cluster(), books.now());
     }
 
     private Measures measures(Books.Scope scope) {

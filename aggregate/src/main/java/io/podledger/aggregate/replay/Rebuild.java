@@ -6,7 +6,7 @@ import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.replay.LiveTopics.Place;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.aggregate.streams.LedgerStreams;
+import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
@@ -75,7 +75,7 @@ public final class Rebuild {
         IntFunction<Map<String, Object>> state =
                 partition -> replay.store(partition).entries();
         reconcile(
-                LedgerStreams.changelog(tails.prefix()),
+                StreamsSettings.changelog(tails.prefix()),
                 state,
                 (partition, key, value) -> requireRecomputed(replay.store(partition), key, value));
         int stateWrites = writes.size();
@@ -145,11 +145,11 @@ public final class Rebuild {
     }
 
     private Map<Integer, Long> stoppedAt(Admin admin) {
-        String group = LedgerStreams.group(tails.prefix());
+        String group = StreamsSettings.group(tails.prefix());
         if (!await(admin.describeConsumerGroups(List.of(group)).all()).values().stream()
                 .allMatch(description -> description.members().isEmpty())) {
             throw Failure.unavailable(
-                    "stop every `podledger serve` first; one that has just stopped counts as running for 10 s more");
+                    "stop every `podledger serve` first; one that was killed counts as running for 6 s more");
         }
         var offsets = new HashMap<Integer, Long>();
         await(admin.listConsumerGroupOffsets(group, new ListConsumerGroupOffsetsOptions().requireStable(true))
@@ -165,9 +165,9 @@ public final class Rebuild {
     @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
     private void commit() {
         var config = new HashMap<>(tails.client());
-        config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, LedgerStreams.group(tails.prefix()) + "-rebuild");
+        config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, StreamsSettings.group(tails.prefix()) + "-rebuild");
         config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, TRANSACTION_MILLIS);
-        config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LedgerStreams.MAX_ENTRY_BYTES);
+        config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, StreamsSettings.MAX_ENTRY_BYTES);
         config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
         try (var producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer())) {
             producer.initTransactions();

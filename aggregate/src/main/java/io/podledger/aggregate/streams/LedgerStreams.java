@@ -1,116 +1,150 @@
 package io.podledger.aggregate.streams;
 
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.podledger.aggregate.ledger.Keeping;
+import io.podledger.aggregate.query.Gauges;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.Replica;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
-import java.nio.file.Path;
+import io.podledger.model.Topic;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.producer.ProducerConfig;
+import java.util.stream.Stream;
+import org.apache.kafka.common.MetricName;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
-import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.StreamsMetadata;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
-import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.jspecify.annotations.Nullable;
 
-/** Runs the topology exactly once, and lets queries read what it has committed. */
+/** Runs the topology exactly once, and lets queries read what this instance has committed. */
 public final class LedgerStreams implements Partitions, AutoCloseable {
-    /**
-     * How to run.
-     *
-     * @param client properties for every Kafka client
-     * @param instance names this instance across restarts, so that it gets its partitions back without a wait
-     */
-    public record Settings(
-            Map<String, Object> client,
-            String prefix,
-            int partitions,
-            Keeping keeping,
-            Path stateDir,
-            String instance) {}
-
-    /** Before compression, which is when the producer checks. The broker's limit applies after it. */
-    public static final int MAX_ENTRY_BYTES = 16 << 20;
+    private static final Duration STUCK_AFTER = Duration.ofMinutes(5);
+    private static final Set<String> THREAD_METRICS = Set.of(
+            "process-ratio",
+            "commit-ratio",
+            "commit-latency-avg",
+            "commit-rate",
+            "active-restoring-tasks",
+            "standby-updating-tasks");
 
     private final KafkaStreams streams;
-    private final int partitions;
+    private final StreamsSettings settings;
+    private final Standbys standbys = new Standbys();
 
     /** After a fatal error nothing more is processed. */
-    public LedgerStreams(Settings settings, MeterRegistry meters, Consumer<Throwable> onFatal) {
-        partitions = settings.partitions;
+    public LedgerStreams(StreamsSettings settings, MeterRegistry meters, Consumer<Throwable> onFatal) {
+        this.settings = settings;
         streams = new KafkaStreams(
-                LedgerTopology.build(settings.prefix, partitions, settings.keeping, meters),
-                new StreamsConfig(config(settings)));
+                LedgerTopology.build(settings.prefix(), settings.partitions(), settings.keeping(), meters),
+                settings.toConfig());
+        streams.setStandbyUpdateListener(standbys);
+        Counter rebalances = meters.counter("podledger.streams.rebalances");
+        streams.setStateListener(
+                (state, before) -> rebalances.increment(state == KafkaStreams.State.REBALANCING ? 1 : 0));
         streams.setUncaughtExceptionHandler(error -> {
             onFatal.accept(error);
-            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+            return StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
-    }
-
-    public static String group(String prefix) {
-        return prefix + "aggregate";
-    }
-
-    public static String changelog(String prefix) {
-        return group(prefix) + "-" + LedgerTopology.STORE + "-changelog";
-    }
-
-    private static Map<String, Object> config(Settings settings) {
-        var config = new HashMap<String, Object>();
-        config.put(StreamsConfig.STATE_DIR_CONFIG, settings.stateDir.toString());
-        config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreTuning.class);
-        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 50);
-        // Events do not wait for samples that are still being fetched.
-        config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1L);
-        config.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), MAX_ENTRY_BYTES);
-        config.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 5);
-        config.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
-        config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), settings.instance);
-        config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 10_000);
-        config.putAll(settings.client);
-        // The guarantees rest on these, so they come last.
-        config.put(StreamsConfig.APPLICATION_ID_CONFIG, group(settings.prefix));
-        config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
-        config.put("enable.transactional.statestores", true);
-        config.put("default.interactive.query.isolation.level", "READ_COMMITTED");
-        return config;
     }
 
     public void start() {
         streams.start();
     }
 
+    /** It has not stopped, and its loop still comes round to poll. */
     public boolean isAlive() {
-        return !streams.state().hasStartedOrFinishedShuttingDown();
+        return !streams.state().hasStartedOrFinishedShuttingDown()
+                && metrics()
+                        .noneMatch(metric -> metric.name.name().equals("last-poll-seconds-ago")
+                                && isMainConsumers(metric.name)
+                                && metric.value > STUCK_AFTER.toSeconds());
+    }
+
+    public String address() {
+        return settings.address();
     }
 
     @Override
     public int count() {
-        return partitions;
+        return settings.partitions();
     }
 
     @Override
     public int partitionOf(NamespaceKey key) {
-        return Murmur2.partition(key.toString(), partitions);
+        return Murmur2.partition(key.toString(), count());
+    }
+
+    /** The address of the partition's owner, as of the last rebalance that this instance was in. */
+    public Optional<String> owner(int partition) {
+        return holders(partition, StreamsMetadata::topicPartitions).findFirst();
+    }
+
+    public List<String> standbys(int partition) {
+        return holders(partition, StreamsMetadata::standbyTopicPartitions).toList();
+    }
+
+    public boolean owns(int partition) {
+        return owner(partition).filter(address()::equals).isPresent();
+    }
+
+    private Stream<String> holders(int partition, Function<StreamsMetadata, Set<TopicPartition>> held) {
+        var events = new TopicPartition(Topic.EVENTS.named(settings.prefix()), partition);
+        try {
+            return List.copyOf(streams.metadataForAllStreamsClients()).stream()
+                    .filter(instance -> held.apply(instance).contains(events))
+                    .map(instance -> (instance.host().contains(":") ? "[" + instance.host() + "]" : instance.host())
+                            + ":" + instance.port());
+        } catch (InvalidStateStoreException | IllegalStateException e) {
+            // It has not started, or is stopping.
+            return Stream.empty();
+        }
     }
 
     @Override
     public <T> T read(int partition, Function<Replica, T> query) {
+        return read(partition, null, query);
+    }
+
+    /** The same partitions, with a standby copy answering where this instance is not the owner. */
+    public Partitions orStandbys() {
+        return new Partitions() {
+            @Override
+            public int count() {
+                return LedgerStreams.this.count();
+            }
+
+            @Override
+            public int partitionOf(NamespaceKey key) {
+                return LedgerStreams.this.partitionOf(key);
+            }
+
+            @Override
+            public <T> T read(int partition, Function<Replica, T> query) {
+                return LedgerStreams.this.read(partition, standbys.lags().get(partition), query);
+            }
+        };
+    }
+
+    private <T> T read(int partition, @Nullable Long standbyLag, Function<Replica, T> query) {
         try {
+            boolean standby = standbyLag != null;
             return query.apply(new Replica(
                     partition,
-                    store(LedgerTopology.STORE, partition),
-                    store(LedgerTopology.SAMPLES_STORE, partition),
-                    null));
+                    store(LedgerTopology.STORE, partition, standby),
+                    store(LedgerTopology.SAMPLES_STORE, partition, standby),
+                    standbyLag));
         } catch (InvalidStateStoreException e) {
             throw moving(partition);
         } catch (IllegalStateException e) {
@@ -119,18 +153,66 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         }
     }
 
-    private StoreReader store(String name, int partition) {
-        return new EncodedReader(streams.store(
-                StoreQueryParameters.fromNameAndType(name, QueryableStoreTypes.<String, byte[]>keyValueStore())
-                        .withPartition(partition)));
+    private StoreReader store(String name, int partition, boolean standby) {
+        var parameters = StoreQueryParameters.fromNameAndType(name, QueryableStoreTypes.<String, byte[]>keyValueStore())
+                .withPartition(partition);
+        return new EncodedReader(streams.store(standby ? parameters.enableStaleStores() : parameters));
     }
 
     private static Failure moving(int partition) {
         return Failure.unavailable("partition " + partition + " is being restored or moved");
     }
 
+    /** The few of Streams' own thousands of metrics that tell how this instance is doing. */
+    public List<Gauges.Point> gauges() {
+        var points = new ArrayList<Gauges.Point>();
+        points.add(
+                new Gauges.Point("streams_running", List.of(), streams.state() == KafkaStreams.State.RUNNING ? 1 : 0));
+        standbys.lags()
+                .forEach((partition, lag) -> points.add(new Gauges.Point(
+                        "standby_lag_records", List.of("partition", partition.toString()), (double) lag)));
+        metrics().forEach(metric -> {
+            MetricName name = metric.name;
+            Map<String, String> tags = name.tags();
+            if (name.name().equals("records-lag") && isMainConsumers(name)) {
+                points.add(new Gauges.Point(
+                        "lag_records",
+                        List.of(
+                                "topic",
+                                String.valueOf(tags.get("topic")).endsWith("events") ? "events" : "samples",
+                                "partition",
+                                String.valueOf(tags.get("partition"))),
+                        metric.value));
+            } else if (THREAD_METRICS.contains(name.name())
+                    && name.group().matches("stream-(thread|state-updater)-metrics")) {
+                points.add(new Gauges.Point(
+                        "streams_" + name.name().replace('-', '_'),
+                        List.of("thread", String.valueOf(tags.get("thread-id")).replaceFirst(".*-", "")),
+                        metric.value));
+            }
+        });
+        return points;
+    }
+
+    private record Reading(MetricName name, double value) {}
+
+    private Stream<Reading> metrics() {
+        return streams.metrics().values().stream()
+                .filter(metric -> !metric.metricName().group().equals("stream-state-metrics"))
+                .flatMap(metric -> metric.metricValue() instanceof Number value && Double.isFinite(value.doubleValue())
+                        ? Stream.of(new Reading(metric.metricName(), value.doubleValue()))
+                        : Stream.empty());
+    }
+
+    private static boolean isMainConsumers(MetricName name) {
+        return !name.tags().getOrDefault("client-id", "").endsWith("restore-consumer");
+    }
+
+    /** Leaves the group, so that the others take over without waiting for its session to run out. */
     @Override
     public void close() {
-        streams.close(Duration.ofSeconds(20));
+        streams.close(org.apache.kafka.streams.CloseOptions.timeout(Duration.ofSeconds(20))
+                .withGroupMembershipOperation(
+                        org.apache.kafka.streams.CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
     }
 }

@@ -1,15 +1,39 @@
 package io.podledger.aggregate.streams;
 
-import java.util.Map;
-import org.apache.kafka.streams.state.RocksDBConfigSetter;
-import org.rocksdb.CompressionType;
-import org.rocksdb.Options;
+import static java.util.Objects.requireNonNull;
 
-/** Streams turns RocksDB's compression off, and neighbouring entries here are nearly alike. */
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.streams.state.RocksDBConfigSetter;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.WriteBufferManager;
+
+/** Gives all of a process's stores one budget of memory, outside the heap, however many partitions it has. */
 public final class StoreTuning implements RocksDBConfigSetter {
+    static final String BYTES_CONFIG = "podledger.store.memory.bytes";
+
+    private record Budget(org.rocksdb.Cache cache, WriteBufferManager buffers) {}
+
+    /** Never closed: Streams makes a setter for each store, and they come and go. */
+    private static final Map<Long, Budget> BUDGETS = new ConcurrentHashMap<>();
+
     @Override
     public void setConfig(String store, Options options, Map<String, Object> config) {
-        options.setCompressionType(CompressionType.LZ4_COMPRESSION);
+        long bytes = (Long) requireNonNull(config.get(BYTES_CONFIG));
+        Budget budget = BUDGETS.computeIfAbsent(bytes, total -> {
+            var cache = new LRUCache(total, -1, false, 0.1);
+            return new Budget(cache, new WriteBufferManager(total / 2, cache));
+        });
+        var table = (BlockBasedTableConfig) options.tableFormatConfig();
+        options.setTableFormatConfig(table.setBlockCache(budget.cache)
+                .setCacheIndexAndFilterBlocks(true)
+                .setCacheIndexAndFilterBlocksWithHighPriority(true)
+                .setPinL0FilterAndIndexBlocksInCache(true));
+        options.setWriteBufferManager(budget.buffers);
+        // Streams turns compression off, and neighbouring entries here are nearly alike.
+        options.setCompressionType(org.rocksdb.CompressionType.LZ4_COMPRESSION);
     }
 
     @Override

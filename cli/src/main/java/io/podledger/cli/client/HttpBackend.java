@@ -16,11 +16,12 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.URLEncoder;
 import java.net.UnknownHostException;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.TreeMap;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** Asks a running podledger. It uses HttpURLConnection, which starts far faster than the newer client. */
 public final class HttpBackend implements Backend {
@@ -28,7 +29,17 @@ public final class HttpBackend implements Backend {
 
     private final String server;
 
-    public HttpBackend(String given) {
+    private final @Nullable String token;
+    private final @Nullable SSLContext trust;
+    private final boolean stale;
+
+    public HttpBackend(String given, @Nullable String token, @Nullable SSLContext trust, boolean stale) {
+        this.token = token == null ? null : token.strip();
+        this.trust = trust;
+        this.stale = stale;
+        if (this.token != null && !this.token.matches("\\p{Graph}+")) {
+            throw Failure.badInput("the token must be one word");
+        }
         String url = (given.contains("://") ? given : "http://" + given).replaceAll("/+$", "");
         boolean valid;
         try {
@@ -81,18 +92,18 @@ public final class HttpBackend implements Backend {
     }
 
     private HttpURLConnection open(Route route, Map<String, String> parameters) throws IOException {
-        String path = route.path();
-        var query = new StringJoiner("&", "?", "").setEmptyValue("");
-        for (var parameter : new TreeMap<>(parameters).entrySet()) {
-            String value = URLEncoder.encode(parameter.getValue(), UTF_8).replace("+", "%20");
-            if (route.parameters().contains(parameter.getKey())) {
-                query.add(parameter.getKey() + "=" + value);
-            } else {
-                path = path.replace("{" + parameter.getKey() + "}", value);
-            }
+        var asked = new HashMap<>(parameters);
+        asked.putAll(stale ? Map.of("stale", "true") : Map.of());
+        var connection = (HttpURLConnection)
+                URI.create(server + route.target(asked)).toURL().openConnection();
+        // A redirect could take the token elsewhere.
+        connection.setInstanceFollowRedirects(false);
+        if (token != null) {
+            connection.setRequestProperty("Authorization", "Bearer " + token);
         }
-        var connection =
-                (HttpURLConnection) URI.create(server + path + query).toURL().openConnection();
+        if (trust != null && connection instanceof HttpsURLConnection secure) {
+            secure.setSSLSocketFactory(trust.getSocketFactory());
+        }
         connection.setConnectTimeout(5_000);
         connection.setReadTimeout(60_000);
         return connection;
@@ -128,7 +139,9 @@ public final class HttpBackend implements Backend {
 
     private Failure unreachable(IOException error) {
         String why = error instanceof UnknownHostException ? "unknown host" : Failure.rootMessage(error);
-        return Failure.unavailable(
-                "cannot reach " + server + " (" + why + "): start `podledger up`, or give --server URL");
+        return Failure.unavailable("cannot reach " + server + " (" + why + "): "
+                + (error instanceof javax.net.ssl.SSLHandshakeException
+                        ? "check --certificate-authority"
+                        : "start `podledger up`, or give --server URL"));
     }
 }

@@ -37,10 +37,13 @@ public final class StatusView implements View {
             if (metrics.isObject()) {
                 out.println("Metrics: " + Text.printable(describe(metrics)));
             }
+            if (cluster.has("unreadable")) {
+                out.printf(
+                        "%s unreadable objects, %s inferred deletions, ",
+                        cluster.get("unreadable"), cluster.get("inferredDeletions"));
+            }
             out.printf(
-                    "%s unreadable objects, %s inferred deletions, %s recent blind intervals%n%n",
-                    cluster.path("unreadable").asText(),
-                    cluster.path("inferredDeletions").asText(),
+                    "%s recent blind intervals%n%n",
                     cluster.path("blindIntervals").size());
             new Table(KINDS, cluster.path("kinds")).print(out);
             out.println();

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -27,6 +28,11 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     /** Returns when the broker is ready. It has the port that it had last time, if that is free. */
     public EmbeddedBroker(DataDir data) {
+        this(data, config -> {});
+    }
+
+    /** With a last word on its settings. */
+    public EmbeddedBroker(DataDir data, Consumer<Properties> adjust) {
         Path logs = data.path().resolve("kafka");
         int port = Integer.parseInt(data.remember(
                 "kafka-port", last -> String.valueOf(freePort(last.matches("\\d{1,5}") ? Integer.parseInt(last) : 0))));
@@ -34,8 +40,9 @@ public final class EmbeddedBroker implements AutoCloseable {
         if (!Files.exists(logs.resolve("meta.properties"))) {
             format(logs);
         }
-        server = new KafkaRaftServer(
-                KafkaConfig.fromProps(config(logs, new Address(Address.LOOPBACK, freePort(0))), false), Time.SYSTEM);
+        Properties config = config(logs, new Address(Address.LOOPBACK, freePort(0)));
+        adjust.accept(config);
+        server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
         server.startup();
     }
 

@@ -14,6 +14,9 @@ import org.slf4j.LoggerFactory;
 public final class Lifetime implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lifetime.class);
 
+    private static final int CLOSE_SECONDS = 45;
+    private static final int FAILED = 3;
+
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private final CountDownLatch closed = new CountDownLatch(1);
@@ -30,7 +33,15 @@ public final class Lifetime implements AutoCloseable {
 
     /** May be called from any thread. */
     public void fail(Throwable error) {
-        ended.completeExceptionally(error);
+        if (ended.completeExceptionally(error)) {
+            // Whatever failed may also keep a part from closing.
+            CompletableFuture.delayedExecutor(CLOSE_SECONDS, TimeUnit.SECONDS).execute(() -> {
+                if (closed.getCount() > 0) {
+                    LOG.error("Gave up waiting for a clean stop after: {}", Failure.rootMessage(error));
+                    Runtime.getRuntime().halt(FAILED);
+                }
+            });
+        }
     }
 
     /** False if the service was stopped first. Throws what made it fail. */
@@ -51,10 +62,13 @@ public final class Lifetime implements AutoCloseable {
     }
 
     private void stopAndWait() {
-        ended.complete(true);
+        boolean signalled = closed.getCount() > 0 && ended.complete(true);
         try {
-            if (!closed.await(45, TimeUnit.SECONDS)) {
+            if (!closed.await(CLOSE_SECONDS, TimeUnit.SECONDS)) {
                 LOG.error("Gave up waiting for a clean stop");
+            } else if (signalled) {
+                // Otherwise the exit code is the signal's, which a supervisor takes for a failure.
+                Runtime.getRuntime().halt(0);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

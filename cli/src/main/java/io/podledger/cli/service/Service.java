@@ -6,17 +6,19 @@ import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.streams.LedgerStreams;
+import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.aggregate.streams.Tail;
+import io.podledger.api.Endpoint;
 import io.podledger.api.EventStreams;
+import io.podledger.api.Fleet;
 import io.podledger.api.HttpServer;
 import io.podledger.api.LedgerRoutes;
+import io.podledger.api.Peers;
 import io.podledger.api.Probes;
 import io.podledger.api.Queries;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.kafka.Ingester;
-import io.podledger.model.Failure;
 import io.podledger.writeback.Write;
 import io.podledger.writeback.Writeback;
 import java.nio.file.Path;
@@ -29,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of one process. Each is started by a call, and all stop with the lifetime. */
 public final class Service {
+    /** How this process takes part in keeping the books. */
+    public record Instance(Keeping keeping, Address address, int standbys, long storeMemoryBytes, Peers peers) {}
+
     private final Lifetime lifetime;
     private final InstantSource clock;
     private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -73,38 +78,37 @@ public final class Service {
         return started;
     }
 
-    public Queries aggregate(Kafka kafka, Keeping keeping, DataDir data) {
+    public Queries aggregate(Kafka kafka, Instance options, DataDir data) {
         // State from another log, left in the same directory, must not be taken for this one's.
         Path state = data.path().resolve("state").resolve(kafka.eventsId());
         String instance = data.remember(
                 "instance", last -> last.isEmpty() ? UUID.randomUUID().toString() : last);
-        var settings = new LedgerStreams.Settings(
-                kafka.client(), kafka.prefix(), kafka.partitions(), keeping, state, instance);
+        var settings = new StreamsSettings(
+                kafka.client(),
+                kafka.prefix(),
+                kafka.partitions(),
+                kafka.replicas(),
+                options.keeping,
+                state,
+                instance,
+                options.address.toString(),
+                options.standbys,
+                options.storeMemoryBytes);
         streams = lifetime.own(new LedgerStreams(settings, meters, lifetime::fail));
         streams.start();
-        var queries = new Queries(new Books(streams, clock));
         routes = new LedgerRoutes(
-                queries,
-                new EventStreams(queries, new Tail.Opener(kafka.client(), kafka.prefix(), kafka.partitions())));
-        return queries;
+                Fleet.of(streams, options.peers),
+                new EventStreams(new Tail.Opener(kafka.client(), kafka.prefix(), kafka.partitions())),
+                clock);
+        return routes.queries();
     }
 
-    /** With no address given, the usual port, or any free one if that is taken. Returns the URL. */
-    public String listen(@Nullable Address given, int usualPort) {
-        if (given == null) {
-            try {
-                return listen(new Address(Address.LOOPBACK, usualPort), usualPort);
-            } catch (Failure taken) {
-                return listen(new Address(Address.LOOPBACK, 0), usualPort);
-            }
-        }
-        var server = lifetime.own(new HttpServer(
-                given.host(), given.port(), new Probes(this::whyDead, this::whyNotReady), meters, routes));
+    public void listen(Endpoint endpoint) {
+        lifetime.own(new HttpServer(endpoint, new Probes(this::whyDead, this::whyNotReady), meters, routes));
         if (routes != null) {
             // Closed before the server, which would otherwise wait for its streams.
             lifetime.own(routes.streams());
         }
-        return "http://" + new Address(given.host(), server.port());
     }
 
     private Optional<String> whyDead() {
@@ -120,7 +124,7 @@ public final class Service {
     private Optional<String> whyNotReady() {
         Ingester publisher = ingester;
         if (routes != null) {
-            return Optional.ofNullable(routes.queries().status().detail());
+            return routes.queries().whyNotReady();
         } else if (writeback != null) {
             return writeback.trouble();
         }

@@ -23,6 +23,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -52,14 +53,20 @@ public final class TopicSetup {
         var config = new HashMap<>(client);
         config.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
         config.putIfAbsent(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
-        String where = "Kafka at " + client.get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG);
+        String where = "Kafka at " + Kafka.brokersOf(client);
         try (Admin admin = Admin.create(config)) {
             TopicDescription events = new TopicSetup(admin, prefix).prepare(partitions, replicas);
             return new Kafka(
-                    client, prefix, events.partitions().size(), events.topicId().toString());
+                    client,
+                    prefix,
+                    events.partitions().size(),
+                    events.partitions().get(0).replicas().size(),
+                    events.topicId().toString());
         } catch (KafkaException e) {
             if (e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException) {
                 throw Failure.unavailable("cannot reach " + where + ": no answer in " + TIMEOUT_MILLIS / 1000 + " s");
+            } else if (e instanceof ConfigException) {
+                throw Failure.badInput("--kafka-config: " + e.getMessage());
             }
             throw Failure.unavailable("cannot use " + where + ": " + Failure.rootMessage(e));
         }

@@ -1,0 +1,23 @@
+package io.podledger.aggregate.query;
+
+/**
+ * One partition's share of a question that spans partitions. It and its answer are plain data, so it can be sent to
+ * the instance that has the partition.
+ */
+public sealed interface Ask<T>
+        permits Books.Clusters,
+                Books.FreshnessOf,
+                UsageQueries.Namespaces,
+                PastQueries.NamespacesAt,
+                CompletionQueries.Latest,
+                RecommendationQueries.Best,
+                StatusQueries.Standings,
+                ReportPart.Extent,
+                ReportPart.Consumed {
+    T run(Replica replica, Viewer viewer);
+
+    /** Whether it may take many seconds on a healthy instance. */
+    default boolean isSlow() {
+        return this instanceof ReportPart.Consumed || this instanceof PastQueries.NamespacesAt;
+    }
+}

@@ -1,0 +1,102 @@
+package io.podledger.aggregate.query;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.Amount;
+import io.podledger.model.Units;
+import io.podledger.model.output.NamespaceRecord;
+import io.podledger.model.quota.QuotaRecord;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The figures of one partition that are worth a time series. Each instance gives those of its own partitions. */
+public final class Gauges {
+    /** The labels are names and values in turn. */
+    public record Point(String metric, List<String> labels, double value) {}
+
+    private final Replica replica;
+    private final Viewer viewer;
+    private final List<Point> points = new ArrayList<>();
+
+    private Gauges(Replica replica, Viewer viewer) {
+        this.replica = replica;
+        this.viewer = viewer;
+    }
+
+    public static List<Point> of(Replica replica, Viewer viewer) {
+        var gauges = new Gauges(replica, viewer);
+        replica.rows(Keys.CLUSTERS).stream()
+                .filter(row -> viewer.grant().sees(row.name()) && !row.value().isRetired())
+                .map(Row::name)
+                .forEach(gauges::addCluster);
+        return gauges.points;
+    }
+
+    private void addCluster(String cluster) {
+        Standing standing = requireNonNull(Standing.find(replica, cluster));
+        Freshness freshness = standing.freshness(viewer, null);
+        List<String> labels = List.of("cluster", cluster, "partition", String.valueOf(replica.partition()));
+        points.add(new Point("books_synced", labels, standing.isSynced() ? 1 : 0));
+        points.add(new Point("books_stale", labels, freshness.stale() ? 1 : 0));
+        points.add(new Point("books_age_seconds", labels, (double) freshness.ageSeconds()));
+        freshness
+                .staleKinds()
+                .forEach((kind, status) -> points.add(new Point(
+                        "kind_stale",
+                        with(
+                                labels,
+                                "kind",
+                                kind.toString(),
+                                "reason",
+                                String.valueOf(status.reason()).toLowerCase(Locale.ROOT)),
+                        1)));
+        if (standing.isSynced()) {
+            new UsageQueries.Namespaces(cluster, new Paging(Integer.MAX_VALUE - 1, null))
+                    .run(replica, viewer)
+                    .rows()
+                    .forEach(row -> addNamespace(row.value().shown(cluster, viewer.now())));
+        }
+    }
+
+    private void addNamespace(Measured<NamespaceRecord> measured) {
+        NamespaceRecord namespace = measured.value();
+        List<String> labels = List.of("cluster", namespace.cluster(), "namespace", namespace.namespace());
+        // A zero that is known is a point, or a namespace that empties would look like one that is not heard from.
+        Map<String, BigInteger> zeros =
+                Map.of(Amount.PODS, BigInteger.ZERO, Amount.CPU, BigInteger.ZERO, Amount.MEMORY, BigInteger.ZERO);
+        Map.of(
+                        "namespace_held",
+                        namespace.figures().held(),
+                        "namespace_committed",
+                        namespace.figures().committed())
+                .forEach((metric, amount) -> {
+                    var values = new TreeMap<>(zeros);
+                    values.putAll(amount.only(key -> !key.startsWith("limits.")).asMap());
+                    add(metric, labels, values);
+                });
+        Optional.ofNullable(measured.use()).ifPresent(use -> add("namespace_measured", labels, use.measured()));
+        for (QuotaRecord quota : namespace.quotas()) {
+            add("quota_hard", with(labels, "quota", quota.name()), quota.hard());
+            add("quota_free", with(labels, "quota", quota.name()), quota.free());
+        }
+    }
+
+    private void add(String metric, List<String> labels, Map<String, ? extends Number> values) {
+        values.forEach((key, value) -> points.add(new Point(
+                metric,
+                with(labels, "resource", Units.name(key)),
+                value.doubleValue() / (key.endsWith(".millicpu") ? 1000 : 1))));
+    }
+
+    private static List<String> with(List<String> labels, String... more) {
+        return Stream.concat(labels.stream(), Stream.of(more)).toList();
+    }
+}

@@ -1,0 +1,77 @@
+package io.podledger.aggregate.streams;
+
+import io.podledger.aggregate.ledger.Keeping;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.StreamsConfig;
+
+/**
+ * How to run the topology.
+ *
+ * @param client properties for every Kafka client
+ * @param replicas of the changelogs on Kafka
+ * @param instance names this instance across restarts, so that it gets its partitions back without a wait
+ * @param address the {@code HOST:PORT} at which other instances reach this one
+ */
+public record StreamsSettings(
+        Map<String, Object> client,
+        String prefix,
+        int partitions,
+        int replicas,
+        Keeping keeping,
+        Path stateDir,
+        String instance,
+        String address,
+        int standbys,
+        long storeMemoryBytes) {
+    /** Before compression, which is when the producer checks. The broker's limit applies after it. */
+    public static final int MAX_ENTRY_BYTES = 16 << 20;
+
+    /** The least that a broker allows by default. A dead instance's partitions move after this long. */
+    private static final int SESSION_MILLIS = 6000;
+
+    /** A dead instance's open transaction holds up its successor until the broker gives up on it. */
+    private static final int TRANSACTION_MILLIS = 5000;
+
+    public static String group(String prefix) {
+        return prefix + "aggregate";
+    }
+
+    public static String changelog(String prefix) {
+        return group(prefix) + "-" + LedgerTopology.STORE + "-changelog";
+    }
+
+    StreamsConfig toConfig() {
+        var config = new HashMap<String, Object>();
+        config.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
+        config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreTuning.class);
+        config.put(StoreTuning.BYTES_CONFIG, storeMemoryBytes);
+        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 50);
+        // Events do not wait for samples that are still being fetched.
+        config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1L);
+        // An outage of Kafka is waited out, and the answers say that they are stale.
+        config.put(StreamsConfig.TASK_TIMEOUT_MS_CONFIG, Duration.ofDays(1).toMillis());
+        config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, standbys);
+        config.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000L);
+        config.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, replicas);
+        config.put(StreamsConfig.APPLICATION_SERVER_CONFIG, address);
+        config.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), MAX_ENTRY_BYTES);
+        config.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 5);
+        config.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
+        config.put(StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), TRANSACTION_MILLIS);
+        config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), instance);
+        config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), SESSION_MILLIS);
+        config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), 1000);
+        config.putAll(client);
+        // The guarantees rest on these, so they come last.
+        config.put(StreamsConfig.APPLICATION_ID_CONFIG, group(prefix));
+        config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        config.put("enable.transactional.statestores", true);
+        config.put("default.interactive.query.isolation.level", "READ_COMMITTED");
+        return new StreamsConfig(config);
+    }
+}

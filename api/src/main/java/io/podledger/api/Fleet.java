@@ -1,0 +1,92 @@
+package io.podledger.api;
+
+import io.podledger.aggregate.query.Ask;
+import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.query.Replica;
+import io.podledger.aggregate.query.Viewer;
+import io.podledger.aggregate.streams.LedgerStreams;
+import io.podledger.model.Failure;
+import io.podledger.model.Json;
+import io.podledger.model.NamespaceKey;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The partitions of all instances, as one request sees them.
+ *
+ * @param stale a standby may answer where the owner cannot
+ * @param relayed the request came from another instance, and goes no further
+ */
+public record Fleet(LedgerStreams streams, Peers peers, boolean stale, boolean relayed) implements Partitions {
+    public static Fleet of(LedgerStreams streams, Peers peers) {
+        return new Fleet(streams, peers, false, false);
+    }
+
+    Fleet asked(boolean allowStale, boolean byPeer) {
+        return new Fleet(streams, peers, allowStale, byPeer);
+    }
+
+    @Override
+    public int count() {
+        return streams.count();
+    }
+
+    @Override
+    public int partitionOf(NamespaceKey key) {
+        return streams.partitionOf(key);
+    }
+
+    @Override
+    public <T> T read(int partition, Function<Replica, T> query) {
+        return local().read(partition, query);
+    }
+
+    @Override
+    public List<Integer> nearestFirst() {
+        return IntStream.range(0, count())
+                .boxed()
+                .sorted(Comparator.comparing(partition -> !streams.owns(partition)))
+                .toList();
+    }
+
+    @Override
+    public <T> CompletableFuture<T> ask(int partition, Ask<T> ask, Viewer viewer) {
+        return fromHolders(
+                partition,
+                () -> local().ask(partition, ask, viewer),
+                address -> peers.ask(address, partition, stale, ask, viewer));
+    }
+
+    /** Tries the owner, and then each standby if that is allowed, for as long as they are unavailable. */
+    <T> CompletableFuture<T> fromHolders(
+            int partition, Supplier<CompletableFuture<T>> here, Function<String, CompletableFuture<T>> there) {
+        Function<String, CompletableFuture<T>> attempt =
+                address -> address.equals(streams.address()) ? here.get() : there.apply(address);
+        CompletableFuture<T> answer = attempt.apply(
+                relayed ? streams.address() : streams.owner(partition).orElse(streams.address()));
+        for (String standby : stale && !relayed ? streams.standbys(partition) : List.<String>of()) {
+            answer = answer.exceptionallyCompose(error ->
+                    Failure.isUnavailable(error) ? attempt.apply(standby) : CompletableFuture.failedFuture(error));
+        }
+        return answer;
+    }
+
+    /** Answers another instance. */
+    Object answer(String name, Peers.Inquiry inquiry) {
+        Class<?> type = Stream.of(Ask.class.getPermittedSubclasses())
+                .filter(one -> one.getSimpleName().equals(name))
+                .findFirst()
+                .orElseThrow(() -> Failure.unavailable("this instance is of another release, and cannot answer that"));
+        Ask<?> ask = (Ask<?>) Json.MAPPER.convertValue(inquiry.ask(), type);
+        return asked(inquiry.stale(), true).read(inquiry.partition(), replica -> ask.run(replica, inquiry.viewer()));
+    }
+
+    private Partitions local() {
+        return stale ? streams.orStandbys() : streams;
+    }
+}

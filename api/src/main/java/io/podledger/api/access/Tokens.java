@@ -1,0 +1,86 @@
+package io.podledger.api.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.podledger.aggregate.query.Grant;
+import io.podledger.model.Failure;
+import io.podledger.model.Names;
+import java.security.MessageDigest;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A token file: on each line a token, and then {@code *} or the {@code cluster/namespace} pairs that it is for. */
+public final class Tokens {
+    private static final Pattern SYNTAX = Pattern.compile("[A-Za-z0-9._~+/=-]{16,512}");
+
+    private record Entry(String token, Grant grant) {}
+
+    private final List<Entry> entries;
+
+    private Tokens(List<Entry> entries) {
+        this.entries = entries;
+    }
+
+    /** Throws a Failure that names the line, and never quotes it. */
+    public static Tokens parse(String source, String text) {
+        var entries = new LinkedHashMap<String, Entry>();
+        List<String> lines = text.lines().toList();
+        for (int i = 0; i < lines.size(); i++) {
+            List<String> words = List.of(
+                    lines.get(i).replaceFirst("(?s)(^|\\s)#.*", "").strip().split("\\s+", -1));
+            String where = source + ": line " + (i + 1) + ": ";
+            if (words.get(0).isEmpty()) {
+                continue;
+            } else if (!SYNTAX.matcher(words.get(0)).matches()) {
+                throw Failure.badInput(where
+                        + "a token is 16 to 512 letters, digits and ._~+/=-: make one with `openssl rand -hex 24`");
+            } else if (words.size() == 1) {
+                throw Failure.badInput(where + "say what the token is for: * or CLUSTER/NAMESPACE");
+            } else if (entries.containsKey(words.get(0))) {
+                throw Failure.badInput(where + "an earlier line has the same token");
+            }
+            entries.put(
+                    words.get(0),
+                    new Entry(
+                            words.get(0),
+                            new Grant(words.stream()
+                                    .skip(1)
+                                    .map(word -> scope(word, where))
+                                    .toList())));
+        }
+        if (entries.values().stream().noneMatch(entry -> entry.grant.isUnconfined())) {
+            throw Failure.badInput(source + " needs a token for *: instances call each other with the first of those");
+        }
+        return new Tokens(List.copyOf(entries.values()));
+    }
+
+    private static Grant.Scope scope(String word, String where) {
+        String[] parts = (word.equals("*") ? "*/*" : word).split("/", -1);
+        if (parts.length != 2
+                || !Stream.of(parts)
+                        .allMatch(part -> part.equals("*") || (Names.isValid(part) && !part.matches(".*[*,].*")))) {
+            throw Failure.badInput(where + "expected CLUSTER/NAMESPACE pairs apart by spaces, each part a name or *");
+        }
+        return new Grant.Scope(parts[0].equals("*") ? null : parts[0], parts[1].equals("*") ? null : parts[1]);
+    }
+
+    /** The time that this takes does not tell how much of a guess was right. */
+    Optional<Grant> grantOf(String token) {
+        byte[] given = token.getBytes(UTF_8);
+        return entries.stream()
+                .filter(entry -> MessageDigest.isEqual(given, entry.token.getBytes(UTF_8)))
+                .map(Entry::grant)
+                .findFirst();
+    }
+
+    String forPeers() {
+        return entries.stream()
+                .filter(entry -> entry.grant.isUnconfined())
+                .findFirst()
+                .orElseThrow()
+                .token;
+    }
+}

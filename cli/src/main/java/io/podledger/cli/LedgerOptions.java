@@ -1,0 +1,68 @@
+package io.podledger.cli;
+
+import io.podledger.api.Endpoint;
+import io.podledger.api.Peers;
+import io.podledger.cli.service.Address;
+import io.podledger.cli.service.Service;
+import io.podledger.model.Failure;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** How an instance keeps the books, and works with the others. */
+final class LedgerOptions {
+    @Mixin
+    private HistoryOptions history;
+
+    @Option(
+            names = "--advertise",
+            paramLabel = "H:P",
+            description = "Where other instances reach this one. Default: --listen, or this machine's name.")
+    private @Nullable Address advertised;
+
+    @Option(
+            names = "--standbys",
+            paramLabel = "N",
+            description = "Warm copies of each partition on other instances. Default: 1")
+    private int standbys = 1;
+
+    @Option(names = "--store-memory", paramLabel = "MIB", description = "For RocksDB, outside the heap. Default: 128")
+    private int storeMebibytes = 128;
+
+    @Mixin
+    private TrustOptions trust;
+
+    /** Throws a Failure before anything is started or stored. */
+    Service.Instance instance(Endpoint endpoint, Address listening) {
+        if (standbys < 0 || standbys > 8) {
+            throw Failure.badInput("--standbys must be from 0 to 8");
+        } else if (storeMebibytes < 16) {
+            throw Failure.badInput("--store-memory must be at least 16");
+        }
+        Address address = advertised != null
+                ? advertised
+                : endpoint.socket().socket().getInetAddress().isAnyLocalAddress()
+                        ? new Address(hostName(), endpoint.port())
+                        : listening;
+        if (address.port() == 0 || URI.create("http://" + address).getHost() == null) {
+            throw Failure.badInput(address + " cannot be part of a URL: give --advertise HOST:PORT");
+        }
+        return new Service.Instance(
+                history.keeping(),
+                address,
+                standbys,
+                (long) storeMebibytes << 20,
+                new Peers(endpoint, trust.context()));
+    }
+
+    private static String hostName() {
+        try {
+            return InetAddress.getLocalHost().getCanonicalHostName();
+        } catch (UnknownHostException e) {
+            throw Failure.badInput("this machine's name is unknown: give --advertise HOST:PORT");
+        }
+    }
+}
