@@ -159,8 +159,9 @@ class SeparateProcessesIT {
             assertThat(usage.err()).contains("simulated");
             assertThat(demo.get("/v1/completions").get("items")).isNotEmpty();
 
-            demo.signal("TERM");
-            demo.awaitExit();
+            assertThat(Product.run("recommend --server " + demo.url()).output())
+                    .contains("spec.template.executor.coreRequest", "heap pressure");
+            demo.stop();
             assertThat(demo.log()).doesNotContain("WARN", "ERROR", "Exception");
             assertThat(Product.run("usage --server " + demo.url()).exit()).isEqualTo(3);
         }

@@ -1,20 +1,29 @@
 package io.podledger.e2e;
 
 import static io.podledger.e2e.support.Product.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import io.podledger.api.EventStreams;
 import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.EventReader;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.model.GroupKind;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.AfterAll;
@@ -203,6 +212,55 @@ class UpIT {
                 .isEqualTo(status)
                 .isEqualTo(reply.json().get("status").asInt());
         assertThat(reply.headers().firstValue("Content-Type")).contains("application/problem+json");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"localhost:1, 200", "[::1], 200", "example.com, 403", "127.0.0.1.example.com, 403"})
+    void shouldAnswerOnLoopbackOnlyUnderALoopbackName(String host, int status) throws IOException {
+        try (var socket = new Socket(
+                InetAddress.getLoopbackAddress(), URI.create(up.url()).getPort())) {
+            socket.getOutputStream().write(("GET /v1/status HTTP/1.0\r\nHost: " + host + "\r\n\r\n").getBytes(UTF_8));
+            assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                    .startsWith("HTTP/1.1 " + status);
+        }
+    }
+
+    @Test
+    void shouldRefuseWhatIsBeyondItsLimits() throws IOException {
+        String aliases = IntStream.range(0, 20)
+                .mapToObj(i -> "a" + (i + 1) + ": &a" + (i + 1) + " [*a" + i + ", *a" + i + "]")
+                .collect(Collectors.joining("\n", "a0: &a0 [1]\n", ""));
+        Map.of(
+                        " ".repeat((3 << 20) + 1),
+                        413,
+                        aliases,
+                        400,
+                        "a: " + "[".repeat(9999),
+                        400,
+                        "{\"a\":" + "[".repeat(9999),
+                        400)
+                .forEach((body, status) -> assertThat(
+                                Product.send(HttpRequest.newBuilder(URI.create(up.url() + "/v1/namespaces/default/fit"))
+                                                .POST(HttpRequest.BodyPublishers.ofString(body)))
+                                        .status())
+                        .isEqualTo(status));
+        var open = new ArrayList<EventReader>();
+        try {
+            while (open.size() < EventStreams.MAX_OPEN) {
+                open.add(new EventReader(up.url() + "/v1/streams/completions", null));
+            }
+            assertThat(up.request("/v1/streams/completions").body()).contains("limit of 64 streams");
+            assertThat(up.request("/v1/namespaces").status()).isEqualTo(200);
+        } finally {
+            open.forEach(EventReader::close);
+        }
+    }
+
+    @Test
+    void shouldNotListenBeyondLoopbackWithoutAChoice() {
+        Shell.Result refused = Product.run("up --demo --listen 0.0.0.0:0");
+        assertThat(refused.err()).contains("--token-file", "--no-auth").hasLineCount(1);
+        assertThat(refused.exit()).isEqualTo(2);
     }
 
     @Test

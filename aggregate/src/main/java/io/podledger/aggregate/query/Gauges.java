@@ -47,6 +47,10 @@ public final class Gauges {
         points.add(new Point("books_synced", labels, standing.isSynced() ? 1 : 0));
         points.add(new Point("books_stale", labels, freshness.stale() ? 1 : 0));
         points.add(new Point("books_age_seconds", labels, (double) freshness.ageSeconds()));
+        if (viewer.grant().onlyNamespaces(cluster).isEmpty()) {
+            points.add(new Point(
+                    "unreadable_objects", labels, (double) standing.tally().unreadable()));
+        }
         freshness
                 .staleKinds()
                 .forEach((kind, status) -> points.add(new Point(

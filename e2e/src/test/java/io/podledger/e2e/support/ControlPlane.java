@@ -66,6 +66,12 @@ public final class ControlPlane {
         script("start", String.valueOf(port));
     }
 
+    /** Such as STOP or CONT. */
+    public void signalApiServer(String name) {
+        Shell.run("", List.of("sh", "-c", "kill -" + name + " $(cat " + directory.resolve("apiserver.pid") + ")"))
+                .output();
+    }
+
     public void installCrds() {
         install("src/test/resources/crds.yaml");
     }

@@ -28,6 +28,9 @@ import org.awaitility.core.ThrowingRunnable;
 public final class Product implements AutoCloseable {
     public static final Duration PATIENCE = Duration.ofSeconds(60);
 
+    public static final Path JAR =
+            Path.of("../cli/target/podledger.jar").toAbsolutePath().normalize();
+
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -37,12 +40,14 @@ public final class Product implements AutoCloseable {
         }
     }
 
+    private static boolean classesRecorded;
+
     private final Process process;
     private final Path log = Shell.directory("podledger").resolve("log");
 
-    private Product(String arguments) {
+    private Product(List<String> command) {
         try {
-            process = new ProcessBuilder(command(arguments))
+            process = new ProcessBuilder(command)
                     .redirectErrorStream(true)
                     .redirectOutput(log.toFile())
                     .start();
@@ -58,7 +63,12 @@ public final class Product implements AutoCloseable {
     }
 
     public static Product launch(String arguments) {
-        return new Product(arguments.contains("--listen") ? arguments : arguments + " --listen 127.0.0.1:0");
+        return new Product(command(arguments.contains("--listen") ? arguments : arguments + " --listen 127.0.0.1:0"));
+    }
+
+    /** Any other program, whose output is kept in the same way. */
+    public static Product launch(List<String> command) {
+        return new Product(command);
     }
 
     /** Runs a command to its end. */
@@ -67,16 +77,43 @@ public final class Product implements AutoCloseable {
     }
 
     public static List<String> command(String arguments) {
-        Stream<String> java = Stream.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Xmx768m",
-                // A killed process cannot remove the native libraries that it unpacked.
-                "-Djava.io.tmpdir=" + Shell.directory("tmp"),
-                "-jar",
-                Path.of("../cli/target/podledger.jar").toAbsolutePath().toString());
-        return Stream.concat(java, Arrays.stream(arguments.strip().split(" +", -1)))
+        return command("-XX:SharedArchiveFile=" + classes(), arguments);
+    }
+
+    private static List<String> command(String archive, String arguments) {
+        return java(Stream.concat(
+                Stream.of(archive, "-jar", JAR.toString()),
+                Arrays.stream(arguments.strip().split(" +", -1))));
+    }
+
+    /** A JVM that is set for a short life. */
+    public static List<String> java(Stream<String> arguments) {
+        return Stream.concat(
+                        Stream.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java")
+                                        .toString(),
+                                "-XX:TieredStopAtLevel=1",
+                                "-XX:+UseSerialGC",
+                                "-Xmx768m",
+                                "-Xlog:disable",
+                                // A killed process cannot remove the native libraries that it unpacked.
+                                "-Djava.io.tmpdir=" + Shell.directory("tmp")),
+                        arguments)
                 .toList();
+    }
+
+    /** As the launcher does: the tests start some hundred processes, and most of a start is class loading. */
+    private static synchronized Path classes() {
+        Path archive = Path.of("target", "classes.jsa").toAbsolutePath();
+        if (!classesRecorded) {
+            classesRecorded = true;
+            try (var demo = new Product(
+                            command("-XX:ArchiveClassesAtExit=" + archive, "up --demo --listen 127.0.0.1:0"))
+                    .awaitReady()) {
+                demo.stop();
+            }
+        }
+        return archive;
     }
 
     public static void eventually(ThrowingRunnable assertion) {
@@ -84,7 +121,8 @@ public final class Product implements AutoCloseable {
     }
 
     public Product awaitReady() {
-        await().atMost(PATIENCE).until(() -> !process.isAlive() || log().contains("\nKafka  "));
+        await().atMost(PATIENCE)
+                .until(() -> !process.isAlive() || log().contains("\nKafka  ") || log().contains(" kafka="));
         assertThat(process.isAlive()).as(log()).isTrue();
         return this;
     }
@@ -119,9 +157,13 @@ public final class Product implements AutoCloseable {
     }
 
     public static Reply send(HttpRequest.Builder request) {
+        return send(HTTP, request);
+    }
+
+    public static Reply send(HttpClient client, HttpRequest.Builder request) {
         try {
             HttpResponse<String> response =
-                    HTTP.send(request.timeout(PATIENCE).build(), HttpResponse.BodyHandlers.ofString());
+                    client.send(request.timeout(PATIENCE).build(), HttpResponse.BodyHandlers.ofString());
             return new Reply(response.statusCode(), response.headers(), response.body());
         } catch (IOException | InterruptedException e) {
             throw new AssertionError(e);
@@ -179,6 +221,20 @@ public final class Product implements AutoCloseable {
     public void signal(String name) {
         Shell.run("", List.of("sh", "-c", "kill -" + name + " " + process.pid()))
                 .output();
+    }
+
+    /** Stops it as a supervisor would, and expects it to go without complaint. */
+    public void stop() {
+        signal("TERM");
+        assertThat(awaitExit()).as(log()).isZero();
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    public boolean isAlive() {
+        return process.isAlive();
     }
 
     public void kill() {

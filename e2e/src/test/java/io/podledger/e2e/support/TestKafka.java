@@ -22,7 +22,8 @@ import org.testcontainers.kafka.KafkaContainer;
 
 /** A real broker, shared by all tests: in a container where Docker runs, and embedded elsewhere. */
 public final class TestKafka {
-    private static String brokers;
+    /** With -Dkafka=HOST:PORT, one that is already running. */
+    private static String brokers = System.getProperty("kafka");
 
     private TestKafka() {}
 

@@ -1,0 +1,14 @@
+FROM eclipse-temurin:17-jdk AS build
+WORKDIR /source
+COPY . .
+RUN ./mvnw -B -q -Dunchecked -Dmaven.test.skip -pl cli -am package \
+ && mkdir /dist && tar -xzf cli/target/podledger-*.tar.gz -C /dist --strip-components=1
+
+FROM eclipse-temurin:17-jre
+COPY --from=build /dist /opt/podledger
+RUN mkdir /data && chown 10001:10001 /data
+ENV PATH=/opt/podledger/bin:$PATH XDG_STATE_HOME=/data JAVA_OPTS=-XX:MaxRAMPercentage=50
+USER 10001:10001
+EXPOSE 8080
+ENTRYPOINT ["podledger"]
+CMD ["--help"]

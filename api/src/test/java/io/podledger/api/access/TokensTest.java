@@ -1,0 +1,59 @@
+package io.podledger.api.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.podledger.aggregate.query.Grant;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TokensTest {
+    private static final String ROOT = "0123456789abcdef *\n";
+
+    @Test
+    void shouldConfineATokenToItsPairs() {
+        Tokens tokens =
+                Tokens.parse("f", "# all\r\n\r\nhunter2-hunter2-a\tprod/etl */sandbox staging/* # theirs\r\n" + ROOT);
+        Grant grant = tokens.grantOf("hunter2-hunter2-a").orElseThrow();
+        assertThat(Stream.of("prod/etl", "prod/ml", "dev/etl", "dev/sandbox", "staging/any"))
+                .filteredOn(pair -> grant.sees(pair.split("/", -1)[0], pair.split("/", -1)[1]))
+                .containsExactly("prod/etl", "dev/sandbox", "staging/any");
+        assertThat(tokens.grantOf("hunter2-hunter2-")).isEmpty();
+        assertThat(tokens.forPeers()).isEqualTo("0123456789abcdef");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "hunter2 *",
+                "hunter2-hunter2-a",
+                "hunter2-hunter2-a etl",
+                "hunter2-hunter2-a prod/etl-*",
+                "hunter2-hunter2-a prod/a,b",
+                "* hunter2-hunter2-a",
+                "0123456789abcdef a/b"
+            })
+    void shouldNameABadLineWithoutQuotingIt(String line) {
+        assertThatThrownBy(() -> Tokens.parse("f", ROOT + line))
+                .hasMessageStartingWith("f: line 2: ")
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void shouldNeedATokenForInstances() {
+        assertThatThrownBy(() -> Tokens.parse("f", "0123456789abcdef a/*")).hasMessageContaining("needs a token for *");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void shouldReadAFileWithAByteOrderMark(String charset, @TempDir Path directory) throws IOException {
+        assertThat(Reloading.read(Files.write(directory.resolve("f"), ("\uFEFF" + ROOT).getBytes(charset))))
+                .isEqualTo(ROOT);
+    }
+}

@@ -1,0 +1,43 @@
+# docs/operations.md says what to do for each.
+groups:
+  - name: podledger
+    rules:
+      - alert: PodledgerDown
+        expr: absent(podledger_streams_running)
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: No serve instance is being scraped.}
+      - alert: PodledgerNotRunning
+        expr: podledger_streams_running == 0
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: An instance has been rebalancing or restoring for 15 minutes.}
+      - alert: PodledgerBooksStale
+        expr: max by (cluster) (podledger_books_stale) == 1 or min by (cluster) (podledger_books_synced) == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "The books of {{ $labels.cluster }} are not current."}
+      - alert: PodledgerLagging
+        expr: sum by (topic) (podledger_lag_records) > 50000
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "The topology is behind on {{ $labels.topic }}."}
+      - alert: PodledgerKindNotFollowed
+        expr: max by (cluster, kind, reason) (podledger_kind_stale{reason!="syncing"}) == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.kind }} in {{ $labels.cluster }} is {{ $labels.reason }}."}
+      - alert: PodledgerIngestRestarting
+        expr: sum by (cluster, reason) (increase(podledger_ingest_restarts_total[15m])) > 3
+        labels: {severity: warning}
+        annotations: {summary: "Ingest of {{ $labels.cluster }} keeps starting over ({{ $labels.reason }})."}
+      - alert: PodledgerUnreadableObjects
+        expr: sum by (cluster) (podledger_unreadable_objects) > 0
+        for: 30m
+        labels: {severity: info}
+        annotations: {summary: "Objects in {{ $labels.cluster }} cannot be read, and may be missing from the figures."}
+      - alert: PodledgerWritebackStalled
+        expr: increase(podledger_writeback_rounds_total[1h]) == 0
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: Writeback has finished no round in an hour.}

@@ -1,0 +1,51 @@
+{{- if .Values.serve.enabled }}
+{{- $serve := dict "root" . "part" "serve" }}
+{{- $args := list "--data-dir=/data" (printf "--advertise=$(POD).%s-peers.%s.svc:8080" .Release.Name .Release.Namespace) }}
+{{- if .Values.serve.tlsSecret }}
+{{- $args = concat $args (list "--tls-cert=/etc/podledger/tls/tls.crt" "--tls-key=/etc/podledger/tls/tls.key" "--certificate-authority=/etc/podledger/tls/ca.crt") }}
+{{- end }}
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {{- include "podledger.metadata" $serve | nindent 2 }}
+spec:
+  replicas: {{ .Values.serve.replicas }}
+  serviceName: {{ .Release.Name }}-peers
+  podManagementPolicy: Parallel
+  # Time for an instance that has just come back to warm its standbys before the next one goes.
+  minReadySeconds: 30
+  selector:
+    matchLabels: {{- include "podledger.labels" $serve | nindent 6 }}
+  template: {{- include "podledger.pod" (dict "root" . "part" "serve" "args" $args) | nindent 4 }}
+  volumeClaimTemplates:
+    - metadata: {name: data}
+      spec:
+        accessModes: [ReadWriteOnce]
+        {{- with .Values.serve.storageClass }}
+        storageClassName: {{ . | quote }}
+        {{- end }}
+        resources: {requests: {storage: {{ .Values.serve.storage }}}}
+---
+apiVersion: v1
+kind: Service
+metadata: {{- include "podledger.metadata" $serve | nindent 2 }}
+spec:
+  selector: {{- include "podledger.labels" $serve | nindent 4 }}
+  ports: [{name: http, port: 8080, targetPort: http}]
+---
+apiVersion: v1
+kind: Service
+metadata: {{- include "podledger.metadata" (dict "root" . "part" "serve" "name" "peers") | nindent 2 }}
+spec:
+  clusterIP: None
+  publishNotReadyAddresses: true
+  selector: {{- include "podledger.labels" $serve | nindent 4 }}
+  ports: [{name: http, port: 8080, targetPort: http}]
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {{- include "podledger.metadata" $serve | nindent 2 }}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {{- include "podledger.labels" $serve | nindent 6 }}
+{{- end }}

@@ -1,0 +1,59 @@
+# Build it from the Dockerfile, and push it where the cluster can pull it.
+image: podledger:0.1.0
+imagePullSecrets: []
+
+# This cluster's name in the books. Required for ingest and writeback.
+cluster: ""
+# Only these namespaces, with a Role in each in place of a ClusterRole. Empty for all.
+namespaces: []
+
+kafka:
+  bootstrapServer: ""
+  topicPrefix: podledger.
+  # Permanent. Empty takes that of the topics, or 4 for new ones.
+  partitions: ""
+  replicationFactor: ""
+  # A Secret with client.properties and the files that it names, mounted at /etc/podledger/kafka.
+  # Each part can have its own: ingest.kafkaSecret, serve.kafkaSecret, writeback.kafkaSecret.
+  secret: ""
+
+# One of these two is required.
+access:
+  # A Secret whose key "tokens" is the token file.
+  tokenSecret: ""
+  noAuth: false
+
+ingest:
+  enabled: true
+  metrics: all
+  kafkaSecret: ""
+  extraArgs: []
+  resources:
+    requests: {cpu: 250m, memory: 768Mi}
+    limits: {memory: 768Mi}
+
+# Where several clusters share one Kafka, enable this in only one of them.
+serve:
+  enabled: true
+  replicas: 2
+  # A Secret with tls.crt, tls.key and ca.crt. The certificate must also name *.<release>-peers.<namespace>.svc.
+  tlsSecret: ""
+  storage: 20Gi
+  storageClass: ""
+  kafkaSecret: ""
+  extraArgs: []
+  resources:
+    requests: {cpu: 500m, memory: 1536Mi}
+    limits: {memory: 1536Mi}
+
+writeback:
+  enabled: false
+  kafkaSecret: ""
+  extraArgs: []
+  resources:
+    requests: {cpu: 50m, memory: 512Mi}
+    limits: {memory: 512Mi}
+
+# A PrometheusRule, for the Prometheus operator.
+alerts:
+  enabled: false

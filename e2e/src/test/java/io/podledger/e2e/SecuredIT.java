@@ -1,0 +1,309 @@
+package io.podledger.e2e;
+
+import static io.podledger.e2e.support.Product.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.api.Route;
+import io.podledger.cli.service.Tls;
+import io.podledger.e2e.support.Chart;
+import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.SecuredKafka;
+import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.Tenant;
+import io.podledger.model.Amount;
+import io.podledger.model.Json;
+import io.podledger.model.read.Kind;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The chart's own command lines and accounts, with SASL_SSL, ACLs, HTTPS and tokens, on two instances. */
+class SecuredIT {
+    private static final String ALL = "a-token-for-everything";
+    private static final String CONFINED = "a-token-for-one-namespace";
+    private static final String TOKENS = ALL + " *\n" + CONFINED + " prod/mine # a comment\n";
+
+    private static final List<AutoCloseable> PARTS = new ArrayList<>();
+    private static final List<Product> SERVICES = new ArrayList<>();
+    private static final List<String> URLS = new ArrayList<>();
+    private static ControlPlane plane;
+    private static Path etc;
+    private static SecuredKafka kafka;
+    private static HttpClient https;
+    private static Tenant mine;
+    private static Tenant theirs;
+
+    @BeforeAll
+    static void start() throws Exception {
+        plane = ControlPlane.get();
+        etc = Shell.directory("etc");
+        Files.writeString(Files.createDirectory(etc.resolve("access")).resolve("tokens"), TOKENS);
+        Path tls = Files.createDirectory(etc.resolve("tls"));
+        Shell.run(
+                        "",
+                        List.of(
+                                "sh",
+                                "-c",
+                                "cd " + tls
+                                        + " && openssl req -x509 -newkey rsa:2048 -nodes -keyout tls.key -out tls.crt -subj /CN=test -addext subjectAltName=IP:127.0.0.1 && cp tls.crt ca.crt"))
+                .output();
+        https = HttpClient.newBuilder()
+                .sslContext(Tls.trusting(tls.resolve("ca.crt")))
+                .build();
+        kafka = new SecuredKafka(tls.resolve("tls.crt"), tls.resolve("tls.key"));
+        PARTS.add(kafka);
+
+        mine = tenant("mine", "1");
+        theirs = tenant("hidden", "7777m");
+        plane.namespace("books");
+        plane.kubectl("label", "namespace", "books", "pod-security.kubernetes.io/warn=restricted");
+        Chart chart = Chart.render(
+                "books",
+                "'cluster=prod,namespaces={mine,hidden},kafka.secret=k,access.tokenSecret=t,serve.tlsSecret=c,writeback.enabled=true,serve.extraArgs={--verbose},kafka.bootstrapServer="
+                        + kafka.address() + "'");
+        Shell.Result applied = plane.withInput(chart.yaml(), "apply", "--server-side", "-f", "-");
+        assertThat(applied.output()).contains("statefulset.apps/books-serve");
+        assertThat(applied.err()).doesNotContain("PodSecurity");
+        Stream.of("ingest", "serve", "serve").forEach(part -> launch(chart, part));
+        SERVICES.forEach(Product::awaitReady);
+        launch(chart, "writeback").awaitReady();
+        for (String url : URLS) {
+            eventually(() -> assertThat(ask(url + "/v1/namespaces", ALL).json().path("items"))
+                    .hasSize(2));
+            eventually(() -> assertThat(ask(url + "/metrics", ALL).body()).contains("podledger_books_synced"));
+        }
+    }
+
+    private static Tenant tenant(String name, String cores) {
+        Tenant tenant = plane.namespace(name);
+        plane.kubectl("label", "namespace", name, "team=" + name);
+        tenant.pod(name + "-pod", cores, "");
+        tenant.pod(name + "-ended", cores, "");
+        tenant.status("pod/" + name + "-ended", "{phase: Succeeded}");
+        return tenant;
+    }
+
+    /** Only what the kubelet would supply is changed: mounts, addresses, and the account's token. */
+    private static Product launch(Chart chart, String part) {
+        try {
+            String address = "127.0.0.1:" + Shell.freePorts(1);
+            String arguments = chart.arguments(part)
+                    .replace(
+                            "/etc/podledger/kafka/client.properties",
+                            kafka.properties(part).toString())
+                    .replace("/etc/podledger", etc.toString())
+                    .replace("=/data", "=" + Shell.directory("data"))
+                    .replaceAll("0.0.0.0:8080|\\$\\(POD\\)\\S+", address);
+            if (part.equals("serve")) {
+                URLS.add("https://" + address);
+            } else {
+                arguments += " --kubeconfig "
+                        + plane.kubeconfig(
+                                plane.port(),
+                                plane.kubectl("create", "token", "-n", "books", "books-" + part)
+                                        .strip());
+            }
+            Product service = Product.launch(arguments);
+            SERVICES.add(service);
+            PARTS.add(0, service);
+            return service;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        for (AutoCloseable part : PARTS) {
+            part.close();
+        }
+    }
+
+    @Test
+    void shouldFollowEveryKindWithTheChartsAccountAndTheManualsAcls() throws IOException {
+        eventually(() -> assertThat(ask(URLS.get(0) + "/v1/status", ALL)
+                        .json()
+                        .at("/clusters/0/kinds")
+                        .findValuesAsText("state"))
+                .hasSize(Kind.ALL.size())
+                .containsOnly("live"));
+        JsonNode cluster = ask(URLS.get(0) + "/v1/status", ALL).json().at("/clusters/0");
+        assertThat(cluster.at("/source/clusterUid").asText()).isNotEmpty();
+        assertThat(cluster.at("/metrics/state").asText()).isIn("live", "absent");
+        assertThat(Product.run("replay --verify --bootstrap-server " + kafka.address() + " --kafka-config "
+                                + kafka.properties("reader"))
+                        .output())
+                .startsWith("Verified");
+        assertThat(Product.run("usage --token " + CONFINED + " --certificate-authority " + etc.resolve("tls/ca.crt")
+                                + " --server " + URLS.get(1))
+                        .output())
+                .contains("mine")
+                .doesNotContain("hidden");
+        assertThat(SERVICES)
+                .allSatisfy(service -> assertThat(service.log())
+                        .doesNotContain("hunter2", ALL, "AuthorizationException", "broke off"));
+        assertThat(SERVICES.get(1).log().lines())
+                .allMatch(
+                        line -> Json.read(line.getBytes(UTF_8), JsonNode.class).has("message"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "writeback, patch, verticalpodautoscalers --subresource=status, yes",
+        "writeback, patch, verticalpodautoscalers, no",
+        "writeback, list, pods, no",
+        "ingest, patch, verticalpodautoscalers --subresource=status, no",
+        "ingest, list, secrets, no"
+    })
+    void shouldGiveEachAccountOnlyItsOwnRights(String part, String verb, String resource, String allowed) {
+        String[] question = ("auth can-i -n mine --as system:serviceaccount:books:books-" + part + " " + verb + " "
+                        + resource)
+                .split(" ", -1);
+        assertThat(plane.withInput("", question).out()).startsWith(allowed);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = ".*STREAM", mode = EnumSource.Mode.MATCH_NONE)
+    void shouldTellATokenForOneNamespaceNothingOfAnother(Route route) {
+        for (String url : URLS) {
+            assertThat(ask(url, route, Map.of("ns", "mine"), "wrong-token-wrong-token")
+                            .status())
+                    .isEqualTo(401);
+            for (Map<String, String> more : List.of(
+                    Map.<String, String>of(),
+                    Map.of("at", "1s"),
+                    Map.of("groupBy", "team"),
+                    Map.of("groupBy", "cluster"),
+                    Map.of("groupBy", "application"))) {
+                var asked = new HashMap<>(more);
+                asked.put("ns", "mine");
+                eventually(() -> {
+                    Product.Reply own = ask(url, route, asked, CONFINED);
+                    assertThat(own.status()).as(own.body()).isIn(route.path().contains("{type}") ? 404 : 200);
+                    assertThat(own.body())
+                            .doesNotContain("hidden", "\"objects\"")
+                            .doesNotContainPattern("millicpu\":[78]777");
+                });
+            }
+            if (route.path().contains("{ns}") || route.parameters().contains("namespace")) {
+                Product.Reply other = ask(url, route, Map.of("ns", "hidden", "namespace", "hidden"), CONFINED);
+                assertThat(other.status()).isEqualTo(403);
+                assertThat(other.body().replace("hidden", "absent"))
+                        .isEqualTo(ask(url, route, Map.of("ns", "absent", "namespace", "absent"), CONFINED)
+                                .body());
+            }
+        }
+    }
+
+    @Test
+    void shouldConfineTotalsMetricsAndCallsBetweenInstances() {
+        for (String url : URLS) {
+            JsonNode seconds = ask(url + "/v1/report?since=1h&groupBy=cluster", CONFINED)
+                    .json()
+                    .at("/total/resourceSeconds");
+            assertThat(new BigDecimal(seconds.get(Amount.CPU).asText()))
+                    .isEqualByComparingTo(new BigDecimal(seconds.get("pods").asText()).movePointRight(3));
+            assertThat(ask(url + "/v1/namespaces?cluster=other", CONFINED).status())
+                    .isEqualTo(403);
+            assertThat(ask(url + "/metrics", "none").status()).isEqualTo(401);
+            assertThat(ask(url + "/readyz", "none").status()).isEqualTo(200);
+            for (String token : List.of(CONFINED, "none")) {
+                assertThat(Product.send(
+                                        https,
+                                        request(url + "/internal/ask/Standings", token)
+                                                .POST(HttpRequest.BodyPublishers.ofString("{}")))
+                                .status())
+                        .isIn(401, 403);
+            }
+        }
+        assertThat(metrics(CONFINED))
+                .contains("podledger_namespace_held{cluster=\"prod\",namespace=\"mine\",resource=\"cpu\"} 1.0")
+                .doesNotContain("hidden", "jvm_", "ledger_events");
+        assertThat(metrics(ALL))
+                .containsOnlyOnce(
+                        "podledger_namespace_held{cluster=\"prod\",namespace=\"hidden\",resource=\"cpu\"} 7.777")
+                .contains("podledger_lag_records{");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"namespaces", "completions?since=1h"})
+    @Timeout(60)
+    void shouldConfineAStreamAndEndItWhenItsTokenIsWithdrawn(String stream) throws Exception {
+        String token = "a-token-for-a-while-" + stream.length();
+        Path file = Files.writeString(etc.resolve("access/tokens"), TOKENS + token + " */mine\n");
+        eventually(() ->
+                assertThat(ask(URLS.get(0) + "/v1/status", token).status()).isEqualTo(200));
+        var seen = new StringBuilder();
+        try (Stream<String> lines = https.send(
+                        request(URLS.get(0) + "/v1/streams/" + stream, token).build(),
+                        HttpResponse.BodyHandlers.ofLines())
+                .body()) {
+            for (Iterator<String> each = lines.iterator(); each.hasNext(); ) {
+                if (seen.append(each.next()).indexOf("\"namespace\":\"mine\"") >= 0) {
+                    Files.writeString(file, TOKENS);
+                }
+            }
+        }
+        assertThat(seen).contains(mine.name()).doesNotContain(theirs.name());
+        assertThat(ask(URLS.get(0) + "/v1/status", token).status()).isEqualTo(401);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'\"hunter2-wrong\"', Authentication failed", "'hunter2 hunter3', [hidden]"})
+    void shouldSayWhyKafkaRefusesWithoutShowingTheSecret(String password, String why) throws IOException {
+        Shell.Result refused = Product.run("ingest --demo --verbose --listen :0 --bootstrap-server " + kafka.address()
+                + " --kafka-config " + kafka.properties("ingest", password));
+        assertThat(refused.err()).contains(why).doesNotContain("hunter");
+        assertThat(refused.exit()).isEqualTo(3);
+    }
+
+    private static String metrics(String token) {
+        return URLS.stream().map(url -> ask(url + "/metrics", token).body()).collect(Collectors.joining());
+    }
+
+    private static Product.Reply ask(String url, Route route, Map<String, String> values, String token) {
+        var all = new HashMap<>(
+                Map.of("kind", "Pod", "name", "mine-pod", "type", "hpa", "resource", "cpu", "since", "1h"));
+        all.keySet().removeIf(name -> route == Route.COMPLETIONS);
+        all.putAll(values);
+        HttpRequest.Builder request = request(url + route.target(all), token);
+        return Product.send(
+                https,
+                route != Route.FIT
+                        ? request
+                        : request.POST(HttpRequest.BodyPublishers.ofString(
+                                "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c}]}}")));
+    }
+
+    private static Product.Reply ask(String url, String token) {
+        return Product.send(https, request(url, token));
+    }
+
+    private static HttpRequest.Builder request(String url, String token) {
+        return HttpRequest.newBuilder(URI.create(url)).header("Authorization", "Bearer " + token);
+    }
+}

@@ -1,0 +1,105 @@
+package io.podledger.e2e.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.podledger.e2e.support.ControlPlane;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Creates, ends and deletes ownerless pods, each of which is a run, for as long as it is open. */
+final class Churn implements AutoCloseable {
+    static final List<String> NAMESPACES =
+            IntStream.range(0, 6).mapToObj(i -> "faults-" + i).toList();
+
+    private static final String ANCHOR = "anchor";
+
+    private final KubernetesClient cluster;
+    private final Random random;
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
+    private final Future<?> loop;
+
+    /** While set, each step also makes some 20 KB of facts, so that a backlog that was kept would show. */
+    volatile boolean heavy;
+
+    Churn(ControlPlane plane, long seed) {
+        cluster = plane.client();
+        random = new Random(seed);
+        for (String namespace : NAMESPACES) {
+            // It is never removed, so no total is ever truly zero.
+            plane.namespace(namespace).pod(ANCHOR, "1m", "");
+        }
+        loop = thread.scheduleWithFixedDelay(this::step, 0, 100, TimeUnit.MILLISECONDS);
+    }
+
+    private void step() {
+        var pods = cluster.pods().inNamespace(NAMESPACES.get(random.nextInt(NAMESPACES.size())));
+        String name = "p" + random.nextInt(12);
+        try {
+            Pod pod = pods.withName(name).get();
+            if (pod == null) {
+                pods.resource(new PodBuilder()
+                                .withNewMetadata()
+                                .withName(name)
+                                .endMetadata()
+                                .withNewSpec()
+                                .addNewContainer()
+                                .withName("c")
+                                .withImage("i")
+                                .withNewResources()
+                                .addToRequests(
+                                        "cpu",
+                                        new io.fabric8.kubernetes.api.model.Quantity((1 + random.nextInt(4000)) + "m"))
+                                .endResources()
+                                .endContainer()
+                                .endSpec()
+                                .build())
+                        .create();
+            } else if (random.nextBoolean() && pod.getStatus().getPhase().equals("Pending")) {
+                pod.getStatus().setPhase(random.nextBoolean() ? "Succeeded" : "Failed");
+                pods.resource(pod).updateStatus();
+            } else {
+                pods.withName(name).delete();
+            }
+            if (heavy) {
+                pods.withName(ANCHOR).edit(anchor -> {
+                    anchor.getMetadata()
+                            .setLabels(Stream.generate(() -> UUID.randomUUID().toString())
+                                    .limit(250)
+                                    .collect(Collectors.toMap(id -> "k" + id, id -> id)));
+                    return anchor;
+                });
+            }
+        } catch (KubernetesClientException e) {
+            // The API server is one of the things that are killed.
+        }
+    }
+
+    List<Pod> pods() {
+        return NAMESPACES.stream()
+                .flatMap(namespace -> cluster.pods().inNamespace(namespace).list().getItems().stream())
+                .toList();
+    }
+
+    void stop() throws InterruptedException {
+        assertThat(loop.isDone()).as("the churn had broken off").isFalse();
+        thread.shutdown();
+        assertThat(thread.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+}

@@ -1,0 +1,214 @@
+package io.podledger.e2e.faults;
+
+import static io.podledger.e2e.support.Product.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.TestKafka;
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.EventCodec;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+/** A seeded run of faults under churn. docs/testing.md has the command for a long one. */
+class FaultsIT {
+    private static final int FAULTS = Integer.getInteger("faults", 3);
+    private static final long SEED = Long.getLong("seed", 1);
+    private static final long FLAT_BYTES = 6 << 20;
+
+    /** The first round takes them in this order, so a short run has the first few; later rounds are shuffled. */
+    private enum Fault {
+        EMPTY_STATE,
+        KILL_BROKER,
+        KILL_INGEST,
+        KILL_SERVE,
+        PAUSE_SERVE,
+        PAUSE_INGEST,
+        PAUSE_BROKER,
+        PAUSE_API_SERVER,
+        KILL_API_SERVER,
+        EXPIRE_WATCHES,
+        BROKER_DOWN_70_S
+    }
+
+    private final ControlPlane plane = ControlPlane.get();
+    private final Random random = new Random(SEED);
+
+    @Test
+    void shouldKeepTrueBooksThroughFaults() throws Exception {
+        try (var churn = new Churn(plane, SEED);
+                var rig = new Rig(plane)) {
+            rig.awaitHealthy();
+            var witness = new Witness(rig, SEED);
+            try (witness) {
+                for (Fault fault : schedule()) {
+                    long began = System.nanoTime();
+                    String note = strike(fault, rig, witness, churn);
+                    rig.awaitHealthy();
+                    witness.struck = "";
+                    System.out.printf(
+                            "%s%s: whole again after %d s%n",
+                            fault, note, TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - began));
+                }
+            }
+            churn.stop();
+            rig.awaitHealthy();
+            List<Pod> pods = churn.pods();
+            checkTotals(rig, pods);
+            int runs = checkCompletions(rig, pods);
+            assertThat(Product.run("replay --verify --bootstrap-server " + rig.brokers())
+                            .output())
+                    .startsWith("Verified")
+                    .contains(" 0 not verifiable");
+            System.out.printf(
+                    "%d faults, %d runs, answers %s%n",
+                    FAULTS, runs, witness.check(TestKafka.values(rig.brokers(), "podledger.namespaces", "")));
+        }
+    }
+
+    private List<Fault> schedule() {
+        var round = new ArrayList<>(List.of(Fault.values()));
+        var all = new ArrayList<>(round);
+        while (all.size() < FAULTS) {
+            Collections.shuffle(round, random);
+            all.addAll(round);
+        }
+        return all.subList(0, FAULTS);
+    }
+
+    /** Returns what it measured. */
+    private String strike(Fault fault, Rig rig, Witness witness, Churn churn) throws Exception {
+        String victim = fault.name().contains("BROKER")
+                ? Rig.BROKER
+                : fault.name().matches(".*_(SERVE|STATE)")
+                        ? Rig.SERVES.get(random.nextInt(Rig.SERVES.size()))
+                        : Rig.INGEST;
+        Product process = rig.get(victim);
+        witness.struck = victim;
+        String note = "";
+        switch (fault) {
+            case KILL_SERVE, EMPTY_STATE -> {
+                process.kill();
+                long killed = System.nanoTime();
+                String other = rig.url(Rig.SERVES.get((Rig.SERVES.indexOf(victim) + 1) % Rig.SERVES.size()));
+                eventually(() -> assertThat(Product.send(HttpRequest.newBuilder(URI.create(other + "/v1/namespaces")))
+                                .status())
+                        .isEqualTo(200));
+                note = " (answered after " + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - killed) + " ms)";
+                if (fault == Fault.EMPTY_STATE) {
+                    rig.emptyStateOf(victim);
+                }
+                rig.start(victim);
+            }
+            case KILL_INGEST, KILL_BROKER -> {
+                process.kill();
+                last(random.nextInt(3));
+                rig.start(victim);
+            }
+            case PAUSE_SERVE, PAUSE_INGEST, PAUSE_BROKER -> {
+                process.signal("STOP");
+                last(2 + random.nextInt(22));
+                process.signal("CONT");
+            }
+            case PAUSE_API_SERVER -> {
+                plane.signalApiServer("STOP");
+                last(2 + random.nextInt(22));
+                plane.signalApiServer("CONT");
+            }
+            case KILL_API_SERVER -> plane.restartApiServer();
+            case EXPIRE_WATCHES -> {
+                // The churn goes on unseen, and the new API server has no history of it: the watch gets 410 Gone.
+                process.signal("STOP");
+                last(1);
+                plane.restartApiServer();
+                process.signal("CONT");
+            }
+            case BROKER_DOWN_70_S -> note = outage(rig, churn);
+        }
+        return note;
+    }
+
+    private static String outage(Rig rig, Churn churn) throws InterruptedException {
+        churn.heavy = true;
+        last(3);
+        long before = rig.heapBytesOf(Rig.INGEST);
+        rig.get(Rig.BROKER).kill();
+        last(70);
+        long after = rig.heapBytesOf(Rig.INGEST);
+        churn.heavy = false;
+        rig.start(Rig.BROKER);
+        assertThat(after).as("ingest's heap").isPositive().isLessThan(before + FLAT_BYTES);
+        return " (ingest's heap " + (before >> 10) + " KiB, then " + (after >> 10) + " KiB)";
+    }
+
+    /** The length of a fault, and no wait for anything. */
+    private static void last(int seconds) throws InterruptedException {
+        TimeUnit.SECONDS.sleep(seconds);
+    }
+
+    private static void checkTotals(Rig rig, List<Pod> pods) {
+        Map<String, Long> recount = pods.stream()
+                .filter(FaultsIT::isLive)
+                .collect(Collectors.groupingBy(
+                        pod -> pod.getMetadata().getNamespace(),
+                        Collectors.summingLong(pod -> pod.getSpec()
+                                .getContainers()
+                                .get(0)
+                                .getResources()
+                                .getRequests()
+                                .get("cpu")
+                                .getNumericalAmount()
+                                .movePointRight(3)
+                                .longValueExact())));
+        for (String serve : Rig.SERVES) {
+            eventually(() -> assertThat(rig.get(serve)
+                            .get("/v1/namespaces")
+                            .get("items")
+                            .valueStream()
+                            .collect(Collectors.toMap(
+                                    item -> item.get("namespace").asText(),
+                                    item -> item.at("/held/requests.millicpu").asLong())))
+                    .isEqualTo(recount));
+        }
+    }
+
+    private static int checkCompletions(Rig rig, List<Pod> pods) {
+        var ended = new HashSet<String>();
+        var epochs = new HashMap<Integer, Long>();
+        for (var record : TestKafka.read(rig.brokers(), "podledger.events")) {
+            // What a fenced ingester still had in flight was not observed by the books.
+            if (EventCodec.decode(record.value().getBytes(UTF_8)) instanceof Event.Fenced event
+                    && epochs.merge(record.partition(), event.epoch(), Math::max) == event.epoch()
+                    && event instanceof Event.Seen seen
+                    && seen.kind().equals(GroupKind.POD)) {
+                ended.add(seen.object().meta().uid());
+            }
+        }
+        pods.stream()
+                .filter(FaultsIT::isLive)
+                .forEach(pod -> ended.remove(pod.getMetadata().getUid()));
+        assertThat(TestKafka.values(rig.brokers(), "podledger.completions", ""))
+                .map(completion -> completion.get("uid").asText())
+                .hasSizeGreaterThan(20)
+                .containsExactlyInAnyOrderElementsOf(ended);
+        return ended.size();
+    }
+
+    private static boolean isLive(Pod pod) {
+        return pod.getStatus().getPhase().equals("Pending");
+    }
+}

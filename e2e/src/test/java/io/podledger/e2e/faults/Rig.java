@@ -1,0 +1,108 @@
+package io.podledger.e2e.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.podledger.e2e.support.Broker;
+import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.Shell;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The processes of a fault run. Each comes back on the same port and directory. */
+final class Rig implements AutoCloseable {
+    static final String BROKER = "broker";
+    static final String INGEST = "ingest";
+    static final List<String> SERVES = List.of("serve-0", "serve-1", "serve-2");
+
+    private final Path root = Shell.directory("faults");
+    private final Map<String, Product> running = new ConcurrentHashMap<>();
+    private final int firstPort = Shell.freePorts(SERVES.size());
+    private final String brokers;
+    private final String ingest;
+
+    Rig(ControlPlane plane) {
+        start(BROKER);
+        brokers = get(BROKER).brokers();
+        ingest = "ingest --bootstrap-server " + brokers + " --kubeconfig " + plane.kubeconfig() + " --namespaces "
+                + String.join(",", Churn.NAMESPACES);
+        start(INGEST);
+        SERVES.forEach(this::start);
+        running.values().forEach(Product::awaitReady);
+    }
+
+    String brokers() {
+        return brokers;
+    }
+
+    Product get(String name) {
+        return running.get(name);
+    }
+
+    String url(String serve) {
+        return "http://127.0.0.1:" + (firstPort + SERVES.indexOf(serve));
+    }
+
+    void start(String name) {
+        running.put(
+                name,
+                switch (name) {
+                    case BROKER -> Broker.start(root.resolve(name));
+                    case INGEST -> Product.launch(ingest);
+                    default ->
+                        Product.launch("serve --bootstrap-server " + brokers + " --data-dir " + root.resolve(name)
+                                + " --listen " + url(name).substring("http://".length()));
+                });
+    }
+
+    void emptyStateOf(String serve) throws IOException {
+        org.apache.kafka.common.utils.Utils.delete(root.resolve(serve).toFile());
+    }
+
+    /** Until every instance gives a current answer from every partition, as of a time after this call began. */
+    void awaitHealthy() {
+        Instant asked = Instant.now();
+        await().pollInSameThread()
+                .pollInterval(Duration.ofMillis(200))
+                .atMost(Duration.ofMinutes(3))
+                .failFast(() -> running.forEach((name, process) -> assertThat(process.isAlive())
+                        .as(() -> name + " exited by itself: " + process.log())
+                        .isTrue()))
+                .untilAsserted(() -> SERVES.forEach(serve -> {
+                    Product.Reply reply =
+                            Product.send(HttpRequest.newBuilder(URI.create(url(serve) + "/v1/namespaces")));
+                    assertThat(reply.status()).as(reply.body()).isEqualTo(200);
+                    assertThat(reply.json().at("/freshness/stale").asBoolean())
+                            .as(reply.json().get("freshness").toString())
+                            .isFalse();
+                    assertThat(Instant.parse(reply.json().at("/freshness/asOf").asText()))
+                            .isAfter(asked);
+                }));
+    }
+
+    /** After a full collection. */
+    long heapBytesOf(String name) {
+        Shell.run(
+                        "",
+                        List.of(
+                                Path.of(System.getProperty("java.home"), "bin", "jcmd")
+                                        .toString(),
+                                String.valueOf(get(name).pid()),
+                                "GC.run"))
+                .output();
+        return (long) get(name).metric("jvm_memory_used_bytes", "Tenured");
+    }
+
+    @Override
+    public void close() {
+        running.values().forEach(Product::close);
+    }
+}

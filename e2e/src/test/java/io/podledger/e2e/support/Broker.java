@@ -1,0 +1,26 @@
+package io.podledger.e2e.support;
+
+import io.podledger.cli.service.DataDir;
+import io.podledger.cli.service.EmbeddedBroker;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** A real broker in a process of its own, so that it can be killed. It keeps its port in its directory. */
+public final class Broker {
+    private Broker() {}
+
+    public static Product start(Path directory) {
+        return Product.launch(Product.java(Stream.of(
+                        "-cp",
+                        Product.JAR + File.pathSeparator + "target/test-classes",
+                        Broker.class.getName(),
+                        directory.toString())))
+                .awaitReady();
+    }
+
+    public static void main(String[] arguments) throws InterruptedException {
+        System.out.println("\nKafka  " + new EmbeddedBroker(DataDir.open(Path.of(arguments[0]))).address());
+        Thread.currentThread().join();
+    }
+}

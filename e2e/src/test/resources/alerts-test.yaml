@@ -1,0 +1,23 @@
+rule_files: [../../../../deploy/helm/podledger/files/alerts.yaml]
+tests:
+  - name: a healthy service with a short blip raises nothing
+    input_series:
+      - {series: podledger_streams_running, values: 1x60 0 1x30}
+      - {series: 'podledger_books_stale{cluster="c"}', values: 0x60 1 1 0x30}
+      - {series: 'podledger_books_synced{cluster="c"}', values: 1x90}
+      - {series: podledger_writeback_rounds_total, values: 0+1x90}
+    promql_expr_test:
+      - {expr: 'count_over_time(ALERTS{alertstate="firing"}[90m])', eval_time: 90m, exp_samples: []}
+  - name: each fault raises its alert
+    input_series:
+      - {series: podledger_streams_running, values: 0x30}
+      - {series: 'podledger_books_stale{cluster="c"}', values: 1x90}
+      - {series: 'podledger_lag_records{topic="events"}', values: 90000x90}
+      - {series: 'podledger_kind_stale{cluster="c",kind="Pod",reason="forbidden"}', values: 1x90}
+      - {series: 'podledger_ingest_restarts_total{cluster="c",reason="send"}', values: 0+1x90}
+      - {series: 'podledger_unreadable_objects{cluster="c"}', values: 1x90}
+      - {series: podledger_writeback_rounds_total, values: 7x90}
+    promql_expr_test:
+      - expr: 'count(count by (alertname) (count_over_time(ALERTS{alertstate="firing"}[90m])))'
+        eval_time: 90m
+        exp_samples: [{labels: "{}", value: 8}]
