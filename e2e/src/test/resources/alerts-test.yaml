@@ -1,6 +1,7 @@
 rule_files: [../../../../deploy/helm/podledger/files/alerts.yaml]
 tests:
   - name: a healthy service with a short blip raises nothing
+    interval: 1m
     input_series:
       - {series: podledger_streams_running, values: 1x60 0 1x30}
       - {series: 'podledger_books_stale{cluster="c"}', values: 0x60 1 1 0x30}
@@ -9,6 +10,7 @@ tests:
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[90m])', eval_time: 90m, exp_samples: []}
   - name: each fault raises its alert
+    interval: 1m
     input_series:
       - {series: podledger_streams_running, values: 0x30}
       - {series: 'podledger_books_stale{cluster="c"}', values: 1x90}

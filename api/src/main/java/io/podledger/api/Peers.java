@@ -69,7 +69,7 @@ public final class Peers {
     CompletableFuture<HttpResponse<byte[]>> forward(
             String address, Context original, Route route, Question question, byte @Nullable [] body) {
         HttpRequest.Builder request = request(address, route.target(question.parameters()))
-                .timeout(route == Route.HISTORY ? LONG_PATIENCE : PATIENCE)
+                .timeout(route == Route.HISTORY || question.optional("at") != null ? LONG_PATIENCE : PATIENCE)
                 .method(
                         body == null ? "GET" : "POST",
                         body == null

@@ -34,6 +34,12 @@ public record GroupKind(String group, String kind) implements Comparable<GroupKi
         return dot < 0 ? new GroupKind("", text) : new GroupKind(text.substring(dot + 1), text.substring(0, dot));
     }
 
+    /** From text that Kubernetes does not validate, such as an owner's kind. The result can be part of a key. */
+    public GroupKind coerced() {
+        GroupKind parsed = parse(Names.coerce(toString()));
+        return parsed.kind.isEmpty() ? parse(Names.coerce("_" + parsed)) : parsed;
+    }
+
     public static GroupKind ofApiVersion(String apiVersion, String kind) {
         int slash = apiVersion.indexOf('/');
         return new GroupKind(slash < 0 ? "" : apiVersion.substring(0, slash), kind);

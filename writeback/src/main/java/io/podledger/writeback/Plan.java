@@ -3,6 +3,7 @@ package io.podledger.writeback;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.Json;
+import io.podledger.model.Names;
 import io.podledger.model.autoscale.Checkpoint;
 import io.podledger.model.facts.VpaFacts;
 import io.podledger.model.output.Recommendation;
@@ -110,7 +111,9 @@ final class Plan {
         ObjectNode stamped = status.deepCopy()
                 .put("lastUpdateTime", now.truncatedTo(ChronoUnit.SECONDS).toString());
         JsonNode spec = Json.tree(Map.of("vpaObjectName", owner.vpa, "containerName", container));
-        if (existing == null) {
+        if (name.length() > Names.MAX_LENGTH) {
+            LOG.debug("No checkpoint can have so long a name: vpa={}/{}", owner.namespace, owner.vpa);
+        } else if (existing == null) {
             JsonNode created = Json.tree(Map.of(
                     "apiVersion",
                     "autoscaling.k8s.io/v1",

@@ -2,7 +2,10 @@ package io.podledger.writeback;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -11,7 +14,7 @@ import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.utils.URLUtils;
 import io.podledger.model.Failure;
-import io.podledger.model.Json;
+import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -24,6 +27,14 @@ import org.jspecify.annotations.Nullable;
 final class VpaApi implements AutoCloseable {
     static final String VPAS = "verticalpodautoscalers";
     static final String CHECKPOINTS = "verticalpodautoscalercheckpoints";
+
+    /** The API server stores what is nested deeper than Jackson reads by default, and one such object must not stop all. */
+    private static final ObjectMapper LENIENT = new ObjectMapper(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .build())
+            .build());
 
     private final KubernetesClient client;
 
@@ -48,7 +59,7 @@ final class VpaApi implements AutoCloseable {
                                     ? "; is the VPA's CRD installed?"
                                     : ""));
                 }
-                JsonNode page = Json.read(response.body(), JsonNode.class);
+                JsonNode page = parse(response.body());
                 page.path("items")
                         .forEach(item -> items.add(((ObjectNode) item)
                                 .set("metadata", item.withObject("/metadata").without("managedFields"))));
@@ -56,6 +67,14 @@ final class VpaApi implements AutoCloseable {
             } while (!token.isEmpty());
         }
         return items;
+    }
+
+    static JsonNode parse(byte[] body) {
+        try {
+            return LENIENT.readTree(body);
+        } catch (IOException e) {
+            throw Failure.unavailable("the server does not answer as a Kubernetes API server does");
+        }
     }
 
     /** Returns the HTTP status. */

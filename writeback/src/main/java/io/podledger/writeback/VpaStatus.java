@@ -49,10 +49,12 @@ final class VpaStatus {
 
     /** Whether two values say the same: 1 is 1000m, and what is empty is not there. */
     static boolean meanTheSame(JsonNode one, JsonNode other) {
-        if (one.isArray() && other.isArray()) {
+        if (isNothing(one) || isNothing(other)) {
+            return isNothing(one) && isNothing(other);
+        } else if (one.isArray() && other.isArray()) {
             return one.size() == other.size()
                     && IntStream.range(0, one.size()).allMatch(i -> meanTheSame(one.get(i), other.get(i)));
-        } else if (one.isObject() || other.isObject()) {
+        } else if (one.isObject() && other.isObject()) {
             return Stream.concat(one.propertyStream(), other.propertyStream())
                     .map(Map.Entry::getKey)
                     .allMatch(field -> Resources.isCpuOrMemory(field)
@@ -61,7 +63,7 @@ final class VpaStatus {
         } else if (one.isNumber() && other.isNumber()) {
             return one.doubleValue() == other.doubleValue();
         }
-        return (isNothing(one) && isNothing(other)) || one.equals(other);
+        return one.equals(other);
     }
 
     private static boolean isNothing(JsonNode value) {

@@ -97,6 +97,17 @@ class WritebackTest {
     }
 
     @Test
+    void shouldReplaceACheckpointHoweverDeeplyItIsNested() {
+        String deep =
+                ",\"status\":{\"cpuHistogram\":{\"bucketWeights\":" + "{\"a\":".repeat(9000) + 1 + "}".repeat(9003);
+        JsonNode stored = VpaApi.parse(checkpoint("v", "main", true)
+                .toString()
+                .replaceFirst("}$", deep)
+                .getBytes(UTF_8));
+        assertThat(plan(json(VPA), stored)).map(Write::toString).contains("patch checkpoint ns/v-main");
+    }
+
+    @Test
     void shouldNotOverwriteACheckpointWhoseNameCollides() {
         JsonNode theirs = json(checkpoint("other", "x", false).toString().replace("other-x", "v-main"));
         assertThat(plan(json(VPA), theirs)).map(Write::toString).containsExactly("patch status ns/v");

@@ -54,8 +54,7 @@ public final class Advisor {
                 object.stream().flatMap(Workloads::templateContainers).collect(Collectors.toSet());
         entry.containers().forEach((name, line) -> {
             // One that is neither in the template nor in a pod was renamed or removed. Spark's come back with each run.
-            boolean inPods = line.round().polledAt().equals(entry.polledAt())
-                    && (running || (object.isPresent() && planned.isEmpty()));
+            boolean inPods = line.round().polledAt().equals(entry.polledAt()) && (running || object.isPresent());
             if (line.learned().samples() > 0
                     && (inPods || planned.contains(name) || Workloads.isSpark(entry.workload()))) {
                 containers.put(name, line);
@@ -73,8 +72,11 @@ public final class Advisor {
                 now);
     }
 
-    /** Empty if there is nothing to say, and no VPA waiting to hear that. */
-    Optional<Recommendation> recommendation(Map<String, List<Vpa>> byTargetName) {
+    /**
+     * Empty if there is nothing to say, and no VPA waiting to hear that. A VPA is told nothing while the ledger might
+     * merely not have its target.
+     */
+    Optional<Recommendation> recommendation(Map<String, List<Vpa>> byTargetName, boolean targetIsFollowed) {
         AppRef workload = entry.workload();
         List<Vpa> vpas = byTargetName.getOrDefault(workload.name(), List.of()).stream()
                 .filter(vpa -> vpa.spec().target().equals(workload))
@@ -96,7 +98,7 @@ public final class Advisor {
                                 : spark.requests(one.getKey(), entry.shapes().get(one.getKey()))))
                 .toList();
         List<Recommendation.ForVpa> writeback = vpas.stream()
-                .filter(vpa -> vpa.spec().namesUs())
+                .filter(vpa -> vpa.spec().namesUs() && targetIsFollowed)
                 .limit(MAX_VPAS)
                 .map(this::forVpa)
                 .toList();

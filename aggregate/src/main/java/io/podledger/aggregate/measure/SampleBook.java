@@ -174,7 +174,9 @@ public final class SampleBook {
             policies = new Policies(namespace, now, objects(namespace).vpas());
         }
         Recommendation advice = new Advisor(namespace, entry, objects(namespace), now)
-                .recommendation(policies.byTargetName)
+                .recommendation(
+                        policies.byTargetName,
+                        objects(namespace).follows(entry.workload().groupKind()))
                 .orElse(null);
         Key<Recommendation> key = SampleKeys.recommendation(namespace, entry.workload());
         if (!Objects.equals(advice, store.get(key))) {

@@ -1,7 +1,9 @@
 package io.podledger.aggregate.measure;
 
+import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.GroupKind;
@@ -19,6 +21,13 @@ public record StoredObjects(StoreReader ledger, NamespaceKey namespace) implemen
     public @Nullable KubeObject find(GroupKind kind, String name) {
         ObjectEntry entry = ledger.get(range(kind).key(name));
         return entry == null ? null : entry.object();
+    }
+
+    /** False while a kind is being listed, or cannot be watched. */
+    boolean follows(GroupKind kind) {
+        ClusterEntry cluster = ledger.get(Keys.CLUSTERS.key(namespace.cluster()));
+        Watch watch = cluster == null ? null : cluster.watches().get(kind);
+        return watch == null || !watch.status().isStaleIn(namespace.namespace());
     }
 
     public Map<String, List<Vpa>> vpas() {

@@ -80,6 +80,12 @@ record Past(Replica store, String cluster, Standing standing, Grant grant) {
 
     /** Why part of a span is not known for a namespace; or, with none, why it is not the same namespaces throughout. */
     Optional<String> whyUnwatched(@Nullable String namespace, Span span) {
+        Optional<List<String>> only = grant.onlyNamespaces(cluster);
+        if (namespace == null && only.isPresent()) {
+            return only.get().stream()
+                    .flatMap(one -> whyUnwatched(one, span).stream())
+                    .findFirst();
+        }
         List<Watched> scopes =
                 store.rows(Keys.watched(cluster)).stream().map(Row::value).toList();
         for (int i = 0; i < scopes.size(); i++) {

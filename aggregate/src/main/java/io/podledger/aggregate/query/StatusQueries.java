@@ -43,7 +43,7 @@ public final class StatusQueries {
      */
     public record Status(boolean ready, @Nullable String detail, List<ClusterStatus> clusters) {}
 
-    /** The counts are of the whole cluster, and so absent for a token that is for only part of it. */
+    /** The counts are of the whole cluster, and so absent while a partition is away, or for a token that is for only part of it. */
     public record ClusterStatus(
             String cluster,
             boolean synced,
@@ -154,7 +154,10 @@ public final class StatusQueries {
         Instant now = books.now();
         String cluster = parts.get(0).standing.cluster();
         LongFunction<@Nullable Long> count =
-                value -> books.grant().onlyNamespaces(cluster).isPresent() ? null : Long.valueOf(value);
+                value -> books.grant().onlyNamespaces(cluster).isPresent()
+                                || parts.size() < books.partitions().count()
+                        ? null
+                        : Long.valueOf(value);
         List<Standing> standings = parts.stream().map(Part::standing).toList();
         ClusterEntry slowest = standings.stream()
                 .map(Standing::entry)
@@ -193,7 +196,9 @@ public final class StatusQueries {
                 parts.stream()
                         .map(part -> new PartitionLine(
                                 part.partition,
-                                count.apply(part.standing.tally().offset()),
+                                books.grant().onlyNamespaces(cluster).isPresent()
+                                        ? null
+                                        : Long.valueOf(part.standing.tally().offset()),
                                 part.standing.tally().clock(),
                                 part.standing.isSynced()))
                         .toList());

@@ -9,8 +9,10 @@ import io.podledger.aggregate.query.Page;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.RecommendationQueries;
 import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.model.GroupKind;
 import io.podledger.model.Topic;
 import io.podledger.model.autoscale.ScaledResource;
+import io.podledger.model.event.KindStatus;
 import io.podledger.model.output.Recommendation;
 import io.podledger.model.sample.Sampling;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecommenderTest {
     private static final String WEB = "c/ns/Deployment.apps/web";
@@ -115,6 +118,45 @@ class RecommenderTest {
         assertThat(record(WEB).get("writeback"))
                 .singleElement()
                 .matches(advice -> advice.get("name").asText().equals("v"));
+    }
+
+    @Test
+    void shouldKeepAnInjectedSidecarThroughAnOutageOfTheMetrics() {
+        Kube injected =
+                pod.set("/spec/containers", "[{name: main}, {name: proxy}]").using("1", "1Gi");
+        bench.start(Kube.deployment("web", 1), Kube.vpa("v", "web"), injected)
+                .poll(injected)
+                .after(3600)
+                .polled(Sampling.State.UNREACHABLE);
+        assertThat(record(WEB).at("/writeback/0/containers").fieldNames())
+                .toIterable()
+                .containsExactly("main", "proxy");
+    }
+
+    @Test
+    void shouldNotCallATargetMissingWhoseKindItMayNotRead() {
+        bench.kinds.put(GroupKind.DEPLOYMENT, KindStatus.stale(KindStatus.Reason.FORBIDDEN, null));
+        bench.start(Kube.vpa("v", "web"), pod).poll(pod);
+        assertThat(record(WEB).has("writeback")).isFalse();
+    }
+
+    @Test
+    void shouldRefuseADeploymentsReplicaSetAsATarget() {
+        bench.start(
+                        Kube.deployment("web", 1),
+                        Kube.vpa("v", "web-7d9c6b5f48").text("/spec/targetRef/kind", "ReplicaSet"))
+                .poll();
+        assertThat(record("c/ns/ReplicaSet.apps/web-7d9c6b5f48")
+                        .at("/writeback/0/unsupported")
+                        .asText())
+                .contains("Deployment.apps/web is");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'.'", "'..'", "'.a'", "'a/b c'"})
+    void shouldSampleAPodWhateverItsOwnerIsCalled(String kind) {
+        Kube odd = Kube.pod("p", 1).ownedBy("v1", kind, kind).using("1", "1");
+        assertThat(bench.start(odd).poll(odd).table(Topic.RECOMMENDATIONS)).hasSize(1);
     }
 
     @Test

@@ -32,7 +32,7 @@ public final class Tls {
             for (String algorithm : List.of("RSA", "EC")) {
                 try {
                     KeyManager[] keys = SSLUtils.keyManagers(
-                            bytes(pem.get(0)), bytes(pem.get(1)), algorithm, "changeit", null, null);
+                            bytes(pem.get(0)), bytes(pem.get(1)), algorithm, "changeit", null, "changeit");
                     if (belongTogether((X509KeyManager) keys[0], algorithm)) {
                         return context(keys, null);
                     }

@@ -108,10 +108,20 @@ public final class Product implements AutoCloseable {
         if (!classesRecorded) {
             classesRecorded = true;
             try (var demo = new Product(
-                            command("-XX:ArchiveClassesAtExit=" + archive, "up --demo --listen 127.0.0.1:0"))
+                            command("-XX:DumpLoadedClassList=" + archive + ".list", "up --demo --listen 127.0.0.1:0"))
                     .awaitReady()) {
+                demo.request("/v1/namespaces");
                 demo.stop();
             }
+            Shell.run(
+                            "",
+                            java(Stream.of(
+                                    "-Xshare:dump",
+                                    "-XX:SharedClassListFile=" + archive + ".list",
+                                    "-XX:SharedArchiveFile=" + archive,
+                                    "-cp",
+                                    JAR.toString())))
+                    .output();
         }
         return archive;
     }

@@ -1,6 +1,7 @@
 package io.podledger.model.autoscale;
 
 import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
 import io.podledger.model.facts.CronJobFacts;
 import io.podledger.model.facts.HpaFacts;
 import io.podledger.model.facts.KubeObject;
@@ -35,7 +36,13 @@ public record Target(
 
     public static Target find(AppRef name, Neighbours neighbours) {
         KubeObject object = neighbours.find(name).orElse(null);
-        Optional<AppRef> above = Workloads.above(name, neighbours);
+        // ReplicaSets are not watched, but a Deployment names each of its own after itself.
+        Optional<AppRef> above = name.groupKind().equals(GroupKind.REPLICA_SET)
+                ? Optional.of(AppRef.of(
+                                GroupKind.DEPLOYMENT, name.name().replaceFirst("-[bcdfghj-np-tv-z2-9]{6,10}$", "")))
+                        .filter(owner -> !owner.name().equals(name.name())
+                                && neighbours.find(owner).isPresent())
+                : Workloads.above(name, neighbours);
         if (Workloads.isSpark(name)) {
             return unsupported(name, "Spark sizes its own pods: `podledger recommend` gives the fields to edit");
         } else if (above.isPresent()) {

@@ -56,7 +56,7 @@ public final class Workloads {
                 .map(controller -> above(controller, neighbours).orElse(controller));
     }
 
-    /** Only a CronJob is followed: an operator's resource that owns a Deployment seldom has a scale of its own. */
+    /** An operator's resource that owns a Deployment is not followed: it seldom has a scale of its own. */
     static Optional<AppRef> above(AppRef controller, Neighbours neighbours) {
         return controller.groupKind().equals(GroupKind.JOB)
                 ? neighbours.find(controller).flatMap(job -> job.meta().owner(GroupKind.CRON_JOB))

@@ -88,7 +88,7 @@ final class AutoscalerReader {
                 .filter(known ->
                         known.kind().equals(stated.kind()) && !stated.group().contains("."))
                 .findFirst()
-                .orElseGet(() -> GroupKind.parse(Names.coerce(stated.toString())));
+                .orElseGet(stated::coerced);
         return AppRef.of(kind, Names.coerce(reference.get("name").require().text("")));
     }
 }

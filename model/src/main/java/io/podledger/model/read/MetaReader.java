@@ -56,7 +56,7 @@ final class MetaReader {
         GroupKind kind = GroupKind.ofApiVersion(
                 reference.get("apiVersion").text(""), reference.get("kind").text(""));
         return new Meta.Owner(
-                GroupKind.parse(Names.coerce(kind.toString())),
+                kind.coerced(),
                 Names.coerce(reference.get("name").text("")),
                 reference.get("controller").isTrue());
     }
