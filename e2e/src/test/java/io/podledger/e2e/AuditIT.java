@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.aggregate.streams.Murmur2;
 import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.e2e.support.PlayedIngest;
@@ -17,6 +19,7 @@ import io.podledger.model.Amount;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.output.Figures;
 import io.podledger.model.read.Kind;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -138,14 +141,28 @@ class AuditIT {
         JsonNode right = totals.get(totals.size() - 1);
         ObjectNode wrong = right.deepCopy();
         wrong.withObject("/held").put(Amount.CPU, 1);
-        List<JsonNode> states = TestKafka.values(TestKafka.brokers(), StreamsSettings.changelog(prefix), "n/c/ns0");
-        ObjectNode state = states.get(states.size() - 1).deepCopy();
-        state.withObject("/figures/held").put(Amount.CPU, 1);
+        NamespaceEntry entry =
+                Codec.decode(TestKafka.last(StreamsSettings.changelog(prefix), "n/c/ns0"), NamespaceEntry.class);
+        Figures figures = entry.figures();
+        var state = new NamespaceEntry(
+                figures.plus(Figures.ofPods(
+                        Amount.of(Amount.CPU, 1 - figures.held().get(Amount.CPU).longValue()), Amount.NONE)),
+                entry.quotaUse(),
+                entry.quotas(),
+                entry.team(),
+                entry.vocabulary(),
+                entry.objects(),
+                entry.unreadable(),
+                entry.stamp());
         producer.send(new ProducerRecord<>("verify.namespaces", partition, "c/ns0", Json.write(wrong)))
                 .get();
         producer.send(new ProducerRecord<>("verify.namespaces", partition, "c/ghost", Json.write(wrong)))
                 .get();
-        producer.send(new ProducerRecord<>(StreamsSettings.changelog(prefix), partition, "n/c/ns0", Json.write(state)))
+        producer.send(new ProducerRecord<>(
+                        StreamsSettings.changelog(prefix),
+                        partition,
+                        "n/c/ns0",
+                        Codec.encode(state, NamespaceEntry.class)))
                 .get();
         try (var serve = serve(data)) {
             serve.awaitCores("/v1/namespaces/ns0", "held", 0.001);

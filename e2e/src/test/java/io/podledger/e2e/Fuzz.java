@@ -12,6 +12,7 @@ import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.api.Queries;
 import io.podledger.api.Question;
 import io.podledger.api.Route;
@@ -175,7 +176,7 @@ public class Fuzz {
             samples.apply(new Sampling.Poll("c", NOW.plusSeconds(1), Sampling.Mode.ALL, Sampling.State.LIVE, 0));
             Stream.of(store, sampled)
                     .flatMap(one -> one.entries().values().stream())
-                    .forEach(value -> Json.read(Json.write(value), value.getClass()));
+                    .forEach(entry -> Codec.decode(Codec.encode(entry.value(), entry.type()), entry.type()));
         } catch (ProblemException | Failure e) {
             throw new AssertionError("a record that was accepted stops the topology", e);
         }

@@ -1,73 +1,200 @@
 package io.podledger.model;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonSerializable;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import java.io.IOException;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.BinaryOperator;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Integers keyed as ResourceQuota keys them, cpu in millicores. Zeros are left out, and sums never wrap. */
-public final class Amount {
+/**
+ * Integers keyed as ResourceQuota keys them, cpu in millicores. Zeros are left out, and sums never wrap. The ledger does
+ * a hundred of these sums for an event, so they are arrays of longs until a value outgrows one.
+ */
+public final class Amount extends JsonSerializable.Base {
     public static final String PODS = "pods";
     public static final String CPU = "requests.millicpu";
     public static final String MEMORY = "requests.memory";
 
-    public static final Amount NONE = new Amount(new TreeMap<>());
-    public static final Amount ONE_POD = of(PODS, 1);
-
     /** The largest integer that every JSON reader keeps exact. */
     public static final BigInteger CAP = BigInteger.TWO.pow(53).subtract(BigInteger.ONE);
 
-    private final SortedMap<String, BigInteger> values;
+    public static final Amount NONE = new Amount(new String[0], new long[0], null);
+    public static final Amount ONE_POD = of(PODS, 1);
 
-    private Amount(SortedMap<String, BigInteger> values) {
-        values.values().removeIf(value -> value.signum() == 0);
-        this.values = Collections.unmodifiableSortedMap(values);
+    /** Below this, the sum or difference of two values cannot wrap. */
+    private static final int SMALL_BITS = 62;
+
+    private enum Operator {
+        PLUS,
+        MINUS,
+        MAX
+    }
+
+    /** In order. */
+    private final String[] keys;
+
+    private final long[] small;
+
+    /** Takes the place of {@code small} when, and only when, a value needs it. */
+    private final BigInteger @Nullable [] large;
+
+    private Amount(String[] keys, long[] small, BigInteger @Nullable [] large) {
+        this.keys = keys;
+        this.small = small;
+        this.large = large;
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Amount of(Map<String, BigInteger> values) {
-        return new Amount(new TreeMap<>(values));
+        String[] keys = values.keySet().toArray(String[]::new);
+        Arrays.sort(keys);
+        var inOrder = new BigInteger[keys.length];
+        for (int i = 0; i < keys.length; i++) {
+            inOrder[i] = requireNonNull(values.get(keys[i]));
+            // The same few keys are compared all the time, and equal strings that are one object compare at once.
+            keys[i] = keys[i].intern();
+        }
+        return of(keys, inOrder, keys.length);
     }
 
     public static Amount of(String key, long value) {
-        return of(Map.of(key, BigInteger.valueOf(value)));
+        return ofSorted(new String[] {key}, new long[] {value});
     }
 
-    @JsonValue
-    public SortedMap<String, BigInteger> asMap() {
-        return values;
+    /** It keeps the arrays. */
+    public static Amount ofSorted(String[] keys, long[] values) {
+        return ofSorted(keys, values, keys.length);
+    }
+
+    private static Amount ofSorted(String[] keys, long[] values, int size) {
+        int kept = 0;
+        for (int i = 0; i < size; i++) {
+            if (!isSmall(values[i])) {
+                return of(
+                        keys,
+                        Arrays.stream(values).mapToObj(BigInteger::valueOf).toArray(BigInteger[]::new),
+                        size);
+            }
+            kept += values[i] == 0 ? 0 : 1;
+        }
+        if (kept == keys.length && kept == values.length) {
+            return new Amount(keys, values, null);
+        } else if (kept == 0) {
+            return NONE;
+        }
+        var keptKeys = new String[kept];
+        var keptValues = new long[kept];
+        for (int from = 0, to = 0; to < kept; from++) {
+            if (values[from] != 0) {
+                keptKeys[to] = keys[from];
+                keptValues[to++] = values[from];
+            }
+        }
+        return new Amount(keptKeys, keptValues, null);
+    }
+
+    private static Amount of(String[] keys, BigInteger[] values, int size) {
+        var small = new long[size];
+        for (int i = 0; i < size; i++) {
+            if (values[i].bitLength() > SMALL_BITS) {
+                int[] kept = IntStream.range(0, size)
+                        .filter(at -> values[at].signum() != 0)
+                        .toArray();
+                return new Amount(
+                        Arrays.stream(kept).mapToObj(at -> keys[at]).toArray(String[]::new),
+                        NONE.small,
+                        Arrays.stream(kept).mapToObj(at -> values[at]).toArray(BigInteger[]::new));
+            }
+            small[i] = values[i].longValue();
+        }
+        return ofSorted(keys, small, size);
+    }
+
+    private static boolean isSmall(long value) {
+        return value >> SMALL_BITS == value >> (Long.SIZE - 1);
+    }
+
+    public NavigableMap<String, BigInteger> asMap() {
+        var map = new TreeMap<String, BigInteger>();
+        for (int i = 0; i < keys.length; i++) {
+            map.put(keys[i], valueAt(i));
+        }
+        return map;
+    }
+
+    public int size() {
+        return keys.length;
+    }
+
+    public String keyAt(int index) {
+        return keys[index];
+    }
+
+    /** Whether {@link #longAt} can give every value. */
+    public boolean fitsLongs() {
+        return large == null;
+    }
+
+    public long longAt(int index) {
+        return small[index];
+    }
+
+    private BigInteger valueAt(int index) {
+        return large == null ? BigInteger.valueOf(small[index]) : large[index];
     }
 
     public BigInteger get(String key) {
-        return values.getOrDefault(key, BigInteger.ZERO);
+        int index = Arrays.binarySearch(keys, key);
+        return index < 0 ? BigInteger.ZERO : valueAt(index);
     }
 
     public boolean isEmpty() {
-        return values.isEmpty();
+        return keys.length == 0;
+    }
+
+    @Override
+    public boolean isEmpty(SerializerProvider unused) {
+        return isEmpty();
     }
 
     public Amount plus(Amount other) {
-        return isEmpty() ? other : combine(other, BigInteger::add);
+        return isEmpty() ? other : combine(other, Operator.PLUS);
     }
 
+    @SuppressWarnings("ReferenceEquality") // Only a short cut.
     public Amount minus(Amount other) {
-        return combine(other, BigInteger::subtract);
+        return this == other ? NONE : combine(other, Operator.MINUS);
     }
 
     /** The larger value for each key. */
     public Amount max(Amount other) {
-        return isEmpty() ? other : combine(other, BigInteger::max);
+        return isEmpty() ? other : combine(other, Operator.MAX);
     }
 
     public Amount times(long factor) {
-        return map(BigInteger.valueOf(factor)::multiply);
+        if (isEmpty() || factor == 0) {
+            return NONE;
+        }
+        var products = new long[small.length];
+        boolean fits = large == null;
+        for (int i = 0; fits && i < products.length; i++) {
+            products[i] = small[i] * factor;
+            fits = Math.multiplyHigh(small[i], factor) == products[i] >> (Long.SIZE - 1);
+        }
+        return fits ? ofSorted(keys, products) : map(BigInteger.valueOf(factor)::multiply);
     }
 
     public Amount dividedUp(long divisor) {
@@ -79,16 +206,24 @@ public final class Amount {
     }
 
     public Amount only(Predicate<String> wanted) {
-        if (values.keySet().stream().allMatch(wanted)) {
-            return this;
+        for (String key : keys) {
+            if (!wanted.test(key)) {
+                NavigableMap<String, BigInteger> kept = asMap();
+                kept.keySet().removeIf(wanted.negate());
+                return of(kept);
+            }
         }
-        var kept = new TreeMap<>(values);
-        kept.keySet().removeIf(wanted.negate());
-        return new Amount(kept);
+        return this;
     }
 
     public boolean exceedsCap() {
-        return values.values().stream().anyMatch(value -> value.compareTo(CAP) > 0);
+        long most = 0;
+        for (long value : small) {
+            most = Math.max(most, value);
+        }
+        return large == null
+                ? most > CAP.longValue()
+                : Arrays.stream(large).anyMatch(value -> value.compareTo(CAP) > 0);
     }
 
     public Amount capped() {
@@ -96,32 +231,91 @@ public final class Amount {
     }
 
     private Amount map(UnaryOperator<BigInteger> change) {
-        var result = new TreeMap<>(values);
-        result.replaceAll((key, value) -> change.apply(value));
-        return new Amount(result);
+        var values = new BigInteger[keys.length];
+        Arrays.setAll(values, i -> change.apply(valueAt(i)));
+        return of(keys, values, keys.length);
     }
 
-    private Amount combine(Amount other, BinaryOperator<BigInteger> operator) {
+    private Amount combine(Amount other, Operator operator) {
         if (other.isEmpty()) {
             return this;
         }
-        var result = new TreeMap<>(values);
-        other.values.forEach((key, value) -> result.put(key, operator.apply(get(key), value)));
-        return new Amount(result);
+        String[] union = union(keys, other.keys);
+        var results = new long[union.length];
+        BigInteger[] largeResults = large == null && other.large == null ? null : new BigInteger[union.length];
+        for (int i = 0, ours = 0, theirs = 0; i < union.length; i++) {
+            boolean inOurs = ours < keys.length && keys[ours].equals(union[i]);
+            boolean inTheirs = theirs < other.keys.length && other.keys[theirs].equals(union[i]);
+            if (largeResults == null) {
+                long one = inOurs ? small[ours++] : 0;
+                long two = inTheirs ? other.small[theirs++] : 0;
+                results[i] = operator == Operator.PLUS
+                        ? one + two
+                        : operator == Operator.MINUS ? one - two : inTheirs ? Math.max(one, two) : one;
+            } else {
+                BigInteger one = inOurs ? valueAt(ours++) : BigInteger.ZERO;
+                BigInteger two = inTheirs ? other.valueAt(theirs++) : BigInteger.ZERO;
+                largeResults[i] = operator == Operator.PLUS
+                        ? one.add(two)
+                        : operator == Operator.MINUS ? one.subtract(two) : inTheirs ? one.max(two) : one;
+            }
+        }
+        return largeResults == null ? ofSorted(union, results) : of(union, largeResults, union.length);
+    }
+
+    /** One of the two arrays themselves, where it has all the keys. */
+    private static String[] union(String[] one, String[] other) {
+        String[] longer = one.length >= other.length ? one : other;
+        String[] shorter = one.length >= other.length ? other : one;
+        int found = 0;
+        for (int i = 0; i < longer.length && found < shorter.length; i++) {
+            found += longer[i].equals(shorter[found]) ? 1 : 0;
+        }
+        if (found == shorter.length) {
+            return longer;
+        }
+        var all = new TreeSet<>(Arrays.asList(one));
+        Collections.addAll(all, other);
+        return all.toArray(String[]::new);
+    }
+
+    @Override
+    public void serialize(JsonGenerator json, SerializerProvider unused) throws IOException {
+        json.writeStartObject();
+        for (int i = 0; i < keys.length; i++) {
+            if (large == null) {
+                json.writeNumberField(keys[i], small[i]);
+            } else {
+                json.writeNumberField(keys[i], large[i]);
+            }
+        }
+        json.writeEndObject();
+    }
+
+    @Override
+    public void serializeWithType(
+            JsonGenerator json,
+            SerializerProvider provider,
+            com.fasterxml.jackson.databind.jsontype.TypeSerializer unused)
+            throws IOException {
+        serialize(json, provider);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Amount amount && values.equals(amount.values);
+        return other instanceof Amount amount
+                && Arrays.equals(small, amount.small)
+                && Arrays.equals(keys, amount.keys)
+                && Arrays.equals(large, amount.large);
     }
 
     @Override
     public int hashCode() {
-        return values.hashCode();
+        return 31 * Arrays.hashCode(keys) + Arrays.hashCode(small) + Arrays.hashCode(large);
     }
 
     @Override
     public String toString() {
-        return values.toString();
+        return asMap().toString();
     }
 }

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 public final class Json {
     public static final ObjectMapper MAPPER = JsonMapper.builder()
             .addModule(new JavaTimeModule())
+            .addModule(Instants.module())
             .annotationIntrospector(new RecordIntrospector())
             .registerSubtypes(subtypesOf(Facts.class))
             .registerSubtypes(subtypesOf(Event.class))

@@ -8,9 +8,11 @@ public final class Names {
     private Names() {}
 
     public static boolean isValid(String name) {
-        return !name.isEmpty()
-                && name.length() <= MAX_LENGTH
-                && name.codePoints().noneMatch(Names::isForbidden);
+        boolean valid = !name.isEmpty() && name.length() <= MAX_LENGTH;
+        for (int i = 0; valid && i < name.length(); i += Character.charCount(name.codePointAt(i))) {
+            valid = !isForbidden(name.codePointAt(i));
+        }
+        return valid;
     }
 
     public static String require(String name, String what) {
@@ -31,6 +33,9 @@ public final class Names {
     }
 
     private static boolean isForbidden(int c) {
-        return c == '/' || c == ' ' || Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE;
+        return c == '/'
+                || c == ' '
+                || Character.isISOControl(c)
+                || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE);
     }
 }

@@ -17,6 +17,8 @@ public record Quantity(BigDecimal value) implements Comparable<Quantity> {
     private static final Pattern SYNTAX =
             Pattern.compile("([+-]?(?:\\d+\\.?\\d*|\\.\\d+))(?:([KMGTPE])i|([numkMGTPE])|[eE]([+-]?\\d{1,2}))?");
 
+    private static final Recent<String, Quantity> PARSED = new Recent<>(4096, Quantity::parseAnew);
+
     public Quantity {
         value = value.stripTrailingZeros();
     }
@@ -31,6 +33,10 @@ public record Quantity(BigDecimal value) implements Comparable<Quantity> {
         if (text.length() > MAX_LENGTH) {
             throw new IllegalArgumentException("expected a quantity of at most " + MAX_LENGTH + " characters");
         }
+        return PARSED.get(text);
+    }
+
+    private static Quantity parseAnew(String text) {
         Matcher parts = SYNTAX.matcher(text.strip());
         if (!parts.matches()) {
             throw new IllegalArgumentException("expected a quantity, such as 500m or 2Gi");

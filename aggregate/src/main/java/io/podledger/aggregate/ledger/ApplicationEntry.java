@@ -13,6 +13,7 @@ import io.podledger.model.rules.Declared;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.Ids;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +67,21 @@ public record ApplicationEntry(
 
     /** The part of its figures that no pod stands behind, and so goes by its defining object's team. */
     Figures beyondPods() {
-        return figures().minus(Figures.ofPods(held, placed));
+        Declared declared = declared();
+        Amount asked = declared == null ? Amount.NONE : declared.total();
+        return new Figures(
+                Amount.NONE,
+                Amount.NONE,
+                asked,
+                asked.isEmpty() ? asked : held.max(asked).minus(held),
+                defined == null ? Amount.NONE : defined.recurring);
+    }
+
+    /** Whether it is the first of a new object, or of an edit to one: a scheduler waits for that record's position. */
+    boolean isNewVersionOf(ApplicationEntry earlier) {
+        Defined was = earlier.defined;
+        return defined != null
+                && (was == null || !was.uid.equals(defined.uid) || !Objects.equals(was.generation, defined.generation));
     }
 
     /** Its pods, and those that it has yet to create. */

@@ -2,12 +2,11 @@ package io.podledger.aggregate.ledger;
 
 import io.podledger.model.Amount;
 import io.podledger.model.output.Figures;
-import java.time.Duration;
 import java.time.Instant;
 
 /**
- * An account's figures from one change until the next, with the running integrals up to that change. Any window's
- * consumption is then a difference of two look-ups, however long the window is.
+ * An account's figures at an instant, with the running integrals up to it. Any window's consumption is then a
+ * difference of two look-ups, however long the window is.
  *
  * @param held this and the next two are amounts multiplied by milliseconds
  */
@@ -15,29 +14,18 @@ public record Balance(Instant from, Figures figures, Amount held, Amount placed,
     public enum Basis {
         HELD,
         PLACED,
-        COMMITTED
+        COMMITTED;
+
+        Amount of(Figures figures) {
+            return this == HELD ? figures.held() : this == PLACED ? figures.placed() : figures.committed();
+        }
     }
 
-    public static Balance empty(Instant from) {
+    static Balance empty(Instant from) {
         return new Balance(from, Figures.NONE, Amount.NONE, Amount.NONE, Amount.NONE);
     }
 
-    /** All that was consumed before a time at which this balance stood. */
-    public Amount accruedBy(Instant time, Basis basis) {
-        long millis = Duration.between(from, time).toMillis();
-        return switch (basis) {
-            case HELD -> held.plus(figures.held().times(millis));
-            case PLACED -> placed.plus(figures.placed().times(millis));
-            case COMMITTED -> committed.plus(figures.committed().times(millis));
-        };
-    }
-
-    Balance changed(Instant time, Figures by) {
-        return new Balance(
-                time,
-                figures.plus(by),
-                accruedBy(time, Basis.HELD),
-                accruedBy(time, Basis.PLACED),
-                accruedBy(time, Basis.COMMITTED));
+    Amount accrued(Basis basis) {
+        return basis == Basis.HELD ? held : basis == Basis.PLACED ? placed : committed;
     }
 }

@@ -79,11 +79,11 @@ public final class Keys {
         return accounts(cluster, subject.type()).key(subject.namespace() + "/" + subject.name());
     }
 
-    /** An account's earlier balances, by the time at which each ended. */
-    static Range<Balance> balances(String cluster, Subject subject) {
+    /** An account's earlier stretches, by the time at which each ended. */
+    static Range<Stretch> stretches(String cluster, Subject subject) {
         return new Range<>(
                 "h/" + cluster + "/" + subject.type() + "/" + subject.namespace() + "/" + subject.name() + "/",
-                Balance.class);
+                Stretch.class);
     }
 
     /** The earliest first. */

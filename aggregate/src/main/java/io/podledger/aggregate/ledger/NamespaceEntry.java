@@ -59,10 +59,21 @@ public record NamespaceEntry(
                 figures, quotaUse, quotas, team, vocabulary, objects + moreObjects, unreadable + moreUnreadable, stamp);
     }
 
-    NamespaceEntry replacing(ApplicationEntry before, ApplicationEntry after) {
+    /** Whether its record would differ from that of an earlier entry. Most changes show without making either. */
+    boolean showsChangeFrom(NamespaceEntry earlier) {
+        return unreadable != earlier.unreadable
+                || !figures.capped().equals(earlier.figures.capped())
+                || (!(quotas.isEmpty() && earlier.quotas.isEmpty())
+                        && !(quotas.equals(earlier.quotas) && quotaUse.equals(earlier.quotaUse))
+                        && !QuotaRecord.of(quotas, quotaUse).equals(QuotaRecord.of(earlier.quotas, earlier.quotaUse)));
+    }
+
+    NamespaceEntry plus(Figures more, QuotaUse useBefore, QuotaUse useAfter) {
         return new NamespaceEntry(
-                figures.minus(before.figures()).plus(after.figures()),
-                quotaUse.minus(before.quotaUse()).plus(after.quotaUse()),
+                figures.plus(more),
+                useBefore.equals(useAfter)
+                        ? quotaUse
+                        : quotaUse.minus(useBefore).plus(useAfter),
                 quotas,
                 team,
                 vocabulary,

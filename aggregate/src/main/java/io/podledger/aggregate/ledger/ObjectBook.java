@@ -1,6 +1,7 @@
 package io.podledger.aggregate.ledger;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.store.Key;
 import io.podledger.model.AppRef;
@@ -44,7 +45,7 @@ final class ObjectBook {
         if (list != null
                 && event.action() == Event.Action.LIST
                 && (before == null || before.touched() < list.offset())) {
-            step.listed.merge(seen.kind(), 1L, Long::sum);
+            step.listed.add(seen.kind(), 1);
         }
         if (before != null && !before.object().meta().uid().equals(seen.meta().uid())) {
             vanished(before);
@@ -108,14 +109,15 @@ final class ObjectBook {
     private ObjectEntry enter(KubeObject object, @Nullable Problem unreadable, @Nullable Run runBefore) {
         Meta meta = object.meta();
         String team = step.teamOf(meta);
-        Holding wholeHolding = Holding.of(object, step.now).orElse(null);
-        Definition wholeDefinition = Definition.of(object).orElse(null);
-        Vocabulary vocabulary = totals.learn(meta.namespace(), wholeHolding, wholeDefinition);
-        Holding holding = wholeHolding == null ? null : wholeHolding.map(vocabulary::known, vocabulary::known);
-        Definition definition =
-                wholeDefinition == null ? null : wholeDefinition.map(vocabulary::known, vocabulary::known);
-        boolean whole = Objects.equals(holding, wholeHolding) && Objects.equals(definition, wholeDefinition);
-        Problem problem = unreadable == null && !whole ? Vocabulary.EXCEEDED : unreadable;
+        Holding holding = Holding.of(object, step.now).orElse(null);
+        Definition definition = Definition.of(object).orElse(null);
+        Problem problem = unreadable;
+        Vocabulary vocabulary = totals.learn(meta.namespace(), holding, definition);
+        if (!vocabulary.covers(holding, definition)) {
+            holding = holding == null ? null : holding.map(vocabulary::known, vocabulary::known);
+            definition = definition == null ? null : definition.map(vocabulary::known, vocabulary::known);
+            problem = requireNonNullElse(unreadable, Vocabulary.EXCEEDED);
+        }
         if (object.facts() instanceof QuotaFacts quota && !totals.addQuota(meta, quota)) {
             problem = NamespaceEntry.TOO_MANY_QUOTAS;
         } else if (object.kind().equals(GroupKind.NAMESPACE)) {
@@ -126,18 +128,7 @@ final class ObjectBook {
             totals.addPod(meta, holding, team);
             releaseOf(meta, holding).ifPresent(timers::set);
         }
-        Run run = runBefore;
-        if (definition != null) {
-            totals.define(meta, definition, problem, team);
-            RunStatus status = definition.run();
-            if (status != null) {
-                run = Run.advance(
-                        runBefore,
-                        status,
-                        () -> completions.began(meta, definition),
-                        end -> announce(meta, definition, end));
-            }
-        }
+        Run run = definition == null ? runBefore : define(meta, definition, problem, team, runBefore);
         return new ObjectEntry(
                 object,
                 problem,
@@ -146,6 +137,20 @@ final class ObjectBook {
                 definition == null ? null : definition.application(),
                 run,
                 team);
+    }
+
+    /** Returns its run. */
+    private @Nullable Run define(
+            Meta meta, Definition definition, @Nullable Problem problem, @Nullable String team, @Nullable Run before) {
+        totals.define(meta, definition, problem, team);
+        RunStatus status = definition.run();
+        return status == null
+                ? before
+                : Run.advance(
+                        before,
+                        status,
+                        () -> completions.began(meta, definition),
+                        end -> announce(meta, definition, end));
     }
 
     private void withdraw(ObjectEntry entry) {
@@ -173,7 +178,7 @@ final class ObjectBook {
 
     private void count(KubeObject object, @Nullable Problem problem, int sign) {
         int unreadable = problem == null ? 0 : sign;
-        step.objects.merge(object.kind(), (long) sign, Long::sum);
+        step.objects.add(object.kind(), sign);
         step.unreadable += unreadable;
         totals.count(object.meta().namespace(), sign, unreadable);
     }

@@ -3,7 +3,6 @@ package io.podledger.aggregate.ledger;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.store.Store;
-import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Position;
@@ -15,8 +14,8 @@ import io.podledger.model.output.Rejection;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The work on one event: its cluster's state, read once and written back at the end. */
@@ -42,8 +41,8 @@ final class Step {
     long waitingCompletions;
     long unreadable;
     long inferredDeletions;
-    final Map<GroupKind, Long> objects = new HashMap<>();
-    final Map<GroupKind, Long> listed = new HashMap<>();
+    final Counts objects;
+    final Counts listed;
 
     private Instant horizon = Instant.EPOCH;
     private final Outputs outputs;
@@ -67,6 +66,8 @@ final class Step {
         Tally tally = store.get(Keys.tally(cluster));
         before = tally == null ? event.observedAt().truncatedTo(ChronoUnit.MILLIS) : tally.clock();
         now = before;
+        objects = new Counts(tally == null ? Map.of() : tally.objects());
+        listed = new Counts(tally == null ? Map.of() : tally.listed());
         if (tally != null) {
             opened = tally.opened();
             horizon = tally.horizon();
@@ -74,8 +75,6 @@ final class Step {
             waitingCompletions = tally.waitingCompletions();
             unreadable = tally.unreadable();
             inferredDeletions = tally.inferredDeletions();
-            objects.putAll(tally.objects());
-            listed.putAll(tally.listed());
         }
     }
 
@@ -114,6 +113,13 @@ final class Step {
         outputs.publish(topic, key, value);
     }
 
+    /** A table's record, once the first sync is over. */
+    void update(Topic topic, String key, Supplier<Versioned> value) {
+        if (isSynced()) {
+            outputs.update(topic, key, value);
+        }
+    }
+
     void reject(Rejection rejection) {
         publish(Topic.REJECTED, cluster + "/" + requireNonNullElse(rejection.namespace(), ""), rejection);
     }
@@ -130,9 +136,9 @@ final class Step {
                         position.offset(),
                         opened,
                         horizon,
-                        Map.copyOf(nextTimers),
-                        Map.copyOf(objects),
-                        Map.copyOf(listed),
+                        nextTimers,
+                        objects.toMap(),
+                        listed.toMap(),
                         waitingCompletions,
                         unreadable,
                         inferredDeletions));

@@ -1,7 +1,5 @@
 package io.podledger.aggregate.ledger;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
@@ -60,7 +58,7 @@ final class Syncs {
 
     void apply(Event.Marker marker) {
         if (marker instanceof Event.SyncStart start) {
-            step.listed.remove(start.kind());
+            step.listed.clear(start.kind());
             var list = new Watch.OpenList(start.sync(), step.position.offset(), start.namespaces());
             update(start.kind(), step.state.watch(start.kind()).opening(list));
         } else if (marker instanceof Event.SyncEnd end) {
@@ -110,7 +108,8 @@ final class Syncs {
         if (list == null || list.sync() != end.sync()) {
             return;
         }
-        long listed = requireNonNullElse(step.listed.remove(end.kind()), 0L);
+        long listed = step.listed.of(end.kind());
+        step.listed.clear(end.kind());
         if (listed < end.count()) {
             var problem = new Problem(
                     "count",
@@ -156,6 +155,6 @@ final class Syncs {
     }
 
     private long stored(GroupKind kind) {
-        return step.objects.getOrDefault(kind, 0L);
+        return step.objects.of(kind);
     }
 }

@@ -5,20 +5,16 @@ import io.podledger.model.AppRef;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Problem;
 import io.podledger.model.Topic;
-import io.podledger.model.Versioned;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.output.Figures;
-import io.podledger.model.rules.Declared;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.Ids;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers an event's changes to applications and namespaces, then stores and publishes each of them once. */
@@ -94,23 +90,11 @@ final class Totals {
 
     /** The namespace's vocabulary, grown by what an object brings. */
     Vocabulary learn(String namespace, @Nullable Holding holding, @Nullable Definition definition) {
-        Optional<Holding> pod = Optional.ofNullable(holding);
-        Optional<Definition> defining = Optional.ofNullable(definition);
-        Optional<Declared> declared = defining.map(Definition::declared);
         return change(
                         namespace,
-                        entry -> entry.with(entry.vocabulary()
-                                .learning(
-                                        Stream.of(
-                                                        pod.map(Holding::held),
-                                                        declared.map(Declared::total),
-                                                        defining.map(Definition::recurring))
-                                                .flatMap(Optional::stream),
-                                        Stream.of(
-                                                        pod.map(Holding::podClass),
-                                                        declared.map(Declared::driverClass),
-                                                        declared.map(Declared::executorClass))
-                                                .flatMap(Optional::stream))))
+                        entry -> entry.vocabulary().covers(holding, definition)
+                                ? entry
+                                : entry.with(entry.vocabulary().learning(holding, definition)))
                 .vocabulary();
     }
 
@@ -133,9 +117,15 @@ final class Totals {
     void flush() {
         applications.forEach((where, pending) -> {
             if (!pending.after.equals(pending.before)) {
-                change(where.namespace, entry -> entry.replacing(pending.before, pending.after));
-                postApplication(where.namespace, pending.before, Figures::negated);
-                postApplication(where.namespace, pending.after, UnaryOperator.identity());
+                Figures before = pending.before.figures();
+                Figures after = pending.after.figures();
+                Figures change = after.minus(before);
+                change(
+                        where.namespace,
+                        entry -> entry.plus(change, pending.before.quotaUse(), pending.after.quotaUse()));
+                accounts.add(Subject.of(Subject.Type.APPLICATION, where.namespace, where.application), change);
+                postBeyond(where.namespace, pending.before, before, Figures::negated);
+                postBeyond(where.namespace, pending.after, after, UnaryOperator.identity());
                 flushApplication(step.key(where.namespace), pending);
             }
         });
@@ -168,12 +158,11 @@ final class Totals {
         }
     }
 
-    private void postApplication(String namespace, ApplicationEntry entry, UnaryOperator<Figures> sign) {
-        Figures figures = sign.apply(entry.figures());
-        accounts.add(Subject.of(Subject.Type.APPLICATION, namespace, entry.application()), figures);
+    /** To its parent, and to its defining object's team. */
+    private void postBeyond(String namespace, ApplicationEntry entry, Figures figures, UnaryOperator<Figures> sign) {
         AppRef parent = entry.parent();
         if (parent != null) {
-            accounts.add(Subject.of(Subject.Type.PARENT, namespace, parent), figures);
+            accounts.add(Subject.of(Subject.Type.PARENT, namespace, parent), sign.apply(figures));
         }
         ApplicationEntry.Defined defined = entry.defined();
         if (defined != null) {
@@ -201,11 +190,17 @@ final class Totals {
             remove(key, Topic.APPLICATIONS, topicKey, entry.stamp());
             return;
         }
-        if (pending.stored == null || !entry.toRecord(namespace).equals(pending.stored.toRecord(namespace))) {
-            entry = entry.stamped(step.stamp());
-            publish(Topic.APPLICATIONS, topicKey, entry.toRecord(namespace));
+        if (pending.stored != null && entry.toRecord(namespace).equals(pending.stored.toRecord(namespace))) {
+            step.store.put(key, entry);
+            return;
         }
-        step.store.put(key, entry);
+        ApplicationEntry stamped = entry.stamped(step.stamp());
+        step.store.put(key, stamped);
+        if (step.isSynced() && entry.isNewVersionOf(pending.before)) {
+            step.publish(Topic.APPLICATIONS, topicKey, stamped.toRecord(namespace));
+        } else {
+            step.update(Topic.APPLICATIONS, topicKey, () -> stamped.toRecord(namespace));
+        }
     }
 
     private void flushNamespace(NamespaceKey namespace, Pending<NamespaceEntry> pending) {
@@ -215,9 +210,10 @@ final class Totals {
             remove(key, Topic.NAMESPACES, namespace.toString(), entry.stamp());
             return;
         }
-        if (pending.stored == null || !entry.toRecord(namespace).equals(pending.stored.toRecord(namespace))) {
-            entry = entry.stamped(step.stamp());
-            publish(Topic.NAMESPACES, namespace.toString(), entry.toRecord(namespace));
+        if (pending.stored == null || entry.showsChangeFrom(pending.stored)) {
+            NamespaceEntry stamped = entry.stamped(step.stamp());
+            step.update(Topic.NAMESPACES, namespace.toString(), () -> stamped.toRecord(namespace));
+            entry = stamped;
         }
         step.store.put(key, entry);
     }
@@ -226,12 +222,6 @@ final class Totals {
         step.store.delete(key);
         if (stamp.published()) {
             step.publish(topic, topicKey, null);
-        }
-    }
-
-    private void publish(Topic topic, String key, Versioned value) {
-        if (step.isSynced()) {
-            step.publish(topic, key, value);
         }
     }
 

@@ -6,8 +6,12 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
 import io.podledger.model.Problem;
 import io.podledger.model.quota.PodClass;
+import io.podledger.model.rules.Declared;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Holding;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The resources and priority classes that a namespace has used. Tenants choose these names, and each is repeated
@@ -28,8 +32,38 @@ public record Vocabulary(List<String> resources, List<String> priorityClasses) {
     /** The longest that Kubernetes allows, with our prefix. */
     private static final int MAX_KEY_LENGTH = 326;
 
-    /** With as many of the new names as there is room for. */
-    Vocabulary learning(Stream<Amount> amounts, Stream<PodClass> classes) {
+    /** Whether it has every name that an object brings. */
+    boolean covers(@Nullable Holding holding, @Nullable Definition definition) {
+        boolean covered = true;
+        for (Amount amount : amounts(holding, definition)) {
+            covered &= known(amount).size() == amount.size();
+        }
+        for (PodClass podClass : classes(holding, definition)) {
+            covered &= has(podClass);
+        }
+        return covered;
+    }
+
+    private static List<Amount> amounts(@Nullable Holding holding, @Nullable Definition definition) {
+        Declared declared = definition == null ? null : definition.declared();
+        return List.of(
+                holding == null ? Amount.NONE : holding.held(),
+                declared == null ? Amount.NONE : declared.total(),
+                definition == null ? Amount.NONE : definition.recurring());
+    }
+
+    private static List<PodClass> classes(@Nullable Holding holding, @Nullable Definition definition) {
+        Declared declared = definition == null ? null : definition.declared();
+        PodClass own = holding == null ? null : holding.podClass();
+        return declared != null
+                ? List.of(declared.driverClass(), declared.executorClass())
+                : own == null ? List.of() : List.of(own);
+    }
+
+    /** With as many of an object's new names as there is room for. */
+    Vocabulary learning(@Nullable Holding holding, @Nullable Definition definition) {
+        Stream<Amount> amounts = amounts(holding, definition).stream();
+        Stream<PodClass> classes = classes(holding, definition).stream();
         List<String> keys = grown(
                 resources,
                 amounts.flatMap(amount -> amount.asMap().keySet().stream())

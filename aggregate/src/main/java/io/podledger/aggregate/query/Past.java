@@ -32,7 +32,7 @@ record Past(Replica store, String cluster, Standing standing, Grant grant) {
     /** An account, ready to be asked about any time. */
     record Line(Past past, Subject subject, Account account) {
         Figures figuresAt(Instant time) {
-            return account.at(time, past.store, past.cluster, subject).figures();
+            return account.at(time, past.store, past.cluster, subject).figuresAt(time);
         }
 
         /** In amounts multiplied by milliseconds, for spans that are in order. */
@@ -111,8 +111,7 @@ record Past(Replica store, String cluster, Standing standing, Grant grant) {
         Range<Account> all = Keys.accounts(cluster, type);
         try (Cursor<Account> rows = store.scan(namespace == null ? all : all.under(namespace), null)) {
             rows.forEachRemaining(row -> {
-                Balance balance = row.value().balance();
-                if (balance.from().isAfter(since) || !balance.figures().equals(Figures.NONE)) {
+                if (!row.value().isEmptySince(since)) {
                     visit.accept(new Line(
                             this,
                             Subject.parse(type, namespace == null ? row.name() : namespace + "/" + row.name()),

@@ -1,11 +1,12 @@
 package io.podledger.aggregate.replay;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.replay.LiveTopics.Place;
+import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.StoreReader;
+import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
@@ -19,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
@@ -72,18 +75,18 @@ public final class Rebuild {
                 },
                 partition -> true);
 
-        IntFunction<Map<String, Object>> state =
-                partition -> replay.store(partition).entries();
+        IntFunction<Map<String, Wanted>> state = partition -> replay.store(partition).entries().entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, entry -> stored(entry.getValue())));
         reconcile(
                 StreamsSettings.changelog(tails.prefix()),
                 state,
                 (partition, key, value) -> requireRecomputed(replay.store(partition), key, value));
         int stateWrites = writes.size();
         for (Topic topic : List.of(Topic.NAMESPACES, Topic.APPLICATIONS)) {
-            IntFunction<Map<String, Object>> table = partition -> tables.entrySet().stream()
+            IntFunction<Map<String, Wanted>> table = partition -> tables.entrySet().stream()
                     .filter(entry ->
                             entry.getKey().topic() == topic && entry.getKey().partition() == partition)
-                    .collect(Collectors.toMap(entry -> entry.getKey().key(), Map.Entry::getValue));
+                    .collect(Collectors.toMap(entry -> entry.getKey().key(), entry -> published(entry.getValue())));
             reconcile(topic.named(tails.prefix()), table, (partition, key, value) -> {});
         }
         if (!stoppedAt(admin).equals(committed)) {
@@ -100,12 +103,12 @@ public final class Rebuild {
 
     /** With the head of the log gone and no snapshot since, a rebuild would empty the books. */
     private static void requireRecomputed(StoreReader store, String key, byte[] value) {
-        if (key.startsWith(Keys.CLUSTERS.prefix())
-                && Json.read(value, JsonNode.class).path("phase").asText().equals("open")) {
+        ClusterEntry was = key.startsWith(Keys.CLUSTERS.prefix()) ? Codec.decode(value, ClusterEntry.class) : null;
+        if (was != null && was.phase() == ClusterEntry.Phase.OPEN) {
             String cluster = key.substring(Keys.CLUSTERS.prefix().length());
             ClusterEntry recomputed = store.get(Keys.CLUSTERS.key(cluster));
             if (recomputed == null
-                    ? !isRetired(value)
+                    ? !was.isRetired()
                     : recomputed.phase() != ClusterEntry.Phase.OPEN && !recomputed.isRetired()) {
                 throw Failure.outOfRange("the log has no whole snapshot of cluster " + cluster
                         + ": restart its ingester, let serve catch up, and try again");
@@ -113,15 +116,29 @@ public final class Rebuild {
         }
     }
 
-    private static boolean isRetired(byte[] entry) {
-        return Json.read(entry, ClusterEntry.class).isRetired();
+    /** A value that a topic should have: its bytes, and whether other bytes say the same. */
+    private record Wanted(Supplier<byte[]> bytes, Predicate<byte[]> isMetBy) {}
+
+    private static Wanted published(Versioned record) {
+        return new Wanted(() -> Json.write(record), found -> Arrays.equals(found, Json.write(record)));
+    }
+
+    // Equal maps may have been written in another order.
+    private static Wanted stored(MemoryStore.Entry entry) {
+        return new Wanted(() -> Codec.encode(entry.value(), entry.type()), found -> {
+            try {
+                return Codec.decode(found, entry.type()).equals(entry.value());
+            } catch (RuntimeException damaged) {
+                return false;
+            }
+        });
     }
 
     private interface Check {
         void of(int partition, String key, byte[] value);
     }
 
-    private void reconcile(String topic, IntFunction<Map<String, Object>> wanted, Check check) {
+    private void reconcile(String topic, IntFunction<Map<String, Wanted>> wanted, Check check) {
         var current = new HashMap<Integer, Map<String, byte[]>>();
         try (Tail tail = tails.open(topic)) {
             tail.readUntil(
@@ -135,9 +152,9 @@ public final class Rebuild {
             Map<String, byte[]> leftOver = current.getOrDefault(partition, new HashMap<>());
             leftOver.forEach((key, value) -> check.of(partition, key, value));
             wanted.apply(partition).forEach((key, entry) -> {
-                byte[] value = Json.write(entry);
-                if (!Arrays.equals(value, leftOver.remove(key))) {
-                    writes.add(new ProducerRecord<>(topic, partition, key, value));
+                byte[] found = leftOver.remove(key);
+                if (found == null || !entry.isMetBy.test(found)) {
+                    writes.add(new ProducerRecord<>(topic, partition, key, entry.bytes.get()));
                 }
             });
             leftOver.keySet().forEach(key -> writes.add(new ProducerRecord<>(topic, partition, key, null)));

@@ -49,7 +49,7 @@ public final class Replay {
 
     /** Reads only as far as a question about {@code until} needs, so that its answer stays the same as the log grows. */
     public static Result run(EventLog log, Keeping keeping, @Nullable String cluster, @Nullable Instant until) {
-        var replay = new Replay(log.partitions(), keeping, partition -> (topic, key, value) -> {});
+        var replay = new Replay(log.partitions(), keeping, partition -> Outputs.NOWHERE);
         var passed = new BitSet();
         log.read(
                 entry -> {

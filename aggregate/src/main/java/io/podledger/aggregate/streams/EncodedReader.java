@@ -5,7 +5,7 @@ import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.model.Json;
+import io.podledger.aggregate.store.codec.Codec;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class EncodedReader implements StoreReader {
     @Override
     public <T> @Nullable T get(Key<T> key) {
         byte[] bytes = store.get(key.text());
-        return bytes == null ? null : Json.read(bytes, key.type());
+        return bytes == null ? null : Codec.decode(bytes, key.type());
     }
 
     @Override
@@ -31,7 +31,8 @@ final class EncodedReader implements StoreReader {
         var unused = entries.hasNext();
         return Cursor.over(
                 entries,
-                entry -> new Row<>(entry.key.substring(range.prefix().length()), Json.read(entry.value, range.type())),
+                entry -> new Row<>(
+                        entry.key.substring(range.prefix().length()), Codec.decode(entry.value, range.type())),
                 entries::close);
     }
 }

@@ -8,7 +8,6 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Ledger;
-import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.measure.SampleBook;
 import io.podledger.model.Json;
@@ -26,6 +25,9 @@ import org.slf4j.LoggerFactory;
 /** Drives one partition's ledger and its book of samples. */
 final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
     private static final Logger LOG = LoggerFactory.getLogger(Fold.class);
+
+    /** For all of a process's tasks together, of each store. */
+    private static final long CACHED_BYTES = 16 << 20;
 
     /** An application's key would hash elsewhere, so every record names its partition. */
     record Outgoing(int partition, @Nullable Versioned value) {}
@@ -54,20 +56,23 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
     @Override
     public void init(ProcessorContext<String, Outgoing> context) {
         Shard shard = Murmur2.shard(context.taskId().partition(), partitions);
-        Outputs outputs = (topic, key, value) -> {
+        var outputs = new Outbox((topic, key, value) -> {
             if (value instanceof Rejection rejection) {
                 note(rejection);
             }
             context.forward(
                     new Record<>(key, new Outgoing(shard.partition(), value), context.currentSystemTimeMs()),
                     topic.name());
-        };
-        var books = new TaskStore(context.getStateStore(LedgerTopology.STORE));
+        });
+        var books = new TaskStore(context.getStateStore(LedgerTopology.STORE), CACHED_BYTES / partitions);
+        var samples = new TaskStore(context.getStateStore(LedgerTopology.SAMPLES_STORE), CACHED_BYTES / 4 / partitions);
         task = new Task(
-                context,
-                new Ledger(books, shard, keeping, outputs),
-                new SampleBook(
-                        new TaskStore(context.getStateStore(LedgerTopology.SAMPLES_STORE)), books, shard, outputs));
+                context, new Ledger(books, shard, keeping, outputs), new SampleBook(samples, books, shard, outputs));
+        CommitHook.beforeCommit(context, () -> {
+            outputs.flush();
+            books.flush();
+            samples.flush();
+        });
     }
 
     @Override

@@ -51,10 +51,10 @@ public final class LedgerTopology {
         for (String store : List.of(STORE, SAMPLES_STORE)) {
             topology.addStateStore(
                     Stores.keyValueStoreBuilder(
-                                    Stores.persistentKeyValueStore(store), Serdes.String(), Serdes.ByteArray())
-                            .withCachingEnabled(),
+                            Stores.persistentKeyValueStore(store), Serdes.String(), Serdes.ByteArray()),
                     "fold");
         }
+        topology.addStateStore(CommitHook.builder(), "fold");
         Serializer<Fold.Outgoing> json =
                 (topic, outgoing) -> outgoing.value() == null ? null : Json.write(outgoing.value());
         @SuppressWarnings("removal") // The interface's only abstract method is the deprecated one.

@@ -16,6 +16,8 @@ import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.kafka.KafkaContainer;
@@ -60,16 +62,31 @@ public final class TestKafka {
 
     /** The committed records of a topic, up to its present end. Each is held to the AsyncAPI document. */
     public static List<ConsumerRecord<String, String>> read(String from, String topic) {
+        List<ConsumerRecord<String, String>> records = read(from, topic, new StringDeserializer());
+        records.forEach(record -> Contract.checkRecord(topic, record.value()));
+        return records;
+    }
+
+    /** The latest value of a key, as it is. */
+    public static byte[] last(String topic, String key) {
+        return read(brokers(), topic, new ByteArrayDeserializer()).stream()
+                .filter(record -> record.key().equals(key))
+                .reduce((earlier, later) -> later)
+                .orElseThrow()
+                .value();
+    }
+
+    private static <T> List<ConsumerRecord<String, T>> read(String from, String topic, Deserializer<T> values) {
         var config = Map.<String, Object>of(
                 "bootstrap.servers", from, "isolation.level", "read_committed", "fetch.max.wait.ms", 50);
-        try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
+        try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), values)) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
                     .map(info -> new TopicPartition(topic, info.partition()))
                     .toList();
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-            var records = new ArrayList<ConsumerRecord<String, String>>();
+            var records = new ArrayList<ConsumerRecord<String, T>>();
             await().pollInSameThread()
                     .pollDelay(Duration.ZERO)
                     .pollInterval(Duration.ofMillis(1))
@@ -79,7 +96,6 @@ public final class TestKafka {
                         return partitions.stream()
                                 .allMatch(partition -> consumer.position(partition) >= ends.get(partition));
                     });
-            records.forEach(record -> Contract.checkRecord(topic, record.value()));
             return records;
         }
     }

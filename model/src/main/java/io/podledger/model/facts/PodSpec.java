@@ -27,6 +27,17 @@ public record PodSpec(
 
     public static final PodSpec EMPTY = new PodSpec(List.of(), List.of(), null, Map.of(), null, false, false, null);
 
+    /** Small enough to be worth remembering: a tenant can make one as large as an event. */
+    public boolean isSmall() {
+        int entries = overhead.size() + (resources == null ? 0 : resources.size());
+        for (List<Container> list : List.of(containers, initContainers)) {
+            for (Container container : list) {
+                entries += 1 + container.resources().size();
+            }
+        }
+        return entries <= 32;
+    }
+
     public Stream<Container> allContainers() {
         return Stream.concat(initContainers.stream(), containers.stream());
     }

@@ -18,6 +18,10 @@ public record Resources(Map<String, Quantity> requests, Map<String, Quantity> li
         return resource.equals(CPU) || resource.equals(MEMORY);
     }
 
+    int size() {
+        return requests.size() + limits.size();
+    }
+
     public boolean isEmpty() {
         return requests.isEmpty() && limits.isEmpty();
     }

@@ -2,8 +2,6 @@ package io.podledger.model.output;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
-import java.util.function.BinaryOperator;
-import java.util.stream.Stream;
 
 /** The five figures of an application or a namespace, exact. */
 public record Figures(Amount held, Amount placed, Amount declared, Amount committed, Amount recurring) {
@@ -19,11 +17,21 @@ public record Figures(Amount held, Amount placed, Amount declared, Amount commit
     }
 
     public Figures plus(Figures other) {
-        return combine(other, Amount::plus);
+        return new Figures(
+                held.plus(other.held),
+                placed.plus(other.placed),
+                declared.plus(other.declared),
+                committed.plus(other.committed),
+                recurring.plus(other.recurring));
     }
 
     public Figures minus(Figures other) {
-        return combine(other, Amount::minus);
+        return new Figures(
+                held.minus(other.held),
+                placed.minus(other.placed),
+                declared.minus(other.declared),
+                committed.minus(other.committed),
+                recurring.minus(other.recurring));
     }
 
     public Figures negated() {
@@ -32,7 +40,11 @@ public record Figures(Amount held, Amount placed, Amount declared, Amount commit
 
     /** The figures as they are published. */
     public Capped capped() {
-        boolean capped = Stream.of(held, placed, declared, committed, recurring).anyMatch(Amount::exceedsCap);
+        boolean capped = held.exceedsCap()
+                || placed.exceedsCap()
+                || declared.exceedsCap()
+                || committed.exceedsCap()
+                || recurring.exceedsCap();
         return new Capped(
                 held.capped(), placed.capped(), declared.capped(), committed.capped(), recurring.capped(), capped);
     }
@@ -44,13 +56,4 @@ public record Figures(Amount held, Amount placed, Amount declared, Amount commit
             Amount committed,
             Amount recurring,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped) {}
-
-    private Figures combine(Figures other, BinaryOperator<Amount> operator) {
-        return new Figures(
-                operator.apply(held, other.held),
-                operator.apply(placed, other.placed),
-                operator.apply(declared, other.declared),
-                operator.apply(committed, other.committed),
-                operator.apply(recurring, other.recurring));
-    }
 }

@@ -4,9 +4,8 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.podledger.model.Amount;
 import io.podledger.model.facts.QuotaFacts;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
@@ -20,6 +19,7 @@ public record QuotaUse(List<Share> shares) {
     /** ResourceQuota's key for every stored pod, ended or not. */
     public static final String STORED_PODS = "count/pods";
 
+    private static final Amount ONE_STORED = Amount.of(STORED_PODS, 1);
     private static final int THOUSANDTHS = 1000;
 
     /**
@@ -53,14 +53,17 @@ public record QuotaUse(List<Share> shares) {
     }
 
     public static QuotaUse ofStoredPod(PodClass podClass, Amount held, Amount roundedUp) {
-        return new QuotaUse(List.of(new Share(podClass, held.plus(Amount.of(STORED_PODS, 1)), roundedUp, Amount.NONE)));
+        return new QuotaUse(List.of(new Share(podClass, held.plus(ONE_STORED), roundedUp, Amount.NONE)));
     }
 
     public static QuotaUse pending(PodClass podClass, Amount amount) {
-        Amount stored = Amount.of(Map.of(STORED_PODS, amount.get(Amount.PODS)));
         return amount.isEmpty()
                 ? NONE
-                : new QuotaUse(List.of(new Share(podClass, Amount.NONE, Amount.NONE, amount.plus(stored))));
+                : new QuotaUse(List.of(new Share(
+                        podClass,
+                        Amount.NONE,
+                        Amount.NONE,
+                        amount.plus(ONE_STORED.times(amount.get(Amount.PODS).longValueExact())))));
     }
 
     public QuotaUse plus(QuotaUse other) {
@@ -98,14 +101,18 @@ public record QuotaUse(List<Share> shares) {
         if (other.shares.isEmpty()) {
             return this;
         }
-        var byClass = new LinkedHashMap<PodClass, Share>();
-        shares.forEach(share -> byClass.put(share.podClass, share));
+        var sum = new ArrayList<>(shares);
         for (Share share : other.shares) {
-            Share ours = byClass.getOrDefault(
-                    share.podClass, new Share(share.podClass, Amount.NONE, Amount.NONE, Amount.NONE));
-            byClass.put(share.podClass, ours.with(share, operator));
+            int at = 0;
+            while (at < sum.size() && !sum.get(at).podClass.equals(share.podClass)) {
+                at++;
+            }
+            if (at == sum.size()) {
+                sum.add(new Share(share.podClass, Amount.NONE, Amount.NONE, Amount.NONE));
+            }
+            sum.set(at, sum.get(at).with(share, operator));
         }
-        return new QuotaUse(
-                byClass.values().stream().filter(share -> !share.isEmpty()).toList());
+        sum.removeIf(Share::isEmpty);
+        return new QuotaUse(sum);
     }
 }

@@ -3,12 +3,15 @@ package io.podledger.model.read;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.model.Instants;
 import io.podledger.model.Problem;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Quantity;
+import io.podledger.model.Recent;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Field {
     private static final int MAX_TEXT = 512;
+
+    /** Ingest keeps the facts of every object, and most of their text is the same as their neighbours'. */
+    private static final Recent<String, String> SHARED = new Recent<>(16_384, text -> text);
 
     private final JsonNode node;
     private final @Nullable Field parent;
@@ -73,7 +79,7 @@ final class Field {
     String text() {
         String text = text("");
         expect(text.length() <= MAX_TEXT, "at most " + MAX_TEXT + " characters");
-        return text.isEmpty() ? null : text;
+        return text.isEmpty() ? null : SHARED.get(text);
     }
 
     String fact(String ifAbsent) {
@@ -108,11 +114,11 @@ final class Field {
             return null;
         }
         try {
-            OffsetDateTime time = OffsetDateTime.parse(text);
+            OffsetDateTime time = Instants.parse(text).atOffset(ZoneOffset.UTC);
             expect(time.getYear() >= 0 && time.getYear() < 9999, "an RFC 3339 time");
             // Go writes an unset time as the year 1.
             return time.getYear() < 1970 ? null : time.toInstant();
-        } catch (DateTimeParseException e) {
+        } catch (DateTimeException e) {
             throw problem("expected an RFC 3339 time");
         }
     }

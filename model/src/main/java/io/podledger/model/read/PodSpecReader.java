@@ -1,5 +1,6 @@
 package io.podledger.model.read;
 
+import io.podledger.model.Recent;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.PodTemplate;
@@ -7,11 +8,13 @@ import io.podledger.model.facts.Resources;
 import java.util.stream.Stream;
 
 final class PodSpecReader {
+    private static final Recent<PodSpec, PodSpec> SHARED = new Recent<>(1024, spec -> spec);
+
     private PodSpecReader() {}
 
     static PodSpec read(Field spec) {
         Resources podLevel = resources(spec.get("resources"));
-        return new PodSpec(
+        var read = new PodSpec(
                 spec.get("containers").list(PodSpecReader::container),
                 spec.get("initContainers").list(PodSpecReader::container),
                 podLevel.isEmpty() ? null : podLevel,
@@ -20,6 +23,7 @@ final class PodSpecReader {
                 spec.get("activeDeadlineSeconds").integer(-1) >= 0,
                 crossesNamespaces(spec.get("affinity")),
                 spec.get("schedulerName").text());
+        return read.isSmall() ? SHARED.get(read) : read;
     }
 
     static PodTemplate template(Field template) {

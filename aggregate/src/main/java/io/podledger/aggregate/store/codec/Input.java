@@ -1,0 +1,42 @@
+package io.podledger.aggregate.store.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Reads what {@link Output} wrote. */
+final class Input {
+    private final byte[] bytes;
+    private int position;
+
+    Input(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    long unsigned() {
+        long value = 0;
+        for (int shift = 0; ; shift += 7) {
+            byte next = bytes[position++];
+            value |= (next & 0x7fL) << shift;
+            if (next >= 0) {
+                return value;
+            }
+        }
+    }
+
+    int count() {
+        return Math.toIntExact(unsigned());
+    }
+
+    long signed() {
+        long folded = unsigned();
+        return (folded >>> 1) ^ -(folded & 1);
+    }
+
+    String text() {
+        int head = count();
+        if (head % 2 == 1) {
+            return Words.at(head / 2);
+        }
+        position += head / 2;
+        return new String(bytes, position - head / 2, head / 2, UTF_8);
+    }
+}

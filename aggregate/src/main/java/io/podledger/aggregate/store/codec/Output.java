@@ -1,0 +1,50 @@
+package io.podledger.aggregate.store.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
+/** Bytes being written. Numbers take seven bits a byte, so small ones are short. */
+final class Output {
+    private static final int LONGEST_NUMBER = 10;
+
+    private byte[] bytes = new byte[512];
+    private int size;
+
+    void unsigned(long value) {
+        makeRoom(LONGEST_NUMBER);
+        long rest = value;
+        for (; (rest & ~0x7fL) != 0; rest >>>= 7) {
+            bytes[size++] = (byte) (rest | 0x80);
+        }
+        bytes[size++] = (byte) rest;
+    }
+
+    void signed(long value) {
+        unsigned((value << 1) ^ (value >> 63));
+    }
+
+    /** An odd number names a word; an even one is twice the length of the UTF-8 that follows. */
+    void text(String text) {
+        int place = Words.placeOf(text);
+        if (place >= 0) {
+            unsigned(2L * place + 1);
+            return;
+        }
+        byte[] utf8 = text.getBytes(UTF_8);
+        unsigned(2L * utf8.length);
+        makeRoom(utf8.length);
+        System.arraycopy(utf8, 0, bytes, size, utf8.length);
+        size += utf8.length;
+    }
+
+    byte[] toBytes() {
+        return Arrays.copyOf(bytes, size);
+    }
+
+    private void makeRoom(int more) {
+        if (size + more > bytes.length) {
+            bytes = Arrays.copyOf(bytes, 2 * (size + more));
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package io.podledger.model;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+
+/** RFC 3339 times. Nearly all are in UTC, and {@code java.time}'s general parser takes a fifth of an event's decoding. */
+public final class Instants {
+    private static final String SHAPE = "0000-00-00T00:00:00";
+
+    private Instants() {}
+
+    /** Throws DateTimeException. */
+    public static Instant parse(String text) {
+        int length = text.length();
+        boolean usual = length == SHAPE.length() + 1 || length == SHAPE.length() + ".000Z".length();
+        for (int i = 0; usual && i < length; i++) {
+            char wanted =
+                    i == length - 1 ? 'Z' : i < SHAPE.length() ? SHAPE.charAt(i) : i == SHAPE.length() ? '.' : '0';
+            char found = text.charAt(i);
+            usual = wanted == '0' ? found >= '0' && found <= '9' : found == wanted;
+        }
+        return usual
+                ? LocalDateTime.of(
+                                number(text, 0, 4),
+                                number(text, 5, 7),
+                                number(text, 8, 10),
+                                number(text, 11, 13),
+                                number(text, 14, 16),
+                                number(text, 17, 19),
+                                length > 20 ? number(text, 20, 23) * 1_000_000 : 0)
+                        .toInstant(ZoneOffset.UTC)
+                : OffsetDateTime.parse(text).toInstant();
+    }
+
+    private static int number(String text, int from, int to) {
+        return Integer.parseInt(text, from, to, 10);
+    }
+
+    static com.fasterxml.jackson.databind.Module module() {
+        // The records of one commit mostly bear the same few times.
+        var texts = new Recent<Instant, String>(256, Instant::toString);
+        return new com.fasterxml.jackson.databind.module.SimpleModule("instants")
+                .addSerializer(Instant.class, new JsonSerializer<>() {
+                    @Override
+                    public void serialize(Instant time, JsonGenerator json, SerializerProvider unused)
+                            throws IOException {
+                        json.writeString(texts.get(time));
+                    }
+                })
+                .addDeserializer(Instant.class, new JsonDeserializer<>() {
+                    @Override
+                    public Instant deserialize(JsonParser json, DeserializationContext context) throws IOException {
+                        try {
+                            return parse(json.getText());
+                        } catch (DateTimeException e) {
+                            throw context.weirdStringException("", Instant.class, "not a time");
+                        }
+                    }
+                });
+    }
+}
