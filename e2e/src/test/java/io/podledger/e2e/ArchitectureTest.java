@@ -81,6 +81,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void shouldKeepStreamsInternalsInOneClass() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(".*CommitHook.*")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.kafka..internals..")
+                .check(SOURCE);
+    }
+
+    @Test
     void shouldKeepKafkasServerInOneClass() {
         noClasses()
                 .that()

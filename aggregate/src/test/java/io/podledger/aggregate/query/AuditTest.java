@@ -196,7 +196,8 @@ class AuditTest {
                     .beat();
             sizes.add(((MemoryStore) bench.store()).entries().size());
         }
-        assertThat(sizes.get(229)).isEqualTo(sizes.get(120));
+        // A row of history holds thirteen changes, so the size comes round every thirteen days.
+        assertThat(sizes.subList(217, 230)).isEqualTo(sizes.subList(113, 126));
         assertThatThrownBy(() -> millicpuAt(130 * DAY - 1)).hasMessageContaining("`podledger replay`");
         assertThat(millicpuAt(130 * DAY)).isEqualTo(3000);
         assertThat(report(130 * DAY, null, GroupBy.APPLICATION).total().coreHours())

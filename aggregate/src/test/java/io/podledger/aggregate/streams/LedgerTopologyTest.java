@@ -15,8 +15,11 @@ import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Ledger;
+import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.query.Report;
 import io.podledger.aggregate.query.ReportQueries;
+import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
@@ -24,6 +27,7 @@ import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -108,7 +112,13 @@ class LedgerTopologyTest {
             each.put(pod("b", 2)
                     .text("/metadata/deletionTimestamp", each.now)
                     .set("/metadata/deletionGracePeriodSeconds", 5));
-            each.after(10).put(job.state("COMPLETED")).delete(job).after(60).start(Kube.namespace("ns"), pod("c", 4));
+            // The release has an event to itself: of two records for a key, a commit publishes only the later.
+            each.after(10)
+                    .beat()
+                    .put(job.state("COMPLETED"))
+                    .delete(job)
+                    .after(60)
+                    .start(Kube.namespace("ns"), pod("c", 4));
             each.poll(pod("c", 4).using("1", "1Gi")).after(30).poll(pod("c", 4).using("2", "2Gi"));
         }
         // Kafka orders records within a topic, not between topics.
@@ -173,6 +183,45 @@ class LedgerTopologyTest {
                         .sum())
                 .isEqualTo(values.size() + 2);
         assertThat(bench.put(pod("c", 2)).millicpu("held")).isEqualTo(3000);
+    }
+
+    @Test
+    void shouldPublishAKeysLastRecordInACommitAndEachThatASubmitterWaitsFor() {
+        var source = new Bench().start(Kube.namespace("ns"));
+        int opening = source.log.size();
+        Kube job = spark("job", 1);
+        source.put(
+                        job,
+                        job.state("SUBMITTED"),
+                        pod("a", 1).ofSpark("job"),
+                        spark("job", 2).generation(2),
+                        spark("job", 2).generation(2).state("RUNNING"),
+                        pod("b", 4))
+                .delete(pod("b", 4));
+
+        var sent = new ArrayList<String>();
+        var outbox = new Outbox((topic, key, value) -> sent.add(topic + " "
+                + (value == null
+                        ? "gone"
+                        : Json.tree(value).at("/position/offset").asInt() - opening)));
+        var ledger = new Ledger(new MemoryStore(), Shard.ONLY, Keeping.DEFAULT, outbox);
+        source.log.forEach(entry -> {
+            if (entry.offset() == opening) {
+                outbox.flush();
+                sent.clear();
+            }
+            ledger.apply(entry.key(), entry.value(), entry.offset());
+        });
+        outbox.flush();
+        assertThat(sent)
+                .containsExactly(
+                        "APPLICATIONS 0",
+                        "APPLICATIONS 3",
+                        "APPLICATIONS 5",
+                        "APPLICATIONS gone",
+                        "COMPLETIONS 6",
+                        "NAMESPACES 6",
+                        "APPLICATIONS 4");
     }
 
     @Test

@@ -145,10 +145,10 @@ class FaultsIT {
     private static String outage(Rig rig, Churn churn) throws InterruptedException {
         churn.heavy = true;
         last(3);
-        long before = rig.heapBytesOf(Rig.INGEST);
+        long before = rig.get(Rig.INGEST).liveHeapBytes();
         rig.get(Rig.BROKER).kill();
         last(70);
-        long after = rig.heapBytesOf(Rig.INGEST);
+        long after = rig.get(Rig.INGEST).liveHeapBytes();
         churn.heavy = false;
         rig.start(Rig.BROKER);
         assertThat(after).as("ingest's heap").isPositive().isLessThan(before + FLAT_BYTES);

@@ -88,19 +88,6 @@ final class Rig implements AutoCloseable {
                 }));
     }
 
-    /** After a full collection. */
-    long heapBytesOf(String name) {
-        Shell.run(
-                        "",
-                        List.of(
-                                Path.of(System.getProperty("java.home"), "bin", "jcmd")
-                                        .toString(),
-                                String.valueOf(get(name).pid()),
-                                "GC.run"))
-                .output();
-        return (long) get(name).metric("jvm_memory_used_bytes", "Tenured");
-    }
-
     @Override
     public void close() {
         running.values().forEach(Product::close);

@@ -63,6 +63,18 @@ public final class PlayedIngest {
         scopes.get(object.kind()).remove(object);
     }
 
+    public void removeAsLastSeen(GroupKind kind, String namespace, String name) {
+        remove(mirror.in(namespace).find(kind, name));
+    }
+
+    /** What is put meanwhile takes the place of all there was, and is sent as a list. */
+    public void list(Runnable putAll) {
+        scopes.values().forEach(Scope::beginList);
+        putAll.run();
+        scopes.values().forEach(Scope::endList);
+        pass(Duration.ofMillis(1));
+    }
+
     /** Moves the clock, and sends all that has happened, with any heartbeat or snapshot that is due. */
     public void pass(Duration time) {
         now = now.plus(time);

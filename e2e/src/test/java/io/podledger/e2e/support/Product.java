@@ -239,8 +239,24 @@ public final class Product implements AutoCloseable {
         assertThat(awaitExit()).as(log()).isZero();
     }
 
-    public long pid() {
-        return process.pid();
+    /** After a full collection. */
+    public long liveHeapBytes() {
+        Shell.run(
+                        "",
+                        List.of(
+                                Path.of(System.getProperty("java.home"), "bin", "jcmd")
+                                        .toString(),
+                                String.valueOf(process.pid()),
+                                "GC.run"))
+                .output();
+        return (long) (metric("jvm_memory_used_bytes", "Tenured") + metric("jvm_memory_used_bytes", "Old Gen"));
+    }
+
+    public long residentBytes() {
+        return 1024
+                * Long.parseLong(Shell.run("", List.of("ps", "-o", "rss=", "-p", String.valueOf(process.pid())))
+                        .output()
+                        .strip());
     }
 
     public boolean isAlive() {

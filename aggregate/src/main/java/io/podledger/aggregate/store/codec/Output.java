@@ -34,7 +34,7 @@ final class Output {
         byte[] utf8 = text.getBytes(UTF_8);
         unsigned(2L * utf8.length);
         makeRoom(utf8.length);
-        System.arraycopy(utf8, 0, bytes, size, utf8.length);
+        ByteBuffer.wrap(bytes).put(size, utf8);
         size += utf8.length;
     }
 

@@ -1,0 +1,283 @@
+package io.podledger.e2e.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.podledger.aggregate.ledger.Keeping;
+import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Paging;
+import io.podledger.aggregate.query.UsageQueries;
+import io.podledger.aggregate.replay.KafkaLog;
+import io.podledger.aggregate.replay.Replay;
+import io.podledger.aggregate.streams.Tail;
+import io.podledger.api.HttpServer;
+import io.podledger.api.Probes;
+import io.podledger.api.access.Access;
+import io.podledger.cli.service.Kafka;
+import io.podledger.cli.service.TopicSetup;
+import io.podledger.model.Amount;
+import io.podledger.model.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.Stores;
+
+/** What podledger is measured beside, each as a program. They sum only the pods' cpu and memory. */
+public final class Baselines {
+    private static final ObjectReader READER = new ObjectMapper()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .readerFor(Change.class);
+
+    record Change(String type, String uid, Body object) {}
+
+    record Body(String kind, Head meta, Pod facts) {}
+
+    record Head(String uid, Map<String, String> labels) {}
+
+    record Pod(String phase, Spec spec) {}
+
+    record Spec(List<Part> containers) {}
+
+    record Part(Map<String, Map<String, String>> resources) {}
+
+    record Held(String application, long millicpu, long memory) {
+        byte[] toBytes() {
+            byte[] name = application.getBytes(UTF_8);
+            return ByteBuffer.allocate(16 + name.length)
+                    .putLong(millicpu)
+                    .putLong(memory)
+                    .put(name)
+                    .array();
+        }
+
+        static Held of(byte[] bytes) {
+            return bytes == null
+                    ? null
+                    : new Held(
+                            new String(bytes, 16, bytes.length - 16, UTF_8),
+                            ByteBuffer.wrap(bytes).getLong(0),
+                            ByteBuffer.wrap(bytes).getLong(8));
+        }
+
+        static Held moved(Held total, Held before, Held after) {
+            return new Held(
+                    "",
+                    figure(total, Held::millicpu) - figure(before, Held::millicpu) + figure(after, Held::millicpu),
+                    figure(total, Held::memory) - figure(before, Held::memory) + figure(after, Held::memory));
+        }
+
+        private static long figure(Held held, ToLongFunction<Held> part) {
+            return held == null ? 0 : part.applyAsLong(held);
+        }
+    }
+
+    /** A pod's new state; none if it is gone. */
+    private record Update(String uid, Held held) {
+        static Optional<Update> of(byte[] value) {
+            try {
+                Change change = READER.readValue(value);
+                if (change.object == null || !change.object.kind.equals("Pod")) {
+                    return Optional.ofNullable(change.uid).map(uid -> new Update(uid, null));
+                }
+                long millicpu = 0;
+                long memory = 0;
+                for (Part container : change.object.facts.phase.equals("Succeeded")
+                        ? List.<Part>of()
+                        : change.object.facts.spec.containers) {
+                    millicpu += (long) (1000
+                            * Double.parseDouble(
+                                    container.resources.get("requests").get("cpu")));
+                    memory += Long.parseLong(container.resources.get("requests").get("memory"));
+                }
+                return Optional.of(new Update(
+                        change.object.meta.uid,
+                        new Held(change.object.meta.labels.get("sparkoperator.k8s.io/app-name"), millicpu, memory)));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    private Baselines() {}
+
+    public static void main(String[] arguments) throws Exception {
+        switch (arguments[0]) {
+            case "limit" -> limit(new Tail.Opener(Kafka.at(arguments[1]), arguments[2], TopicSetup.DEFAULT_PARTITIONS));
+            case "replay" ->
+                replay(new Tail.Opener(Kafka.at(arguments[1]), arguments[2], TopicSetup.DEFAULT_PARTITIONS));
+            case "textbook" -> textbook(arguments[1], arguments[2], arguments[3]);
+            default -> constant();
+        }
+    }
+
+    /** A plain consumer that parses the events into hash maps. Prints the seconds that it took, and the total. */
+    private static void limit(Tail.Opener topic) {
+        var pods = new HashMap<String, Held>();
+        var applications = new HashMap<String, Held>();
+        var namespaces = new HashMap<String, Held>();
+        var config = new HashMap<>(topic.client());
+        config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+        long began = System.nanoTime();
+        try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer())) {
+            var partitions = IntStream.range(0, topic.partitions())
+                    .mapToObj(i -> new TopicPartition(topic.prefix() + "events", i))
+                    .toList();
+            consumer.assign(partitions);
+            consumer.seekToBeginning(partitions);
+            long left = consumer.endOffsets(partitions).values().stream()
+                    .mapToLong(end -> end)
+                    .sum();
+            while (left > 0) {
+                for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofSeconds(1))) {
+                    left--;
+                    Update.of(record.value()).ifPresent(update -> {
+                        Held before = update.held == null ? pods.remove(update.uid) : pods.put(update.uid, update.held);
+                        if (before != null || update.held != null) {
+                            applications.compute(
+                                    record.key() + "/" + requireNonNullElse(update.held, before).application,
+                                    (name, total) -> Held.moved(total, before, update.held));
+                            namespaces.compute(record.key(), (name, total) -> Held.moved(total, before, update.held));
+                        }
+                    });
+                }
+            }
+            System.out.println((System.nanoTime() - began) / 1e9 + " "
+                    + namespaces.values().stream().mapToLong(Held::millicpu).sum());
+        }
+    }
+
+    /** Not a baseline: podledger's replay with all its history, timed from the same point as the limit is. */
+    private static void replay(Tail.Opener topic) {
+        long began = System.nanoTime();
+        Books books = Replay.run(
+                        new KafkaLog(topic, fraction -> {}),
+                        Keeping.only(Instant.EPOCH, Instant.MAX, null, false),
+                        null,
+                        null)
+                .books();
+        double seconds = (System.nanoTime() - began) / 1e9;
+        System.out.println(seconds + " "
+                + new UsageQueries(books)
+                        .namespaces("c", new Paging(Paging.MAX_LIMIT, null)).items().stream()
+                                .mapToLong(item -> item.value()
+                                        .figures()
+                                        .held()
+                                        .get(Amount.CPU)
+                                        .longValue())
+                                .sum());
+    }
+
+    /** Exactly once, with three RocksDB stores, and both totals forwarded for each event. */
+    private static void textbook(String brokers, String prefix, String stateDir) throws InterruptedException {
+        var topology = new Topology()
+                .addSource("in", new StringDeserializer(), new ByteArrayDeserializer(), prefix + "events")
+                .addProcessor("sum", Textbook::new, "in");
+        for (String name : List.of("pods", "applications", "namespaces")) {
+            topology.addStateStore(
+                    Stores.keyValueStoreBuilder(
+                                    Stores.persistentKeyValueStore(name), Serdes.String(), Serdes.ByteArray())
+                            .withCachingEnabled(),
+                    "sum");
+        }
+        Stream.of("applications", "namespaces")
+                .forEach(name -> topology.addSink(
+                        name, prefix + "textbook-" + name, new StringSerializer(), new ByteArraySerializer(), "sum"));
+        var config = new Properties();
+        config.putAll(Map.of(
+                "bootstrap.servers",
+                brokers,
+                "application.id",
+                prefix + "textbook",
+                "state.dir",
+                stateDir,
+                "processing.guarantee",
+                "exactly_once_v2",
+                "commit.interval.ms",
+                100,
+                "statestore.cache.max.bytes",
+                64 << 20,
+                "producer.batch.size",
+                128 << 10,
+                "session.timeout.ms",
+                6000,
+                "heartbeat.interval.ms",
+                1000));
+        new KafkaStreams(topology, config).start();
+        Thread.currentThread().join();
+    }
+
+    private static final class Textbook extends ContextualProcessor<String, byte[], String, byte[]> {
+        private final Map<String, KeyValueStore<String, byte[]>> stores = new HashMap<>();
+
+        @Override
+        public void process(org.apache.kafka.streams.processor.api.Record<String, byte[]> record) {
+            Update.of(record.value()).ifPresent(update -> {
+                Held before = Held.of(store("pods").get(update.uid));
+                if (before != null || update.held != null) {
+                    store("pods").put(update.uid, update.held == null ? null : update.held.toBytes());
+                    Map.of(
+                                    "applications",
+                                    record.key() + "/" + requireNonNullElse(update.held, before).application,
+                                    "namespaces",
+                                    record.key())
+                            .forEach((name, key) -> {
+                                Held total = Held.moved(Held.of(store(name).get(key)), before, update.held);
+                                store(name).put(key, total.toBytes());
+                                context().forward(record.withKey(key).withValue(Json.write(total)), name);
+                            });
+                }
+            });
+        }
+
+        private KeyValueStore<String, byte[]> store(String name) {
+            return stores.computeIfAbsent(name, context()::getStateStore);
+        }
+    }
+
+    /** podledger's own server, with no books behind it: /livez is a constant. */
+    private static void constant() throws IOException, InterruptedException {
+        var endpoint = new io.podledger.api.Endpoint(
+                ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
+                new Access.ThisMachine(),
+                null);
+        try (var unused = new HttpServer(
+                endpoint,
+                new Probes(Optional::empty, Optional::empty),
+                new PrometheusMeterRegistry(PrometheusConfig.DEFAULT),
+                null)) {
+            System.out.println("HTTP   http://127.0.0.1:" + endpoint.port() + "\nKafka  none");
+            Thread.currentThread().join();
+        }
+    }
+}
