@@ -113,6 +113,8 @@ public final class Product implements AutoCloseable {
                 demo.request("/v1/namespaces");
                 demo.stop();
             }
+            Shell.run("", List.of("sed", "-i.all", "/^@lambda-proxy.*picocli/d", archive + ".list"))
+                    .output();
             Shell.run(
                             "",
                             java(Stream.of(

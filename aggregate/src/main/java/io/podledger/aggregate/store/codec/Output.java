@@ -2,6 +2,7 @@ package io.podledger.aggregate.store.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Bytes being written. Numbers take seven bits a byte, so small ones are short. */
