@@ -9,6 +9,7 @@ import io.podledger.aggregate.query.Grant;
 import io.podledger.model.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.SelectableChannel;
 import java.util.Optional;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
@@ -36,10 +37,8 @@ public final class HttpServer implements AutoCloseable {
             config.jetty.addConnector(this::connector);
             RoutesConfig routes = config.routes;
             Problems.register(routes);
-            routes.before(context -> {
-                context.header("X-Content-Type-Options", "nosniff").header("Cache-Control", "no-store");
-                renewCertificate();
-            });
+            routes.before(context ->
+                    context.header("X-Content-Type-Options", "nosniff").header("Cache-Control", "no-store"));
             routes.get("/livez", context -> probe(context, probes.live()));
             routes.get("/readyz", context -> probe(context, probes.ready()));
             routes.get("/metrics", context -> {
@@ -65,6 +64,13 @@ public final class HttpServer implements AutoCloseable {
             // A kubelet probes by address, which no certificate names.
             http.addCustomizer(new SecureRequestCustomizer(false));
             connector = new ServerConnector(server, tls, plain);
+            // Before the handshake: with a certificate that has expired, no request would ever arrive.
+            connector.addBean(new org.eclipse.jetty.io.SelectorManager.AcceptListener() {
+                @Override
+                public void onAccepting(SelectableChannel channel) {
+                    renewCertificate();
+                }
+            });
         }
         try {
             connector.open(endpoint.socket());
@@ -74,10 +80,14 @@ public final class HttpServer implements AutoCloseable {
         return connector;
     }
 
-    private void renewCertificate() throws Exception {
+    private void renewCertificate() {
         SSLContext current = endpoint.tls() == null ? null : endpoint.tls().get();
         if (current != null && !current.equals(tls.getSslContext())) {
-            tls.reload(factory -> factory.setSslContext(current));
+            try {
+                tls.reload(factory -> factory.setSslContext(current));
+            } catch (Exception e) {
+                throw new IllegalStateException("the new certificate could not be taken up", e);
+            }
         }
     }
 

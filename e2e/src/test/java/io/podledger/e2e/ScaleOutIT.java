@@ -30,6 +30,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
@@ -176,6 +177,10 @@ class ScaleOutIT {
                 assertThat(cores(first)).isEqualTo(4);
                 first.stop();
             }
+            assertThat(Product.run("replay --verify " + TestKafka.flags("aborted."))
+                            .output())
+                    .as("each topic ends in a transaction marker")
+                    .startsWith("Verified");
             // This one applies events, and does not get round to committing them.
             Path slow = Files.writeString(
                     Shell.directory("config").resolve("slow.properties"),
@@ -189,6 +194,13 @@ class ScaleOutIT {
                 eventually(() -> assertThat(second.metric("podledger_ledger_events_total"))
                         .isEqualTo(4));
                 assertThat(cores(second)).isEqualTo(4);
+                // A fatal error aborts its transaction, and ends the process.
+                producer.beginTransaction();
+                producer.send(new ProducerRecord<>("aborted.events", "c/ns", "{\"schema\":2}".getBytes(UTF_8)))
+                        .get();
+                producer.commitTransaction();
+                assertThat(second.awaitExit()).isEqualTo(2);
+                assertThat(second.log()).contains("has schema 2");
             }
             assertThat(TestKafka.values(TestKafka.brokers(), "aborted.namespaces", "c/ns"))
                     .singleElement()

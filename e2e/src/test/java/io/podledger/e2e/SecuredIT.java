@@ -13,6 +13,7 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.SecuredKafka;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
+import io.podledger.e2e.support.TestKafka;
 import io.podledger.model.Amount;
 import io.podledger.model.Json;
 import io.podledger.model.read.Kind;
@@ -25,6 +26,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -279,6 +281,40 @@ class SecuredIT {
                 + " --kafka-config " + kafka.properties("ingest", password));
         assertThat(refused.err()).contains(why).doesNotContain("hunter");
         assertThat(refused.exit()).isEqualTo(3);
+    }
+
+    @Test
+    void shouldTakeUpARenewedCertificateButNotHalfOfOne() throws Exception {
+        Path files = Shell.directory("renewal");
+        Shell.run(
+                        "",
+                        List.of(
+                                "sh",
+                                "-c",
+                                "cd " + files + " && cp " + etc
+                                        + "/tls/tls.* . && openssl ecparam -genkey -name prime256v1 -noout -out new.key"
+                                        + " && openssl req -x509 -key new.key -out new.crt -subj /CN=renewed -addext subjectAltName=IP:127.0.0.1"))
+                .output();
+        try (var ingest = Product.start("ingest --demo --tls-cert " + files.resolve("tls.crt") + " --tls-key "
+                + files.resolve("tls.key") + " " + TestKafka.flags("renewal."))) {
+            Files.copy(files.resolve("new.crt"), files.resolve("tls.crt"), StandardCopyOption.REPLACE_EXISTING);
+            eventually(() -> {
+                HttpClient anew = HttpClient.newBuilder()
+                        .sslContext(Tls.trusting(etc.resolve("tls/ca.crt")))
+                        .build();
+                assertThat(Product.send(anew, request(ingest.url() + "/livez", "none"))
+                                .status())
+                        .isEqualTo(200);
+                assertThat(ingest.log()).contains("What was loaded before still applies");
+            });
+            Files.copy(files.resolve("new.key"), files.resolve("tls.key"), StandardCopyOption.REPLACE_EXISTING);
+            HttpClient renewed = HttpClient.newBuilder()
+                    .sslContext(Tls.trusting(files.resolve("new.crt")))
+                    .build();
+            eventually(() -> assertThat(Product.send(renewed, request(ingest.url() + "/livez", "none"))
+                            .status())
+                    .isEqualTo(200));
+        }
     }
 
     private static String metrics(String token) {
