@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the routes to HTTP, and sends a question about one namespace to an instance that has it. */
-public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource clock) {
+public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource clock, Turnstile heavy) {
     /** Above the 1.5 MiB that etcd stores of one object. */
     static final int MAX_BODY_BYTES = 3 << 20;
 
@@ -99,7 +99,8 @@ public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource cloc
         var queries = new Queries(new Books(asked, clock, grant));
         Function<Question, Reply> here = put -> new Reply(
                 HttpStatus.OK.getCode(),
-                Json.write(body == null ? queries.answer(route, put) : queries.fit(put, body)));
+                heavy.pass(
+                        route, () -> Json.write(body == null ? queries.answer(route, put) : queries.fit(put, body))));
         Reply reply = queries.home(route, question)
                 .map(home -> {
                     Question pinned = question.with("cluster", home.cluster());

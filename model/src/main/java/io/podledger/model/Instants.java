@@ -61,10 +61,15 @@ public final class Instants {
                     @Override
                     public Instant deserialize(JsonParser json, DeserializationContext context) throws IOException {
                         try {
-                            return parse(json.getText());
+                            // A year with a sign has more than four digits, and its milliseconds may not fit a long.
+                            if (!json.getText().startsWith("+")
+                                    && !json.getText().startsWith("-")) {
+                                return parse(json.getText());
+                            }
                         } catch (DateTimeException e) {
-                            throw context.weirdStringException("", Instant.class, "not a time");
+                            // Said below, without quoting it.
                         }
+                        throw context.weirdStringException("", Instant.class, "not an RFC 3339 time");
                     }
                 });
     }

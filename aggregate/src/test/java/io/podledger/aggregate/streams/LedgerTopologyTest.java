@@ -170,6 +170,9 @@ class LedgerTopologyTest {
                 good.replace("\"epoch\"", "\"hunter2\""),
                 good.replace("\"containers\":[", "\"containers\":[null,"),
                 good.replace("\"name\":\"b\"", "\"name\":\"hunter2/b\""),
+                good.replace(
+                        "\"generation\":1",
+                        "\"deletionGracePeriodSeconds\":1,\"deletionTimestamp\":\"+999999999-01-01T00:00:00Z\""),
                 good.replace("2026-03-01", "+99999-03-01"));
         values.forEach(value -> bench.sendRaw("c/ns".getBytes(UTF_8), value.getBytes(UTF_8)));
         bench.sendRaw(null, null);

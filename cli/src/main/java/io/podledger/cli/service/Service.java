@@ -17,11 +17,13 @@ import io.podledger.api.LedgerRoutes;
 import io.podledger.api.Peers;
 import io.podledger.api.Probes;
 import io.podledger.api.Queries;
+import io.podledger.api.Turnstile;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.kafka.Ingester;
 import io.podledger.writeback.Write;
 import io.podledger.writeback.Writeback;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Locale;
 import java.util.Optional;
@@ -99,7 +101,8 @@ public final class Service {
         routes = new LedgerRoutes(
                 Fleet.of(streams, options.peers),
                 new EventStreams(new Tail.Opener(kafka.client(), kafka.prefix(), kafka.partitions())),
-                clock);
+                clock,
+                new Turnstile(Duration.ofSeconds(3)));
         return routes.queries();
     }
 

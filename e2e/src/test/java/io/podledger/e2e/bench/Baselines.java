@@ -271,13 +271,12 @@ public final class Baselines {
                 ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
                 new Access.ThisMachine(),
                 null);
-        try (var unused = new HttpServer(
+        var unused = new HttpServer(
                 endpoint,
                 new Probes(Optional::empty, Optional::empty),
                 new PrometheusMeterRegistry(PrometheusConfig.DEFAULT),
-                null)) {
-            System.out.println("HTTP   http://127.0.0.1:" + endpoint.port() + "\nKafka  none");
-            Thread.currentThread().join();
-        }
+                null);
+        System.out.println("HTTP   http://127.0.0.1:" + endpoint.port() + "\nKafka  none");
+        Thread.currentThread().join();
     }
 }

@@ -71,7 +71,7 @@ final class Log {
                             .toList())
                     .all()
                     .get();
-            try (var unused = Product.launch(baseline(
+            try (var textbook = Product.launch(baseline(
                     "textbook",
                     TestKafka.brokers(),
                     prefix,
@@ -88,6 +88,7 @@ final class Log {
                                     .sum())
                             .isEqualTo(workload.millicpu());
                 });
+                assertThat(textbook.isAlive()).as(textbook.log()).isTrue();
                 return rate;
             }
         }
