@@ -75,7 +75,7 @@ public class Fuzz {
                         "--instrumentation_includes=io.podledger.**",
                         "--keep_going=10",
                         "-max_total_time=" + Integer.getInteger("seconds", 60),
-                        "-timeout=10",
+                        "-timeout=25",
                         corpus.toString())
                 .directory(corpus.getParent().toFile())
                 .redirectErrorStream(true)
@@ -125,6 +125,11 @@ public class Fuzz {
         seeds.add(Json.write(new Event.Heartbeat(
                 "c", 1, NOW, SOURCE, Map.of(GroupKind.POD, KindStatus.stale(KindStatus.Reason.SILENT, NOW)), 1L)));
         return seeds;
+    }
+
+    /** Instrumenting the classes takes longer than an input may. */
+    public static void fuzzerInitialize() {
+        fuzzerTestOneInput("{\"apiVersion\":\"v1\",\"kind\":\"Pod\",\"metadata\":{\"name\":\"p\"}}".getBytes(UTF_8));
     }
 
     /** A refusal is a right answer. Anything else that is thrown would be a 500, or would stop the topology. */
