@@ -132,11 +132,11 @@ class SyncTest {
 
     @Test
     void shouldSweepInBoundedStepsAndSpareWhatArrivesMeanwhile() {
-        Kube[] many = IntStream.range(0, 2 * Event.SWEEP_STEP + 500)
+        Kube[] many = IntStream.range(0, 2 * Event.SWEEP_STEP + Event.SWEEP_STEP / 4)
                 .mapToObj(i -> pod("p" + i, 1).ofSpark("job"))
                 .toArray(Kube[]::new);
         bench.start(many).list(GroupKind.POD, 0);
-        assertThat(bench.millicpu("held")).isEqualTo((Event.SWEEP_STEP + 500) * 1000L);
+        assertThat(bench.millicpu("held")).isEqualTo((Event.SWEEP_STEP + Event.SWEEP_STEP / 4) * 1000L);
         assertThat(bench.status().freshness().stale()).isTrue();
 
         bench.put(pod("z", 7)).beat();

@@ -18,7 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** The measures of docs/performance.md, which has the command. It runs only when named. */
+/** Measures speed beside the alternatives. It runs only when named; docs/testing.md has the command. */
 class Benchmark {
     private static final int RUNS = Integer.getInteger("runs", 3);
     private static final int PODS = 150_000;

@@ -20,7 +20,11 @@ public final class Broker {
     }
 
     public static void main(String[] arguments) throws InterruptedException {
-        System.out.println("\nKafka  " + new EmbeddedBroker(DataDir.open(Path.of(arguments[0]))).address());
+        // With Kafka's own default, so that a failover takes as long as it would there.
+        var broker = new EmbeddedBroker(
+                DataDir.open(Path.of(arguments[0])),
+                config -> config.remove("transaction.abort.timed.out.transaction.cleanup.interval.ms"));
+        System.out.println("\nKafka  " + broker.address());
         Thread.currentThread().join();
     }
 }

@@ -15,7 +15,7 @@ import org.apache.kafka.common.KafkaException;
 /** Closes the books of a cluster whose ingester is gone for good. */
 public final class Retirement {
     /** Each lets the ledger close one sweep's worth of objects: 400,000 a partition in all. */
-    private static final int HEARTBEATS = 200;
+    private static final int HEARTBEATS = 400_000 / Event.SWEEP_STEP;
 
     private Retirement() {}
 

@@ -21,8 +21,11 @@ public sealed interface Event extends Versioned {
     /** With no event for this long, a cluster's figures are stale. */
     Duration MAX_SILENCE = Duration.ofSeconds(20);
 
-    /** The most entries that the ledger sweeps per event. Ingest follows a long list with enough heartbeats. */
-    int SWEEP_STEP = 2000;
+    /**
+     * The most entries that the ledger sweeps per event. Dozens of such events can share a transaction, which must not
+     * time out. Ingest follows a long list with enough heartbeats.
+     */
+    int SWEEP_STEP = 500;
 
     String cluster();
 
