@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.api.EventStreams;
+import io.podledger.cli.service.Kafka;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.EventReader;
 import io.podledger.e2e.support.Product;
@@ -26,6 +28,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -253,6 +256,20 @@ class UpIT {
             assertThat(up.request("/v1/namespaces").status()).isEqualTo(200);
         } finally {
             open.forEach(EventReader::close);
+        }
+    }
+
+    @Test
+    void shouldLetTheChangelogTakeTheLargestEntry() throws Exception {
+        var changelog = new ConfigResource(ConfigResource.Type.TOPIC, StreamsSettings.changelog("podledger."));
+        try (Admin admin = Admin.create(Kafka.at(up.brokers()))) {
+            assertThat(admin.describeConfigs(List.of(changelog))
+                            .all()
+                            .get()
+                            .get(changelog)
+                            .get("max.message.bytes")
+                            .value())
+                    .isEqualTo("8388608");
         }
     }
 

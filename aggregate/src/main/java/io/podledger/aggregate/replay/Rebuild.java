@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -103,12 +104,16 @@ public final class Rebuild {
 
     /** With the head of the log gone and no snapshot since, a rebuild would empty the books. */
     private static void requireRecomputed(StoreReader store, String key, byte[] value) {
-        ClusterEntry was = key.startsWith(Keys.CLUSTERS.prefix()) ? Codec.decode(value, ClusterEntry.class) : null;
-        if (was != null && was.phase() == ClusterEntry.Phase.OPEN) {
+        if (!key.startsWith(Keys.CLUSTERS.prefix())) {
+            return;
+        }
+        // An entry that is damaged may have been that of open books.
+        Optional<ClusterEntry> was = decoded(value, ClusterEntry.class);
+        if (was.map(entry -> entry.phase() == ClusterEntry.Phase.OPEN).orElse(true)) {
             String cluster = key.substring(Keys.CLUSTERS.prefix().length());
             ClusterEntry recomputed = store.get(Keys.CLUSTERS.key(cluster));
             if (recomputed == null
-                    ? !was.isRetired()
+                    ? was.filter(ClusterEntry::isRetired).isEmpty()
                     : recomputed.phase() != ClusterEntry.Phase.OPEN && !recomputed.isRetired()) {
                 throw Failure.outOfRange("the log has no whole snapshot of cluster " + cluster
                         + ": restart its ingester, let serve catch up, and try again");
@@ -125,13 +130,19 @@ public final class Rebuild {
 
     // Equal maps may have been written in another order.
     private static Wanted stored(MemoryStore.Entry entry) {
-        return new Wanted(() -> Codec.encode(entry.value(), entry.type()), found -> {
-            try {
-                return Codec.decode(found, entry.type()).equals(entry.value());
-            } catch (RuntimeException damaged) {
-                return false;
-            }
-        });
+        return new Wanted(
+                () -> Codec.encode(entry.value(), entry.type()),
+                found -> decoded(found, entry.type())
+                        .filter(entry.value()::equals)
+                        .isPresent());
+    }
+
+    private static <T> Optional<T> decoded(byte[] value, Class<T> type) {
+        try {
+            return Optional.of(Codec.decode(value, type));
+        } catch (RuntimeException damaged) {
+            return Optional.empty();
+        }
     }
 
     private interface Check {

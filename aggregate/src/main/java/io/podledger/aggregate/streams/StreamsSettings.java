@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.streams.StreamsConfig;
 
 /**
@@ -28,8 +29,8 @@ public record StreamsSettings(
         String address,
         int standbys,
         long storeMemoryBytes) {
-    /** Before compression, which is when the producer checks. The broker's limit applies after it. */
-    public static final int MAX_ENTRY_BYTES = 16 << 20;
+    /** Above the 5.5 MB that a namespace's entry can reach within its vocabulary. A broker's default is 1 MB. */
+    public static final int MAX_ENTRY_BYTES = 8 << 20;
 
     /** The least that a broker allows by default. A dead instance's partitions move after this long. */
     private static final int SESSION_MILLIS = 6000;
@@ -58,6 +59,7 @@ public record StreamsSettings(
         config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, standbys);
         config.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000L);
         config.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, replicas);
+        config.put(StreamsConfig.topicPrefix(TopicConfig.MAX_MESSAGE_BYTES_CONFIG), MAX_ENTRY_BYTES);
         config.put(StreamsConfig.APPLICATION_SERVER_CONFIG, address);
         config.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), MAX_ENTRY_BYTES);
         config.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 5);
