@@ -54,6 +54,9 @@ class ScaleOutIT {
             eventually(() -> assertThat(stays.get("/v1/status").get("clusters").findValuesAsText("synced"))
                     .hasSize(10)
                     .containsOnly("true"));
+            // Books that have only just opened have no past to report on.
+            eventually(() ->
+                    assertThat(stays.get("/v1/report?since=1h").get("items")).hasSize(2 * NAMESPACES));
             var stop = new AtomicBoolean();
             CompletableFuture<Integer> asking = CompletableFuture.supplyAsync(() -> keepAsking(stays, stop));
             String alone = answers(stays);
@@ -144,7 +147,7 @@ class ScaleOutIT {
         all.add(instance.get("/v1/namespaces?cluster=one&at=" + known)
                 .findValues("held")
                 .toString());
-        all.add(instance.get("/v1/report?since=1h&groupBy=application&step=month&zone=Asia/Tokyo")
+        all.add(instance.get("/v1/report?since=1h&groupBy=application&zone=Asia/Tokyo")
                 .findValuesAsText("namespace")
                 .toString());
         return all.add(instance.post("/v1/namespaces/ns-5/fit?cluster=one", pod("ns-5", 1))

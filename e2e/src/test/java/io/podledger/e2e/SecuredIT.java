@@ -56,6 +56,7 @@ class SecuredIT {
     private static Path etc;
     private static SecuredKafka kafka;
     private static HttpClient https;
+    private static String known;
     private static Tenant mine;
     private static Tenant theirs;
 
@@ -98,6 +99,14 @@ class SecuredIT {
                     .hasSize(2));
             eventually(() -> assertThat(ask(url + "/metrics", ALL).body()).contains("podledger_books_synced"));
         }
+        // Books that have only just opened have no past to ask about.
+        eventually(() -> assertThat(
+                        ask(URLS.get(0) + "/v1/report?since=1h", ALL).json().path("items"))
+                .hasSize(2));
+        known = ask(URLS.get(0) + "/v1/report?since=1h", ALL)
+                .json()
+                .at("/coverage/0/until")
+                .asText();
     }
 
     private static Tenant tenant(String name, String cores) {
@@ -197,7 +206,7 @@ class SecuredIT {
                     .isEqualTo(401);
             for (Map<String, String> more : List.of(
                     Map.<String, String>of(),
-                    Map.of("at", "1s"),
+                    Map.of("at", known),
                     Map.of("groupBy", "team"),
                     Map.of("groupBy", "cluster"),
                     Map.of("groupBy", "application"))) {
