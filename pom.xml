@@ -5,7 +5,7 @@
 
   <groupId>io.podledger</groupId>
   <artifactId>podledger</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <description>Keeps the books of Kubernetes clusters on Kafka.</description>
 
@@ -28,6 +28,8 @@
     <micrometer.version>1.18.0</micrometer.version>
     <!-- The launcher builds elsewhere: its unchecked classes must not pass for checked ones. -->
     <build.folder>target</build.folder>
+    <!-- Tests are over before the optimising compiler would pay, and it takes a core from the processes that they start. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
 

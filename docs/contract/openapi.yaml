@@ -17,11 +17,13 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /v1/namespaces:
     get:
-      summary: "Every namespace by name; with `namespace`, that one with all its applications."
+      summary: "Every namespace; with `namespace`, that one with all its applications."
       parameters:
         - $ref: "#/components/parameters/cluster"
         - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/search"
+        - $ref: "#/components/parameters/sortBy"
         - $ref: "#/components/parameters/at"
         - $ref: "#/components/parameters/zone"
         - $ref: "#/components/parameters/limit"
@@ -82,6 +84,22 @@ paths:
       summary: "A namespace's pods and BCS TaskGroups by name, with the arithmetic behind each charge."
       parameters:
         - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/PodPage"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/applications/{kind}/{name}/pods:
+    get:
+      summary: "The same for one application."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - {name: kind, in: path, required: true, schema: {type: string}}
+        - {name: name, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
         - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/limit"
@@ -205,10 +223,11 @@ paths:
         - $ref: "#/components/parameters/zone"
         - $ref: "#/components/parameters/groupBy"
         - $ref: "#/components/parameters/basis"
+        - $ref: "#/components/parameters/format"
       responses:
         "200":
           description: The answer.
-          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Report"}}}
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Report"}}, text/csv: {}}
         default: {$ref: "#/components/responses/Problem"}
   /v1/namespaces/{ns}/fit:
     post:
@@ -314,6 +333,16 @@ components:
       in: query
       description: "Only this namespace."
       schema: {type: string}
+    search:
+      name: search
+      in: query
+      description: "Only namespaces with this text in their name."
+      schema: {type: string}
+    sortBy:
+      name: sortBy
+      in: query
+      description: "For recommendations, cpu (the default) or memory. For namespaces, name (the default), pressure, cpu or memory."
+      schema: {type: string}
     at:
       name: at
       in: query
@@ -349,11 +378,6 @@ components:
       in: query
       description: "How many points the series has."
       schema: {type: integer, minimum: 1, maximum: 2500, default: 120}
-    sortBy:
-      name: sortBy
-      in: query
-      description: "cpu or memory. Default cpu."
-      schema: {type: string}
     step:
       name: step
       in: query
@@ -368,6 +392,11 @@ components:
       name: basis
       in: query
       description: "held, placed or committed."
+      schema: {type: string}
+    format:
+      name: format
+      in: query
+      description: "json or csv. Default json."
       schema: {type: string}
     kind:
       name: kind

@@ -1,6 +1,5 @@
 package io.podledger.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.javalin.http.Context;
@@ -8,10 +7,10 @@ import io.javalin.http.HttpResponseException;
 import io.podledger.aggregate.query.CompletionQueries;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
-import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
+import io.podledger.model.event.EventCodec;
 import io.podledger.model.output.Completion;
 import java.io.IOException;
 import java.time.Duration;
@@ -112,7 +111,7 @@ public final class EventStreams implements AutoCloseable {
                 String value = entry.valueText();
                 if (value != null
                         && session.sees(cluster, entry.keyText())
-                        && filter.matches(Json.read(value.getBytes(UTF_8), Completion.class))) {
+                        && filter.matches(EventCodec.decode(entry.value(), Completion.class))) {
                     sink.send("completion", id.get(), value);
                 }
             });

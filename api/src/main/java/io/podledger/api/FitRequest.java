@@ -21,7 +21,7 @@ public final class FitRequest {
         }
         KubeObject object = candidates.get(0).object();
         if (object.problem() != null) {
-            throw Failure.badInput(source + ": " + object.problem());
+            throw Failure.badInput(candidates.get(0).placeOf(object.problem()) + ": " + object.problem());
         } else if (namespace != null && !namespace.equals(object.meta().namespace())) {
             throw Failure.badInput(source + " is for namespace " + object.meta().namespace() + ", not " + namespace);
         }

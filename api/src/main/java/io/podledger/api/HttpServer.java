@@ -49,6 +49,7 @@ public final class HttpServer implements AutoCloseable {
             });
             if (ledger != null) {
                 ledger.register(routes, endpoint.access());
+                WebPage.register(routes);
             }
         });
         javalin.start();

@@ -1,5 +1,6 @@
 package io.podledger.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,13 +9,17 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Clusters;
 import io.podledger.aggregate.query.Gauges;
 import io.podledger.aggregate.query.Grant;
 import io.podledger.aggregate.query.Viewer;
 import io.podledger.api.access.Access;
+import io.podledger.api.table.ReportTable;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.http.HttpResponse;
 import java.time.InstantSource;
@@ -27,12 +32,17 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the routes to HTTP, and sends a question about one namespace to an instance that has it. */
-public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource clock, Turnstile heavy) {
+public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource clock, Turnstile heavy, Clusters clusters) {
     /** Above the 1.5 MiB that etcd stores of one object. */
     static final int MAX_BODY_BYTES = 3 << 20;
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Reply(int status, byte[] body) {}
+    private record Reply(int status, String type, byte[] body) {}
+
+    private enum Format {
+        JSON,
+        CSV
+    }
 
     /** For this process's own use: it sees everything. */
     public Queries queries() {
@@ -53,7 +63,7 @@ public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource cloc
                                     route,
                                     question(context, route),
                                     context,
-                                    () -> new Queries(new Books(fleet, clock, access.grantOf(context)))));
+                                    () -> new Queries(new Books(fleet, clock, access.grantOf(context), clusters))));
             }
         }
         routes.post(Peers.ASK_PATH + "{name}", context -> {
@@ -96,11 +106,10 @@ public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource cloc
     private void answer(Route route, Context context, Grant grant, byte @Nullable [] body) {
         Question question = question(context, route);
         Fleet asked = fleet.asked(question.isTrue("stale"), context.header(Peers.FORWARDED) != null);
-        var queries = new Queries(new Books(asked, clock, grant));
-        Function<Question, Reply> here = put -> new Reply(
-                HttpStatus.OK.getCode(),
-                heavy.pass(
-                        route, () -> Json.write(body == null ? queries.answer(route, put) : queries.fit(put, body))));
+        var queries = new Queries(new Books(asked, clock, grant, clusters));
+        Format format = question.choice("format", Format.class);
+        Function<Question, Reply> here = put -> heavy.pass(
+                route, () -> written(body == null ? queries.answer(route, put) : queries.fit(put, body), format));
         Reply reply = queries.home(route, question)
                 .map(home -> {
                     Question pinned = question.with("cluster", home.cluster());
@@ -112,9 +121,19 @@ public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource cloc
                                     .thenApply(response -> relayed(address, response))));
                 })
                 .orElseGet(() -> here.apply(question));
-        context.status(reply.status)
-                .contentType(reply.status == HttpStatus.OK.getCode() ? "application/json" : Problems.TYPE)
-                .result(reply.body);
+        context.status(reply.status).contentType(reply.type).result(reply.body);
+    }
+
+    private static Reply written(Object answer, @Nullable Format format) {
+        if (format != Format.CSV) {
+            return new Reply(HttpStatus.OK.getCode(), "application/json", Json.write(answer));
+        }
+        var csv = new StringWriter();
+        ReportTable.of(Json.tree(answer)).printCsv(new PrintWriter(csv), true);
+        return new Reply(
+                HttpStatus.OK.getCode(),
+                "text/csv; charset=utf-8",
+                csv.toString().getBytes(UTF_8));
     }
 
     private static Reply relayed(String address, HttpResponse<byte[]> response) {
@@ -124,7 +143,10 @@ public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource cloc
             throw Failure.unavailable(
                     Json.read(response.body(), JsonNode.class).path("detail").asText());
         }
-        return new Reply(response.statusCode(), response.body());
+        return new Reply(
+                response.statusCode(),
+                response.statusCode() == HttpStatus.OK.getCode() ? "application/json" : Problems.TYPE,
+                response.body());
     }
 
     private static byte[] body(Context context) throws IOException {

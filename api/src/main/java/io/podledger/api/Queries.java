@@ -11,7 +11,7 @@ import io.podledger.aggregate.query.Found;
 import io.podledger.aggregate.query.Freshness;
 import io.podledger.aggregate.query.Grant;
 import io.podledger.aggregate.query.HistoryQueries;
-import io.podledger.aggregate.query.Paging;
+import io.podledger.aggregate.query.Listing;
 import io.podledger.aggregate.query.PastQueries;
 import io.podledger.aggregate.query.PodQueries;
 import io.podledger.aggregate.query.RecommendationQueries;
@@ -76,6 +76,8 @@ public final class Queries {
             case APPLICATIONS -> usage.applications(namespace(question), question.paging());
             case APPLICATION -> usage.application(namespace(question), question.name("kind"), question.name("name"));
             case PODS -> pods.pods(namespace(question), question.paging());
+            case APPLICATION_PODS ->
+                pods.podsOf(namespace(question), question.name("kind"), question.name("name"), question.paging());
             case POD -> pods.pod(namespace(question), question.name("name"));
             case AUTOSCALERS -> new AutoscalerQueries(books).autoscalers(namespace(question), question.paging());
             case AUTOSCALER, AUTOSCALER_METRICS -> autoscaler(question);
@@ -95,11 +97,12 @@ public final class Queries {
     }
 
     private Object answerAt(Route route, Question question, PastQueries past) {
+        Listing listing = question.listing();
         String only = question.optionalName("namespace");
         return switch (route) {
             case NAMESPACES ->
                 only == null
-                        ? past.namespaces(cluster(question), question.paging())
+                        ? past.namespaces(cluster(question), listing)
                         : past.breakdown(new NamespaceKey(cluster(question), only));
             case NAMESPACE -> past.namespace(namespace(question));
             case APPLICATIONS -> past.applications(namespace(question), question.paging());
@@ -139,10 +142,10 @@ public final class Queries {
     }
 
     private Object namespaces(Question question) {
-        Paging paging = question.paging();
+        Listing listing = question.listing();
         String only = question.optionalName("namespace");
         return only == null
-                ? usage.namespaces(cluster(question), paging)
+                ? usage.namespaces(cluster(question), listing)
                 : usage.breakdown(new NamespaceKey(cluster(question), only));
     }
 

@@ -3,6 +3,7 @@ package io.podledger.api;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.ledger.Balance;
+import io.podledger.aggregate.query.Listing;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.Report;
 import io.podledger.aggregate.query.Span;
@@ -42,7 +43,7 @@ public record Question(Map<String, String> parameters) {
 
     boolean isTrue(String name) {
         String value = requireNonNullElse(optional(name), "false");
-        if (!value.matches("true|false")) {
+        if (!value.equals("true") && !value.equals("false")) {
             throw Failure.badInput(name + " must be true or false");
         }
         return value.equals("true");
@@ -93,6 +94,13 @@ public record Question(Map<String, String> parameters) {
             throw Failure.badInput("points must be a whole number from 1 to " + Span.MAX_STEPS);
         }
         return Integer.parseInt(value);
+    }
+
+    Listing listing() {
+        return new Listing(
+                requireNonNullElse(optional("search"), "").toLowerCase(Locale.ROOT),
+                requireNonNullElse(choice("sortBy", Listing.Order.class), Listing.Order.NAME),
+                paging());
     }
 
     Paging paging() {

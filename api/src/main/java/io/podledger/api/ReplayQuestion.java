@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Listing;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.PastQueries;
 import io.podledger.aggregate.query.Report;
@@ -57,7 +58,7 @@ public final class ReplayQuestion {
             String cluster = books.cluster(question.optionalName("cluster"));
             String namespace = question.optionalName("namespace");
             answer = namespace == null
-                    ? past.namespaces(cluster, new Paging(Integer.MAX_VALUE - 1, null))
+                    ? past.namespaces(cluster, Listing.byName(Paging.ALL))
                     : past.breakdown(new NamespaceKey(cluster, namespace));
         }
         var json = (ObjectNode) Json.tree(answer);

@@ -11,11 +11,12 @@ import java.util.TreeMap;
 /** A route under /v1, and the query parameters that it takes. */
 public enum Route {
     STATUS(Style.GET, "/v1/status", ""),
-    NAMESPACES(Style.GET, "/v1/namespaces", "cluster stale namespace at zone limit continue"),
+    NAMESPACES(Style.GET, "/v1/namespaces", "cluster stale namespace search sortBy at zone limit continue"),
     NAMESPACE(Style.GET, "/v1/namespaces/{ns}", "cluster stale at zone"),
     APPLICATIONS(Style.GET, "/v1/namespaces/{ns}/applications", "cluster stale at zone limit continue"),
     APPLICATION(Style.GET, "/v1/namespaces/{ns}/applications/{kind}/{name}", "cluster stale at zone"),
     PODS(Style.GET, "/v1/namespaces/{ns}/pods", "cluster stale limit continue"),
+    APPLICATION_PODS(Style.GET, "/v1/namespaces/{ns}/applications/{kind}/{name}/pods", "cluster stale limit continue"),
     POD(Style.GET, "/v1/namespaces/{ns}/pods/{name}", "cluster stale"),
     HISTORY(Style.GET, "/v1/namespaces/{ns}/history", "cluster stale since until zone points"),
     AUTOSCALERS(Style.GET, "/v1/namespaces/{ns}/autoscalers", "cluster stale limit continue"),
@@ -23,7 +24,7 @@ public enum Route {
     AUTOSCALER_METRICS(Style.GET, "/v1/namespaces/{ns}/autoscalers/{type}/{name}/metrics/{resource}", "cluster stale"),
     NAMESPACE_RECOMMENDATIONS(Style.GET, "/v1/namespaces/{ns}/recommendations", "cluster stale sortBy limit continue"),
     RECOMMENDATIONS(Style.GET, "/v1/recommendations", "cluster stale sortBy limit continue"),
-    REPORT(Style.GET, "/v1/report", "cluster stale namespace since until step zone groupBy basis"),
+    REPORT(Style.GET, "/v1/report", "cluster stale namespace since until step zone groupBy basis format"),
     FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster stale"),
     COMPLETIONS(Style.GET, "/v1/completions", "cluster stale namespace kind name outcome since zone limit continue"),
     COMPLETION_STREAM(Style.STREAM, "/v1/streams/completions", "cluster namespace kind name outcome since zone after"),
@@ -38,12 +39,14 @@ public enum Route {
 
     private final Style style;
     private final String path;
-    private final String parameters;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<String> parameters;
 
     Route(Style style, String path, String parameters) {
         this.style = style;
         this.path = path;
-        this.parameters = parameters;
+        this.parameters = parameters.isEmpty() ? List.of() : List.of(parameters.split(" ", -1));
     }
 
     public Style style() {
@@ -70,6 +73,6 @@ public enum Route {
     }
 
     public List<String> parameters() {
-        return parameters.isEmpty() ? List.of() : List.of(parameters.split(" ", -1));
+        return parameters;
     }
 }

@@ -1,6 +1,6 @@
 package io.podledger.cli;
 
-import io.podledger.cli.render.Text;
+import io.podledger.api.table.Text;
 import io.podledger.cli.service.Secrets;
 import io.podledger.ingest.file.Input;
 import java.io.InputStream;

@@ -1,5 +1,7 @@
 package io.podledger.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.api.Endpoint;
 import io.podledger.api.Peers;
 import io.podledger.cli.service.Address;
@@ -29,6 +31,13 @@ final class LedgerOptions {
             description = "Warm copies of each partition on other instances. Default: 1")
     private int standbys = 1;
 
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            description =
+                    "For keeping the books; more than partitions are not used. Default: one for each core, and 1 for up")
+    private @Nullable Integer threads;
+
     @Option(names = "--store-memory", paramLabel = "MIB", description = "For RocksDB, outside the heap. Default: 128")
     private int storeMebibytes = 128;
 
@@ -36,9 +45,11 @@ final class LedgerOptions {
     private TrustOptions trust;
 
     /** Throws a Failure before anything is started or stored. */
-    Service.Instance instance(Endpoint endpoint, Address listening) {
+    Service.Instance instance(Endpoint endpoint, Address listening, int usualThreads) {
         if (standbys < 0 || standbys > 8) {
             throw Failure.badInput("--standbys must be from 0 to 8");
+        } else if (threads != null && threads < 1) {
+            throw Failure.badInput("--threads must be at least 1");
         } else if (storeMebibytes < 16) {
             throw Failure.badInput("--store-memory must be at least 16");
         }
@@ -54,6 +65,7 @@ final class LedgerOptions {
                 history.keeping(),
                 address,
                 standbys,
+                requireNonNullElse(threads, usualThreads),
                 (long) storeMebibytes << 20,
                 new Peers(endpoint, trust.context()));
     }

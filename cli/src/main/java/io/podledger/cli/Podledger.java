@@ -8,7 +8,10 @@ import io.podledger.model.Failure;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -34,10 +37,34 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Exit codes: 0 success, 1 a negative answer, 2 a wrong call or input, 3 cannot tell or reach."
         })
 public final class Podledger {
+    private static final List<Map.Entry<String, Function<Console, Object>>> COMMANDS = List.of(
+            Map.entry("up", UpCommand::new),
+            Map.entry("ingest", IngestCommand::new),
+            Map.entry("serve", ServeCommand::new),
+            Map.entry("writeback", WritebackCommand::new),
+            Map.entry("usage", UsageCommand::new),
+            Map.entry("completions", CompletionsCommand::new),
+            Map.entry("fit", FitCommand::new),
+            Map.entry("size", SizeCommand::new),
+            Map.entry("recommend", RecommendCommand::new),
+            Map.entry("status", StatusCommand::new),
+            Map.entry("report", ReportCommand::new),
+            Map.entry("replay", ReplayCommand::new),
+            Map.entry("export", ExportCommand::new),
+            Map.entry("rebuild", RebuildCommand::new),
+            Map.entry("forget", ForgetCommand::new),
+            Map.entry("shell-completion", ShellCompletionCommand::new),
+            Map.entry("help", console -> new CommandLine.HelpCommand()));
+
     private Podledger() {}
 
     public static int run(Console console, String... arguments) {
-        CommandLine commands = commandLine(console);
+        // Reading every command's annotations would be a third of a short run.
+        var named = COMMANDS.stream()
+                .filter(command ->
+                        arguments.length > 0 && command.getKey().equals(arguments[0]) && !arguments[0].equals("help"))
+                .toList();
+        CommandLine commands = commandLine(console, named.isEmpty() ? COMMANDS : named);
         try {
             if (arguments.length == 0) {
                 commands.usage(console.err());
@@ -50,27 +77,17 @@ public final class Podledger {
     }
 
     public static CommandLine commandLine(Console console) {
+        return commandLine(console, COMMANDS);
+    }
+
+    private static CommandLine commandLine(Console console, List<Map.Entry<String, Function<Console, Object>>> wanted) {
         var commands = new CommandLine(new Podledger());
         commands.getCommandSpec()
                 .version("podledger "
                         + requireNonNullElse(Podledger.class.getPackage().getImplementationVersion(), "(unpackaged)"));
-        return commands.addSubcommand(new UpCommand(console))
-                .addSubcommand(new IngestCommand(console))
-                .addSubcommand(new ServeCommand(console))
-                .addSubcommand(new WritebackCommand(console))
-                .addSubcommand(new UsageCommand(console))
-                .addSubcommand(new CompletionsCommand(console))
-                .addSubcommand(new FitCommand(console))
-                .addSubcommand(new SizeCommand(console))
-                .addSubcommand(new RecommendCommand(console))
-                .addSubcommand(new StatusCommand(console))
-                .addSubcommand(new ReportCommand(console))
-                .addSubcommand(new ReplayCommand(console))
-                .addSubcommand(new ExportCommand(console))
-                .addSubcommand(new RebuildCommand(console))
-                .addSubcommand(new ForgetCommand(console))
-                .registerConverter(Address.class, Address::parse)
-                .registerConverter(Duration.class, Intervals::parse)
+        wanted.forEach(command ->
+                commands.addSubcommand(command.getKey(), command.getValue().apply(console)));
+        return commands.registerConverter(Address.class, Address::parse)
                 .registerConverter(Duration.class, Intervals::parse)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)

@@ -7,7 +7,7 @@ import io.podledger.api.Question;
 import io.podledger.cli.client.Backend;
 import io.podledger.cli.client.FileBackend;
 import io.podledger.cli.render.View;
-import io.podledger.model.Problem;
+import io.podledger.model.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -56,8 +56,7 @@ abstract class QueryCommand implements Callable<Integer> {
                 console.inputs(files),
                 ClusterOptions.checked(requireNonNullElse(cluster, FileBackend.CLUSTER)),
                 console.clock(),
-                rejection -> console.note("cannot read " + rejection.kind() + " " + rejection.namespace() + "/"
-                        + rejection.name() + ": " + new Problem(rejection.field(), rejection.reason())));
+                console::note);
     }
 
     /** The cluster, and those of the given names and values whose value is not null. */
@@ -88,8 +87,8 @@ abstract class QueryCommand implements Callable<Integer> {
                 .mapToLong(item -> item.path("unreadable").asLong())
                 .sum();
         if (unreadable > 0 && files.isEmpty()) {
-            console.note(unreadable
-                    + " objects could not be read, and may be missing from the figures: see the rejected topic");
+            console.note(Units.counted(unreadable, "object")
+                    + " could not be read, and may be missing from the figures: see the rejected topic");
         }
     }
 }

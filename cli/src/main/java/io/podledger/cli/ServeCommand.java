@@ -37,7 +37,8 @@ final class ServeCommand extends ServiceCommand {
     void start(Service service, Lifetime lifetime, Endpoint endpoint) {
         kafka.validate();
         Map<String, Object> client = kafka.brokers.client();
-        Service.Instance instance = ledger.instance(endpoint, listen.address(endpoint));
+        Service.Instance instance = ledger.instance(
+                endpoint, listen.address(endpoint), Runtime.getRuntime().availableProcessors());
         DataDir data =
                 lifetime.own(DataDir.open(dataDir == null ? DataDir.usual(console.environment(), "serve") : dataDir));
         service.aggregate(kafka.prepare(client), instance, data);

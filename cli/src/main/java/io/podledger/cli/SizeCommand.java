@@ -1,5 +1,6 @@
 package io.podledger.cli;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.cli.render.SizeView;
 import io.podledger.ingest.file.Input;
@@ -8,6 +9,7 @@ import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.read.Manifests;
 import io.podledger.model.rules.PodCharge;
 import io.podledger.model.rules.SparkSize;
 import java.util.ArrayList;
@@ -42,7 +44,13 @@ final class SizeCommand implements Callable<Integer> {
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped)
             implements Item {}
 
-    private record Refused(String namespace, String name, String group, String kind, String error) implements Item {}
+    private record Refused(
+            String namespace,
+            String name,
+            String group,
+            String kind,
+            String error,
+            @JsonIgnore String place) implements Item {}
 
     private final Console console;
 
@@ -71,7 +79,7 @@ final class SizeCommand implements Callable<Integer> {
     public Integer call() {
         var items = new ArrayList<Item>();
         for (Input input : console.inputs(files)) {
-            input.read(namespace, entry -> size(entry.object()).ifPresent(items::add));
+            input.read(namespace, entry -> size(entry).ifPresent(items::add));
         }
         if (items.isEmpty()) {
             throw Failure.badInput(
@@ -81,14 +89,15 @@ final class SizeCommand implements Callable<Integer> {
         int exit = Exit.OK;
         for (Item item : items) {
             if (item instanceof Refused refused) {
-                console.note(refused.namespace + "/" + refused.name + ": " + refused.error);
+                console.note(refused.place + ": " + refused.namespace + "/" + refused.name + ": " + refused.error);
                 exit = Exit.NEGATIVE;
             }
         }
         return exit;
     }
 
-    private static Optional<Item> size(KubeObject object) {
+    private static Optional<Item> size(Manifests.Entry entry) {
+        KubeObject object = entry.object();
         try {
             return SparkSize.of(object).map(size -> sized(object, size));
         } catch (ProblemException e) {
@@ -97,7 +106,8 @@ final class SizeCommand implements Callable<Integer> {
                     object.meta().name(),
                     object.kind().group(),
                     object.kind().kind(),
-                    e.problem().toString()));
+                    e.problem().toString(),
+                    entry.placeOf(e.problem())));
         }
     }
 

@@ -9,6 +9,7 @@ import io.podledger.cli.service.Kafka;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
 import io.podledger.ingest.kafka.Ingester;
+import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ final class UpCommand extends ServiceCommand {
     @Override
     void start(Service service, Lifetime lifetime, Endpoint endpoint) {
         kafka.validate();
-        Service.Instance instance = ledger.instance(endpoint, listen.address(endpoint));
+        Service.Instance instance = ledger.instance(endpoint, listen.address(endpoint), 1);
         FeedOptions.NamedFeed source = feed.open(console, service.meters());
         lifetime.own(source.feed());
         boolean real = source.feed().origin() == Source.Origin.KUBERNETES;
@@ -65,11 +66,13 @@ final class UpCommand extends ServiceCommand {
         }
     }
 
-    // After a restart the books are synced from the start, but by the ingester of last time.
+    // After a restart the books are synced from the start, but by the ingester of last time. The demo's are synced days
+    // ago.
     private static boolean hasSynced(StatusQueries.Status status, String cluster, Ingester ingester) {
         return status.clusters().stream()
                 .anyMatch(line -> line.cluster().equals(cluster)
                         && line.synced()
+                        && line.freshness().ageSeconds() <= Event.MAX_SILENCE.toSeconds()
                         && (line.source().ingester().equals(ingester.id())
                                 || ingester.role() == Ingester.Role.STANDING_BY)
                         && line.kinds().stream()

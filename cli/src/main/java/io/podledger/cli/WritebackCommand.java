@@ -2,7 +2,7 @@ package io.podledger.cli;
 
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.api.Endpoint;
-import io.podledger.cli.render.Text;
+import io.podledger.api.table.Text;
 import io.podledger.cli.service.Kafka;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;

@@ -229,7 +229,7 @@ class AuditIT {
 
     private void open(String topicPrefix) {
         prefix = topicPrefix;
-        ingest = new PlayedIngest(producer, prefix, 2);
+        ingest = new PlayedIngest(PlayedIngest.to(producer), prefix, 2);
     }
 
     private Product serve(Path data) {

@@ -5,17 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.Route;
-import io.podledger.cli.Podledger;
+import io.podledger.e2e.support.Commands;
 import io.podledger.e2e.support.Contract;
 import io.podledger.model.Topic;
+import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
-import java.util.Map;
+import java.util.List;
+import java.util.Locale;
 import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -60,17 +58,46 @@ class ContractTest {
     }
 
     @Test
+    void shouldLinkOnlyToPagesAndHeadingsThatExist() throws IOException {
+        List<Path> pages = Stream.concat(
+                        Stream.of(Path.of("../README.md")),
+                        Stream.of(new File("../docs").listFiles((folder, name) -> name.endsWith(".md")))
+                                .map(File::toPath))
+                .toList();
+        for (Path page : pages) {
+            for (MatchResult link : Pattern.compile("]\\((?!http)([^)#]*)(?:#([^)]+))?\\)")
+                    .matcher(Files.readString(page))
+                    .results()
+                    .toList()) {
+                Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                assertThat(target).as("a link in %s", page).exists();
+                if (link.group(2) != null) {
+                    assertThat(Files.readAllLines(target))
+                            .as("a link in %s", page)
+                            .filteredOn(line -> line.startsWith("#"))
+                            .map(heading -> heading.replaceFirst("#+ ", "")
+                                    .toLowerCase(Locale.ROOT)
+                                    .replace(' ', '-'))
+                            .contains(link.group(2));
+                }
+            }
+        }
+        assertThat(Files.readString(pages.get(0)))
+                .contains(pages.stream()
+                        .skip(1)
+                        .map(page -> "(docs/" + page.getFileName() + ")")
+                        .toList());
+    }
+
+    @Test
     void shouldListEachCommandAndOptionInTheReference() throws IOException {
         String reference = Files.readString(Path.of("../docs/commands.md"));
-        var silent = new PrintWriter(Writer.nullWriter());
+
         var options = new TreeSet<String>();
-        Podledger.commandLine(new io.podledger.cli.Console(
-                        Map.of(), InputStream.nullInputStream(), silent, silent, Clock.systemUTC(), false))
-                .getSubcommands()
-                .forEach((name, command) -> {
-                    assertThat(reference).contains("| `" + name);
-                    command.getCommandSpec().options().forEach(option -> options.add(option.longestName()));
-                });
+        Commands.all().forEach((name, command) -> {
+            assertThat(reference).contains("| `" + name);
+            command.getCommandSpec().options().forEach(option -> options.add(option.longestName()));
+        });
         assertThat(Pattern.compile("(?<=`|, )--[a-z-]+")
                         .matcher(reference)
                         .results()

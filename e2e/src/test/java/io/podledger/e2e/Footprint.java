@@ -38,7 +38,7 @@ class Footprint {
         Path archive = data.resolveSibling(data.getFileName() + ".jsonl.gz");
         try (var producer =
                 new KafkaProducer<>(TestKafka.client(), new StringSerializer(), new ByteArraySerializer())) {
-            var ingest = new PlayedIngest(producer, "footprint.", TopicSetup.DEFAULT_PARTITIONS);
+            var ingest = new PlayedIngest(PlayedIngest.to(producer), "footprint.", TopicSetup.DEFAULT_PARTITIONS);
             for (int tick = 0; tick < HOURS * TICKS_PER_HOUR; tick++) {
                 for (int slot = 0; slot < APPLICATIONS; slot++) {
                     step(ingest, slot, tick - slot * TICKS_PER_HOUR / APPLICATIONS);

@@ -164,7 +164,7 @@ class ScaleOutIT {
         try (var producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer())) {
             producer.initTransactions();
             producer.beginTransaction();
-            var ingest = new PlayedIngest(producer, "aborted.", 1);
+            var ingest = new PlayedIngest(PlayedIngest.to(producer), "aborted.", 1);
             resize(ingest, 4);
             producer.commitTransaction();
             try (var first = Product.start(serve)) {

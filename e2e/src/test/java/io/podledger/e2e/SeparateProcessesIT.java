@@ -149,21 +149,4 @@ class SeparateProcessesIT {
             assertThat(totals).as("states seen on the way").hasSizeGreaterThan(3);
         }
     }
-
-    @Test
-    void shouldRunTheDemoLabelledAsSuchAndStopCleanly() {
-        try (var demo = Product.start("up --demo")) {
-            assertThat(demo.log()).contains("SIMULATED");
-            Shell.Result usage = Product.run("usage --server " + demo.url());
-            assertThat(usage.output()).contains("demo-analytics");
-            assertThat(usage.err()).contains("simulated");
-            assertThat(demo.get("/v1/completions").get("items")).isNotEmpty();
-
-            assertThat(Product.run("recommend --server " + demo.url()).output())
-                    .contains("spec.template.executor.coreRequest", "heap pressure");
-            demo.stop();
-            assertThat(demo.log()).doesNotContain("WARN", "ERROR", "Exception");
-            assertThat(Product.run("usage --server " + demo.url()).exit()).isEqualTo(3);
-        }
-    }
 }

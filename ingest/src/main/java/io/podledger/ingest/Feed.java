@@ -1,6 +1,7 @@
 package io.podledger.ingest;
 
 import io.podledger.model.event.Source;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -23,6 +24,18 @@ public interface Feed extends AutoCloseable {
     default Optional<MetricsSource> metrics(Mirror mirror) {
         return Optional.empty();
     }
+
+    /**
+     * The time at which its changes are observed. It is asked for once, before the start.
+     *
+     * @param booksAreNew nothing has been published under the cluster's name, so its records may begin in the past
+     */
+    default InstantSource clock(InstantSource real, boolean booksAreNew) {
+        return real;
+    }
+
+    /** For a feed that begins in the past: brings it up to now, polling its metrics on the way. It is called once publishing has begun. */
+    default void catchUp(Runnable poll) {}
 
     /** Makes its scopes in the mirror before it returns, and goes on filling them in the background. */
     void start(Mirror mirror, Consumer<Throwable> onFatal);

@@ -9,11 +9,9 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -31,6 +29,8 @@ public final class Amount extends JsonSerializable.Base {
     /** The largest integer that every JSON reader keeps exact. */
     public static final BigInteger CAP = BigInteger.TWO.pow(53).subtract(BigInteger.ONE);
 
+    private static final Recent<String, String> KEYS = new Recent<>(256, String::intern);
+
     public static final Amount NONE = new Amount(new String[0], new long[0], null);
     public static final Amount ONE_POD = of(PODS, 1);
 
@@ -40,7 +40,22 @@ public final class Amount extends JsonSerializable.Base {
     private enum Operator {
         PLUS,
         MINUS,
-        MAX
+        MAX,
+        BEYOND;
+
+        long apply(long one, long other) {
+            return this == PLUS
+                    ? one + other
+                    : this == MINUS ? one - other : this == MAX ? Math.max(one, other) : Math.max(0, one - other);
+        }
+
+        BigInteger apply(BigInteger one, BigInteger other) {
+            return this == PLUS
+                    ? one.add(other)
+                    : this == MINUS
+                            ? one.subtract(other)
+                            : this == MAX ? one.max(other) : one.subtract(other).max(BigInteger.ZERO);
+        }
     }
 
     /** In order. */
@@ -65,7 +80,7 @@ public final class Amount extends JsonSerializable.Base {
         for (int i = 0; i < keys.length; i++) {
             inOrder[i] = requireNonNull(values.get(keys[i]));
             // The same few keys are compared all the time, and equal strings that are one object compare at once.
-            keys[i] = keys[i].intern();
+            keys[i] = KEYS.get(keys[i]);
         }
         return of(keys, inOrder, keys.length);
     }
@@ -179,7 +194,12 @@ public final class Amount extends JsonSerializable.Base {
         return this == other ? NONE : combine(other, Operator.MINUS);
     }
 
-    /** The larger value for each key. */
+    /** By how much it is more than another, for each key. Neither may have a negative value. */
+    public Amount beyond(Amount other) {
+        return isEmpty() ? this : combine(other, Operator.BEYOND);
+    }
+
+    /** The larger value for each key. Neither may have a negative one. */
     public Amount max(Amount other) {
         return isEmpty() ? other : combine(other, Operator.MAX);
     }
@@ -241,42 +261,47 @@ public final class Amount extends JsonSerializable.Base {
             return this;
         }
         String[] union = union(keys, other.keys);
-        var results = new long[union.length];
-        BigInteger[] largeResults = large == null && other.large == null ? null : new BigInteger[union.length];
-        for (int i = 0, ours = 0, theirs = 0; i < union.length; i++) {
-            boolean inOurs = ours < keys.length && keys[ours].equals(union[i]);
-            boolean inTheirs = theirs < other.keys.length && other.keys[theirs].equals(union[i]);
-            if (largeResults == null) {
-                long one = inOurs ? small[ours++] : 0;
-                long two = inTheirs ? other.small[theirs++] : 0;
-                results[i] = operator == Operator.PLUS
-                        ? one + two
-                        : operator == Operator.MINUS ? one - two : inTheirs ? Math.max(one, two) : one;
-            } else {
-                BigInteger one = inOurs ? valueAt(ours++) : BigInteger.ZERO;
-                BigInteger two = inTheirs ? other.valueAt(theirs++) : BigInteger.ZERO;
-                largeResults[i] = operator == Operator.PLUS
-                        ? one.add(two)
-                        : operator == Operator.MINUS ? one.subtract(two) : inTheirs ? one.max(two) : one;
-            }
+        if (large != null || other.large != null) {
+            var results = new BigInteger[union.length];
+            Arrays.setAll(results, i -> operator.apply(get(union[i]), other.get(union[i])));
+            return of(union, results, union.length);
         }
-        return largeResults == null ? ofSorted(union, results) : of(union, largeResults, union.length);
+        long[] ours = spreadOver(union);
+        long[] theirs = other.spreadOver(union);
+        var results = new long[union.length];
+        for (int i = 0; i < results.length; i++) {
+            results[i] = operator.apply(ours[i], theirs[i]);
+        }
+        return ofSorted(union, results);
+    }
+
+    /** Its values under those keys, among which are all its own. */
+    private long[] spreadOver(String[] all) {
+        if (all.length == keys.length) {
+            return small;
+        }
+        var values = new long[all.length];
+        for (int i = 0, own = 0; own < keys.length; i++) {
+            values[i] = all[i].equals(keys[own]) ? small[own++] : 0;
+        }
+        return values;
     }
 
     /** One of the two arrays themselves, where it has all the keys. */
     private static String[] union(String[] one, String[] other) {
-        String[] longer = one.length >= other.length ? one : other;
-        String[] shorter = one.length >= other.length ? other : one;
-        int found = 0;
-        for (int i = 0; i < longer.length && found < shorter.length; i++) {
-            found += longer[i].equals(shorter[found]) ? 1 : 0;
+        if (one.length == 0 || Arrays.equals(one, other)) {
+            return other;
         }
-        if (found == shorter.length) {
-            return longer;
+        var all = new String[one.length + other.length];
+        int size = 0;
+        for (int i = 0, j = 0; i < one.length || j < other.length; size++) {
+            int order = i == one.length
+                    ? 1
+                    : j == other.length ? -1 : one[i].equals(other[j]) ? 0 : one[i].compareTo(other[j]);
+            all[size] = order <= 0 ? one[i++] : other[j];
+            j += order >= 0 ? 1 : 0;
         }
-        var all = new TreeSet<>(Arrays.asList(one));
-        Collections.addAll(all, other);
-        return all.toArray(String[]::new);
+        return size == one.length ? one : size == other.length ? other : Arrays.copyOf(all, size);
     }
 
     @Override

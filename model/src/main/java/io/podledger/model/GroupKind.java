@@ -5,6 +5,8 @@ import com.fasterxml.jackson.annotation.JsonValue;
 
 /** A Kubernetes kind, written {@code Kind.group}, or {@code Kind} alone in the core group. */
 public record GroupKind(String group, String kind) implements Comparable<GroupKind> {
+    private static final Recent<String, GroupKind> PARSED = new Recent<>(256, GroupKind::parseAnew);
+
     public static final GroupKind POD = parse("Pod");
     public static final GroupKind NAMESPACE = parse("Namespace");
     public static final GroupKind DEPLOYMENT = parse("Deployment.apps");
@@ -30,6 +32,10 @@ public record GroupKind(String group, String kind) implements Comparable<GroupKi
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static GroupKind parse(String text) {
+        return text.length() > Names.MAX_LENGTH ? parseAnew(text) : PARSED.get(text);
+    }
+
+    private static GroupKind parseAnew(String text) {
         int dot = text.indexOf('.');
         return dot < 0 ? new GroupKind("", text) : new GroupKind(text.substring(dot + 1), text.substring(0, dot));
     }
@@ -52,7 +58,8 @@ public record GroupKind(String group, String kind) implements Comparable<GroupKi
 
     @Override
     public int compareTo(GroupKind other) {
-        return toString().compareTo(other.toString());
+        int byKind = kind.compareTo(other.kind);
+        return byKind == 0 ? group.compareTo(other.group) : byKind;
     }
 
     @JsonValue

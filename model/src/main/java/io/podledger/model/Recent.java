@@ -1,8 +1,5 @@
 package io.podledger.model;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -11,23 +8,25 @@ import org.jspecify.annotations.Nullable;
  * everything, so this saves both the work and the copies. Keys and values must be immutable: threads share it unlocked.
  */
 public final class Recent<K, V> {
-    private record Slot<K, V>(K key, V value) {}
+    private record Slot<K, V>(int hash, K key, V value) {}
 
-    private final List<@Nullable Slot<K, V>> slots;
+    private final @Nullable Slot<K, V>[] slots;
     private final Function<K, V> make;
 
+    /** The size is a power of two. */
+    @SuppressWarnings("unchecked") // Java has no generic arrays.
     public Recent(int size, Function<K, V> make) {
-        this.slots = new ArrayList<>(Collections.nCopies(size, null));
+        this.slots = (Slot<K, V>[]) new Slot<?, ?>[size];
         this.make = make;
     }
 
     public V get(K key) {
         int hash = key.hashCode();
-        int index = Math.floorMod(hash ^ (hash >>> 16), slots.size());
-        Slot<K, V> slot = slots.get(index);
-        if (slot == null || !slot.key.equals(key)) {
-            slot = new Slot<>(key, make.apply(key));
-            slots.set(index, slot);
+        int index = (hash ^ (hash >>> 16)) & (slots.length - 1);
+        Slot<K, V> slot = slots[index];
+        if (slot == null || slot.hash != hash || !slot.key.equals(key)) {
+            slot = new Slot<>(hash, key, make.apply(key));
+            slots[index] = slot;
         }
         return slot.value;
     }

@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** What Jackson is to make of our records and enums, so that they need no annotations of its own. */
 final class RecordIntrospector extends JacksonAnnotationIntrospector {
@@ -32,7 +31,7 @@ final class RecordIntrospector extends JacksonAnnotationIntrospector {
         }
         var component = constructor.getDeclaringClass().getRecordComponents()[parameter.getIndex()];
         Nulls missing;
-        if (component.getAnnotatedType().isAnnotationPresent(Nullable.class) || component.getType() == boolean.class) {
+        if (Records.isNullable(component) || component.getType() == boolean.class) {
             missing = Nulls.SET;
         } else {
             missing = parameter.getType().isContainerType() ? Nulls.AS_EMPTY : Nulls.FAIL;

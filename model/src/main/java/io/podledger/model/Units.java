@@ -43,6 +43,10 @@ public final class Units {
                 : time.toHours() < 48 ? time.toHours() + "h" : time.toDays() + "d";
     }
 
+    public static String counted(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
     public static boolean isBytes(String key) {
         return !key.contains("/")
                 && (key.endsWith(".memory") || key.endsWith("storage") || key.contains(".hugepages-"));

@@ -36,6 +36,18 @@ class AmountPropertiesTest {
         check(Amount.of(one).times(factor), one, other, (value, unused) -> value.multiply(BigInteger.valueOf(factor)));
     }
 
+    @net.jqwik.api.Property(seed = "1", tries = 1000)
+    void shouldCompareKeyByKey(
+            @ForAll("maps") Map<String, BigInteger> one, @ForAll("maps") Map<String, BigInteger> other) {
+        Stream.of(one, other).forEach(map -> map.replaceAll((key, value) -> value.abs()));
+        check(Amount.of(one).max(Amount.of(other)), one, other, BigInteger::max);
+        check(
+                Amount.of(one).beyond(Amount.of(other)),
+                one,
+                other,
+                (ours, theirs) -> ours.max(theirs).subtract(theirs));
+    }
+
     private static void check(
             Amount result,
             Map<String, BigInteger> one,

@@ -56,6 +56,11 @@ public record ApplicationEntry(
         return defined == null ? null : defined.declared;
     }
 
+    @Nullable
+    String team() {
+        return defined == null ? null : defined.team;
+    }
+
     public Figures figures() {
         Declared declared = declared();
         return Figures.ofApplication(
@@ -70,11 +75,7 @@ public record ApplicationEntry(
         Declared declared = declared();
         Amount asked = declared == null ? Amount.NONE : declared.total();
         return new Figures(
-                Amount.NONE,
-                Amount.NONE,
-                asked,
-                asked.isEmpty() ? asked : held.max(asked).minus(held),
-                defined == null ? Amount.NONE : defined.recurring);
+                Amount.NONE, Amount.NONE, asked, asked.beyond(held), defined == null ? Amount.NONE : defined.recurring);
     }
 
     /** Whether it is the first of a new object, or of an edit to one: a scheduler waits for that record's position. */

@@ -54,17 +54,40 @@ final class ObjectBook {
         // A stub says only that the object is still there: what was last known of it stands.
         KubeObject object = seen.facts() == null && before != null ? before.object() : seen;
         Problem problem = seen.problem();
+        String team = step.teamOf(object.meta());
         if (before != null
                 && before.object().equals(object)
-                && Objects.equals(before.team(), step.teamOf(object.meta()))
+                && Objects.equals(before.team(), team)
                 && Objects.equals(before.problem(), problem)) {
             step.store.put(key, before.touchedAt(step.position.offset()));
             return;
         }
-        if (before != null) {
+        Holding holding = Holding.of(object, step.now).orElse(null);
+        Definition definition = Definition.of(object).orElse(null);
+        if (before != null
+                && holding != null
+                && definition == null
+                && problem == null
+                && before.counts(holding, team)) {
+            // Most of a pod's changes are to its status, and move no total.
+            releaseOf(object.meta(), requireNonNull(before.holding())).ifPresent(timers::cancel);
+            releaseOf(object.meta(), holding).ifPresent(timers::set);
+            step.store.put(
+                    key, new ObjectEntry(object, null, step.position.offset(), holding, null, before.run(), team));
+            return;
+        } else if (before != null) {
             withdraw(before);
         }
-        ObjectEntry entry = enter(object, problem, before == null ? null : before.run());
+        ObjectEntry entry = enter(
+                new ObjectEntry(
+                        object,
+                        problem,
+                        step.position.offset(),
+                        holding,
+                        null,
+                        before == null ? null : before.run(),
+                        team),
+                definition);
         step.store.put(key, entry);
         Problem flagged = entry.problem();
         if (flagged != null && (before == null || !flagged.equals(before.problem()))) {
@@ -106,17 +129,19 @@ final class ObjectBook {
         step.store.put(key, entry.with(holding.released()));
     }
 
-    private ObjectEntry enter(KubeObject object, @Nullable Problem unreadable, @Nullable Run runBefore) {
+    /** Adds an object to the totals, and returns it as it was counted. */
+    private ObjectEntry enter(ObjectEntry seen, @Nullable Definition stated) {
+        KubeObject object = seen.object();
         Meta meta = object.meta();
-        String team = step.teamOf(meta);
-        Holding holding = Holding.of(object, step.now).orElse(null);
-        Definition definition = Definition.of(object).orElse(null);
-        Problem problem = unreadable;
+        String team = seen.team();
+        Holding holding = seen.holding();
+        Definition definition = stated;
+        Problem problem = seen.problem();
         Vocabulary vocabulary = totals.learn(meta.namespace(), holding, definition);
         if (!vocabulary.covers(holding, definition)) {
             holding = holding == null ? null : holding.map(vocabulary::known, vocabulary::known);
             definition = definition == null ? null : definition.map(vocabulary::known, vocabulary::known);
-            problem = requireNonNullElse(unreadable, Vocabulary.EXCEEDED);
+            problem = requireNonNullElse(problem, Vocabulary.EXCEEDED);
         }
         if (object.facts() instanceof QuotaFacts quota && !totals.addQuota(meta, quota)) {
             problem = NamespaceEntry.TOO_MANY_QUOTAS;
@@ -128,7 +153,7 @@ final class ObjectBook {
             totals.addPod(meta, holding, team);
             releaseOf(meta, holding).ifPresent(timers::set);
         }
-        Run run = definition == null ? runBefore : define(meta, definition, problem, team, runBefore);
+        Run run = definition == null ? seen.run() : define(meta, definition, problem, team, seen.run());
         return new ObjectEntry(
                 object,
                 problem,

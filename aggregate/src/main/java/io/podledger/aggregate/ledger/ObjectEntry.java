@@ -4,6 +4,7 @@ import io.podledger.model.AppRef;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.rules.Holding;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,15 @@ public record ObjectEntry(
         @Nullable AppRef defines,
         @Nullable Run run,
         @Nullable String team) {
+
+    /** Whether all that it added to the totals is that holding, for that team. */
+    boolean counts(Holding other, @Nullable String otherTeam) {
+        return problem == null
+                && defines == null
+                && holding != null
+                && holding.addsTheSameAs(other)
+                && Objects.equals(team, otherTeam);
+    }
 
     ObjectEntry touchedAt(long offset) {
         return new ObjectEntry(object, problem, offset, holding, defines, run, team);

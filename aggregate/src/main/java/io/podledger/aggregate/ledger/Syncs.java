@@ -7,6 +7,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.Source;
 import io.podledger.model.output.Rejection;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,7 +48,9 @@ final class Syncs {
             }
             step.state = step.state.from(marker.epoch(), marker.source().after(step.state.source()));
             step.state.watches().forEach((kind, watch) -> update(kind, watch.handedOver()));
-        } else if (Duration.between(step.before, step.now).compareTo(Event.MAX_SILENCE) > 0) {
+        } else if (Duration.between(step.before, step.now).compareTo(Event.MAX_SILENCE) > 0
+                && step.state.source().origin() != Source.Origin.SIMULATED) {
+            // A simulation misses nothing while it is silent, and its past would otherwise be mostly heartbeats.
             step.state.watches().forEach((kind, watch) -> {
                 if (watch.status().equals(KindStatus.LIVE)) {
                     recordBlind(kind, step.before);

@@ -13,6 +13,7 @@ import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.Ids;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -124,19 +125,15 @@ final class Totals {
                         where.namespace,
                         entry -> entry.plus(change, pending.before.quotaUse(), pending.after.quotaUse()));
                 accounts.add(Subject.of(Subject.Type.APPLICATION, where.namespace, where.application), change);
-                postBeyond(where.namespace, pending.before, before, Figures::negated);
-                postBeyond(where.namespace, pending.after, after, UnaryOperator.identity());
-                flushApplication(step.key(where.namespace), pending);
+                postToParents(where.namespace, pending, before, after);
+                postBeyondPods(where.namespace, pending);
+                flushApplication(
+                        step.key(where.namespace), pending, !before.capped().equals(after.capped()));
             }
         });
         namespaces.forEach((name, pending) -> {
             if (!pending.after.equals(pending.before)) {
-                accounts.add(
-                        Subject.team(name, pending.before.team().name()),
-                        pending.before.team().inherited().negated());
-                accounts.add(
-                        Subject.team(name, pending.after.team().name()),
-                        pending.after.team().inherited());
+                postInherited(name, pending.before.team(), pending.after.team());
                 flushNamespace(step.key(name), pending);
             }
         });
@@ -151,6 +148,17 @@ final class Totals {
         namespaces.clear();
     }
 
+    private void postInherited(String namespace, NamespaceEntry.Team before, NamespaceEntry.Team after) {
+        if (Objects.equals(before.name(), after.name())) {
+            accounts.add(
+                    Subject.team(namespace, after.name()), after.inherited().minus(before.inherited()));
+        } else {
+            accounts.add(
+                    Subject.team(namespace, before.name()), before.inherited().negated());
+            accounts.add(Subject.team(namespace, after.name()), after.inherited());
+        }
+    }
+
     private void postPod(Meta meta, AppRef application, @Nullable String team, Figures change) {
         postTeam(meta.namespace(), team, change);
         if (step.keeping.pods()) {
@@ -158,21 +166,34 @@ final class Totals {
         }
     }
 
-    /** To its parent, and to its defining object's team. */
-    private void postBeyond(String namespace, ApplicationEntry entry, Figures figures, UnaryOperator<Figures> sign) {
-        AppRef parent = entry.parent();
-        if (parent != null) {
-            accounts.add(Subject.of(Subject.Type.PARENT, namespace, parent), sign.apply(figures));
+    private void postToParents(String namespace, Pending<ApplicationEntry> pending, Figures before, Figures after) {
+        AppRef was = pending.before.parent();
+        AppRef is = pending.after.parent();
+        if (was != null) {
+            accounts.add(Subject.of(Subject.Type.PARENT, namespace, was), before.negated());
         }
-        ApplicationEntry.Defined defined = entry.defined();
-        if (defined != null) {
-            postTeam(namespace, defined.team(), sign.apply(entry.beyondPods()));
+        if (is != null) {
+            accounts.add(Subject.of(Subject.Type.PARENT, namespace, is), after);
+        }
+    }
+
+    /** To its defining object's team. */
+    private void postBeyondPods(String namespace, Pending<ApplicationEntry> pending) {
+        String was = pending.before.team();
+        String is = pending.after.team();
+        if (Objects.equals(was, is)) {
+            postTeam(namespace, is, pending.after.beyondPods().minus(pending.before.beyondPods()));
+        } else {
+            postTeam(namespace, was, pending.before.beyondPods().negated());
+            postTeam(namespace, is, pending.after.beyondPods());
         }
     }
 
     // What names no team is summed in the namespace, so that relabelling that moves one sum and not every pod.
     private void postTeam(String namespace, @Nullable String team, Figures change) {
-        if (team == null) {
+        if (change.equals(Figures.NONE)) {
+            return;
+        } else if (team == null) {
             change(
                     namespace,
                     entry -> entry.with(new NamespaceEntry.Team(
@@ -182,7 +203,7 @@ final class Totals {
         }
     }
 
-    private void flushApplication(NamespaceKey namespace, Pending<ApplicationEntry> pending) {
+    private void flushApplication(NamespaceKey namespace, Pending<ApplicationEntry> pending, boolean figuresChanged) {
         ApplicationEntry entry = pending.after;
         Key<ApplicationEntry> key = Keys.application(step.cluster, namespace.namespace(), entry.application());
         String topicKey = namespace.keyOf(entry.application());
@@ -190,7 +211,9 @@ final class Totals {
             remove(key, Topic.APPLICATIONS, topicKey, entry.stamp());
             return;
         }
-        if (pending.stored != null && entry.toRecord(namespace).equals(pending.stored.toRecord(namespace))) {
+        if (pending.stored != null
+                && !figuresChanged
+                && entry.toRecord(namespace).equals(pending.stored.toRecord(namespace))) {
             step.store.put(key, entry);
             return;
         }

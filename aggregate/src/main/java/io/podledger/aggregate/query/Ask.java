@@ -5,7 +5,7 @@ package io.podledger.aggregate.query;
  * the instance that has the partition.
  */
 public sealed interface Ask<T>
-        permits Books.Clusters,
+        permits Clusters.All,
                 Books.FreshnessOf,
                 UsageQueries.Namespaces,
                 PastQueries.NamespacesAt,

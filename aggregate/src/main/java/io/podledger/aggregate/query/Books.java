@@ -13,15 +13,12 @@ import io.podledger.model.NamespaceKey;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Iterator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a question's cluster and partition, and refuses to answer where the answer could be a false zero. */
@@ -46,21 +43,6 @@ public final class Books {
         }
     }
 
-    record KnownCluster(String name, boolean retired, boolean silent) {}
-
-    /** Every partition hears from every cluster, so any can tell. */
-    record Clusters() implements Ask<List<KnownCluster>> {
-        @Override
-        public List<KnownCluster> run(Replica replica, Viewer viewer) {
-            return replica.rows(Keys.CLUSTERS).stream()
-                    .filter(row -> viewer.grant().sees(row.name()))
-                    .flatMap(row -> Stream.ofNullable(Standing.find(replica, row.name())))
-                    .map(standing -> new KnownCluster(
-                            standing.cluster(), standing.entry().isRetired(), standing.isSilent(viewer.now())))
-                    .toList();
-        }
-    }
-
     record FreshnessOf(String cluster, @Nullable String namespace) implements Ask<Freshness> {
         @Override
         public Freshness run(Replica replica, Viewer viewer) {
@@ -75,16 +57,18 @@ public final class Books {
     private final Partitions partitions;
     private final InstantSource clock;
     private final Grant grant;
+    private final Clusters clusters;
 
     public Books(Partitions partitions, InstantSource clock) {
-        this(partitions, clock, Grant.ALL);
+        this(partitions, clock, Grant.ALL, new Clusters());
     }
 
     /** Every answer is confined to the grant. */
-    public Books(Partitions partitions, InstantSource clock, Grant grant) {
+    public Books(Partitions partitions, InstantSource clock, Grant grant, Clusters clusters) {
         this.partitions = partitions;
         this.clock = clock;
         this.grant = grant;
+        this.clusters = clusters;
     }
 
     Partitions partitions() {
@@ -114,46 +98,16 @@ public final class Books {
 
     /** The cluster that was asked for, or the only one. */
     public String cluster(@Nullable String asked) {
-        if (asked != null && !grant.sees(asked)) {
-            throw Grant.refusal("cluster " + asked);
-        }
-        List<KnownCluster> all = known();
-        if (asked != null && all.stream().anyMatch(cluster -> cluster.name.equals(asked))) {
-            return asked;
-        }
-        // A retired cluster has to be named, unless there is no other.
-        List<KnownCluster> known = all.stream().allMatch(KnownCluster::retired)
-                ? all
-                : all.stream().filter(cluster -> !cluster.retired).toList();
-        String names = known.stream().map(KnownCluster::name).collect(Collectors.joining(", "));
-        if (asked == null && known.size() == 1) {
-            return names;
-        } else if (asked == null && !known.isEmpty()) {
-            throw Failure.badInput("name a cluster: there are " + names);
-        }
-        throw known.stream().anyMatch(cluster -> !cluster.silent)
-                ? Failure.notFound("there is no cluster " + asked + "; there is " + names)
-                : Failure.unavailable("nothing has been heard from "
-                        + (asked == null ? "any cluster" : "cluster " + asked) + " yet: is ingest running?");
-    }
-
-    private List<KnownCluster> known() {
-        Iterator<Integer> others = partitions.nearestFirst().iterator();
-        while (true) {
-            try {
-                return await(partitions.ask(others.next(), new Clusters(), viewer()));
-            } catch (Failure e) {
-                if (!others.hasNext()) {
-                    throw e;
-                }
-            }
-        }
+        return clusters.find(asked, partitions, viewer());
     }
 
     /** The cluster that was asked for, or all in which the namespace may be seen. */
     List<String> clusters(@Nullable String asked, @Nullable String namespace) {
-        List<String> all =
-                asked == null ? known().stream().map(KnownCluster::name).toList() : List.of();
+        List<String> all = asked == null
+                ? clusters.read(partitions, viewer()).stream()
+                        .map(Clusters.Known::name)
+                        .toList()
+                : List.of();
         List<String> seen = (all.isEmpty() ? List.of(cluster(asked)) : all)
                 .stream()
                         .filter(cluster -> namespace == null || grant.sees(cluster, namespace))

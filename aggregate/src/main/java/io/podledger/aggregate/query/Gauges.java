@@ -63,7 +63,7 @@ public final class Gauges {
                                 String.valueOf(status.reason()).toLowerCase(Locale.ROOT)),
                         1)));
         if (standing.isSynced()) {
-            new UsageQueries.Namespaces(cluster, new Paging(Integer.MAX_VALUE - 1, null))
+            new UsageQueries.Namespaces(cluster, Listing.byName(Paging.ALL))
                     .run(replica, viewer)
                     .rows()
                     .forEach(row -> addNamespace(row.value().shown(cluster, viewer.now())));

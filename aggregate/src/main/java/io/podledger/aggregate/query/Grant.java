@@ -22,11 +22,12 @@ public record Grant(List<Scope> scopes) {
     }
 
     public boolean sees(String cluster) {
-        return in(cluster).findAny().isPresent();
+        return isUnconfined() || in(cluster).findAny().isPresent();
     }
 
     public boolean sees(String cluster, String namespace) {
-        return in(cluster).anyMatch(scope -> scope.namespace == null || scope.namespace.equals(namespace));
+        return isUnconfined()
+                || in(cluster).anyMatch(scope -> scope.namespace == null || scope.namespace.equals(namespace));
     }
 
     /** In order; empty where it sees all of the cluster. */

@@ -12,6 +12,7 @@ import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.output.ApplicationRecord;
 import io.podledger.model.sample.PodSample;
+import io.podledger.model.sample.Sampling;
 import io.podledger.model.sample.Use;
 import java.time.Instant;
 import java.util.List;
@@ -25,17 +26,21 @@ final class Measures {
     private final Instant now;
     private final Instant notBefore;
 
+    /** A look-up that finds nothing is the dearest kind, and without metrics all would be so. */
+    private final boolean sampled;
+
     Measures(Replica replica, String cluster, Instant now) {
         this.replica = replica;
         this.cluster = cluster;
         this.now = now;
         PollEntry poll = replica.samples().get(SampleKeys.poll(cluster));
+        this.sampled = poll == null || poll.last().state() != Sampling.State.OFF;
         Instant expired = now.minus(PodSample.LIFETIME);
         this.notBefore = poll == null || poll.wholeAt().isBefore(expired) ? expired : poll.wholeAt();
     }
 
     UsageQueries.Stored namespace(String name, NamespaceEntry entry) {
-        NamespaceUse stored = entry.figures().held().isEmpty()
+        NamespaceUse stored = !sampled || entry.figures().held().isEmpty()
                 ? null
                 : replica.samples().get(SampleKeys.namespaces(cluster).key(name));
         NamespaceUse.Polled whole = stored == null ? null : stored.whole();

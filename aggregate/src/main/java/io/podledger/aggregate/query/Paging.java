@@ -2,8 +2,14 @@ package io.podledger.aggregate.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.Amount;
 import io.podledger.model.Failure;
+import java.math.BigInteger;
 import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public record Paging(int limit, @Nullable String after) {
     public static final int DEFAULT_LIMIT = 500;
     public static final int MAX_LIMIT = 10_000;
+
+    /** For a caller in this process. */
+    public static final Paging ALL = new Paging(Integer.MAX_VALUE - 1, null);
 
     public static Paging parse(@Nullable String limit, @Nullable String token) {
         int size = limit == null ? DEFAULT_LIMIT : limit.matches("\\d{1,9}") ? Integer.parseInt(limit) : 0;
@@ -29,6 +38,22 @@ public record Paging(int limit, @Nullable String after) {
 
     boolean isAhead(String row) {
         return after == null || row.compareTo(after) > 0;
+    }
+
+    /** Of rows in any order, those to be merged into the page. */
+    <T> List<Row<T>> pick(Stream<Row<T>> rows) {
+        return rows.filter(row -> isAhead(row.name()))
+                .sorted(Comparator.comparing(Row::name))
+                .limit(probe())
+                .toList();
+    }
+
+    /** A row's name that sorts by a figure, and then by its own name. */
+    static String largestFirst(BigInteger figure, String name) {
+        String digits = Amount.CAP
+                .subtract(figure.min(Amount.CAP).max(Amount.CAP.negate()))
+                .toString();
+        return "0".repeat(17 - digits.length()) + digits + "/" + name;
     }
 
     /** One more than the page takes, to learn whether there is a next page. */

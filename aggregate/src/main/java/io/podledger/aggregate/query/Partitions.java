@@ -38,12 +38,11 @@ public interface Partitions {
     }
 
     static Partitions of(StoreReader ledger, StoreReader samples) {
-        return of(List.of(ledger), samples, (key, count) -> 0);
+        return of(List.of(new Replica(0, ledger, samples, null)), (key, count) -> 0);
     }
 
-    /** Stores in memory. One of samples serves them all. */
-    static Partitions of(
-            List<? extends StoreReader> stores, StoreReader samples, ToIntBiFunction<String, Integer> partitioner) {
+    /** Stores that are all in this process, in the order of their partitions. */
+    static Partitions of(List<Replica> stores, ToIntBiFunction<String, Integer> partitioner) {
         return new Partitions() {
             @Override
             public int count() {
@@ -57,7 +56,7 @@ public interface Partitions {
 
             @Override
             public <T> T read(int partition, Function<Replica, T> query) {
-                return query.apply(new Replica(partition, stores.get(partition), samples, null));
+                return query.apply(stores.get(partition));
             }
         };
     }

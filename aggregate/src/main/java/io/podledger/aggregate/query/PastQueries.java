@@ -54,7 +54,7 @@ public final class PastQueries {
 
     record Total(String namespace, Figures figures, boolean blind) {}
 
-    record NamespacesAt(String cluster, Instant at, Paging paging) implements Ask<Rows<Total>> {
+    record NamespacesAt(String cluster, Instant at, Listing listing) implements Ask<Rows<Total>> {
         @Override
         public Rows<Total> run(Replica replica, Viewer viewer) {
             Past past = Past.of(replica, cluster, viewer.grant());
@@ -64,11 +64,12 @@ public final class PastQueries {
                     .forEach(row -> totals.merge(row.value().subject.namespace(), row.value().figures, Figures::plus));
             boolean blind = isBlind(past, at);
             return new Rows<>(
-                    totals.entrySet().stream()
-                            .filter(total -> paging.isAhead(total.getKey()))
-                            .limit(paging.probe())
-                            .map(total -> new Row<>(total.getKey(), new Total(total.getKey(), total.getValue(), blind)))
-                            .toList(),
+                    listing.pick(
+                            totals.entrySet().stream()
+                                    .map(total -> new Row<>(
+                                            total.getKey(), new Total(total.getKey(), total.getValue(), blind))),
+                            Total::figures,
+                            total -> 0),
                     past.standing().freshness(viewer, null));
         }
     }
@@ -99,8 +100,11 @@ public final class PastQueries {
         this.at = at;
     }
 
-    public Page<PastNamespace> namespaces(String cluster, Paging paging) {
-        return Page.merge(books.ask(cluster, null, new NamespacesAt(cluster, at, paging)), paging)
+    public Page<PastNamespace> namespaces(String cluster, Listing listing) {
+        if (listing.order() == Listing.Order.PRESSURE) {
+            throw Failure.badInput("quotas are not kept for the past: sort by name, cpu or memory");
+        }
+        return Page.merge(books.ask(cluster, null, new NamespacesAt(cluster, at, listing)), listing.paging())
                 .map(total -> new PastNamespace(
                         cluster, total.namespace, at, total.blind, total.figures.capped(), null, null));
     }

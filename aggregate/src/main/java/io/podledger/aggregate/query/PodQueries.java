@@ -3,6 +3,7 @@ package io.podledger.aggregate.query;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.store.Row;
+import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.autoscale.Vpa;
@@ -31,6 +32,33 @@ public final class PodQueries {
                     List<Row<ObjectEntry>> rows = KINDS.stream()
                             .flatMap(kind ->
                                     scope.store().rows(scope.objects(kind), paging.after(), paging.probe()).stream())
+                            .toList();
+                    return Page.merge(List.of(new Rows<>(rows, scope.freshness())), paging)
+                            .map(details(scope));
+                })
+                .value();
+    }
+
+    /** Pods are stored by name, so this looks through those of the namespace. */
+    public Page<Detail> podsOf(NamespaceKey key, String kind, String name, Paging paging) {
+        return books.inNamespace(key, scope -> {
+                    List<AppRef> named = scope.store().rows(scope.applications().under(name)).stream()
+                            .map(row -> row.value().application())
+                            .toList();
+                    AppRef application = UsageQueries.only(named, Function.identity(), kind)
+                            .orElseThrow(() -> scope.missing("application " + kind + "/" + name));
+                    List<Row<ObjectEntry>> rows = KINDS.stream()
+                            .flatMap(pods -> scope
+                                    .store()
+                                    .rows(
+                                            scope.objects(pods),
+                                            paging.after(),
+                                            paging.probe(),
+                                            pod -> pod.holding() != null
+                                                    && pod.holding()
+                                                            .application()
+                                                            .equals(application))
+                                    .stream())
                             .toList();
                     return Page.merge(List.of(new Rows<>(rows, scope.freshness())), paging)
                             .map(details(scope));

@@ -2,13 +2,10 @@ package io.podledger.aggregate.query;
 
 import io.podledger.aggregate.measure.SampleKeys;
 import io.podledger.aggregate.store.Row;
-import io.podledger.model.Amount;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.autoscale.ScaledResource;
 import io.podledger.model.output.Recommendation;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,18 +23,10 @@ public final class RecommendationQueries {
         }
 
         List<Row<Recommendation>> among(Stream<Row<Recommendation>> rows) {
-            return rows.filter(row -> !row.value().containers().isEmpty())
+            return paging.pick(rows.filter(row -> !row.value().containers().isEmpty())
                     .map(row -> new Row<>(
-                            String.format(
-                                    Locale.ROOT,
-                                    "%017d/%s",
-                                    Amount.CAP.subtract(row.value().saving().get(by.key())),
-                                    row.name()),
-                            row.value().withoutWriteback()))
-                    .filter(row -> paging.isAhead(row.name()))
-                    .sorted(Comparator.comparing(Row::name))
-                    .limit(paging.probe())
-                    .toList();
+                            Paging.largestFirst(row.value().saving().get(by.key()), row.name()),
+                            row.value().withoutWriteback())));
         }
     }
 

@@ -54,7 +54,8 @@ record Standing(
         var staleKinds = new TreeMap<GroupKind, KindStatus>();
         boolean stale = isSilent(now) || standbyLag != null;
         for (var watch : entry.watches().entrySet()) {
-            KindStatus status = viewer.grant().narrow(cluster, watch.getValue().status());
+            KindStatus own = watch.getValue().status();
+            KindStatus status = own.isStale() ? viewer.grant().narrow(cluster, own) : own;
             if (namespace == null ? status.isStale() : status.isStaleIn(namespace)) {
                 staleKinds.put(watch.getKey(), status);
                 stale |= watch.getValue().outdates(namespace);

@@ -12,6 +12,7 @@ import io.podledger.model.NamespaceKey;
 import io.podledger.model.output.ApplicationRecord;
 import io.podledger.model.output.Figures;
 import io.podledger.model.output.NamespaceRecord;
+import io.podledger.model.quota.QuotaRecord;
 import io.podledger.model.sample.Use;
 import java.time.Instant;
 import java.util.List;
@@ -47,25 +48,43 @@ public final class UsageQueries {
         }
     }
 
-    record Namespaces(String cluster, Paging paging) implements Ask<Rows<Stored>> {
+    record Namespaces(String cluster, Listing listing) implements Ask<Rows<Stored>> {
         @Override
         public Rows<Stored> run(Replica replica, Viewer viewer) {
             Freshness freshness = new Books.FreshnessOf(cluster, null).run(replica, viewer);
+            var measures = new Measures(replica, cluster, viewer.now());
+            return new Rows<>(
+                    listing
+                            .pick(
+                                    candidates(replica, viewer).stream().map(row -> new Row<>(row.name(), row)),
+                                    row -> row.value().figures(),
+                                    row -> QuotaRecord.pressure(
+                                                    row.value().quotas(),
+                                                    row.value().quotaUse())
+                                            .orElse(-1))
+                            .stream()
+                            .map(row -> new Row<>(
+                                    row.name(),
+                                    measures.namespace(
+                                            row.value().name(), row.value().value())))
+                            .toList(),
+                    freshness);
+        }
+
+        private List<Row<NamespaceEntry>> candidates(Replica replica, Viewer viewer) {
             Range<NamespaceEntry> all = Keys.namespaces(cluster);
-            List<Row<NamespaceEntry>> rows = viewer.grant()
+            return viewer.grant()
                     .onlyNamespaces(cluster)
                     .map(names -> names.stream()
-                            .filter(paging::isAhead)
                             .flatMap(name -> Stream.ofNullable(replica.get(all.key(name)))
                                     .map(entry -> new Row<>(name, entry)))
                             .toList())
-                    .orElseGet(() -> replica.rows(all, paging.after(), paging.probe()));
-            var measures = new Measures(replica, cluster, viewer.now());
-            return new Rows<>(
-                    rows.stream()
-                            .map(row -> new Row<>(row.name(), measures.namespace(row.name(), row.value())))
-                            .toList(),
-                    freshness);
+                    .orElseGet(() -> listing.isPlain()
+                            ? replica.rows(
+                                    all,
+                                    listing.paging().after(),
+                                    listing.paging().probe())
+                            : replica.rows(all));
         }
     }
 
@@ -75,9 +94,9 @@ public final class UsageQueries {
         this.books = books;
     }
 
-    public Page<Measured<NamespaceRecord>> namespaces(String cluster, Paging paging) {
+    public Page<Measured<NamespaceRecord>> namespaces(String cluster, Listing listing) {
         Instant now = books.now();
-        return Page.merge(books.ask(cluster, null, new Namespaces(cluster, paging)), paging)
+        return Page.merge(books.ask(cluster, null, new Namespaces(cluster, listing)), listing.paging())
                 .map(stored -> stored.shown(cluster, now));
     }
 

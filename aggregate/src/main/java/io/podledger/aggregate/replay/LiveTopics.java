@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
+import io.podledger.model.event.EventCodec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,7 +66,9 @@ public record LiveTopics(Map<Integer, Long> settled, Map<Place, JsonNode> tables
 
     private static JsonNode parse(byte @Nullable [] value) {
         try {
-            return value == null ? MissingNode.getInstance() : Json.MAPPER.readTree(value);
+            JsonNode record = value == null ? MissingNode.getInstance() : Json.MAPPER.readTree(value);
+            EventCodec.refuseNewer(record.path("schema").bigIntegerValue());
+            return record;
         } catch (IOException e) {
             return TextNode.valueOf("not JSON");
         }

@@ -9,6 +9,7 @@ import io.podledger.aggregate.ledger.Ledger;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.query.Replica;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.streams.Murmur2;
@@ -18,9 +19,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,26 +52,29 @@ public final class Replay {
     /** Reads only as far as a question about {@code until} needs, so that its answer stays the same as the log grows. */
     public static Result run(EventLog log, Keeping keeping, @Nullable String cluster, @Nullable Instant until) {
         var replay = new Replay(log.partitions(), keeping, partition -> Outputs.NOWHERE);
-        var passed = new BitSet();
-        log.read(
-                entry -> {
-                    if (!passed.get(entry.partition())) {
-                        replay.apply(entry);
-                        passed.set(
-                                entry.partition(),
-                                until != null && replay.hasPassed(entry.partition(), cluster, until.plus(LOOK_AHEAD)));
-                    }
-                },
-                partition -> !passed.get(partition));
+        Set<Integer> passed = ConcurrentHashMap.newKeySet();
+        new ParallelLog(log, Runtime.getRuntime().availableProcessors())
+                .read(
+                        entry -> {
+                            if (!passed.contains(entry.partition())) {
+                                replay.apply(entry);
+                                if (until != null
+                                        && replay.hasPassed(entry.partition(), cluster, until.plus(LOOK_AHEAD))) {
+                                    passed.add(entry.partition());
+                                }
+                            }
+                        },
+                        partition -> !passed.contains(partition));
         Instant end = IntStream.range(0, log.partitions())
                 .boxed()
                 .flatMap(partition -> replay.clocks(partition, null))
                 .max(Comparator.naturalOrder())
                 .orElseThrow(() -> Failure.outOfRange("the log has no events of any cluster"));
+        List<Replica> replicas = IntStream.range(0, log.partitions())
+                .mapToObj(partition -> new Replica(partition, replay.store(partition), new MemoryStore(), null))
+                .toList();
         return new Result(
-                new Books(
-                        Partitions.of(replay.stores, new MemoryStore(), Murmur2::partition), InstantSource.fixed(end)),
-                replay.finish());
+                new Books(Partitions.of(replicas, Murmur2::partition), InstantSource.fixed(end)), replay.finish());
     }
 
     void apply(Tail.Entry entry) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Rows in key order, as they stood when the cursor was opened. */
 public interface Cursor<T> extends Iterator<Row<T>>, AutoCloseable {
@@ -11,9 +12,16 @@ public interface Cursor<T> extends Iterator<Row<T>>, AutoCloseable {
     void close();
 
     default List<Row<T>> take(int limit) {
+        return take(limit, value -> true);
+    }
+
+    default List<Row<T>> take(int limit, Predicate<T> wanted) {
         var rows = new ArrayList<Row<T>>();
         while (rows.size() < limit && hasNext()) {
-            rows.add(next());
+            Row<T> row = next();
+            if (wanted.test(row.value())) {
+                rows.add(row);
+            }
         }
         return rows;
     }

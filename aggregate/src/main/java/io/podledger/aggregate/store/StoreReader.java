@@ -1,6 +1,7 @@
 package io.podledger.aggregate.store;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's state. */
@@ -11,8 +12,12 @@ public interface StoreReader {
     <T> Cursor<T> scan(Range<T> range, @Nullable String after);
 
     default <T> List<Row<T>> rows(Range<T> range, @Nullable String after, int limit) {
+        return rows(range, after, limit, value -> true);
+    }
+
+    default <T> List<Row<T>> rows(Range<T> range, @Nullable String after, int limit, Predicate<T> wanted) {
         try (Cursor<T> cursor = scan(range, after)) {
-            return cursor.take(limit);
+            return cursor.take(limit, wanted);
         }
     }
 

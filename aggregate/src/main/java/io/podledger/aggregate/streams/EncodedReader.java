@@ -1,17 +1,24 @@
 package io.podledger.aggregate.streams;
 
+import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.store.codec.Codec;
+import io.podledger.model.Recent;
+import java.nio.ByteBuffer;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** Reads typed entries from a Streams store. */
 final class EncodedReader implements StoreReader {
+    /** Every question reads its cluster's entry, which is large and seldom changes. */
+    private static final Recent<ByteBuffer, ClusterEntry> CLUSTERS =
+            new Recent<>(256, bytes -> Codec.decode(bytes.array(), ClusterEntry.class));
+
     private final ReadOnlyKeyValueStore<String, byte[]> store;
 
     EncodedReader(ReadOnlyKeyValueStore<String, byte[]> store) {
@@ -21,7 +28,12 @@ final class EncodedReader implements StoreReader {
     @Override
     public <T> @Nullable T get(Key<T> key) {
         byte[] bytes = store.get(key.text());
-        return bytes == null ? null : Codec.decode(bytes, key.type());
+        if (bytes == null) {
+            return null;
+        }
+        return key.type() == ClusterEntry.class
+                ? key.type().cast(CLUSTERS.get(ByteBuffer.wrap(bytes)))
+                : Codec.decode(bytes, key.type());
     }
 
     @Override

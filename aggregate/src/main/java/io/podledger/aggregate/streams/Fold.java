@@ -32,7 +32,7 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
     /** An application's key would hash elsewhere, so every record names its partition. */
     record Outgoing(int partition, @Nullable Versioned value) {}
 
-    private record Task(ProcessorContext<String, Outgoing> context, Ledger ledger, SampleBook samples) {}
+    private record Task(ProcessorContext<String, Outgoing> context, Pace pace, Ledger ledger, SampleBook samples) {}
 
     private final String samplesTopic;
     private final int partitions;
@@ -66,9 +66,14 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
         });
         var books = new TaskStore(context.getStateStore(LedgerTopology.STORE), CACHED_BYTES / partitions);
         var samples = new TaskStore(context.getStateStore(LedgerTopology.SAMPLES_STORE), CACHED_BYTES / 4 / partitions);
+        var pace = new Pace(context);
         task = new Task(
-                context, new Ledger(books, shard, keeping, outputs), new SampleBook(samples, books, shard, outputs));
+                context,
+                pace,
+                new Ledger(books, shard, keeping, outputs),
+                new SampleBook(samples, books, shard, outputs));
         CommitHook.beforeCommit(context, () -> {
+            pace.committing();
             outputs.flush();
             books.flush();
             samples.flush();
@@ -78,6 +83,7 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
     @Override
     public void process(Record<byte[], byte[]> record) {
         Task running = requireNonNull(task);
+        running.pace.worked();
         var source = running.context.recordMetadata().orElseThrow();
         if (!source.topic().equals(samplesTopic)) {
             running.ledger.apply(record.key(), record.value(), source.offset()).ifPresent(running.samples::observe);

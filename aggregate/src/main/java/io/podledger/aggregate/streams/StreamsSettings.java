@@ -5,6 +5,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.TopicConfig;
@@ -28,6 +30,7 @@ public record StreamsSettings(
         String instance,
         String address,
         int standbys,
+        int threads,
         long storeMemoryBytes) {
     /** Above the 5.5 MB that a namespace's entry can reach within its vocabulary. A broker's default is 1 MB. */
     public static final int MAX_ENTRY_BYTES = 8 << 20;
@@ -51,7 +54,18 @@ public record StreamsSettings(
         config.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
         config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreTuning.class);
         config.put(StoreTuning.BYTES_CONFIG, storeMemoryBytes);
-        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 50);
+        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, Pace.AT_THE_LATEST.toMillis());
+        config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
+        config.put(StreamsConfig.POLL_MS_CONFIG, Pace.SOON.toMillis());
+        config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), Pace.POLL_RECORDS);
+        config.put(
+                StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG),
+                Stream.concat(
+                                Stream.of(Pace.Polls.class.getName()),
+                                Stream.ofNullable(client.get(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG))
+                                        .map(String::valueOf))
+                        .collect(Collectors.joining(",")));
+        config.put(StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 128 << 10);
         // Events do not wait for samples that are still being fetched.
         config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1L);
         // An outage of Kafka is waited out, and the answers say that they are stale.

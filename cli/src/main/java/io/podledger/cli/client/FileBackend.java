@@ -17,10 +17,12 @@ import io.podledger.ingest.file.FileFeed;
 import io.podledger.ingest.file.Input;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
+import io.podledger.model.Problem;
 import io.podledger.model.event.Source;
 import io.podledger.model.output.Rejection;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -32,11 +34,14 @@ public final class FileBackend implements Backend {
     private final Queries queries;
     private long offset;
 
-    public FileBackend(List<Input> inputs, String cluster, InstantSource clock, Consumer<Rejection> onRejected) {
+    public FileBackend(List<Input> inputs, String cluster, InstantSource clock, Consumer<String> notes) {
+        var places = new HashMap<String, String>();
         var store = new MemoryStore();
         var ledger = new Ledger(store, Shard.ONLY, Keeping.NO_HISTORY, (topic, key, value) -> {
             if (value instanceof Rejection rejection) {
-                onRejected.accept(rejection);
+                notes.accept(places.getOrDefault(rejection.uid(), "") + "cannot read " + rejection.kind() + " "
+                        + rejection.namespace() + "/" + rejection.name() + ": "
+                        + new Problem(rejection.field(), rejection.reason()));
             }
         });
         var source = new Source("local", Source.Origin.FILES, null, 1, null, Source.DEFAULT_TEAM_LABEL);
@@ -46,7 +51,13 @@ public final class FileBackend implements Backend {
         Runnable fold = () -> mirror.drain().forEach(writer::write);
         mirror.resume();
         try (var feed = new FileFeed(inputs)) {
-            feed.readAll(scopes, fold);
+            feed.readAll(scopes, entry -> {
+                fold.run();
+                Problem problem = entry.object().problem();
+                if (problem != null) {
+                    places.put(entry.object().meta().uid(), entry.placeOf(problem) + ": ");
+                }
+            });
         }
         fold.run();
         Instant done = clock.instant();

@@ -1,6 +1,9 @@
 package io.podledger.cli.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.api.table.Column;
+import io.podledger.api.table.Table;
+import io.podledger.api.table.Text;
 import io.podledger.model.Units;
 import java.io.PrintWriter;
 import java.math.BigInteger;

@@ -2,6 +2,9 @@ package io.podledger.cli.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.api.table.Column;
+import io.podledger.api.table.Table;
+import io.podledger.api.table.Text;
 import io.podledger.model.Units;
 import io.podledger.model.autoscale.ScaledResource;
 import java.io.PrintWriter;
@@ -54,7 +57,7 @@ public final class RecommendView implements View {
                         Text.printable(item.path("kind").asText() + " "
                                 + item.path("namespace").asText() + "/"
                                 + item.path("name").asText()),
-                        runs + (runs == 1 ? " run:" : " runs:"));
+                        Units.counted(runs, "run") + ":");
                 item.at("/spark/edits")
                         .forEach(edit -> out.println(
                                 Text.printable("  " + edit.path("field").asText() + ": "
@@ -105,7 +108,8 @@ public final class RecommendView implements View {
         return Units.age(Duration.between(
                         Instant.parse(history.path("since").asText()),
                         Instant.parse(history.path("until").asText())))
-                + ", " + history.path("samples").asLong() + " samples" + (kills == 0 ? "" : ", " + kills + " OOM");
+                + ", " + Units.counted(history.path("samples").asLong(), "sample")
+                + (kills == 0 ? "" : ", " + kills + " OOM");
     }
 
     private static List<JsonNode> rows(JsonNode answer) {

@@ -1,6 +1,7 @@
 package io.podledger.cli.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.api.table.Table;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.stream.Collectors;

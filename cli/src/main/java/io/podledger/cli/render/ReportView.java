@@ -2,9 +2,9 @@ package io.podledger.cli.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podledger.model.Amount;
-import io.podledger.model.Units;
-import io.podledger.model.output.Consumption;
+import io.podledger.api.table.Column;
+import io.podledger.api.table.ReportTable;
+import io.podledger.api.table.Table;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -14,10 +14,8 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 public final class ReportView implements View {
-    private static final List<String> OWNER = List.of("cluster", "namespace", "team", "kind", "name", "pod", "uid");
 
     /** What should make a reader doubt the total. */
     public static List<String> caveats(JsonNode report) {
@@ -53,7 +51,7 @@ public final class ReportView implements View {
             default -> grouping;
         };
         boolean oneCluster = report.path("coverage").size() == 1;
-        for (String field : OWNER) {
+        for (String field : ReportTable.OWNER) {
             if (field.equals(named)) {
                 columns.add(Column.computed(
                         report.path("teamLabel").asText(grouping),
@@ -68,7 +66,7 @@ public final class ReportView implements View {
         rows.add(report.path("total").<ObjectNode>deepCopy().put(named, "TOTAL"));
         for (String key : Column.keys(rows, "resourceSeconds")) {
             if (!key.startsWith("limits.")) {
-                columns.add(hours(key)
+                columns.add(ReportTable.hours(key)
                         .shownAs(hours -> new BigDecimal(hours)
                                 .setScale(3, RoundingMode.HALF_EVEN)
                                 .toPlainString()));
@@ -79,32 +77,6 @@ public final class ReportView implements View {
 
     @Override
     public Table csv(JsonNode report) {
-        var columns = new ArrayList<Column>();
-        Stream.of(List.of("since", "until"), OWNER, List.of("group", "unattributed"))
-                .flatMap(List::stream)
-                .forEach(field -> columns.add(Column.text(field, field)));
-        List<String> keys = Column.keys(report.path("items"), "resourceSeconds");
-        keys.forEach(key -> columns.add(hours(key)));
-        keys.forEach(key -> columns.add(Column.computed(key, "resourceSeconds." + key, row -> seconds(row, key))));
-        return new Table(columns, report.path("items"));
-    }
-
-    private static Column hours(String key) {
-        String name = switch (key) {
-            case Amount.PODS -> "pod-hours";
-            case Amount.CPU -> "core-hours";
-            case Amount.MEMORY -> "GiB-hours";
-            default -> Units.name(key) + (Units.isBytes(key) ? " GiB-hours" : " hours");
-        };
-        return Column.computed(
-                        name,
-                        name,
-                        row -> Consumption.hours(key, new BigDecimal(seconds(row, key)))
-                                .toPlainString())
-                .rightAligned();
-    }
-
-    private static String seconds(JsonNode row, String key) {
-        return row.path("resourceSeconds").path(key).asText("0");
+        return ReportTable.of(report);
     }
 }

@@ -2,6 +2,8 @@ package io.podledger.cli.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.api.table.Column;
+import io.podledger.api.table.Table;
 import io.podledger.model.Json;
 import io.podledger.model.Units;
 import java.io.PrintWriter;

@@ -2,6 +2,9 @@ package io.podledger.cli.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.api.table.Column;
+import io.podledger.api.table.Table;
+import io.podledger.api.table.Text;
 import io.podledger.model.Units;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -39,12 +42,11 @@ public final class StatusView implements View {
             }
             if (cluster.has("unreadable")) {
                 out.printf(
-                        "%s unreadable objects, %s inferred deletions, ",
-                        cluster.get("unreadable"), cluster.get("inferredDeletions"));
+                        "%s, %s, ",
+                        Units.counted(cluster.get("unreadable").asLong(), "unreadable object"),
+                        Units.counted(cluster.get("inferredDeletions").asLong(), "inferred deletion"));
             }
-            out.printf(
-                    "%s recent blind intervals%n%n",
-                    cluster.path("blindIntervals").size());
+            out.printf("%s%n%n", Units.counted(cluster.path("blindIntervals").size(), "recent blind interval"));
             new Table(KINDS, cluster.path("kinds")).print(out);
             out.println();
         }
@@ -55,7 +57,9 @@ public final class StatusView implements View {
         return switch (state) {
             case "live" ->
                 "live (" + metrics.path("mode").asText() + ")"
-                        + (metrics.has("pods") ? ", " + metrics.get("pods") + " pods sampled" : "");
+                        + (metrics.has("pods")
+                                ? ", " + Units.counted(metrics.get("pods").asLong(), "pod") + " sampled"
+                                : "");
             case "absent" -> "the cluster has no metrics server, so nothing is measured";
             case "forbidden" -> "ingest may not list pods.metrics.k8s.io";
             default -> state;

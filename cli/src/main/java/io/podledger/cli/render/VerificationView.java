@@ -1,6 +1,8 @@
 package io.podledger.cli.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.api.table.Column;
+import io.podledger.api.table.Table;
 import java.io.PrintWriter;
 import java.util.stream.Stream;
 

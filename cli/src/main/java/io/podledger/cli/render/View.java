@@ -1,6 +1,7 @@
 package io.podledger.cli.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.api.table.Table;
 import java.io.PrintWriter;
 
 /** How one command's answer looks to a person, and to a spreadsheet. */

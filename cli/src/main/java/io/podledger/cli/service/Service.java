@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.podledger.aggregate.ledger.Keeping;
+import io.podledger.aggregate.query.Clusters;
 import io.podledger.aggregate.streams.LedgerStreams;
 import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.aggregate.streams.Tail;
@@ -34,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 /** The parts of one process. Each is started by a call, and all stop with the lifetime. */
 public final class Service {
     /** How this process takes part in keeping the books. */
-    public record Instance(Keeping keeping, Address address, int standbys, long storeMemoryBytes, Peers peers) {}
+    public record Instance(
+            Keeping keeping, Address address, int standbys, int threads, long storeMemoryBytes, Peers peers) {}
 
     private final Lifetime lifetime;
     private final InstantSource clock;
@@ -95,6 +97,7 @@ public final class Service {
                 instance,
                 options.address.toString(),
                 options.standbys,
+                Math.min(options.threads, kafka.partitions()),
                 options.storeMemoryBytes);
         streams = lifetime.own(new LedgerStreams(settings, meters, lifetime::fail));
         streams.start();
@@ -102,7 +105,8 @@ public final class Service {
                 Fleet.of(streams, options.peers),
                 new EventStreams(new Tail.Opener(kafka.client(), kafka.prefix(), kafka.partitions())),
                 clock,
-                new Turnstile(Duration.ofSeconds(3)));
+                new Turnstile(Duration.ofSeconds(3)),
+                new Clusters());
         return routes.queries();
     }
 

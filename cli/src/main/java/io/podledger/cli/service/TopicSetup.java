@@ -16,13 +16,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
@@ -113,6 +117,7 @@ public final class TopicSetup {
             int partitions = check(existing, wanted);
             if (existing.size() == Topic.values().length) {
                 warnOfShortRetention();
+                awaitLeaders(partitions);
                 return requireNonNull(existing.get(Topic.EVENTS));
             }
             create(
@@ -176,6 +181,16 @@ public final class TopicSetup {
             throw Failure.badInput("topic " + topic.named(prefix) + " has cleanup.policy=" + actual
                     + ", which would lose records: it needs " + needed);
         }
+    }
+
+    /** A leader that is not ready refuses a producer's first batch; if it takes the second, the first is out of order for good. */
+    private void awaitLeaders(int partitions) {
+        await(admin.listOffsets(IntStream.range(0, partitions)
+                        .boxed()
+                        .collect(Collectors.toMap(
+                                partition -> new TopicPartition(Topic.EVENTS.named(prefix), partition),
+                                partition -> OffsetSpec.latest())))
+                .all());
     }
 
     private void warnOfShortRetention() {

@@ -10,6 +10,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Listing;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.UsageQueries;
 import io.podledger.aggregate.replay.KafkaLog;
@@ -55,9 +56,8 @@ import org.apache.kafka.streams.state.Stores;
 
 /** What podledger is measured beside, each as a program. They sum only the pods' cpu and memory. */
 public final class Baselines {
-    private static final ObjectReader READER = new ObjectMapper()
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .readerFor(Change.class);
+    static final ObjectMapper MAPPER = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    private static final ObjectReader READER = MAPPER.readerFor(Change.class);
 
     record Change(String type, String uid, Body object) {}
 
@@ -69,7 +69,11 @@ public final class Baselines {
 
     record Spec(List<Part> containers) {}
 
-    record Part(Map<String, Map<String, String>> resources) {}
+    record Part(Map<String, Map<String, String>> resources) {
+        long millicpu() {
+            return (long) (1000 * Double.parseDouble(resources.get("requests").get("cpu")));
+        }
+    }
 
     record Held(String application, long millicpu, long memory) {
         byte[] toBytes() {
@@ -115,9 +119,7 @@ public final class Baselines {
                 for (Part container : change.object.facts.phase.equals("Succeeded")
                         ? List.<Part>of()
                         : change.object.facts.spec.containers) {
-                    millicpu += (long) (1000
-                            * Double.parseDouble(
-                                    container.resources.get("requests").get("cpu")));
+                    millicpu += container.millicpu();
                     memory += Long.parseLong(container.resources.get("requests").get("memory"));
                 }
                 return Optional.of(new Update(
@@ -130,6 +132,14 @@ public final class Baselines {
     }
 
     private Baselines() {}
+
+    static <T> T read(String json, Class<T> type) {
+        try {
+            return MAPPER.readValue(json, type);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
     public static void main(String[] arguments) throws Exception {
         switch (arguments[0]) {
@@ -189,7 +199,7 @@ public final class Baselines {
         double seconds = (System.nanoTime() - began) / 1e9;
         System.out.println(seconds + " "
                 + new UsageQueries(books)
-                        .namespaces("c", new Paging(Paging.MAX_LIMIT, null)).items().stream()
+                        .namespaces("c", Listing.byName(Paging.ALL)).items().stream()
                                 .mapToLong(item -> item.value()
                                         .figures()
                                         .held()
@@ -198,7 +208,7 @@ public final class Baselines {
                                 .sum());
     }
 
-    /** Exactly once, with three RocksDB stores, and both totals forwarded for each event. */
+    /** Exactly once, with three RocksDB stores, both totals forwarded for each event, and as many threads as serve has. */
     private static void textbook(String brokers, String prefix, String stateDir) throws InterruptedException {
         var topology = new Topology()
                 .addSource("in", new StringDeserializer(), new ByteArrayDeserializer(), prefix + "events")
@@ -229,6 +239,8 @@ public final class Baselines {
                 64 << 20,
                 "producer.batch.size",
                 128 << 10,
+                "num.stream.threads",
+                Math.min(TopicSetup.DEFAULT_PARTITIONS, Runtime.getRuntime().availableProcessors()),
                 "session.timeout.ms",
                 6000,
                 "heartbeat.interval.ms",

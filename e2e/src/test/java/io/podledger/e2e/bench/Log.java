@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.cli.service.TopicSetup;
@@ -12,44 +13,84 @@ import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.model.Amount;
 import io.podledger.model.Json;
+import io.podledger.model.Topic;
+import io.podledger.model.sample.Sampling;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.awaitility.core.ConditionFactory;
 
 /** A workload on Kafka, and the programs that read it. Each has a JVM of its own, and must arrive at the right total. */
-final class Log {
+final class Log implements AutoCloseable {
+    static final ConditionFactory PATIENTLY =
+            await().pollInSameThread().pollInterval(Duration.ofMillis(100)).atMost(Duration.ofMinutes(20));
+
     private final String prefix;
+    private final Admin admin = Admin.create(TestKafka.client());
+    private final KafkaProducer<String, byte[]> producer;
+    private final Consumer<ProducerRecord<String, byte[]>> send;
+    private final PlayedIngest ingest;
     private final Workload workload;
-    private final long events;
+    private Consumer<ProducerRecord<String, byte[]>> played;
+    private Path data;
 
     Log(String prefix, int pods, Consumer<Workload> play) {
         this.prefix = prefix;
         var config = new HashMap<>(TestKafka.client());
-        config.putAll(Map.of("compression.type", "lz4", "batch.size", 128 << 10, "linger.ms", 50));
-        try (var producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer())) {
-            var ingest = new PlayedIngest(producer, prefix, TopicSetup.DEFAULT_PARTITIONS);
-            workload = new Workload(ingest, pods);
-            workload.list();
-            play.accept(workload);
-            events = ingest.events();
-        }
+        config.putAll(Map.of("compression.type", "lz4", "batch.size", 128 << 10, "linger.ms", 5));
+        producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer());
+        send = PlayedIngest.to(producer);
+        played = send;
+        ingest = new PlayedIngest(record -> played.accept(record), prefix, TopicSetup.DEFAULT_PARTITIONS);
+        workload = new Workload(ingest, pods);
+        play.accept(workload);
+        producer.flush();
     }
 
     long events() {
-        return events;
+        return ingest.events();
+    }
+
+    /** More events, made beforehand so that making them takes no core while they are timed. They must all be sent. */
+    List<ProducerRecord<String, byte[]>> prepare(Consumer<Workload> play) {
+        var records = new ArrayList<ProducerRecord<String, byte[]>>();
+        played = records::add;
+        play.accept(workload);
+        return records;
+    }
+
+    /** The batches of one poll of all pods. */
+    List<ProducerRecord<String, byte[]>> poll() {
+        List<ProducerRecord<String, byte[]>> records = new ArrayList<>();
+        ingest.poll().stream()
+                .filter(Sampling.Batch.class::isInstance)
+                .forEach(batch ->
+                        records.add(new ProducerRecord<>(Topic.SAMPLES.named(prefix), batch.key(), Json.write(batch))));
+        return records;
+    }
+
+    void sendAndAwait(List<ProducerRecord<String, byte[]>> records) {
+        records.forEach(send);
+        awaitCommitted(StreamsSettings.group(prefix));
+    }
+
+    Flow flow(List<ProducerRecord<String, byte[]>> records, int perSecond) {
+        return new Flow(records.size(), perSecond, index -> send.accept(records.get(index)));
     }
 
     /** Events a second, for a program that times itself. */
@@ -59,101 +100,131 @@ final class Log {
                 .strip()
                 .split(" ", -1);
         assertThat(Long.parseLong(result[1])).as(program).isEqualTo(workload.millicpu());
-        return (double) events / Double.parseDouble(result[0]);
+        return (double) events() / Double.parseDouble(result[0]);
     }
 
     double textbookRate() throws Exception {
-        try (Admin admin = Admin.create(TestKafka.client())) {
-            forget(admin, prefix + "textbook");
-            admin.createTopics(Stream.of("applications", "namespaces")
-                            .map(name ->
-                                    new NewTopic(prefix + "textbook-" + name, TopicSetup.DEFAULT_PARTITIONS, (short) 1))
-                            .toList())
-                    .all()
-                    .get();
-            try (var textbook = Product.launch(baseline(
-                    "textbook",
-                    TestKafka.brokers(),
-                    prefix,
-                    Shell.directory("state").toString()))) {
-                double rate = committedRate(admin, prefix + "textbook");
-                eventually(() -> {
-                    var totals = new HashMap<String, String>();
-                    TestKafka.read(TestKafka.brokers(), prefix + "textbook-namespaces")
-                            .forEach(record -> totals.put(record.key(), record.value()));
-                    assertThat(totals.values().stream()
-                                    .mapToLong(value -> Json.read(value.getBytes(UTF_8), JsonNode.class)
-                                            .get("millicpu")
-                                            .asLong())
-                                    .sum())
-                            .isEqualTo(workload.millicpu());
-                });
-                assertThat(textbook.isAlive()).as(textbook.log()).isTrue();
-                return rate;
-            }
+        forget(prefix + "textbook");
+        admin.createTopics(Stream.of("applications", "namespaces")
+                        .map(name ->
+                                new NewTopic(prefix + "textbook-" + name, TopicSetup.DEFAULT_PARTITIONS, (short) 1))
+                        .toList())
+                .all()
+                .get();
+        try (var textbook = Product.launch(baseline(
+                "textbook",
+                TestKafka.brokers(),
+                prefix,
+                Shell.directory("state").toString()))) {
+            double rate = committedRate(prefix + "textbook");
+            eventually(() -> {
+                var totals = new HashMap<String, String>();
+                TestKafka.read(TestKafka.brokers(), prefix + "textbook-namespaces")
+                        .forEach(record -> totals.put(record.key(), record.value()));
+                assertThat(totals.values().stream()
+                                .mapToLong(value -> Json.read(value.getBytes(UTF_8), JsonNode.class)
+                                        .get("millicpu")
+                                        .asLong())
+                                .sum())
+                        .isEqualTo(workload.millicpu());
+            });
+            assertThat(textbook.isAlive()).as(textbook.log()).isTrue();
+            return rate;
         }
     }
 
-    /** A serve that has read it all from nothing, and how fast. */
-    record Served(Product serve, double rate) implements AutoCloseable {
-        @Override
-        public void close() {
-            serve.stop();
-        }
+    /** A serve that reads it all from nothing. */
+    Product serve() throws Exception {
+        forget(StreamsSettings.group(prefix));
+        data = Shell.directory("data");
+        return restart();
     }
 
-    Served serve() throws Exception {
-        try (Admin admin = Admin.create(TestKafka.client())) {
-            forget(admin, StreamsSettings.group(prefix));
-            Product serve = Product.launch(List.of(
-                    "env",
-                    "PODLEDGER_HOME=" + Product.JAR.getParent(),
-                    "JAVA_HOME=" + System.getProperty("java.home"),
-                    "JAVA_OPTS=-Xmx512m " + System.getProperty("serve", ""),
-                    "sh",
-                    "-c",
-                    "exec ../cli/src/dist/bin/podledger serve --listen :0 " + TestKafka.flags(prefix) + " --data-dir "
-                            + Shell.directory("data")));
-            double rate = committedRate(admin, StreamsSettings.group(prefix));
-            eventually(() -> assertThat(serve.get("/v1/namespaces?limit=10000")
-                            .get("items")
-                            .valueStream()
-                            .mapToLong(
-                                    item -> item.at("/held/requests.millicpu").asLong())
-                            .sum())
-                    .isEqualTo(workload.millicpu()));
-            return new Served(serve, rate);
-        }
+    Product restart() {
+        return serve(prefix, data);
     }
 
+    static Product serve(String prefix, Path data) {
+        return Product.launch(Product.installed(
+                "-Xmx512m " + System.getProperty("serve", ""),
+                "serve --listen :0 " + TestKafka.flags(prefix) + " --data-dir " + data));
+    }
+
+    double rateOf(Product serve) {
+        double rate = committedRate(StreamsSettings.group(prefix));
+        awaitTotal(serve);
+        return rate;
+    }
+
+    void awaitTotal(Product serve) {
+        awaitCommitted(StreamsSettings.group(prefix));
+        eventually(() -> assertThat(millicpuOf(serve)).isEqualTo(workload.millicpu()));
+    }
+
+    record Totals(
+            List<Total> items, @JsonProperty("continue") String next) {}
+
+    record Total(Map<String, Long> held) {}
+
+    static long millicpuOf(Product serve) {
+        long sum = 0;
+        for (String next = ""; next != null; ) {
+            Product.Reply reply = serve.request("/v1/namespaces?limit=10000&continue=" + next);
+            assertThat(reply.status()).as(reply.body()).isEqualTo(200);
+            Totals page = Baselines.read(reply.body(), Totals.class);
+            sum += page.items.stream()
+                    .mapToLong(item -> item.held.getOrDefault(Amount.CPU, 0L))
+                    .sum();
+            next = page.next;
+        }
+        return sum;
+    }
+
+    /** With the options that the script gives podledger's own JVM for such work. */
     static List<String> baseline(String... arguments) {
-        return Stream.concat(
+        String options = Pattern.compile("busy='(.*)'")
+                .matcher(Shell.run("", List.of("cat", "../cli/src/dist/bin/podledger"))
+                        .output())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+        return Stream.of(
+                        Stream.of(Product.tool("java"), "-Xmx2g"),
+                        Stream.of(options.split(" ", -1)),
                         Stream.of(
-                                Path.of(System.getProperty("java.home"), "bin", "java")
-                                        .toString(),
-                                "-Xmx2g",
                                 "-cp",
                                 Product.JAR + File.pathSeparator + "target/test-classes",
                                 Baselines.class.getName()),
                         Stream.of(arguments))
+                .flatMap(part -> part)
                 .toList();
     }
 
     /** From the group's first commit to its last, so that starting up does not count. */
-    private double committedRate(Admin admin, String group) {
-        Callable<Long> committed =
-                () -> admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get().values().stream()
-                        .mapToLong(OffsetAndMetadata::offset)
-                        .sum();
-        var patiently =
-                await().pollInSameThread().pollInterval(Duration.ofMillis(100)).atMost(Duration.ofMinutes(20));
-        long first = patiently.until(committed, count -> count > 0);
-        long began = System.nanoTime();
-        patiently.until(committed, count -> count == events);
-        return (double) (events - first) / ((double) (System.nanoTime() - began) / 1e9);
+    private double committedRate(String group) {
+        long first = PATIENTLY.until(() -> committed(group), count -> count > 0);
+        return (double) (events() - first) / Results.millis(() -> awaitCommitted(group)) * 1e3;
     }
 
-    private static void forget(Admin admin, String group) throws Exception {
+    private void awaitCommitted(String group) {
+        PATIENTLY.until(() -> committed(group) == events());
+    }
+
+    private long committed(String group) throws Exception {
+        return admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get().entrySet().stream()
+                .filter(offset -> offset.getKey().topic().equals(Topic.EVENTS.named(prefix)))
+                .mapToLong(offset -> offset.getValue().offset())
+                .sum();
+    }
+
+    @Override
+    public void close() {
+        producer.close();
+        admin.close();
+    }
+
+    private void forget(String group) throws Exception {
         if (admin.listGroups().all().get().stream()
                 .anyMatch(listing -> listing.groupId().equals(group))) {
             await().ignoreExceptions()

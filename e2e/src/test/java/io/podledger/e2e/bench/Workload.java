@@ -31,9 +31,8 @@ import java.util.stream.Stream;
 
 /** A large cluster of Spark applications, in which one after another ends and is replaced. */
 final class Workload {
-    static final String LARGEST = "ns-0";
-
-    private static final int PODS_EACH = 15;
+    static final int PODS_EACH = 15;
+    private static final String LARGEST = "ns-0";
     private static final int AT_ONCE = 100;
     private static final int[] CORES = {1, 2, 4};
 
@@ -62,10 +61,6 @@ final class Workload {
         for (int i = 0; i < namespaces; i++) {
             slots.add(new Slot(i < largest ? LARGEST : "ns-" + (1 + skewed(namespaces - 1)), i, 0));
         }
-    }
-
-    int namespaces() {
-        return namespaces;
     }
 
     /** All its objects, as an ingester that starts would list them. */
@@ -106,8 +101,9 @@ final class Workload {
         }
     }
 
-    /** A short pod in every namespace on each day, with no blind time between. */
+    /** In place of all the rest: a short pod in every namespace on each day, with no blind time between. */
     void days(int days) {
+        slots.clear();
         int beats = (int) Duration.ofDays(1).dividedBy(Event.MAX_SILENCE);
         for (int beat = 0; beat < days * beats; beat++) {
             int first = beat % beats;

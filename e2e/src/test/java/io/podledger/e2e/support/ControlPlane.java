@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A real etcd, API server and controller manager, shared by all tests. It has no kubelet and no operators. */
-public final class ControlPlane {
+public final class ControlPlane implements AutoCloseable {
     private static final Path BIN =
             Path.of(System.getenv().getOrDefault("KUBE_BIN", System.getenv("HOME") + "/.cache/control-plane/bin"));
     private static ControlPlane shared;
@@ -20,8 +20,14 @@ public final class ControlPlane {
     private final int port = Shell.freePorts(3);
     private final KubernetesClient client;
 
-    private ControlPlane() {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> script("stop", "")));
+    private int quotaRate;
+
+    private ControlPlane(int quotaRate) {
+        Needs.that(
+                Files.isExecutable(BIN.resolve("kube-apiserver")),
+                "there is no kube-apiserver in " + BIN + ": docs/testing.md says how to install it");
+        this.quotaRate = quotaRate;
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         script("start", String.valueOf(port));
         Config config = Config.fromKubeconfig(kubeconfig().toFile());
         config.setRequestRetryBackoffLimit(3);
@@ -30,13 +36,15 @@ public final class ControlPlane {
     }
 
     public static synchronized ControlPlane get() {
-        Needs.that(
-                Files.isExecutable(BIN.resolve("kube-apiserver")),
-                "there is no kube-apiserver in " + BIN + ": docs/testing.md says how to install it");
         if (shared == null) {
-            shared = new ControlPlane();
+            shared = new ControlPlane(500);
         }
         return shared;
+    }
+
+    /** One that is not shared, whose controllers may make so many requests a second. */
+    public static ControlPlane own(int quotaRate) {
+        return new ControlPlane(quotaRate);
     }
 
     public Path kubeconfig() {
@@ -62,8 +70,31 @@ public final class ControlPlane {
 
     /** A restarted API server has no history, so a watch that resumes gets 410 Gone. */
     public void restartApiServer() {
+        stopApiServer();
+        startApiServer();
+    }
+
+    public void stopApiServer() {
         script("stop", "apiserver");
+    }
+
+    public void startApiServer() {
         script("start", String.valueOf(port));
+    }
+
+    public void stopControllers() {
+        script("stop", "controllers");
+    }
+
+    public void restartControllers(int rate) {
+        quotaRate = rate;
+        stopControllers();
+        script("start", String.valueOf(port));
+    }
+
+    @Override
+    public void close() {
+        script("stop", "");
     }
 
     /** Such as STOP or CONT. */
@@ -105,7 +136,7 @@ public final class ControlPlane {
     }
 
     private void script(String verb, String argument) {
-        Shell.run("", List.of("env", "QUOTA_QPS=500", "./control-plane", verb, directory.toString(), argument))
+        Shell.run("", List.of("env", "QUOTA_QPS=" + quotaRate, "./control-plane", verb, directory.toString(), argument))
                 .output();
     }
 }

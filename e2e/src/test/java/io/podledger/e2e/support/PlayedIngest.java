@@ -6,15 +6,24 @@ import static org.awaitility.Awaitility.await;
 import io.podledger.aggregate.streams.Murmur2;
 import io.podledger.cli.service.TopicSetup;
 import io.podledger.ingest.EventWriter;
+import io.podledger.ingest.MetricsSource;
 import io.podledger.ingest.Mirror;
+import io.podledger.ingest.Poller;
 import io.podledger.ingest.Scope;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.PodFacts;
+import io.podledger.model.sample.PodUsage;
+import io.podledger.model.sample.Sampling;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -29,7 +38,7 @@ public final class PlayedIngest {
     private long bytes;
 
     /** Creates the topics, and opens the books of an empty cluster named c. */
-    public PlayedIngest(Producer<String, byte[]> producer, String prefix, int partitions) {
+    public PlayedIngest(Consumer<ProducerRecord<String, byte[]>> send, String prefix, int partitions) {
         this.partitions = partitions;
         TopicSetup.prepare(TestKafka.client(), prefix, partitions, null);
         var source = new Source("test", Source.Origin.FILES, null, partitions, null, Source.DEFAULT_TEAM_LABEL);
@@ -37,10 +46,40 @@ public final class PlayedIngest {
             byte[] value = Json.write(event);
             events++;
             bytes += event.key().length() + value.length;
-            var unused = producer.send(new ProducerRecord<>(prefix + "events", partition, event.key(), value));
+            send.accept(new ProducerRecord<>(prefix + "events", partition, event.key(), value));
         });
         mirror.resume();
         scopes.values().forEach(Scope::endList);
+    }
+
+    /** Sends on that producer. Once a send has failed, the next one throws. */
+    public static Consumer<ProducerRecord<String, byte[]>> to(Producer<String, byte[]> producer) {
+        var failure = new AtomicReference<Exception>();
+        return record -> {
+            assertThat(failure.get()).isNull();
+            var unused = producer.send(record, (sent, error) -> failure.compareAndSet(null, error));
+        };
+    }
+
+    /** The records of one poll, in which every pod uses a core and a GiB. */
+    public List<Sampling> poll() {
+        var records = new ArrayList<Sampling>();
+        MetricsSource metrics = (namespace, each) -> {
+            mirror.all(GroupKind.POD)
+                    .forEach(pod -> each.accept(new PodUsage(
+                            pod.meta().namespace(),
+                            pod.meta().name(),
+                            now,
+                            15_000,
+                            ((PodFacts) pod.facts())
+                                    .spec().containers().stream()
+                                            .map(container -> new PodUsage.OfContainer(
+                                                    container.name(), 1_000_000_000L, 1L << 30))
+                                            .toList())));
+            return Sampling.State.LIVE;
+        };
+        new Poller("c", mirror, metrics, null, Sampling.Mode.ALL).poll(records::add);
+        return records;
     }
 
     public Instant now() {

@@ -86,12 +86,29 @@ public final class Product implements AutoCloseable {
                 Arrays.stream(arguments.strip().split(" +", -1))));
     }
 
+    /** Through the script that users start it with, and so with its options for the JVM. */
+    public static List<String> installed(String javaOptions, String arguments) {
+        return Stream.concat(
+                        Stream.of(
+                                "env",
+                                "PODLEDGER_HOME=" + JAR.getParent(),
+                                "JAVA_HOME=" + System.getProperty("java.home"),
+                                "JAVA_OPTS=-XX:SharedArchiveFile=" + classes() + " " + javaOptions,
+                                "../cli/src/dist/bin/podledger"),
+                        Arrays.stream(arguments.strip().split(" +", -1)))
+                .toList();
+    }
+
+    /** A program of the JDK that runs the tests. */
+    public static String tool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
+
     /** A JVM that is set for a short life. */
     public static List<String> java(Stream<String> arguments) {
         return Stream.concat(
                         Stream.of(
-                                Path.of(System.getProperty("java.home"), "bin", "java")
-                                        .toString(),
+                                tool("java"),
                                 "-XX:TieredStopAtLevel=1",
                                 "-XX:+UseSerialGC",
                                 "-Xmx768m",
@@ -243,15 +260,13 @@ public final class Product implements AutoCloseable {
 
     /** After a full collection. */
     public long liveHeapBytes() {
-        Shell.run(
-                        "",
-                        List.of(
-                                Path.of(System.getProperty("java.home"), "bin", "jcmd")
-                                        .toString(),
-                                String.valueOf(process.pid()),
-                                "GC.run"))
+        Shell.run("", List.of(tool("jcmd"), String.valueOf(process.pid()), "GC.run"))
                 .output();
         return (long) (metric("jvm_memory_used_bytes", "Tenured") + metric("jvm_memory_used_bytes", "Old Gen"));
+    }
+
+    public Duration cpu() {
+        return process.info().totalCpuDuration().orElseThrow();
     }
 
     public long residentBytes() {

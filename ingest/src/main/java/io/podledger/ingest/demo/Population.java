@@ -10,6 +10,7 @@ import io.podledger.model.facts.VpaFacts;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What runs in the simulated cluster. */
@@ -39,10 +40,19 @@ final class Population {
         deployment("demo-ml", "model-server", 2, "2", "6Gi");
 
         namespace("demo-shop", "shop");
+        quota("demo-shop", Map.of("requests.cpu", "16", "pods", "30"));
         deployment("demo-shop", "storefront", 6, "500m", "768Mi");
         deployment("demo-shop", "checkout", 3, "1", "1Gi");
 
         autoscalers("demo-shop", "storefront", "checkout");
+        namespace("demo-search", "shop");
+        quota("demo-search", Map.of("requests.cpu", "24", "requests.memory", "54Gi"));
+        steady("demo-search", "indexer", 3, "4", "16Gi");
+
+        namespace("demo-observability", "platform");
+        quota("demo-observability", Map.of("requests.cpu", "16", "requests.memory", "96Gi"));
+        steady("demo-observability", "prometheus", 2, "2", "12Gi");
+
         namespace("demo-sandbox", "platform");
     }
 
@@ -123,13 +133,22 @@ final class Population {
                         .start(cluster.random.nextInt(seconds / 2, seconds * 3 / 2)));
     }
 
-    private void deployment(String namespace, String name, int replicas, String cpu, String memory) {
+    private void deployment(String namespace, String name, int least, String cpu, String memory) {
+        IntConsumer scale = scalable(namespace, name, cpu, memory);
+        cluster.every(60, () -> scale.accept(least + cluster.random.nextInt(least)));
+    }
+
+    private void steady(String namespace, String name, int replicas, String cpu, String memory) {
+        scalable(namespace, name, cpu, memory).accept(replicas);
+    }
+
+    /** Returns what scales the Deployment. */
+    private IntConsumer scalable(String namespace, String name, String cpu, String memory) {
         String hash = cluster.suffix();
         ObjectNode deployment = cluster.object("apps/v1", "Deployment", namespace, name);
         deployment.withObject("/spec/selector/matchLabels").put("app", name);
         var pods = new ArrayDeque<SimulatedPod>();
-        cluster.every(45, () -> {
-            int wanted = replicas + cluster.random.nextInt(replicas);
+        return wanted -> {
             deployment.withObject("/spec").put("replicas", wanted);
             cluster.apply(deployment);
             while (pods.size() > wanted) {
@@ -146,7 +165,7 @@ final class Population {
                         .controlledBy("apps/v1", "ReplicaSet", name + "-" + hash)
                         .create());
             }
-        });
+        };
     }
 
     private static List<Container> containers(String name, String cpu, String memory) {

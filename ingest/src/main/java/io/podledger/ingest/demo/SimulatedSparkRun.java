@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One SparkApplication, from its creation until its time to live is over, as the operator would run it. */
 final class SimulatedSparkRun {
-    private static final int TIME_TO_LIVE_SECONDS = 120;
+    private static final int TIME_TO_LIVE_SECONDS = 60;
 
     private final SimulatedCluster cluster;
     private final String namespace;

@@ -8,6 +8,7 @@ import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Scope;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Source;
+import io.podledger.model.read.Manifests;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -42,10 +43,10 @@ public final class FileFeed implements Feed {
     }
 
     /** Reads everything on the caller's thread, which may drain the mirror between objects. */
-    public void readAll(Map<GroupKind, Scope> scopes, Runnable beforeEach) {
+    public void readAll(Map<GroupKind, Scope> scopes, Consumer<Manifests.Entry> beforeEach) {
         for (Input input : inputs) {
             input.read("default", entry -> {
-                beforeEach.run();
+                beforeEach.accept(entry);
                 entries.incrementAndGet();
                 Scope scope = requireNonNull(scopes.get(entry.object().kind()));
                 if (entry.deleted()) {
@@ -65,7 +66,7 @@ public final class FileFeed implements Feed {
         var waiting = new AtomicBoolean();
         threads.execute(() -> {
             try {
-                readAll(scopes, () -> {
+                readAll(scopes, entry -> {
                     waiting.set(true);
                     awaitRoom(mirror);
                     waiting.set(false);

@@ -78,7 +78,7 @@ public final class Ingester implements AutoCloseable {
             Settings settings, Feed feed, InstantSource clock, MeterRegistry meters, Consumer<Throwable> onFatal) {
         this.settings = settings;
         this.feed = feed;
-        this.mirror = new Mirror(clock, Mirror.DEFAULT_CAPACITY);
+
         this.metrics = new PublishMetrics(meters, settings.cluster);
         this.onFatal = onFatal;
         var own = new Source(
@@ -96,6 +96,7 @@ public final class Ingester implements AutoCloseable {
             rivals.close();
             throw e;
         }
+        this.mirror = new Mirror(feed.clock(clock, rivals.identity() == null), Mirror.DEFAULT_CAPACITY);
         Poller poller = feed.metrics(mirror)
                 .map(found -> new Poller(settings.cluster, mirror, found, feed.namespaces(), settings.metrics))
                 .orElseGet(() -> new Poller(
@@ -129,7 +130,7 @@ public final class Ingester implements AutoCloseable {
     public void start() {
         feed.start(mirror, onFatal);
         thread.start();
-        sampler.start(() -> role == Role.PUBLISHING, onFatal);
+        sampler.start(feed, () -> role == Role.PUBLISHING, onFatal);
     }
 
     /** This ingester's name in markers. */
@@ -195,8 +196,8 @@ public final class Ingester implements AutoCloseable {
                         outlet.send(partition, event);
                     });
             LOG.info("Publishing: cluster={} epoch={}", settings.cluster, epoch);
-            role = Role.PUBLISHING;
             mirror.resume();
+            role = Role.PUBLISHING;
             while (isOpen() && !rivals.hasFenced(epoch)) {
                 mirror.take(TICK).forEach(writer::write);
                 outlet.check();

@@ -2,12 +2,12 @@ package io.podledger.ingest.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podledger.model.Json;
+import io.podledger.model.ProblemException;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
+import io.podledger.model.event.EventCodec;
 import io.podledger.model.event.Lease;
 import io.podledger.model.event.Source;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -112,8 +112,8 @@ final class Rivals implements AutoCloseable {
 
     private static Optional<Lease> parse(byte[] value) {
         try {
-            return Optional.ofNullable(Json.read(value, Lease.class));
-        } catch (UncheckedIOException e) {
+            return Optional.of(EventCodec.decode(value, Lease.class));
+        } catch (ProblemException e) {
             // Not an ingester's, so not a rival's.
             return Optional.empty();
         }

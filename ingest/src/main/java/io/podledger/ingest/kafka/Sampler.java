@@ -2,6 +2,7 @@ package io.podledger.ingest.kafka;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.ingest.Daemons;
+import io.podledger.ingest.Feed;
 import io.podledger.ingest.Poller;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
@@ -32,6 +33,7 @@ final class Sampler implements AutoCloseable {
     private final KafkaProducer<String, byte[]> producer;
     private final ScheduledExecutorService thread = Daemons.named("sampler", 1);
     private long dueNanos = System.nanoTime();
+    private boolean caughtUp;
     private Sampling.State lastState = Sampling.State.LIVE;
 
     Sampler(Ingester.Settings settings, Poller poller, MeterRegistry meters) {
@@ -42,9 +44,13 @@ final class Sampler implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Failures go to onFatal.
-    void start(BooleanSupplier publishing, Consumer<Throwable> onFatal) {
+    void start(Feed feed, BooleanSupplier publishing, Consumer<Throwable> onFatal) {
         Runnable pollIfDue = () -> {
             if (System.nanoTime() - dueNanos >= 0 && publishing.getAsBoolean()) {
+                if (!caughtUp) {
+                    caughtUp = true;
+                    feed.catchUp(this::poll);
+                }
                 poll();
             }
         };
@@ -56,7 +62,7 @@ final class Sampler implements AutoCloseable {
                     }
                 }),
                 0,
-                500,
+                200,
                 TimeUnit.MILLISECONDS);
     }
 

@@ -12,6 +12,7 @@ import io.podledger.model.ProblemException;
 import io.podledger.model.Versioned;
 import io.podledger.model.sample.Sampling;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** Decodes records from a topic that anyone may have written to. */
 public final class EventCodec {
     private static final Instant LAST = Instant.parse("9000-01-01T00:00:00Z");
-    private static final ObjectReader READER =
-            Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final ObjectReader READER = Json.MAPPER
+            .copy()
+            .registerModule(RecordReader.module())
+            .reader()
+            .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     private static final ObjectReader EVENTS = READER.forType(Event.class);
+
+    private static final ObjectReader SAMPLES = READER.forType(Sampling.class);
 
     private EventCodec() {}
 
@@ -36,7 +42,7 @@ public final class EventCodec {
     }
 
     public static Sampling decodeSampling(byte @Nullable [] bytes) {
-        Sampling record = decode(bytes, Sampling.class);
+        Sampling record = decode(bytes, SAMPLES);
         requireSane(record.cluster(), record.polledAt(), "polledAt");
         return record;
     }
@@ -58,7 +64,9 @@ public final class EventCodec {
             throw new ProblemException("", "the record has no value");
         }
         try {
-            requireKnownSchema(bytes);
+            if (!statesKnownSchema(bytes)) {
+                throw new ProblemException("schema", "is missing or has the wrong type");
+            }
             return reader.readValue(bytes);
         } catch (JsonMappingException e) {
             // Jackson's messages quote the content.
@@ -70,23 +78,27 @@ public final class EventCodec {
         }
     }
 
-    private static void requireKnownSchema(byte[] bytes) throws IOException {
+    /** Throws a Failure if it is from a newer podledger. */
+    public static void refuseNewer(BigInteger schema) {
+        if (schema.compareTo(BigInteger.valueOf(Versioned.SCHEMA)) > 0) {
+            throw Failure.badInput("a record has schema " + schema + ", and this podledger reads up to "
+                    + Versioned.SCHEMA + ": upgrade it");
+        }
+    }
+
+    private static boolean statesKnownSchema(byte[] bytes) throws IOException {
         try (JsonParser parser = Json.MAPPER.createParser(bytes)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new ProblemException("", "the value is not a JSON object");
             }
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                 if (parser.nextToken() == JsonToken.VALUE_NUMBER_INT && name.equals("schema")) {
-                    if (parser.getIntValue() > Versioned.SCHEMA) {
-                        throw Failure.badInput("a record has schema " + parser.getIntValue()
-                                + ", and this podledger reads up to " + Versioned.SCHEMA + ": upgrade it");
-                    } else if (parser.getIntValue() > 0) {
-                        return;
-                    }
+                    refuseNewer(parser.getBigIntegerValue());
+                    return parser.getBigIntegerValue().signum() > 0;
                 }
                 parser.skipChildren();
             }
-            throw new ProblemException("schema", "is missing or has the wrong type");
+            return false;
         }
     }
 

@@ -2,6 +2,7 @@ package io.podledger.model.facts;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Quantity;
+import io.podledger.model.Recent;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -26,6 +27,13 @@ public record PodSpec(
         @Nullable String schedulerName) {
 
     public static final PodSpec EMPTY = new PodSpec(List.of(), List.of(), null, Map.of(), null, false, false, null);
+
+    private static final Recent<PodSpec, PodSpec> SHARED = new Recent<>(1024, spec -> spec);
+
+    /** An equal one that is already kept, if there is one: the pods of one application mostly have the same. */
+    public PodSpec shared() {
+        return isSmall() ? SHARED.get(this) : this;
+    }
 
     /** Small enough to be worth remembering: a tenant can make one as large as an event. */
     public boolean isSmall() {

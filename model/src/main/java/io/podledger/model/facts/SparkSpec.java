@@ -20,6 +20,11 @@ public record SparkSpec(
         Role driver,
         Role executor) {
 
+    /** As {@link PodSpec#isSmall}. */
+    public boolean isSmall() {
+        return conf.size() <= 32 && driver.isSmall() && executor.isSmall();
+    }
+
     public enum Language {
         JVM,
         PYTHON,
@@ -46,5 +51,12 @@ public record SparkSpec(
             @Nullable Gpu gpu,
             List<Container> sidecars,
             List<Container> initContainers,
-            @Nullable PodTemplate template) {}
+            @Nullable PodTemplate template) {
+        private boolean isSmall() {
+            return PodSpec.EMPTY.with(sidecars, initContainers, null).isSmall()
+                    && (template == null
+                            || (template.labels().size() <= 32
+                                    && template.spec().isSmall()));
+        }
+    }
 }

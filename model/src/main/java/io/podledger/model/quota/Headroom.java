@@ -27,7 +27,7 @@ record Headroom(String key, BigInteger hard, BigInteger used, BigInteger held, B
                     (Headroom line) -> line.shareFreeAfter(BigInteger.ZERO))
             .thenComparing(Headroom::key);
 
-    private static final BigDecimal THOUSAND = BigDecimal.valueOf(1000);
+    private static final BigInteger THOUSAND = BigInteger.valueOf(1000);
 
     /** One for each of the quota's resources, tightest first. */
     static List<Headroom> of(QuotaFacts quota, QuotaUse use) {
@@ -66,14 +66,13 @@ record Headroom(String key, BigInteger hard, BigInteger used, BigInteger held, B
 
     /** In whole units, within what JSON readers keep exact. */
     static BigInteger whole(BigInteger thousandths, RoundingMode rounding) {
-        return new BigDecimal(thousandths)
-                .divide(THOUSAND, 0, rounding)
-                .toBigInteger()
-                .min(Amount.CAP)
-                .max(Amount.CAP.negate());
+        BigInteger units = new BigDecimal(thousandths, 3).setScale(0, rounding).unscaledValue();
+        return units.bitLength() <= Amount.CAP.bitLength() - 1
+                ? units
+                : units.min(Amount.CAP).max(Amount.CAP.negate());
     }
 
     private static BigInteger thousandths(String key, Quantity quantity) {
-        return key.endsWith(".millicpu") ? quantity.millis().multiply(THOUSAND.toBigInteger()) : quantity.millis();
+        return key.endsWith(".millicpu") ? quantity.millis().multiply(THOUSAND) : quantity.millis();
     }
 }

@@ -9,8 +9,9 @@ import java.math.RoundingMode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
  * One ResourceQuota, as it is published with its namespace.
@@ -54,9 +55,18 @@ public record QuotaRecord(
                 .toList();
     }
 
+    /** The share of the tightest resource of any quota that is taken. It is above 1 where that is overdrawn. */
+    public static OptionalDouble pressure(Map<String, QuotaFacts> quotas, QuotaUse use) {
+        return quotas.values().stream()
+                .flatMap(quota -> Headroom.of(quota, use).stream())
+                .mapToDouble(line -> 1 - line.shareFreeAfter(BigInteger.ZERO))
+                .max();
+    }
+
     private static Map<String, BigInteger> column(
             List<Headroom> lines, Function<Headroom, BigInteger> figure, RoundingMode rounding) {
-        return lines.stream()
-                .collect(Collectors.toMap(Headroom::key, line -> Headroom.whole(figure.apply(line), rounding)));
+        var column = new TreeMap<String, BigInteger>();
+        lines.forEach(line -> column.put(line.key(), Headroom.whole(figure.apply(line), rounding)));
+        return column;
     }
 }

@@ -63,11 +63,12 @@ public record QuotaUse(List<Share> shares) {
                         podClass,
                         Amount.NONE,
                         Amount.NONE,
-                        amount.plus(ONE_STORED.times(amount.get(Amount.PODS).longValueExact())))));
+                        amount.plus(
+                                Amount.of(STORED_PODS, amount.get(Amount.PODS).longValueExact())))));
     }
 
     public QuotaUse plus(QuotaUse other) {
-        return combine(other, Amount::plus);
+        return shares.isEmpty() ? other : combine(other, Amount::plus);
     }
 
     public QuotaUse minus(QuotaUse other) {
@@ -100,6 +101,12 @@ public record QuotaUse(List<Share> shares) {
     private QuotaUse combine(QuotaUse other, BinaryOperator<Amount> operator) {
         if (other.shares.isEmpty()) {
             return this;
+        }
+        if (shares.size() == 1
+                && other.shares.size() == 1
+                && shares.get(0).podClass.equals(other.shares.get(0).podClass)) {
+            Share only = shares.get(0).with(other.shares.get(0), operator);
+            return only.isEmpty() ? NONE : new QuotaUse(List.of(only));
         }
         var sum = new ArrayList<>(shares);
         for (Share share : other.shares) {

@@ -1,5 +1,7 @@
 package io.podledger.model.read;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
@@ -8,6 +10,7 @@ import io.podledger.model.facts.Resources;
 import io.podledger.model.facts.VpaFacts;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads HorizontalPodAutoscalers and VerticalPodAutoscalers. */
 final class AutoscalerReader {
@@ -51,7 +54,7 @@ final class AutoscalerReader {
         Field spec = vpa.get("spec");
         return new VpaFacts(
                 target(spec.get("targetRef")),
-                spec.get("updatePolicy").get("updateMode").text(),
+                mode(spec.get("updatePolicy").get("updateMode")),
                 spec.get("resourcePolicy").get("containerPolicies").list(AutoscalerReader::policy),
                 spec.get("recommenders")
                         .list(recommender -> recommender.get("name").fact("")));
@@ -71,12 +74,16 @@ final class AutoscalerReader {
         Field controlled = policy.get("controlledResources");
         return new VpaFacts.Policy(
                 policy.get("containerName").fact(""),
-                // Unquoted, Off is a boolean in YAML 1.1.
-                policy.get("mode").fact(usual.mode()).replace("false", "Off"),
+                requireNonNullElse(mode(policy.get("mode")), usual.mode()),
                 policy.get("minAllowed").quantities(),
                 policy.get("maxAllowed").quantities(),
                 controlled.isPresent() ? controlled.list(name -> name.fact("")) : usual.controlledResources(),
                 policy.get("controlledValues").fact(usual.controlledValues()));
+    }
+
+    /** Unquoted, Off is a boolean in YAML 1.1. */
+    private static @Nullable String mode(Field mode) {
+        return "false".equals(mode.text()) ? "Off" : mode.text();
     }
 
     // A built-in kind goes by its name alone: manifests leave the group out, or still say extensions.

@@ -3,26 +3,26 @@ package io.podledger.model.read;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
+import io.podledger.model.Problem;
 import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
-import java.util.Iterator;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
+import java.util.function.IntSupplier;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
@@ -35,7 +35,12 @@ public final class Manifests {
      *
      * @param json the whole manifest, secrets and all
      */
-    public record Entry(KubeObject object, boolean deleted, JsonNode json) {}
+    public record Entry(KubeObject object, boolean deleted, JsonNode json, String source) {
+        /** The file and line that a problem of this object is about. */
+        public String placeOf(Problem problem) {
+            return source + ": line " + Placed.lineOf(json, problem.field());
+        }
+    }
 
     private static final int SNIFF = 4096;
 
@@ -44,6 +49,9 @@ public final class Manifests {
     private final Consumer<Entry> each;
     private int documents;
     private int objects;
+
+    /** Of the document being read. */
+    private int line;
 
     private Manifests(String source, String defaultNamespace, Consumer<Entry> each) {
         this.source = source;
@@ -58,8 +66,9 @@ public final class Manifests {
      */
     public static void read(InputStream input, String source, String defaultNamespace, Consumer<Entry> each) {
         var manifests = new Manifests(source, defaultNamespace, each);
+        var lines = new LineByLine(input);
         try {
-            manifests.parse(new BufferedReader(new UnicodeReader(input)));
+            manifests.parse(new BufferedReader(new UnicodeReader(lines)));
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             throw manifests.failure(
@@ -68,9 +77,16 @@ public final class Manifests {
             // What follows a colon or a quote in the library's message is the user's text.
             String problem = String.valueOf(e.getProblem()).replaceAll("(?s)(:|, but| alias| tag).*", "");
             throw manifests.failure("line " + (e.getProblemMark().getLine() + 1) + ": not valid YAML: " + problem);
+        } catch (YamlTrees.Refusal e) {
+            throw manifests.failure(String.valueOf(e.getMessage()));
         } catch (YAMLException | CharacterCodingException e) {
-            throw manifests.failure(
-                    "is not YAML or JSON text in UTF-8 or UTF-16, or is beyond the limits on nesting and aliases");
+            boolean encoding = !(e instanceof YAMLException)
+                    || e instanceof ReaderException
+                    || e.getCause() instanceof CharacterCodingException;
+            throw manifests.failure("line " + lines.line()
+                    + (encoding
+                            ? ": not text in UTF-8, or in UTF-16 with a byte-order mark: save it as UTF-8"
+                            : ": beyond the limits on nesting and aliases"));
         } catch (IOException e) {
             throw manifests.failure(Failure.rootMessage(e));
         }
@@ -80,30 +96,23 @@ public final class Manifests {
     }
 
     private void parse(BufferedReader reader) throws IOException {
-        if (startsAsJson(reader)) {
-            try (JsonParser parser = Json.MAPPER.createParser(reader)) {
-                while (parser.nextToken() != null) {
-                    document(Json.MAPPER.readTree(parser));
-                }
-            }
-        } else {
-            // Jackson's YAML parser does not resolve anchors, which kubectl does.
-            var options = new LoaderOptions();
-            options.setCodePointLimit(Integer.MAX_VALUE);
-            Iterator<Object> loaded =
-                    new Yaml(new SafeConstructor(options)).loadAll(reader).iterator();
-            while (loaded.hasNext()) {
-                next(loaded).map(YamlTrees::toJson).ifPresent(this::document);
-            }
+        if (!startsAsJson(reader)) {
+            YamlTrees.read(reader, this::document);
+            return;
         }
-    }
-
-    private static Optional<Object> next(Iterator<Object> documents) {
-        try {
-            return Optional.ofNullable(documents.next());
-        } catch (IllegalArgumentException | ClassCastException e) {
-            // A value that does not fit its tag, such as !!int.
-            throw new YAMLException(e);
+        try (JsonParser parser = Json.MAPPER
+                .reader()
+                .withFeatures(
+                        JsonReadFeature.ALLOW_JAVA_COMMENTS,
+                        JsonReadFeature.ALLOW_YAML_COMMENTS,
+                        JsonReadFeature.ALLOW_TRAILING_COMMA)
+                .createParser(reader)) {
+            IntSupplier at = () -> parser.currentTokenLocation().getLineNr();
+            ObjectReader trees = Json.MAPPER.reader(Placed.factory(at));
+            while (parser.nextToken() != null) {
+                int start = at.getAsInt();
+                document(trees.readTree(parser), start);
+            }
         }
     }
 
@@ -121,7 +130,8 @@ public final class Manifests {
         return Set.of("{\"", "{}", "[{").contains(start.toString());
     }
 
-    private void document(JsonNode document) {
+    private void document(JsonNode document, int start) {
+        line = start;
         documents++;
         if (document.isArray()) {
             document.forEach(item -> object(item, false));
@@ -130,7 +140,7 @@ public final class Manifests {
                 case "ADDED", "MODIFIED" -> object(document.path("object"), false);
                 case "DELETED" -> object(document.path("object"), true);
                 case "BOOKMARK" -> {}
-                default -> throw failure("document " + documents + ": the watch broke off here");
+                default -> throw failure("line " + line + ": the watch broke off here");
             }
         } else {
             object(document, false);
@@ -152,9 +162,10 @@ public final class Manifests {
         }
         objects++;
         if (kind.isEmpty() || !json.path("apiVersion").isTextual()) {
-            throw failure("object " + objects + " is not a Kubernetes object: it needs apiVersion and kind");
+            throw failure("line " + Math.max(line, Placed.lineOf(json, ""))
+                    + ": this is not a Kubernetes object: it needs apiVersion and kind");
         }
-        Kind.of(json).ifPresent(known -> each.accept(new Entry(read(known, json), deleted, json)));
+        Kind.of(json).ifPresent(known -> each.accept(new Entry(read(known, json), deleted, json, source)));
     }
 
     private KubeObject read(Kind kind, JsonNode json) {
@@ -170,7 +181,8 @@ public final class Manifests {
         try {
             return kind.read(json, defaultNamespace);
         } catch (ProblemException e) {
-            throw failure("object " + objects + " (" + kind.groupKind().kind() + "): " + e.problem());
+            throw failure("line " + Placed.lineOf(json, e.problem().field()) + ": "
+                    + kind.groupKind().kind() + ": " + e.problem());
         }
     }
 

@@ -1,6 +1,5 @@
 package io.podledger.model.read;
 
-import io.podledger.model.Recent;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.PodTemplate;
@@ -8,7 +7,6 @@ import io.podledger.model.facts.Resources;
 import java.util.stream.Stream;
 
 final class PodSpecReader {
-    private static final Recent<PodSpec, PodSpec> SHARED = new Recent<>(1024, spec -> spec);
 
     private PodSpecReader() {}
 
@@ -23,7 +21,7 @@ final class PodSpecReader {
                 spec.get("activeDeadlineSeconds").integer(-1) >= 0,
                 crossesNamespaces(spec.get("affinity")),
                 spec.get("schedulerName").text());
-        return read.isSmall() ? SHARED.get(read) : read;
+        return read.shared();
     }
 
     static PodTemplate template(Field template) {

@@ -3,51 +3,118 @@ package io.podledger.model.read;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.podledger.model.Json;
-import java.util.Collection;
+import java.io.Reader;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Date;
 import java.util.IdentityHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.ObjIntConsumer;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
 
-/** Turns a loaded YAML document into JSON. Aliases can make a small document endless, so their expansion is bounded. */
-final class YamlTrees {
+/** Reads YAML documents as JSON. Jackson's own YAML parser does not resolve anchors, which kubectl does. */
+final class YamlTrees extends SafeConstructor {
+    /** Aliases can make a small document endless, so their expansion is bounded. */
     private static final int MAX_DEPTH = 100;
+
     private static final int MAX_REPEATED_NODES = 1_000_000;
 
-    private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    private int repeated;
-
-    private YamlTrees() {}
-
-    static JsonNode toJson(Object document) {
-        return new YamlTrees().convert(document, 0, false);
+    /** What is YAML, and cannot be what was meant. */
+    static final class Refusal extends YAMLException {
+        Refusal(Node place, String why) {
+            super("line " + line(place) + ": " + why);
+        }
     }
 
-    private JsonNode convert(@Nullable Object value, int depth, boolean insideAlias) {
+    private final Set<Node> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    private int repeated;
+
+    private YamlTrees(LoaderOptions options) {
+        super(options);
+    }
+
+    /** Passes on each document that is not empty, with its line. */
+    static void read(Reader text, ObjIntConsumer<JsonNode> each) {
+        var options = new LoaderOptions();
+        options.setCodePointLimit(Integer.MAX_VALUE);
+        for (Node document : new Yaml(options).composeAll(text)) {
+            JsonNode json = new YamlTrees(options).convert(document, 0, false);
+            if (!json.isNull()) {
+                each.accept(json, line(document));
+            }
+        }
+    }
+
+    private JsonNode convert(Node node, int depth, boolean insideAlias) {
         if (depth > MAX_DEPTH || (insideAlias && ++repeated > MAX_REPEATED_NODES)) {
-            throw new YAMLException("too deep or too large");
-        }
-        JsonNodeFactory nodes = JsonNodeFactory.instance;
-        if (value instanceof Map<?, ?> map) {
-            boolean again = !seen.add(map);
-            ObjectNode object = nodes.objectNode();
-            map.forEach((key, item) -> object.set(String.valueOf(key), convert(item, depth + 1, again)));
-            return object;
-        } else if (value instanceof Collection<?> items) {
-            boolean again = !seen.add(items);
-            ArrayNode array = nodes.arrayNode();
-            items.forEach(item -> array.add(convert(item, depth + 1, again)));
+            throw new Refusal(node, "beyond the limits on nesting and aliases");
+        } else if (node instanceof MappingNode mapping) {
+            return object(mapping, depth, !seen.add(node));
+        } else if (node instanceof SequenceNode sequence) {
+            boolean again = !seen.add(node);
+            ArrayNode array = JsonNodeFactory.instance.arrayNode();
+            sequence.getValue().forEach(item -> array.add(convert(item, depth + 1, again)));
             return array;
-        } else if (value instanceof Date time) {
-            return nodes.textNode(time.toInstant().toString());
-        } else if (value instanceof String text) {
-            return nodes.textNode(text);
         }
-        return value == null ? nodes.nullNode() : Json.MAPPER.valueToTree(value);
+        return scalar((ScalarNode) node);
+    }
+
+    private JsonNode object(MappingNode mapping, int depth, boolean again) {
+        var object = new Placed(() -> line(mapping));
+        var merged = new ArrayList<JsonNode>();
+        for (NodeTuple field : mapping.getValue()) {
+            Node key = field.getKeyNode();
+            String name = nameOf(key);
+            JsonNode value = convert(field.getValueNode(), depth + 1, again);
+            if (key.getTag().equals(Tag.MERGE)) {
+                merged.addAll(value.isArray() ? value.valueStream().toList() : List.of(value));
+            } else if (object.place(name, value, line(key)) != null && depth == 0 && name.equals("kind")) {
+                throw new Refusal(key, "a second kind in one document: put a line with --- between two objects");
+            }
+        }
+        merged.forEach(other -> other.forEachEntry(object::putIfAbsent));
+        return object;
+    }
+
+    /** Files that were joined have a byte-order mark in the middle, and text from a web page has no-break spaces. */
+    private static String nameOf(Node key) {
+        if (!(key instanceof ScalarNode scalar)) {
+            throw new Refusal(key, "a key is not text: is this a template that has yet to be rendered?");
+        } else if (scalar.getValue().startsWith("\u00a0")) {
+            throw new Refusal(key, "it is indented with no-break spaces: replace them with plain ones");
+        }
+        return scalar.getValue().replace("\uFEFF", "");
+    }
+
+    private JsonNode scalar(ScalarNode node) {
+        Object value;
+        try {
+            value = constructObject(node);
+        } catch (IllegalArgumentException | ClassCastException | YAMLException e) {
+            throw new Refusal(node, "a value does not fit its tag");
+        }
+        if (value instanceof Date time) {
+            return TextNode.valueOf(time.toInstant().toString());
+        } else if (value instanceof String text) {
+            return TextNode.valueOf(text);
+        }
+        return value == null ? NullNode.getInstance() : Json.MAPPER.valueToTree(value);
+    }
+
+    private static int line(Node node) {
+        return node.getStartMark().getLine() + 1;
     }
 }

@@ -16,8 +16,8 @@ public record Declared(Amount total, Amount driver, PodClass driverClass, PodCla
 
     /** What is yet to be asked of the quotas. The driver comes first, so what is held covers it first. */
     public QuotaUse pendingBeyond(Amount held) {
-        Amount forDriver = driver.max(held).minus(held);
-        Amount forExecutors = total.max(held).minus(held).minus(forDriver);
+        Amount forDriver = driver.beyond(held);
+        Amount forExecutors = total.beyond(held).minus(forDriver);
         return QuotaUse.pending(driverClass, forDriver).plus(QuotaUse.pending(executorClass, forExecutors));
     }
 }

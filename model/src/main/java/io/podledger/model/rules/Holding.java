@@ -3,12 +3,10 @@ package io.podledger.model.rules;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
-import io.podledger.model.Recent;
 import io.podledger.model.facts.BcsTaskGroupFacts;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
-import io.podledger.model.facts.PodSpec;
 import io.podledger.model.quota.PodClass;
 import io.podledger.model.quota.QuotaUse;
 import java.time.Instant;
@@ -35,15 +33,6 @@ public record Holding(
         @Nullable PodClass podClass,
         Amount roundedUp) {
 
-    private record Charge(Amount held, Amount roundedUp) {
-        static Charge of(PodCharge charge) {
-            return new Charge(charge.amount(), QuotaKeys.roundedUp(charge.total()));
-        }
-    }
-
-    /** For pods that are not being resized, whose spec alone decides. */
-    private static final Recent<PodSpec, Charge> CHARGES = new Recent<>(1024, spec -> Charge.of(PodCharge.of(spec)));
-
     public static Optional<Holding> of(KubeObject object, Instant now) {
         if (object.facts() instanceof BcsTaskGroupFacts taskGroup) {
             return Optional.of(BcsRules.holding(taskGroup));
@@ -55,19 +44,30 @@ public record Holding(
         Instant released = PodCharge.releasedAfter(meta);
         AppRef application = Attribution.of(meta, pod.spec());
         Ids ids = Ids.ofPod(meta, pod.spec());
-        Charge charge = pod.resized().isEmpty() && pod.spec().isSmall()
-                ? CHARGES.get(pod.spec())
-                : Charge.of(PodCharge.of(pod));
+        Charge charge = pod.resized().isEmpty() ? Charge.of(pod.spec()) : Charge.of(PodCharge.of(pod));
         var holding = new Holding(
                 application,
                 application.groupKind().equals(GroupKind.KUBEFLOW_APPLICATION) ? Attribution.schedule(meta) : null,
                 ids.equals(Ids.NONE) ? null : ids,
-                charge.held,
+                charge.held(),
                 pod.nodeName() != null,
                 released,
                 PodClass.of(pod.spec(), pod.qosClass()),
-                charge.roundedUp);
+                charge.roundedUp());
         return pod.hasEnded() || (released != null && now.isAfter(released)) ? holding.released() : holding;
+    }
+
+    /** Whenever each is to be released. */
+    public boolean addsTheSameAs(Holding other) {
+        return equals(new Holding(
+                other.application,
+                other.parent,
+                other.ids,
+                other.held,
+                other.placed,
+                releasedAfter,
+                other.podClass,
+                other.roundedUp));
     }
 
     public Holding released() {

@@ -2,6 +2,7 @@ package io.podledger.model.rules;
 
 import io.podledger.model.ProblemException;
 import io.podledger.model.Quantity;
+import io.podledger.model.Recent;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.Resources;
@@ -27,10 +28,17 @@ public final class KubeflowSizing {
             "instances", "spark.ROLE.instances");
     private static final Pattern JAVA_SIZE = Pattern.compile("(\\d+)([kmgtp])b?", Pattern.CASE_INSENSITIVE);
 
+    /** An application's spec comes again with each change of its status. */
+    private static final Recent<SparkSpec, SparkSize> SIZES = new Recent<>(256, KubeflowSizing::anew);
+
     private KubeflowSizing() {}
 
     /** Throws ProblemException if Spark would refuse the spec. */
     public static SparkSize of(SparkSpec spec) {
+        return spec.isSmall() ? SIZES.get(spec) : anew(spec);
+    }
+
+    private static SparkSize anew(SparkSpec spec) {
         SparkSize size = SparkSizing.of(spec, conf(spec));
         return new SparkSize(
                 mutated(size.driver(), spec.driver(), "driver"),

@@ -65,8 +65,6 @@ public record SparkSize(PodSpec driver, PodSpec executor, Executors executors, M
 
     /** The driver and so many executors. */
     public Amount with(int executorCount) {
-        return PodCharge.of(driver)
-                .amount()
-                .plus(PodCharge.of(executor).amount().times(executorCount));
+        return Charge.of(driver).held().plus(Charge.of(executor).held().times(executorCount));
     }
 }

@@ -8,7 +8,11 @@ import io.podledger.model.Failure;
 import io.podledger.model.Yaml;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.VpaFacts;
+import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,6 +43,9 @@ class ManifestsTest {
                 ("---\n---\n" + YAML + "---\napiVersion: v1\nkind: Secret\n---\n").getBytes(UTF_8),
                 ("\uFEFF" + YAML.replace("\n", "\r\n")).getBytes(UTF_8),
                 ("\uFEFF" + YAML).getBytes(StandardCharsets.UTF_16LE),
+                ("apiVersion: v1\nkind: Secret\n---\n\uFEFF" + YAML.replace("# A comment\n", "")).getBytes(UTF_8),
+                YAML.replace("0.5", "5e-1").getBytes(UTF_8),
+                JSON.replace("\"500m\"", "0.5, // half a core\n").getBytes(UTF_8),
                 ("\uFEFF" + JSON).getBytes(StandardCharsets.UTF_16BE),
                 ("{\"kind\":\"List\",\"apiVersion\":\"v1\",\"items\":[" + JSON + "]}").getBytes(UTF_8),
                 ("{\"kind\":\"PodList\",\"apiVersion\":\"v1\",\"items\":["
@@ -81,6 +88,41 @@ class ManifestsTest {
                 .hasToString("spec.containers[0].resources.requests.cpu: expected a quantity, such as 500m or 2Gi");
     }
 
+    @Test
+    void shouldNameTheLineOfABadField() {
+        var places = new ArrayList<String>();
+        for (String file : List.of(
+                "---\n"
+                        + YAML.replace(
+                                "{requests: {<<: *half}}",
+                                "\n        requests:\n          memory: 1\n          example.com/a.b: x"),
+                "\n" + JSON.replace("\"500m\"", "1,\n\"memory\":[]"))) {
+            Manifests.read(
+                    new ByteArrayInputStream(file.getBytes(UTF_8)),
+                    "test",
+                    "default",
+                    entry -> places.add(entry.placeOf(entry.object().problem())));
+        }
+
+        assertThat(places).containsExactly("test: line 13", "test: line 4");
+    }
+
+    @Test
+    void shouldNameTheLineOfAnotherEncoding() {
+        assertThatThrownBy(() ->
+                        Yaml.objects((YAML + "# caf\u00e9 au lait\n" + YAML).getBytes(StandardCharsets.ISO_8859_1)))
+                .hasMessageContaining("line 10: not text in UTF-8");
+    }
+
+    @Test
+    void shouldTakeAnUnquotedOffForText() {
+        assertThat(((VpaFacts) Yaml.object(
+                                        "{apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscaler, metadata: {name: v}, spec: {targetRef: {kind: Deployment, name: d}, updatePolicy: {updateMode: Off}}}")
+                                .facts())
+                        .updateMode())
+                .isEqualTo("Off");
+    }
+
     static Stream<Arguments> badFiles() {
         String bomb = IntStream.range(0, 24)
                 .mapToObj(i -> "a%d: &a%d [*a%d, *a%d]\n".formatted(i + 1, i + 1, i, i))
@@ -90,9 +132,14 @@ class ManifestsTest {
                 Arguments.of("{\"a\":\n hunter2}", "line 2: not valid JSON"),
                 Arguments.of("a: 1\nb: *hunter2", "line 2: not valid YAML"),
                 Arguments.of("a: 1\n\tb: hunter2", "line 2: not valid YAML"),
-                Arguments.of("a: !!int hunter2", "not YAML or JSON"),
-                Arguments.of("hunter2", "object 1 is not a Kubernetes object"),
-                Arguments.of("{apiVersion: v1, kind: Pod}", "metadata.name: is missing"),
+                Arguments.of("a: 1\nb: !!int hunter2", "line 2: a value does not fit its tag"),
+                Arguments.of("# A comment\nhunter2", "line 2: this is not a Kubernetes object"),
+                Arguments.of(
+                        "apiVersion: v1\nkind: Pod\nmetadata:\n  labels: {}", "line 3: Pod: metadata.name: is missing"),
+                Arguments.of(YAML + YAML, "line 12: a second kind in one document"),
+                Arguments.of("a:\n\u00a0\u00a0b: hunter2", "line 2: it is indented with no-break spaces"),
+                Arguments.of("a: 1\nb: {{ hunter2 }}", "line 2: a key is not text"),
+                Arguments.of("a: 1\nb: 2\nc: \0hunter2\nd: 4\n", "line 3: not text in UTF-8"),
                 Arguments.of("{\"type\":\"ERROR\",\"object\":{}}", "the watch broke off"),
                 Arguments.of("a: &a [*a]", "limits on nesting and aliases"),
                 Arguments.of(bomb, "limits on nesting and aliases"));

@@ -1,11 +1,9 @@
 package io.podledger.aggregate.store.codec;
 
+import io.podledger.model.Records;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,35 +16,22 @@ final class RecordForm {
     private final @Nullable Object[] absent;
     private final MethodHandle constructor;
 
-    private RecordForm(Class<?> type) throws ReflectiveOperationException {
+    private RecordForm(Class<?> type) {
         RecordComponent[] components = type.getRecordComponents();
-        MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
         forms = new Form<?>[components.length];
         getters = new MethodHandle[components.length];
         absent = new Object[components.length];
         for (int i = 0; i < components.length; i++) {
             forms[i] = Codec.formOf(components[i].getGenericType());
-            getters[i] = lookup.unreflect(components[i].getAccessor()).asType(MethodType.genericMethodType(1));
-            absent[i] = components[i].getAnnotatedType().isAnnotationPresent(Nullable.class) ? null : forms[i].usual();
+            getters[i] = Records.getter(components[i]);
+            absent[i] = Records.isNullable(components[i]) ? null : forms[i].usual();
         }
-        constructor = lookup.findConstructor(
-                        type,
-                        MethodType.methodType(
-                                void.class,
-                                Stream.of(components)
-                                        .<Class<?>>map(RecordComponent::getType)
-                                        .toList()))
-                .asType(MethodType.genericMethodType(components.length))
-                .asSpreader(Object[].class, components.length);
+        constructor = Records.constructor(type);
     }
 
     static Form<Object> of(Class<?> type) {
-        try {
-            var form = new RecordForm(type);
-            return new Form<>(form::write, form::read);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalArgumentException(type + " cannot be stored", e);
-        }
+        var form = new RecordForm(type);
+        return new Form<>(form::write, form::read);
     }
 
     private void write(Output out, Object record) {

@@ -1,4 +1,4 @@
-package io.podledger.cli.render;
+package io.podledger.api.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.Amount;

@@ -1,4 +1,4 @@
-package io.podledger.cli.render;
+package io.podledger.api.table;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -24,7 +24,7 @@ public record Table(List<Column> columns, Iterable<JsonNode> items) {
     }
 
     /** The widths given are the least; they grow to fit. */
-    void print(PrintWriter out, boolean headed, int[] widths) {
+    public void print(PrintWriter out, boolean headed, int[] widths) {
         var lines = new ArrayList<List<String>>();
         if (headed) {
             lines.add(columns.stream()
@@ -47,7 +47,7 @@ public record Table(List<Column> columns, Iterable<JsonNode> items) {
         }
     }
 
-    void printCsv(PrintWriter out, boolean headed) {
+    public void printCsv(PrintWriter out, boolean headed) {
         try (JsonGenerator csv = CsvFactory.builder()
                 .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
                 .enable(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)

@@ -1,4 +1,4 @@
-package io.podledger.cli.render;
+package io.podledger.api.table;
 
 /** Keeps other people's text from acting on the program that shows it. */
 public final class Text {

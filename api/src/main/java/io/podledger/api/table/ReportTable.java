@@ -1,0 +1,47 @@
+package io.podledger.api.table;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.model.Amount;
+import io.podledger.model.Units;
+import io.podledger.model.output.Consumption;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A report for a spreadsheet, the same from the command and from the API. */
+public final class ReportTable {
+    public static final List<String> OWNER = List.of("cluster", "namespace", "team", "kind", "name", "pod", "uid");
+
+    private ReportTable() {}
+
+    public static Table of(JsonNode report) {
+        var columns = new ArrayList<Column>();
+        Stream.of(List.of("since", "until"), OWNER, List.of("group", "unattributed"))
+                .flatMap(List::stream)
+                .forEach(field -> columns.add(Column.text(field, field)));
+        List<String> keys = Column.keys(report.path("items"), "resourceSeconds");
+        keys.forEach(key -> columns.add(hours(key)));
+        keys.forEach(key -> columns.add(Column.computed(key, "resourceSeconds." + key, row -> seconds(row, key))));
+        return new Table(columns, report.path("items"));
+    }
+
+    public static Column hours(String key) {
+        String name = switch (key) {
+            case Amount.PODS -> "pod-hours";
+            case Amount.CPU -> "core-hours";
+            case Amount.MEMORY -> "GiB-hours";
+            default -> Units.name(key) + (Units.isBytes(key) ? " GiB-hours" : " hours");
+        };
+        return Column.computed(
+                        name,
+                        name,
+                        row -> Consumption.hours(key, new BigDecimal(seconds(row, key)))
+                                .toPlainString())
+                .rightAligned();
+    }
+
+    private static String seconds(JsonNode row, String key) {
+        return row.path("resourceSeconds").path(key).asText("0");
+    }
+}

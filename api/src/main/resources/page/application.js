@@ -1,0 +1,83 @@
+import { adviceCard } from "./advice.js";
+import { ask, attempt } from "./api.js";
+import { h } from "./dom.js";
+import {
+  badge, card, completionTable, doubts, figure, figureColumns, heading, limitOf, more, MOST_ROWS, remark, table, tiles, unlessRefused,
+} from "./parts.js";
+import { applicationLink } from "./place.js";
+import { keysOf, nameOf, PODS } from "./units.js";
+
+export async function application(query, namespace, kind, name) {
+  const { cluster, at } = query;
+  const path = ["namespaces", namespace, "applications", kind, name];
+  const [found, pods, advice, runs] = await Promise.all([
+    ask(path, { cluster, at }),
+    ...(at ? [] : [
+      attempt([...path, "pods"], { cluster, limit: limitOf(query) }),
+      attempt(["namespaces", namespace, "recommendations"], { cluster, limit: MOST_ROWS }),
+      attempt(["completions"], { cluster, namespace, kind, name, limit: 10 }),
+    ]),
+  ]);
+  const parent = found.parent && h("span", {}, "from ", h("a", { href: applicationLink(namespace, found.parent) }, found.parent.name));
+  return {
+    title: name,
+    freshness: found.freshness,
+    content: [
+      heading([["Namespaces", []], [namespace, ["namespaces", namespace]]], name,
+        h("div", { class: "controls" }, h("span", { class: "remark" }, found.kind), parent, badge(found.state))),
+      doubts(found),
+      tiles(found),
+      card("sum", "How it adds up", sums(found)),
+      at ? remark("Pods and advice are not kept for the past: `podledger replay --pods` lists the pods of any instant.") : [
+        card("pods", "Pods", unlessRefused(pods, (page) => [podTable(page.items), page.continue && more(query)])),
+        adviceCard(advice, found),
+        runs.items?.length > 0 && card("completions", "Runs that have ended", completionTable(namespace, runs.items)),
+      ],
+    ],
+  };
+}
+
+/** Rows of a name, what it means, and an amount. */
+function amountTable(rows, keys) {
+  return table([
+    { title: "Part", cell: ([name]) => name },
+    { title: "Is", cell: ([, meaning]) => h("span", { class: "remark" }, meaning) },
+    ...keys.map((key) => ({ title: nameOf(key), numeric: true, cell: ([, , amount]) => figure(key, amount[key]) })),
+  ], rows);
+}
+
+function sums(found) {
+  const rows = [
+    ["held", "what its live pods are charged", found.held],
+    ["declared", "what its spec asks for", found.declared],
+    ["committed", "the larger of held and declared", found.committed],
+    ["recurring", "one run of its schedule", found.recurring],
+    ["rest of the namespace", "committed by all others", found.restOfNamespace.committed],
+  ].filter(([name, , amount]) => !["declared", "recurring"].includes(name) || amount[PODS]);
+  return amountTable(rows, [PODS, ...keysOf(rows.map(([, , amount]) => amount))]);
+}
+
+function podTable(pods) {
+  return table([
+    { title: "Pod", cell: (pod) => h("details", {}, h("summary", {}, pod.name), arithmetic(pod)) },
+    { title: "Phase", cell: (pod) => badge(pod.phase) },
+    { title: "Node", cell: (pod) => pod.nodeName },
+    ...figureColumns(pods).slice(1),
+  ], pods, { key: (pod) => pod.uid, empty: "It has no pods." });
+}
+
+function arithmetic({ arithmetic: sum, notCharged, problem }) {
+  const steps = sum && [
+    ...sum.containers.map((container) => [container.name, `${container.role} container`, container.amount]),
+    ["steady", "app containers and sidecars", sum.steady],
+    ["start-up", "the largest init step", sum.startup],
+    ["pod level", "replaces the larger of those", sum.podLevel],
+    ["overhead", "added on top", sum.overhead],
+    ["charge", "what quota counts", sum.total],
+  ].filter(([name, , amount], index) => index < sum.containers.length || name === "charge" || Object.keys(amount).length > 0);
+  return [
+    doubts({ problem }),
+    notCharged && remark(`It is not charged: ${notCharged}.`),
+    steps && amountTable(steps, keysOf([sum.total])),
+  ];
+}

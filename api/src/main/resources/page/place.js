@@ -1,0 +1,49 @@
+// All that decides what is shown is in the address, so that any view can be linked to.
+
+const KEPT = ["cluster", "at"];
+
+export function here() {
+  const [path, ...query] = location.hash.slice(1).split("?");
+  return {
+    path: path.split("/").filter(Boolean).map(decoded),
+    query: Object.fromEntries(new URLSearchParams(query.join("?"))),
+  };
+}
+
+function decoded(segment) {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
+/** Segments and a query, with every value escaped and the empty ones left out. */
+export function address(path, query) {
+  const text = new URLSearchParams(Object.entries(query).filter(([, value]) => value)).toString();
+  return path.map(encodeURIComponent).join("/") + (text && `?${text}`);
+}
+
+/** Another view, of the same cluster and instant. */
+export function linkTo(path, query = {}) {
+  const now = here().query;
+  return `#/${address(path, { ...Object.fromEntries(KEPT.map((name) => [name, now[name]])), ...query })}`;
+}
+
+/** This view, with some choices changed. */
+export function linkWith(changes) {
+  const { path, query } = here();
+  return `#/${address(path, { ...query, ...changes })}`;
+}
+
+export function choose(changes) {
+  location.hash = linkWith(changes);
+}
+
+export function kindOf({ kind, group }) {
+  return group ? `${kind}.${group}` : kind;
+}
+
+export function applicationLink(namespace, application, query) {
+  return linkTo(["namespaces", namespace, kindOf(application), application.name], query);
+}

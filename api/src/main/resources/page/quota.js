@@ -1,0 +1,45 @@
+import { h } from "./dom.js";
+import { table } from "./parts.js";
+import { human, nameOf } from "./units.js";
+
+/** One resource of one quota. What is taken includes what is pending. */
+function line(quota, key) {
+  const hard = quota.hard[key];
+  const pending = quota.pending[key] ?? 0;
+  const taken = hard - quota.free[key];
+  return { quota, key, hard, pending, taken, share: hard === 0 ? 1 : taken / hard };
+}
+
+function bar({ hard, pending, share }) {
+  const percent = (part) => `${Math.max(0, Math.min(100, 100 * part))}%`;
+  const level = share >= 0.95 ? "bad" : share >= 0.8 ? "warn" : "fine";
+  return h("span", { class: `gauge ${level}` },
+    h("svg", { "aria-hidden": "true" },
+      h("rect", { class: "pending", height: "100%", width: percent(share) }),
+      h("rect", { height: "100%", width: percent(share - (hard && pending / hard)) })),
+    h("b", {}, `${Math.floor(100 * share)}%`));
+}
+
+export function pressure({ quotas: [quota] }) {
+  if (!quota?.tightest.length) {
+    return h("span", { class: "faint" }, "no quota");
+  }
+  const tightest = line(quota, quota.tightest[0]);
+  return [bar(tightest), h("span", { class: "remark" }, `of ${human(tightest.key, tightest.hard)} ${nameOf(tightest.key)}`)];
+}
+
+export function quotaTable(quotas) {
+  const lines = quotas.flatMap((quota) => quota.tightest.map((key) => line(quota, key)));
+  const amount = (title, value) => ({ title, numeric: true, cell: (row) => human(row.key, value(row)) });
+  const scope = (term) => (term.operator === "Exists" ? term.key : `${term.key} ${term.operator} ${term.values ?? ""}`);
+  return table([
+    { title: "Quota", cell: (row) => [row.quota.name, " ", h("span", { class: "remark" }, row.quota.scopes?.map(scope).join(", "))] },
+    { title: "Resource", cell: (row) => nameOf(row.key) },
+    { title: "Taken", cell: bar },
+    amount("Used", (row) => row.quota.used[row.key]),
+    lines.some((row) => row.quota.drift[row.key]) && amount("Drift", (row) => row.quota.drift[row.key]),
+    amount("Pending", (row) => row.pending),
+    amount("Free", (row) => row.quota.free[row.key]),
+    amount("Hard", (row) => row.hard),
+  ], lines, { key: (row) => `${row.quota.name}/${row.key}`, empty: "This namespace has no quota." });
+}

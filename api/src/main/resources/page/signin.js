@@ -1,0 +1,32 @@
+import { token } from "./api.js";
+import { h } from "./dom.js";
+import { card, heading, notice } from "./parts.js";
+
+export function signIn() {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    token.set(event.target.elements.token.value.trim());
+    dispatchEvent(new Event("refresh"));
+  };
+  return {
+    title: "Sign in",
+    settled: true,
+    content: [
+      heading([], "Sign in"),
+      card("sign-in", null, h("form", { class: "stack", onsubmit },
+        token.get() && notice("bad", "That token is not valid here."),
+        h("label", {}, "Token. It is kept until this tab is closed.",
+          h("input", { name: "token", type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autocomplete: "off", autofocus: true })),
+        h("button", { class: "primary" }, "Sign in"))),
+    ],
+  };
+}
+
+export function signOutButton() {
+  const onclick = () => {
+    token.forget();
+    // Nothing that it saw may stay in the page.
+    location.reload();
+  };
+  return token.get() && h("button", { id: "sign-out", type: "button", onclick }, "Sign out");
+}

@@ -1,0 +1,54 @@
+// Figures as the commands show them.
+
+export const PODS = "pods";
+export const CPU = "requests.millicpu";
+export const MEMORY = "requests.memory";
+
+const BINARY = ["", "Ki", "Mi", "Gi", "Ti", "Pi"];
+
+export function isBytes(key) {
+  return !key.includes("/") && /\.memory$|storage$|\.hugepages-/.test(key);
+}
+
+export function number(value, decimals = 3) {
+  return value.toLocaleString("en-US", { maximumFractionDigits: decimals });
+}
+
+export function human(key, value = 0) {
+  if (!isBytes(key)) {
+    return number(key.endsWith(".millicpu") ? value / 1000 : value);
+  }
+  const unit = Math.min(BINARY.length - 1, Math.floor(Math.log2(Math.max(1, Math.abs(value))) / 10));
+  return number(value / 1024 ** unit, 1) + BINARY[unit];
+}
+
+export function nameOf(key) {
+  return key.replace("millicpu", "cpu").replace(/^requests\./, "");
+}
+
+/** Cpu and memory, and then every other request that any of the amounts has. */
+export function keysOf(amounts) {
+  const more = amounts.flatMap((amount) => Object.keys(amount ?? {})).filter((key) => key.startsWith("requests."));
+  return [...new Set([CPU, MEMORY, ...more.sort()])];
+}
+
+export function age(seconds) {
+  const [length, unit] = [[86_400, "d"], [3600, "h"], [60, "m"]].find(([size]) => seconds >= 2 * size) ?? [1, "s"];
+  return Math.floor(Math.max(0, seconds) / length) + unit;
+}
+
+export function counted(count, noun) {
+  return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** In the reader's zone, as a datetime-local input takes it. */
+export function localInput(time) {
+  const date = new Date(time);
+  return isNaN(date) ? "" : new Date(date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
+}
+
+export function moment(time) {
+  return localInput(time).replace("T", " ") || time;
+}
+
+export const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -1,0 +1,309 @@
+package io.podledger.e2e;
+
+import static io.podledger.e2e.support.Product.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.cli.service.TopicSetup;
+import io.podledger.e2e.support.Browser;
+import io.podledger.e2e.support.PlayedIngest;
+import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.TestKafka;
+import io.podledger.model.Json;
+import io.podledger.model.event.Event;
+import io.podledger.model.read.Kind;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
+
+/** The page in Chromium, with tokens on. Beside the demo is a cluster of 10,000 namespaces that the test plays. */
+class PageIT {
+    private static final String ADMIN = "admin-0123456789abcdef";
+    private static final String TENANT = "tenant-0123456789abcdef";
+    private static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
+
+    private static Browser browser;
+    private static Product up;
+    private static KafkaProducer<String, byte[]> producer;
+    private static PlayedIngest played;
+
+    @BeforeAll
+    static void start() throws IOException {
+        browser = new Browser();
+        Path tokens = Files.writeString(
+                Shell.directory("tokens").resolve("tokens"), ADMIN + " *\n" + TENANT + " demo/demo-ml\n");
+        up = Product.start("up --demo --token-file " + tokens + " " + TestKafka.flags("page."));
+        producer = new KafkaProducer<>(TestKafka.client(), new StringSerializer(), new ByteArraySerializer());
+        played = new PlayedIngest(PlayedIngest.to(producer), "page.", TopicSetup.DEFAULT_PARTITIONS);
+        IntStream.range(0, 10_000)
+                .forEach(i -> play("{'apiVersion':'v1','kind':'Namespace','metadata':{'name':'ns-%d'}}", i));
+        for (int i : new int[] {7, 42, 9000}) {
+            play(
+                    "{'apiVersion':'v1','kind':'ResourceQuota','metadata':{'name':'q','namespace':'ns-%d'},'spec':{'hard':{'cpu':10}}}",
+                    i);
+        }
+        pod("ns-7", "a", 2);
+        pod("ns-42", "a", 9);
+        pod("ns-9000", "a", 5);
+    }
+
+    @AfterAll
+    static void stop() {
+        Optional.ofNullable(browser).ifPresent(Browser::close);
+        Optional.ofNullable(producer).ifPresent(KafkaProducer::close);
+        Optional.ofNullable(up).ifPresent(Product::close);
+    }
+
+    @AfterEach
+    void expectNoError() {
+        assertThat(browser.errors()).isEmpty();
+    }
+
+    @Test
+    void shouldAskForATokenAndShowOnlyWhatItIsFor() throws IOException {
+        open("#/", null);
+        browser.find("input[name=token]").sendKeys("wrong-0123456789abcdef", Keys.ENTER);
+        browser.awaitText("main", "That token is not valid here");
+        browser.screenshot("sign-in");
+        browser.find("input[name=token]").clear();
+        browser.find("input[name=token]").sendKeys(TENANT, Keys.ENTER);
+        eventually(() -> assertThat(browser.texts("#namespaces tbody a")).containsExactly("demo-ml"));
+        assertThat(browser.url()).doesNotContain(TENANT);
+
+        browser.open(up.url() + "/#/namespaces/demo-shop");
+        browser.awaitText("main", "Not for this token");
+        browser.find("#sign-out").click();
+        browser.awaitText("h1", "Sign in");
+    }
+
+    @Test
+    void shouldRankAndSearchTenThousandNamespacesByKeyboard() {
+        open("#/?cluster=c", ADMIN);
+        browser.awaitText("#namespaces", "ns-42 90% of 10 cpu", "ns-9000 50%");
+        assertThat(browser.texts("#namespaces tbody a")).hasSize(50).startsWith("ns-42", "ns-9000", "ns-7", "ns-0");
+
+        browser.type("/", "900");
+        eventually(() ->
+                assertThat(browser.texts("#namespaces tbody a")).hasSize(20).startsWith("ns-9000"));
+        browser.type("0");
+        eventually(() -> assertThat(browser.texts("#namespaces tbody a")).containsExactly("ns-9000"));
+        assertThat(browser.url()).endsWith("search=9000");
+
+        // Past the four headings that sort.
+        browser.type(Keys.TAB, Keys.TAB, Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER);
+        browser.awaitText("#quotas", "q cpu 50% 5 0 5 10");
+        assertThat(browser.script("return document.activeElement.textContent")).isEqualTo("ns-9000");
+        browser.back();
+        eventually(() -> assertThat(browser.texts("#namespaces tbody a")).containsExactly("ns-9000"));
+    }
+
+    @Test
+    void shouldUpdateInPlaceAndSayWhenItCannot() throws IOException {
+        pod("ns-1", "a", 1);
+        open("#/namespaces/ns-1/Pod/a?cluster=c", ADMIN);
+        browser.awaitText("#figures", "cpu held 1");
+        // The played cluster's clock is in the past.
+        browser.awaitText("#alerts", "Stale. These are the last figures known. Nothing has been heard for");
+        browser.find("summary").sendKeys(Keys.ENTER);
+
+        pod("ns-1", "a", 3);
+        browser.awaitText("details[open]", "charge what quota counts 3");
+        assertThat(browser.script("return document.activeElement.tagName")).isEqualTo("SUMMARY");
+
+        browser.setOffline(true);
+        browser.awaitText("#alerts", "Not updating. The server cannot be reached.");
+        browser.awaitText("#figures", "cpu held 3");
+        browser.screenshot("not-updating");
+        browser.setOffline(false);
+        browser.awaitText("#freshness", "stale");
+    }
+
+    @Test
+    void shouldShowAPastInstant() {
+        played.pass(Duration.ofSeconds(2));
+        pod("ns-2", "a", 4);
+        played.pass(Duration.ofSeconds(2));
+        Instant then = played.now();
+        played.pass(Duration.ofSeconds(2));
+        pod("ns-2", "a", 1);
+        played.pass(Event.HEARTBEAT_INTERVAL);
+        open("#/namespaces/ns-2?cluster=c", ADMIN);
+        browser.awaitText("#figures", "cpu held 1");
+
+        browser.script(
+                "document.querySelector('#time input').value = arguments[0]",
+                then.atZone(ZoneId.of("Europe/Berlin"))
+                        .toLocalDateTime()
+                        .truncatedTo(ChronoUnit.SECONDS)
+                        .toString());
+        browser.find("#time button").click();
+        browser.awaitText("#figures", "cpu held 4");
+        browser.find("#applications a").click();
+        browser.awaitText("main", "cpu held 4", "How it adds up");
+        browser.find("#now").click();
+        browser.awaitText("#figures", "cpu held 1");
+
+        browser.open(up.url() + "/#/namespaces/ns-2?cluster=c&at=2020-01-01T00:00:00Z");
+        browser.awaitText("main", "Not on record", "begin at 2026-03-01");
+    }
+
+    @Test
+    void shouldKeepTheClustersTextAsText() {
+        play("""
+            {'apiVersion':'sparkoperator.k8s.io/v1beta2','kind':'SparkApplication','metadata':{'name':'<i>#?&%%2F','namespace':'ns-3'},
+             'spec':{},'status':{'applicationState':{'state':'FAILED','errorMessage':'%s'}}}""", "<b>bold</b><img src>");
+        played.pass(Duration.ofSeconds(1));
+        open("#/namespaces/ns-3?cluster=c", ADMIN);
+        browser.awaitText("#completions", "<b>bold</b><img src>");
+        browser.find("#applications a").click();
+        browser.awaitText("h1", "<i>#?&%2F");
+
+        browser.open(up.url() + "/#/?cluster=c&search=" + URLEncoder.encode(MARKUP, UTF_8));
+        browser.awaitText("#namespaces", MARKUP);
+        assertThat(browser.texts("main img, main i")).isEmpty();
+        assertThatThrownBy(() -> browser.script("document.body.innerHTML = arguments[0]", MARKUP))
+                .hasMessageContaining("TrustedHTML");
+        assertThat(browser.errors()).isNotEmpty();
+        assertThat(up.request("/")
+                        .headers()
+                        .firstValue("Content-Security-Policy")
+                        .orElseThrow())
+                .startsWith("default-src 'none'")
+                .doesNotContain("unsafe");
+        assertThat(up.request("/page/..%2Flogback.xml").status()).isBetween(400, 404);
+    }
+
+    @Test
+    void shouldSayWhetherAPastedManifestFits() throws IOException {
+        open("#/namespaces/ns-42?cluster=c", ADMIN);
+        browser.find(".heading a.button").click();
+        String job =
+                "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c, resources: {requests: {cpu: %s}}}]}}";
+        // The played cluster is stale, so there is no verdict, but only what is known.
+        Map.of(
+                        "0.5",
+                        "Cannot tell. The books are stale; by what is known, it needs 0.5 cpu",
+                        "2",
+                        "it needs 2 cpu in quota q, which has 1 of 10 free",
+                        "lots",
+                        "line 1: spec.containers[0]")
+                .forEach((cores, answer) -> {
+                    browser.script("arguments[0].value = arguments[1]", browser.find("textarea"), job.formatted(cores));
+                    browser.find("textarea").sendKeys(Keys.chord(Keys.CONTROL, Keys.ENTER));
+                    browser.awaitText("#answer", answer);
+                });
+
+        open("#/fit?cluster=demo&namespace=demo-analytics", ADMIN);
+        browser.script(
+                "arguments[0].value = arguments[1]",
+                browser.find("textarea"),
+                Files.readString(Path.of("../examples/nightly-etl.yaml")));
+        browser.find("#question button").click();
+        browser.awaitText("#answer", "with 3 executors", "At its maximum, it does not fit with 20 executors");
+        browser.screenshot("fit");
+    }
+
+    @Test
+    void shouldDownloadTheReportThatTheCommandPrints() throws IOException {
+        Instant until = Instant.now().minus(Duration.ofHours(1)).truncatedTo(ChronoUnit.HOURS);
+        Instant since = until.minus(Duration.ofDays(2));
+        open("#/report?cluster=demo&groupBy=team&since=" + since + "&until=" + until, ADMIN);
+        // Two pods of two cores, and 12 GiB each, for 48 hours.
+        browser.awaitText("#report", "platform 192.000 1,152.000");
+        browser.awaitText("main", "core-hours fall in 1 blind interval");
+        browser.screenshot("report");
+        browser.find(".heading button").click();
+
+        assertThat(browser.downloaded())
+                .contains(",platform,")
+                .isEqualTo(Product.run(
+                                "report -o csv --cluster demo --group-by team --since %s --until %s --token %s --server %s"
+                                        .formatted(since, until, ADMIN, up.url()))
+                        .output());
+    }
+
+    @Test
+    void shouldHaveSomethingInEveryViewOfTheDemoInLightAndDark() throws IOException {
+        var backgrounds = new HashSet<>();
+        for (String scheme : List.of("dark", "light")) {
+            browser.prefer(scheme);
+            open("#/?cluster=demo", ADMIN);
+            browser.awaitText("#app", "simulated", "live", "demo-search 88% of 54Gi memory");
+            backgrounds.add(browser.script("return getComputedStyle(document.body).backgroundColor"));
+            browser.screenshot("overview-" + scheme);
+
+            browser.find("a[href*='demo-analytics']").click();
+            browser.awaitText(
+                    "main", "recurring 13", "compute memory", "Shaded: 1 blind interval", "sessionize", "succeeded");
+            browser.find("history-chart canvas");
+            browser.screenshot("namespace-" + scheme);
+        }
+        assertThat(backgrounds).hasSize(2);
+
+        browser.find("history-chart .u-over").click();
+        browser.awaitText("#app", "Back to now", "not kept for the past");
+        assertThat(browser.url()).contains("at=");
+        browser.screenshot("past");
+
+        open("#/namespaces/demo-analytics/ScheduledSparkApplication/sessionize?cluster=demo", ADMIN);
+        browser.awaitText("#advice", "spec.template.executor.coreRequest", "samples over 2d");
+        open("#/namespaces/demo-search/Deployment.apps/indexer?cluster=demo", ADMIN);
+        browser.find("summary").click();
+        browser.awaitText("main", "indexer app container 4 16Gi", "LEARNED FROM");
+        browser.screenshot("application");
+        open("#/status", ADMIN);
+        browser.awaitText("#cluster-demo", "Pod live", "BLIND FROM");
+
+        browser.resize(390, 800);
+        open("#/namespaces/demo-analytics?cluster=demo", ADMIN);
+        browser.find("history-chart canvas");
+        browser.screenshot("phone");
+        Object sideways = browser.script("return document.documentElement.scrollWidth > innerWidth");
+        browser.resize(1360, 860);
+        assertThat(sideways).as("the page scrolls sideways").isEqualTo(false);
+    }
+
+    /** Afresh, as a link would. */
+    private static void open(String fragment, String token) {
+        browser.open(up.url() + "/page/icon.svg");
+        browser.script(
+                token == null
+                        ? "sessionStorage.clear()"
+                        : "sessionStorage.setItem('podledger.token', '" + token + "')");
+        browser.open(up.url() + "/" + fragment);
+    }
+
+    private static void pod(String namespace, String name, int cores) {
+        play(
+                "{'apiVersion':'v1','kind':'Pod','metadata':{'namespace':'%s','name':'%s'},'spec':{'containers':[{'name':'c','resources':{'requests':{'cpu':%d}}}]}}",
+                namespace, name, cores);
+        played.pass(Duration.ofSeconds(1));
+    }
+
+    @com.google.errorprone.annotations.FormatMethod
+    private static void play(String manifest, Object... values) {
+        JsonNode json = Json.read(manifest.formatted(values).replace('\'', '"').getBytes(UTF_8), JsonNode.class);
+        played.put(Kind.of(json).orElseThrow().read(json, "default"));
+    }
+}

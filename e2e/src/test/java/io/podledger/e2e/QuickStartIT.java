@@ -1,0 +1,105 @@
+package io.podledger.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podledger.e2e.support.Needs;
+import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The README's commands as they are written, run from the unpacked archive in a directory of its own. */
+class QuickStartIT {
+    private static final String LAUNCHER = "./podledger ";
+
+    private static Path home;
+
+    @BeforeAll
+    static void unpack() {
+        home = Shell.directory("with a space");
+        Shell.run(
+                        "",
+                        List.of(
+                                "sh",
+                                "-c",
+                                "tar -xzf ../cli/target/podledger-*[0-9].tar.gz --strip-components=1 -C \"$0\" && ln -s bin/podledger \"$0/podledger\"",
+                                home.toString()))
+                .output();
+    }
+
+    @Test
+    void shouldRunTheQuickStart() throws IOException {
+        List<String> commands = Files.readAllLines(Path.of("../README.md")).stream()
+                .filter(line -> line.startsWith(LAUNCHER))
+                .toList();
+        assertThat(commands.get(0)).startsWith(LAUNCHER + "up --demo");
+
+        try (var demo = Product.launch(shell("export PODLEDGER_LISTEN=:0; exec " + commands.get(0)))
+                .awaitReady()) {
+            assertThat(demo.log()).contains("SIMULATED");
+            var printed = new StringBuilder();
+            for (String command : commands.subList(1, commands.size())) {
+                Shell.Result result = Shell.run(
+                        "", shell("export PODLEDGER_LIMIT=60 PODLEDGER_SERVER=" + demo.url() + "; " + command));
+                // What the demo's other jobs hold at the moment decides whether one more fits.
+                assertThat(result.exit()).as(command + result.err()).isBetween(0, command.contains(" fit ") ? 1 : 0);
+                assertThat(result.out().lines()).as(command).hasSizeGreaterThan(3);
+                printed.append(result.out()).append(result.err());
+            }
+            assertThat(printed)
+                    .contains(
+                            "simulated",
+                            "sessionize",
+                            "nightly-etl",
+                            "CORE-HOURS",
+                            "spec.template.executor.coreRequest",
+                            "heap pressure",
+                            "failed");
+            assertThat(demo.request("/").body()).contains("<title>podledger");
+            assertThat(demo.get("/v1/namespaces/demo-shop/autoscalers").get("items"))
+                    .hasSize(2);
+            assertThat(demo.get("/v1/namespaces/demo-search/applications/Deployment/indexer/pods")
+                            .get("items"))
+                    .hasSize(3);
+
+            demo.stop();
+            assertThat(demo.log()).doesNotContain("WARN", "ERROR", "Exception");
+            assertThat(Product.run("usage --server " + demo.url()).exit()).isEqualTo(3);
+        }
+    }
+
+    @Test
+    void shouldBeQuietWhenItsReaderGoesAndLoudWhenItsOutputIsLost() {
+        String size = "./podledger size -f examples/nightly-etl.yaml";
+
+        assertThat(Shell.run("", shell("set -o pipefail; " + size + " | true"))).isEqualTo(new Shell.Result(0, "", ""));
+        Needs.that(Files.exists(Path.of("/dev/full")), "there is no /dev/full");
+        Shell.Result full = Shell.run("", shell(size + " > /dev/full"));
+        assertThat(full.err()).contains("is the disk full?").hasLineCount(1);
+        assertThat(full.exit()).isEqualTo(3);
+    }
+
+    @Test
+    void shouldCompleteInBashAndTellItsVersion() {
+        assertThat(Shell.run("", shell("""
+            source <(./podledger shell-completion)
+            COMP_LINE='podledger report --gr' COMP_WORDS=(podledger report --gr) COMP_CWORD=2
+            _complete_podledger
+            echo "${COMPREPLY[@]}"
+            JAVA_OPTS=-XX:+UseG1GC ./podledger --version""")).output()).matches("--group-by\npodledger \\d+\\.\\d+\\.\\d+\n");
+    }
+
+    private static List<String> shell(String script) {
+        return List.of(
+                "env",
+                "JAVA_HOME=" + System.getProperty("java.home"),
+                "bash",
+                "-c",
+                "cd \"$0\"; " + script,
+                home.toString());
+    }
+}

@@ -1,0 +1,157 @@
+package io.podledger.e2e.bench;
+
+import static io.podledger.e2e.support.Product.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.TestKafka;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Measures ingest and serve beside a real API server. It runs only when named; docs/performance.md has the command. */
+class ClusterBenchmark {
+    private static final int PODS_EACH = 15;
+    private static final int NAMESPACES = 1000;
+    private static final int CHANGES_A_SECOND = 100;
+
+    private final Results results = new Results();
+
+    @AfterEach
+    void print() throws IOException {
+        results.print();
+    }
+
+    @Test
+    void besideTheQuotaController() throws Exception {
+        try (var plane = ControlPlane.own(2000)) {
+            var cluster = new BigCluster(plane, NAMESPACES, index -> index % NAMESPACES, NAMESPACES * PODS_EACH);
+            cluster.addQuotas();
+            try (Product serve = serve("latency.");
+                    Product ingest = ingest("latency.", plane);
+                    var witness = new Arrivals(plane, "latency.")) {
+                cluster.awaitTotal(serve);
+                for (int run = -3; run < Results.RUNS; run++) {
+                    results.note(
+                            run,
+                            "listing 15,000 pods and adding up, ms",
+                            Results.millis(
+                                    () -> assertThat(cluster.listedMillicpu()).isEqualTo(cluster.millicpu())));
+                    Stream.generate(() -> "/v1/namespaces?limit=10000")
+                            .limit(run < 0 ? 30 : 0)
+                            .forEach(serve::request);
+                    results.note(
+                            run,
+                            "all 1,000 namespaces' totals, ms",
+                            Results.millis(
+                                    () -> assertThat(Log.millicpuOf(serve)).isEqualTo(cluster.millicpu())));
+                }
+                int left = PODS_EACH;
+                for (int run = -5; run < Results.RUNS; run++) {
+                    round(run, "with no rate limit", cluster, witness, --left);
+                }
+                plane.restartControllers(20);
+                for (int run = 0; run < Results.RUNS; run++) {
+                    round(run, "with its default rate limit", cluster, witness, --left);
+                }
+                cluster.awaitTotal(serve);
+                assertThat(ingest.log()).doesNotContain("broke off");
+            }
+        }
+    }
+
+    /** Ends one pod in every namespace, and times each from just before its write. */
+    private void round(int run, String controller, BigCluster cluster, Arrivals witness, int left) {
+        witness.awaitAll(NAMESPACES, left + 1);
+        var written = new ConcurrentHashMap<String, Long>();
+        var writes = new ConcurrentLinkedQueue<CompletableFuture<?>>();
+        try (var flow = new Flow(NAMESPACES, CHANGES_A_SECOND, index -> {
+            written.put("ns-" + index, System.nanoTime());
+            writes.add(cluster.end(left * NAMESPACES + index));
+        })) {
+            flow.await();
+        }
+        writes.forEach(CompletableFuture::join);
+        witness.awaitAll(NAMESPACES, left);
+        for (double share : new double[] {0.5, 0.99}) {
+            String at = String.format(Locale.ROOT, ", p%.0f ms", share * 100);
+            results.note(
+                    run,
+                    "the controller " + controller + at,
+                    Results.percentile(witness.quotas.millisSince(written), share));
+            results.note(
+                    run,
+                    "podledger, beside the controller " + controller + at,
+                    Results.percentile(witness.records.millisSince(written), share));
+        }
+    }
+
+    @Test
+    void fullSync() throws Exception {
+        try (var plane = ControlPlane.own(20)) {
+            var cluster =
+                    new BigCluster(plane, 10_000, index -> index < 12_000 ? 0 : 1 + index / PODS_EACH % 9999, 150_000);
+            plane.stopControllers();
+            for (int run = 0; run < Results.RUNS; run++) {
+                results.note("the API server's list of 150,000 pods alone, ms", Results.millis(cluster::download));
+                String prefix = "sync" + run + ".";
+                try (Product serve = serve(prefix)) {
+                    eventually(() -> assertThat(serve.metric("podledger_streams_running"))
+                            .isOne());
+                    long began = System.nanoTime();
+                    try (Product ingest = ingest(prefix, plane)) {
+                        Log.PATIENTLY
+                                .pollInterval(Duration.ofMillis(500))
+                                .until(() -> serve.metric("podledger_ledger_events_total") > 1000);
+                        results.note(
+                                "start of ingest until it has listed, ms", (double) (System.nanoTime() - began) / 1e6);
+                        Log.PATIENTLY
+                                .pollInterval(Duration.ofMillis(500))
+                                .until(() ->
+                                        serve.request("/v1/namespaces?limit=1").status() == 200);
+                        results.note(
+                                "start of ingest to the first answer, ms", (double) (System.nanoTime() - began) / 1e6);
+                        cluster.awaitTotal(serve);
+                        atRest(Map.of("ingest", ingest, "serve", serve));
+                    }
+                }
+            }
+        }
+    }
+
+    private void atRest(Map<String, Product> processes) throws InterruptedException {
+        processes.forEach((name, process) -> {
+            results.note(name + " after the sync, resident MiB", Results.mebibytes(process.residentBytes()));
+            results.note(name + " after the sync, live heap MiB", Results.mebibytes(process.liveHeapBytes()));
+        });
+        // These are lengths of time to measure over: first the compiler works off its queue.
+        TimeUnit.SECONDS.sleep(10);
+        Map<String, Duration> before = processes.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().cpu()));
+        TimeUnit.SECONDS.sleep(10);
+        processes.forEach((name, process) -> results.note(
+                name + " idle, percent of a core",
+                (double) process.cpu().minus(before.get(name)).toMillis() / 100));
+    }
+
+    private static Product serve(String prefix) {
+        return Log.serve(prefix, Shell.directory("data")).awaitReady();
+    }
+
+    private static Product ingest(String prefix, ControlPlane plane) {
+        return Product.launch(Product.installed(
+                "-Xmx256m", "ingest --listen :0 --kubeconfig " + plane.kubeconfig() + " " + TestKafka.flags(prefix)));
+    }
+}

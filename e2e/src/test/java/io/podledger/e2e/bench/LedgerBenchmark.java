@@ -1,0 +1,185 @@
+package io.podledger.e2e.bench;
+
+import static io.podledger.e2e.support.Product.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.e2e.support.Needs;
+import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.Shell;
+import io.podledger.model.event.Event;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Measures the books on a log that is made for them. It runs only when named; docs/performance.md has the command. */
+class LedgerBenchmark {
+    private static final int PODS = 150_000;
+    private static final int REPLACED = 10_000;
+    private static final int REPLACED_IN_A_BURST = 1500;
+    private static final int FLOW = 5000;
+    private static final String ANY_NAMESPACE = "\"/v1/namespaces/ns-\" .. math.random(0, 9999)";
+
+    private final Results results = new Results();
+
+    @AfterEach
+    void print() throws IOException {
+        results.print();
+    }
+
+    @Test
+    void throughput() throws Exception {
+        try (var log = listedAndChurned("throughput.", PODS, REPLACED)) {
+            results.note("events", (double) log.events());
+            for (int run = 0; run < Results.RUNS; run++) {
+                results.note("limit, events/s", log.rateOf("limit"));
+                results.note("replay, events/s", log.rateOf("replay"));
+                results.note("textbook, events/s", log.textbookRate());
+                try (Product serve = log.serve()) {
+                    results.note("aggregate, events/s", log.rateOf(serve));
+                    results.note("serve, resident MiB", Results.mebibytes(serve.residentBytes()));
+                    results.note("serve, live heap MiB", Results.mebibytes(serve.liveHeapBytes()));
+                    serve.stop();
+                }
+            }
+        }
+    }
+
+    @Test
+    void warm() throws Exception {
+        Needs.program("-c true", "command -v wrk && sh");
+        try (var log = listedAndChurned("small.", PODS / 10, REPLACED / 2);
+                Product serve = log.serve()) {
+            log.awaitTotal(serve);
+            for (int run = 0; run < Results.RUNS; run++) {
+                burst("15,000 pods", log, serve, false);
+            }
+        }
+        try (var log = listedAndChurned("large.", PODS, REPLACED / 2);
+                Product serve = log.serve()) {
+            log.awaitTotal(serve);
+            for (int run = 0; run < Results.RUNS; run++) {
+                burst("150,000 pods", log, serve, false);
+                burst("the 12,000-pod namespace", log, serve, true);
+            }
+            queries(log, serve);
+            samples(log, serve);
+            serve.stop();
+            restarts(log);
+        }
+    }
+
+    @Test
+    void reports() throws Exception {
+        try (var log = new Log("reports.", PODS, workload -> workload.days(31));
+                Product serve = log.serve()) {
+            log.awaitTotal(serve);
+            Instant end = Instant.parse(serve.get("/v1/status")
+                            .at("/clusters/0/freshness/asOf")
+                            .asText())
+                    .minusSeconds(60);
+            for (int run = -3; run < Results.RUNS; run++) {
+                for (int days : new int[] {1, 30}) {
+                    String path = "/v1/report?since=" + end.minus(Duration.ofDays(days)) + "&until=" + end;
+                    results.note(run, days + "-day report, ms", Results.millis(() -> serve.request(path)));
+                    JsonNode report = serve.request(path).json();
+                    assertThat(report.get("items")).hasSize(10_000);
+                    assertThat(report.at("/total/resourceSeconds/pods").asLong())
+                            .isEqualTo(10_000 * days * Event.MAX_SILENCE.toSeconds());
+                }
+            }
+        }
+    }
+
+    private static Log listedAndChurned(String prefix, int pods, int replaced) {
+        return new Log(prefix, pods, workload -> {
+            workload.list();
+            workload.churn(replaced, false);
+        });
+    }
+
+    /** By processor time: one namespace is on one partition, and so has only one of the threads. */
+    private void burst(String name, Log log, Product serve, boolean onlyLargest) {
+        List<ProducerRecord<String, byte[]>> events =
+                log.prepare(workload -> workload.churn(REPLACED_IN_A_BURST, onlyLargest));
+        Duration before = serve.cpu();
+        double millis = Results.millis(() -> log.sendAndAwait(events));
+        results.note(
+                name + ", cpu microseconds an event",
+                (double) serve.cpu().minus(before).toNanos() / 1e3 / events.size());
+        results.note(name + ", warm events/s", events.size() / millis * 1e3);
+        log.awaitTotal(serve);
+    }
+
+    private void queries(Log log, Product serve) throws Exception {
+        try (Product constant = Product.launch(Log.baseline("constant")).awaitReady()) {
+            for (int run = -3; run < Results.RUNS; run++) {
+                results.note(
+                        run,
+                        "constant, requests/s",
+                        Wrk.run(constant.url(), "\"/livez\"", 16, 6).requestsPerSecond());
+                results.note(
+                        run,
+                        "one namespace, requests/s",
+                        Wrk.run(serve.url(), ANY_NAMESPACE, 16, 6).requestsPerSecond());
+                results.note(
+                        run,
+                        "10,000 namespaces by pressure, ms",
+                        Results.millis(() -> serve.request("/v1/namespaces?sortBy=pressure&limit=50")));
+            }
+        }
+        for (int run = 0; run < Results.RUNS; run++) {
+            try (var flow = log.flow(log.prepare(workload -> workload.churn(600, false)), FLOW)) {
+                results.note(
+                        "one namespace while 5,000 events/s flow, p99 ms",
+                        Wrk.run(serve.url(), ANY_NAMESPACE, 1, 8).p99Millis());
+                flow.await();
+            }
+            log.awaitTotal(serve);
+        }
+    }
+
+    private void samples(Log log, Product serve) {
+        for (int run = -1; run < Results.RUNS; run++) {
+            List<ProducerRecord<String, byte[]>> events =
+                    log.prepare(workload -> workload.churn(REPLACED_IN_A_BURST, false));
+            double applied = serve.metric("podledger_samples_records_total", "applied");
+            long sent;
+            try (var flow = log.flow(log.poll(), FLOW / Workload.PODS_EACH)) {
+                results.note(
+                        run,
+                        "while 5,000 samples/s flow, warm events/s",
+                        events.size() / Results.millis(() -> log.sendAndAwait(events)) * 1e3);
+                sent = flow.stop();
+            }
+            results.note(
+                    run,
+                    "then until the samples are in, ms",
+                    Results.millis(() ->
+                            eventually(() -> assertThat(serve.metric("podledger_samples_records_total", "applied"))
+                                    .isEqualTo(applied + (double) sent))));
+            log.awaitTotal(serve);
+        }
+    }
+
+    private void restarts(Log log) {
+        for (int run = 0; run < Results.RUNS; run++) {
+            long began = System.nanoTime();
+            try (Product serve = log.restart().awaitReady()) {
+                eventually(() -> assertThat(serve.request("/v1/namespaces/ns-0").status())
+                        .isEqualTo(200));
+                results.note("restart of serve to its first answer, ms", (double) (System.nanoTime() - began) / 1e6);
+                results.note(
+                        "podledger usage -n, ms",
+                        Results.millis(() -> Shell.run(
+                                        "", Product.installed("", "usage -n ns-9999 --server " + serve.url()))
+                                .output()));
+                serve.stop();
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package io.podledger.e2e.frozen;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.ledger.Keeping;
+import io.podledger.aggregate.ledger.Ledger;
+import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.codec.Codec;
+import io.podledger.aggregate.streams.Murmur2;
+import io.podledger.api.Queries;
+import io.podledger.e2e.support.Contract;
+import io.podledger.model.Failure;
+import io.podledger.model.Json;
+import io.podledger.model.Topic;
+import io.podledger.model.Versioned;
+import io.podledger.model.event.EventCodec;
+import io.podledger.model.event.Lease;
+import io.podledger.model.output.Completion;
+import io.podledger.model.output.Recommendation;
+import io.podledger.model.sample.Sampling;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Holds this code to what each release wrote. The frozen files are never edited. */
+@ParameterizedClass
+@MethodSource("io.podledger.e2e.frozen.Release#all")
+class CompatibilityTest {
+    private static final Map<String, Class<? extends Versioned>> READ_BACK = Map.of(
+            "samples",
+            Sampling.class,
+            "ingesters",
+            Lease.class,
+            "recommendations",
+            Recommendation.class,
+            "completions",
+            Completion.class);
+
+    @org.junit.jupiter.params.Parameter
+    Release release;
+
+    @Test
+    void shouldKeepEveryCommandRouteClassAndStoredField() throws Exception {
+        var lost = new TreeSet<>(Files.readAllLines(release.folder().resolve("surface.txt")));
+        assertThat(lost).hasSizeGreaterThan(1000);
+        lost.removeAll(Surface.current());
+        assertThat(lost).isEmpty();
+    }
+
+    @Test
+    void shouldReadEveryRecordWhole() {
+        READ_BACK.forEach((topic, type) -> assertThat(release.lines(topic))
+                .isNotEmpty()
+                .filteredOn(line -> line.value() != null)
+                .allSatisfy(line -> assertHolds(topic, Json.tree(EventCodec.decode(line.bytes(), type)), line.json())));
+        release.archive()
+                .read(
+                        entry -> assertHolds(
+                                "events",
+                                Json.tree(EventCodec.decode(entry.value())),
+                                Json.read(entry.value(), JsonNode.class)),
+                        partition -> true);
+    }
+
+    @Test
+    void shouldStillDocumentEveryRecordAsItWas() {
+        for (Topic topic : EnumSet.complementOf(EnumSet.of(Topic.EVENTS))) {
+            release.lines(topic.named(""))
+                    .forEach(line -> Contract.checkRecord(topic.named("podledger."), line.value()));
+        }
+    }
+
+    @Test
+    void shouldGiveTheSameAnswersFromTheChangelogs() {
+        Queries queries = release.queries();
+
+        assertThat(release.lines("answers"))
+                .hasSizeGreaterThan(20)
+                .allSatisfy(line -> assertHolds(line.key(), Release.answer(queries, line.key()), line.json()));
+    }
+
+    @Test
+    void shouldComeToTheSameStateAndRecordsFromTheArchive() {
+        for (int partition = 0; partition < Release.PARTITIONS; partition++) {
+            int only = partition;
+            var store = new MemoryStore();
+            var published = new HashMap<String, List<JsonNode>>();
+            var ledger = new Ledger(
+                    store,
+                    Murmur2.shard(partition, Release.PARTITIONS),
+                    Keeping.DEFAULT,
+                    (topic, key, value) -> published
+                            .computeIfAbsent(topic.named("") + " " + key, place -> new ArrayList<>())
+                            .add(value == null ? null : Json.tree(value)));
+            release.archive()
+                    .read(
+                            entry -> {
+                                if (entry.partition() == only) {
+                                    ledger.apply(entry.key(), entry.value(), entry.offset());
+                                }
+                            },
+                            wanted -> true);
+
+            Map<String, byte[]> frozen = release.restored(Release.LEDGER, partition);
+            assertThat(store.entries().keySet()).isEqualTo(frozen.keySet());
+            store.entries()
+                    .forEach((key, entry) -> assertThat((Object) Codec.decode(frozen.get(key), entry.type()))
+                            .as(key)
+                            .isEqualTo(entry.value()));
+            for (String topic : List.of("namespaces", "applications", "completions", "heartbeats", "rejected")) {
+                release.lines(topic).stream()
+                        .filter(line -> line.partition() == only)
+                        .collect(Collectors.groupingBy(Release.Line::key))
+                        .forEach((key, lines) ->
+                                assertEndsWith(topic + " " + key, published.get(topic + " " + key), lines));
+            }
+        }
+    }
+
+    @Test
+    void shouldStopAtANewerSchemaAndNeverSkipIt() {
+        READ_BACK.forEach((topic, type) -> {
+            String record = release.lines(topic).stream()
+                    .filter(line -> line.value() != null)
+                    .findFirst()
+                    .orElseThrow()
+                    .value();
+            for (String schema : List.of("99", "99999999999")) {
+                assertThatThrownBy(() -> EventCodec.decode(
+                                record.replaceFirst("\"schema\":\\d+", "\"schema\":" + schema)
+                                        .getBytes(UTF_8),
+                                type))
+                        .isInstanceOf(Failure.class)
+                        .hasMessageContainingAll("has schema " + schema, "upgrade it");
+            }
+        });
+    }
+
+    /** Of a table only the last record of each key was kept. */
+    private static void assertEndsWith(String place, List<JsonNode> now, List<Release.Line> frozen) {
+        assertThat(now).as(place).hasSizeGreaterThanOrEqualTo(frozen.size());
+        for (int i = 0; i < frozen.size(); i++) {
+            JsonNode record = now.get(now.size() - frozen.size() + i);
+            if (frozen.get(i).value() == null) {
+                assertThat(record).as(place).isNull();
+            } else {
+                assertHolds(place, record, frozen.get(i).json());
+            }
+        }
+    }
+
+    /** Fields may have been added. */
+    private static void assertHolds(String place, JsonNode now, JsonNode frozen) {
+        if (frozen.isObject() && now.isObject()) {
+            frozen.forEachEntry((name, value) -> assertHolds(place + "/" + name, now.path(name), value));
+        } else if (frozen.isArray() && now.size() == frozen.size() && now.isArray()) {
+            IntStream.range(0, frozen.size()).forEach(i -> assertHolds(place + "/" + i, now.get(i), frozen.get(i)));
+        } else if (!now.equals(frozen)) {
+            throw new AssertionError(place + " was " + frozen + ", and is " + now);
+        }
+    }
+}

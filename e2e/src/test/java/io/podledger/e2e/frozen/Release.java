@@ -1,0 +1,142 @@
+package io.podledger.e2e.frozen;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.query.Replica;
+import io.podledger.aggregate.replay.Archive;
+import io.podledger.aggregate.replay.EventLog;
+import io.podledger.aggregate.store.Cursor;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Row;
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.aggregate.store.codec.Codec;
+import io.podledger.aggregate.streams.Murmur2;
+import io.podledger.api.Queries;
+import io.podledger.api.Question;
+import io.podledger.api.Route;
+import io.podledger.model.Json;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+
+/** What one release wrote, as it is kept under {@code src/test/resources/frozen}. */
+record Release(Path folder) {
+    static final Path ALL = Path.of("src/test/resources/frozen");
+    static final int PARTITIONS = 2;
+    static final String LEDGER = "aggregate-ledger-changelog";
+    static final String SAMPLES = "aggregate-samples-changelog";
+
+    /** One line of a topic's file. A changelog's value is in Base64. */
+    record Line(int partition, String key, String value) {
+        byte[] bytes() {
+            return value == null ? null : value.getBytes(UTF_8);
+        }
+
+        JsonNode json() {
+            return Json.read(bytes(), JsonNode.class);
+        }
+    }
+
+    static Stream<Release> all() {
+        return Stream.of(ALL.toFile().listFiles()).sorted().map(folder -> new Release(folder.toPath()));
+    }
+
+    Path file(String name) {
+        return folder.resolve(name + ".jsonl.gz");
+    }
+
+    List<Line> lines(String name) {
+        try (var text = new BufferedReader(
+                new InputStreamReader(new GZIPInputStream(Files.newInputStream(file(name))), UTF_8))) {
+            return text.lines()
+                    .map(line -> Json.read(line.getBytes(UTF_8), Line.class))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The events, as {@code podledger export} wrote them. */
+    EventLog archive() {
+        try {
+            byte[] bytes = Files.readAllBytes(file("archive"));
+            return new Archive("archive", bytes.length, () -> new ByteArrayInputStream(bytes), fraction -> {});
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** What restoring a changelog leaves in a partition's store. */
+    NavigableMap<String, byte[]> restored(String changelog, int partition) {
+        var entries = new TreeMap<String, byte[]>();
+        lines(changelog).stream()
+                .filter(line -> line.partition == partition)
+                .forEach(line -> entries.compute(
+                        line.key,
+                        (key, old) ->
+                                line.value == null ? null : Base64.getDecoder().decode(line.value)));
+        return entries;
+    }
+
+    /** On the restored stores, at the time of their last event. */
+    Queries queries() {
+        List<Replica> replicas = IntStream.range(0, PARTITIONS)
+                .mapToObj(partition -> new Replica(
+                        partition, reader(restored(LEDGER, partition)), reader(restored(SAMPLES, partition)), null))
+                .toList();
+        Instant end = replicas.get(0).get(Keys.tally("demo")).clock();
+        return new Queries(new Books(Partitions.of(replicas, Murmur2::partition), InstantSource.fixed(end)));
+    }
+
+    /** The key of an answer's line is its route, and then its parameters' names and values. */
+    static JsonNode answer(Queries queries, String question) {
+        String[] words = question.split(" ", -1);
+        return Json.tree(queries.answer(Route.valueOf(words[0]), new Question(Question.parameters((Object[])
+                Arrays.copyOfRange(words, 1, words.length)))));
+    }
+
+    private static StoreReader reader(NavigableMap<String, byte[]> entries) {
+        return new StoreReader() {
+            @Override
+            public <T> T get(Key<T> key) {
+                return entries.containsKey(key.text()) ? Codec.decode(entries.get(key.text()), key.type()) : null;
+            }
+
+            @Override
+            public <T> Cursor<T> scan(Range<T> range, String after) {
+                return Cursor.over(
+                        entries.subMap(range.start(after), range.end())
+                                .entrySet()
+                                .iterator(),
+                        entry -> new Row<>(
+                                entry.getKey().substring(range.prefix().length()),
+                                Codec.decode(entry.getValue(), range.type())),
+                        () -> {});
+            }
+        };
+    }
+
+    @Override
+    public String toString() {
+        return folder.getFileName().toString();
+    }
+}

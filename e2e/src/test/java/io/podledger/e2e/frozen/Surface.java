@@ -1,0 +1,127 @@
+package io.podledger.e2e.frozen;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import io.podledger.aggregate.ledger.ClusterEntry;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.measure.SampleKeys;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.codec.Codec;
+import io.podledger.api.Route;
+import io.podledger.e2e.support.Commands;
+import io.podledger.model.Records;
+import io.podledger.model.Topic;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A line for each thing that programs and stored bytes can depend on. A later release may only add lines. */
+final class Surface {
+    private final Set<String> lines = new TreeSet<>();
+    private final Set<Class<?>> stored = new HashSet<>();
+
+    private Surface() {}
+
+    static Set<String> current() throws ReflectiveOperationException {
+        var surface = new Surface();
+        surface.addInterfaces();
+        surface.addStoredTypes();
+        new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests())
+                .importPackages("io.podledger")
+                .forEach(type -> surface.addClass(type.reflect()));
+        return surface.lines;
+    }
+
+    private void addInterfaces() {
+        Commands.all().forEach((name, command) -> {
+            lines.add("command " + name);
+            command.getCommandSpec()
+                    .options()
+                    .forEach(option ->
+                            Stream.of(option.names()).forEach(flag -> lines.add("command " + name + " " + flag)));
+        });
+        for (Route route : Route.values()) {
+            lines.add("route " + route.style() + " " + route.path());
+            route.parameters()
+                    .forEach(parameter -> lines.add("route " + route.style() + " " + route.path() + " " + parameter));
+        }
+        Stream.of(Topic.values()).forEach(topic -> lines.add("topic " + topic.named("")));
+    }
+
+    private void addStoredTypes() throws ReflectiveOperationException {
+        Stream.of(Keys.class, SampleKeys.class)
+                .flatMap(keys -> Stream.of(keys.getDeclaredMethods()))
+                .filter(method -> method.getReturnType() == Key.class || method.getReturnType() == Range.class)
+                .forEach(method -> addStored(method.getGenericReturnType()));
+        addStored(ClusterEntry.class);
+        var words = Class.forName(Codec.class.getPackageName() + ".Words").getDeclaredField("ALL");
+        words.setAccessible(true);
+        List<?> all = (List<?>) words.get(null);
+        IntStream.range(0, all.size()).forEach(i -> lines.add("stored word " + i + " " + all.get(i)));
+    }
+
+    private void addStored(Type type) {
+        if (type instanceof ParameterizedType generic) {
+            Stream.of(generic.getActualTypeArguments()).forEach(this::addStored);
+        } else if (type instanceof Class<?> plain && plain.getName().startsWith("io.podledger") && stored.add(plain)) {
+            String name = "stored " + brief(plain.getName());
+            RecordComponent[] components = requireNonNullElse(plain.getRecordComponents(), new RecordComponent[0]);
+            for (int i = 0; i < components.length; i++) {
+                lines.add(name + " " + i + " " + components[i].getName() + " "
+                        + brief(components[i].getGenericType().getTypeName())
+                        + (Records.isNullable(components[i]) ? "?" : ""));
+                addStored(components[i].getGenericType());
+            }
+            for (Class<?> one : requireNonNullElse(plain.getPermittedSubclasses(), new Class<?>[0])) {
+                lines.add(name + " case " + one.getSimpleName());
+                addStored(one);
+            }
+            if (plain.isEnum()) {
+                Stream.of(plain.getEnumConstants())
+                        .forEach(constant -> lines.add(name + " constant " + ((Enum<?>) constant).name()));
+            }
+        }
+    }
+
+    private void addClass(Class<?> type) {
+        if (!isVisible(type)) {
+            return;
+        }
+        String name = "java " + type.getName().substring("io.podledger.".length());
+        lines.add(name);
+        Stream.of(type.getConstructors()).forEach(constructor -> lines.add(name + " new" + parameters(constructor)));
+        Stream.of(type.getFields())
+                .forEach(field -> lines.add(
+                        name + " " + field.getName() + " " + field.getType().getSimpleName()));
+        Stream.of(type.getDeclaredMethods())
+                .filter(method -> Modifier.isPublic(method.getModifiers()) && !method.isSynthetic())
+                .filter(method -> !Set.of("equals", "hashCode", "toString", "values", "valueOf")
+                        .contains(method.getName()))
+                .forEach(method -> lines.add(name + " " + method.getName() + parameters(method) + " "
+                        + method.getReturnType().getSimpleName()));
+    }
+
+    private static boolean isVisible(Class<?> type) {
+        return type == null || (Modifier.isPublic(type.getModifiers()) && isVisible(type.getEnclosingClass()));
+    }
+
+    private static String parameters(java.lang.reflect.Executable code) {
+        return Stream.of(code.getParameterTypes()).map(Class::getSimpleName).collect(Collectors.joining(",", "(", ")"));
+    }
+
+    private static String brief(String typeName) {
+        return typeName.replaceAll("([a-z]+\\.)+", "");
+    }
+}
