@@ -240,7 +240,7 @@ $defs:
     allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/AppRef"}]
     required: [containers, saving]
     properties:
-      vpa: {type: string, description: The VPA whose policy has been applied.}
+      vpaName: {type: string, description: The VPA whose policy has been applied.}
       saving: {$ref: "#/$defs/SignedAmount", description: Negative where it needs more.}
       containers:
         type: array
@@ -319,6 +319,7 @@ $defs:
   NamespacePage:
     allOf: [{$ref: "#/$defs/Page"}]
     properties:
+      blind: {type: boolean, description: "With ?at=: the instant is in a blind interval, so namespaces may be missing."}
       items:
         type: array
         items:
@@ -399,7 +400,7 @@ $defs:
       type: {enum: [hpa, vpa]}
       name: {type: string}
       target: {$ref: "#/$defs/AppRef"}
-      problem: {type: string, description: "Why it could not be read, selects nothing, or computes nothing."}
+      reason: {type: string, description: "Why it could not be read, selects nothing, or computes nothing."}
   Autoscaler:
     allOf: [{$ref: "#/$defs/AutoscalerRef"}]
     properties:
@@ -492,8 +493,8 @@ $defs:
       position: {$ref: "#/$defs/Position"}
   Blind:
     type: object
-    required: [from, to, kinds]
-    properties: {from: {$ref: "#/$defs/Time"}, to: {$ref: "#/$defs/Time"}, kinds: {$ref: "#/$defs/Strings"}}
+    required: [since, until, kinds]
+    properties: {since: {$ref: "#/$defs/Time"}, until: {$ref: "#/$defs/Time"}, kinds: {$ref: "#/$defs/Strings"}}
   Span:
     description: From since up to, and not including, until.
     type: object

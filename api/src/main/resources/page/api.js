@@ -8,6 +8,8 @@ export class Refusal extends Error {
   constructor(status, detail) {
     super(detail);
     this.status = status;
+    /** Asking again may help. */
+    this.passing = status === 0 || status >= 500;
   }
 }
 
@@ -40,13 +42,13 @@ export async function ask(path, query = {}, options = {}) {
   return (await call(path, query, options)).json();
 }
 
-/** For a part that a view can do without: a refusal becomes `{refused}`, to be shown in its place. */
+/** For a part that a view can do without: a refusal becomes `{refused, passing}`, to be shown in its place. */
 export async function attempt(path, query, options) {
   try {
     return await ask(path, query, options);
   } catch (error) {
     if (error instanceof Refusal) {
-      return { refused: error.message };
+      return { refused: error.message, passing: error.passing };
     }
     throw error;
   }

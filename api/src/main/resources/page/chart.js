@@ -114,7 +114,7 @@ class HistoryChart extends HTMLElement {
       ctx.fillStyle = this.#colour(colour)();
       ctx.fillRect(left, bbox.top, Math.max(2 * devicePixelRatio, right - left), bbox.height);
     };
-    history.blindIntervals.forEach((blind) => band(blind.from, blind.to, "blind"));
+    history.blindIntervals.forEach((blind) => band(blind.since, blind.until, "blind"));
     if (seconds(at) >= seconds(history.since) && seconds(at) <= seconds(history.until)) {
       band(at, at, "text");
     }

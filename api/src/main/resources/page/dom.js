@@ -75,8 +75,8 @@ function patchAttribute(node, name, value) {
   } else {
     node.setAttribute(name, value);
   }
-  // Once a control has been used, its attribute no longer decides what it shows.
-  if (name === "value" && node !== document.activeElement) {
+  // Once a control has been used, its attribute no longer decides what it shows. Typing that is under way comes first.
+  if (name === "value" && !node.typing) {
     node.value = value ?? "";
   } else if (name === "selected") {
     node.selected = value !== null;

@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 import { badge, notice, select, sentence } from "./parts.js";
 import { choose, linkTo } from "./place.js";
 import { signOutButton } from "./signin.js";
-import { age, localInput, moment, ZONE } from "./units.js";
+import { localInput, moment, ZONE } from "./units.js";
 
 const SECTIONS = [["Namespaces", "namespaces"], ["Fit", "fit"], ["Report", "report"], ["Status", "status"]];
 
@@ -11,7 +11,9 @@ const SECTIONS = [["Namespaces", "namespaces"], ["Fit", "fit"], ["Report", "repo
 export function frame({ place, clusters = [], cluster, view, content, trouble }) {
   const section = place.path[0] ?? "namespaces";
   const at = section === "namespaces" && place.query.at;
-  const freshness = view.freshness ?? cluster?.freshness;
+  // A view that is not kept up to date has no freshness, and says itself what it covers.
+  const freshness = view.settled ? undefined : (view.freshness ?? cluster?.freshness);
+  const choices = [...(section === "report" ? [["", "all"]] : []), ...clusters.map((line) => line.cluster)];
   const links = SECTIONS.map(([text, name]) =>
     h("a", { href: linkTo(name === "namespaces" ? [] : [name]), "aria-current": name === section && "page" }, text));
   return h("div", {},
@@ -20,14 +22,14 @@ export function frame({ place, clusters = [], cluster, view, content, trouble })
       h("a", { class: "brand", href: linkTo([], { at: "" }) }, h("img", { src: "page/icon.svg", alt: "" }), "podledger"),
       h("nav", { "aria-label": "Sections" }, links),
       h("div", { class: "controls" },
-        clusters.length > 1 && select("Cluster", "cluster", cluster?.cluster, clusters.map((line) => line.cluster)),
+        clusters.length > 1 && select("Cluster", "cluster", view.allClusters ? "" : cluster?.cluster, choices),
         section === "namespaces" && cluster && timePicker(at),
-        h("span", { id: "freshness" }, state(freshness, trouble, at)),
+        h("span", { id: "freshness" }, state(freshness, trouble, at, cluster?.retired)),
         signOutButton())),
     h("main", { class: trouble || (freshness?.stale && !at) ? "doubtful" : null },
       h("div", { id: "alerts", role: "alert" }, alerts(freshness, trouble)),
       h("div", content ? { id: "view" } : { id: "view", model: null }, content)),
-    cluster && h("footer", {}, `Cluster ${cluster.cluster}. Times are in ${ZONE}. `, h("a", { href: "openapi.yaml" }, "API")));
+    cluster && h("footer", {}, section !== "report" && `Cluster ${cluster.cluster}. Times are in ${ZONE}. `, h("a", { href: "openapi.yaml" }, "API")));
 }
 
 function timePicker(at) {
@@ -42,12 +44,13 @@ function timePicker(at) {
     at && h("button", { type: "button", id: "now", class: "primary", onclick: () => choose({ at: "" }) }, "Back to now"));
 }
 
-function state(freshness, trouble, at) {
+function state(freshness, trouble, at, retired) {
   return [
     freshness?.origin === "simulated" && h("span", { class: "badge plain", title: "No figure is real" }, "simulated"),
     trouble ? badge("not updating", "bad")
       : at ? badge("past", "warn")
-        : freshness && (freshness.stale ? badge("stale", "bad") : badge("live", "good")),
+        : retired ? badge("retired", "warn")
+          : freshness && (freshness.stale ? badge("stale", "bad") : badge("live", "good")),
   ];
 }
 
@@ -58,7 +61,8 @@ function alerts(freshness, trouble) {
     return notice("bad", h("b", {}, "Not updating. "), sentence(trouble),
       freshness && ` These are the figures of ${moment(freshness.asOf)}.`);
   } else if (freshness?.stale) {
-    const cause = kinds ? `Not being followed: ${kinds}.` : `Nothing has been heard for ${age(freshness.ageSeconds)}.`;
+    // With no age in it: a screen reader would announce each change.
+    const cause = `The cluster was last heard from at ${moment(freshness.asOf)}.${kinds && ` Not being followed: ${kinds}.`}`;
     return notice("bad", h("b", {}, "Stale. "), `These are the last figures known. ${cause} `, why);
   }
   return kinds && notice("warn", `Left out of the figures: ${kinds}. `, why);

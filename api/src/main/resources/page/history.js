@@ -28,17 +28,17 @@ export function historyCard(answer, query) {
       select("Over", "range", rangeOf(query), [...HOURS.keys()])),
     unlessRefused(answer, (history) => history.items.length === 0 ? remark("Nothing is known of that time yet.") : [
       h("history-chart", { model: { history, key, at: query.at }, role: "img", "aria-label": describe(history, key) }),
-      remark(`Means over each step. Click to see that instant. ${blindness(history.blindIntervals)}`),
+      remark(`Means over each step${history.partial ? ", as far as there are records" : ""}. Click to see that instant. ${blindness(history.blindIntervals)}`),
     ]));
 }
 
 function describe({ items, since, until }, key) {
   const most = (figure) => human(key, Math.max(...items.map((point) => point[figure][key] ?? 0)));
-  return `From ${moment(since)} to ${moment(until)}, at most ${most("held")} ${nameOf(key)} held and ${most("committed")} committed`;
+  return `From ${moment(since)} to ${moment(until)}, the highest means are ${most("held")} ${nameOf(key)} held and ${most("committed")} committed`;
 }
 
 function blindness(intervals) {
-  const latest = intervals.slice(-LISTED).map((blind) => `${moment(blind.from)} to ${moment(blind.to)}`);
+  const latest = intervals.slice(-LISTED).map((blind) => `${moment(blind.since)} to ${moment(blind.until)}`);
   return intervals.length === 0 ? "" : `Shaded: ${counted(intervals.length, "blind interval")}, where the last figures known are carried on` +
     ` (${intervals.length > LISTED ? "lately " : ""}${latest.join(", ")}).`;
 }

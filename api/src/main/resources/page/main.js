@@ -17,9 +17,11 @@ const PAUSE_MS = 2000;
 const PAUSE_PER_WORK = 9;
 const LONGEST_PAUSE_MS = 15_000;
 const OVERDUE_MS = 10_000;
+const OUTDATED_MS = 2 * LONGEST_PAUSE_MS;
 
 const root = document.getElementById("app");
 let shown;
+let loadedAt = 0;
 let turn = 0;
 let timer;
 
@@ -56,8 +58,7 @@ async function load(place, before) {
     if (error.status === 401) {
       return { ...state, view: signIn() };
     }
-    const passing = !(error.status > 0 && error.status < 500);
-    return passing && before && !before.view.failed ? { ...before, trouble: error.message } : { ...state, view: refused(error) };
+    return error.passing && before && !before.view.failed ? { ...before, trouble: error.message } : { ...state, view: refused(error) };
   }
 }
 
@@ -82,10 +83,12 @@ async function refresh(afresh) {
   const began = performance.now();
   const before = !afresh && shown?.hash === location.hash ? shown : undefined;
   root.ariaBusy = String(!before);
-  timer = setTimeout(() => before && show({ ...before, trouble: "the server is slow to answer" }), OVERDUE_MS);
+  // What is shown meanwhile must not pass for current, least of all in a tab that was hidden for hours.
+  timer = setTimeout(() => shown && show({ ...shown, trouble: "the server has yet to answer" }), Date.now() - loadedAt > OUTDATED_MS ? 0 : OVERDUE_MS);
   const state = await load(here(), before);
   if (own === turn) {
     clearTimeout(timer);
+    loadedAt = Date.now();
     root.ariaBusy = "false";
     const pause = Math.min(LONGEST_PAUSE_MS, Math.max(PAUSE_MS, PAUSE_PER_WORK * (performance.now() - began)));
     timer = setTimeout(() => document.hidden || refresh(false), pause);

@@ -80,7 +80,11 @@ export function figure(key, value) {
 /** Use that was not sampled is unknown, and must not look like none. */
 export function measured(key, item) {
   const value = item.measured?.[key];
-  return value === undefined ? h("span", { class: "faint", title: "not measured" }, "–") : human(key, value);
+  if (value === undefined) {
+    return h("span", { class: "faint", title: "not measured" }, "–");
+  }
+  const sampled = item.measured[PODS];
+  return sampled < item.held[PODS] ? [human(key, value), h("small", { class: "faint", title: "pods sampled" }, ` (${sampled}/${item.held[PODS]})`)] : human(key, value);
 }
 
 function shortName(key) {
@@ -107,7 +111,7 @@ export function tiles(item) {
       ["placed", item.placed[key] !== item.held[key] && human(key, item.placed[key])],
       ["committed", human(key, item.committed[key])],
       ["recurring", item.recurring[key] !== undefined && human(key, item.recurring[key])],
-      ["in use", key !== PODS && item.measured?.[key] !== undefined && human(key, item.measured[key])],
+      key === PODS ? ["sampled", item.measured && human(key, item.measured[key])] : ["in use", item.measured?.[key] !== undefined && measured(key, item)],
     ].filter(([, value]) => value);
     return h("div", { class: "card", "data-key": key },
       h("dt", {}, `${nameOf(key)} held`),

@@ -7,7 +7,7 @@ function line(quota, key) {
   const hard = quota.hard[key];
   const pending = quota.pending[key] ?? 0;
   const taken = hard - quota.free[key];
-  return { quota, key, hard, pending, taken, share: hard === 0 ? 1 : taken / hard };
+  return { quota, key, hard, pending, taken, share: hard === 0 ? Number(taken > 0) : taken / hard };
 }
 
 function bar({ hard, pending, share }) {

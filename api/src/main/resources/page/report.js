@@ -2,7 +2,7 @@ import { attempt, call } from "./api.js";
 import { h } from "./dom.js";
 import { card, heading, limitOf, more, notice, remark, select, sentence, table, unlessRefused } from "./parts.js";
 import { choose } from "./place.js";
-import { counted, moment, ZONE } from "./units.js";
+import { counted, ZONE } from "./units.js";
 
 const OWNER = ["cluster", "namespace", "team", "kind", "name"];
 
@@ -13,7 +13,8 @@ export async function report(query) {
   return {
     title: "Report",
     // A report is long to work out, and is about a window that the reader has chosen.
-    settled: true,
+    settled: !answer.passing,
+    allClusters: !cluster,
     content: [
       heading([], "Report", !answer.refused && h("button", { type: "button", onclick: (event) => download(event.target, answer, question) }, "Download CSV")),
       card("question", null, form(question)),
@@ -57,13 +58,17 @@ function rows(answer, query) {
   const named = ["application", "parent"].includes(answer.groupBy) ? "name" : answer.groupBy;
   const items = answer.items.toSorted((one, other) => Date.parse(one.since) - Date.parse(other.since) || other.coreHours - one.coreHours);
   const shown = items.slice(0, limitOf(query));
-  const day = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "short", timeZone: answer.zone === "Z" ? "UTC" : answer.zone });
+  // Java has more ways to write an offset than a browser takes.
+  const timeZone = answer.zone.replace(/^(UTC?|GMT)(?=[+-])/, "").replace(/^(Z|UT)$/, "UTC");
+  const clock = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "short", timeZone });
+  const moment = (time) => clock.format(new Date(time));
   const fields = OWNER.filter((field) =>
     field === named || (items.some((item) => field in item) && (field !== "cluster" || answer.coverage.length > 1)));
+  const clusters = answer.coverage.map((part) => part.cluster + (part.origin === "simulated" ? " (simulated)" : "")).join(", ");
   const amount = (title, field) => ({ title, numeric: true, cell: (item) => hours(item[field]) });
   return [
     table([
-      answer.step && { title: "From", cell: (item) => item.since && day.format(new Date(item.since)) },
+      answer.step && { title: "From", cell: (item) => item.since && moment(item.since) },
       ...fields.map((field) => ({
         title: field === named ? answer.groupBy : field,
         cell: (item) => (field === named && item.unattributed ? h("span", { class: "faint" }, "(none)") : item[field]),
@@ -73,7 +78,7 @@ function rows(answer, query) {
       answer.total.gpuHours > 0 && amount("GPU-hours", "gpuHours"),
     ], [...shown, { ...answer.total, [named]: h("b", {}, "Total") }]),
     shown.length < items.length && more(query),
-    remark(`From ${moment(answer.since)} to ${moment(answer.until)}, ${ZONE}. The CSV has every row and resource, exact.`),
+    remark(`From ${moment(answer.since)} to ${moment(answer.until)} (${timeZone}), for ${clusters}. The CSV has every row and resource, exact.`),
   ];
 }
 

@@ -23,8 +23,8 @@ function cluster(line) {
       { title: "Reason", cell: (kind) => [kind.reason, kind.since && ` since ${moment(kind.since)}`] },
     ], line.kinds),
     table([
-      { title: "Blind from", cell: (blind) => moment(blind.from) },
-      { title: "Until", cell: (blind) => moment(blind.to) },
+      { title: "Blind from", cell: (blind) => moment(blind.since) },
+      { title: "Until", cell: (blind) => moment(blind.until) },
       { title: "Kinds", numeric: true, cell: (blind) => blind.kinds.length },
-    ], line.blindIntervals.toReversed(), { empty: "It has had no blind intervals." }));
+    ], line.blindIntervals.toReversed(), { empty: "No blind interval has ended." }));
 }

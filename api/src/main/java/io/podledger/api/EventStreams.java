@@ -8,6 +8,7 @@ import io.podledger.aggregate.query.CompletionQueries;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.ProblemException;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
@@ -82,14 +83,33 @@ public final class EventStreams implements AutoCloseable {
                 namespaces(session);
             }
         } catch (Failure e) {
-            // Once it has begun, ending the stream is the only way to say so: the client reconnects.
+            // Once it has begun, it can only say so in an event and end: the client reconnects.
             if (!sink.hasBegun()) {
                 throw e;
             }
+            sayWhy(sink, e);
         } catch (IOException e) {
             // The reader has gone.
         } finally {
             places.release();
+        }
+    }
+
+    private static void sayWhy(EventSink sink, Failure failure) {
+        try {
+            sink.sendJson("unavailable", null, Map.of("detail", String.valueOf(failure.getMessage())));
+            sink.flush();
+        } catch (IOException e) {
+            // The reader has gone.
+        }
+    }
+
+    /** A record that is none of ours is passed over, but one from a newer podledger stops the stream. */
+    private static boolean matches(CompletionQueries.Filter filter, Tail.Entry entry) {
+        try {
+            return filter.matches(EventCodec.decode(entry.value(), Completion.class));
+        } catch (ProblemException e) {
+            return false;
         }
     }
 
@@ -109,9 +129,7 @@ public final class EventStreams implements AutoCloseable {
             follow(tail, session, id, entry -> {
                 next.set(entry.partition(), entry.offset() + 1);
                 String value = entry.valueText();
-                if (value != null
-                        && session.sees(cluster, entry.keyText())
-                        && filter.matches(EventCodec.decode(entry.value(), Completion.class))) {
+                if (value != null && session.sees(cluster, entry.keyText()) && matches(filter, entry)) {
                     sink.send("completion", id.get(), value);
                 }
             });

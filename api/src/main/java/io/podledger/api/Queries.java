@@ -16,9 +16,9 @@ import io.podledger.aggregate.query.PastQueries;
 import io.podledger.aggregate.query.PodQueries;
 import io.podledger.aggregate.query.RecommendationQueries;
 import io.podledger.aggregate.query.ReportQueries;
+import io.podledger.aggregate.query.Span;
 import io.podledger.aggregate.query.StatusQueries;
 import io.podledger.aggregate.query.UsageQueries;
-import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.autoscale.ScaledResource;
 import io.podledger.model.facts.KubeObject;
@@ -123,9 +123,7 @@ public final class Queries {
     private Object history(Question question, Instant now) {
         Instant since = question.time("since", now);
         Instant until = question.time("until", now);
-        if (since != null && until != null && !since.isBefore(until)) {
-            throw Failure.badInput("since must be before until");
-        }
+        Span.requireInOrder(since, until);
         return new HistoryQueries(books).history(namespace(question), since, until, question.points());
     }
 

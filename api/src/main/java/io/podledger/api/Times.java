@@ -76,8 +76,8 @@ public final class Times {
             return local.toInstant(ZoneOffset.of(
                     parts.group(4).toUpperCase(Locale.ROOT).replace("UTC", "Z").replace(' ', '+')));
         } else if (zone == null) {
-            throw Failure.badInput(
-                    name + ": " + parts.group() + " is in no particular zone: add Z or an offset, or name the zone");
+            throw Failure.badInput(name + ": " + parts.group()
+                    + " is in no particular zone: add Z or an offset, or name the zone with --zone or ?zone=");
         }
         List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
         if (offsets.isEmpty()) {

@@ -42,6 +42,7 @@ final class CompletionsCommand extends QueryCommand {
 
     private int printed;
     private boolean stale;
+    private String trouble = "";
 
     @Option(names = "--limit", paramLabel = "N", description = "At most so many. Default: all.")
     private int limit = Integer.MAX_VALUE;
@@ -55,13 +56,11 @@ final class CompletionsCommand extends QueryCommand {
         var filter = parameters(
                 "namespace", namespace, "kind", kind, "name", name, "outcome", outcome, "since", since, "zone", zone);
         var view = new CompletionsView();
+        requirePositive(limit);
         if (!follow) {
             print(backend().list(Route.COMPLETIONS, filter, limit), view);
-        } else if (!files.isEmpty() || limit < 1) {
-            throw Failure.badInput(
-                    files.isEmpty()
-                            ? "--limit must be at least 1"
-                            : "--follow needs a server: try `podledger up --from`");
+        } else if (!files.isEmpty()) {
+            throw Failure.badInput("--follow needs a server: try `podledger up --from`");
         } else {
             // Fixed now, or "7d" would move on with each reconnection.
             Instant from = since == null
@@ -82,6 +81,9 @@ final class CompletionsCommand extends QueryCommand {
         if (event.equals("completion")) {
             view.printNext(data, output.format, console.out());
             printed++;
+        } else if (event.equals("unavailable") && !data.path("detail").asText().equals(trouble)) {
+            trouble = data.path("detail").asText();
+            console.note(trouble);
         } else if (event.equals("freshness") && data.path("stale").asBoolean() != stale) {
             stale = !stale;
             console.note(stale ? "STALE: runs that end now will be announced late" : "live again");

@@ -46,7 +46,8 @@ final class ExportCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (Files.exists(archive)) {
-            throw Failure.badInput(archive + " exists, and an archive is never overwritten");
+            throw Failure.badInput(
+                    archive + " exists, and an archive is never overwritten: name another with --archive");
         }
         Tail.Opener tails = brokers.existing();
         // Under its own name it appears only when it is whole.

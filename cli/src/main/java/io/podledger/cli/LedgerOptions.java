@@ -7,6 +7,7 @@ import io.podledger.api.Peers;
 import io.podledger.cli.service.Address;
 import io.podledger.cli.service.Service;
 import io.podledger.model.Failure;
+import io.podledger.model.Quantity;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
@@ -38,8 +39,11 @@ final class LedgerOptions {
                     "For keeping the books; more than partitions are not used. Default: one for each core, and 1 for up")
     private @Nullable Integer threads;
 
-    @Option(names = "--store-memory", paramLabel = "MIB", description = "For RocksDB, outside the heap. Default: 128")
-    private int storeMebibytes = 128;
+    @Option(
+            names = "--store-memory",
+            paramLabel = "SIZE",
+            description = "For RocksDB, outside the heap. Default: 128Mi")
+    private Quantity storeMemory = Quantity.parse("128Mi");
 
     @Mixin
     private TrustOptions trust;
@@ -50,8 +54,9 @@ final class LedgerOptions {
             throw Failure.badInput("--standbys must be from 0 to 8");
         } else if (threads != null && threads < 1) {
             throw Failure.badInput("--threads must be at least 1");
-        } else if (storeMebibytes < 16) {
-            throw Failure.badInput("--store-memory must be at least 16");
+        } else if (storeMemory.compareTo(Quantity.parse("16Mi")) < 0
+                || storeMemory.compareTo(Quantity.parse("1Ti")) > 0) {
+            throw Failure.badInput("--store-memory must be from 16Mi to 1Ti");
         }
         Address address = advertised != null
                 ? advertised
@@ -66,7 +71,7 @@ final class LedgerOptions {
                 address,
                 standbys,
                 requireNonNullElse(threads, usualThreads),
-                (long) storeMebibytes << 20,
+                storeMemory.units().longValueExact(),
                 new Peers(endpoint, trust.context()));
     }
 

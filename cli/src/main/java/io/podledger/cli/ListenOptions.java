@@ -58,7 +58,8 @@ final class ListenOptions {
         try {
             return new Endpoint(bind(socket), access, tls);
         } catch (IOException e) {
-            throw Failure.badInput("cannot listen on " + address + ": " + Failure.rootMessage(e));
+            throw Failure.badInput(
+                    "cannot listen on " + address + ": " + Failure.rootMessage(e) + "; choose another with --listen");
         }
     }
 

@@ -5,18 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.cli.service.Address;
 import io.podledger.cli.service.Secrets;
 import io.podledger.model.Failure;
+import io.podledger.model.Quantity;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -64,7 +61,7 @@ public final class Podledger {
                 .filter(command ->
                         arguments.length > 0 && command.getKey().equals(arguments[0]) && !arguments[0].equals("help"))
                 .toList();
-        CommandLine commands = commandLine(console, named.isEmpty() ? COMMANDS : named);
+        CommandLine commands = commandLine(console, named.isEmpty() ? COMMANDS : named, List.of(arguments));
         try {
             if (arguments.length == 0) {
                 commands.usage(console.err());
@@ -77,10 +74,11 @@ public final class Podledger {
     }
 
     public static CommandLine commandLine(Console console) {
-        return commandLine(console, COMMANDS);
+        return commandLine(console, COMMANDS, List.of());
     }
 
-    private static CommandLine commandLine(Console console, List<Map.Entry<String, Function<Console, Object>>> wanted) {
+    private static CommandLine commandLine(
+            Console console, List<Map.Entry<String, Function<Console, Object>>> wanted, List<String> typed) {
         var commands = new CommandLine(new Podledger());
         commands.getCommandSpec()
                 .version("podledger "
@@ -89,23 +87,22 @@ public final class Podledger {
                 commands.addSubcommand(command.getKey(), command.getValue().apply(console)));
         return commands.registerConverter(Address.class, Address::parse)
                 .registerConverter(Duration.class, Intervals::parse)
+                .registerConverter(Quantity.class, Podledger::quantity)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
-                .setDefaultValueProvider(argument -> variable(argument, console))
+                .setDefaultValueProvider(new Variables(console.environment(), typed))
                 .setOut(console.out())
                 .setErr(console.err())
                 .setParameterExceptionHandler((error, arguments) -> wrongCall(error, console))
                 .setExecutionExceptionHandler((error, command, parsed) -> failed(error, console));
     }
 
-    private static @Nullable String variable(ArgSpec argument, Console console) {
-        if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
-            return null;
+    private static Quantity quantity(String text) {
+        try {
+            return Quantity.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new CommandLine.TypeConversionException("expected a size such as 256Mi, not '" + text + "'");
         }
-        String value = console.environment()
-                .get("PODLEDGER_"
-                        + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT));
-        return value == null || value.isEmpty() ? null : value;
     }
 
     private static int wrongCall(ParameterException error, Console console) {

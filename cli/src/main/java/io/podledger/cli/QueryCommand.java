@@ -7,6 +7,7 @@ import io.podledger.api.Question;
 import io.podledger.cli.client.Backend;
 import io.podledger.cli.client.FileBackend;
 import io.podledger.cli.render.View;
+import io.podledger.model.Failure;
 import io.podledger.model.Units;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,6 +46,12 @@ abstract class QueryCommand implements Callable<Integer> {
 
     QueryCommand(Console console) {
         this.console = console;
+    }
+
+    static void requirePositive(int limit) {
+        if (limit < 1) {
+            throw Failure.badInput("--limit must be at least 1");
+        }
     }
 
     final Backend backend() {

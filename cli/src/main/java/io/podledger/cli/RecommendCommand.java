@@ -28,6 +28,7 @@ final class RecommendCommand extends QueryCommand {
         if (!files.isEmpty()) {
             throw Failure.badInput("files have no samples, so recommend needs a server");
         }
+        requirePositive(limit);
         JsonNode answer = backend()
                 .list(
                         namespace == null ? Route.RECOMMENDATIONS : Route.NAMESPACE_RECOMMENDATIONS,

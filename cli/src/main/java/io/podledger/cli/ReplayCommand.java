@@ -23,10 +23,12 @@ import io.podledger.model.Json;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -44,6 +46,9 @@ final class ReplayCommand implements Callable<Integer> {
     private static final String LABEL = "label:";
 
     private final Console console;
+
+    @CommandLine.Spec
+    private CommandLine.Model.CommandSpec spec;
 
     @Mixin
     private BrokerOptions brokers;
@@ -87,7 +92,23 @@ final class ReplayCommand implements Callable<Integer> {
         } else if (verify && archive != null) {
             throw Failure.badInput("--verify compares with the live topics, so it reads Kafka and not an archive");
         }
+        refuseIdle();
         return verify ? verify() : answer();
+    }
+
+    /** An option that was passed over would give a confident answer to another question. */
+    private void refuseIdle() {
+        List<String> ofWindows = List.of("--until", "--step", "--basis", "--group-by");
+        Stream<String> idle = verify
+                ? Stream.concat(ofWindows.stream(), Stream.of("--namespace", "--cluster", "--zone", "--pods"))
+                : at == null ? Stream.empty() : ofWindows.stream();
+        idle.filter(spec.commandLine().getParseResult()::hasMatchedOption)
+                .findFirst()
+                .ifPresent(option -> {
+                    throw Failure.badInput(
+                            (verify ? "--verify checks everything, so it" : "--at is about one instant, so it")
+                                    + " takes no " + option);
+                });
     }
 
     private int answer() {

@@ -20,7 +20,7 @@ final class UsageCommand extends QueryCommand {
     @Option(
             names = "--sort-by",
             paramLabel = "RESOURCE",
-            description = "cpu, memory, pods, any other resource, or name. Default: cpu")
+            description = "cpu, memory, pods, any other resource, name, or quota pressure. Default: cpu")
     private String sortBy = "cpu";
 
     @Option(

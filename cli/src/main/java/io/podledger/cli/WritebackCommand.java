@@ -30,10 +30,10 @@ final class WritebackCommand extends ServiceCommand {
     @Option(names = "--dry-run", description = "Print what would be written, and write nothing.")
     private boolean dryRun;
 
-    @Option(names = "--interval", paramLabel = "TIME", description = "Between rounds. Default: 1m")
+    @Option(names = "--write-interval", paramLabel = "TIME", description = "Between rounds. Default: 1m")
     private Duration interval = Duration.ofMinutes(1);
 
-    @Option(names = "--rate", paramLabel = "N", description = "At most so many writes a second. Default: 10")
+    @Option(names = "--write-rate", paramLabel = "N", description = "At most so many writes a second. Default: 10")
     private int rate = 10;
 
     WritebackCommand(Console console) {
@@ -43,7 +43,7 @@ final class WritebackCommand extends ServiceCommand {
     @Override
     void start(Service service, Lifetime lifetime, Endpoint endpoint) {
         if (rate < 1) {
-            throw Failure.badInput("--rate must be at least 1");
+            throw Failure.badInput("--write-rate must be at least 1");
         }
         List<String> namespaces = cluster.namespaces();
         Kubeconfig found = cluster.find(console);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandLineTest {
     private static final String CLUSTER = """
@@ -60,6 +62,33 @@ class CommandLineTest {
     }
 
     @Test
+    void shouldLetAnOptionOverruleTheVariableOfItsRival() {
+        Call call = Call.in(Map.of("PODLEDGER_FROM", "-"), CLUSTER, "usage", "--server=ht!tp://x");
+
+        assertThat(call.err()).contains("--server must be a URL");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"help COMMAND", "COMMAND --help"})
+    void shouldGiveAnExampleInTheHelpOfEachCommand(String form) {
+        List<String> commands = Call.of("", "--help")
+                .out()
+                .replaceFirst("(?s).*Commands:", "")
+                .lines()
+                .filter(line -> line.matches("  [a-z].*"))
+                .map(line -> line.strip().split(" ", -1)[0])
+                .filter(name -> !name.equals("help"))
+                .toList();
+
+        assertThat(commands)
+                .hasSizeGreaterThan(15)
+                .allSatisfy(command -> assertThat(
+                                Call.of("", form.replace("COMMAND", command).split(" ", -1))
+                                        .out())
+                        .contains("Example", "podledger " + command));
+    }
+
+    @Test
     void shouldApplyAWatchStreamInOrder() {
         String stream = Stream.of(
                         "ADDED a RUNNING",
@@ -103,7 +132,9 @@ class CommandLineTest {
     @Test
     void shouldReportAnUnreadableObjectAndCountTheRest() {
         Call call = Call.of(CLUSTER.replace("cores: 2", "cores: []"), "usage", "--from", "-", "-o", "json");
-        assertThat(call.err()).contains("SparkApplication default/etl: spec.executor.cores: expected an integer");
+        assertThat(call.err())
+                .contains(
+                        "standard input: line 4: cannot read SparkApplication default/etl: spec.executor.cores: expected an integer");
         assertThat(call.json().at("/items/0/held/requests.millicpu").asLong()).isEqualTo(500);
         assertThat(call.json().at("/items/0/unreadable").asInt()).isEqualTo(1);
     }
@@ -146,6 +177,9 @@ class CommandLineTest {
             usage --from - --at 1h              | 2 | files have no past
             replay                              | 2 | ask one thing
             replay --at 03/01/2026              | 2 | day first or month first
+            replay --at 1h --step day           | 2 | takes no --step
+            replay --verify -n etl              | 2 | takes no --namespace
+            up --demo --store-memory 128        | 2 | from 16Mi
             replay --since 1d --step week       | 2 | step must be one of
             replay --at 1h --archive pom.xml    | 2 | is not an archive
             replay --at 1h --archive missing    | 2 | missing

@@ -38,7 +38,7 @@ class AutoscalersIT {
         JsonNode before;
         try (var first = Product.start(up + Shell.directory("data"))) {
             collectsOnlyWhileThereIsAnAutoscaler(first);
-            try (var writeback = Product.start("writeback --interval 1s --dry-run" + common)) {
+            try (var writeback = Product.start("writeback --write-interval 1s --dry-run" + common)) {
                 ns.apply(VPA.formatted("ours", "podledger"));
                 ns.apply(VPA.formatted("theirs", "default"));
                 eventually(() -> assertThat(writeback.log())
@@ -85,7 +85,7 @@ class AutoscalersIT {
 
     private void writesBackOnlyWhatChanges() {
         String target = "{.status.recommendation.containerRecommendations[*]['containerName', 'target']}";
-        try (var writeback = Product.start("writeback --interval 1s" + common)) {
+        try (var writeback = Product.start("writeback --write-interval 1s" + common)) {
             assertThat(get("vpa", "{.items[*].metadata.name}")).isEqualTo("ours theirs");
             eventually(() ->
                     assertThat(get("vpa/ours", target)).isEqualTo("main {\"cpu\":\"587m\",\"memory\":\"628694953\"}"));

@@ -124,7 +124,9 @@ class PageIT {
         open("#/namespaces/ns-1/Pod/a?cluster=c", ADMIN);
         browser.awaitText("#figures", "cpu held 1");
         // The played cluster's clock is in the past.
-        browser.awaitText("#alerts", "Stale. These are the last figures known. Nothing has been heard for");
+        browser.awaitText(
+                "#alerts",
+                "Stale. These are the last figures known. The cluster was last heard from at 2026-03-01 01:00");
         browser.find("summary").sendKeys(Keys.ENTER);
 
         pod("ns-1", "a", 3);

@@ -51,7 +51,7 @@ class WatchFaultsIT {
             assertThat(cluster.get("inferredDeletions").asInt()).isEqualTo(1);
             assertThat(podGaps).isPositive();
             assertThat(cluster.get("blindIntervals"))
-                    .filteredOn(gap -> Instant.parse(gap.get("to").asText()).isAfter(cutAt))
+                    .filteredOn(gap -> Instant.parse(gap.get("until").asText()).isAfter(cutAt))
                     .hasSize(1);
         }
     }

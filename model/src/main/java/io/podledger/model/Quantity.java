@@ -65,15 +65,19 @@ public record Quantity(BigDecimal value) implements Comparable<Quantity> {
     }
 
     public BigInteger units() {
-        return value.setScale(0, RoundingMode.CEILING).toBigInteger();
+        return scaled(0);
     }
 
     public BigInteger millis() {
-        return value.movePointRight(3).setScale(0, RoundingMode.CEILING).toBigInteger();
+        return scaled(3);
     }
 
     public BigInteger nanos() {
-        return value.movePointRight(9).setScale(0, RoundingMode.CEILING).toBigInteger();
+        return scaled(9);
+    }
+
+    private BigInteger scaled(int decimals) {
+        return value.setScale(decimals, RoundingMode.CEILING).unscaledValue();
     }
 
     public Quantity plus(Quantity other) {

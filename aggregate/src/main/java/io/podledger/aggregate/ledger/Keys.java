@@ -97,7 +97,7 @@ public final class Keys {
         return "0".repeat(Math.max(0, 15 - digits.length())) + digits;
     }
 
-    public static String latestFirst(Instant time) {
+    static String latestFirst(Instant time) {
         return ascending(END_OF_TIME - time.toEpochMilli());
     }
 }

@@ -41,7 +41,7 @@ public record Stretch(Balance start, List<Change> changes) {
         return start.accrued(basis).plus(added);
     }
 
-    public Instant lastChange() {
+    Instant lastChange() {
         return changes.isEmpty() ? start.from() : start.from().plusMillis(changes.get(changes.size() - 1).after);
     }
 

@@ -19,7 +19,7 @@ import java.util.Map;
  * @param recentRuns the latest Spark runs, so that each is counted once
  * @param shapes by role, how Spark last divided a pod's memory
  */
-public record WorkloadEntry(
+record WorkloadEntry(
         AppRef workload,
         Instant polledAt,
         long podsPolled,

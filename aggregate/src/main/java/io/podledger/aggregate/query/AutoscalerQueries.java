@@ -45,7 +45,7 @@ public final class AutoscalerQueries {
     /**
      * One autoscaler, with the part that is its type's own.
      *
-     * @param problem why it could not be read, or selects nothing
+     * @param reason why it could not be read, or selects nothing
      * @param pods those that match; only where one autoscaler was asked for
      */
     public record Autoscaler(
@@ -55,7 +55,7 @@ public final class AutoscalerQueries {
             String name,
             String uid,
             @Nullable AppRef target,
-            @Nullable String problem,
+            @Nullable String reason,
             @JsonUnwrapped @Nullable Horizontal horizontal,
             @JsonUnwrapped @Nullable Vertical vertical,
             @Nullable List<Member> pods) {}

@@ -12,7 +12,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** A blind interval as users see it: those of all kinds and partitions that touch are one. */
-public record Blind(Instant from, Instant to, SortedSet<GroupKind> kinds) {
+public record Blind(Instant since, Instant until, SortedSet<GroupKind> kinds) {
     /** The earliest first. */
     static List<Blind> merge(Stream<BlindInterval> intervals) {
         var merged = new ArrayList<Blind>();
@@ -20,10 +20,10 @@ public record Blind(Instant from, Instant to, SortedSet<GroupKind> kinds) {
             Instant from = interval.from();
             Instant to = interval.to();
             var kinds = new TreeSet<>(Set.of(interval.kind()));
-            if (!merged.isEmpty() && !merged.get(merged.size() - 1).to.isBefore(from)) {
+            if (!merged.isEmpty() && !merged.get(merged.size() - 1).until.isBefore(from)) {
                 Blind last = merged.remove(merged.size() - 1);
-                from = last.from;
-                to = last.to.isAfter(to) ? last.to : to;
+                from = last.since;
+                to = last.until.isAfter(to) ? last.until : to;
                 kinds.addAll(last.kinds);
             }
             merged.add(new Blind(from, to, kinds));

@@ -48,7 +48,8 @@ public final class Books {
         public Freshness run(Replica replica, Viewer viewer) {
             Standing standing = Standing.requireSynced(replica, cluster);
             if (namespace != null && !standing.entry().source().watches(namespace)) {
-                throw Failure.notFound("namespace " + namespace + " is not among those that ingest watches");
+                throw Failure.notFound(
+                        "namespace " + namespace + " is not among those that ingest watches: see its --namespaces");
             }
             return standing.freshness(viewer, namespace);
         }

@@ -93,7 +93,7 @@ public final class Clusters {
     private static Failure refusal(@Nullable String asked, List<Known> known) {
         String names = known.stream().map(Known::name).collect(Collectors.joining(", "));
         if (asked == null && !known.isEmpty()) {
-            return Failure.badInput("name a cluster: there are " + names);
+            return Failure.badInput("name a cluster, with --cluster or ?cluster=: there are " + names);
         }
         return known.stream().anyMatch(cluster -> !cluster.silent)
                 ? Failure.notFound("there is no cluster " + asked + "; there is " + names)

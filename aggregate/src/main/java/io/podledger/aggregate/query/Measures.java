@@ -34,7 +34,10 @@ final class Measures {
         this.cluster = cluster;
         this.now = now;
         PollEntry poll = replica.samples().get(SampleKeys.poll(cluster));
-        this.sampled = poll == null || poll.last().state() != Sampling.State.OFF;
+        this.sampled = poll == null
+                || poll.last().sampledPods() > 0
+                || poll.last().state() == Sampling.State.LIVE
+                || poll.last().state() == Sampling.State.UNREACHABLE;
         Instant expired = now.minus(PodSample.LIFETIME);
         this.notBefore = poll == null || poll.wholeAt().isBefore(expired) ? expired : poll.wholeAt();
     }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param after the name of the last row of the page before
  */
 public record Paging(int limit, @Nullable String after) {
-    public static final int DEFAULT_LIMIT = 500;
+    private static final int DEFAULT_LIMIT = 500;
     public static final int MAX_LIMIT = 10_000;
 
     /** For a caller in this process. */

@@ -52,18 +52,22 @@ public final class PastQueries {
             Figures.Capped restOfNamespace,
             Figures.Capped total) {}
 
+    public record PastNamespacePage(@JsonUnwrapped Page<PastNamespace> page, boolean blind) {}
+
     record Total(String namespace, Figures figures, boolean blind) {}
 
-    record NamespacesAt(String cluster, Instant at, Listing listing) implements Ask<Rows<Total>> {
+    record Totals(Rows<Total> rows, boolean blind) {}
+
+    record NamespacesAt(String cluster, Instant at, Listing listing) implements Ask<Totals> {
         @Override
-        public Rows<Total> run(Replica replica, Viewer viewer) {
+        public Totals run(Replica replica, Viewer viewer) {
             Past past = Past.of(replica, cluster, viewer.grant());
             past.requireKnown(at, viewer.now());
             var totals = new TreeMap<String, Figures>();
             held(past, Subject.Type.TEAM, null, at)
                     .forEach(row -> totals.merge(row.value().subject.namespace(), row.value().figures, Figures::plus));
             boolean blind = isBlind(past, at);
-            return new Rows<>(
+            var rows = new Rows<>(
                     listing.pick(
                             totals.entrySet().stream()
                                     .map(total -> new Row<>(
@@ -71,6 +75,7 @@ public final class PastQueries {
                             Total::figures,
                             total -> 0),
                     past.standing().freshness(viewer, null));
+            return new Totals(rows, blind);
         }
     }
 
@@ -100,13 +105,16 @@ public final class PastQueries {
         this.at = at;
     }
 
-    public Page<PastNamespace> namespaces(String cluster, Listing listing) {
+    public PastNamespacePage namespaces(String cluster, Listing listing) {
         if (listing.order() == Listing.Order.PRESSURE) {
             throw Failure.badInput("quotas are not kept for the past: sort by name, cpu or memory");
         }
-        return Page.merge(books.ask(cluster, null, new NamespacesAt(cluster, at, listing)), listing.paging())
-                .map(total -> new PastNamespace(
-                        cluster, total.namespace, at, total.blind, total.figures.capped(), null, null));
+        List<Totals> parts = books.ask(cluster, null, new NamespacesAt(cluster, at, listing));
+        return new PastNamespacePage(
+                Page.merge(parts.stream().map(Totals::rows).toList(), listing.paging())
+                        .map(total -> new PastNamespace(
+                                cluster, total.namespace, at, total.blind, total.figures.capped(), null, null)),
+                parts.stream().anyMatch(Totals::blind));
     }
 
     public Found<PastNamespace> namespace(NamespaceKey key) {

@@ -72,7 +72,7 @@ final class ReportPart {
         }
         List<BlindInterval> intervals = past.blind(asked.covered, kinds);
         List<Span> blind = Blind.merge(intervals.stream()).stream()
-                .map(gap -> new Span(gap.from(), gap.to()))
+                .map(gap -> new Span(gap.since(), gap.until()))
                 .toList();
         past.forEach(Subject.Type.TEAM, request.namespace(), request.since(), line -> addTeam(line, blind));
         switch (request.groupBy()) {

@@ -19,7 +19,7 @@ import java.util.TreeMap;
 
 /** Builds one report from its partitions' parts. */
 public final class ReportQueries {
-    public static final int MAX_ROWS = 500_000;
+    static final int MAX_ROWS = 500_000;
 
     private final Books books;
     private final Report.Request request;
@@ -37,9 +37,7 @@ public final class ReportQueries {
     }
 
     private Report build() {
-        if (request.until() != null && !request.since().isBefore(request.until())) {
-            throw Failure.badInput("since must be before until");
-        }
+        Span.requireInOrder(request.since(), request.until());
         var known = new TreeMap<String, ReportPart.Known>();
         for (String cluster : books.clusters(request.cluster(), request.namespace())) {
             books.ask(cluster, request.namespace(), new ReportPart.Extent(cluster, request.namespace())).stream()

@@ -21,6 +21,13 @@ public record Span(Instant since, Instant until) {
         MONTH
     }
 
+    /** For ends that a caller gave, and either of which may be left out. */
+    public static void requireInOrder(@Nullable Instant since, @Nullable Instant until) {
+        if (since != null && until != null && !since.isBefore(until)) {
+            throw Failure.badInput("since must be before until");
+        }
+    }
+
     boolean isEmpty() {
         return !since.isBefore(until);
     }

@@ -35,7 +35,7 @@ record Standing(
         KindStatus pods = standing == null ? null : standing.entry.kinds().get(GroupKind.POD);
         String why = pods != null && pods.reason() == KindStatus.Reason.FORBIDDEN
                 ? ": ingest is forbidden to list and watch pods"
-                : "";
+                : ": `podledger status` shows how far it has come";
         throw Failure.unavailable("the first sync of cluster " + cluster + " has not finished" + why);
     }
 

@@ -73,7 +73,7 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
                 new Ledger(books, shard, keeping, outputs),
                 new SampleBook(samples, books, shard, outputs));
         CommitHook.beforeCommit(context, () -> {
-            pace.committing();
+            pace.rest();
             outputs.flush();
             books.flush();
             samples.flush();
@@ -100,6 +100,14 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
                     source.partition(),
                     source.offset(),
                     e.problem());
+        }
+    }
+
+    /** A task that fails is closed with no commit, and may be started again. */
+    @Override
+    public void close() {
+        if (task != null) {
+            task.pace.rest();
         }
     }
 

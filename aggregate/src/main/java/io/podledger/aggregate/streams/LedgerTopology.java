@@ -22,7 +22,7 @@ import org.apache.kafka.streams.state.Stores;
  * Two sources, one processor with a store for each, and a sink per output topic. Nothing is repartitioned, so one task
  * has all that concerns a namespace.
  */
-public final class LedgerTopology {
+final class LedgerTopology {
     public static final String STORE = "ledger";
     public static final String SAMPLES_STORE = "samples";
 

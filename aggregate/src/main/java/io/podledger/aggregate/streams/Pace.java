@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Decides when a task commits: at once while it keeps up, and only at Streams' own long interval while there is a
  * backlog. A key is written once for each commit, so long commits work off a backlog with far fewer writes.
  */
-public final class Pace {
+final class Pace {
     static final int POLL_RECORDS = 1000;
     static final Duration SOON = Duration.ofMillis(20);
     static final Duration AT_THE_LATEST = Duration.ofMillis(700);
@@ -59,7 +59,8 @@ public final class Pace {
         }
     }
 
-    void committing() {
+    /** Nothing waits any more. */
+    void rest() {
         if (timer != null) {
             timer.cancel();
             timer = null;

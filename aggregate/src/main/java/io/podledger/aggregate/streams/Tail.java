@@ -59,7 +59,7 @@ public final class Tail implements AutoCloseable {
                 return new Opener(client, prefix, partitions);
             } catch (KafkaException e) {
                 throw Failure.unavailable("cannot reach Kafka at " + client.get(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG)
-                        + ": " + Failure.rootMessage(e));
+                        + ": " + Failure.rootMessage(e) + "; check --bootstrap-server and --kafka-config");
             }
         }
 

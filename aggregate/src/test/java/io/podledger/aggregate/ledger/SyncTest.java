@@ -82,7 +82,7 @@ class SyncTest {
         assertThat(bench.start(namespace("ns")).millicpu("held")).isZero();
         assertThat(bench.outcomes()).containsExactly("unknown");
         assertThat(bench.status().blindIntervals())
-                .extracting(Blind::from, Blind::to)
+                .extracting(Blind::since, Blind::until)
                 .containsExactly(tuple(Bench.START, bench.now));
     }
 
@@ -197,7 +197,7 @@ class SyncTest {
         bench.kinds.put(GroupKind.JOB, KindStatus.stale(Reason.UNREACHABLE, null));
         bench.start(pod("a", 1)).live(60).list(GroupKind.JOB, 0).report(GroupKind.JOB, KindStatus.LIVE);
         assertThat(bench.status().blindIntervals())
-                .extracting(Blind::from, Blind::to)
+                .extracting(Blind::since, Blind::until)
                 .containsExactly(tuple(Bench.START, bench.now));
     }
 

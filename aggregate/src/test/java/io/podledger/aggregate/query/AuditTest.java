@@ -136,7 +136,7 @@ class AuditTest {
         bench.put(pod("p", 1)).live(60).after(HOUR).start(namespace("ns")).live(60);
         Report report = report(0, null, GroupBy.NAMESPACE);
         assertThat(report.coverage().get(0).blindIntervals())
-                .extracting(Blind::from, Blind::to)
+                .extracting(Blind::since, Blind::until)
                 .containsExactly(tuple(time(60), time(60 + HOUR)));
         assertThat(report.blindTotal().coreHours()).isEqualTo("1");
         assertThat(Stream.of(59L, 60L, 60 + HOUR)

@@ -138,7 +138,7 @@ class AutoscalersTest {
                 vpa("on-cron", "02").set("/spec/targetRef", "{kind: CronJob, name: nightly}"));
         assertThat(vpaOf("p")).returns("on-cron", Vpa.Match::name).returns(List.of(), Vpa.Match::lost);
         assertThat(queries().autoscalers(Bench.NS, new Paging(9, null)).items())
-                .extracting(AutoscalerQueries.Autoscaler::problem)
+                .extracting(AutoscalerQueries.Autoscaler::reason)
                 .containsExactly(null, "Job.batch/nightly-1 is not the top controller: CronJob.batch/nightly is");
     }
 

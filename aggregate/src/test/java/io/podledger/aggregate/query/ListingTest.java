@@ -22,7 +22,7 @@ class ListingTest {
                     quota("over", 2),
                     pod("a", 5).in("free"),
                     Kube.namespace("idle"),
-                    quota("idle", 1),
+                    quota("idle", 0),
                     pod("a", 1).in("big-half"),
                     quota("big-half", 2))
             .live(20);
@@ -51,11 +51,22 @@ class ListingTest {
         var past = new PastQueries(bench.books(), Bench.START.plusSeconds(1));
 
         assertThat(past.namespaces(Bench.CLUSTER, new Listing("r", Listing.Order.CPU, Paging.ALL))
+                        .page()
                         .items())
                 .extracting(PastQueries.PastNamespace::namespace)
                 .containsExactly("free", "over");
         assertThatThrownBy(() -> past.namespaces(Bench.CLUSTER, new Listing("", Listing.Order.PRESSURE, Paging.ALL)))
                 .hasMessageContaining("not kept for the past");
+    }
+
+    @Test
+    void shouldSayThatAnEmptyPastWasBlind() {
+        var idle = new Bench().start().after(60).beat();
+
+        var answer = new PastQueries(idle.books(), Bench.START.plusSeconds(30))
+                .namespaces(Bench.CLUSTER, Listing.byName(Paging.ALL));
+        assertThat(answer.page().items()).isEmpty();
+        assertThat(answer.blind()).isTrue();
     }
 
     @Test

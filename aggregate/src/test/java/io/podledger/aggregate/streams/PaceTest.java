@@ -30,7 +30,7 @@ class PaceTest {
         timer.getPunctuator().punctuate(0);
         assertThat(context.committed()).isTrue();
 
-        pace.committing();
+        pace.rest();
         assertThat(timer.cancelled()).isTrue();
     }
 

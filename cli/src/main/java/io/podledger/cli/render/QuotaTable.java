@@ -41,16 +41,19 @@ final class QuotaTable {
 
     /** How full the namespace's tightest quota resource is. */
     static String tightest(JsonNode namespace) {
+        return pressure(namespace) < 0
+                ? ""
+                : (long) pressure(namespace) + "% of "
+                        + Units.name(namespace.at("/quotas/0/tightest/0").asText());
+    }
+
+    /** As a percentage; negative where there is no quota. */
+    static double pressure(JsonNode namespace) {
         JsonNode quota = namespace.at("/quotas/0");
         String key = quota.at("/tightest/0").asText();
-        if (key.isEmpty()) {
-            return "";
-        }
         double hard = quota.path("hard").path(key).asDouble();
-        return (hard == 0
-                        ? 100
-                        : (long) (100 * (hard - quota.path("free").path(key).asDouble()) / hard)) + "% of "
-                + Units.name(key);
+        double taken = hard - quota.path("free").path(key).asDouble();
+        return key.isEmpty() ? -1 : hard == 0 ? 100 * Math.signum(taken) : 100 * taken / hard;
     }
 
     private static String cell(JsonNode row, String figure) {

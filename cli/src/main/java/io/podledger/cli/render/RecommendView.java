@@ -79,7 +79,7 @@ public final class RecommendView implements View {
                         "group",
                         "kind",
                         "workload",
-                        "vpa",
+                        "vpaName",
                         "name",
                         "pods",
                         "history/samples",
@@ -117,7 +117,7 @@ public final class RecommendView implements View {
                 .valueStream()
                 .flatMap(item -> item.path("containers").valueStream().<JsonNode>map(container -> {
                     ObjectNode row = container.<ObjectNode>deepCopy().set("workload", item.get("name"));
-                    Stream.of("cluster", "namespace", "group", "kind", "vpa")
+                    Stream.of("cluster", "namespace", "group", "kind", "vpaName")
                             .filter(item::has)
                             .forEach(field -> row.set(field, item.get(field)));
                     return row;

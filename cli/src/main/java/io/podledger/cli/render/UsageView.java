@@ -19,15 +19,16 @@ public final class UsageView implements View {
 
     private final String sortBy;
 
-    /** Rows are sorted by the key of that name in {@code committed}, the largest first, or by {@code name}. */
+    /** Rows are sorted by the key of that name in {@code committed}, the largest first, or by {@code name} or quota {@code pressure}. */
     public UsageView(String sortBy) {
         this.sortBy = sortBy;
     }
 
     public static List<String> caveats(JsonNode answer) {
-        boolean blind = answer.path("items")
-                .valueStream()
-                .anyMatch(item -> item.path("blind").asBoolean());
+        boolean blind = answer.path("blind").asBoolean()
+                || answer.path("items")
+                        .valueStream()
+                        .anyMatch(item -> item.path("blind").asBoolean());
         return blind
                 ? List.of("BLIND: the cluster was not being followed then, so these are the last figures known before")
                 : List.of();
@@ -118,12 +119,16 @@ public final class UsageView implements View {
         List<JsonNode> rows = items.valueStream().toList();
         if (sortBy.equals("name")) {
             return rows;
+        } else if (sortBy.equals("pressure")) {
+            return rows.stream()
+                    .sorted(Comparator.comparingDouble(QuotaTable::pressure).reversed())
+                    .toList();
         }
         List<String> keys = Column.keys(rows, "committed");
         String key = keys.stream()
                 .filter(this::isSortKey)
                 .findFirst()
-                .orElseThrow(() -> Failure.badInput("--sort-by must be name or one of "
+                .orElseThrow(() -> Failure.badInput("--sort-by must be name, pressure or one of "
                         + keys.stream().map(Units::name).toList()));
         Comparator<JsonNode> ascending =
                 Comparator.comparing(row -> row.path("committed").path(key).bigIntegerValue());

@@ -68,7 +68,8 @@ public final class TopicSetup {
                     events.topicId().toString());
         } catch (KafkaException e) {
             if (e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException) {
-                throw Failure.unavailable("cannot reach " + where + ": no answer in " + TIMEOUT_MILLIS / 1000 + " s");
+                throw Failure.unavailable("cannot reach " + where + ": no answer in " + TIMEOUT_MILLIS / 1000
+                        + " s; check --bootstrap-server and --kafka-config");
             } else if (e instanceof ConfigException) {
                 throw Failure.badInput("--kafka-config: " + e.getMessage());
             }
@@ -161,7 +162,7 @@ public final class TopicSetup {
         int partitions = first.partitions().size();
         if (wanted != null && wanted != partitions) {
             throw Failure.badInput("topic " + first.name() + " has " + partitions + " partitions, not " + wanted
-                    + ", and that count is permanent");
+                    + ", and that count is permanent: leave --partitions out, or use another --topic-prefix");
         }
         for (TopicDescription topic : existing.values()) {
             if (topic.partitions().size() != partitions) {

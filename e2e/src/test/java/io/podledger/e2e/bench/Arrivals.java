@@ -1,22 +1,22 @@
 package io.podledger.e2e.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 
 /** When each namespace's count of pods was seen to change: in its quota's status, and on the committed topic. */
 final class Arrivals implements AutoCloseable {
@@ -44,28 +44,30 @@ final class Arrivals implements AutoCloseable {
     final Counts quotas = new Counts();
     final Counts records = new Counts();
 
-    private final Process watch;
-    private final List<CompletableFuture<Void>> readers;
-    private final ExecutorService threads = Executors.newFixedThreadPool(2);
+    private final SharedIndexInformer<ResourceQuota> watch;
+    private final CompletableFuture<Void> reader;
     private volatile boolean closed;
 
-    Arrivals(ControlPlane plane, String prefix) throws IOException {
-        watch = new ProcessBuilder(
-                        plane.command("get", "--raw", "/api/v1/resourcequotas?watch=true&timeoutSeconds=3600"))
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        readers = List.of(
-                CompletableFuture.runAsync(this::readQuotas, threads),
-                CompletableFuture.runAsync(() -> readRecords(prefix), threads));
-    }
+    Arrivals(ControlPlane plane, String prefix) {
+        watch = plane.client().resourceQuotas().inAnyNamespace().inform(new ResourceEventHandler<>() {
+            @Override
+            public void onAdd(ResourceQuota quota) {
+                Optional.ofNullable(quota.getStatus())
+                        .map(status -> status.getUsed().get("pods"))
+                        .ifPresent(pods -> quotas.see(
+                                quota.getMetadata().getNamespace(),
+                                pods.getNumericalAmount().longValue()));
+            }
 
-    private void readQuotas() {
-        watch.inputReader(UTF_8).lines().forEach(line -> {
-            JsonNode quota = Json.read(line.getBytes(UTF_8), JsonNode.class).get("object");
-            quotas.see(
-                    quota.at("/metadata/namespace").asText(),
-                    quota.at("/status/used/pods").asLong(-1));
+            @Override
+            public void onUpdate(ResourceQuota before, ResourceQuota quota) {
+                onAdd(quota);
+            }
+
+            @Override
+            public void onDelete(ResourceQuota quota, boolean unseen) {}
         });
+        reader = CompletableFuture.runAsync(() -> readRecords(prefix), task -> new Thread(task).start());
     }
 
     private void readRecords(String prefix) {
@@ -83,7 +85,7 @@ final class Arrivals implements AutoCloseable {
 
     void awaitAll(int namespaces, int pods) {
         Log.PATIENTLY
-                .failFast(() -> assertThat(readers).noneMatch(CompletableFuture::isDone))
+                .failFast(() -> assertThat(reader).isNotDone())
                 .untilAsserted(() -> assertThat(List.of(quotas.having(pods), records.having(pods)))
                         .containsOnly((long) namespaces));
     }
@@ -91,7 +93,6 @@ final class Arrivals implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        watch.destroy();
-        threads.shutdown();
+        watch.close();
     }
 }

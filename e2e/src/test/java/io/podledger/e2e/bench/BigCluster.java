@@ -88,27 +88,30 @@ final class BigCluster {
     }
 
     private void store(int count, IntFunction<String> key, IntFunction<String> value) {
-        for (int first = 0; first < count; first += PER_TRANSACTION) {
-            Object puts = IntStream.range(first, Math.min(count, first + PER_TRANSACTION))
-                    .mapToObj(index -> Map.of(
-                            "requestPut",
-                            Map.of(
-                                    "key", ("/registry/" + key.apply(index)).getBytes(UTF_8),
-                                    "value",
-                                            value.apply(index)
-                                                    .replace(
-                                                            "object-uid",
-                                                            UUID.nameUUIDFromBytes(key.apply(index)
-                                                                            .getBytes(UTF_8))
-                                                                    .toString())
-                                                    .getBytes(UTF_8))))
-                    .toList();
-            Product.Reply reply = Product.send(
-                    ETCD,
-                    HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + (plane.port() + 1) + "/v3/kv/txn"))
-                            .POST(HttpRequest.BodyPublishers.ofByteArray(Json.write(Map.of("success", puts)))));
-            assertThat(reply.status()).as(reply.body()).isEqualTo(200);
-        }
+        IntStream.range(0, count / PER_TRANSACTION)
+                .parallel()
+                .map(batch -> batch * PER_TRANSACTION)
+                .forEach(first -> {
+                    Object puts = IntStream.range(first, first + PER_TRANSACTION)
+                            .mapToObj(index -> Map.of(
+                                    "requestPut",
+                                    Map.of(
+                                            "key", ("/registry/" + key.apply(index)).getBytes(UTF_8),
+                                            "value",
+                                                    value.apply(index)
+                                                            .replace(
+                                                                    "object-uid",
+                                                                    UUID.nameUUIDFromBytes(key.apply(index)
+                                                                                    .getBytes(UTF_8))
+                                                                            .toString())
+                                                            .getBytes(UTF_8))))
+                            .toList();
+                    Product.Reply reply = Product.send(
+                            ETCD,
+                            HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + (plane.port() + 1) + "/v3/kv/txn"))
+                                    .POST(HttpRequest.BodyPublishers.ofByteArray(Json.write(Map.of("success", puts)))));
+                    assertThat(reply.status()).as(reply.body()).isEqualTo(200);
+                });
     }
 
     void addQuotas() {
@@ -176,7 +179,8 @@ final class BigCluster {
     }
 
     private InputStream list() throws IOException {
-        return new ProcessBuilder(plane.command("get", "--raw", "/api/v1/pods?resourceVersion=0"))
+        return new ProcessBuilder(
+                        plane.command("get", "--disable-compression", "--raw", "/api/v1/pods?resourceVersion=0"))
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start()
                 .getInputStream();

@@ -49,7 +49,7 @@ class ClusterBenchmark {
                             Results.millis(
                                     () -> assertThat(cluster.listedMillicpu()).isEqualTo(cluster.millicpu())));
                     Stream.generate(() -> "/v1/namespaces?limit=10000")
-                            .limit(run < 0 ? 30 : 0)
+                            .limit(run < 0 ? 60 : 0)
                             .forEach(serve::request);
                     results.note(
                             run,
@@ -103,8 +103,8 @@ class ClusterBenchmark {
             var cluster =
                     new BigCluster(plane, 10_000, index -> index < 12_000 ? 0 : 1 + index / PODS_EACH % 9999, 150_000);
             plane.stopControllers();
+            results.note("the API server's list of 150,000 pods alone, ms", Results.millis(cluster::download));
             for (int run = 0; run < Results.RUNS; run++) {
-                results.note("the API server's list of 150,000 pods alone, ms", Results.millis(cluster::download));
                 String prefix = "sync" + run + ".";
                 try (Product serve = serve(prefix)) {
                     eventually(() -> assertThat(serve.metric("podledger_streams_running"))

@@ -51,7 +51,7 @@ class LedgerBenchmark {
 
     @Test
     void warm() throws Exception {
-        Needs.program("-c true", "command -v wrk && sh");
+        Needs.onPath("wrk");
         try (var log = listedAndChurned("small.", PODS / 10, REPLACED / 2);
                 Product serve = log.serve()) {
             log.awaitTotal(serve);
@@ -89,7 +89,7 @@ class LedgerBenchmark {
                     JsonNode report = serve.request(path).json();
                     assertThat(report.get("items")).hasSize(10_000);
                     assertThat(report.at("/total/resourceSeconds/pods").asLong())
-                            .isEqualTo(10_000 * days * Event.MAX_SILENCE.toSeconds());
+                            .isEqualTo(10_000L * days * Event.MAX_SILENCE.toSeconds());
                 }
             }
         }

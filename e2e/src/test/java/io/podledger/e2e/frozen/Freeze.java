@@ -53,14 +53,13 @@ class Freeze {
         Files.write(release.folder().resolve("surface.txt"), Surface.current());
     }
 
-    /** The demo, and beside it a cluster with one object of every kind, and one that cannot be read. */
+    /** The demo, and beside it a cluster with objects of the other kinds, and one that cannot be read. */
     private static void run(Release release) {
         String kafka = " --partitions " + Release.PARTITIONS + " " + TestKafka.flags(PREFIX);
         try (var serve = Product.start("serve --data-dir " + Shell.directory("data") + kafka);
                 var demo = Product.start("ingest --demo" + kafka);
                 var files = Product.start(
-                        "ingest --from src/test/resources/fuzz-seeds.yaml src/test/resources/unreadable.yaml"
-                                + kafka)) {
+                        "ingest --from src/test/resources/fuzz-seeds.yaml src/test/resources/freeze.yaml" + kafka)) {
             eventually(() -> assertThat(
                             serve.get("/v1/namespaces/demo-search?cluster=demo").has("measured"))
                     .isTrue());

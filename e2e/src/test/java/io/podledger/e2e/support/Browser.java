@@ -28,7 +28,7 @@ public final class Browser implements AutoCloseable {
 
     public Browser() {
         var options = new ChromeOptions()
-                .setBinary(onPath("chromium", "chromium-browser", "google-chrome"))
+                .setBinary(Needs.onPath("chromium", "chromium-browser", "google-chrome"))
                 .addArguments(
                         "--headless",
                         "--disable-gpu",
@@ -47,18 +47,10 @@ public final class Browser implements AutoCloseable {
         options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "SEVERE"));
         driver = new ChromeDriver(
                 new ChromeDriverService.Builder()
-                        .usingDriverExecutable(new File(onPath("chromedriver")))
+                        .usingDriverExecutable(new File(Needs.onPath("chromedriver")))
                         .build(),
                 options);
         driver.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", "Europe/Berlin"));
-    }
-
-    private static String onPath(String... names) {
-        String found = Shell.run("", List.of("sh", "-c", "command -v " + String.join(" || command -v ", names)))
-                .out()
-                .strip();
-        Needs.that(!found.isEmpty(), "there is no " + names[0] + ": docs/testing.md says what to install");
-        return found;
     }
 
     public void open(String url) {

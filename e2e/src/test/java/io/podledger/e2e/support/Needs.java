@@ -22,6 +22,15 @@ public final class Needs {
         return found.orElseThrow();
     }
 
+    /** The path of the first of those programs that is installed. */
+    public static String onPath(String... names) {
+        String found = Shell.run("", List.of("sh", "-c", "command -v " + String.join(" || command -v ", names)))
+                .out()
+                .strip();
+        that(!found.isEmpty(), "there is no " + names[0] + ": docs/testing.md says what to install");
+        return found;
+    }
+
     public static void that(boolean present, String otherwise) {
         if (!present) {
             assertThat(System.getenv("CI")).as(otherwise).isNull();

@@ -2,6 +2,7 @@ package io.podledger.ingest.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podledger.model.Failure;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
@@ -36,6 +37,7 @@ final class Rivals implements AutoCloseable {
     private final String self;
     private @Nullable Source identity;
     private @Nullable Lease strongest;
+    private @Nullable Failure newer;
     private long heardAtNanos;
     private Instant renewedAt = Instant.EPOCH;
 
@@ -57,11 +59,25 @@ final class Rivals implements AutoCloseable {
             if (System.nanoTime() - deadline > 0) {
                 throw new KafkaException("could not read " + leases.topic() + " to its end");
             }
-            poll(Duration.ofMillis(100));
+            read(Duration.ofMillis(100));
         }
+        refuseNewer();
     }
 
     void poll(Duration patience) {
+        read(patience);
+        refuseNewer();
+    }
+
+    /** Only if the latest lease is a newer podledger's: one that another has followed is history. */
+    private void refuseNewer() {
+        if (newer != null) {
+            throw Failure.badInput("the last lease of " + cluster + " on " + leases.topic() + " cannot be read: "
+                    + newer.getMessage());
+        }
+    }
+
+    private void read(Duration patience) {
         for (ConsumerRecord<String, byte[]> record : consumer.poll(patience)) {
             if (cluster.equals(record.key()) && record.value() != null) {
                 parse(record.value()).ifPresent(lease -> {
@@ -110,9 +126,14 @@ final class Rivals implements AutoCloseable {
         }
     }
 
-    private static Optional<Lease> parse(byte[] value) {
+    private Optional<Lease> parse(byte[] value) {
         try {
-            return Optional.of(EventCodec.decode(value, Lease.class));
+            Lease lease = EventCodec.decode(value, Lease.class);
+            newer = null;
+            return Optional.of(lease);
+        } catch (Failure e) {
+            newer = e;
+            return Optional.empty();
         } catch (ProblemException e) {
             // Not an ingester's, so not a rival's.
             return Optional.empty();

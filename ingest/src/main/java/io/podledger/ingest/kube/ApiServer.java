@@ -153,7 +153,8 @@ final class ApiServer implements AutoCloseable {
             throw Failure.unavailable("cannot reach the API server at " + client.getMasterUrl() + ": " + why);
         }
         if (response.code() == HttpURLConnection.HTTP_UNAUTHORIZED) {
-            throw Failure.unavailable("the API server at " + client.getMasterUrl() + " refused the credentials");
+            throw Failure.unavailable("the API server at " + client.getMasterUrl()
+                    + " refused the credentials: log in again, or check --context");
         }
         return response;
     }

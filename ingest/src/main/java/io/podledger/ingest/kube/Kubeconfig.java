@@ -65,7 +65,8 @@ public record Kubeconfig(Config config, String name) {
         }
         NamedContext current = config.getCurrentContext();
         if (context != null && (current == null || !context.equals(current.getName()))) {
-            throw Failure.badInput(source + " has no context " + context);
+            throw Failure.badInput(
+                    source + " has no context " + context + ": `kubectl config get-contexts` lists them");
         } else if (current == null) {
             throw Failure.badInput(source + " has no current context: choose one with --context");
         }

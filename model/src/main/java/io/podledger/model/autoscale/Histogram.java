@@ -80,7 +80,7 @@ public record Histogram(Scale scale, Instant reference, Map<Integer, Double> wei
         return found < 0 ? 0 : scale.start(Math.min(found + 1, LAST_BUCKET));
     }
 
-    public Saved saved() {
+    Saved saved() {
         double heaviest =
                 weights.values().stream().mapToDouble(weight -> weight).max().orElse(1);
         var saved = new TreeMap<String, Long>();

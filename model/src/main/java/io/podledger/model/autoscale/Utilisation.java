@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param utilization the ready pods' use, as a percentage of their requests
  * @param averageValue their use, for each
  * @param proposedReplicas what this metric alone asks for, before the HPA's bounds and its stabilisation
- * @param problem why the HPA would compute nothing
+ * @param reason why the HPA would compute nothing
  */
 public record Utilisation(
         @Nullable Long utilization,
         @Nullable Long averageValue,
         @Nullable Long proposedReplicas,
-        @Nullable String problem) {
+        @Nullable String reason) {
     private static final double DEFAULT_TOLERANCE = 0.1;
 
     /** What an HPA aims at, and how many pods there are now. */
@@ -63,27 +63,21 @@ public record Utilisation(
         Quantity wantedValue = goal == null ? null : goal.metric.averageValue();
         if (goal != null && wantedValue != null && !wantedValue.isZero()) {
             BigInteger wanted = wantedValue.millis();
-            return new Utilisation(
-                    percent,
-                    average,
-                    replicas(
-                            pods,
-                            resource,
-                            goal,
-                            shares -> mean(shares).doubleValue() / wanted.doubleValue(),
-                            share -> new Share(wanted, share.request)),
-                    null);
+            long replicas = replicas(
+                    pods,
+                    resource,
+                    goal,
+                    shares -> mean(shares).doubleValue() / wanted.doubleValue(),
+                    share -> new Share(wanted, share.request));
+            return new Utilisation(percent, average, replicas, null);
         } else if (goal != null && wantedPercent != null && wantedPercent > 0 && percent != null) {
-            return new Utilisation(
-                    percent,
-                    average,
-                    replicas(
-                            pods,
-                            resource,
-                            goal,
-                            shares -> (double) percent(shares) / (double) wantedPercent,
-                            share -> share.at(Math.max(100, wantedPercent))),
-                    null);
+            long replicas = replicas(
+                    pods,
+                    resource,
+                    goal,
+                    shares -> (double) percent(shares) / (double) wantedPercent,
+                    share -> share.at(Math.max(100, wantedPercent)));
+            return new Utilisation(percent, average, replicas, null);
         }
         return new Utilisation(percent, average, null, problem);
     }

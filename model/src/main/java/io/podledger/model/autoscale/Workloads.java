@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** A workload is what outlives its pods and runs, and so what use is learned for: a Deployment, a CronJob, a schedule. */
 public final class Workloads {
-    public static final List<String> SPARK_ROLES = List.of("driver", "executor");
+    private static final List<String> SPARK_ROLES = List.of("driver", "executor");
 
     private static final Set<GroupKind> SPARK = Set.of(
             GroupKind.KUBEFLOW_APPLICATION,
@@ -50,7 +50,7 @@ public final class Workloads {
     }
 
     /** Its controller, or the one that controls that. */
-    public static Optional<AppRef> topController(Meta pod, Neighbours neighbours) {
+    static Optional<AppRef> topController(Meta pod, Neighbours neighbours) {
         return pod.controller()
                 .map(owner -> Attribution.controlling(owner, pod))
                 .map(controller -> above(controller, neighbours).orElse(controller));

@@ -2,6 +2,7 @@ package io.podledger.model.event;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.InputCoercionException;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -37,16 +38,17 @@ final class RecordReader extends JsonDeserializer<Object> implements ResolvableD
     private static final Recent<String, String> TEXTS = new Recent<>(4096, text -> text);
 
     private interface Reader {
-        @Nullable Object read(JsonParser json, DeserializationContext context) throws IOException;
+        @Nullable
+        Object read(JsonParser json, DeserializationContext context) throws IOException;
 
-default Object require(JsonParser json, DeserializationContext context) throws IOException {
-  Object value = json.hasToken(JsonToken.VALUE_NULL) ? null : read(json, context);
-  if (value == null) {
-    throw JsonMappingException.from(json, "null");
-  }
-  return value;
-}
-}
+        default Object require(JsonParser json, DeserializationContext context) throws IOException {
+            Object value = json.hasToken(JsonToken.VALUE_NULL) ? null : read(json, context);
+            if (value == null) {
+                throw JsonMappingException.from(json, "null");
+            }
+            return value;
+        }
+    }
 
     private final Class<?> type;
     private final RecordComponent[] components;
@@ -123,9 +125,11 @@ default Object require(JsonParser json, DeserializationContext context) throws I
                 continue;
             }
             try {
-                Object value = json.hasToken(JsonToken.VALUE_NULL) ? null : readers.get(index).read(json, context);
-values[index] = value == null ? absent[index] : value;
-            } catch (JsonMappingException e) {
+                Object value = json.hasToken(JsonToken.VALUE_NULL)
+                        ? null
+                        : readers.get(index).read(json, context);
+                values[index] = value == null ? absent[index] : value;
+            } catch (JsonMappingException | InputCoercionException | RuntimeException e) {
                 throw JsonMappingException.wrapWithPath(e, type, name);
             }
             next = index + 1;
@@ -155,7 +159,8 @@ values[index] = value == null ? absent[index] : value;
             Object value = usual.deserialize(json, context);
             if (value instanceof String text) {
                 return text.length() <= LONGEST_SHARED ? TEXTS.get(text) : text;
-            } return value instanceof PodSpec spec ? spec.shared() : value;
+            }
+            return value instanceof PodSpec spec ? spec.shared() : value;
         };
     }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value of the {@code recommendations} topic: what one workload's containers should request.
  *
- * @param vpa the VPA whose policy has been applied
+ * @param vpaName the VPA whose policy has been applied
  * @param saving the sum of the containers' savings; negative where they need more
  * @param writeback for each VPA of this workload that names podledger, what it is to be told
  */
@@ -25,7 +25,7 @@ public record Recommendation(
         String group,
         String kind,
         String name,
-        @Nullable String vpa,
+        @Nullable String vpaName,
         List<Advice> containers,
         Amount saving,
         @Nullable SparkAdvice spark,
@@ -72,6 +72,6 @@ public record Recommendation(
             Map<String, Checkpoint> checkpoints) {}
 
     public Recommendation withoutWriteback() {
-        return new Recommendation(cluster, namespace, group, kind, name, vpa, containers, saving, spark, List.of());
+        return new Recommendation(cluster, namespace, group, kind, name, vpaName, containers, saving, spark, List.of());
     }
 }

@@ -7,11 +7,10 @@ import io.podledger.model.rules.QuotaKeys;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.TreeMap;
-import java.util.function.BinaryOperator;
 
 /**
  * How one resource of one quota stands, in thousandths of its unit.
@@ -20,39 +19,43 @@ import java.util.function.BinaryOperator;
  * @param used the quota's {@code status.used}
  * @param held our own sum; zero for a key that is not about pods
  * @param pending what accepted applications have yet to create
+ * @param free negative when overcommitted
  */
-record Headroom(String key, BigInteger hard, BigInteger used, BigInteger held, BigInteger pending) {
+record Headroom(String key, BigInteger hard, BigInteger used, BigInteger held, BigInteger pending, BigInteger free) {
     /** The smallest share of its hard limit free comes first. */
     static final Comparator<Headroom> TIGHTEST_FIRST = Comparator.comparingDouble(
                     (Headroom line) -> line.shareFreeAfter(BigInteger.ZERO))
             .thenComparing(Headroom::key);
 
+    private static final Comparator<Headroom> LEAST_FREE_FIRST =
+            Comparator.comparing(Headroom::free).thenComparing(Headroom::hard);
     private static final BigInteger THOUSAND = BigInteger.valueOf(1000);
 
     /** One for each of the quota's resources, tightest first. */
     static List<Headroom> of(QuotaFacts quota, QuotaUse use) {
         Amount held = use.heldIn(quota);
         Amount pending = use.pendingIn(quota);
-        var lines = new HashMap<String, Headroom>();
-        new TreeMap<>(quota.hard()).forEach((name, hard) -> {
+        var lines = new ArrayList<Headroom>();
+        quota.hard().forEach((name, hard) -> {
             String key = QuotaKeys.ofQuota(name);
             Quantity used = quota.used().get(name);
+            BigInteger ours = held.get(key);
             // A quota that was never applied has no status, and so no drift.
-            var line = new Headroom(
-                    key,
-                    thousandths(key, hard),
-                    used == null ? held.get(key) : thousandths(key, used),
-                    held.get(key),
-                    pending.get(key));
-            // "cpu" and "requests.cpu" are one resource, and both limits hold.
-            lines.merge(key, line, BinaryOperator.minBy(Comparator.comparing(Headroom::free)));
+            lines.add(of(
+                    key, thousandths(key, hard), used == null ? ours : thousandths(key, used), ours, pending.get(key)));
         });
-        return lines.values().stream().sorted(TIGHTEST_FIRST).toList();
+        // "cpu" and "requests.cpu" are one resource, and both limits hold.
+        lines.sort(LEAST_FREE_FIRST);
+        var keys = new HashSet<String>();
+        lines.removeIf(line -> !keys.add(line.key));
+        lines.sort(TIGHTEST_FIRST);
+        return lines;
     }
 
-    /** Admission goes by status.used; but where we know of more, it soon will too. Negative when overcommitted. */
-    BigInteger free() {
-        return hard.subtract(used.max(held)).subtract(pending);
+    /** Admission goes by status.used; but where we know of more, it soon will too. */
+    private static Headroom of(String key, BigInteger hard, BigInteger used, BigInteger held, BigInteger pending) {
+        return new Headroom(
+                key, hard, used, held, pending, hard.subtract(used.max(held)).subtract(pending));
     }
 
     BigInteger drift() {
@@ -61,11 +64,15 @@ record Headroom(String key, BigInteger hard, BigInteger used, BigInteger held, B
 
     double shareFreeAfter(BigInteger more) {
         BigInteger left = free().subtract(more);
-        return hard.signum() == 0 ? left.signum() : left.doubleValue() / hard.doubleValue();
+        // A limit of zero that nothing asks for forbids a resource, and is no sign of a full namespace.
+        return hard.signum() == 0 ? (left.signum() < 0 ? -1 : 1) : left.doubleValue() / hard.doubleValue();
     }
 
     /** In whole units, within what JSON readers keep exact. */
     static BigInteger whole(BigInteger thousandths, RoundingMode rounding) {
+        if (thousandths.signum() == 0) {
+            return thousandths;
+        }
         BigInteger units = new BigDecimal(thousandths, 3).setScale(0, rounding).unscaledValue();
         return units.bitLength() <= Amount.CAP.bitLength() - 1
                 ? units

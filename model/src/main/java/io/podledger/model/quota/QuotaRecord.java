@@ -47,10 +47,10 @@ public record QuotaRecord(
                         quota.facts.scopes(),
                         quota.lines.stream().map(Headroom::key).toList(),
                         column(quota.lines, Headroom::hard, RoundingMode.CEILING),
-                        Amount.of(column(quota.lines, Headroom::used, RoundingMode.CEILING)),
-                        Amount.of(column(quota.lines, Headroom::held, RoundingMode.CEILING)),
-                        Amount.of(column(quota.lines, Headroom::drift, RoundingMode.UP)),
-                        Amount.of(column(quota.lines, Headroom::pending, RoundingMode.CEILING)),
+                        amount(quota.lines, Headroom::used),
+                        amount(quota.lines, Headroom::held),
+                        amount(quota.lines, Headroom::drift),
+                        amount(quota.lines, Headroom::pending),
                         column(quota.lines, Headroom::free, RoundingMode.FLOOR)))
                 .toList();
     }
@@ -61,6 +61,16 @@ public record QuotaRecord(
                 .flatMap(quota -> Headroom.of(quota, use).stream())
                 .mapToDouble(line -> 1 - line.shareFreeAfter(BigInteger.ZERO))
                 .max();
+    }
+
+    private static Amount amount(List<Headroom> lines, Function<Headroom, BigInteger> figure) {
+        Amount sum = Amount.NONE;
+        for (Headroom line : lines) {
+            sum = sum.plus(Amount.of(
+                    line.key(),
+                    Headroom.whole(figure.apply(line), RoundingMode.UP).longValueExact()));
+        }
+        return sum;
     }
 
     private static Map<String, BigInteger> column(

@@ -92,10 +92,11 @@ public record QuotaUse(List<Share> shares) {
     }
 
     private Amount sum(QuotaFacts quota, Function<Share, Amount> part) {
-        return shares.stream()
-                .filter(share -> share.podClass.isIn(quota))
-                .map(part)
-                .reduce(Amount.NONE, Amount::plus);
+        Amount sum = Amount.NONE;
+        for (Share share : shares) {
+            sum = quota.scopes().isEmpty() || share.podClass.isIn(quota) ? sum.plus(part.apply(share)) : sum;
+        }
+        return sum;
     }
 
     private QuotaUse combine(QuotaUse other, BinaryOperator<Amount> operator) {
