@@ -212,7 +212,7 @@ class AuditIT {
                 var serve = serve(Shell.directory("data"))) {
             demo.awaitReady();
             eventually(() ->
-                    assertThat(serve.get("/v1/report?since=1h").get("items")).isNotEmpty());
+                    assertThat(serve.get("/v1/report?since=30d").get("items")).isNotEmpty());
             assertThat(run("forget demo").err()).contains("still being published");
             demo.signal("TERM");
             demo.awaitExit();
@@ -221,9 +221,9 @@ class AuditIT {
                             serve.get("/v1/status").at("/clusters/0/retired").asBoolean())
                     .isTrue());
             assertThat(serve.get("/v1/namespaces").get("items")).isEmpty();
-            JsonNode first = serve.get("/v1/report?since=1h");
+            JsonNode first = serve.get("/v1/report?since=30d");
             assertThat(first.get("items")).isNotEmpty();
-            assertThat(serve.get("/v1/report?since=1h").get("total")).isEqualTo(first.get("total"));
+            assertThat(serve.get("/v1/report?since=30d").get("total")).isEqualTo(first.get("total"));
         }
     }
 

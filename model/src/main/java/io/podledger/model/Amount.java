@@ -3,10 +3,7 @@ package io.podledger.model;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.JsonSerializable;
-import com.fasterxml.jackson.databind.SerializerProvider;
-import java.io.IOException;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Map;
@@ -21,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * Integers keyed as ResourceQuota keys them, cpu in millicores. Zeros are left out, and sums never wrap. The ledger does
  * a hundred of these sums for an event, so they are arrays of longs until a value outgrows one.
  */
-public final class Amount extends JsonSerializable.Base {
+@JsonSerialize(using = AmountWriter.class)
+public final class Amount {
     public static final String PODS = "pods";
     public static final String CPU = "requests.millicpu";
     public static final String MEMORY = "requests.memory";
@@ -180,11 +178,6 @@ public final class Amount extends JsonSerializable.Base {
         return keys.length == 0;
     }
 
-    @Override
-    public boolean isEmpty(SerializerProvider unused) {
-        return isEmpty();
-    }
-
     public Amount plus(Amount other) {
         return isEmpty() ? other : combine(other, Operator.PLUS);
     }
@@ -302,28 +295,6 @@ public final class Amount extends JsonSerializable.Base {
             j += order >= 0 ? 1 : 0;
         }
         return size == one.length ? one : size == other.length ? other : Arrays.copyOf(all, size);
-    }
-
-    @Override
-    public void serialize(JsonGenerator json, SerializerProvider unused) throws IOException {
-        json.writeStartObject();
-        for (int i = 0; i < keys.length; i++) {
-            if (large == null) {
-                json.writeNumberField(keys[i], small[i]);
-            } else {
-                json.writeNumberField(keys[i], large[i]);
-            }
-        }
-        json.writeEndObject();
-    }
-
-    @Override
-    public void serializeWithType(
-            JsonGenerator json,
-            SerializerProvider provider,
-            com.fasterxml.jackson.databind.jsontype.TypeSerializer unused)
-            throws IOException {
-        serialize(json, provider);
     }
 
     @Override

@@ -20,6 +20,9 @@ final class Pace {
     static final Duration SOON = Duration.ofMillis(20);
     static final Duration AT_THE_LATEST = Duration.ofMillis(700);
 
+    /** True where the operator has chosen a commit interval, which then decides alone. */
+    static final String FIXED_CONFIG = "podledger.commit.fixed";
+
     private static final ThreadLocal<Boolean> BEHIND = ThreadLocal.withInitial(() -> false);
 
     /** A processor cannot ask for its lag, but a poll that comes back full tells of one. Both are on the same thread. */
@@ -41,16 +44,18 @@ final class Pace {
     }
 
     private final ProcessorContext<?, ?> context;
+    private final boolean fixed;
 
     /** Only while something waits: a task that has been punctuated commits, also if it is idle. */
     private @Nullable Cancellable timer;
 
     Pace(ProcessorContext<?, ?> context) {
         this.context = context;
+        this.fixed = Boolean.TRUE.equals(context.appConfigs().get(FIXED_CONFIG));
     }
 
     void worked() {
-        if (timer == null) {
+        if (timer == null && !fixed) {
             timer = context.schedule(SOON, PunctuationType.WALL_CLOCK_TIME, now -> {
                 if (!BEHIND.get()) {
                     context.commit();

@@ -56,6 +56,7 @@ public record StreamsSettings(
         config.put(StoreTuning.BYTES_CONFIG, storeMemoryBytes);
         config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, Pace.AT_THE_LATEST.toMillis());
         config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
+        config.put(Pace.FIXED_CONFIG, client.containsKey(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG));
         config.put(StreamsConfig.POLL_MS_CONFIG, Pace.SOON.toMillis());
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), Pace.POLL_RECORDS);
         config.put(

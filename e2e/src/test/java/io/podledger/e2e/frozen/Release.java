@@ -37,6 +37,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** What one release wrote, as it is kept under {@code src/test/resources/frozen}. */
 record Release(Path folder) {
@@ -46,7 +47,7 @@ record Release(Path folder) {
     static final String SAMPLES = "aggregate-samples-changelog";
 
     /** One line of a topic's file. A changelog's value is in Base64. */
-    record Line(int partition, String key, String value) {
+    record Line(int partition, String key, @Nullable String value) {
         byte[] bytes() {
             return value == null ? null : value.getBytes(UTF_8);
         }
