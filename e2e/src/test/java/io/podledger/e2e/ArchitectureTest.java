@@ -31,7 +31,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             model            | org.yaml.snakeyaml
-            ingest           | io.fabric8 org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
+            ingest           | io.fabric8 tools.jackson org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
             aggregate        | org.rocksdb org.apache.kafka.streams org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
             aggregate.ledger | io.podledger.aggregate.store
             aggregate.store  | java

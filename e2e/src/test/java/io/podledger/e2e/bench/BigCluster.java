@@ -40,7 +40,7 @@ final class BigCluster {
     private final IntUnaryOperator namespaceOf;
     private int live;
 
-    BigCluster(ControlPlane plane, int namespaces, IntUnaryOperator namespaceOf, int pods) {
+    BigCluster(ControlPlane plane, int namespaces, IntUnaryOperator namespaceOf, int pods, boolean bare) {
         this.plane = plane;
         this.namespaces = namespaces;
         this.namespaceOf = namespaceOf;
@@ -53,9 +53,16 @@ final class BigCluster {
                 "pod/pod-name",
                 "--patch-file",
                 "src/test/resources/executor.yaml");
-        String pod = template("/api/v1/namespaces/default/pods/pod-name");
+        ObjectNode template = template("/api/v1/namespaces/default/pods/pod-name");
+        if (bare) {
+            template.withObject("/metadata").remove("managedFields");
+            template.withObject("/spec").remove("volumes");
+            template.withObject("/spec/containers/0").retain("name", "image", "resources");
+            template.withObject("/status").retain("phase", "qosClass");
+        }
+        String pod = template.toString();
         plane.kubectl("delete", "pod/pod-name", "--force");
-        String namespace = template("/api/v1/namespaces/default");
+        String namespace = template("/api/v1/namespaces/default").toString();
         plane.stopControllers();
         plane.stopApiServer();
         store(
@@ -81,10 +88,10 @@ final class BigCluster {
                 plane.withInput("", "get", "pods", "--namespace", "ns-1").out().contains("pod-"));
     }
 
-    private String template(String path) {
+    private ObjectNode template(String path) {
         var object = (ObjectNode) Json.read(plane.kubectl("get", "--raw", path).getBytes(UTF_8), JsonNode.class);
         object.withObject("/metadata").put("uid", "object-uid").remove("resourceVersion");
-        return object.toString();
+        return object;
     }
 
     private void store(int count, IntFunction<String> key, IntFunction<String> value) {

@@ -36,7 +36,8 @@ class ClusterBenchmark {
     @Test
     void besideTheQuotaController() throws Exception {
         try (var plane = ControlPlane.own(2000)) {
-            var cluster = new BigCluster(plane, NAMESPACES, index -> index % NAMESPACES, NAMESPACES * PODS_EACH);
+            // Bare pods, so that two cores can take the writes as well as all that follows from them.
+            var cluster = new BigCluster(plane, NAMESPACES, index -> index % NAMESPACES, NAMESPACES * PODS_EACH, true);
             cluster.addQuotas();
             try (Product serve = serve("latency.");
                     Product ingest = ingest("latency.", plane);
@@ -100,8 +101,8 @@ class ClusterBenchmark {
     @Test
     void fullSync() throws Exception {
         try (var plane = ControlPlane.own(20)) {
-            var cluster =
-                    new BigCluster(plane, 10_000, index -> index < 12_000 ? 0 : 1 + index / PODS_EACH % 9999, 150_000);
+            var cluster = new BigCluster(
+                    plane, 10_000, index -> index < 12_000 ? 0 : 1 + index / PODS_EACH % 9999, 150_000, false);
             plane.stopControllers();
             results.note("the API server's list of 150,000 pods alone, ms", Results.millis(cluster::download));
             for (int run = 0; run < Results.RUNS; run++) {

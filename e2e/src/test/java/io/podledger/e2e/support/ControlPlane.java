@@ -31,6 +31,8 @@ public final class ControlPlane implements AutoCloseable {
         script("start", String.valueOf(port));
         Config config = Config.fromKubeconfig(kubeconfig().toFile());
         config.setRequestRetryBackoffLimit(3);
+        // One HTTP/2 connection takes only so many requests at once.
+        config.setHttp2Disable(true);
         client = new KubernetesClientBuilder().withConfig(config).build();
         installCrds();
     }

@@ -65,7 +65,7 @@ final class ApiServer implements AutoCloseable {
         config.setMaxConcurrentRequestsPerHost(1024);
         // One dead HTTP/2 connection would take every later request down with it.
         config.setHttp2Disable(true);
-        var serialization = new KubernetesSerialization();
+        KubernetesSerialization serialization = RawResources.serialization();
         // Untyped, so that a field of the wrong type flags one object instead of stopping its informer.
         Kind.ALL.forEach(kind -> serialization.registerKubernetesResource(
                 apiVersion(kind), kind.groupKind().kind(), GenericKubernetesResource.class));

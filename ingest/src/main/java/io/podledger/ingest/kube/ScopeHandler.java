@@ -1,10 +1,8 @@
 package io.podledger.ingest.kube;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.podledger.ingest.Scope;
-import io.podledger.model.Json;
 import io.podledger.model.Names;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
@@ -85,11 +83,9 @@ final class ScopeHandler implements ResourceEventHandler<GenericKubernetesResour
 
     private KubeObject read(GenericKubernetesResource resource) {
         var metadata = resource.getMetadata();
-        metadata.setManagedFields(null);
+
         try {
-            ObjectNode json = Json.MAPPER.valueToTree(resource.getAdditionalProperties());
-            json.set("metadata", Json.MAPPER.valueToTree(metadata));
-            return kind.read(json, "default");
+            return kind.read(RawResources.treeOf(resource), "default");
         } catch (RuntimeException e) {
             // fabric8 would log this and drop the event, and the object would be taken for deleted.
             LOG.warn(
