@@ -11,8 +11,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,10 +75,12 @@ public record Report(
             @Nullable String uid,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unattributed) {
         static final Comparator<Owner> ORDER = Comparator.comparing(Owner::unattributed)
-                .thenComparing(owner -> Stream.of(
-                                owner.cluster, owner.namespace, owner.team, owner.application(), owner.pod, owner.uid)
-                        .map(String::valueOf)
-                        .collect(Collectors.joining("\0")));
+                .thenComparing(owner -> String.valueOf(owner.cluster))
+                .thenComparing(owner -> String.valueOf(owner.namespace))
+                .thenComparing(owner -> String.valueOf(owner.team))
+                .thenComparing(owner -> String.valueOf(owner.application()))
+                .thenComparing(owner -> String.valueOf(owner.pod))
+                .thenComparing(owner -> String.valueOf(owner.uid));
 
         static Owner of(String cluster, @Nullable String namespace, boolean unattributed) {
             return new Owner(cluster, namespace, null, null, null, null, null, null, unattributed);

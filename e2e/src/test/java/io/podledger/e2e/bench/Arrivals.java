@@ -1,7 +1,5 @@
 package io.podledger.e2e.bench;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
@@ -83,11 +81,8 @@ final class Arrivals implements AutoCloseable {
         }
     }
 
-    void awaitAll(int namespaces, int pods) {
-        Log.PATIENTLY
-                .failFast(() -> assertThat(reader).isNotDone())
-                .untilAsserted(() -> assertThat(List.of(quotas.having(pods), records.having(pods)))
-                        .containsOnly((long) namespaces));
+    void awaitAll(Counts counts, int namespaces, int pods) {
+        Log.PATIENTLY.failFast(reader::isDone).until(() -> counts.having(pods) == namespaces);
     }
 
     @Override

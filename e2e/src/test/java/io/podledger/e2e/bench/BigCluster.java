@@ -1,10 +1,10 @@
 package io.podledger.e2e.bench;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Product;
 import io.podledger.model.Json;
@@ -16,7 +16,9 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +34,10 @@ import java.util.stream.IntStream;
 final class BigCluster {
     private static final int PER_TRANSACTION = 100;
     private static final int MILLICPU = 2000;
+
+    /** The tag and the length before the namespace in an ObjectMeta. */
+    private static final String NAMESPACE_FIELD = "\032\007";
+
     private static final HttpClient ETCD =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -40,7 +46,7 @@ final class BigCluster {
     private final IntUnaryOperator namespaceOf;
     private int live;
 
-    BigCluster(ControlPlane plane, int namespaces, IntUnaryOperator namespaceOf, int pods, boolean bare) {
+    BigCluster(ControlPlane plane, int namespaces, IntUnaryOperator namespaceOf, int pods) {
         this.plane = plane;
         this.namespaces = namespaces;
         this.namespaceOf = namespaceOf;
@@ -53,45 +59,64 @@ final class BigCluster {
                 "pod/pod-name",
                 "--patch-file",
                 "src/test/resources/executor.yaml");
-        ObjectNode template = template("/api/v1/namespaces/default/pods/pod-name");
-        if (bare) {
-            template.withObject("/metadata").remove("managedFields");
-            template.withObject("/spec").remove("volumes");
-            template.withObject("/spec/containers/0").retain("name", "image", "resources");
-            template.withObject("/status").retain("phase", "qosClass");
-        }
-        String pod = template.toString();
+        String pod = template("pods/default/pod-name", "/api/v1/namespaces/default/pods/pod-name");
         plane.kubectl("delete", "pod/pod-name", "--force");
-        String namespace = template("/api/v1/namespaces/default").toString();
+        String namespace = template("namespaces/default", "/api/v1/namespaces/default");
         plane.stopControllers();
         plane.stopApiServer();
         store(
                 namespaces,
-                index -> "namespaces/ns-" + index,
-                index -> namespace.replace("\"default\"", "\"ns-" + index + "\""));
+                index -> "namespaces/" + namespace(index),
+                index -> namespace.replace("default", namespace(index)));
         store(
                 pods,
-                index -> "pods/ns-" + namespaceOf.applyAsInt(index) + "/pod-" + index,
-                index -> pod.replace(
-                                "\"namespace\":\"default\"",
-                                "\"namespace\":\"ns-" + namespaceOf.applyAsInt(index) + "\"")
-                        .replace("pod-name", "pod-" + index)
-                        .replace(
-                                "application-name",
-                                "etl-"
-                                        + (namespaceOf.applyAsInt(index) == 0
-                                                ? index / 15
-                                                : -namespaceOf.applyAsInt(index))));
+                index -> "pods/" + namespaceOfPod(index) + "/" + pod(index),
+                index -> pod.replace(NAMESPACE_FIELD + "default", NAMESPACE_FIELD + namespaceOfPod(index))
+                        .replace("pod-name", pod(index))
+                        .replace("application-name", application(index)));
         // It then fills its cache in one go, as it does after any restart.
         plane.startApiServer();
-        Log.PATIENTLY.until(() ->
-                plane.withInput("", "get", "pods", "--namespace", "ns-1").out().contains("pod-"));
+        Log.PATIENTLY.until(() -> plane.withInput("", "get", "pods", "--namespace", namespace(1))
+                .out()
+                .contains("Running"));
     }
 
-    private ObjectNode template(String path) {
-        var object = (ObjectNode) Json.read(plane.kubectl("get", "--raw", path).getBytes(UTF_8), JsonNode.class);
-        object.withObject("/metadata").put("uid", "object-uid").remove("resourceVersion");
-        return object;
+    // Each name is as long as the one that it replaces, so that the protobuf's lengths stay right.
+    static String namespace(int index) {
+        return String.format(Locale.ROOT, "ns-%04d", index);
+    }
+
+    private static String pod(int index) {
+        return String.format(Locale.ROOT, "p%07d", index);
+    }
+
+    private String application(int pod) {
+        int namespace = namespaceOf.applyAsInt(pod);
+        return String.format(Locale.ROOT, "etl-%012d", namespace == 0 ? pod / Workload.PODS_EACH : -namespace);
+    }
+
+    private String namespaceOfPod(int pod) {
+        return namespace(namespaceOf.applyAsInt(pod));
+    }
+
+    /** An object as the API server stored it, with a character for each byte. */
+    private String template(String key, String path) {
+        String uid = Json.read(plane.kubectl("get", "--raw", path).getBytes(UTF_8), JsonNode.class)
+                .at("/metadata/uid")
+                .asText();
+        JsonNode found = etcd("range", Map.of("key", ("/registry/" + key).getBytes(UTF_8)))
+                .json();
+        return new String(Base64.getDecoder().decode(found.at("/kvs/0/value").asText()), ISO_8859_1)
+                .replace(uid, "object-uid");
+    }
+
+    private Product.Reply etcd(String call, Object request) {
+        Product.Reply reply = Product.send(
+                ETCD,
+                HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + (plane.port() + 1) + "/v3/kv/" + call))
+                        .POST(HttpRequest.BodyPublishers.ofByteArray(Json.write(request))));
+        assertThat(reply.status()).as(reply.body()).isEqualTo(200);
+        return reply;
     }
 
     private void store(int count, IntFunction<String> key, IntFunction<String> value) {
@@ -111,13 +136,9 @@ final class BigCluster {
                                                                     UUID.nameUUIDFromBytes(key.apply(index)
                                                                                     .getBytes(UTF_8))
                                                                             .toString())
-                                                            .getBytes(UTF_8))))
+                                                            .getBytes(ISO_8859_1))))
                             .toList();
-                    Product.Reply reply = Product.send(
-                            ETCD,
-                            HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + (plane.port() + 1) + "/v3/kv/txn"))
-                                    .POST(HttpRequest.BodyPublishers.ofByteArray(Json.write(Map.of("success", puts)))));
-                    assertThat(reply.status()).as(reply.body()).isEqualTo(200);
+                    etcd("txn", Map.of("success", puts));
                 });
     }
 
@@ -126,8 +147,8 @@ final class BigCluster {
                         IntStream.range(0, namespaces)
                                 .mapToObj(
                                         index ->
-                                                "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: compute, namespace: ns-"
-                                                        + index
+                                                "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: compute, namespace: "
+                                                        + namespace(index)
                                                         + "}\nspec: {hard: {pods: 100, requests.cpu: 200, requests.memory: 1Ti}}\n")
                                 .collect(Collectors.joining("---\n")),
                         "create",
@@ -141,8 +162,8 @@ final class BigCluster {
         var http = plane.client().getHttpClient();
         return http.sendAsync(
                         http.newHttpRequestBuilder()
-                                .uri(plane.client().getMasterUrl() + "api/v1/namespaces/ns-"
-                                        + namespaceOf.applyAsInt(pod) + "/pods/pod-" + pod + "/status")
+                                .uri(plane.client().getMasterUrl() + "api/v1/namespaces/" + namespaceOfPod(pod)
+                                        + "/pods/" + pod(pod) + "/status")
                                 .patch("application/merge-patch+json", "{\"status\":{\"phase\":\"Succeeded\"}}")
                                 .build(),
                         String.class)

@@ -9,7 +9,7 @@ import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Locale;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,8 +36,7 @@ class ClusterBenchmark {
     @Test
     void besideTheQuotaController() throws Exception {
         try (var plane = ControlPlane.own(2000)) {
-            // Bare pods, so that two cores can take the writes as well as all that follows from them.
-            var cluster = new BigCluster(plane, NAMESPACES, index -> index % NAMESPACES, NAMESPACES * PODS_EACH, true);
+            var cluster = new BigCluster(plane, NAMESPACES, index -> index % NAMESPACES, NAMESPACES * PODS_EACH);
             cluster.addQuotas();
             try (Product serve = serve("latency.");
                     Product ingest = ingest("latency.", plane);
@@ -58,51 +57,63 @@ class ClusterBenchmark {
                             Results.millis(
                                     () -> assertThat(Log.millicpuOf(serve)).isEqualTo(cluster.millicpu())));
                 }
+                var ours = new Side("podledger", witness.records);
                 int left = PODS_EACH;
-                for (int run = -5; run < Results.RUNS; run++) {
-                    round(run, "with no rate limit", cluster, witness, --left);
+                plane.stopControllers();
+                // Each round ends a pod in every namespace. All that can be spared go to warming three JVMs.
+for (int run = 1 + 2 * Results.RUNS - PODS_EACH; run < 0; run++) {
+                    round(run, List.of(ours), cluster, witness, --left);
                 }
+                // Without its limit it catches up sooner.
+                plane.restartControllers(2000);
+                witness.awaitAll(witness.quotas, NAMESPACES, left);
                 plane.restartControllers(20);
+                var limited = new Side("the controller with its default rate limit", witness.quotas);
                 for (int run = 0; run < Results.RUNS; run++) {
-                    round(run, "with its default rate limit", cluster, witness, --left);
+                    round(run, List.of(ours, limited), cluster, witness, --left);
                 }
                 cluster.awaitTotal(serve);
                 assertThat(ingest.log()).doesNotContain("broke off");
+
+                // Two cores cannot carry both at full speed, so this baseline gets them to itself.
+                ingest.stop();
+                serve.stop();
+                plane.restartControllers(2000);
+                var unlimited = new Side("the controller with no rate limit", witness.quotas);
+                for (int run = -1; run < Results.RUNS; run++) {
+                    round(run, List.of(unlimited), cluster, witness, --left);
+                }
             }
         }
     }
 
+    private record Side(String name, Arrivals.Counts counts) {}
+
     /** Ends one pod in every namespace, and times each from just before its write. */
-    private void round(int run, String controller, BigCluster cluster, Arrivals witness, int left) {
-        witness.awaitAll(NAMESPACES, left + 1);
+    private void round(int run, List<Side> sides, BigCluster cluster, Arrivals witness, int left) {
+        sides.forEach(side -> witness.awaitAll(side.counts, NAMESPACES, left + 1));
         var written = new ConcurrentHashMap<String, Long>();
         var writes = new ConcurrentLinkedQueue<CompletableFuture<?>>();
         try (var flow = new Flow(NAMESPACES, CHANGES_A_SECOND, index -> {
-            written.put("ns-" + index, System.nanoTime());
+            written.put(BigCluster.namespace(index), System.nanoTime());
             writes.add(cluster.end(left * NAMESPACES + index));
         })) {
             flow.await();
         }
         writes.forEach(CompletableFuture::join);
-        witness.awaitAll(NAMESPACES, left);
-        for (double share : new double[] {0.5, 0.99}) {
-            String at = String.format(Locale.ROOT, ", p%.0f ms", share * 100);
-            results.note(
-                    run,
-                    "the controller " + controller + at,
-                    Results.percentile(witness.quotas.millisSince(written), share));
-            results.note(
-                    run,
-                    "podledger, beside the controller " + controller + at,
-                    Results.percentile(witness.records.millisSince(written), share));
+        for (Side side : sides) {
+            witness.awaitAll(side.counts, NAMESPACES, left);
+            List<Double> millis = side.counts.millisSince(written);
+            results.note(run, side.name + ", p50 ms", Results.percentile(millis, 0.5));
+            results.note(run, side.name + ", p99 ms", Results.percentile(millis, 0.99));
         }
     }
 
     @Test
     void fullSync() throws Exception {
         try (var plane = ControlPlane.own(20)) {
-            var cluster = new BigCluster(
-                    plane, 10_000, index -> index < 12_000 ? 0 : 1 + index / PODS_EACH % 9999, 150_000, false);
+            var cluster =
+                    new BigCluster(plane, 10_000, index -> index < 12_000 ? 0 : 1 + index / PODS_EACH % 9999, 150_000);
             plane.stopControllers();
             results.note("the API server's list of 150,000 pods alone, ms", Results.millis(cluster::download));
             for (int run = 0; run < Results.RUNS; run++) {
@@ -153,6 +164,6 @@ class ClusterBenchmark {
 
     private static Product ingest(String prefix, ControlPlane plane) {
         return Product.launch(Product.installed(
-                "-Xmx256m", "ingest --listen :0 --kubeconfig " + plane.kubeconfig() + " " + TestKafka.flags(prefix)));
+                "-Xmx256m " + System.getProperty("ingest", ""), "ingest --listen :0 --kubeconfig " + plane.kubeconfig() + " " + TestKafka.flags(prefix)));
     }
 }

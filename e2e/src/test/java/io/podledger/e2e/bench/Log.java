@@ -180,15 +180,13 @@ final class Log implements AutoCloseable {
         return sum;
     }
 
-    /** With the options that the script gives podledger's own JVM for such work. */
+    /** With the options that the script gives the JVM of {@code podledger replay}, and so with all that serve gets. */
     static List<String> baseline(String... arguments) {
-        String options = Pattern.compile("busy='(.*)'")
-                .matcher(Shell.run("", List.of("cat", "../cli/src/dist/bin/podledger"))
-                        .output())
-                .results()
-                .findFirst()
-                .orElseThrow()
-                .group(1);
+        Path home = Shell.directory("echo");
+        String options = Shell.run("", List.of("sh", "-c",
+                        "mkdir $0/bin && ln -s /bin/echo $0/bin/java && JAVA_HOME=$0 ../cli/src/dist/bin/podledger replay", home.toString()))
+                .output()
+                .replaceFirst("(?s) -jar .*", "");
         return Stream.of(
                         Stream.of(Product.tool("java"), "-Xmx2g"),
                         Stream.of(options.split(" ", -1)),
