@@ -321,5 +321,15 @@
         </plugins>
       </build>
     </profile>
+    <!-- The benchmarks in place of the tests. Their JVM runs the broker, so it gets the optimising compiler. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <test>none</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <it.test>*Benchmark</it.test>
+        <argLine>-Xmx3g -XX:+UseParallelGC -XX:FreqInlineSize=100 -XX:InlineSmallCode=1000</argLine>
+      </properties>
+    </profile>
   </profiles>
 </project>

@@ -61,7 +61,7 @@ class ClusterBenchmark {
                 int left = PODS_EACH;
                 plane.stopControllers();
                 // Each round ends a pod in every namespace. All that can be spared go to warming three JVMs.
-for (int run = 1 + 2 * Results.RUNS - PODS_EACH; run < 0; run++) {
+                for (int run = 1 + 2 * Results.RUNS - PODS_EACH; run < 0; run++) {
                     round(run, List.of(ours), cluster, witness, --left);
                 }
                 // Without its limit it catches up sooner.
@@ -164,6 +164,7 @@ for (int run = 1 + 2 * Results.RUNS - PODS_EACH; run < 0; run++) {
 
     private static Product ingest(String prefix, ControlPlane plane) {
         return Product.launch(Product.installed(
-                "-Xmx256m " + System.getProperty("ingest", ""), "ingest --listen :0 --kubeconfig " + plane.kubeconfig() + " " + TestKafka.flags(prefix)));
+                "-Xmx256m " + System.getProperty("ingest", ""),
+                "ingest --listen :0 --kubeconfig " + plane.kubeconfig() + " " + TestKafka.flags(prefix)));
     }
 }

@@ -25,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -183,8 +182,13 @@ final class Log implements AutoCloseable {
     /** With the options that the script gives the JVM of {@code podledger replay}, and so with all that serve gets. */
     static List<String> baseline(String... arguments) {
         Path home = Shell.directory("echo");
-        String options = Shell.run("", List.of("sh", "-c",
-                        "mkdir $0/bin && ln -s /bin/echo $0/bin/java && JAVA_HOME=$0 ../cli/src/dist/bin/podledger replay", home.toString()))
+        String options = Shell.run(
+                        "",
+                        List.of(
+                                "sh",
+                                "-c",
+                                "mkdir $0/bin && ln -s /bin/echo $0/bin/java && JAVA_HOME=$0 ../cli/src/dist/bin/podledger replay",
+                                home.toString()))
                 .output()
                 .replaceFirst("(?s) -jar .*", "");
         return Stream.of(
