@@ -328,6 +328,7 @@
         <test>none</test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <it.test>*Benchmark</it.test>
+        <reuseForks>false</reuseForks>
         <argLine>-Xmx3g -XX:+UseParallelGC -XX:FreqInlineSize=100 -XX:InlineSmallCode=1000</argLine>
       </properties>
     </profile>

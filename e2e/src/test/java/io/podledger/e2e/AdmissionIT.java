@@ -17,6 +17,7 @@ import io.podledger.e2e.support.Mixes;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.Amount;
 import io.podledger.model.Json;
 import java.math.BigInteger;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The real API server and quota controller are the oracle for fit and for the quota sums. */
+@UsesControlPlane
 class AdmissionIT {
     private static final int MIXES = Integer.getInteger("mixes", 220);
 

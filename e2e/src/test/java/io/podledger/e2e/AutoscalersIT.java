@@ -5,15 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.MostlyWaits;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.UsesControlPlane;
 import java.time.Instant;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
 
 /** From the metrics API, through the recommender, and back to a VPA. */
+@UsesControlPlane
+@MostlyWaits
 class AutoscalersIT {
     private static final String VPA = """
             {apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscaler, metadata: {name: %s},

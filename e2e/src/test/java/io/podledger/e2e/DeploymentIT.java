@@ -10,6 +10,7 @@ import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.UsesControlPlane;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What can be checked of the deployment files with no container engine. */
+@UsesControlPlane
 class DeploymentIT {
     private static final String VALUES = "cluster=c,kafka.bootstrapServer=k:9092,access.noAuth=true";
 

@@ -14,6 +14,7 @@ import io.podledger.e2e.support.SecuredKafka;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.Amount;
 import io.podledger.model.Json;
 import io.podledger.model.read.Kind;
@@ -44,6 +45,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The chart's own command lines and accounts, with SASL_SSL, ACLs, HTTPS and tokens, on two instances. */
+@UsesControlPlane
 class SecuredIT {
     private static final String ALL = "a-token-for-everything";
     private static final String CONFINED = "a-token-for-one-namespace";

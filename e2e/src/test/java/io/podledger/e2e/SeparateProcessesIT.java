@@ -6,10 +6,12 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.MostlyWaits;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.UsesControlPlane;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +31,8 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 
 /** {@code ingest} and {@code serve} apart, on a broker that is not theirs. */
+@UsesControlPlane
+@MostlyWaits
 class SeparateProcessesIT {
     @Test
     void shouldHandOverBetweenIngestersWithoutLosingAChange() {

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.MostlyWaits;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.e2e.support.Wire;
 import io.podledger.model.GroupKind;
 import java.io.IOException;
@@ -17,6 +19,8 @@ import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 /** What goes wrong between ingest and a real API server. */
+@UsesControlPlane
+@MostlyWaits
 class WatchFaultsIT {
     private final ControlPlane plane = ControlPlane.get();
 

@@ -117,7 +117,7 @@ class LedgerBenchmark {
 
     private void queries(Log log, Product serve) throws Exception {
         try (Product constant = Product.launch(Log.baseline("constant")).awaitReady()) {
-            for (int run = -3; run < Results.RUNS; run++) {
+            for (int run = -8; run < Results.RUNS; run++) {
                 results.note(
                         run,
                         "constant, requests/s",

@@ -220,10 +220,13 @@ final class Log implements AutoCloseable {
                 .sum();
     }
 
+    /** The broker would go on compacting its topics, and take a core from the next benchmark. */
     @Override
     public void close() {
-        producer.close();
-        admin.close();
+        try (admin) {
+            producer.close();
+            deleteTopics(prefix);
+        }
     }
 
     private void forget(String group) throws Exception {
@@ -234,10 +237,17 @@ final class Log implements AutoCloseable {
                     .untilAsserted(() ->
                             admin.deleteConsumerGroups(List.of(group)).all().get());
         }
-        admin.deleteTopics(admin.listTopics().names().get().stream()
-                        .filter(name -> name.startsWith(group + "-"))
-                        .toList())
+        deleteTopics(group + "-");
+    }
+
+    private void deleteTopics(String start) {
+        List<String> names = admin.listTopics().names().toCompletionStage().toCompletableFuture().join().stream()
+                .filter(name -> name.startsWith(start))
+                .toList();
+        admin.deleteTopics(names)
                 .all()
-                .get();
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
     }
 }

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
@@ -25,6 +26,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** A seeded run of faults under churn. docs/testing.md has the command for a long one. */
+@UsesControlPlane
 class FaultsIT {
     private static final int FAULTS = Integer.getInteger("faults", 3);
     private static final long SEED = Long.getLong("seed", 1);
