@@ -10,9 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** The README's commands as they are written, run from the unpacked archive in a directory of its own. */
+@Order(Integer.MAX_VALUE) // Its start has no class archive, and is too heavy to share the cores with the first ones.
 class QuickStartIT {
     private static final String LAUNCHER = "./podledger ";
 
