@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.Failure;
+import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Problem;
 import io.podledger.model.ProblemException;
@@ -16,10 +17,13 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
+import java.text.Normalizer;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.reader.ReaderException;
@@ -165,7 +169,29 @@ public final class Manifests {
             throw failure("line " + Math.max(line, Placed.lineOf(json, ""))
                     + ": this is not a Kubernetes object: it needs apiVersion and kind");
         }
-        Kind.of(json).ifPresent(known -> each.accept(new Entry(read(known, json), deleted, json, source)));
+        Kind.of(json)
+                .ifPresentOrElse(
+                        known -> each.accept(new Entry(read(known, json), deleted, json, source)),
+                        () -> refuseASlip(json));
+    }
+
+    /** To pass over one of our own kinds that is misspelt, or lacks its group, would give a false zero. */
+    private void refuseASlip(JsonNode json) {
+        GroupKind stated = GroupKind.ofApiVersion(
+                json.path("apiVersion").asText(), json.path("kind").asText());
+        String letters =
+                Normalizer.normalize(stated.kind(), Normalizer.Form.NFKC).replaceAll("[^A-Za-z]", "");
+        Optional<GroupKind> meant = Stream.concat(
+                        Kind.ALL.stream().map(Kind::groupKind),
+                        Stream.of(GroupKind.parse("List")).filter(list -> json.has("items")))
+                .filter(kind -> kind.kind().equalsIgnoreCase(letters))
+                .filter(kind -> stated.group().isEmpty() || stated.group().equals(kind.group()))
+                .findFirst();
+        if (meant.isPresent()) {
+            String group = meant.get().group();
+            throw failure("line " + Placed.lineOf(json, "kind") + ": there is no such kind: write "
+                    + meant.get().kind() + (group.isEmpty() ? "" : ", with an apiVersion in " + group));
+        }
     }
 
     private KubeObject read(Kind kind, JsonNode json) {

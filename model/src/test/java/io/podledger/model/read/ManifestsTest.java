@@ -136,6 +136,11 @@ class ManifestsTest {
                 Arguments.of("# A comment\nhunter2", "line 2: this is not a Kubernetes object"),
                 Arguments.of(
                         "apiVersion: v1\nkind: Pod\nmetadata:\n  labels: {}", "line 3: Pod: metadata.name: is missing"),
+                Arguments.of("apiVersion: v1\nkind: pod", "line 2: there is no such kind: write Pod"),
+                Arguments.of("apiVersion: v1\nitems: []\nkind: ' List.'", "line 3: there is no such kind: write List"),
+                Arguments.of(
+                        "apiVersion: batch/v1\nkind: \uff2a\uff4f\uff42", "line 2: there is no such kind: write Job"),
+                Arguments.of("apiVersion: v1\nkind: Deployment", "write Deployment, with an apiVersion in apps"),
                 Arguments.of(YAML + YAML, "line 12: a second kind in one document"),
                 Arguments.of("a:\n\u00a0\u00a0b: hunter2", "line 2: it is indented with no-break spaces"),
                 Arguments.of("a: 1\nb: {{ hunter2 }}", "line 2: a key is not text"),
