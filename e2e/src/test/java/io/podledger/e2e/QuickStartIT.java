@@ -95,6 +95,17 @@ class QuickStartIT {
             JAVA_OPTS=-XX:+UseG1GC ./podledger --version""")).output()).matches("--group-by\npodledger \\d+\\.\\d+\\.\\d+\n");
     }
 
+    @Test
+    void shouldRunUnderFlightRecorderWithAClassArchive() {
+        Path recording = Shell.directory("recording").resolve("demo.jfr");
+        try (var demo = Product.launch(
+                        Product.installed("-XX:StartFlightRecording=filename=" + recording, "up --demo --listen :0"))
+                .awaitReady()) {
+            demo.stop();
+        }
+        assertThat(recording).isNotEmptyFile();
+    }
+
     private static List<String> shell(String script) {
         return List.of(
                 "env",

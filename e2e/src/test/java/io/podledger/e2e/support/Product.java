@@ -125,12 +125,18 @@ public final class Product implements AutoCloseable {
         if (!classesRecorded) {
             classesRecorded = true;
             try (var demo = new Product(
-                            command("-XX:DumpLoadedClassList=" + archive + ".list", "up --demo --listen 127.0.0.1:0"))
+                            command("-XX:DumpLoadedClassList=" + archive + ".all", "up --demo --listen 127.0.0.1:0"))
                     .awaitReady()) {
                 demo.request("/v1/namespaces");
                 demo.stop();
             }
-            Shell.run("", List.of("sed", "-i.all", "/^@lambda-proxy.*picocli/d", archive + ".list"))
+            Shell.run(
+                            "",
+                            List.of(
+                                    "sh",
+                                    "-c",
+                                    "grep -v -f ../cli/unarchivable \"$0.all\" > \"$0.list\"",
+                                    archive.toString()))
                     .output();
             Shell.run(
                             "",
