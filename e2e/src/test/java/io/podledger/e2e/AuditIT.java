@@ -24,7 +24,6 @@ import io.podledger.model.read.Kind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +78,7 @@ class AuditIT {
                             .exit())
                     .isEqualTo(3);
 
-            Collection<GroupListing> groups = admin.listGroups().all().get();
+            List<String> groups = groups();
             String question =
                     " --since 2026-03-01 --until 2026-03-01T05:00Z --step hour --zone Europe/Berlin --group-by application -o json ";
             String replayed = run("replay" + question).output();
@@ -102,9 +101,7 @@ class AuditIT {
             assertThat(Product.run("replay --at 2026-03-01T03:12Z -n etl --pods --archive " + archive)
                             .output())
                     .containsPattern("a +uid-a +Pod +a +1");
-            assertThat(admin.listGroups().all().get())
-                    .extracting(GroupListing::groupId)
-                    .isSubsetOf(groups.stream().map(GroupListing::groupId).toList());
+            assertThat(groups()).contains(StreamsSettings.group(prefix)).isSubsetOf(groups);
         }
     }
 
@@ -225,6 +222,14 @@ class AuditIT {
             assertThat(first.get("items")).isNotEmpty();
             assertThat(serve.get("/v1/report?since=30d").get("total")).isEqualTo(first.get("total"));
         }
+    }
+
+    /** All on the broker, but for those of the instances that other tests start meanwhile, under other prefixes. */
+    private List<String> groups() throws Exception {
+        return admin.listGroups().all().get().stream()
+                .map(GroupListing::groupId)
+                .filter(id -> id.startsWith(prefix) || !id.endsWith(StreamsSettings.group(".")))
+                .toList();
     }
 
     private void open(String topicPrefix) {
