@@ -30,7 +30,8 @@
     <build.folder>target</build.folder>
     <!-- Tests are over before the optimising compiler would pay, and it takes a core from the processes that they start. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+    <!-- A deprecated front must not be inlined into its callers: what it calls is internal. -->
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:InlineMeSuggester:OFF</errorprone>
   </properties>
 
   <dependencyManagement>

@@ -2,6 +2,7 @@ package io.podledger.api;
 
 import io.podledger.model.Failure;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.quota.Candidate;
 import io.podledger.model.read.Manifests;
 import java.util.List;
@@ -17,7 +18,7 @@ public final class FitRequest {
                 .toList();
         if (candidates.size() != 1) {
             throw Failure.badInput(
-                    source + " must hold exactly one " + Candidate.KINDS + ", and holds " + candidates.size());
+                    source + " must hold exactly one " + Kinds.submittable() + ", and holds " + candidates.size());
         }
         KubeObject object = candidates.get(0).object();
         if (object.problem() != null) {

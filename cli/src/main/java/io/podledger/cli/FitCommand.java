@@ -7,7 +7,6 @@ import io.podledger.api.FitRequest;
 import io.podledger.cli.render.FitText;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
-import io.podledger.model.quota.Candidate;
 import io.podledger.model.read.Manifests;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +22,7 @@ final class FitCommand extends QueryCommand {
             names = {"-f", "--filename"},
             paramLabel = "FILE",
             required = true,
-            description = "A " + Candidate.KINDS + "; - is standard input.")
+            description = "The manifest of a job, a schedule, a workload or a pod; - is standard input.")
     private String file = "";
 
     FitCommand(Console console) {

@@ -9,6 +9,7 @@ import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.kind.spark.SparkFamily;
 import io.podledger.model.read.Manifests;
 import io.podledger.model.rules.PodCharge;
 import io.podledger.model.rules.SparkSize;
@@ -99,7 +100,7 @@ final class SizeCommand implements Callable<Integer> {
     private static Optional<Item> size(Manifests.Entry entry) {
         KubeObject object = entry.object();
         try {
-            return SparkSize.of(object).map(size -> sized(object, size));
+            return SparkFamily.sizeOf(object).map(size -> sized(object, size));
         } catch (ProblemException e) {
             return Optional.of(new Refused(
                     object.meta().namespace(),

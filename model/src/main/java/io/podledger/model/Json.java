@@ -10,15 +10,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
-import io.podledger.model.event.Event;
-import io.podledger.model.facts.Facts;
-import io.podledger.model.sample.Sampling;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
-import java.util.stream.Stream;
 
 /** The one JSON dialect: record components only, RFC 3339 times, lower-case enums, nulls left out. */
 public final class Json {
@@ -26,9 +20,6 @@ public final class Json {
             .addModule(new JavaTimeModule())
             .addModule(Instants.module())
             .annotationIntrospector(new RecordIntrospector())
-            .registerSubtypes(subtypesOf(Facts.class))
-            .registerSubtypes(subtypesOf(Event.class))
-            .registerSubtypes(subtypesOf(Sampling.class))
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
             .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
@@ -62,11 +53,5 @@ public final class Json {
     /** The value as a reader of its JSON would see it. */
     public static JsonNode tree(Object value) {
         return read(write(value), JsonNode.class);
-    }
-
-    private static NamedType[] subtypesOf(Class<?> sealed) {
-        return Arrays.stream(sealed.getPermittedSubclasses())
-                .flatMap(type -> type.isSealed() ? Arrays.stream(subtypesOf(type)) : Stream.of(new NamedType(type)))
-                .toArray(NamedType[]::new);
     }
 }

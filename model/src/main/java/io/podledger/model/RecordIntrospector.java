@@ -1,15 +1,20 @@
 package io.podledger.model;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import com.fasterxml.jackson.databind.jsontype.NamedType;
+import io.podledger.model.internal.Subtypes;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** What Jackson is to make of our records and enums, so that they need no annotations of its own. */
 final class RecordIntrospector extends JacksonAnnotationIntrospector {
@@ -37,5 +42,14 @@ final class RecordIntrospector extends JacksonAnnotationIntrospector {
             missing = parameter.getType().isContainerType() ? Nulls.AS_EMPTY : Nulls.FAIL;
         }
         return JsonSetter.Value.construct(missing, Nulls.FAIL);
+    }
+
+    @Override
+    public @Nullable List<NamedType> findSubtypes(Annotated annotated) {
+        return annotated.getRawType().isInterface() && annotated.hasAnnotation(JsonTypeInfo.class)
+                ? Subtypes.of(annotated.getRawType()).stream()
+                        .map(NamedType::new)
+                        .toList()
+                : super.findSubtypes(annotated);
     }
 }

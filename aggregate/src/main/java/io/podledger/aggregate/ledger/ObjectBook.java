@@ -11,6 +11,8 @@ import io.podledger.model.event.Event;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Meaning;
 import io.podledger.model.output.Completion.Outcome;
 import io.podledger.model.output.Rejection;
 import io.podledger.model.rules.Definition;
@@ -62,8 +64,9 @@ final class ObjectBook {
             step.store.put(key, before.touchedAt(step.position.offset()));
             return;
         }
-        Holding holding = Holding.of(object, step.now).orElse(null);
-        Definition definition = Definition.of(object).orElse(null);
+        Meaning meaning = Kinds.meaningOf(object);
+        Holding holding = meaning.holdingAt(step.now);
+        Definition definition = meaning.definition();
         if (before != null
                 && holding != null
                 && definition == null
@@ -114,7 +117,7 @@ final class ObjectBook {
         step.store.delete(key(entry.object()));
         Run run = entry.run();
         if (outcome != null && run != null && !run.hasEnded()) {
-            Definition.of(entry.object())
+            Optional.ofNullable(Kinds.meaningOf(entry.object()).definition())
                     .ifPresent(definition ->
                             announce(entry.object().meta(), definition, new Run.End(run, outcome, false)));
         }

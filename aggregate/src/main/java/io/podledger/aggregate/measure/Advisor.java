@@ -18,6 +18,7 @@ import io.podledger.model.autoscale.Vpa;
 import io.podledger.model.autoscale.Workloads;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.VpaFacts;
+import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.output.Recommendation;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.sample.PodSample;
@@ -144,7 +145,7 @@ public final class Advisor {
         }
         Definition.Scale scale = neighbours
                 .find(entry.workload())
-                .flatMap(Definition::of)
+                .map(object -> Kinds.meaningOf(object).definition())
                 .map(Definition::scale)
                 .orElse(null);
         boolean noPods = unsupported != null || (scale != null && scale.replicas() == 0 && !running);

@@ -14,6 +14,7 @@ import io.podledger.model.autoscale.Workloads;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
+import io.podledger.model.internal.kind.spark.SparkFamily;
 import io.podledger.model.rules.Attribution;
 import io.podledger.model.rules.PodDefaults;
 import io.podledger.model.rules.SparkSize;
@@ -131,7 +132,7 @@ final class Learner {
             return Optional.of(before.workload())
                     .filter(Workloads::isSpark)
                     .flatMap(neighbours::find)
-                    .flatMap(SparkSize::of)
+                    .flatMap(SparkFamily::sizeOf)
                     .map(SparkSize::shapes)
                     .orElse(before.shapes());
         } catch (ProblemException e) {

@@ -13,6 +13,7 @@ import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.LimitRangeFacts;
 import io.podledger.model.facts.NamespaceFacts;
+import io.podledger.model.internal.kind.spark.SparkFamily;
 import io.podledger.model.quota.Admission;
 import io.podledger.model.quota.Candidate;
 import io.podledger.model.quota.Fit;
@@ -20,7 +21,6 @@ import io.podledger.model.quota.FitAnswer;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Declared;
 import io.podledger.model.rules.Holding;
-import io.podledger.model.rules.SparkSize;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
@@ -106,7 +106,7 @@ public final class FitQueries {
         try {
             int executors =
                     declared.total().get(Amount.PODS).subtract(BigInteger.ONE).intValue();
-            return SparkSize.of(object.object())
+            return SparkFamily.sizeOf(object.object())
                     .map(size -> entry.podUse()
                             .plus(Declared.of(size.map(admission::defaulted), executors)
                                     .pendingBeyond(entry.held())))

@@ -15,6 +15,8 @@ import io.podledger.aggregate.store.Row;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -155,11 +157,7 @@ record Past(Replica store, String cluster, Standing standing, Grant grant) {
     /** The kinds whose changes move a figure. */
     static Set<GroupKind> kindsBehind(Balance.Basis basis) {
         return basis == Balance.Basis.COMMITTED
-                ? Set.of(
-                        GroupKind.POD,
-                        GroupKind.BCS_TASK_GROUP,
-                        GroupKind.KUBEFLOW_APPLICATION,
-                        GroupKind.APACHE_APPLICATION)
-                : Set.of(GroupKind.POD, GroupKind.BCS_TASK_GROUP);
+                ? Set.copyOf(Kinds.with(Trait.HOLDS, Trait.DECLARES))
+                : Set.copyOf(Kinds.with(Trait.HOLDS));
     }
 }

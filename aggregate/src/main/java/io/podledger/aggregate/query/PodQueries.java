@@ -8,6 +8,8 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.autoscale.Vpa;
 import io.podledger.model.facts.PodFacts;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Trait;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Pods, and the BCS TaskGroups that stand in for them. */
 public final class PodQueries {
-    private static final List<GroupKind> KINDS = List.of(GroupKind.POD, GroupKind.BCS_TASK_GROUP);
+    private static final List<GroupKind> KINDS = Kinds.with(Trait.HOLDS);
 
     /** A pod, with its use and the VPA that controls it. */
     public record Detail(@JsonUnwrapped Measured<PodView> pod, Vpa.@Nullable Match vpa) {}

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
-import io.podledger.model.Versioned;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.Closeable;
@@ -37,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  * of the lines since the seal before, that one included, so that damage can be placed.
  */
 public final class Archive implements EventLog {
+    /** Of the archive itself. Each event in it states its own. */
+    private static final int SCHEMA = 1;
+
     private static final String FORMAT = "podledger-events";
     private static final int BLOCK = 1000;
 
@@ -79,9 +81,9 @@ public final class Archive implements EventLog {
                 || header.partitions < 1
                 || header.partitions > 65_536) {
             throw Failure.badInput(name + " is not an archive from `podledger export`, or its first line is damaged");
-        } else if (!Objects.equals(header.schema, Versioned.SCHEMA)) {
-            throw Failure.badInput(name + " has schema " + header.schema + ", and this podledger reads up to "
-                    + Versioned.SCHEMA + ": upgrade it");
+        } else if (!Objects.equals(header.schema, SCHEMA)) {
+            throw Failure.badInput(name + " has schema " + header.schema + ", and this podledger reads up to " + SCHEMA
+                    + ": upgrade it");
         }
         partitions = header.partitions;
     }
@@ -92,7 +94,7 @@ public final class Archive implements EventLog {
             out.add(Json.MAPPER
                     .createObjectNode()
                     .put("archive", FORMAT)
-                    .put("schema", Versioned.SCHEMA)
+                    .put("schema", SCHEMA)
                     .put("partitions", log.partitions()));
             log.read(
                     entry -> {

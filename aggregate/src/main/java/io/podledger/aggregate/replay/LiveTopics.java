@@ -1,12 +1,18 @@
 package io.podledger.aggregate.replay;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
-import io.podledger.model.event.EventCodec;
+import io.podledger.model.internal.read.NewerSchema;
+import io.podledger.model.output.ApplicationRecord;
+import io.podledger.model.output.Completion;
+import io.podledger.model.output.HeartbeatRecord;
+import io.podledger.model.output.NamespaceRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,6 +28,16 @@ import org.jspecify.annotations.Nullable;
  * @param tables the last value of each key that has no tombstone
  */
 public record LiveTopics(Map<Integer, Long> settled, Map<Place, JsonNode> tables, List<Published> completions) {
+    private static final Map<Topic, Class<?>> RECORDS = Map.of(
+            Topic.HEARTBEATS,
+            HeartbeatRecord.class,
+            Topic.NAMESPACES,
+            NamespaceRecord.class,
+            Topic.APPLICATIONS,
+            ApplicationRecord.class,
+            Topic.COMPLETIONS,
+            Completion.class);
+
     public record Place(Topic topic, int partition, String key) {}
 
     public record Published(Place place, JsonNode value) {}
@@ -59,15 +75,15 @@ public record LiveTopics(Map<Integer, Long> settled, Map<Place, JsonNode> tables
             tail.readUntil(
                     tails.highWatermarks(topic),
                     partition -> true,
-                    entry -> each.accept(
-                            new Published(new Place(topic, entry.partition(), entry.keyText()), parse(entry.value()))));
+                    entry -> each.accept(new Published(
+                            new Place(topic, entry.partition(), entry.keyText()), parse(topic, entry.value()))));
         }
     }
 
-    private static JsonNode parse(byte @Nullable [] value) {
+    private static JsonNode parse(Topic topic, byte @Nullable [] value) {
         try {
             JsonNode record = value == null ? MissingNode.getInstance() : Json.MAPPER.readTree(value);
-            EventCodec.refuseNewer(record.path("schema").bigIntegerValue());
+            NewerSchema.refuse(record.path("schema").bigIntegerValue(), requireNonNull(RECORDS.get(topic)));
             return record;
         } catch (IOException e) {
             return TextNode.valueOf("not JSON");

@@ -14,6 +14,7 @@ import io.podledger.api.Route;
 import io.podledger.e2e.support.Commands;
 import io.podledger.model.Records;
 import io.podledger.model.Topic;
+import io.podledger.model.internal.Subtypes;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -84,7 +85,7 @@ final class Surface {
                         + (Records.isNullable(components[i]) ? "?" : ""));
                 addStored(components[i].getGenericType());
             }
-            for (Class<?> one : requireNonNullElse(plain.getPermittedSubclasses(), new Class<?>[0])) {
+            for (Class<?> one : Subtypes.of(plain)) {
                 lines.add(name + " case " + one.getSimpleName());
                 addStored(one);
             }

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.facts.KubeflowApplicationFacts;
 import io.podledger.model.facts.PodSpec;
+import io.podledger.model.internal.kind.spark.SparkFamily;
 import io.podledger.model.read.Kind;
-import io.podledger.model.rules.KubeflowSizing;
 import io.podledger.model.rules.SparkSize;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ final class SimulatedSparkRun {
         }
         var facts = (KubeflowApplicationFacts)
                 requireNonNull(Kind.of(json).orElseThrow().read(json, namespace).facts());
-        size = KubeflowSizing.of(requireNonNull(facts.spec()));
+        size = SparkFamily.kubeflowSize(requireNonNull(facts.spec()));
     }
 
     void start(int runSeconds) {

@@ -9,7 +9,7 @@ import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.Requirement;
 import io.podledger.model.facts.VpaFacts;
 import io.podledger.model.facts.WorkloadFacts;
-import io.podledger.model.read.Kind;
+import io.podledger.model.internal.kind.Kinds;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +47,7 @@ public record Target(
             return unsupported(name, "Spark sizes its own pods: `podledger recommend` gives the fields to edit");
         } else if (above.isPresent()) {
             return unsupported(name, name + " is not the top controller: " + above.get() + " is");
-        } else if (object == null
-                && Kind.ALL.stream().anyMatch(kind -> kind.groupKind().equals(name.groupKind()))) {
+        } else if (object == null && Kinds.find(name.groupKind()).isPresent()) {
             return unsupported(name, "there is no " + name);
         } else if (object != null && object.facts() instanceof WorkloadFacts workload) {
             return new Target(name, workload.selector(), workload.replicas(), null);

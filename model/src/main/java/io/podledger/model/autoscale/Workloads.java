@@ -10,33 +10,24 @@ import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.WorkloadFacts;
+import io.podledger.model.internal.kind.spark.SparkPods;
 import io.podledger.model.rules.Attribution;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A workload is what outlives its pods and runs, and so what use is learned for: a Deployment, a CronJob, a schedule. */
 public final class Workloads {
-    private static final List<String> SPARK_ROLES = List.of("driver", "executor");
-
-    private static final Set<GroupKind> SPARK = Set.of(
-            GroupKind.KUBEFLOW_APPLICATION,
-            GroupKind.KUBEFLOW_SCHEDULE,
-            GroupKind.APACHE_APPLICATION,
-            GroupKind.SPARK_SUBMIT);
 
     private Workloads() {}
 
     public static boolean isSpark(AppRef workload) {
-        return SPARK.contains(workload.groupKind());
+        return SparkPods.isSpark(workload);
     }
 
     public static AppRef of(Meta pod, PodSpec spec, Neighbours neighbours) {
         AppRef application = Attribution.of(pod, spec);
-        if (sparkRole(pod, spec).isEmpty()) {
+        if (SparkPods.role(pod, spec).isEmpty()) {
             return topController(pod, neighbours).orElse(AppRef.of(GroupKind.POD, pod.name()));
         } else if (application.groupKind().equals(GroupKind.SPARK_SUBMIT)) {
             // Its id is new on every run, and its name is not.
@@ -65,13 +56,7 @@ public final class Workloads {
 
     /** By container, the name under which it is recommended on. Spark's own container goes by its role. */
     public static Map<String, String> advisedContainers(Meta pod, PodSpec spec) {
-        List<String> names =
-                spec.containers().stream().map(Container::name).distinct().toList();
-        return sparkRole(pod, spec)
-                .filter(role -> !names.isEmpty())
-                .map(role -> Map.of(
-                        names.contains("spark-kubernetes-" + role) ? "spark-kubernetes-" + role : names.get(0), role))
-                .orElseGet(() -> names.stream().collect(Collectors.toMap(name -> name, name -> name)));
+        return SparkPods.advisedContainers(pod, spec);
     }
 
     /** The containers that a workload's new pods will have, before any are injected. */
@@ -85,9 +70,5 @@ public final class Workloads {
             template = cronJob.template().template().spec();
         }
         return template.containers().stream().map(Container::name);
-    }
-
-    private static Optional<String> sparkRole(Meta pod, PodSpec spec) {
-        return pod.label("spark-role").filter(role -> SPARK_ROLES.contains(role) && isSpark(Attribution.of(pod, spec)));
     }
 }

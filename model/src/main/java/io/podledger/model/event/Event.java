@@ -6,6 +6,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Versioned;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.Schema;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A record of the {@code events} topic. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@Schema(1)
 public sealed interface Event extends Versioned {
     /** How often ingest sends a heartbeat when nothing else calls for one. */
     Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(5);

@@ -5,11 +5,11 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectReader;
-import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.Names;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Versioned;
+import io.podledger.model.internal.read.NewerSchema;
 import io.podledger.model.sample.Sampling;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -36,19 +36,19 @@ public final class EventCodec {
      * that would leave wrong totals for good.
      */
     public static Event decode(byte @Nullable [] bytes) {
-        Event event = decode(bytes, EVENTS);
+        Event event = decode(bytes, EVENTS, Event.class);
         requireSane(event.cluster(), event.observedAt(), "observedAt");
         return event;
     }
 
     public static Sampling decodeSampling(byte @Nullable [] bytes) {
-        Sampling record = decode(bytes, SAMPLES);
+        Sampling record = decode(bytes, SAMPLES, Sampling.class);
         requireSane(record.cluster(), record.polledAt(), "polledAt");
         return record;
     }
 
     public static <T extends Versioned> T decode(byte @Nullable [] bytes, Class<T> type) {
-        return type.cast(EventCodec.<Object>decode(bytes, READER.forType(type)));
+        return decode(bytes, READER.forType(type), type);
     }
 
     private static void requireSane(String cluster, Instant time, String field) {
@@ -58,16 +58,15 @@ public final class EventCodec {
         }
     }
 
-    @SuppressWarnings("TypeParameterUnusedInFormals") // The reader has the type.
-    private static <T> T decode(byte @Nullable [] bytes, ObjectReader reader) {
+    private static <T> T decode(byte @Nullable [] bytes, ObjectReader reader, Class<T> type) {
         if (bytes == null) {
             throw new ProblemException("", "the record has no value");
         }
         try {
-            if (!statesKnownSchema(bytes)) {
+            if (!statesKnownSchema(bytes, type)) {
                 throw new ProblemException("schema", "is missing or has the wrong type");
             }
-            return reader.readValue(bytes);
+            return type.cast(reader.readValue(bytes));
         } catch (JsonMappingException e) {
             // Jackson's messages quote the content.
             throw e.getCause() instanceof ProblemException problem
@@ -78,22 +77,19 @@ public final class EventCodec {
         }
     }
 
-    /** Throws a Failure if it is from a newer podledger. */
+    /** Throws a Failure if an event of that schema is from a newer podledger. */
     public static void refuseNewer(BigInteger schema) {
-        if (schema.compareTo(BigInteger.valueOf(Versioned.SCHEMA)) > 0) {
-            throw Failure.badInput("a record has schema " + schema + ", and this podledger reads up to "
-                    + Versioned.SCHEMA + ": upgrade it");
-        }
+        NewerSchema.refuse(schema, Event.class);
     }
 
-    private static boolean statesKnownSchema(byte[] bytes) throws IOException {
+    private static boolean statesKnownSchema(byte[] bytes, Class<?> type) throws IOException {
         try (JsonParser parser = Json.MAPPER.createParser(bytes)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new ProblemException("", "the value is not a JSON object");
             }
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                 if (parser.nextToken() == JsonToken.VALUE_NUMBER_INT && name.equals("schema")) {
-                    refuseNewer(parser.getBigIntegerValue());
+                    NewerSchema.refuse(parser.getBigIntegerValue(), type);
                     return parser.getBigIntegerValue().signum() > 0;
                 }
                 parser.skipChildren();

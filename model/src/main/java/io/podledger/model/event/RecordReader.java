@@ -13,10 +13,12 @@ import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.deser.ResolvableDeserializer;
 import com.fasterxml.jackson.databind.module.SimpleDeserializers;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import io.podledger.model.Json;
 import io.podledger.model.Recent;
 import io.podledger.model.Records;
 import io.podledger.model.facts.Facts;
 import io.podledger.model.facts.PodSpec;
+import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.sample.Sampling;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
@@ -80,7 +82,9 @@ final class RecordReader extends JsonDeserializer<Object> implements ResolvableD
             public @Nullable JsonDeserializer<?> findBeanDeserializer(
                     JavaType type, DeserializationConfig config, BeanDescription unused) {
                 Class<?> raw = type.getRawClass();
-                return raw.isRecord() && packages.contains(raw.getPackageName()) ? new RecordReader(raw) : null;
+                boolean ours = packages.contains(raw.getPackageName())
+                        || raw.getPackageName().startsWith(Kinds.class.getPackageName());
+                return raw.isRecord() && ours ? new RecordReader(raw) : null;
             }
         });
         return module;

@@ -5,6 +5,7 @@ import io.podledger.model.AppRef;
 import io.podledger.model.Position;
 import io.podledger.model.Problem;
 import io.podledger.model.Versioned;
+import io.podledger.model.internal.Schema;
 import io.podledger.model.rules.Definition;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param uid of the defining object; absent, like the generation and the state, while only its pods are known
  * @param problem why the defining object could not be read or sized
  */
+@Schema(1)
 public record ApplicationRecord(
         String cluster,
         String namespace,

@@ -5,6 +5,7 @@ import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.Position;
 import io.podledger.model.Versioned;
+import io.podledger.model.internal.Schema;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param stillHeld what the application's pods were charged at {@code position}
  * @param resourceSeconds what its pods held from {@code meteredSince} until {@code observedAt}; absent in a backfill
  */
+@Schema(1)
 public record Completion(
         String id,
         String cluster,

@@ -5,6 +5,7 @@ import io.podledger.model.Position;
 import io.podledger.model.Versioned;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
+import io.podledger.model.internal.Schema;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param asOf the ledger's clock
  * @param synced every total of the partition has been published
  */
+@Schema(1)
 public record HeartbeatRecord(
         String cluster,
         Instant asOf,

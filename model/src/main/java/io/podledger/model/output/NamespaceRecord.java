@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.model.Position;
 import io.podledger.model.Versioned;
+import io.podledger.model.internal.Schema;
 import io.podledger.model.quota.QuotaRecord;
 import java.time.Instant;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.List;
  *
  * @param unreadable how many of its objects are flagged, and so may be missing from the figures
  */
+@Schema(1)
 public record NamespaceRecord(
         String cluster,
         String namespace,

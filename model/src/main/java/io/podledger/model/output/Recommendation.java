@@ -6,6 +6,7 @@ import io.podledger.model.Versioned;
 import io.podledger.model.autoscale.Checkpoint;
 import io.podledger.model.autoscale.Estimate;
 import io.podledger.model.autoscale.SparkAdvice;
+import io.podledger.model.internal.Schema;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param saving the sum of the containers' savings; negative where they need more
  * @param writeback for each VPA of this workload that names podledger, what it is to be told
  */
+@Schema(1)
 public record Recommendation(
         String cluster,
         String namespace,

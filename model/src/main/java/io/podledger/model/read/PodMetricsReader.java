@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.facts.Resources;
+import io.podledger.model.internal.read.Field;
 import io.podledger.model.sample.PodUsage;
 import io.podledger.model.sample.Sums;
 import java.math.BigDecimal;

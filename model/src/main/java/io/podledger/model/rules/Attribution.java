@@ -5,12 +5,13 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodSpec;
+import io.podledger.model.internal.ids.YuniKornIds;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, from a pod alone, the one application that it belongs to. */
 public final class Attribution {
-    public static final String SPARK_SELECTOR = "spark-app-selector";
+    public static final String SPARK_SELECTOR = YuniKornIds.SPARK_SELECTOR;
 
     private Attribution() {}
 
@@ -19,7 +20,7 @@ public final class Attribution {
                 .or(() -> named(GroupKind.APACHE_APPLICATION, pod.label("spark.operator/spark-app-name")))
                 .or(() -> named(GroupKind.SPARK_SUBMIT, pod.label(SPARK_SELECTOR)))
                 .or(() -> pod.controller().map(owner -> controlling(owner, pod)))
-                .or(() -> named(GroupKind.YUNIKORN_APPLICATION, YuniKorn.statedId(pod, spec)))
+                .or(() -> named(GroupKind.YUNIKORN_APPLICATION, YuniKornIds.statedId(pod, spec)))
                 .orElseGet(() -> AppRef.of(GroupKind.POD, pod.name()));
     }
 

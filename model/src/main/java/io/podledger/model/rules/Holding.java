@@ -2,11 +2,8 @@ package io.podledger.model.rules;
 
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
-import io.podledger.model.GroupKind;
-import io.podledger.model.facts.BcsTaskGroupFacts;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.facts.Meta;
-import io.podledger.model.facts.PodFacts;
+import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.quota.PodClass;
 import io.podledger.model.quota.QuotaUse;
 import java.time.Instant;
@@ -33,28 +30,10 @@ public record Holding(
         @Nullable PodClass podClass,
         Amount roundedUp) {
 
+    /** @deprecated a front for the registry of kinds */
+    @Deprecated
     public static Optional<Holding> of(KubeObject object, Instant now) {
-        if (object.facts() instanceof BcsTaskGroupFacts taskGroup) {
-            return Optional.of(BcsRules.holding(taskGroup));
-        }
-        return object.facts() instanceof PodFacts pod ? Optional.of(of(object.meta(), pod, now)) : Optional.empty();
-    }
-
-    private static Holding of(Meta meta, PodFacts pod, Instant now) {
-        Instant released = PodCharge.releasedAfter(meta);
-        AppRef application = Attribution.of(meta, pod.spec());
-        Ids ids = Ids.ofPod(meta, pod.spec());
-        Charge charge = pod.resized().isEmpty() ? Charge.of(pod.spec()) : Charge.of(PodCharge.of(pod));
-        var holding = new Holding(
-                application,
-                application.groupKind().equals(GroupKind.KUBEFLOW_APPLICATION) ? Attribution.schedule(meta) : null,
-                ids.equals(Ids.NONE) ? null : ids,
-                charge.held(),
-                pod.nodeName() != null,
-                released,
-                PodClass.of(pod.spec(), pod.qosClass()),
-                charge.roundedUp());
-        return pod.hasEnded() || (released != null && now.isAfter(released)) ? holding.released() : holding;
+        return Optional.ofNullable(Kinds.meaningOf(object).holdingAt(now));
     }
 
     /** Whenever each is to be released. */

@@ -1,16 +1,10 @@
 package io.podledger.model.rules;
 
-import io.podledger.model.facts.Meta;
-import io.podledger.model.facts.PodSpec;
 import org.jspecify.annotations.Nullable;
 
 /** What Spark and YuniKorn call an application. */
 public record Ids(@Nullable String spark, @Nullable String yunikorn) {
     public static final Ids NONE = new Ids(null, null);
-
-    static Ids ofPod(Meta pod, PodSpec spec) {
-        return new Ids(pod.label(Attribution.SPARK_SELECTOR).orElse(null), YuniKorn.id(pod, spec));
-    }
 
     /**
      * These ids, from a defining object, set right by its pods. Admission may have given the pods a YuniKorn id that

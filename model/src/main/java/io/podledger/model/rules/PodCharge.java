@@ -48,12 +48,6 @@ public record PodCharge(PodSpec spec, Resources steady, Resources startup, Resou
         return deletion == null || pod.deletionGracePeriodSeconds() == null ? null : deletion.plusSeconds(grace(pod));
     }
 
-    /** The deletion timestamp is already the time of the call plus the grace period. */
-    static @Nullable Instant deletionAskedAt(Meta pod) {
-        Instant deletion = pod.deletionTimestamp();
-        return deletion == null ? null : deletion.minusSeconds(grace(pod));
-    }
-
     private static long grace(Meta pod) {
         return Math.max(0, Math.min(requireNonNullElse(pod.deletionGracePeriodSeconds(), 0L), MAX_GRACE_SECONDS));
     }

@@ -1,8 +1,5 @@
 package io.podledger.model.rules;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.podledger.model.facts.Meta;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -41,11 +38,7 @@ public record RunStatus(Stage stage, @Nullable Rerun rerun, Details details) {
      * @param submission names the latest attempt; a new run inherits it until its own first attempt
      * @param submissions counts attempts, and starts again with each run
      */
-    public record Rerun(String revision, @Nullable String submission, long submissions) {
-        static String revisionOf(Meta meta) {
-            return "g" + requireNonNullElse(meta.generation(), 1L);
-        }
-    }
+    public record Rerun(String revision, @Nullable String submission, long submissions) {}
 
     /** What a completion says about the run. */
     public record Details(

@@ -1,14 +1,10 @@
 package io.podledger.model.rules;
 
 import io.podledger.model.Amount;
-import io.podledger.model.Problem;
-import io.podledger.model.ProblemException;
 import io.podledger.model.Quantity;
-import io.podledger.model.facts.ApacheApplicationFacts;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.facts.KubeflowApplicationFacts;
-import io.podledger.model.facts.KubeflowScheduleFacts;
 import io.podledger.model.facts.PodSpec;
+import io.podledger.model.internal.kind.spark.SparkFamily;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -29,11 +25,7 @@ public record SparkSize(PodSpec driver, PodSpec executor, Executors executors, M
             long heapMib,
             long overheadMib,
             long extrasMib,
-            @Nullable Quantity coreLimit) {
-        long memoryMib() {
-            return heapMib + overheadMib + extrasMib;
-        }
-    }
+            @Nullable Quantity coreLimit) {}
 
     /**
      * How many executors there will be. Without dynamic allocation the three counts are equal.
@@ -44,19 +36,14 @@ public record SparkSize(PodSpec driver, PodSpec executor, Executors executors, M
         public static final int UNBOUNDED = Integer.MAX_VALUE;
     }
 
-    /** Empty for an object that is not Spark's. Throws ProblemException for one that cannot be sized. */
+    /**
+     * Empty for an object that is not Spark's. Throws ProblemException for one that cannot be sized.
+     *
+     * @deprecated a front for the Spark family of kinds
+     */
+    @Deprecated
     public static Optional<SparkSize> of(KubeObject object) {
-        Problem problem = object.problem();
-        if (problem != null && object.kind().kind().endsWith("SparkApplication")) {
-            throw new ProblemException(problem);
-        } else if (object.facts() instanceof KubeflowApplicationFacts application) {
-            return Optional.ofNullable(application.spec()).map(KubeflowSizing::of);
-        } else if (object.facts() instanceof ApacheApplicationFacts application) {
-            return Optional.ofNullable(application.spec()).map(ApacheRules::size);
-        } else if (object.facts() instanceof KubeflowScheduleFacts schedule) {
-            return Optional.of(KubeflowSizing.of(schedule.template()));
-        }
-        return Optional.empty();
+        return SparkFamily.sizeOf(object);
     }
 
     public SparkSize map(UnaryOperator<PodSpec> change) {
@@ -65,6 +52,8 @@ public record SparkSize(PodSpec driver, PodSpec executor, Executors executors, M
 
     /** The driver and so many executors. */
     public Amount with(int executorCount) {
-        return Charge.of(driver).held().plus(Charge.of(executor).held().times(executorCount));
+        return PodCharge.of(driver)
+                .amount()
+                .plus(PodCharge.of(executor).amount().times(executorCount));
     }
 }

@@ -3,11 +3,11 @@ package io.podledger.model.sample;
 import io.podledger.model.AppRef;
 import io.podledger.model.Names;
 import io.podledger.model.Quantity;
-import io.podledger.model.autoscale.Workloads;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.Resources;
+import io.podledger.model.internal.kind.spark.SparkPods;
 import io.podledger.model.rules.Attribution;
 import io.podledger.model.rules.PodDefaults;
 import java.time.Duration;
@@ -60,7 +60,7 @@ public record PodSample(
 
     public static PodSample of(Meta meta, PodFacts pod, PodUsage usage) {
         AppRef application = Attribution.of(meta, pod.spec());
-        Map<String, String> advised = Workloads.advisedContainers(meta, pod.spec());
+        Map<String, String> advised = SparkPods.advisedContainers(meta, pod.spec());
         List<Container> specified =
                 PodDefaults.apply(pod.spec()).allContainers().toList();
         List<Part> parts = usage.containers().stream()

@@ -7,6 +7,7 @@ import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Versioned;
+import io.podledger.model.internal.Schema;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Locale;
 
 /** A record of the {@code samples} topic. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@Schema(1)
 public sealed interface Sampling extends Versioned {
     String cluster();
 

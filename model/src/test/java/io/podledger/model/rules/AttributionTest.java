@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podledger.model.Yaml;
 import io.podledger.model.facts.KubeObject;
-import java.time.Instant;
+import io.podledger.model.internal.kind.Kinds;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -32,6 +32,6 @@ class AttributionTest {
                 "labels: {" + labels + "}, ownerReferences: [" + owner + "]",
                 "containers: [{name: c}], schedulerName: " + scheduler,
                 "");
-        assertThat(Holding.of(pod, Instant.EPOCH).orElseThrow().application()).hasToString(application);
+        assertThat(Kinds.meaningOf(pod).holding().application()).hasToString(application);
     }
 }

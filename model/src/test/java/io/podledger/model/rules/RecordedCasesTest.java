@@ -8,10 +8,11 @@ import io.podledger.model.Amount;
 import io.podledger.model.Json;
 import io.podledger.model.Yaml;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.spark.SparkFamily;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -27,8 +28,8 @@ class RecordedCasesTest {
                 "pods",
                 "pods.json",
                 79,
-                (pod, expected) -> assertThat(Json.tree(
-                                Holding.of(pod, Instant.EPOCH).orElseThrow().held()))
+                (pod, expected) -> assertThat(
+                                Json.tree(Kinds.meaningOf(pod).holding().held()))
                         .isEqualTo(expected));
     }
 
@@ -36,10 +37,10 @@ class RecordedCasesTest {
     Stream<DynamicTest> shouldSizeWhatSparkBuilt() throws IOException {
         return cases("spark", "applications.json", 62, (application, expected) -> {
             if (expected.has("invalid")) {
-                assertThatThrownBy(() -> SparkSize.of(application)).hasMessageContaining("is not a Spark size");
+                assertThatThrownBy(() -> SparkFamily.sizeOf(application)).hasMessageContaining("is not a Spark size");
                 return;
             }
-            SparkSize size = SparkSize.of(application).orElseThrow();
+            SparkSize size = SparkFamily.sizeOf(application).orElseThrow();
             assertThat(Json.tree(Map.of(
                             "driver", PodCharge.of(size.driver()).amount().without(Amount.PODS),
                             "executor", PodCharge.of(size.executor()).amount().without(Amount.PODS),

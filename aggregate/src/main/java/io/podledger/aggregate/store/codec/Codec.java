@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
+import io.podledger.model.internal.Subtypes;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
@@ -60,9 +61,9 @@ public final class Codec {
                         .collect(Collectors.toMap(value -> ((Enum<?>) value).name(), value -> value));
                 return new Form<>(
                         (out, value) -> out.text(((Enum<?>) value).name()), in -> known(byName.get(in.text())));
-            } else if (type.isSealed()) {
-                Map<String, Form<Object>> cases = Stream.of(type.getPermittedSubclasses())
-                        .collect(Collectors.toMap(Class::getSimpleName, this::get));
+            } else if (!Subtypes.of(type).isEmpty()) {
+                Map<String, Form<Object>> cases =
+                        Subtypes.of(type).stream().collect(Collectors.toMap(Class::getSimpleName, this::get));
                 return new Form<>(
                         (out, value) -> {
                             out.text(value.getClass().getSimpleName());

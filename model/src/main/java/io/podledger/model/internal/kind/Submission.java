@@ -1,0 +1,22 @@
+package io.podledger.model.internal.kind;
+
+import io.podledger.model.rules.SparkSize;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pods that a manifest would have at once, if it were applied.
+ *
+ * @param replacesItsNamesake they take the place of the pods of the application that has its name
+ * @param executors present where the last set can grow and shrink as Spark's executors do
+ */
+public record Submission(List<PodSet> podSets, boolean replacesItsNamesake, SparkSize.@Nullable Executors executors) {
+    public static Submission replacing(List<PodSet> podSets) {
+        return new Submission(podSets, true, null);
+    }
+
+    /** As a pod does, or one run of a schedule. */
+    public static Submission adding(List<PodSet> podSets) {
+        return new Submission(podSets, false, null);
+    }
+}

@@ -1,0 +1,15 @@
+package io.podledger.model.internal.kind;
+
+/** What the core must know of a kind before it has read an object, or when it cannot read one. */
+public enum Trait {
+    /** Its objects hold resources, so while it is not followed, what is held is not known. */
+    HOLDS,
+    /** Each object is an application, also one that cannot be read. */
+    APPLICATION,
+    /** Its objects claim resources for pods that do not exist yet. */
+    DECLARES,
+    /** Its objects are the namespaces themselves. */
+    NAMESPACE,
+    /** The books do not open until it is listed. Only one kind is so. */
+    ESSENTIAL
+}

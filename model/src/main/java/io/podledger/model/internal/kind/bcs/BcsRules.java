@@ -1,0 +1,66 @@
+package io.podledger.model.internal.kind.bcs;
+
+import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
+import io.podledger.model.facts.BcsApplicationFacts;
+import io.podledger.model.facts.BcsTaskGroupFacts;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.Resources;
+import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Holding;
+import io.podledger.model.rules.Ids;
+import io.podledger.model.rules.QuotaKeys;
+import io.podledger.model.rules.RunStatus;
+import io.podledger.model.rules.RunStatus.Stage;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** BlueKing BCS applications, and the TaskGroups that stand in for their pods. */
+final class BcsRules {
+    private static final Set<String> ENDED = Set.of("Finish", "Error", "Failed", "Killed", "Lost");
+
+    private BcsRules() {}
+
+    static Holding holding(BcsTaskGroupFacts taskGroup) {
+        Amount held = QuotaKeys.amountOf(new Resources(taskGroup.requests(), Map.of()))
+                .plus(Amount.ONE_POD);
+        return new Holding(
+                AppRef.of(GroupKind.BCS_APPLICATION, Names.coerce(taskGroup.appId())),
+                null,
+                null,
+                ENDED.contains(taskGroup.status()) ? Amount.NONE : held,
+                taskGroup.hostName() != null || !taskGroup.status().equals("Staging"),
+                null,
+                null,
+                Amount.NONE);
+    }
+
+    static Definition application(Meta meta, BcsApplicationFacts facts) {
+        Stage stage = switch (facts.status()) {
+            case "Finish" -> Stage.SUCCEEDED;
+            case "Error" -> Stage.FAILED;
+            default -> Stage.STARTED;
+        };
+        // The status is part of the spec, so each change of it is a new revision.
+        Instant updated = facts.updateTime();
+        String revision = Definitions.revisionOf(meta) + (updated == null ? "" : "-" + updated.getEpochSecond());
+        var details = new RunStatus.Details(
+                stage.isFinal() ? null : updated,
+                updated,
+                null,
+                Ids.NONE,
+                stage == Stage.FAILED ? facts.message() : null);
+        return Definitions.scaled(
+                Definitions.of(
+                        AppRef.of(GroupKind.BCS_APPLICATION, meta.name()),
+                        null,
+                        facts.status(),
+                        new RunStatus(stage, new RunStatus.Rerun(revision, null, 0), details)),
+                new Definition.Scale(facts.instances(), List.of()));
+    }
+}

@@ -1,0 +1,22 @@
+package io.podledger.model.internal.kind.job;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.facts.CronJobFacts;
+import io.podledger.model.facts.JobFacts;
+import io.podledger.model.internal.kind.KindFamily;
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.Submission;
+import java.util.List;
+
+public final class JobFamily implements KindFamily {
+    @Override
+    public List<KindSpec<?>> kinds() {
+        return List.of(
+                KindSpec.of(GroupKind.JOB, "v1", "jobs", JobFacts.class, JobReader::job)
+                        .defining(JobRules::job)
+                        .submitting(job -> Submission.replacing(JobRules.podSets(job.spec()))),
+                KindSpec.of(GroupKind.CRON_JOB, "v1", "cronjobs", CronJobFacts.class, JobReader::cronJob)
+                        .defining(JobRules::cronJob)
+                        .submitting(cronJob -> Submission.adding(JobRules.podSets(cronJob.template()))));
+    }
+}

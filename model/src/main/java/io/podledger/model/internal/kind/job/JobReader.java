@@ -1,0 +1,56 @@
+package io.podledger.model.internal.kind.job;
+
+import io.podledger.model.facts.CronJobFacts;
+import io.podledger.model.facts.Ending;
+import io.podledger.model.facts.JobFacts;
+import io.podledger.model.facts.JobSpec;
+import io.podledger.model.internal.read.Field;
+import io.podledger.model.internal.read.PodSpecReader;
+import io.podledger.model.internal.read.Redaction;
+import java.util.Set;
+
+/** Reads the kinds of the {@code batch} group. */
+final class JobReader {
+    private JobReader() {}
+
+    static JobFacts job(Field job) {
+        Field status = job.get("status");
+        Ending end = status.get("conditions").items().stream()
+                .filter(condition -> Set.of("Complete", "Failed")
+                                .contains(condition.get("type").text(""))
+                        && condition.get("status").text("").equalsIgnoreCase("true"))
+                .findFirst()
+                .map(condition -> new Ending(
+                        condition.get("type").fact(""),
+                        (status.get("completionTime").isPresent()
+                                        ? status.get("completionTime")
+                                        : condition.get("lastTransitionTime"))
+                                .time(),
+                        Redaction.of(
+                                condition
+                                        .get("message")
+                                        .text(condition.get("reason").text("")),
+                                job.json())))
+                .orElse(null);
+        return new JobFacts(
+                jobSpec(job.get("spec")),
+                job.get("spec").get("suspend").isTrue(),
+                status.get("startTime").time(),
+                status.get("failed").count(0),
+                end);
+    }
+
+    static CronJobFacts cronJob(Field cronJob) {
+        Field spec = cronJob.get("spec");
+        return new CronJobFacts(
+                jobSpec(spec.get("jobTemplate").get("spec")),
+                spec.get("suspend").isTrue());
+    }
+
+    private static JobSpec jobSpec(Field spec) {
+        return new JobSpec(
+                PodSpecReader.template(spec.get("template")),
+                spec.get("parallelism").count(1),
+                spec.get("completions").ifPresent(field -> field.count(0)));
+    }
+}

@@ -1,0 +1,50 @@
+package io.podledger.model.internal.kind.job;
+
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.facts.CronJobFacts;
+import io.podledger.model.facts.Ending;
+import io.podledger.model.facts.JobFacts;
+import io.podledger.model.facts.JobSpec;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.internal.ids.YuniKornIds;
+import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.internal.kind.PodSet;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Ids;
+import io.podledger.model.rules.RunStatus;
+import io.podledger.model.rules.RunStatus.Stage;
+import java.util.List;
+
+final class JobRules {
+    private JobRules() {}
+
+    static Definition job(Meta meta, JobFacts job) {
+        Ending end = job.end();
+        Stage stage = end == null ? Stage.STARTED : end.state().equals("Complete") ? Stage.SUCCEEDED : Stage.FAILED;
+        String active = job.suspend() ? "Suspended" : job.startTime() == null ? "Pending" : "Running";
+        var details = new RunStatus.Details(
+                job.startTime(),
+                end == null ? null : end.time(),
+                // Each failed pod was an attempt; so is the one that went well, or was cut short.
+                stage == Stage.FAILED ? Math.max(1, job.failedPods()) : job.failedPods() + 1,
+                new Ids(
+                        null,
+                        YuniKornIds.expectedId(meta.namespace(), job.spec().template())),
+                end != null && stage == Stage.FAILED ? end.message() : null);
+        return Definitions.of(
+                AppRef.of(GroupKind.JOB, meta.name()),
+                meta.controller().map(Meta.Owner::application).orElse(null),
+                end == null ? active : end.state(),
+                new RunStatus(stage, null, details));
+    }
+
+    static Definition cronJob(Meta meta, CronJobFacts cronJob) {
+        return Definitions.of(
+                AppRef.of(GroupKind.CRON_JOB, meta.name()), null, cronJob.suspend() ? "Suspended" : "Scheduled", null);
+    }
+
+    static List<PodSet> podSets(JobSpec job) {
+        return List.of(PodSet.ofPods(job.template().spec(), job.podsAtOnce()));
+    }
+}

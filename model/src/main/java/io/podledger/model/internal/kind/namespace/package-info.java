@@ -1,0 +1,5 @@
+/** Namespaces. */
+@NullMarked
+package io.podledger.model.internal.kind.namespace;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,104 @@
+package io.podledger.model.internal.kind.pod;
+
+import io.podledger.model.facts.PodFacts;
+import io.podledger.model.facts.PodSpec;
+import io.podledger.model.internal.read.Field;
+import io.podledger.model.internal.read.PodSpecReader;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+final class PodReader {
+    private PodReader() {}
+
+    static PodFacts read(Field pod) {
+        PodSpec spec = PodSpecReader.read(pod.get("spec"));
+        if (spec.containers().isEmpty()) {
+            throw pod.get("spec").get("containers").problem("is missing");
+        }
+        Field status = pod.get("status");
+        boolean infeasible = status.get("conditions").items().stream()
+                .anyMatch(condition -> condition.get("type").text("").equals("PodResizePending")
+                        && condition.get("reason").text("").equals("Infeasible"));
+        return new PodFacts(
+                spec,
+                pod.get("spec").get("nodeName").text(),
+                status.get("phase").fact("Pending"),
+                status.get("reason").text(),
+                status.get("qosClass").text(),
+                status.get("startTime").time(),
+                infeasible,
+                resized(spec, status, infeasible),
+                exits(status),
+                ready(status),
+                oomKills(status));
+    }
+
+    private static PodFacts.@Nullable Ready ready(Field status) {
+        return status.get("conditions").items().stream()
+                .filter(condition -> condition.get("type").text("").equals("Ready"))
+                .findFirst()
+                .map(condition -> new PodFacts.Ready(
+                        condition.get("status").fact("Unknown"),
+                        condition.get("lastTransitionTime").time()))
+                .orElse(null);
+    }
+
+    private static Map<String, Instant> oomKills(Field status) {
+        var kills = new HashMap<String, Instant>();
+        for (Field container : status.get("containerStatuses").items()) {
+            for (String state : List.of("lastState", "state")) {
+                Field terminated = container.get(state).get("terminated");
+                Instant time = terminated.get("reason").text("").equals("OOMKilled")
+                        ? terminated.get("finishedAt").time()
+                        : null;
+                if (time != null) {
+                    kills.put(container.get("name").fact(""), time);
+                }
+            }
+        }
+        return Map.copyOf(kills);
+    }
+
+    private static Map<String, PodFacts.Enacted> resized(PodSpec spec, Field status, boolean infeasible) {
+        var resized = new HashMap<String, PodFacts.Enacted>();
+        for (String list : List.of("containerStatuses", "initContainerStatuses")) {
+            for (Field container : status.get(list).items()) {
+                if (container.get("resources").isPresent()) {
+                    resized.put(
+                            container.get("name").fact(""),
+                            new PodFacts.Enacted(
+                                    PodSpecReader.resources(container.get("resources")),
+                                    container.get("allocatedResources").quantities()));
+                }
+            }
+        }
+        if (!infeasible) {
+            // Nearly every running container repeats its spec in its status, which says nothing new.
+            spec.allContainers()
+                    .forEach(container -> resized.remove(
+                            container.name(),
+                            new PodFacts.Enacted(
+                                    container.resources(), container.resources().requests())));
+        }
+        return Map.copyOf(resized);
+    }
+
+    private static Map<String, PodFacts.Exit> exits(Field status) {
+        var exits = new HashMap<String, PodFacts.Exit>();
+        for (Field container : status.get("containerStatuses").items()) {
+            Field terminated = container.get("state").get("terminated");
+            if (terminated.isPresent()) {
+                exits.put(
+                        container.get("name").fact(""),
+                        new PodFacts.Exit(
+                                terminated.get("exitCode").integer(0),
+                                terminated.get("reason").text(),
+                                terminated.get("finishedAt").time()));
+            }
+        }
+        return Map.copyOf(exits);
+    }
+}

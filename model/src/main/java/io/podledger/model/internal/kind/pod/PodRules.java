@@ -1,0 +1,115 @@
+package io.podledger.model.internal.kind.pod;
+
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.PodFacts;
+import io.podledger.model.facts.PodSpec;
+import io.podledger.model.internal.ids.YuniKornIds;
+import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.internal.kind.Meaning;
+import io.podledger.model.quota.PodClass;
+import io.podledger.model.rules.Attribution;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Holding;
+import io.podledger.model.rules.Ids;
+import io.podledger.model.rules.PodCharge;
+import io.podledger.model.rules.RunStatus;
+import io.podledger.model.rules.RunStatus.Stage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a pod holds, and which pods define an application: one with no owner, and the driver of a plain spark-submit. */
+final class PodRules {
+    private static final String DRIVER_CONTAINER = "spark-kubernetes-driver";
+
+    private PodRules() {}
+
+    static Meaning meaning(Meta meta, PodFacts pod) {
+        AppRef application = Attribution.of(meta, pod.spec());
+        var ids = new Ids(meta.label(Attribution.SPARK_SELECTOR).orElse(null), YuniKornIds.id(meta, pod.spec()));
+        return Meaning.holding(holding(meta, pod, application, ids), definition(meta, pod, application, ids));
+    }
+
+    private static Holding holding(Meta meta, PodFacts pod, AppRef application, Ids ids) {
+        Charge charge = pod.resized().isEmpty() ? Charge.of(pod.spec()) : Charge.of(PodCharge.of(pod));
+        var holding = new Holding(
+                application,
+                application.groupKind().equals(GroupKind.KUBEFLOW_APPLICATION) ? Attribution.schedule(meta) : null,
+                ids.equals(Ids.NONE) ? null : ids,
+                charge.held(),
+                pod.nodeName() != null,
+                PodCharge.releasedAfter(meta),
+                PodClass.of(pod.spec(), pod.qosClass()),
+                charge.roundedUp());
+        return pod.hasEnded() ? holding.released() : holding;
+    }
+
+    private static @Nullable Definition definition(Meta meta, PodFacts pod, AppRef application, Ids ids) {
+        boolean driver = application.groupKind().equals(GroupKind.SPARK_SUBMIT)
+                && meta.label("spark-role").equals(Optional.of("driver"));
+        boolean ownerless = application.equals(AppRef.of(GroupKind.POD, meta.name()));
+        if (!driver && !ownerless) {
+            return null;
+        }
+        // A sidecar can keep the pod Running long after the driver has exited.
+        PodFacts.Exit deciding = driver ? pod.exits().get(driverContainer(pod.spec())) : null;
+        Collection<PodFacts.Exit> exits = deciding == null ? new TreeMap<>(pod.exits()).values() : List.of(deciding);
+        Instant finishedAt = exits.stream()
+                .map(PodFacts.Exit::finishedAt)
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+        String state = deciding == null ? pod.phase() : deciding.code() == 0 ? "Succeeded" : "Failed";
+        Stage stage = switch (state) {
+            case "Succeeded" -> Stage.SUCCEEDED;
+            case "Failed" -> Stage.FAILED;
+            default -> Stage.STARTED;
+        };
+        if (stage.isFinal() && wasStoppedByDeletion(meta, stage, finishedAt)) {
+            stage = Stage.DELETED;
+        }
+        var details = new RunStatus.Details(
+                pod.startTime(), finishedAt, null, ids, stage == Stage.FAILED ? error(pod, exits) : null);
+        return Definitions.of(application, null, state, new RunStatus(stage, null, details));
+    }
+
+    private static String driverContainer(PodSpec spec) {
+        boolean named = spec.containers().stream()
+                .anyMatch(container -> container.name().equals(DRIVER_CONTAINER));
+        return named || spec.containers().isEmpty()
+                ? DRIVER_CONTAINER
+                : spec.containers().get(0).name();
+    }
+
+    // The kubelet gives a pod that it kills a final phase too, just before the object goes.
+    private static boolean wasStoppedByDeletion(Meta meta, Stage stage, @Nullable Instant finishedAt) {
+        Instant asked = deletionAskedAt(meta);
+        return asked != null && (finishedAt == null ? stage == Stage.FAILED : !finishedAt.isBefore(asked));
+    }
+
+    /** The deletion timestamp is the time of the call plus the grace period, and the release follows it by as much. */
+    private static @Nullable Instant deletionAskedAt(Meta pod) {
+        Instant deletion = pod.deletionTimestamp();
+        Instant released = PodCharge.releasedAfter(pod);
+        return deletion == null || released == null ? deletion : deletion.minus(Duration.between(deletion, released));
+    }
+
+    private static @Nullable String error(PodFacts pod, Collection<PodFacts.Exit> exits) {
+        if (pod.reason() != null) {
+            return pod.reason();
+        }
+        return exits.stream()
+                .filter(exit -> exit.code() != 0)
+                .map(exit -> "exit code " + exit.code() + (exit.reason() == null ? "" : " (" + exit.reason() + ")"))
+                .findFirst()
+                .orElse(null);
+    }
+}

@@ -1,0 +1,5 @@
+/** Pods. */
+@NullMarked
+package io.podledger.model.internal.kind.pod;
+
+import org.jspecify.annotations.NullMarked;

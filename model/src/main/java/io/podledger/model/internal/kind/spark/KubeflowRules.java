@@ -1,0 +1,87 @@
+package io.podledger.model.internal.kind.spark;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.facts.KubeflowApplicationFacts;
+import io.podledger.model.facts.KubeflowScheduleFacts;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.PodTemplate;
+import io.podledger.model.facts.SparkSpec;
+import io.podledger.model.internal.ids.YuniKornIds;
+import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.rules.Attribution;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Ids;
+import io.podledger.model.rules.RunStatus;
+import io.podledger.model.rules.RunStatus.Stage;
+import java.util.HashMap;
+import java.util.Set;
+
+/** The life cycle of Kubeflow's applications and schedules. */
+final class KubeflowRules {
+    private static final Set<String> DRIVER_HAS_RUN = Set.of("RUNNING", "UNKNOWN", "SUCCEEDING", "FAILING");
+    private static final Set<String> SUSPENDED = Set.of("SUSPENDING", "SUSPENDED");
+
+    static final SparkSizer SIZER = new SparkSizer(KubeflowPods::of);
+
+    private KubeflowRules() {}
+
+    static Definition application(Meta meta, KubeflowApplicationFacts facts) {
+        RunStatus run = run(meta, facts);
+        var definition = Definitions.of(
+                AppRef.of(GroupKind.KUBEFLOW_APPLICATION, meta.name()), Attribution.schedule(meta), facts.state(), run);
+        SparkSpec spec = facts.spec();
+        if (spec == null || run.stage().isFinal() || facts.suspend() || SUSPENDED.contains(facts.state())) {
+            return definition;
+        }
+        return SIZER.declaring(definition, spec, DRIVER_HAS_RUN.contains(facts.state()));
+    }
+
+    static Definition schedule(Meta meta, KubeflowScheduleFacts facts) {
+        var definition = Definitions.of(
+                AppRef.of(GroupKind.KUBEFLOW_SCHEDULE, meta.name()),
+                null,
+                facts.suspend() ? "Suspended" : facts.state(),
+                null);
+        if (facts.suspend() || facts.state().equals("FailedValidation")) {
+            return definition;
+        }
+        return SIZER.recurring(definition, facts.template());
+    }
+
+    private static RunStatus run(Meta meta, KubeflowApplicationFacts facts) {
+        Stage stage = switch (facts.state()) {
+            case "COMPLETED" -> Stage.SUCCEEDED;
+            case "FAILED" -> Stage.FAILED;
+            case "INVALIDATING" -> Stage.RESTARTING;
+            case "SUBMITTED", "SUBMISSION_FAILED" -> Stage.STARTED;
+            default -> DRIVER_HAS_RUN.contains(facts.state()) ? Stage.STARTED : Stage.WAITING;
+        };
+        return new RunStatus(
+                stage,
+                new RunStatus.Rerun(Definitions.revisionOf(meta), facts.submissionId(), facts.submissionAttempts()),
+                new RunStatus.Details(
+                        facts.lastSubmissionAttemptTime(),
+                        facts.terminationTime(),
+                        facts.executionAttempts(),
+                        ids(meta, facts),
+                        facts.errorMessage()));
+    }
+
+    private static Ids ids(Meta meta, KubeflowApplicationFacts facts) {
+        SparkSpec spec = facts.spec();
+        PodTemplate driver = spec == null
+                ? PodTemplate.EMPTY
+                : requireNonNullElse(spec.driver().template(), PodTemplate.EMPTY);
+        // The operator passes the application's own labels on to its pods.
+        var labels = new HashMap<>(meta.labels());
+        labels.putAll(driver.labels());
+        String sparkId = facts.sparkApplicationId();
+        return new Ids(
+                sparkId,
+                YuniKornIds.expectedId(
+                        meta.namespace(), new PodTemplate(labels, driver.annotations(), driver.spec()), sparkId));
+    }
+}

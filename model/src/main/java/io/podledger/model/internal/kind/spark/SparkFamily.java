@@ -1,0 +1,80 @@
+package io.podledger.model.internal.kind.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.Problem;
+import io.podledger.model.ProblemException;
+import io.podledger.model.facts.ApacheApplicationFacts;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.KubeflowApplicationFacts;
+import io.podledger.model.facts.KubeflowScheduleFacts;
+import io.podledger.model.facts.SparkSpec;
+import io.podledger.model.internal.kind.KindFamily;
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.PodSet;
+import io.podledger.model.internal.kind.Submission;
+import io.podledger.model.internal.kind.Trait;
+import io.podledger.model.rules.SparkSize;
+import java.util.List;
+import java.util.Optional;
+
+public final class SparkFamily implements KindFamily {
+    @Override
+    public List<KindSpec<?>> kinds() {
+        return List.of(
+                KindSpec.of(
+                                GroupKind.KUBEFLOW_APPLICATION,
+                                "v1beta2",
+                                "sparkapplications",
+                                KubeflowApplicationFacts.class,
+                                KubeflowReader::application)
+                        .defining(KubeflowRules::application)
+                        .with(Trait.DECLARES)
+                        .submitting(facts -> submission(kubeflowSize(requireNonNull(facts.spec())), true)),
+                KindSpec.of(
+                                GroupKind.KUBEFLOW_SCHEDULE,
+                                "v1beta2",
+                                "scheduledsparkapplications",
+                                KubeflowScheduleFacts.class,
+                                KubeflowReader::schedule)
+                        .defining(KubeflowRules::schedule)
+                        .submitting(facts -> submission(kubeflowSize(facts.template()), false)),
+                KindSpec.of(
+                                GroupKind.APACHE_APPLICATION,
+                                "v1",
+                                "sparkapplications",
+                                ApacheApplicationFacts.class,
+                                ApacheReader::application)
+                        .defining(ApacheRules::application)
+                        .with(Trait.DECLARES)
+                        .submitting(facts -> submission(ApacheRules.SIZER.size(requireNonNull(facts.spec())), true)));
+    }
+
+    /** Empty for an object that is not Spark's. Throws ProblemException for one that cannot be sized. */
+    public static Optional<SparkSize> sizeOf(KubeObject object) {
+        Problem problem = object.problem();
+        if (problem != null && object.kind().kind().endsWith("SparkApplication")) {
+            throw new ProblemException(problem);
+        } else if (object.facts() instanceof KubeflowApplicationFacts application) {
+            return Optional.ofNullable(application.spec()).map(SparkFamily::kubeflowSize);
+        } else if (object.facts() instanceof ApacheApplicationFacts application) {
+            return Optional.ofNullable(application.spec()).map(ApacheRules.SIZER::size);
+        } else if (object.facts() instanceof KubeflowScheduleFacts schedule) {
+            return Optional.of(kubeflowSize(schedule.template()));
+        }
+        return Optional.empty();
+    }
+
+    /** Throws ProblemException if Spark would refuse the spec. */
+    public static SparkSize kubeflowSize(SparkSpec spec) {
+        return KubeflowRules.SIZER.size(spec);
+    }
+
+    private static Submission submission(SparkSize size, boolean replacesItsNamesake) {
+        var podSets = List.of(
+                new PodSet("driver", size.driver(), 1),
+                new PodSet("executor", size.executor(), size.executors().initial()));
+        return new Submission(podSets, replacesItsNamesake, size.executors());
+    }
+}

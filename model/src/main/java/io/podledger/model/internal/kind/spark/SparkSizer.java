@@ -1,0 +1,56 @@
+package io.podledger.model.internal.kind.spark;
+
+import io.podledger.model.ProblemException;
+import io.podledger.model.Recent;
+import io.podledger.model.facts.SparkSpec;
+import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.rules.Declared;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.SparkSize;
+import java.util.function.Function;
+
+/** Sizes specs as one operator does, and remembers them: an application's spec comes again with each change of its status. */
+final class SparkSizer {
+    private record Sized(SparkSize size, Declared initial, Declared least) {}
+
+    private final Function<SparkSpec, SparkSize> operator;
+    private final Recent<SparkSpec, Sized> recent = new Recent<>(256, this::anew);
+
+    SparkSizer(Function<SparkSpec, SparkSize> operator) {
+        this.operator = operator;
+    }
+
+    /** Throws ProblemException if Spark would refuse the spec. */
+    SparkSize size(SparkSpec spec) {
+        return sized(spec).size;
+    }
+
+    /** With dynamic allocation, an application that runs has a claim only to its minimum. */
+    Definition declaring(Definition base, SparkSpec spec, boolean running) {
+        return withSize(base, spec, sized -> Definitions.declaring(base, running ? sized.least : sized.initial));
+    }
+
+    Definition recurring(Definition base, SparkSpec spec) {
+        return withSize(base, spec, sized -> Definitions.recurring(base, sized.initial.total()));
+    }
+
+    private Definition withSize(Definition base, SparkSpec spec, Function<Sized, Definition> use) {
+        try {
+            return use.apply(sized(spec));
+        } catch (ProblemException e) {
+            return Definitions.unsized(base, e.problem());
+        }
+    }
+
+    private Sized sized(SparkSpec spec) {
+        return spec.isSmall() ? recent.get(spec) : anew(spec);
+    }
+
+    private Sized anew(SparkSpec spec) {
+        SparkSize size = operator.apply(spec);
+        return new Sized(
+                size,
+                Declared.of(size, size.executors().initial()),
+                Declared.of(size, size.executors().min()));
+    }
+}

@@ -1,0 +1,39 @@
+package io.podledger.model.internal.kind.workload;
+
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.facts.WorkloadFacts;
+import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.internal.kind.KindFamily;
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.PodSet;
+import io.podledger.model.internal.kind.Submission;
+import io.podledger.model.internal.read.Field;
+import io.podledger.model.rules.Definition;
+import java.util.List;
+import java.util.function.Function;
+
+public final class WorkloadFamily implements KindFamily {
+    @Override
+    public List<KindSpec<?>> kinds() {
+        return List.of(
+                workload(GroupKind.DEPLOYMENT, "deployments", WorkloadReader::replicated)
+                        .submitting(WorkloadFamily::replicas),
+                workload(GroupKind.STATEFUL_SET, "statefulsets", WorkloadReader::replicated)
+                        .submitting(WorkloadFamily::replicas),
+                // Its manifest does not say how many pods it will have.
+                workload(GroupKind.DAEMON_SET, "daemonsets", WorkloadReader::daemonSet));
+    }
+
+    private static KindSpec<WorkloadFacts> workload(
+            GroupKind kind, String plural, Function<Field, WorkloadFacts> reader) {
+        return KindSpec.of(kind, "v1", plural, WorkloadFacts.class, reader)
+                .defining((meta, workload) -> Definitions.scaled(
+                        Definitions.of(AppRef.of(kind, meta.name()), null, "Active", null),
+                        new Definition.Scale(workload.replicas(), workload.selector())));
+    }
+
+    private static Submission replicas(WorkloadFacts workload) {
+        return Submission.replacing(List.of(PodSet.ofPods(workload.template(), workload.replicas())));
+    }
+}

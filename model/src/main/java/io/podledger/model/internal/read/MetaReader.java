@@ -1,0 +1,63 @@
+package io.podledger.model.internal.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.internal.ids.YuniKornIds;
+import java.util.Map;
+import java.util.UUID;
+
+public final class MetaReader {
+    private MetaReader() {}
+
+    public static Meta identity(GroupKind kind, boolean namespaced, Field metadata, String defaultNamespace) {
+        String name = metadata.get("name").fact("");
+        if (name.isEmpty()) {
+            throw metadata.get("name").problem("is missing");
+        }
+        String namespace = namespaced ? metadata.get("namespace").fact(defaultNamespace) : name;
+        String uid = metadata.get("uid").text();
+        if (uid == null) {
+            // The same manifest, read again, is the same object.
+            uid = UUID.nameUUIDFromBytes((kind + "/" + namespace + "/" + name).getBytes(UTF_8))
+                    .toString();
+        }
+        return Meta.bare(namespace, name, uid);
+    }
+
+    public static Meta read(Meta identity, Field metadata) {
+        return new Meta(
+                identity.namespace(),
+                identity.name(),
+                identity.uid(),
+                metadata.get("generation").integer(),
+                metadata.get("creationTimestamp").time(),
+                metadata.get("deletionTimestamp").time(),
+                metadata.get("deletionGracePeriodSeconds").integer(),
+                metadata.get("labels").strings(key -> true),
+                annotations(metadata),
+                metadata.get("ownerReferences").list(MetaReader::owner));
+    }
+
+    /** Only those on the allow-list. */
+    public static Map<String, String> annotations(Field holder) {
+        return holder.get("annotations").map(YuniKornIds.APP_ID::equals, MetaReader::yuniKornId);
+    }
+
+    // Anyone can write any text here and in an owner reference; it must not make their pod unreadable, and so free.
+    private static String yuniKornId(Field annotation) {
+        String id = annotation.text("");
+        return id.isEmpty() ? id : Names.coerce(id);
+    }
+
+    private static Meta.Owner owner(Field reference) {
+        GroupKind kind = GroupKind.ofApiVersion(
+                reference.get("apiVersion").text(""), reference.get("kind").text(""));
+        return new Meta.Owner(
+                kind.coerced(),
+                Names.coerce(reference.get("name").text("")),
+                reference.get("controller").isTrue());
+    }
+}

@@ -1,0 +1,5 @@
+/** What the readers of all kinds share. */
+@NullMarked
+package io.podledger.model.internal.read;
+
+import org.jspecify.annotations.NullMarked;
