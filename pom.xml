@@ -11,6 +11,7 @@
 
   <modules>
     <module>model</module>
+    <module>kafka</module>
     <module>ingest</module>
     <module>aggregate</module>
     <module>api</module>
@@ -53,6 +54,11 @@
       <dependency>
         <groupId>io.podledger</groupId>
         <artifactId>podledger-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.podledger</groupId>
+        <artifactId>podledger-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -172,6 +178,11 @@
         <groupId>org.awaitility</groupId>
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp</artifactId>
+        <version>0.27.0</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

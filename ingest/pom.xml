@@ -18,6 +18,10 @@
       <artifactId>podledger-model</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.podledger</groupId>
+      <artifactId>podledger-kafka</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
     </dependency>

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.podledger.aggregate.internal.Engine;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Ledger;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.measure.SampleBook;
@@ -69,7 +69,7 @@ public class Bench {
 
     private final Store memory = new MemoryStore();
     private final Store sampled = new MemoryStore();
-    private final Ledger ledger;
+    private final Engine engine;
     private final SampleBook samples;
     private long offset;
     private long syncs;
@@ -81,8 +81,8 @@ public class Bench {
     public Bench(Shard shard) {
         Outputs outputs = (topic, key, value) ->
                 published.add(new Published(topic, key, value == null ? null : Json.tree(value)));
-        ledger = new Ledger(memory, shard, Keeping.DEFAULT, outputs);
-        samples = new SampleBook(sampled, memory, shard, outputs);
+        engine = new Engine(memory, shard, Keeping.DEFAULT, outputs);
+        samples = new SampleBook(sampled, engine.store(), shard, outputs);
         Kind.ALL.forEach(kind -> kinds.put(kind.groupKind(), KindStatus.LIVE));
     }
 
@@ -92,7 +92,8 @@ public class Bench {
 
     public void sendRaw(byte[] key, byte[] value) {
         log.add(new Tail.Entry(0, offset, key, value));
-        ledger.apply(key, value, offset++).ifPresent(samples::observe);
+        engine.apply(key, value, offset++).ifPresent(samples::observe);
+        engine.commit();
     }
 
     public void sendSampling(byte[] value) {

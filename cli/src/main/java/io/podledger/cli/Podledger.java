@@ -68,6 +68,10 @@ public final class Podledger {
                 return Exit.WRONG_CALL;
             }
             return commands.execute(arguments);
+        } catch (OutOfMemoryError e) {
+            console.note("out of memory: the heap may take "
+                    + (Runtime.getRuntime().maxMemory() >> 20) + " MiB; give it more, as in JAVA_OPTS=-Xmx8g");
+            return Exit.CANNOT_TELL;
         } finally {
             console.out().flush();
         }

@@ -3,8 +3,8 @@ package io.podledger.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podledger.aggregate.internal.Engine;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Ledger;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.measure.SampleBook;
@@ -165,8 +165,8 @@ public class Fuzz {
         var sampled = new MemoryStore();
         Outputs outputs = (topic, key, value) ->
                 Json.write(Optional.ofNullable(value).stream().toList());
-        var ledger = new Ledger(store, Shard.ONLY, Keeping.DEFAULT, outputs);
-        var samples = new SampleBook(sampled, store, Shard.ONLY, outputs);
+        var ledger = new Engine(store, Shard.ONLY, Keeping.DEFAULT, outputs);
+        var samples = new SampleBook(sampled, ledger.store(), Shard.ONLY, outputs);
         var heartbeat = new Event.Heartbeat("c", 0, NOW, SOURCE, Map.of(GroupKind.POD, KindStatus.LIVE), null);
         Stream.of(
                         new Event.SyncStart("c", 0, NOW, SOURCE, GroupKind.POD, 1, null),
@@ -178,6 +178,7 @@ public class Fuzz {
         try {
             ledger.apply(event.key().getBytes(UTF_8), record, 1).ifPresent(samples::observe);
             ledger.apply(heartbeat, 2);
+            ledger.commit();
             samples.apply(new Sampling.Poll("c", NOW.plusSeconds(1), Sampling.Mode.ALL, Sampling.State.LIVE, 0));
             Stream.of(store, sampled)
                     .flatMap(one -> one.entries().values().stream())

@@ -6,12 +6,20 @@ import static org.awaitility.Awaitility.await;
 
 import io.podledger.cli.service.Kafka;
 import io.podledger.cli.service.TopicSetup;
+import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.model.Topic;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,5 +75,22 @@ class TopicSetupIT {
                 .get(resource)
                 .get(name)
                 .value();
+    }
+
+    @Test
+    void shouldReturnOnlyWhenEveryPartitionTakesItsFirstRecord() throws Exception {
+        create(new NewTopic("ready.events", 24, (short) 1));
+        var config = new HashMap<>(TestKafka.client());
+        config.putAll(Map.of("retries", 0, "enable.idempotence", false, "linger.ms", 0));
+        try (var producer = new KafkaProducer<>(config, new StringSerializer(), new StringSerializer())) {
+            TopicSetup.prepare(TestKafka.client(), "ready.", 24, null);
+
+            assertThat(Stream.of(Topic.values())
+                            .flatMap(topic -> IntStream.range(0, 24)
+                                    .mapToObj(partition -> producer.send(
+                                            new ProducerRecord<>(topic.named("ready."), partition, "k", "v"))))
+                            .toList())
+                    .allSatisfy(sent -> assertThat(sent).succeedsWithin(Product.PATIENCE));
+        }
     }
 }

@@ -1,5 +1,6 @@
 package io.podledger.writeback;
 
+import io.podledger.kafka.internal.CatchUp;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Topic;
 import io.podledger.model.event.EventCodec;
@@ -13,7 +14,6 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -23,7 +23,7 @@ final class Recommendations implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final KafkaConsumer<String, byte[]> consumer;
-    private final List<TopicPartition> partitions;
+
     private final String cluster;
     private final Map<String, List<Recommendation.ForVpa>> byWorkload = new HashMap<>();
 
@@ -33,7 +33,7 @@ final class Recommendations implements AutoCloseable {
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         consumer = new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer());
-        partitions = IntStream.range(0, settings.partitions())
+        List<TopicPartition> partitions = IntStream.range(0, settings.partitions())
                 .mapToObj(i -> new TopicPartition(Topic.RECOMMENDATIONS.named(settings.prefix()), i))
                 .toList();
         cluster = settings.cluster();
@@ -42,14 +42,7 @@ final class Recommendations implements AutoCloseable {
 
     /** Reads to the end, so that an old record is never written over a newer one. Returns them by the VPA's UID. */
     Map<String, List<Recommendation.ForVpa>> catchUp() {
-        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions, TIMEOUT);
-        long deadline = System.nanoTime() + TIMEOUT.toNanos();
-        while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey(), TIMEOUT) < end.getValue())) {
-            if (System.nanoTime() - deadline > 0) {
-                throw new KafkaException("could not read the recommendations to their end");
-            }
-            consumer.poll(Duration.ofMillis(100)).forEach(this::apply);
-        }
+        CatchUp.toEnd(consumer, TIMEOUT, this::apply);
         return byWorkload.values().stream()
                 .flatMap(List::stream)
                 .collect(Collectors.groupingBy(Recommendation.ForVpa::uid));

@@ -1,7 +1,5 @@
 package io.podledger.aggregate.ledger;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.NamespaceKey;
@@ -11,9 +9,7 @@ import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Declared;
 import io.podledger.model.rules.Definition;
-import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.Ids;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,18 +43,8 @@ public record ApplicationEntry(
             @Nullable Problem problem,
             @Nullable String team) {}
 
-    static ApplicationEntry empty(AppRef application, Stamp stamp) {
-        return new ApplicationEntry(
-                application, 0, Amount.NONE, Amount.NONE, QuotaUse.NONE, null, Ids.NONE, null, stamp);
-    }
-
     public @Nullable Declared declared() {
         return defined == null ? null : defined.declared;
-    }
-
-    @Nullable
-    String team() {
-        return defined == null ? null : defined.team;
     }
 
     public Figures figures() {
@@ -68,21 +54,6 @@ public record ApplicationEntry(
                 placed,
                 declared == null ? Amount.NONE : declared.total(),
                 defined == null ? Amount.NONE : defined.recurring);
-    }
-
-    /** The part of its figures that no pod stands behind, and so goes by its defining object's team. */
-    Figures beyondPods() {
-        Declared declared = declared();
-        Amount asked = declared == null ? Amount.NONE : declared.total();
-        return new Figures(
-                Amount.NONE, Amount.NONE, asked, asked.beyond(held), defined == null ? Amount.NONE : defined.recurring);
-    }
-
-    /** Whether it is the first of a new object, or of an edit to one: a scheduler waits for that record's position. */
-    boolean isNewVersionOf(ApplicationEntry earlier) {
-        Defined was = earlier.defined;
-        return defined != null
-                && (was == null || !was.uid.equals(defined.uid) || !Objects.equals(was.generation, defined.generation));
     }
 
     /** Its pods, and those that it has yet to create. */
@@ -111,45 +82,5 @@ public record ApplicationEntry(
                 defined == null ? null : defined.problem,
                 stamp.time(),
                 stamp.position());
-    }
-
-    boolean exists() {
-        return pods > 0 || defined != null;
-    }
-
-    ApplicationEntry plus(Holding pod) {
-        AppRef parent = pod.parent() == null ? parentByPods : pod.parent();
-        return new ApplicationEntry(
-                application,
-                pods + 1,
-                held.plus(pod.held()),
-                placed.plus(pod.placedAmount()),
-                podUse.plus(pod.quotaUse()),
-                parent,
-                requireNonNullElse(pod.ids(), ids),
-                defined,
-                stamp);
-    }
-
-    ApplicationEntry minus(Holding pod) {
-        AppRef parent = pods == 1 ? null : parentByPods;
-        return new ApplicationEntry(
-                application,
-                pods - 1,
-                held.minus(pod.held()),
-                placed.minus(pod.placedAmount()),
-                podUse.minus(pod.quotaUse()),
-                parent,
-                ids,
-                defined,
-                stamp);
-    }
-
-    ApplicationEntry definedBy(@Nullable Defined definition) {
-        return new ApplicationEntry(application, pods, held, placed, podUse, parentByPods, ids, definition, stamp);
-    }
-
-    ApplicationEntry stamped(Stamp changed) {
-        return new ApplicationEntry(application, pods, held, placed, podUse, parentByPods, ids, defined, changed);
     }
 }

@@ -21,10 +21,6 @@ public record Balance(Instant from, Figures figures, Amount held, Amount placed,
         }
     }
 
-    static Balance empty(Instant from) {
-        return new Balance(from, Figures.NONE, Amount.NONE, Amount.NONE, Amount.NONE);
-    }
-
     Amount accrued(Basis basis) {
         return basis == Basis.HELD ? held : basis == Basis.PLACED ? placed : committed;
     }

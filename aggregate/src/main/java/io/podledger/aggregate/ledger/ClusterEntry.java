@@ -40,26 +40,4 @@ public record ClusterEntry(
         return !watches.isEmpty()
                 && watches.values().stream().allMatch(watch -> watch.status().equals(KindStatus.UNWATCHED));
     }
-
-    Watch watch(GroupKind kind) {
-        return watches.getOrDefault(kind, Watch.NEW);
-    }
-
-    ClusterEntry with(GroupKind kind, Watch watch) {
-        var changed = new TreeMap<>(watches);
-        changed.put(kind, watch);
-        return new ClusterEntry(epoch, source, phase, announced, changed, clockSkewSeconds);
-    }
-
-    ClusterEntry in(Phase next, @Nullable String cursor) {
-        return new ClusterEntry(epoch, source, next, cursor, watches, clockSkewSeconds);
-    }
-
-    ClusterEntry from(long newEpoch, Source newSource) {
-        return new ClusterEntry(newEpoch, newSource, phase, announced, watches, clockSkewSeconds);
-    }
-
-    ClusterEntry withSkew(@Nullable Long seconds) {
-        return new ClusterEntry(epoch, source, phase, announced, watches, seconds);
-    }
 }

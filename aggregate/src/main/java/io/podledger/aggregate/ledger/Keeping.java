@@ -32,9 +32,4 @@ public record Keeping(
     public static Keeping only(Instant since, Instant until, @Nullable String teamLabel, boolean pods) {
         return new Keeping(Duration.ofDays(36_500), since, until, teamLabel, pods);
     }
-
-    /** Whether a balance that stood from one time until another can be asked about. */
-    boolean keeps(Instant from, Instant to) {
-        return since == null || (to.isAfter(since) && !from.isAfter(until));
-    }
 }

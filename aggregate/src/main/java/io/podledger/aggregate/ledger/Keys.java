@@ -4,17 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
-import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.output.Completion;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** The layout of the store. */
+/** The ranges of the store that queries read. */
 public final class Keys {
     public static final Range<ClusterEntry> CLUSTERS = new Range<>("c/", ClusterEntry.class);
-
-    private static final long END_OF_TIME = 999_999_999_999_999L;
 
     private Keys() {}
 
@@ -32,17 +28,9 @@ public final class Keys {
         return new Range<>("a/" + cluster + "/", ApplicationEntry.class);
     }
 
-    static Key<ApplicationEntry> application(String cluster, String namespace, AppRef application) {
-        return applications(cluster).key(namespace + "/" + application.name() + "/" + application.groupKind());
-    }
-
     /** By namespace and name. */
     public static Range<ObjectEntry> objects(String cluster, GroupKind kind) {
         return new Range<>("o/" + cluster + "/" + kind + "/", ObjectEntry.class);
-    }
-
-    static Key<ObjectEntry> object(String cluster, GroupKind kind, String namespace, String name) {
-        return objects(cluster, kind).key(namespace + "/" + name);
     }
 
     /** By id. */
@@ -53,11 +41,6 @@ public final class Keys {
     /** The ids of the completions of one namespace, or of all, the latest first. */
     public static Range<String> completionIndex(String cluster, @Nullable String namespace) {
         return new Range<>("i/" + cluster + "/" + requireNonNullElse(namespace, "") + "/", String.class);
-    }
-
-    /** Completions that wait for a list of pods, in the order in which they were seen. */
-    static Range<Completions.Ended> waiting(String cluster) {
-        return new Range<>("w/" + cluster + "/", Completions.Ended.class);
     }
 
     /** The earliest first. It is empty while the namespaces watched have never changed. */
@@ -73,31 +56,5 @@ public final class Keys {
     /** By namespace and name. */
     public static Range<Account> accounts(String cluster, Subject.Type type) {
         return new Range<>("k/" + cluster + "/" + type + "/", Account.class);
-    }
-
-    static Key<Account> account(String cluster, Subject subject) {
-        return accounts(cluster, subject.type()).key(subject.namespace() + "/" + subject.name());
-    }
-
-    /** An account's earlier stretches, by the time at which each ended. */
-    static Range<Stretch> stretches(String cluster, Subject subject) {
-        return new Range<>(
-                "h/" + cluster + "/" + subject.type() + "/" + subject.namespace() + "/" + subject.name() + "/",
-                Stretch.class);
-    }
-
-    /** The earliest first. */
-    static Range<Timer> timers(String cluster, Timer.Queue queue) {
-        return new Range<>("d/" + cluster + "/" + queue + "/", Timer.class);
-    }
-
-    /** Text that sorts as the number does. */
-    static String ascending(long number) {
-        String digits = Long.toString(number);
-        return "0".repeat(Math.max(0, 15 - digits.length())) + digits;
-    }
-
-    static String latestFirst(Instant time) {
-        return ascending(END_OF_TIME - time.toEpochMilli());
     }
 }

@@ -4,7 +4,6 @@ import io.podledger.model.AppRef;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.rules.Holding;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,22 +21,4 @@ public record ObjectEntry(
         @Nullable Holding holding,
         @Nullable AppRef defines,
         @Nullable Run run,
-        @Nullable String team) {
-
-    /** Whether all that it added to the totals is that holding, for that team. */
-    boolean counts(Holding other, @Nullable String otherTeam) {
-        return problem == null
-                && defines == null
-                && holding != null
-                && holding.addsTheSameAs(other)
-                && Objects.equals(team, otherTeam);
-    }
-
-    ObjectEntry touchedAt(long offset) {
-        return new ObjectEntry(object, problem, offset, holding, defines, run, team);
-    }
-
-    ObjectEntry with(Holding changed) {
-        return new ObjectEntry(object, problem, touched, changed, defines, run, team);
-    }
-}
+        @Nullable String team) {}

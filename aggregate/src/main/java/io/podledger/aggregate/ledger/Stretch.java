@@ -3,7 +3,6 @@ package io.podledger.aggregate.ledger;
 import io.podledger.model.Amount;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -12,14 +11,9 @@ import java.util.List;
  * @param changes in order, each at a later instant
  */
 public record Stretch(Balance start, List<Change> changes) {
-    private static final int LONGEST = 12;
 
     /** So many milliseconds after the start. */
     public record Change(long after, Figures by) {}
-
-    static Stretch from(Balance start) {
-        return new Stretch(start, List.of());
-    }
 
     /** Changes take effect at their own instant: intervals are half-open. */
     public Figures figuresAt(Instant time) {
@@ -43,29 +37,6 @@ public record Stretch(Balance start, List<Change> changes) {
 
     Instant lastChange() {
         return changes.isEmpty() ? start.from() : start.from().plusMillis(changes.get(changes.size() - 1).after);
-    }
-
-    boolean isFullAt(Instant time) {
-        return changes.size() >= LONGEST && time.isAfter(lastChange());
-    }
-
-    /** The one that follows this, with the figures that it starts with. */
-    Stretch next(Instant time, Figures figures) {
-        return from(new Balance(
-                time,
-                figures,
-                accruedBy(time, Balance.Basis.HELD),
-                accruedBy(time, Balance.Basis.PLACED),
-                accruedBy(time, Balance.Basis.COMMITTED)));
-    }
-
-    Stretch with(Instant time, Figures by) {
-        long elapsed = elapsed(time);
-        var grown = new ArrayList<>(changes);
-        boolean sameInstant = !grown.isEmpty() && grown.get(grown.size() - 1).after == elapsed;
-        Figures sum = sameInstant ? grown.remove(grown.size() - 1).by.plus(by) : by;
-        grown.add(new Change(elapsed, sum));
-        return new Stretch(start, grown);
     }
 
     private long elapsed(Instant time) {

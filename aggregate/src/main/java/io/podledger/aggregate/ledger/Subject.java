@@ -1,10 +1,7 @@
 package io.podledger.aggregate.ledger;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
-import io.podledger.model.facts.Meta;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,21 +15,6 @@ public record Subject(Type type, String namespace, String name) {
         APPLICATION,
         PARENT,
         POD
-    }
-
-    static Subject team(String namespace, @Nullable String team) {
-        return new Subject(Type.TEAM, namespace, "=" + requireNonNullElse(team, ""));
-    }
-
-    static Subject of(Type type, String namespace, AppRef application) {
-        return new Subject(type, namespace, application.name() + "/" + application.groupKind());
-    }
-
-    static Subject pod(Meta pod, AppRef application) {
-        return new Subject(
-                Type.POD,
-                pod.namespace(),
-                application.name() + "/" + application.groupKind() + "/" + pod.name() + "/" + pod.uid());
     }
 
     /** From a row of {@link Keys#accounts}. */

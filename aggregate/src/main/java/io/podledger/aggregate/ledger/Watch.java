@@ -1,11 +1,8 @@
 package io.podledger.aggregate.ledger;
 
-import static java.util.Objects.requireNonNull;
-
 import io.podledger.model.event.KindStatus;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +20,6 @@ public record Watch(
         @Nullable Instant blindSince,
         @Nullable OpenList list,
         @Nullable Sweep sweep) {
-    private static final KindStatus SYNCING = KindStatus.stale(KindStatus.Reason.SYNCING, null);
-
-    static final Watch NEW = new Watch(SYNCING, List.of(), false, null, null, null);
 
     public record OpenList(long sync, long offset, @Nullable List<String> namespaces) {}
 
@@ -39,11 +33,7 @@ public record Watch(
             long offset,
             @Nullable List<String> namespaces,
             boolean silent,
-            @Nullable String cursor) {
-        Sweep after(String name) {
-            return new Sweep(offset, namespaces, silent, name);
-        }
-    }
+            @Nullable String cursor) {}
 
     /** Ingest may be done with a list while the ledger is not. */
     public KindStatus status() {
@@ -68,43 +58,5 @@ public record Watch(
                 || listedIn.stream()
                         .anyMatch(
                                 listed -> status.isStaleIn(listed) && (namespace == null || namespace.equals(listed)));
-    }
-
-    /** Some of its stored objects may already be gone. */
-    boolean isReconciling() {
-        return list != null || sweep != null;
-    }
-
-    Watch reporting(KindStatus status) {
-        boolean needsList = status.reason() == KindStatus.Reason.SYNCING
-                || status.equals(KindStatus.ABSENT)
-                || status.equals(KindStatus.UNWATCHED);
-        return new Watch(status, listedIn, current && !needsList, blindSince, list, sweep);
-    }
-
-    /** A new ingester owes a new list, and the old one's will never close. */
-    Watch handedOver() {
-        boolean wasWatched = reported.isStale() || reported.state() == KindStatus.State.LIVE;
-        return new Watch(wasWatched ? SYNCING : reported, listedIn, false, blindSince, null, sweep);
-    }
-
-    Watch opening(OpenList opened) {
-        return new Watch(reported, listedIn, current, blindSince, opened, sweep);
-    }
-
-    Watch closed(boolean whole) {
-        List<String> covered = whole ? requireNonNull(list).namespaces() : List.of();
-        List<String> both = listedIn == null || covered == null
-                ? null
-                : Stream.concat(listedIn.stream(), covered.stream()).distinct().toList();
-        return new Watch(reported, both, whole, blindSince, null, sweep);
-    }
-
-    Watch sweeping(@Nullable Sweep next) {
-        return new Watch(reported, listedIn, current, blindSince, list, next);
-    }
-
-    Watch blindFrom(@Nullable Instant since) {
-        return new Watch(reported, listedIn, current, since, list, sweep);
     }
 }

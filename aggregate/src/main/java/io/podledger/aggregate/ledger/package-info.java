@@ -1,4 +1,4 @@
-/** The pure fold: an event goes in, and state changes and output records come out. It has no clock and no I/O. */
+/** The books as they are stored, and as queries read them. The engine that writes them is in {@code internal}. */
 @NullMarked
 package io.podledger.aggregate.ledger;
 

@@ -46,12 +46,12 @@ public final class Books {
     record FreshnessOf(String cluster, @Nullable String namespace) implements Ask<Freshness> {
         @Override
         public Freshness run(Replica replica, Viewer viewer) {
-            Standing standing = Standing.requireSynced(replica, cluster);
-            if (namespace != null && !standing.entry().source().watches(namespace)) {
+            SyncStatus sync = SyncStatus.requireSynced(replica, cluster);
+            if (namespace != null && !sync.entry().source().watches(namespace)) {
                 throw Failure.notFound(
                         "namespace " + namespace + " is not among those that ingest watches: see its --namespaces");
             }
-            return standing.freshness(viewer, namespace);
+            return sync.freshness(viewer, namespace);
         }
     }
 
@@ -136,7 +136,7 @@ public final class Books {
     <T> Found<T> inHistoryOf(NamespaceKey key, Function<Past, T> query) {
         return partitions.read(partitions.partitionOf(grant.require(key)), store -> {
             Past past = Past.of(store, key.cluster(), grant);
-            Freshness freshness = past.standing().freshness(viewer(), key.namespace());
+            Freshness freshness = past.sync().freshness(viewer(), key.namespace());
             if (!past.hasNamespace(key.namespace())) {
                 throw missing(
                         "namespace " + key.namespace() + " in the history of cluster " + key.cluster(), freshness);

@@ -21,9 +21,8 @@ public final class Clusters {
         @Override
         public List<Known> run(Replica replica, Viewer viewer) {
             return replica.rows(Keys.CLUSTERS).stream()
-                    .flatMap(row -> Stream.ofNullable(Standing.find(replica, row.name())))
-                    .map(standing -> new Known(
-                            standing.cluster(), standing.entry().isRetired(), standing.isSilent(viewer.now())))
+                    .flatMap(row -> Stream.ofNullable(SyncStatus.find(replica, row.name())))
+                    .map(sync -> new Known(sync.cluster(), sync.entry().isRetired(), sync.isSilent(viewer.now())))
                     .toList();
         }
     }

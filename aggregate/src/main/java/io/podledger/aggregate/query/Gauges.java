@@ -41,15 +41,15 @@ public final class Gauges {
     }
 
     private void addCluster(String cluster) {
-        Standing standing = requireNonNull(Standing.find(replica, cluster));
-        Freshness freshness = standing.freshness(viewer, null);
+        SyncStatus sync = requireNonNull(SyncStatus.find(replica, cluster));
+        Freshness freshness = sync.freshness(viewer, null);
         List<String> labels = List.of("cluster", cluster, "partition", String.valueOf(replica.partition()));
-        points.add(new Point("books_synced", labels, standing.isSynced() ? 1 : 0));
+        points.add(new Point("books_synced", labels, sync.isSynced() ? 1 : 0));
         points.add(new Point("books_stale", labels, freshness.stale() ? 1 : 0));
         points.add(new Point("books_age_seconds", labels, (double) freshness.ageSeconds()));
         if (viewer.grant().onlyNamespaces(cluster).isEmpty()) {
             points.add(new Point(
-                    "unreadable_objects", labels, (double) standing.tally().unreadable()));
+                    "unreadable_objects", labels, (double) sync.tally().unreadable()));
         }
         freshness
                 .staleKinds()
@@ -62,7 +62,7 @@ public final class Gauges {
                                 "reason",
                                 String.valueOf(status.reason()).toLowerCase(Locale.ROOT)),
                         1)));
-        if (standing.isSynced()) {
+        if (sync.isSynced()) {
             new UsageQueries.Namespaces(cluster, Listing.byName(Paging.ALL))
                     .run(replica, viewer)
                     .rows()

@@ -2,6 +2,7 @@ package io.podledger.aggregate.query;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podledger.aggregate.internal.projection.Pages;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.BlindInterval;
@@ -30,11 +31,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One cluster's history on one partition. */
-record Past(Replica store, String cluster, Standing standing, Grant grant) {
+record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
     /** An account, ready to be asked about any time. */
     record Line(Past past, Subject subject, Account account) {
         Figures figuresAt(Instant time) {
-            return account.at(time, past.store, past.cluster, subject).figuresAt(time);
+            return Pages.at(account, time, past.store, past.cluster, subject).figuresAt(time);
         }
 
         /** In amounts multiplied by milliseconds, for spans that are in order. */
@@ -42,7 +43,8 @@ record Past(Replica store, String cluster, Standing standing, Grant grant) {
             var accrued = new HashMap<Instant, Amount>();
             Function<Instant, Amount> by = time -> accrued.computeIfAbsent(
                     time,
-                    same -> account.at(time, past.store, past.cluster, subject).accruedBy(time, basis));
+                    same -> Pages.at(account, time, past.store, past.cluster, subject)
+                            .accruedBy(time, basis));
             return spans.stream()
                     .map(span -> span.isEmpty()
                             ? Amount.NONE
@@ -52,19 +54,19 @@ record Past(Replica store, String cluster, Standing standing, Grant grant) {
     }
 
     static Past of(Replica store, String cluster, Grant grant) {
-        return new Past(store, cluster, Standing.requireSynced(store, cluster), grant);
+        return new Past(store, cluster, SyncStatus.requireSynced(store, cluster), grant);
     }
 
     /** What the history covers. A retired cluster holds nothing from then on, so that is known too. */
     Span known(Instant now) {
-        Tally tally = standing.tally();
-        Instant until = standing.entry().isRetired() && now.isAfter(tally.clock()) ? now : tally.clock();
+        Tally tally = sync.tally();
+        Instant until = sync.entry().isRetired() && now.isAfter(tally.clock()) ? now : tally.clock();
         return new Span(requireNonNull(tally.opened()), until).within(new Span(tally.horizon(), until));
     }
 
     /** Why nothing can be said of a time before what is known. */
     String whyNotBefore() {
-        Tally tally = standing.tally();
+        Tally tally = sync.tally();
         return tally.horizon().isAfter(requireNonNull(tally.opened()))
                 ? "the history of cluster " + cluster + " is kept back to " + tally.horizon()
                         + "; `podledger replay` can recompute what is older"
@@ -132,7 +134,7 @@ record Past(Replica store, String cluster, Standing standing, Grant grant) {
     /** Cut to the span, and with those that are still open. */
     List<BlindInterval> blind(Span span, Set<GroupKind> kinds) {
         var found = new ArrayList<BlindInterval>();
-        standing.entry().watches().forEach((kind, watch) -> {
+        sync.entry().watches().forEach((kind, watch) -> {
             if (watch.blindSince() != null) {
                 found.add(new BlindInterval(kind, watch.blindSince(), span.until()));
             }

@@ -74,7 +74,7 @@ public final class PastQueries {
                                             total.getKey(), new Total(total.getKey(), total.getValue(), blind))),
                             Total::figures,
                             total -> 0),
-                    past.standing().freshness(viewer, null));
+                    past.sync().freshness(viewer, null));
             return new Totals(rows, blind);
         }
     }
@@ -159,7 +159,7 @@ public final class PastQueries {
 
     public PastApplicationPage applications(NamespaceKey key, Paging paging) {
         return then(key, then -> {
-                    Freshness freshness = then.past.standing().freshness(books.viewer(), key.namespace());
+                    Freshness freshness = then.past.sync().freshness(books.viewer(), key.namespace());
 
                     List<Row<Held>> rows = then.held(Subject.Type.APPLICATION).stream()
                             .filter(row -> paging.isAhead(row.name()))

@@ -33,7 +33,7 @@ final class ReportPart {
                     : List.of(new Known(
                             past.known(viewer.now()),
                             past.whyNotBefore(),
-                            past.standing().entry().source().origin()));
+                            past.sync().entry().source().origin()));
         }
     }
 

@@ -75,7 +75,7 @@ public final class StatusQueries {
 
     record Part(
             int partition,
-            Standing standing,
+            SyncStatus sync,
             List<BlindInterval> blind,
             @Nullable PollEntry poll) {}
 
@@ -87,7 +87,7 @@ public final class StatusQueries {
                     .filter(viewer.grant()::sees)
                     .map(cluster -> new Part(
                             store.partition(),
-                            requireNonNull(Standing.find(store, cluster)),
+                            requireNonNull(SyncStatus.find(store, cluster)),
                             store
                                     .rows(Keys.blindIntervals(cluster), null, RECENT_BLIND_INTERVALS * Kind.ALL.size())
                                     .stream()
@@ -112,7 +112,7 @@ public final class StatusQueries {
                 .toList()) {
             try {
                 Books.await(answer)
-                        .forEach(part -> clusters.computeIfAbsent(part.standing.cluster(), name -> new ArrayList<>())
+                        .forEach(part -> clusters.computeIfAbsent(part.sync.cluster(), name -> new ArrayList<>())
                                 .add(part));
             } catch (Failure e) {
                 detail = e.getMessage();
@@ -140,7 +140,7 @@ public final class StatusQueries {
         for (int partition : books.partitions().nearestFirst()) {
             try {
                 List<Part> parts = Books.await(books.partitions().ask(partition, new Standings(), books.viewer()));
-                return parts.stream().anyMatch(part -> part.standing.isSynced())
+                return parts.stream().anyMatch(part -> part.sync.isSynced())
                         ? Optional.empty()
                         : Optional.of("no cluster has finished its first sync");
             } catch (Failure e) {
@@ -152,25 +152,25 @@ public final class StatusQueries {
 
     private ClusterStatus merge(List<Part> parts) {
         Instant now = books.now();
-        String cluster = parts.get(0).standing.cluster();
+        String cluster = parts.get(0).sync.cluster();
         LongFunction<@Nullable Long> count =
                 value -> books.grant().onlyNamespaces(cluster).isPresent()
                                 || parts.size() < books.partitions().count()
                         ? null
                         : Long.valueOf(value);
-        List<Standing> standings = parts.stream().map(Part::standing).toList();
+        List<SyncStatus> standings = parts.stream().map(Part::sync).toList();
         ClusterEntry slowest = standings.stream()
-                .map(Standing::entry)
+                .map(SyncStatus::entry)
                 .min(Comparator.comparing(ClusterEntry::epoch))
                 .orElseThrow();
         List<Blind> blind = Blind.merge(parts.stream().flatMap(part -> part.blind.stream()));
         Source source = slowest.source();
         return new ClusterStatus(
                 cluster,
-                parts.size() == books.partitions().count() && standings.stream().allMatch(Standing::isSynced),
-                standings.stream().allMatch(standing -> standing.entry().isRetired()),
+                parts.size() == books.partitions().count() && standings.stream().allMatch(SyncStatus::isSynced),
+                standings.stream().allMatch(sync -> sync.entry().isRetired()),
                 standings.stream()
-                        .map(standing -> standing.freshness(books.viewer(), null))
+                        .map(sync -> sync.freshness(books.viewer(), null))
                         .reduce(Freshness::and)
                         .orElseThrow(),
                 slowest.epoch(),
@@ -198,14 +198,14 @@ public final class StatusQueries {
                                 part.partition,
                                 books.grant().onlyNamespaces(cluster).isPresent()
                                         ? null
-                                        : Long.valueOf(part.standing.tally().offset()),
-                                part.standing.tally().clock(),
-                                part.standing.isSynced()))
+                                        : Long.valueOf(part.sync.tally().offset()),
+                                part.sync.tally().clock(),
+                                part.sync.isSynced()))
                         .toList());
     }
 
-    private static long sum(List<Standing> standings, ToLongFunction<Tally> figure) {
-        return standings.stream().map(Standing::tally).mapToLong(figure).sum();
+    private static long sum(List<SyncStatus> standings, ToLongFunction<Tally> figure) {
+        return standings.stream().map(SyncStatus::tally).mapToLong(figure).sum();
     }
 
     private static @Nullable MetricsLine metrics(List<Part> parts, Instant now, LongFunction<@Nullable Long> count) {
@@ -223,13 +223,13 @@ public final class StatusQueries {
                 .orElse(null);
     }
 
-    private static Map<GroupKind, KindStatus> kinds(List<Standing> standings, Instant now) {
+    private static Map<GroupKind, KindStatus> kinds(List<SyncStatus> standings, Instant now) {
         var lines = new TreeMap<GroupKind, KindStatus>();
-        for (Standing standing : standings) {
-            standing.entry().kinds().forEach((kind, reported) -> {
-                KindStatus status = standing.isSilent(now) && reported.equals(KindStatus.LIVE)
+        for (SyncStatus sync : standings) {
+            sync.entry().kinds().forEach((kind, reported) -> {
+                KindStatus status = sync.isSilent(now) && reported.equals(KindStatus.LIVE)
                         ? KindStatus.stale(
-                                KindStatus.Reason.SILENT, standing.tally().clock())
+                                KindStatus.Reason.SILENT, sync.tally().clock())
                         : reported;
                 lines.merge(kind, status, (one, other) -> one.isStale() ? one : other);
             });

@@ -2,7 +2,7 @@ package io.podledger.aggregate.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.podledger.aggregate.ledger.Ledger;
+import io.podledger.aggregate.internal.commit.StoreHeader;
 import io.podledger.aggregate.streams.Tail;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -65,7 +65,7 @@ public record Provenance(int rules, String sha256, List<Range> partitions) {
                     .toList();
             MessageDigest all = newDigest();
             ranges.forEach(range -> all.update(range.sha256.getBytes(UTF_8)));
-            return new Provenance(Ledger.RULES, hex(all), ranges);
+            return new Provenance(StoreHeader.RULES, hex(all), ranges);
         }
     }
 

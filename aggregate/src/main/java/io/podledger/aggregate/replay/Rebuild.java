@@ -76,12 +76,12 @@ public final class Rebuild {
                 },
                 partition -> true);
 
-        IntFunction<Map<String, Wanted>> state = partition -> replay.store(partition).entries().entrySet().stream()
+        IntFunction<Map<String, Wanted>> state = partition -> replay.committed(partition).entries().entrySet().stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, entry -> stored(entry.getValue())));
         reconcile(
                 StreamsSettings.changelog(tails.prefix()),
                 state,
-                (partition, key, value) -> requireRecomputed(replay.store(partition), key, value));
+                (partition, key, value) -> requireRecomputed(replay.committed(partition), key, value));
         int stateWrites = writes.size();
         for (Topic topic : List.of(Topic.NAMESPACES, Topic.APPLICATIONS)) {
             IntFunction<Map<String, Wanted>> table = partition -> tables.entrySet().stream()

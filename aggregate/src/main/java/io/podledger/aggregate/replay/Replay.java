@@ -2,16 +2,17 @@ package io.podledger.aggregate.replay;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podledger.aggregate.internal.Engine;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Keys;
-import io.podledger.aggregate.ledger.Ledger;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.Replica;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.Row;
+import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.streams.Murmur2;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
@@ -34,14 +35,14 @@ public final class Replay {
     private static final Duration LOOK_AHEAD = Duration.ofMinutes(1);
 
     private final List<MemoryStore> stores = new ArrayList<>();
-    private final List<Ledger> ledgers = new ArrayList<>();
+    private final List<Engine> engines = new ArrayList<>();
     private final Provenance.Recorder recorder;
 
     Replay(int partitions, Keeping keeping, IntFunction<Outputs> outputs) {
         recorder = new Provenance.Recorder(partitions);
         for (int partition = 0; partition < partitions; partition++) {
             stores.add(new MemoryStore());
-            ledgers.add(new Ledger(
+            engines.add(new Engine(
                     stores.get(partition), Murmur2.shard(partition, partitions), keeping, outputs.apply(partition)));
         }
     }
@@ -71,7 +72,7 @@ public final class Replay {
                 .max(Comparator.naturalOrder())
                 .orElseThrow(() -> Failure.outOfRange("the log has no events of any cluster"));
         List<Replica> replicas = IntStream.range(0, log.partitions())
-                .mapToObj(partition -> new Replica(partition, replay.store(partition), new MemoryStore(), null))
+                .mapToObj(partition -> new Replica(partition, replay.committed(partition), new MemoryStore(), null))
                 .toList();
         return new Result(
                 new Books(Partitions.of(replicas, Murmur2::partition), InstantSource.fixed(end)), replay.finish());
@@ -79,10 +80,12 @@ public final class Replay {
 
     void apply(Tail.Entry entry) {
         recorder.add(entry);
-        ledgers.get(entry.partition()).apply(entry.key(), entry.value(), entry.offset());
+        engines.get(entry.partition()).apply(entry.key(), entry.value(), entry.offset());
     }
 
-    MemoryStore store(int partition) {
+    /** With all that has been applied written to it, and published. */
+    MemoryStore committed(int partition) {
+        engines.get(partition).commit();
         return stores.get(partition);
     }
 
@@ -99,7 +102,7 @@ public final class Replay {
 
     // A retired cluster's clock stands still. One that has not synced yet counts as being at the very start.
     private Stream<Instant> clocks(int partition, @Nullable String only) {
-        MemoryStore store = stores.get(partition);
+        StoreReader store = engines.get(partition).store();
         List<Row<ClusterEntry>> clusters = store.rows(Keys.CLUSTERS).stream()
                 .filter(row -> only == null || only.equals(row.name()))
                 .toList();

@@ -98,6 +98,7 @@ public final class Verification {
         int partition = entry.partition();
         firstOffsets.putIfAbsent(partition, entry.offset());
         replay.apply(entry);
+        replay.committed(partition);
         requireNonNullElse(due.remove(new Position(partition, entry.offset())), List.<Place>of())
                 .forEach(this::compare);
         if (entry.offset() == settled(partition)) {
@@ -110,7 +111,7 @@ public final class Verification {
 
     private void compare(Place place) {
         boolean headless = isHeadless(place.partition());
-        ClusterEntry cluster = replay.store(place.partition()).get(Keys.CLUSTERS.key(clusterOf(place)));
+        ClusterEntry cluster = replay.committed(place.partition()).get(Keys.CLUSTERS.key(clusterOf(place)));
         if (headless && (cluster == null || cluster.phase() != ClusterEntry.Phase.OPEN)) {
             notVerifiable++;
             return;
@@ -188,7 +189,7 @@ public final class Verification {
         if (!isHeadless(partition)) {
             return false;
         }
-        Tally tally = replay.store(partition).get(Keys.tally(cluster));
+        Tally tally = replay.committed(partition).get(Keys.tally(cluster));
         Instant opened = tally == null ? null : tally.opened();
         return opened == null
                 || Stream.of("observedAt", "meteredSince", "startedAt")

@@ -1,5 +1,7 @@
 package io.podledger.aggregate.streams;
 
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.streams.processor.StateStore;
@@ -20,6 +22,7 @@ final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
     private static final String NAME = "commit-hook";
 
     private Runnable action = () -> {};
+    private boolean committed;
     private boolean open;
 
     static StoreBuilder<CommitHook> builder() {
@@ -32,10 +35,11 @@ final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
     }
 
     /** From a processor's {@code init}. The action may write to the processor's stores, and forward to its children. */
-    static void beforeCommit(ProcessorContext<?, ?> context, Runnable action) {
+    static CommitHook beforeCommit(ProcessorContext<?, ?> context, Runnable action) {
         var internal = (InternalProcessorContext<?, ?>) context;
         var processor = internal.currentNode();
-        context.<CommitHook>getStateStore(NAME).action = () -> {
+        CommitHook hook = context.getStateStore(NAME);
+        hook.action = () -> {
             var node = internal.currentNode();
             ProcessorRecordContext record = internal.recordContext();
             internal.setCurrentNode(processor);
@@ -48,6 +52,7 @@ final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
                 internal.setRecordContext(record);
             }
         };
+        return hook;
     }
 
     @Override
@@ -59,6 +64,18 @@ final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
     @Override
     public void clearCache() {
         action = () -> {};
+    }
+
+    @Override
+    public void commit(Map<TopicPartition, Long> changelogOffsets) {
+        committed = true;
+    }
+
+    /** Whether a transaction has committed since this was last asked. By now every store has followed. */
+    boolean takeCommitted() {
+        boolean was = committed;
+        committed = false;
+        return was;
     }
 
     @Override

@@ -6,100 +6,107 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.podledger.aggregate.internal.Engine;
+import io.podledger.aggregate.internal.view.CommittedView;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Ledger;
+import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
-import io.podledger.aggregate.measure.SampleBook;
 import io.podledger.model.Json;
-import io.podledger.model.ProblemException;
 import io.podledger.model.Versioned;
-import io.podledger.model.event.EventCodec;
 import io.podledger.model.output.Rejection;
+import java.util.stream.Stream;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Drives one partition's ledger and its book of samples. */
+/** Drives one partition's engine and its book of samples. */
 final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
     private static final Logger LOG = LoggerFactory.getLogger(Fold.class);
 
-    /** For all of a process's tasks together, of each store. */
-    private static final long CACHED_BYTES = 16 << 20;
+    /** Encoded, for all of a process's tasks together. */
+    private static final long CACHED_SAMPLE_BYTES = 4 << 20;
 
     /** An application's key would hash elsewhere, so every record names its partition. */
     record Outgoing(int partition, @Nullable Versioned value) {}
 
-    private record Task(ProcessorContext<String, Outgoing> context, Pace pace, Ledger ledger, SampleBook samples) {}
+    /** A task that aborts is made anew, and all this with it. */
+    private record Task(
+            ProcessorContext<String, Outgoing> context,
+            CommitPacer pacer,
+            CommitHook commits,
+            CommittedView view,
+            Engine engine,
+            SampleFold samples) {}
 
     private final String samplesTopic;
     private final int partitions;
     private final Keeping keeping;
     private final MeterRegistry meters;
+    private final Tasks tasks;
     private final Counter events;
-    private final Counter samplesApplied;
-    private final Counter samplesSkipped;
     private @Nullable Task task;
 
-    Fold(String samplesTopic, int partitions, Keeping keeping, MeterRegistry meters) {
+    Fold(String samplesTopic, int partitions, Keeping keeping, MeterRegistry meters, Tasks tasks) {
         this.samplesTopic = samplesTopic;
         this.keeping = keeping;
         this.partitions = partitions;
         this.meters = meters;
+        this.tasks = tasks;
         this.events = meters.counter("podledger.ledger.events");
-        this.samplesApplied = meters.counter("podledger.samples.records", "result", "applied");
-        this.samplesSkipped = meters.counter("podledger.samples.records", "result", "skipped");
+        Stream.of("applied", "skipped", "failed")
+                .forEach(result -> meters.counter("podledger.samples.records", "result", result));
     }
 
     @Override
     public void init(ProcessorContext<String, Outgoing> context) {
         Shard shard = Murmur2.shard(context.taskId().partition(), partitions);
-        var outputs = new Outbox((topic, key, value) -> {
+        Outputs outputs = (topic, key, value) -> {
             if (value instanceof Rejection rejection) {
                 note(rejection);
             }
             context.forward(
                     new Record<>(key, new Outgoing(shard.partition(), value), context.currentSystemTimeMs()),
                     topic.name());
+        };
+        CommittedView view = tasks.start(shard.partition());
+        var engine = new Engine(
+                new TaskStorage(context.getStateStore(LedgerTopology.STORE), view),
+                shard,
+                Engine.Settings.of(keeping),
+                outputs,
+                () -> tasks.shareOf(Engine.CACHE_BYTES));
+        var sampleStorage = new CachingStorage(
+                new TaskStorage(context.getStateStore(LedgerTopology.SAMPLES_STORE), new CommittedView()),
+                () -> tasks.shareOf(CACHED_SAMPLE_BYTES));
+        var samples = new SampleFold(sampleStorage, engine.store(), shard, outputs, meters);
+        var pacer = new CommitPacer(context);
+        CommitHook commits = CommitHook.beforeCommit(context, () -> {
+            pacer.rest();
+            engine.commit();
+            samples.commit();
         });
-        var books = new TaskStore(context.getStateStore(LedgerTopology.STORE), CACHED_BYTES / partitions);
-        var samples = new TaskStore(context.getStateStore(LedgerTopology.SAMPLES_STORE), CACHED_BYTES / 4 / partitions);
-        var pace = new Pace(context);
-        task = new Task(
-                context,
-                pace,
-                new Ledger(books, shard, keeping, outputs),
-                new SampleBook(samples, books, shard, outputs));
-        CommitHook.beforeCommit(context, () -> {
-            pace.rest();
-            outputs.flush();
-            books.flush();
-            samples.flush();
-        });
+        task = new Task(context, pacer, commits, view, engine, samples);
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
         Task running = requireNonNull(task);
-        running.pace.worked();
-        var source = running.context.recordMetadata().orElseThrow();
-        if (!source.topic().equals(samplesTopic)) {
-            running.ledger.apply(record.key(), record.value(), source.offset()).ifPresent(running.samples::observe);
-            events.increment();
-            return;
+        if (running.commits.takeCommitted()) {
+            running.view.committed();
         }
-        try {
-            running.samples.apply(EventCodec.decodeSampling(record.value()));
-            samplesApplied.increment();
-        } catch (ProblemException e) {
-            samplesSkipped.increment();
-            LOG.warn(
-                    "Skipped a record of samples: partition={} offset={} problem={}",
-                    source.partition(),
-                    source.offset(),
-                    e.problem());
+        running.pacer.worked();
+        RecordMetadata source = running.context.recordMetadata().orElseThrow();
+        if (source.topic().equals(samplesTopic)) {
+            running.samples.apply(record.value(), source);
+        } else {
+            running.engine
+                    .apply(record.key(), record.value(), source.offset())
+                    .ifPresent(event -> running.samples.observe(event, source));
+            events.increment();
         }
     }
 
@@ -107,7 +114,8 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
     @Override
     public void close() {
         if (task != null) {
-            task.pace.rest();
+            task.pacer.rest();
+            tasks.stop(task.context.taskId().partition(), task.view);
         }
     }
 

@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the topology exactly once, and lets queries read what this instance has committed. */
 public final class LedgerStreams implements Partitions, AutoCloseable {
-    private static final Duration STUCK_AFTER = Duration.ofMinutes(5);
     private static final Set<String> THREAD_METRICS = Set.of(
             "process-ratio",
             "commit-ratio",
@@ -42,13 +41,17 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     private final KafkaStreams streams;
     private final StreamsSettings settings;
     private final Standbys standbys = new Standbys();
+    private final Tasks tasks = new Tasks();
+
+    private final PollWatchdog polls;
 
     /** After a fatal error nothing more is processed. */
     public LedgerStreams(StreamsSettings settings, MeterRegistry meters, Consumer<Throwable> onFatal) {
         this.settings = settings;
         streams = new KafkaStreams(
-                LedgerTopology.build(settings.prefix(), settings.partitions(), settings.keeping(), meters),
+                LedgerTopology.build(settings.prefix(), settings.partitions(), settings.keeping(), meters, tasks),
                 settings.toConfig());
+        polls = new PollWatchdog(streams.metrics().values());
         streams.setStandbyUpdateListener(standbys);
         Counter rebalances = meters.counter("podledger.streams.rebalances");
         streams.setStateListener(
@@ -65,11 +68,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
 
     /** It has not stopped, and its loop still comes round to poll. */
     public boolean isAlive() {
-        return !streams.state().hasStartedOrFinishedShuttingDown()
-                && metrics()
-                        .noneMatch(metric -> metric.name.name().equals("last-poll-seconds-ago")
-                                && isMainConsumers(metric.name)
-                                && metric.value > STUCK_AFTER.toSeconds());
+        return !streams.state().hasStartedOrFinishedShuttingDown() && !polls.isStuck();
     }
 
     public String address() {
@@ -142,7 +141,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
             boolean standby = standbyLag != null;
             return query.apply(new Replica(
                     partition,
-                    store(LedgerTopology.STORE, partition, standby),
+                    tasks.reader(partition, store(LedgerTopology.STORE, partition, standby)),
                     store(LedgerTopology.SAMPLES_STORE, partition, standby),
                     standbyLag));
         } catch (InvalidStateStoreException e) {
@@ -174,7 +173,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         metrics().forEach(metric -> {
             MetricName name = metric.name;
             Map<String, String> tags = name.tags();
-            if (name.name().equals("records-lag") && isMainConsumers(name)) {
+            if (name.name().equals("records-lag") && PollWatchdog.isOfAMainConsumer(name)) {
                 points.add(new Gauges.Point(
                         "lag_records",
                         List.of(
@@ -202,10 +201,6 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
                 .flatMap(metric -> metric.metricValue() instanceof Number value && Double.isFinite(value.doubleValue())
                         ? Stream.of(new Reading(metric.metricName(), value.doubleValue()))
                         : Stream.empty());
-    }
-
-    private static boolean isMainConsumers(MetricName name) {
-        return !name.tags().getOrDefault("client-id", "").endsWith("restore-consumer");
     }
 
     /** Leaves the group, so that the others take over without waiting for its session to run out. */

@@ -39,13 +39,13 @@ final class LedgerTopology {
 
     private LedgerTopology() {}
 
-    public static Topology build(String prefix, int partitions, Keeping keeping, MeterRegistry meters) {
+    public static Topology build(String prefix, int partitions, Keeping keeping, MeterRegistry meters, Tasks tasks) {
         var topology = new Topology();
         addSource(topology, Topic.EVENTS, prefix, Duration.ZERO);
         addSource(topology, Topic.SAMPLES, prefix, SAMPLES_YIELD);
         topology.addProcessor(
                 "fold",
-                () -> new Fold(Topic.SAMPLES.named(prefix), partitions, keeping, meters),
+                () -> new Fold(Topic.SAMPLES.named(prefix), partitions, keeping, meters, tasks),
                 Topic.EVENTS.name(),
                 Topic.SAMPLES.name());
         for (String store : List.of(STORE, SAMPLES_STORE)) {

@@ -54,15 +54,15 @@ public record StreamsSettings(
         config.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
         config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreTuning.class);
         config.put(StoreTuning.BYTES_CONFIG, storeMemoryBytes);
-        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, Pace.AT_THE_LATEST.toMillis());
+        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, CommitPacer.AT_THE_LATEST.toMillis());
         config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
-        config.put(Pace.FIXED_CONFIG, client.containsKey(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG));
-        config.put(StreamsConfig.POLL_MS_CONFIG, Pace.SOON.toMillis());
-        config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), Pace.POLL_RECORDS);
+        config.put(CommitPacer.FIXED_CONFIG, client.containsKey(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG));
+        config.put(StreamsConfig.POLL_MS_CONFIG, CommitPacer.SOON.toMillis());
+        config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), CommitPacer.POLL_RECORDS);
         config.put(
                 StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG),
                 Stream.concat(
-                                Stream.of(Pace.Polls.class.getName()),
+                                Stream.of(CommitPacer.Polls.class.getName()),
                                 Stream.ofNullable(client.get(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG))
                                         .map(String::valueOf))
                         .collect(Collectors.joining(",")));

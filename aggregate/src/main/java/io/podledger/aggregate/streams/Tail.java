@@ -3,6 +3,7 @@ package io.podledger.aggregate.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.podledger.kafka.internal.CatchUp;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
@@ -18,6 +19,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
@@ -137,45 +139,20 @@ public final class Tail implements AutoCloseable {
         IntStream.range(0, partitions.size()).forEach(i -> consumer.seek(partitions.get(i), offsets.get(i)));
     }
 
-    /**
-     * Reads up to those offsets, or for as long as a partition is wanted. It goes by position, not by the records
-     * seen: a partition's last offset is usually a transaction marker.
-     */
+    /** Reads up to those offsets, or for as long as a partition is wanted. */
     public void readUntil(List<Long> ends, IntPredicate wanted, Consumer<Entry> each) {
-        var open = new HashMap<TopicPartition, Long>();
-        IntStream.range(0, partitions.size()).forEach(i -> open.put(partitions.get(i), ends.get(i)));
-        long progressNanos = System.nanoTime();
-        while (true) {
-            for (TopicPartition partition : List.copyOf(open.keySet())) {
-                long end = requireNonNull(open.get(partition));
-                if (!wanted.test(partition.partition()) || ask(() -> consumer.position(partition)) >= end) {
-                    open.remove(partition);
-                    consumer.seek(partition, end);
-                    consumer.pause(List.of(partition));
-                }
-            }
-            if (open.isEmpty()) {
-                consumer.resume(partitions);
-                return;
-            } else if (System.nanoTime() - progressNanos > STALLED.toNanos()) {
-                throw Failure.unavailable("cannot read from Kafka: "
-                        + partitions.get(0).topic() + " has given nothing for " + STALLED.toSeconds() + " s");
-            }
-            for (Entry entry : poll(Duration.ofMillis(50))) {
-                if (entry.offset
-                        < open.getOrDefault(new TopicPartition(partitions.get(0).topic(), entry.partition), 0L)) {
-                    each.accept(entry);
-                }
-                progressNanos = System.nanoTime();
-            }
+        Map<TopicPartition, Long> byPartition =
+                IntStream.range(0, partitions.size()).boxed().collect(Collectors.toMap(partitions::get, ends::get));
+        try {
+            CatchUp.until(consumer, byPartition, wanted, STALLED, record -> each.accept(entryOf(record)));
+        } catch (KafkaException e) {
+            throw unreadable(e);
         }
     }
 
     public List<Entry> poll(Duration patience) {
         var entries = new ArrayList<Entry>();
-        ask(() -> consumer.poll(patience))
-                .forEach(record ->
-                        entries.add(new Entry(record.partition(), record.offset(), record.key(), record.value())));
+        ask(() -> consumer.poll(patience)).forEach(record -> entries.add(entryOf(record)));
         return entries;
     }
 
@@ -189,8 +166,16 @@ public final class Tail implements AutoCloseable {
         try {
             return call.get();
         } catch (KafkaException e) {
-            throw Failure.unavailable("cannot read from Kafka: " + Failure.rootMessage(e));
+            throw unreadable(e);
         }
+    }
+
+    private static Failure unreadable(KafkaException error) {
+        return Failure.unavailable("cannot read from Kafka: " + Failure.rootMessage(error));
+    }
+
+    private static Entry entryOf(ConsumerRecord<byte[], byte[]> record) {
+        return new Entry(record.partition(), record.offset(), record.key(), record.value());
     }
 
     @Override

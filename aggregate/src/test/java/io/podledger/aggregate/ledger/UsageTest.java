@@ -129,7 +129,7 @@ class UsageTest {
                     .after(1);
         }
         assertThat(bench.millicpu("held")).isEqualTo(40_000);
-        assertThat(bench.namespace().get("held")).hasSize(3 + Vocabulary.MAX_RESOURCES);
+        assertThat(bench.namespace().get("held")).hasSize(3 + 64);
         assertThat(bench.namespace().get("unreadable").asInt()).isEqualTo(40);
         assertThat(((MemoryStore) bench.store()).entries().values())
                 .allMatch(entry -> Json.write(entry).length < 50_000);

@@ -12,19 +12,26 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
+import io.podledger.aggregate.internal.Engine;
+import io.podledger.aggregate.internal.view.CommittedView;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Keys;
-import io.podledger.aggregate.ledger.Ledger;
+import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
+import io.podledger.aggregate.measure.SampleKeys;
 import io.podledger.aggregate.query.Report;
 import io.podledger.aggregate.query.ReportQueries;
+import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.Amount;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
+import io.podledger.model.sample.Sampling;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -45,6 +52,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LedgerTopologyTest {
     private final MeterRegistry meters = new SimpleMeterRegistry();
+    private final Tasks tasks = new Tasks();
     private TopologyTestDriver driver;
     private Bench bench;
 
@@ -90,7 +98,7 @@ class LedgerTopologyTest {
     void start(@TempDir Path state) {
         var config = new Properties();
         config.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
-        driver = new TopologyTestDriver(LedgerTopology.build("t.", 1, Keeping.DEFAULT, meters), config);
+        driver = new TopologyTestDriver(LedgerTopology.build("t.", 1, Keeping.DEFAULT, meters, tasks), config);
         bench = new Driven();
     }
 
@@ -203,28 +211,28 @@ class LedgerTopologyTest {
                 .delete(pod("b", 4));
 
         var sent = new ArrayList<String>();
-        var outbox = new Outbox((topic, key, value) -> sent.add(topic + " "
+        Outputs outputs = (topic, key, value) -> sent.add(topic + " "
                 + (value == null
                         ? "gone"
-                        : Json.tree(value).at("/position/offset").asInt() - opening)));
-        var ledger = new Ledger(new MemoryStore(), Shard.ONLY, Keeping.DEFAULT, outbox);
+                        : Json.tree(value).at("/position/offset").asInt() - opening));
+        var engine = new Engine(new MemoryStore(), Shard.ONLY, Keeping.DEFAULT, outputs);
         source.log.forEach(entry -> {
             if (entry.offset() == opening) {
-                outbox.flush();
+                engine.commit();
                 sent.clear();
             }
-            ledger.apply(entry.key(), entry.value(), entry.offset());
+            engine.apply(entry.key(), entry.value(), entry.offset());
         });
-        outbox.flush();
+        engine.commit();
         assertThat(sent)
                 .containsExactly(
                         "APPLICATIONS 0",
                         "APPLICATIONS 3",
                         "APPLICATIONS 5",
                         "APPLICATIONS gone",
-                        "COMPLETIONS 6",
+                        "APPLICATIONS 4",
                         "NAMESPACES 6",
-                        "APPLICATIONS 4");
+                        "COMPLETIONS 6");
     }
 
     @Test
@@ -258,5 +266,46 @@ class LedgerTopologyTest {
                         bench.sendRaw("c/ns".getBytes(UTF_8), "{\"type\":\"future\",\"schema\":2}".getBytes(UTF_8)))
                 .rootCause()
                 .hasMessageContaining("has schema 2");
+    }
+
+    @Test
+    void shouldKeepTheBooksGoingWhenSamplesFail() {
+        bench.start(pod("a", 1));
+        driver.<String, byte[]>getKeyValueStore(LedgerTopology.SAMPLES_STORE)
+                .put(SampleKeys.poll(Bench.CLUSTER).text(), new byte[] {1, 1});
+
+        bench.polled(Sampling.State.LIVE).put(pod("b", 2));
+
+        assertThat(meters.counter("podledger.samples.records", "result", "failed")
+                        .count())
+                .isOne();
+        assertThat(bench.table(Topic.NAMESPACES)
+                        .get("c/ns")
+                        .at("/held/requests.millicpu")
+                        .asInt())
+                .isEqualTo(3000);
+    }
+
+    @Test
+    void shouldServeTheLastCommittedNamespaceWithoutReadingTheStore() {
+        bench.start(pod("a", 1)).beat();
+        StoreReader view = tasks.reader(0, new MemoryStore());
+        Key<NamespaceEntry> key = Keys.namespaces(Bench.CLUSTER).key("ns");
+        assertThat(view.get(key)).isNotNull().isEqualTo(bench.store().get(key));
+
+        bench.put(pod("b", 2));
+        assertThat(view.get(key)).isNull();
+
+        bench.beat();
+        assertThat(view.get(key).figures().held().get(Amount.CPU)).isEqualTo(3000);
+    }
+
+    @Test
+    void shouldGiveATaskThatRunsAloneTheWholeCache() {
+        assertThat(tasks.shareOf(1200)).isEqualTo(1200);
+        CommittedView other = tasks.start(7);
+        assertThat(tasks.shareOf(1200)).isEqualTo(600);
+        tasks.stop(7, other);
+        assertThat(tasks.shareOf(1200)).isEqualTo(1200);
     }
 }

@@ -1,8 +1,8 @@
 package io.podledger.cli.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.internal.Engine;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Ledger;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Partitions;
@@ -37,7 +37,7 @@ public final class FileBackend implements Backend {
     public FileBackend(List<Input> inputs, String cluster, InstantSource clock, Consumer<String> notes) {
         var places = new HashMap<String, String>();
         var store = new MemoryStore();
-        var ledger = new Ledger(store, Shard.ONLY, Keeping.NO_HISTORY, (topic, key, value) -> {
+        var engine = new Engine(store, Shard.ONLY, Keeping.NO_HISTORY, (topic, key, value) -> {
             if (value instanceof Rejection rejection) {
                 notes.accept(places.getOrDefault(rejection.uid(), "") + "cannot read " + rejection.kind() + " "
                         + rejection.namespace() + "/" + rejection.name() + ": "
@@ -45,7 +45,7 @@ public final class FileBackend implements Backend {
             }
         });
         var source = new Source("local", Source.Origin.FILES, null, 1, null, Source.DEFAULT_TEAM_LABEL);
-        var writer = new EventWriter(cluster, 0, source, key -> 0, (partition, event) -> ledger.apply(event, offset++));
+        var writer = new EventWriter(cluster, 0, source, key -> 0, (partition, event) -> engine.apply(event, offset++));
         var mirror = new Mirror(clock, Mirror.DEFAULT_CAPACITY);
         Map<GroupKind, Scope> scopes = mirror.local();
         Runnable fold = () -> mirror.drain().forEach(writer::write);
@@ -60,6 +60,7 @@ public final class FileBackend implements Backend {
             });
         }
         fold.run();
+        engine.commit();
         Instant done = clock.instant();
         queries = new Queries(new Books(Partitions.of(store), InstantSource.fixed(done)));
     }

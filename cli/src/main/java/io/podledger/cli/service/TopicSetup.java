@@ -18,6 +18,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.Config;
@@ -186,11 +187,10 @@ public final class TopicSetup {
 
     /** A leader that is not ready refuses a producer's first batch; if it takes the second, the first is out of order for good. */
     private void awaitLeaders(int partitions) {
-        await(admin.listOffsets(IntStream.range(0, partitions)
-                        .boxed()
-                        .collect(Collectors.toMap(
-                                partition -> new TopicPartition(Topic.EVENTS.named(prefix), partition),
-                                partition -> OffsetSpec.latest())))
+        await(admin.listOffsets(Stream.of(Topic.values())
+                        .flatMap(topic -> IntStream.range(0, partitions)
+                                .mapToObj(partition -> new TopicPartition(topic.named(prefix), partition)))
+                        .collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest())))
                 .all());
     }
 

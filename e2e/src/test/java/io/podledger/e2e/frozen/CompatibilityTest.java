@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.internal.Engine;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Ledger;
-import io.podledger.aggregate.store.MemoryStore;
-import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.aggregate.streams.Murmur2;
 import io.podledger.api.Queries;
 import io.podledger.e2e.support.Contract;
@@ -30,6 +28,7 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -52,9 +51,11 @@ class CompatibilityTest {
     Release release;
 
     @Test
-    void shouldKeepEveryCommandRouteClassAndStoredField() throws Exception {
+    void shouldKeepEveryCommandRouteAndStoredField() throws Exception {
         var lost = new TreeSet<>(Files.readAllLines(release.folder().resolve("surface.txt")));
-        assertThat(lost).hasSizeGreaterThan(1000);
+        // JavaApiTest holds those, from the classes themselves.
+        lost.removeIf(line -> line.startsWith("java "));
+        assertThat(lost).hasSizeGreaterThan(900);
         lost.removeAll(Surface.current());
         assertThat(lost).isEmpty();
     }
@@ -64,10 +65,11 @@ class CompatibilityTest {
         READ_BACK.forEach((topic, type) -> assertThat(release.lines(topic))
                 .isNotEmpty()
                 .filteredOn(line -> line.value() != null)
-                .allSatisfy(line -> assertHolds(topic, Json.tree(EventCodec.decode(line.bytes(), type)), line.json())));
+                .allSatisfy(line ->
+                        Release.assertHolds(topic, Json.tree(EventCodec.decode(line.bytes(), type)), line.json())));
         release.archive()
                 .read(
-                        entry -> assertHolds(
+                        entry -> Release.assertHolds(
                                 "events",
                                 Json.tree(EventCodec.decode(entry.value())),
                                 Json.read(entry.value(), JsonNode.class)),
@@ -84,49 +86,43 @@ class CompatibilityTest {
 
     @Test
     void shouldGiveTheSameAnswersFromTheChangelogs() {
-        Queries queries = release.queries();
+        assertGivesTheSameAnswers(release.queries());
+    }
+
+    private void assertGivesTheSameAnswers(Queries queries) {
 
         assertThat(release.lines("answers"))
                 .hasSizeGreaterThan(20)
-                .allSatisfy(line -> assertHolds(line.key(), Release.answer(queries, line.key()), line.json()));
+                .allSatisfy(line -> Release.assertHolds(line.key(), Release.answer(queries, line.key()), line.json()));
     }
 
     @Test
-    void shouldComeToTheSameStateAndRecordsFromTheArchive() {
-        for (int partition = 0; partition < Release.PARTITIONS; partition++) {
-            int only = partition;
-            var store = new MemoryStore();
-            var published = new HashMap<String, List<JsonNode>>();
-            var ledger = new Ledger(
-                    store,
-                    Murmur2.shard(partition, Release.PARTITIONS),
-                    Keeping.DEFAULT,
-                    (topic, key, value) -> published
-                            .computeIfAbsent(topic.named("") + " " + key, place -> new ArrayList<>())
-                            .add(value == null ? null : Json.tree(value)));
-            release.archive()
-                    .read(
-                            entry -> {
-                                if (entry.partition() == only) {
-                                    ledger.apply(entry.key(), entry.value(), entry.offset());
-                                }
-                            },
-                            wanted -> true);
+    void shouldComeToTheSameRecordsAndAnswersFromTheArchive() {
+        var published = new HashMap<String, List<JsonNode>>();
+        List<EncodedStore> stores =
+                Stream.generate(EncodedStore::new).limit(Release.PARTITIONS).toList();
+        List<Engine> engines = IntStream.range(0, Release.PARTITIONS)
+                .mapToObj(partition -> new Engine(
+                        stores.get(partition),
+                        Murmur2.shard(partition, Release.PARTITIONS),
+                        Keeping.DEFAULT,
+                        (topic, key, value) -> published
+                                .computeIfAbsent(
+                                        topic.named("") + " " + partition + " " + key, place -> new ArrayList<>())
+                                .add(value == null ? null : Json.tree(value))))
+                .toList();
+        release.archive()
+                .read(
+                        entry -> engines.get(entry.partition()).apply(entry.key(), entry.value(), entry.offset()),
+                        wanted -> true);
+        engines.forEach(Engine::commit);
 
-            Map<String, byte[]> frozen = release.restored(Release.LEDGER, partition);
-            assertThat(store.entries().keySet()).isEqualTo(frozen.keySet());
-            store.entries()
-                    .forEach((key, entry) -> assertThat((Object) Codec.decode(frozen.get(key), entry.type()))
-                            .as(key)
-                            .isEqualTo(entry.value()));
-            for (String topic : List.of("namespaces", "applications", "completions", "heartbeats", "rejected")) {
-                release.lines(topic).stream()
-                        .filter(line -> line.partition() == only)
-                        .collect(Collectors.groupingBy(Release.Line::key))
-                        .forEach((key, lines) ->
-                                assertEndsWith(topic + " " + key, published.get(topic + " " + key), lines));
-            }
+        for (String topic : List.of("namespaces", "applications", "completions", "heartbeats", "rejected")) {
+            release.lines(topic).stream()
+                    .collect(Collectors.groupingBy(line -> topic + " " + line.partition() + " " + line.key()))
+                    .forEach((place, lines) -> assertEndsWith(place, published.get(place), lines));
         }
+        assertGivesTheSameAnswers(release.queries(stores::get));
     }
 
     @Test
@@ -156,19 +152,8 @@ class CompatibilityTest {
             if (frozen.get(i).value() == null) {
                 assertThat(record).as(place).isNull();
             } else {
-                assertHolds(place, record, frozen.get(i).json());
+                Release.assertHolds(place, record, frozen.get(i).json());
             }
-        }
-    }
-
-    /** Fields may have been added. */
-    private static void assertHolds(String place, JsonNode now, JsonNode frozen) {
-        if (frozen.isObject() && now.isObject()) {
-            frozen.forEachEntry((name, value) -> assertHolds(place + "/" + name, now.path(name), value));
-        } else if (frozen.isArray() && now.size() == frozen.size() && now.isArray()) {
-            IntStream.range(0, frozen.size()).forEach(i -> assertHolds(place + "/" + i, now.get(i), frozen.get(i)));
-        } else if (!now.equals(frozen)) {
-            throw new AssertionError(place + " was " + frozen + ", and is " + now);
         }
     }
 }

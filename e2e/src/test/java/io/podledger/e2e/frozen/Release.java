@@ -9,12 +9,7 @@ import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.Replica;
 import io.podledger.aggregate.replay.Archive;
 import io.podledger.aggregate.replay.EventLog;
-import io.podledger.aggregate.store.Cursor;
-import io.podledger.aggregate.store.Key;
-import io.podledger.aggregate.store.Range;
-import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.aggregate.streams.Murmur2;
 import io.podledger.api.Queries;
 import io.podledger.api.Question;
@@ -30,10 +25,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
@@ -87,22 +80,24 @@ record Release(Path folder) {
     }
 
     /** What restoring a changelog leaves in a partition's store. */
-    NavigableMap<String, byte[]> restored(String changelog, int partition) {
-        var entries = new TreeMap<String, byte[]>();
+    EncodedStore restored(String changelog, int partition) {
+        var store = new EncodedStore();
         lines(changelog).stream()
                 .filter(line -> line.partition == partition)
-                .forEach(line -> entries.compute(
-                        line.key,
-                        (key, old) ->
-                                line.value == null ? null : Base64.getDecoder().decode(line.value)));
-        return entries;
+                .forEach(line -> store.restore(line.key, line.value));
+        return store;
     }
 
     /** On the restored stores, at the time of their last event. */
     Queries queries() {
+        return queries(partition -> restored(LEDGER, partition));
+    }
+
+    /** On those books and the restored samples. */
+    Queries queries(IntFunction<StoreReader> books) {
         List<Replica> replicas = IntStream.range(0, PARTITIONS)
-                .mapToObj(partition -> new Replica(
-                        partition, reader(restored(LEDGER, partition)), reader(restored(SAMPLES, partition)), null))
+                .mapToObj(
+                        partition -> new Replica(partition, books.apply(partition), restored(SAMPLES, partition), null))
                 .toList();
         Instant end = replicas.get(0).get(Keys.tally("demo")).clock();
         return new Queries(new Books(Partitions.of(replicas, Murmur2::partition), InstantSource.fixed(end)));
@@ -115,29 +110,19 @@ record Release(Path folder) {
                 Arrays.copyOfRange(words, 1, words.length)))));
     }
 
-    private static StoreReader reader(NavigableMap<String, byte[]> entries) {
-        return new StoreReader() {
-            @Override
-            public <T> T get(Key<T> key) {
-                return entries.containsKey(key.text()) ? Codec.decode(entries.get(key.text()), key.type()) : null;
-            }
-
-            @Override
-            public <T> Cursor<T> scan(Range<T> range, String after) {
-                return Cursor.over(
-                        entries.subMap(range.start(after), range.end())
-                                .entrySet()
-                                .iterator(),
-                        entry -> new Row<>(
-                                entry.getKey().substring(range.prefix().length()),
-                                Codec.decode(entry.getValue(), range.type())),
-                        () -> {});
-            }
-        };
-    }
-
     @Override
     public String toString() {
         return folder.getFileName().toString();
+    }
+
+    /** Fields may have been added. */
+    static void assertHolds(String place, JsonNode now, JsonNode frozen) {
+        if (frozen.isObject() && now.isObject()) {
+            frozen.forEachEntry((name, value) -> assertHolds(place + "/" + name, now.path(name), value));
+        } else if (frozen.isArray() && now.size() == frozen.size() && now.isArray()) {
+            IntStream.range(0, frozen.size()).forEach(i -> assertHolds(place + "/" + i, now.get(i), frozen.get(i)));
+        } else if (!now.equals(frozen)) {
+            throw new AssertionError(place + " was " + frozen + ", and is " + now);
+        }
     }
 }

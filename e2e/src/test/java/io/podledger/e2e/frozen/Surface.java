@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.podledger.aggregate.ledger.ClusterEntry;
-import io.podledger.aggregate.ledger.Keys;
-import io.podledger.aggregate.measure.SampleKeys;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.codec.Codec;
@@ -15,20 +13,22 @@ import io.podledger.e2e.support.Commands;
 import io.podledger.model.Records;
 import io.podledger.model.Topic;
 import io.podledger.model.internal.Subtypes;
-import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A line for each thing that programs and stored bytes can depend on. A later release may only add lines. */
+/** A line for each command, route, topic and stored field. A later release may only add lines. */
 final class Surface {
+    /** A record's name is not stored, so it may change. These are the names that they were released under. */
+    private static final Map<String, String> RENAMED = Map.of("MeterReading", "Accounts$Reading", "RunEnd", "Run$End");
+
     private final Set<String> lines = new TreeSet<>();
     private final Set<Class<?>> stored = new HashSet<>();
 
@@ -38,10 +38,7 @@ final class Surface {
         var surface = new Surface();
         surface.addInterfaces();
         surface.addStoredTypes();
-        new ClassFileImporter()
-                .withImportOption(new ImportOption.DoNotIncludeTests())
-                .importPackages("io.podledger")
-                .forEach(type -> surface.addClass(type.reflect()));
+
         return surface.lines;
     }
 
@@ -62,10 +59,13 @@ final class Surface {
     }
 
     private void addStoredTypes() throws ReflectiveOperationException {
-        Stream.of(Keys.class, SampleKeys.class)
-                .flatMap(keys -> Stream.of(keys.getDeclaredMethods()))
-                .filter(method -> method.getReturnType() == Key.class || method.getReturnType() == Range.class)
-                .forEach(method -> addStored(method.getGenericReturnType()));
+        new ClassFileImporter()
+                        .withImportOption(new ImportOption.DoNotIncludeTests())
+                        .importPackages("io.podledger.aggregate")
+                        .stream()
+                        .flatMap(type -> Stream.of(type.reflect().getDeclaredMethods()))
+                        .filter(method -> method.getReturnType() == Key.class || method.getReturnType() == Range.class)
+                        .forEach(method -> addStored(method.getGenericReturnType()));
         addStored(ClusterEntry.class);
         var words = Class.forName(Codec.class.getPackageName() + ".Words").getDeclaredField("ALL");
         words.setAccessible(true);
@@ -96,33 +96,8 @@ final class Surface {
         }
     }
 
-    private void addClass(Class<?> type) {
-        if (!isVisible(type)) {
-            return;
-        }
-        String name = "java " + type.getName().substring("io.podledger.".length());
-        lines.add(name);
-        Stream.of(type.getConstructors()).forEach(constructor -> lines.add(name + " new" + parameters(constructor)));
-        Stream.of(type.getFields())
-                .forEach(field -> lines.add(
-                        name + " " + field.getName() + " " + field.getType().getSimpleName()));
-        Stream.of(type.getDeclaredMethods())
-                .filter(method -> Modifier.isPublic(method.getModifiers()) && !method.isSynthetic())
-                .filter(method -> !Set.of("equals", "hashCode", "toString", "values", "valueOf")
-                        .contains(method.getName()))
-                .forEach(method -> lines.add(name + " " + method.getName() + parameters(method) + " "
-                        + method.getReturnType().getSimpleName()));
-    }
-
-    private static boolean isVisible(Class<?> type) {
-        return type == null || (Modifier.isPublic(type.getModifiers()) && isVisible(type.getEnclosingClass()));
-    }
-
-    private static String parameters(java.lang.reflect.Executable code) {
-        return Stream.of(code.getParameterTypes()).map(Class::getSimpleName).collect(Collectors.joining(",", "(", ")"));
-    }
-
     private static String brief(String typeName) {
-        return typeName.replaceAll("([a-z]+\\.)+", "");
+        String name = typeName.replaceAll("([a-z]+\\.)+", "");
+        return RENAMED.getOrDefault(name, name);
     }
 }

@@ -1,13 +1,12 @@
 package io.podledger.ingest.kafka;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.ingest.EventWriter;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Poller;
+import io.podledger.kafka.internal.Partitioner;
 import io.podledger.model.Failure;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
@@ -23,7 +22,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,7 +60,7 @@ public final class Ingester implements AutoCloseable {
     private final Mirror mirror;
     private final PublishMetrics metrics;
     private final Consumer<Throwable> onFatal;
-    private final Rivals rivals;
+    private final LeaseReader leases;
     private final Sampler sampler;
     private final Thread thread = new Thread(this::run, "podledger-publisher");
     private final CountDownLatch closing = new CountDownLatch(1);
@@ -88,15 +86,15 @@ public final class Ingester implements AutoCloseable {
                 settings.partitions,
                 feed.namespaces(),
                 settings.teamLabel);
-        this.rivals = new Rivals(settings.client, settings.prefix, settings.cluster, own.ingester());
+        this.leases = new LeaseReader(settings.client, settings.prefix, settings.cluster, own.ingester());
         try {
-            rivals.catchUp();
-            this.source = following(own, rivals.identity());
+            leases.catchUp();
+            this.source = following(own, leases.identity());
         } catch (RuntimeException e) {
-            rivals.close();
+            leases.close();
             throw e;
         }
-        this.mirror = new Mirror(feed.clock(clock, rivals.identity() == null), Mirror.DEFAULT_CAPACITY);
+        this.mirror = new Mirror(feed.clock(clock, leases.identity() == null), Mirror.DEFAULT_CAPACITY);
         Poller poller = feed.metrics(mirror)
                 .map(found -> new Poller(settings.cluster, mirror, found, feed.namespaces(), settings.metrics))
                 .orElseGet(() -> new Poller(
@@ -147,7 +145,7 @@ public final class Ingester implements AutoCloseable {
     }
 
     private void run() {
-        try (rivals) {
+        try (leases) {
             while (isOpen()) {
                 attemptTerm();
             }
@@ -172,58 +170,54 @@ public final class Ingester implements AutoCloseable {
     }
 
     private void awaitTurn() {
-        rivals.catchUp();
-        while (isOpen() && rivals.isWinnerAlive(epoch)) {
+        leases.catchUp();
+        while (isOpen() && leases.isWinnerAlive(epoch)) {
             role = Role.STANDING_BY;
-            rivals.poll(TICK);
+            leases.poll(TICK);
         }
-        rivals.forget();
+        leases.forget();
     }
 
     private void serveTerm() throws InterruptedException {
-        try (var outlet = new Outlet(settings.client, settings.prefix, metrics)) {
-            epoch = outlet.claim(new Event.Claim(settings.cluster, mirror.now(), id()));
+        try (var producer = new EventProducer(settings.client, settings.prefix, metrics)) {
+            epoch = producer.claim(new Event.Claim(settings.cluster, mirror.now(), id()));
             // The lease goes before any marker: an ingester must never be fenced without a way to learn of it.
-            outlet.leaseAndWait(new Lease(settings.cluster, epoch, source, false));
+            producer.leaseAndWait(new Lease(settings.cluster, epoch, source, false));
             renewedAtNanos = System.nanoTime();
             var writer = new EventWriter(
                     settings.cluster,
                     epoch,
                     source,
-                    key -> partitionOf(key, settings.partitions),
+                    key -> Partitioner.partitionOf(key, settings.partitions),
                     (partition, event) -> {
-                        renew(outlet);
-                        outlet.send(partition, event);
+                        renew(producer);
+                        producer.send(partition, event);
                     });
             LOG.info("Publishing: cluster={} epoch={}", settings.cluster, epoch);
             mirror.resume();
             role = Role.PUBLISHING;
-            while (isOpen() && !rivals.hasFenced(epoch)) {
+            while (isOpen() && !leases.hasFenced(epoch)) {
                 mirror.take(TICK).forEach(writer::write);
-                outlet.check();
-                renew(outlet);
-                rivals.poll(Duration.ZERO);
+                producer.check();
+                renew(producer);
+                leases.poll(Duration.ZERO);
             }
             if (isOpen()) {
                 LOG.warn("A newer ingester has taken over; standing by: cluster={}", settings.cluster);
                 metrics.restarted("fenced");
             } else {
                 mirror.drain().forEach(writer::write);
-                outlet.lease(new Lease(settings.cluster, epoch, source, true));
+                producer.lease(new Lease(settings.cluster, epoch, source, true));
             }
             mirror.pause();
         }
     }
 
-    private void renew(Outlet outlet) {
+    private void renew(EventProducer producer) {
         if (System.nanoTime() - renewedAtNanos > Event.HEARTBEAT_INTERVAL.toNanos()) {
             renewedAtNanos = System.nanoTime();
-            outlet.lease(new Lease(settings.cluster, epoch, source, false));
+            producer.lease(new Lease(settings.cluster, epoch, source, false));
         }
-    }
-
-    static int partitionOf(String key, int partitions) {
-        return Utils.toPositive(Utils.murmur2(key.getBytes(UTF_8))) % partitions;
     }
 
     private boolean isOpen() {

@@ -23,28 +23,28 @@ public final class Retirement {
     public static void retire(
             Map<String, Object> client, String prefix, String cluster, InstantSource clock, MeterRegistry meters)
             throws InterruptedException {
-        try (var rivals = new Rivals(client, prefix, cluster, "forget");
-                var outlet = new Outlet(client, prefix, new PublishMetrics(meters, cluster))) {
-            rivals.catchUp();
-            Source last = rivals.identity();
+        try (var leases = new LeaseReader(client, prefix, cluster, "forget");
+                var producer = new EventProducer(client, prefix, new PublishMetrics(meters, cluster))) {
+            leases.catchUp();
+            Source last = leases.identity();
             if (last == null) {
                 throw Failure.notFound("no ingester has published a cluster " + cluster);
-            } else if (rivals.wasRenewedAfter(clock.instant().minus(Event.MAX_SILENCE))) {
+            } else if (leases.wasRenewedAfter(clock.instant().minus(Event.MAX_SILENCE))) {
                 throw Failure.badInput("cluster " + cluster + " is still being published: stop its ingester first");
             }
             var source = new Source(
                     "forget", last.origin(), last.clusterUid(), last.partitions(), last.namespaces(), last.teamLabel());
-            long epoch = outlet.claim(new Event.Claim(cluster, clock.instant(), source.ingester()));
-            outlet.leaseAndWait(new Lease(cluster, epoch, source, true));
+            long epoch = producer.claim(new Event.Claim(cluster, clock.instant(), source.ingester()));
+            producer.leaseAndWait(new Lease(cluster, epoch, source, true));
             // A time that moves no clock: the books close when the cluster was last heard from, not weeks later.
             var heartbeat = new Event.Heartbeat(cluster, epoch, Instant.EPOCH, source, Map.of(), null);
             IntStream.range(0, HEARTBEATS * source.partitions())
-                    .forEach(i -> outlet.send(i % source.partitions(), heartbeat));
-            outlet.flush();
+                    .forEach(i -> producer.send(i % source.partitions(), heartbeat));
+            producer.flush();
             var poll = new Sampling.Poll(cluster, clock.instant(), Sampling.Mode.OFF, Sampling.State.RETIRED, 0);
             IntStream.range(0, HEARTBEATS * source.partitions())
-                    .forEach(i -> outlet.send(i % source.partitions(), poll));
-            outlet.flush();
+                    .forEach(i -> producer.send(i % source.partitions(), poll));
+            producer.flush();
         } catch (KafkaException e) {
             throw Failure.unavailable("cannot write to Kafka: " + Failure.rootMessage(e));
         }

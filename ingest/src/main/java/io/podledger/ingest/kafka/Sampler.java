@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.ingest.Daemons;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.Poller;
+import io.podledger.kafka.internal.Partitioner;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
@@ -40,7 +41,7 @@ final class Sampler implements AutoCloseable {
         this.settings = settings;
         this.poller = poller;
         this.meters = meters;
-        this.producer = Outlet.newProducer(settings.client());
+        this.producer = EventProducer.newProducer(settings.client());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Failures go to onFatal.
@@ -89,7 +90,7 @@ final class Sampler implements AutoCloseable {
     }
 
     private void publish(Sampling record, AtomicReference<@Nullable Exception> failure) {
-        IntStream partitions = IntStream.of(Ingester.partitionOf(record.key(), settings.partitions()));
+        IntStream partitions = IntStream.of(Partitioner.partitionOf(record.key(), settings.partitions()));
         if (record instanceof Sampling.Poll poll) {
             partitions = IntStream.range(0, settings.partitions());
             note(poll.state());

@@ -1,15 +1,11 @@
 package io.podledger.model.read;
 
 import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
-import io.podledger.model.Json;
 import io.podledger.model.Problem;
 import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
@@ -22,7 +18,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -100,24 +95,43 @@ public final class Manifests {
     }
 
     private void parse(BufferedReader reader) throws IOException {
-        if (!startsAsJson(reader)) {
-            YamlTrees.read(reader, this::document);
-            return;
-        }
-        try (JsonParser parser = Json.MAPPER
-                .reader()
-                .withFeatures(
-                        JsonReadFeature.ALLOW_JAVA_COMMENTS,
-                        JsonReadFeature.ALLOW_YAML_COMMENTS,
-                        JsonReadFeature.ALLOW_TRAILING_COMMA)
-                .createParser(reader)) {
-            IntSupplier at = () -> parser.currentTokenLocation().getLineNr();
-            ObjectReader trees = Json.MAPPER.reader(Placed.factory(at));
-            while (parser.nextToken() != null) {
-                int start = at.getAsInt();
-                document(trees.readTree(parser), start);
+        var sink = new Documents() {
+            @Override
+            public void document(JsonNode document, int start) {
+                Manifests.this.document(document, start);
             }
+
+            @Override
+            public boolean takeItem(JsonNode list, JsonNode item, int start) {
+                return Manifests.this.takeItem(list, item, start);
+            }
+        };
+        if (startsAsJson(reader)) {
+            JsonTrees.read(reader, sink);
+        } else {
+            YamlDocuments.read(reader, sink);
         }
+    }
+
+    /** kubectl prints a List's kind after its items, and itself takes anything that has items for a list. */
+    private boolean takeItem(JsonNode list, JsonNode item, int start) {
+        boolean isList = list.path("kind").asText().endsWith("List");
+        boolean taken = item.has("kind") ? isList || !list.has("kind") : isList && list.has("apiVersion");
+        if (taken) {
+            line = start;
+            item(list, item, false);
+        }
+        return taken;
+    }
+
+    private void item(JsonNode list, JsonNode item, boolean deleted) {
+        String kind = list.path("kind").asText();
+        // The API server leaves the kind out of a typed list's items.
+        if (item instanceof ObjectNode bare && !bare.has("kind") && !kind.equals("List")) {
+            bare.put("kind", kind.substring(0, kind.length() - "List".length()));
+            bare.set("apiVersion", list.get("apiVersion"));
+        }
+        object(item, deleted);
     }
 
     // YAML's flow style also opens with a brace, but seldom with a quoted key after it.
@@ -154,14 +168,7 @@ public final class Manifests {
     private void object(JsonNode json, boolean deleted) {
         String kind = json.path("kind").asText();
         if (kind.endsWith("List") && json.has("items")) {
-            for (JsonNode item : json.path("items")) {
-                // The API server leaves the kind out of a typed list's items.
-                if (item instanceof ObjectNode bare && !bare.has("kind") && !kind.equals("List")) {
-                    bare.put("kind", kind.substring(0, kind.length() - "List".length()));
-                    bare.set("apiVersion", json.get("apiVersion"));
-                }
-                object(item, deleted);
-            }
+            json.path("items").forEach(item -> item(json, item, deleted));
             return;
         }
         objects++;

@@ -6,16 +6,13 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.podledger.model.Json;
-import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Date;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.function.ObjIntConsumer;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -25,7 +22,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
-/** Reads YAML documents as JSON. Jackson's own YAML parser does not resolve anchors, which kubectl does. */
+/** Turns YAML into JSON. Jackson's own YAML parser does not resolve anchors, which kubectl does. */
 final class YamlTrees extends SafeConstructor {
     /** Aliases can make a small document endless, so their expansion is bounded. */
     private static final int MAX_DEPTH = 100;
@@ -46,16 +43,8 @@ final class YamlTrees extends SafeConstructor {
         super(options);
     }
 
-    /** Passes on each document that is not empty, with its line. */
-    static void read(Reader text, ObjIntConsumer<JsonNode> each) {
-        var options = new LoaderOptions();
-        options.setCodePointLimit(Integer.MAX_VALUE);
-        for (Node document : new Yaml(options).composeAll(text)) {
-            JsonNode json = new YamlTrees(options).convert(document, 0, false);
-            if (!json.isNull()) {
-                each.accept(json, line(document));
-            }
-        }
+    static JsonNode convert(Node document, LoaderOptions options) {
+        return new YamlTrees(options).convert(document, 0, false);
     }
 
     private JsonNode convert(Node node, int depth, boolean insideAlias) {
@@ -114,7 +103,7 @@ final class YamlTrees extends SafeConstructor {
         return value == null ? NullNode.getInstance() : Json.MAPPER.valueToTree(value);
     }
 
-    private static int line(Node node) {
+    static int line(Node node) {
         return node.getStartMark().getLine() + 1;
     }
 }

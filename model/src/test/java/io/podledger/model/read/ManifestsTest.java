@@ -51,6 +51,9 @@ class ManifestsTest {
                 ("{\"kind\":\"PodList\",\"apiVersion\":\"v1\",\"items\":["
                                 + JSON.replace("\"apiVersion\":\"v1\",\"kind\":\"Pod\",", "") + "]}")
                         .getBytes(UTF_8),
+                ("{\"apiVersion\":\"v1\",\"items\":[" + JSON.replace("\"apiVersion\":\"v1\",\"kind\":\"Pod\",", "")
+                                + "],\"kind\":\"PodList\"}")
+                        .getBytes(UTF_8),
                 ("{\"type\":\"BOOKMARK\",\"object\":{}}\n{\"type\":\"ADDED\",\"object\":" + JSON + "}")
                         .getBytes(UTF_8));
     }
@@ -157,5 +160,29 @@ class ManifestsTest {
                 .isInstanceOf(Failure.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter2");
+    }
+
+    static Stream<Arguments> longLists() {
+        String bare = JSON.replace("\"apiVersion\":\"v1\",\"kind\":\"Pod\",", "");
+        return Stream.of(
+                Arguments.of("{\"apiVersion\":\"v1\",\"items\":[", JSON + ",", JSON + "],\"kind\":\"List\"}"),
+                Arguments.of("{\"kind\":\"PodList\",\"apiVersion\":\"v1\",\"items\":[", bare + ",", bare + "]}"),
+                Arguments.of("[", JSON + ",", JSON + "]"),
+                Arguments.of(
+                        "apiVersion: v1\nitems:\n",
+                        "- " + JSON.replace("\n", "") + "\n",
+                        "- " + JSON.replace("\n", "") + "\nkind: List\n"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("longLists")
+    void shouldPassOnTheItemsOfAListAsTheyAreRead(String head, String item, String end) {
+        var file = new ByteArrayInputStream((head + item.repeat(2999) + end).getBytes(UTF_8));
+        var unreadAtEach = new ArrayList<Integer>();
+
+        Manifests.read(file, "list", "default", entry -> unreadAtEach.add(file.available()));
+
+        assertThat(unreadAtEach).hasSize(3000);
+        assertThat(unreadAtEach.get(1000)).isGreaterThan(1000 * item.length());
     }
 }

@@ -2,6 +2,8 @@ package io.podledger.aggregate.store.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.stream.IntStream;
+
 /** Reads what {@link Output} wrote. */
 final class Input {
     private final byte[] bytes;
@@ -33,7 +35,11 @@ final class Input {
 
     String text() {
         int head = count();
-        if (head % 2 == 1) {
+        if (head == 2 * Words.UTF_16 + 1) {
+            var text = new StringBuilder();
+            IntStream.range(0, count()).forEach(i -> text.append((char) unsigned()));
+            return text.toString();
+        } else if (head % 2 == 1) {
             return Words.at(head / 2);
         }
         position += head / 2;

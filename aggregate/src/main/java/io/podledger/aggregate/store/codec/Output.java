@@ -32,6 +32,12 @@ final class Output {
             unsigned(2L * place + 1);
             return;
         }
+        if (hasUnpairedSurrogate(text)) {
+            unsigned(2L * Words.UTF_16 + 1);
+            unsigned(text.length());
+            text.chars().forEach(this::unsigned);
+            return;
+        }
         byte[] utf8 = text.getBytes(UTF_8);
         unsigned(2L * utf8.length);
         makeRoom(utf8.length);
@@ -41,6 +47,16 @@ final class Output {
 
     byte[] toBytes() {
         return Arrays.copyOf(bytes, size);
+    }
+
+    /** JSON can escape one, and UTF-8 has no form for it. */
+    private static boolean hasUnpairedSurrogate(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return !UTF_8.newEncoder().canEncode(text);
+            }
+        }
+        return false;
     }
 
     private void makeRoom(int more) {

@@ -17,6 +17,9 @@ final class Words {
             sparkoperator.k8s.io/launched-by-spark-operator spark-app-selector spark-app-name spark-role spark-version spark-exec-id
             spark-exec-resourceprofile-id driver executor spark-kubernetes-driver spark-kubernetes-executor true RUNNING STARTED CORES BYTES""".split("\\s+", -1));
 
+    /** The place of no word: it says that UTF-16 code units follow. */
+    static final int UTF_16 = 1 << 20;
+
     private static final Map<String, Integer> PLACES = IntStream.range(0, ALL.size())
             .boxed()
             .collect(Collectors.toMap(i -> ALL.get(i).intern(), i -> i));

@@ -53,4 +53,13 @@ class CodecTest {
                 .allSatisfy(edges -> assertThat(Codec.decode(Codec.encode(edges, Edges.class), Edges.class))
                         .isEqualTo(edges));
     }
+
+    @Test
+    void shouldKeepAnUnpairedSurrogate() {
+        assertThat(List.of("a\ud800b", "\udc00", "😀\ud83d"))
+                .allSatisfy(text -> assertThat(
+                                Codec.decode(Codec.encode(new Earlier(text, 1), Earlier.class), Earlier.class)
+                                        .name())
+                        .isEqualTo(text));
+    }
 }

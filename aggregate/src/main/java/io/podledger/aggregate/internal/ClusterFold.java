@@ -1,0 +1,81 @@
+package io.podledger.aggregate.internal;
+
+import io.podledger.aggregate.internal.books.ClusterBook;
+import io.podledger.aggregate.internal.books.Journal;
+import io.podledger.aggregate.internal.books.ObjectBook;
+import io.podledger.aggregate.internal.books.Posting;
+import io.podledger.aggregate.internal.books.WorkingSet;
+import io.podledger.aggregate.internal.projection.Completions;
+import io.podledger.aggregate.internal.projection.History;
+import io.podledger.aggregate.internal.projection.Projection;
+import io.podledger.aggregate.internal.projection.Quotas;
+import io.podledger.aggregate.internal.projection.Totals;
+import io.podledger.aggregate.internal.sync.ClusterState;
+import io.podledger.aggregate.internal.sync.Markers;
+import io.podledger.aggregate.internal.sync.Sweeper;
+import io.podledger.aggregate.ledger.Timer;
+import io.podledger.model.Position;
+import io.podledger.model.event.Event;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Takes one cluster's events through sync, books and projections. */
+final class ClusterFold {
+    final ClusterState cluster;
+    private final Markers markers;
+    private final Sweeper sweeper;
+    private final ClusterBook books;
+    private final ObjectBook objects;
+    private final History history;
+    private final List<Projection> projections;
+
+    ClusterFold(ClusterState cluster, WorkingSet workingSet, Engine.Settings settings) {
+        this.cluster = cluster;
+        markers = new Markers(cluster);
+        books = new ClusterBook(cluster, workingSet);
+        objects = new ObjectBook(books, markers, settings.teamLabel());
+        sweeper = new Sweeper(cluster, markers, objects);
+        history = new History(books);
+        // A namespace's record shows its quotas, and a completion reads its application's account.
+        projections = Stream.concat(
+                        Stream.of(new Quotas(), new Totals(books), history, new Completions(books)),
+                        settings.moreProjections().stream().map(projection -> projection.apply(books)))
+                .toList();
+    }
+
+    void apply(Event.Fenced event, Position position) {
+        cluster.begin(position);
+        cluster.timers.releaseBefore(event.observedAt(), this::release);
+        cluster.advanceTo(event.observedAt());
+        markers.noteArrival(event);
+        if (event instanceof Event.Seen seen) {
+            objects.seen(seen);
+        } else if (event instanceof Event.Deleted deleted) {
+            objects.deleted(deleted);
+        } else if (event instanceof Event.Marker marker) {
+            markers.apply(marker);
+        }
+        sweeper.advance();
+        books.settle(this::post);
+        markers.openIfSynced();
+        projections.forEach(Projection::afterEvent);
+        cluster.timers.expire(history);
+        cluster.end();
+        if (event instanceof Event.Heartbeat) {
+            markers.publishHeartbeat();
+        }
+    }
+
+    /** It takes effect when it was due, and not when it was noticed. */
+    private void release(Timer.Release timer) {
+        cluster.advanceTo(timer.due());
+        objects.release(timer);
+        books.settle(this::post);
+    }
+
+    private void post(Journal journal, List<Posting> postings) {
+        for (Projection projection : projections) {
+            projection.post(journal.book, journal.before, postings);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package io.podledger.aggregate.internal.books;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.aggregate.ledger.Outputs;
+import io.podledger.aggregate.ledger.Stamp;
+import io.podledger.aggregate.store.Key;
+import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import io.podledger.model.Topic;
+import io.podledger.model.quota.QuotaUse;
+import io.podledger.model.rules.Holding;
+import io.podledger.model.rules.Ids;
+import org.jspecify.annotations.Nullable;
+
+/** An application, which lasts as long as it has a stored pod or a defining object. */
+public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
+    record Id(AppRef application) implements NamespaceRow.Id<ApplicationBook> {
+        @Override
+        public ApplicationBook load(NamespaceBook book) {
+            return new ApplicationBook(
+                    book, application, book.stored(() -> StoreKeys.application(book.name, application)));
+        }
+    }
+
+    public final AppRef name;
+
+    private long pods;
+    private Amount held = Amount.NONE;
+    private Amount placed = Amount.NONE;
+    private QuotaUse podUse = QuotaUse.NONE;
+    private @Nullable AppRef parentByPods;
+    private Ids ids = Ids.NONE;
+    private ApplicationEntry.@Nullable Defined defined;
+
+    /** Absent while it does not exist. */
+    private @Nullable Stamp stamp;
+
+    private boolean unpublished;
+    private @Nullable Holding lastHolding;
+
+    private ApplicationBook(NamespaceBook book, AppRef name, @Nullable ApplicationEntry stored) {
+        super(book, stored != null);
+        this.name = name;
+        if (stored != null) {
+            pods = stored.pods();
+            held = stored.held();
+            placed = stored.placed();
+            podUse = stored.podUse();
+            parentByPods = stored.parentByPods();
+            ids = stored.ids();
+            defined = stored.defined();
+            stamp = stored.stamp();
+        }
+    }
+
+    public boolean exists() {
+        return pods > 0 || defined != null;
+    }
+
+    public Amount held() {
+        return held;
+    }
+
+    /** What its latest pod called it. They are kept when the pods go, since the run may end after them. */
+    public Ids ids() {
+        return ids;
+    }
+
+    @Nullable
+    AppRef parent() {
+        return defined != null && defined.parent() != null ? defined.parent() : parentByPods;
+    }
+
+    ApplicationEntry.@Nullable Defined defined() {
+        return defined;
+    }
+
+    /** Returns the holding, or an equal one: an application's pods are mostly alike, and so can share it. */
+    Holding add(Holding pod) {
+        pods++;
+        held = held.plus(pod.held());
+        placed = placed.plus(pod.placedAmount());
+        podUse = podUse.plus(pod.quotaUse());
+        parentByPods = pod.parent() == null ? parentByPods : pod.parent();
+        ids = requireNonNullElse(pod.ids(), ids);
+        lastHolding = pod.equals(lastHolding) ? lastHolding : pod;
+        return requireNonNull(lastHolding);
+    }
+
+    void remove(Holding pod) {
+        pods--;
+        held = held.minus(pod.held());
+        placed = placed.minus(pod.placedAmount());
+        podUse = podUse.minus(pod.quotaUse());
+        parentByPods = pods == 0 ? null : parentByPods;
+    }
+
+    void define(ApplicationEntry.@Nullable Defined definition) {
+        defined = definition;
+    }
+
+    /** Its record has changed, and goes out with the commit unless the first sync holds it back. */
+    public void restamp() {
+        stamp = book.cluster.stamp();
+        unpublished = stamp.published();
+        changed();
+    }
+
+    /** So that no later record of this commit takes this one's place. */
+    public void publishNow() {
+        if (unpublished) {
+            book.cluster.commit.publishNow(
+                    Topic.APPLICATIONS, topicKey(), requireNonNull(entry()).toRecord(book.name));
+            unpublished = false;
+        }
+    }
+
+    /** Its last pod and its defining object have gone. */
+    public void close() {
+        if (stamp != null && stamp.published()) {
+            book.cluster.commit.publishNow(Topic.APPLICATIONS, topicKey(), null);
+        }
+        stamp = null;
+        ids = Ids.NONE;
+    }
+
+    @Override
+    protected Id id() {
+        return new Id(name);
+    }
+
+    @Override
+    protected Key<ApplicationEntry> key() {
+        return StoreKeys.application(book.name, name);
+    }
+
+    @Override
+    public @Nullable ApplicationEntry entry() {
+        return stamp == null
+                ? null
+                : new ApplicationEntry(name, pods, held, placed, podUse, parentByPods, ids, defined, stamp);
+    }
+
+    @Override
+    protected void written(@Nullable ApplicationEntry entry, int encodedBytes, Outputs outputs) {
+        if (unpublished && entry != null) {
+            outputs.update(Topic.APPLICATIONS, topicKey(), () -> entry.toRecord(book.name));
+        }
+        unpublished = false;
+        super.written(entry, encodedBytes, outputs);
+    }
+
+    private String topicKey() {
+        return book.name.keyOf(name);
+    }
+}

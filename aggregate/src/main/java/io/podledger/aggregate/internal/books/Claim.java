@@ -1,0 +1,26 @@
+package io.podledger.aggregate.internal.books;
+
+import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.model.Amount;
+import io.podledger.model.output.Figures;
+import io.podledger.model.quota.QuotaUse;
+import io.podledger.model.rules.Declared;
+import org.jspecify.annotations.Nullable;
+
+/** The part of an application's figures that no pod stands behind, and so goes by its defining object's team. */
+record Claim(@Nullable String team, Figures figures, QuotaUse pending) {
+    static final Claim NONE = new Claim(null, Figures.NONE, QuotaUse.NONE);
+
+    static Claim of(ApplicationEntry.@Nullable Defined defined, Amount held) {
+        if (defined == null
+                || (defined.declared() == null && defined.recurring().isEmpty())) {
+            return NONE;
+        }
+        Declared declared = defined.declared();
+        Amount asked = declared == null ? Amount.NONE : declared.total();
+        return new Claim(
+                defined.team(),
+                new Figures(Amount.NONE, Amount.NONE, asked, asked.beyond(held), defined.recurring()),
+                declared == null ? QuotaUse.NONE : declared.pendingBeyond(held));
+    }
+}

@@ -1,0 +1,155 @@
+package io.podledger.aggregate.internal.books;
+
+import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.model.AppRef;
+import io.podledger.model.output.Figures;
+import io.podledger.model.quota.QuotaUse;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Holding;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What one event does to one namespace. It changes the books as it goes, and gives the postings at the end. */
+public final class Journal {
+    private record Move(
+            ApplicationBook application,
+            Posting.Pod pod,
+            Holding holding,
+            @Nullable String team,
+            boolean in) {}
+
+    public final NamespaceBook book;
+
+    /** Absent if the namespace is new. */
+    public final @Nullable NamespaceEntry before;
+
+    private final Map<ApplicationBook, Posting.Restated> applications = new LinkedHashMap<>(4);
+    private final List<Move> moves = new ArrayList<>(2);
+    private final List<Posting> runs = new ArrayList<>(0);
+    private @Nullable String team;
+
+    Journal(NamespaceBook book) {
+        this.book = book;
+        this.before = book.entry();
+        this.team = book.team.name();
+        book.cluster.commit.changed(book);
+    }
+
+    /** Returns the holding to keep. */
+    Holding addPod(Posting.Pod pod, Holding holding, @Nullable String podsTeam) {
+        ApplicationBook application = changing(holding.application());
+        moves.add(new Move(application, pod, holding, podsTeam, true));
+        return application.add(holding);
+    }
+
+    void removePod(Posting.Pod pod, Holding holding, @Nullable String podsTeam) {
+        ApplicationBook application = changing(holding.application());
+        moves.add(new Move(application, pod, holding, podsTeam, false));
+        application.remove(holding);
+    }
+
+    void define(AppRef application, ApplicationEntry.Defined definition) {
+        changing(application).define(definition);
+    }
+
+    /** Another object may have taken the definition over. */
+    void undefine(AppRef name, String uid) {
+        ApplicationBook application = changing(name);
+        ApplicationEntry.Defined defined = application.defined();
+        if (defined != null && defined.uid().equals(uid)) {
+            application.define(null);
+        }
+    }
+
+    void setTeam(@Nullable String named) {
+        team = named;
+    }
+
+    void began(AppRef application) {
+        runs.add(new Posting.RunBegan(application));
+    }
+
+    void ended(String uid, Definition definition, RunEnd end) {
+        AppRef application = definition.application();
+        runs.add(new Posting.RunEnded(
+                uid,
+                application,
+                definition.parent(),
+                end,
+                book.application(application).ids()));
+    }
+
+    /** Once, when the event is done with the namespace. */
+    List<Posting> close() {
+        var postings = new ArrayList<Posting>();
+        if (!Objects.equals(team, book.team.name())) {
+            postings.add(new Posting.Relabelled(book.team.name(), team, book.team.inherited()));
+            book.team = new NamespaceEntry.Team(team, book.team.inherited());
+        }
+        for (Posting.Restated restated : applications.values()) {
+            ApplicationEntry earlier = restated.before();
+            AppRef parent = restated.application().parent();
+            if (earlier != null && !Objects.equals(earlier.parent(), parent)) {
+                postings.add(new Posting.Reparented(earlier.parent(), parent, earlier.figures()));
+            }
+            postClaim(restated.application(), earlier, postings);
+        }
+        moves.forEach(move -> postings.add(changeOf(move)));
+        postings.addAll(applications.values());
+        postings.addAll(runs);
+        return postings;
+    }
+
+    private Posting.Change changeOf(Move move) {
+        Figures figures = Figures.ofPods(move.holding.held(), move.holding.placedAmount());
+        QuotaUse use = move.holding.quotaUse();
+        return move.in
+                ? change(move.application, move.team, move.pod, figures, use)
+                : change(move.application, move.team, move.pod, figures.negated(), QuotaUse.NONE.minus(use));
+    }
+
+    private void postClaim(ApplicationBook application, @Nullable ApplicationEntry earlier, List<Posting> postings) {
+        Claim was = earlier == null ? Claim.NONE : Claim.of(earlier.defined(), earlier.held());
+        Claim is = Claim.of(application.defined(), application.held());
+        if (was.equals(is)) {
+            return;
+        }
+        if (!Objects.equals(was.team(), is.team())) {
+            postings.add(
+                    change(application, was.team(), null, was.figures().negated(), QuotaUse.NONE.minus(was.pending())));
+            was = Claim.NONE;
+        }
+        postings.add(change(
+                application,
+                is.team(),
+                null,
+                is.figures().minus(was.figures()),
+                is.pending().minus(was.pending())));
+    }
+
+    private Posting.Change change(
+            ApplicationBook application,
+            @Nullable String own,
+            Posting.@Nullable Pod pod,
+            Figures figures,
+            QuotaUse use) {
+        if (own == null) {
+            // What names no team is summed in the namespace, so that relabelling that moves one sum and not every pod.
+            book.team = new NamespaceEntry.Team(team, book.team.inherited().plus(figures));
+        }
+        var whose = new Posting.Team(own == null ? team : own, own == null);
+        return new Posting.Change(book.cluster.now(), application.name, application.parent(), whose, pod, figures, use);
+    }
+
+    private ApplicationBook changing(AppRef name) {
+        ApplicationBook application = book.application(name);
+        applications.computeIfAbsent(application, first -> new Posting.Restated(first, first.entry()));
+        book.cluster.commit.changed(application);
+        return application;
+    }
+}

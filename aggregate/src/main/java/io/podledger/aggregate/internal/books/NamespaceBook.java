@@ -1,0 +1,156 @@
+package io.podledger.aggregate.internal.books;
+
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.internal.commit.WorkingRow;
+import io.podledger.aggregate.internal.sync.ClusterState;
+import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.ledger.Outputs;
+import io.podledger.aggregate.ledger.Stamp;
+import io.podledger.aggregate.ledger.Vocabulary;
+import io.podledger.aggregate.store.Key;
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.Topic;
+import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.output.Figures;
+import io.podledger.model.quota.QuotaUse;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One namespace's sums, and those of its rows that are in use. It lasts as long as it has a stored object, its own included. */
+public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
+    private static final int OVERHEAD_BYTES = 600;
+
+    public final ClusterState cluster;
+    public final NamespaceKey name;
+
+    /** The sum of its applications' figures. A projection keeps it. */
+    public Figures figures = Figures.NONE;
+
+    /** The sum of its applications' use of quota. A projection keeps it. */
+    public QuotaUse quotaUse = QuotaUse.NONE;
+
+    Map<String, QuotaFacts> quotas = Map.of();
+    NamespaceEntry.Team team = new NamespaceEntry.Team(null, Figures.NONE);
+    Vocabulary vocabulary = Vocabularies.EMPTY;
+    long objects;
+    long unreadable;
+
+    /** Absent while it does not exist. */
+    private @Nullable Stamp stamp;
+
+    private boolean unpublished;
+
+    private final WorkingSet workingSet;
+    private final Map<NamespaceRow.Id<?>, NamespaceRow<?>> rows = new HashMap<>();
+
+    /** It had nothing stored when it was loaded, so the store has no object or application that is not here. */
+    private final boolean whole;
+
+    private long bytes;
+    private int ownBytes;
+
+    NamespaceBook(WorkingSet workingSet, ClusterState cluster, NamespaceKey name, @Nullable NamespaceEntry stored) {
+        super(stored != null);
+        this.workingSet = workingSet;
+        this.cluster = cluster;
+        this.name = name;
+        this.whole = stored == null;
+        if (stored != null) {
+            figures = stored.figures();
+            quotaUse = stored.quotaUse();
+            quotas = stored.quotas();
+            team = stored.team();
+            vocabulary = stored.vocabulary();
+            objects = stored.objects();
+            unreadable = stored.unreadable();
+            stamp = stored.stamp();
+        }
+        grow(OVERHEAD_BYTES);
+    }
+
+    /** Loads it if need be. */
+    @SuppressWarnings("unchecked") // An id is only ever put with the row that it loaded.
+    public <R extends NamespaceRow<?>> R row(NamespaceRow.Id<R> id) {
+        R row = (R) rows.get(id);
+        if (row == null) {
+            row = id.load(this);
+            rows.put(id, row);
+            grow(NamespaceRow.OVERHEAD_BYTES);
+        }
+        return row;
+    }
+
+    public ApplicationBook application(AppRef application) {
+        return row(new ApplicationBook.Id(application));
+    }
+
+    ObjectRow object(GroupKind kind, String object) {
+        return row(new ObjectRow.Id(kind, object));
+    }
+
+    /** An object's or an application's entry. */
+    <T> @Nullable T stored(Supplier<Key<T>> key) {
+        return whole ? null : cluster.commit.get(key.get());
+    }
+
+    public boolean hasObjects() {
+        return objects != 0;
+    }
+
+    /** Its record has changed, and goes out with the commit unless the first sync holds it back. */
+    public void restamp() {
+        stamp = cluster.stamp();
+        unpublished = stamp.published();
+        cluster.commit.changed(this);
+    }
+
+    /** Its last object has gone, and all that it had learned goes too. */
+    public void close() {
+        if (stamp != null && stamp.published()) {
+            cluster.commit.publishNow(Topic.NAMESPACES, name.toString(), null);
+        }
+        stamp = null;
+        figures = Figures.NONE;
+        quotaUse = QuotaUse.NONE;
+        vocabulary = Vocabularies.EMPTY;
+    }
+
+    @Override
+    protected Key<NamespaceEntry> key() {
+        return StoreKeys.namespace(name);
+    }
+
+    @Override
+    public @Nullable NamespaceEntry entry() {
+        return stamp == null
+                ? null
+                : new NamespaceEntry(figures, quotaUse, quotas, team, vocabulary, objects, unreadable, stamp);
+    }
+
+    @Override
+    protected void written(@Nullable NamespaceEntry entry, int encodedBytes, Outputs outputs) {
+        if (unpublished && entry != null) {
+            outputs.update(Topic.NAMESPACES, name.toString(), () -> entry.toRecord(name));
+        }
+        unpublished = false;
+        grow(NamespaceRow.DECODED * (encodedBytes - (long) ownBytes));
+        ownBytes = encodedBytes;
+    }
+
+    void forget(NamespaceRow.Id<?> id) {
+        rows.remove(id);
+    }
+
+    void grow(long more) {
+        bytes += more;
+        workingSet.grow(more);
+    }
+
+    long bytes() {
+        return bytes;
+    }
+}

@@ -1,0 +1,56 @@
+package io.podledger.aggregate.internal.books;
+
+import io.podledger.aggregate.internal.commit.WorkingRow;
+import io.podledger.aggregate.ledger.Outputs;
+import org.jspecify.annotations.Nullable;
+
+/** A row that is kept with its namespace's book, and leaves the working set with it. */
+public abstract class NamespaceRow<T> extends WorkingRow<T> {
+    /** Names a row among its namespace's. It must have a value's {@code equals}. */
+    public interface Id<R extends NamespaceRow<?>> {
+        /** The row as it is stored, or a new one. */
+        R load(NamespaceBook book);
+    }
+
+    /** A decoded entry takes about so many times its encoded size. */
+    static final int DECODED = 3;
+
+    /** What a row costs beside its entry: itself, its id and its place in the map. */
+    static final int OVERHEAD_BYTES = 280;
+
+    protected final NamespaceBook book;
+    private int bytes = OVERHEAD_BYTES;
+
+    protected NamespaceRow(NamespaceBook book, boolean stored) {
+        super(stored);
+        this.book = book;
+    }
+
+    protected abstract Id<?> id();
+
+    /** Has the next commit write it. */
+    protected final void changed() {
+        book.cluster.commit.changed(this);
+    }
+
+    /** Whether it is worth its room once it is written. */
+    protected boolean isWorthKeeping() {
+        return true;
+    }
+
+    /** How much of the heap it keeps, beside the overhead. */
+    int retained(int encodedBytes) {
+        return DECODED * encodedBytes;
+    }
+
+    @Override
+    protected void written(@Nullable T entry, int encodedBytes, Outputs outputs) {
+        int before = bytes;
+        boolean kept = entry != null && isWorthKeeping();
+        bytes = kept ? OVERHEAD_BYTES + retained(encodedBytes) : 0;
+        book.grow(bytes - before);
+        if (!kept) {
+            book.forget(id());
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package io.podledger.aggregate.internal.books;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.ledger.Outputs;
+import io.podledger.aggregate.ledger.Run;
+import io.podledger.aggregate.store.Key;
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Problem;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.rules.Holding;
+import org.jspecify.annotations.Nullable;
+
+/** A name of one kind, and what the object that has it added to the books, so that exactly that is taken off again. */
+final class ObjectRow extends NamespaceRow<ObjectEntry> {
+    record Id(GroupKind kind, String name) implements NamespaceRow.Id<ObjectRow> {
+        @Override
+        public ObjectRow load(NamespaceBook book) {
+            return new ObjectRow(book, this, book.stored(() -> StoreKeys.object(book.name, kind, name)));
+        }
+    }
+
+    final Id id;
+
+    /** Absent while no object has the name. */
+    @Nullable
+    String uid;
+
+    /** Why its latest version could not be read, or counted. */
+    @Nullable
+    Problem problem;
+
+    /** The offset of the last event about it, by which a sweep knows that a list had it. */
+    long touched = -1;
+
+    @Nullable
+    Holding holding;
+
+    @Nullable
+    AppRef defines;
+
+    @Nullable
+    Run run;
+
+    @Nullable
+    String team;
+
+    /** Most of an entry's size, and seldom needed again, so it is here only until it is written. */
+    private @Nullable KubeObject object;
+
+    private ObjectRow(NamespaceBook book, Id id, @Nullable ObjectEntry stored) {
+        super(book, stored != null);
+        this.id = id;
+        if (stored != null) {
+            object = stored.object();
+            uid = object.meta().uid();
+            problem = stored.problem();
+            touched = stored.touched();
+            holding = stored.holding();
+            defines = stored.defines();
+            run = stored.run();
+            team = stored.team();
+        }
+    }
+
+    NamespaceBook book() {
+        return book;
+    }
+
+    /** Its last readable facts. */
+    KubeObject object() {
+        return object != null
+                ? object
+                : requireNonNull(book.cluster.commit.get(key())).object();
+    }
+
+    /** Has the next commit write it, with those facts. */
+    void store(KubeObject facts) {
+        object = facts;
+        uid = facts.meta().uid();
+        changed();
+    }
+
+    void delete() {
+        object = null;
+        uid = null;
+        problem = null;
+        touched = -1;
+        holding = null;
+        defines = null;
+        run = null;
+        team = null;
+        changed();
+    }
+
+    /** Whether a holding is all that it added. */
+    boolean onlyHolds() {
+        return holding != null && defines == null && problem == null;
+    }
+
+    @Override
+    protected Id id() {
+        return id;
+    }
+
+    @Override
+    protected Key<ObjectEntry> key() {
+        return StoreKeys.object(book.name, id.kind, id.name);
+    }
+
+    @Override
+    protected @Nullable ObjectEntry entry() {
+        return object == null ? null : new ObjectEntry(object, problem, touched, holding, defines, run, team);
+    }
+
+    @Override
+    int retained(int encodedBytes) {
+        return onlyHolds() ? 0 : encodedBytes;
+    }
+
+    @Override
+    protected void written(@Nullable ObjectEntry entry, int encodedBytes, Outputs outputs) {
+        object = null;
+        super.written(entry, encodedBytes, outputs);
+    }
+}

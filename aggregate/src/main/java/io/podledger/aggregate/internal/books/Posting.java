@@ -1,0 +1,61 @@
+package io.podledger.aggregate.internal.books;
+
+import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.model.AppRef;
+import io.podledger.model.output.Figures;
+import io.podledger.model.quota.QuotaUse;
+import io.podledger.model.rules.Ids;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A change of meaning within one namespace. Projections see nothing of an object but these. */
+public sealed interface Posting {
+    /**
+     * Whose a change is.
+     *
+     * @param inherited its object names no team, so it goes by the namespace's label
+     */
+    record Team(@Nullable String name, boolean inherited) {}
+
+    record Pod(String name, String uid) {}
+
+    /**
+     * A difference in an application's figures. The changes of an application add up to its figures.
+     *
+     * @param at when it took effect
+     * @param pod absent for the part that no pod stands behind: what the defining object claims
+     * @param byClass the same difference as quotas see it, by class of pod
+     */
+    record Change(
+            Instant at,
+            AppRef application,
+            @Nullable AppRef parent,
+            Team team,
+            @Nullable Pod pod,
+            Figures figures,
+            QuotaUse byClass)
+            implements Posting {}
+
+    /** An application took its figures from one parent to another. Its changes in the same event are the new one's. */
+    record Reparented(@Nullable AppRef from, @Nullable AppRef to, Figures figures) implements Posting {}
+
+    /** The namespace's label took all that inherits it from one team to another. */
+    record Relabelled(@Nullable String from, @Nullable String to, Figures figures) implements Posting {}
+
+    /**
+     * An application appeared, changed in any way, or went.
+     *
+     * @param before absent if it is new
+     */
+    record Restated(ApplicationBook application, @Nullable ApplicationEntry before) implements Posting {}
+
+    record RunBegan(AppRef application) implements Posting {}
+
+    /**
+     * A run has ended, and must be announced.
+     *
+     * @param pods what the application's pods called it
+     */
+    record RunEnded(
+            String uid, AppRef application, @Nullable AppRef parent, RunEnd end, Ids pods) implements Posting {}
+}

@@ -1,0 +1,11 @@
+package io.podledger.aggregate.internal.books;
+
+import io.podledger.aggregate.ledger.Run;
+import io.podledger.model.output.Completion;
+
+/**
+ * How a run ended.
+ *
+ * @param backfill it had ended already when it was first seen
+ */
+public record RunEnd(Run run, Completion.Outcome outcome, boolean backfill) {}

@@ -1,0 +1,101 @@
+package io.podledger.aggregate.internal.books;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.aggregate.ledger.Vocabulary;
+import io.podledger.model.Amount;
+import io.podledger.model.Problem;
+import io.podledger.model.quota.PodClass;
+import io.podledger.model.rules.Declared;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Holding;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a namespace's {@link Vocabulary} within its bounds. */
+final class Vocabularies {
+    static final Vocabulary EMPTY = new Vocabulary(List.of(), List.of());
+    static final int MAX_RESOURCES = 64;
+    static final int MAX_PRIORITY_CLASSES = 32;
+    static final Problem EXCEEDED = new Problem(
+            "",
+            "its namespace has used more than " + MAX_RESOURCES + " extended resources or " + MAX_PRIORITY_CLASSES
+                    + " priority classes, and the rest are not counted");
+
+    /** The longest that Kubernetes allows, with our prefix. */
+    private static final int MAX_KEY_LENGTH = 326;
+
+    private Vocabularies() {}
+
+    /** Whether it has every name that an object brings. */
+    static boolean covers(Vocabulary known, @Nullable Holding holding, @Nullable Definition definition) {
+        boolean covered = true;
+        for (Amount amount : amounts(holding, definition)) {
+            for (int i = 0; i < amount.size(); i++) {
+                covered &= has(known, amount.keyAt(i));
+            }
+        }
+        for (PodClass podClass : classes(holding, definition)) {
+            covered &= has(known, podClass);
+        }
+        return covered;
+    }
+
+    /** With as many of an object's new names as there is room for. */
+    static Vocabulary learning(Vocabulary known, @Nullable Holding holding, @Nullable Definition definition) {
+        Stream<String> resources = amounts(holding, definition).stream()
+                .flatMap(amount -> amount.asMap().keySet().stream())
+                .filter(key -> !has(known, key) && key.length() <= MAX_KEY_LENGTH);
+        Stream<String> priorityClasses = classes(holding, definition).stream()
+                .filter(podClass -> !has(known, podClass))
+                .map(podClass -> requireNonNull(podClass.priorityClass()));
+        return new Vocabulary(
+                grown(known.resources(), resources, MAX_RESOURCES),
+                grown(known.priorityClasses(), priorityClasses, MAX_PRIORITY_CLASSES));
+    }
+
+    static Holding within(Vocabulary known, Holding holding) {
+        return holding.map(amount -> amount.only(key -> has(known, key)), podClass -> within(known, podClass));
+    }
+
+    static Definition within(Vocabulary known, Definition definition) {
+        return definition.map(amount -> amount.only(key -> has(known, key)), podClass -> within(known, podClass));
+    }
+
+    private static PodClass within(Vocabulary known, PodClass podClass) {
+        return has(known, podClass)
+                ? podClass
+                : new PodClass(podClass.terminating(), podClass.bestEffort(), null, podClass.crossNamespace());
+    }
+
+    private static List<Amount> amounts(@Nullable Holding holding, @Nullable Definition definition) {
+        Declared declared = definition == null ? null : definition.declared();
+        return List.of(
+                holding == null ? Amount.NONE : holding.held(),
+                declared == null ? Amount.NONE : declared.total(),
+                definition == null ? Amount.NONE : definition.recurring());
+    }
+
+    private static List<PodClass> classes(@Nullable Holding holding, @Nullable Definition definition) {
+        Declared declared = definition == null ? null : definition.declared();
+        PodClass own = holding == null ? null : holding.podClass();
+        return declared != null
+                ? List.of(declared.driverClass(), declared.executorClass())
+                : own == null ? List.of() : List.of(own);
+    }
+
+    private static boolean has(Vocabulary known, String key) {
+        return (key.indexOf('/') < 0 && !key.contains(".hugepages-"))
+                || known.resources().contains(key);
+    }
+
+    private static boolean has(Vocabulary known, PodClass podClass) {
+        return podClass.priorityClass() == null || known.priorityClasses().contains(podClass.priorityClass());
+    }
+
+    private static List<String> grown(List<String> known, Stream<String> more, int most) {
+        return Stream.concat(known.stream(), more.distinct().limit(most - known.size()))
+                .toList();
+    }
+}

@@ -1,0 +1,133 @@
+package io.podledger.aggregate.internal.commit;
+
+import io.podledger.aggregate.ledger.Outputs;
+import io.podledger.aggregate.store.Cursor;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Store;
+import io.podledger.model.Topic;
+import io.podledger.model.Versioned;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What has changed since the last commit. Reading through it sees those changes. */
+public final class Commit implements Store {
+    private record Unwritten<T>(Key<T> key, WorkingRow<T> row) {}
+
+    private record Announcement(Topic topic, String key, Versioned value) {}
+
+    /** An entry that has no mutable form. */
+    private static final class Plain<T> extends WorkingRow<T> {
+        private final Key<T> key;
+        private final @Nullable T value;
+
+        Plain(Key<T> key, @Nullable T value, boolean stored) {
+            super(stored);
+            this.key = key;
+            this.value = value;
+        }
+
+        @Override
+        protected Key<T> key() {
+            return key;
+        }
+
+        @Override
+        protected @Nullable T entry() {
+            return value;
+        }
+    }
+
+    private final Storage storage;
+    private final Outputs outputs;
+
+    /** By a key's first letter, so that a scan need write only its own family. */
+    private final Map<Character, Map<String, Unwritten<?>>> families = new HashMap<>();
+
+    private final List<Announcement> announcements = new ArrayList<>();
+    private int rows;
+
+    public Commit(Storage storage, Outputs outputs) {
+        this.storage = storage;
+        this.outputs = outputs;
+    }
+
+    @Override
+    public <T> @Nullable T get(Key<T> key) {
+        Unwritten<?> changed = familyOf(key.text()).get(key.text());
+        return changed == null ? storage.get(key) : key.type().cast(changed.row.entry());
+    }
+
+    @Override
+    public <T> Cursor<T> scan(Range<T> range, @Nullable String after) {
+        write(familyOf(range.prefix()));
+        return storage.scan(range, after);
+    }
+
+    /** All changes to its key must come through this one row. */
+    public <T> void changed(WorkingRow<T> row) {
+        if (!row.markUnwritten()) {
+            Key<T> key = row.key();
+            rows += familyOf(key.text()).put(key.text(), new Unwritten<>(key, row)) == null ? 1 : 0;
+        }
+    }
+
+    @Override
+    public <T> void put(Key<T> key, T value) {
+        set(key, value, true);
+    }
+
+    /** For a key that is known to be new. If it is deleted before the commit, it is never written. */
+    public <T> void insert(Key<T> key, T value) {
+        set(key, value, false);
+    }
+
+    @Override
+    public void delete(Key<?> key) {
+        set(key, null, true);
+    }
+
+    /** A table's record that must not give way to a later one of its key. A null value is a tombstone. */
+    public void publishNow(Topic topic, String key, @Nullable Versioned value) {
+        outputs.publish(topic, key, value);
+    }
+
+    /** A record of a topic that is no table. It follows the tables' records that it may speak of. */
+    public void announce(Topic topic, String key, Versioned value) {
+        announcements.add(new Announcement(topic, key, value));
+    }
+
+    /** How many entries and records wait. */
+    public int size() {
+        return rows + announcements.size();
+    }
+
+    public void write() {
+        families.values().forEach(this::write);
+        announcements.forEach(record -> outputs.publish(record.topic, record.key, record.value));
+        announcements.clear();
+    }
+
+    private <T> void set(Key<T> key, @Nullable T value, boolean mayBeStored) {
+        Unwritten<?> earlier = familyOf(key.text()).get(key.text());
+        changed(new Plain<>(key, value, earlier == null ? mayBeStored : earlier.row.mayBeStored()));
+    }
+
+    private Map<String, Unwritten<?>> familyOf(String key) {
+        return families.computeIfAbsent(key.charAt(0), letter -> new LinkedHashMap<>());
+    }
+
+    private void write(Map<String, Unwritten<?>> family) {
+        family.values().forEach(this::write);
+        rows -= family.size();
+        family.clear();
+    }
+
+    private <T> void write(Unwritten<T> changed) {
+        changed.row.writeTo(storage, changed.key, outputs);
+    }
+}

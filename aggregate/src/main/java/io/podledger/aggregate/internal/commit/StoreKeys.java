@@ -1,0 +1,62 @@
+package io.podledger.aggregate.internal.commit;
+
+import io.podledger.aggregate.ledger.Account;
+import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.ledger.Stretch;
+import io.podledger.aggregate.ledger.Subject;
+import io.podledger.aggregate.ledger.Timer;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Range;
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.NamespaceKey;
+import java.time.Instant;
+
+/** The keys of single entries within the ranges that {@link Keys} lays out, and the ranges that only the engine reads. */
+public final class StoreKeys {
+    private static final long END_OF_TIME = 999_999_999_999_999L;
+
+    private StoreKeys() {}
+
+    public static Key<NamespaceEntry> namespace(NamespaceKey namespace) {
+        return Keys.namespaces(namespace.cluster()).key(namespace.namespace());
+    }
+
+    public static Key<ApplicationEntry> application(NamespaceKey namespace, AppRef application) {
+        return Keys.applications(namespace.cluster())
+                .key(namespace.namespace() + "/" + application.name() + "/" + application.groupKind());
+    }
+
+    public static Key<ObjectEntry> object(NamespaceKey namespace, GroupKind kind, String name) {
+        return Keys.objects(namespace.cluster(), kind).key(namespace.namespace() + "/" + name);
+    }
+
+    public static Key<Account> account(String cluster, Subject subject) {
+        return Keys.accounts(cluster, subject.type()).key(subject.namespace() + "/" + subject.name());
+    }
+
+    /** An account's earlier pages, by the time at which each ended. */
+    public static Range<Stretch> pages(String cluster, Subject subject) {
+        return new Range<>(
+                "h/" + cluster + "/" + subject.type() + "/" + subject.namespace() + "/" + subject.name() + "/",
+                Stretch.class);
+    }
+
+    /** The earliest first. */
+    public static Range<Timer> timers(String cluster, Timer.Queue queue) {
+        return new Range<>("d/" + cluster + "/" + queue + "/", Timer.class);
+    }
+
+    /** Text that sorts as the number does. */
+    public static String ascending(long number) {
+        String digits = Long.toString(number);
+        return "0".repeat(Math.max(0, 15 - digits.length())) + digits;
+    }
+
+    public static String latestFirst(Instant time) {
+        return ascending(END_OF_TIME - time.toEpochMilli());
+    }
+}

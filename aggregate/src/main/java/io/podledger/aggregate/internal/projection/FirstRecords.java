@@ -1,0 +1,67 @@
+package io.podledger.aggregate.internal.projection;
+
+import io.podledger.aggregate.internal.books.ApplicationBook;
+import io.podledger.aggregate.internal.books.ClusterBook;
+import io.podledger.aggregate.internal.sync.ClusterState;
+import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.aggregate.ledger.ClusterEntry;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.event.Event;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Publishes the records that a partition's first sync held back, a few for each event. */
+final class FirstRecords {
+    private final ClusterBook books;
+    private final ClusterState cluster;
+
+    FirstRecords(ClusterBook books) {
+        this.books = books;
+        this.cluster = books.cluster;
+    }
+
+    void advance() {
+        int budget = Event.SWEEP_STEP;
+        if (cluster.entry().phase() == ClusterEntry.Phase.ANNOUNCING_APPLICATIONS) {
+            budget = walk(
+                    Keys.applications(cluster.name),
+                    budget,
+                    this::publishApplication,
+                    ClusterEntry.Phase.ANNOUNCING_NAMESPACES);
+        }
+        if (cluster.entry().phase() == ClusterEntry.Phase.ANNOUNCING_NAMESPACES) {
+            walk(Keys.namespaces(cluster.name), budget, this::publishNamespace, ClusterEntry.Phase.OPEN);
+        }
+    }
+
+    /** Returns what is left of the budget. */
+    private <T> int walk(Range<T> range, int budget, Consumer<Row<T>> publish, ClusterEntry.Phase next) {
+        List<Row<T>> rows = cluster.commit.rows(range, cluster.entry().announced(), budget);
+        rows.forEach(publish);
+        if (rows.size() < budget) {
+            cluster.enter(next, null);
+        } else {
+            cluster.enter(cluster.entry().phase(), rows.get(budget - 1).name());
+        }
+        return budget - rows.size();
+    }
+
+    private void publishApplication(Row<ApplicationEntry> row) {
+        if (!row.value().stamp().published()) {
+            ApplicationBook application = books.namespace(
+                            row.name().substring(0, row.name().indexOf('/')))
+                    .application(row.value().application());
+            application.restamp();
+            application.publishNow();
+        }
+    }
+
+    private void publishNamespace(Row<NamespaceEntry> row) {
+        if (!row.value().stamp().published()) {
+            books.namespace(row.name()).restamp();
+        }
+    }
+}

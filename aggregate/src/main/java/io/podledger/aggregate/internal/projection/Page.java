@@ -1,0 +1,74 @@
+package io.podledger.aggregate.internal.projection;
+
+import io.podledger.aggregate.ledger.Balance;
+import io.podledger.aggregate.ledger.Stretch;
+import io.podledger.model.Amount;
+import io.podledger.model.output.Figures;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A page of an account that is still being filled: a balance, and the changes that followed it. */
+final class Page {
+    private static final int LINES = 12;
+
+    private final Balance start;
+    private final List<Stretch.Change> changes;
+
+    Page(Stretch stored) {
+        this.start = stored.start();
+        this.changes = new ArrayList<>(stored.changes());
+    }
+
+    static Page emptyFrom(Instant time) {
+        return new Page(new Stretch(new Balance(time, Figures.NONE, Amount.NONE, Amount.NONE, Amount.NONE), List.of()));
+    }
+
+    Instant from() {
+        return start.from();
+    }
+
+    Instant lastChange() {
+        return changes.isEmpty()
+                ? from()
+                : from().plusMillis(changes.get(changes.size() - 1).after());
+    }
+
+    boolean isFullAt(Instant time) {
+        return changes.size() >= LINES && time.isAfter(lastChange());
+    }
+
+    void add(Instant time, Figures by) {
+        long after = time.toEpochMilli() - from().toEpochMilli();
+        int last = changes.size() - 1;
+        if (last >= 0 && changes.get(last).after() == after) {
+            changes.set(last, new Stretch.Change(after, changes.get(last).by().plus(by)));
+        } else {
+            changes.add(new Stretch.Change(after, by));
+        }
+    }
+
+    /** As an amount multiplied by milliseconds. */
+    Amount heldBy(Instant time) {
+        return accruedBy(time, Balance.Basis.HELD);
+    }
+
+    /** The one that follows this, with the figures that it starts with. */
+    Page next(Instant time, Figures figures) {
+        var balance = new Balance(
+                time,
+                figures,
+                heldBy(time),
+                accruedBy(time, Balance.Basis.PLACED),
+                accruedBy(time, Balance.Basis.COMMITTED));
+        return new Page(new Stretch(balance, List.of()));
+    }
+
+    Stretch stored() {
+        return new Stretch(start, List.copyOf(changes));
+    }
+
+    private Amount accruedBy(Instant time, Balance.Basis basis) {
+        return new Stretch(start, changes).accruedBy(time, basis);
+    }
+}

@@ -1,0 +1,148 @@
+package io.podledger.aggregate.internal.sync;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.internal.commit.Commit;
+import io.podledger.aggregate.ledger.ClusterEntry;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Stamp;
+import io.podledger.aggregate.ledger.Watch;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Position;
+import io.podledger.model.Topic;
+import io.podledger.model.event.Source;
+import io.podledger.model.output.Rejection;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One cluster on one partition: who publishes it, how its watches stand, and where the event in hand is. */
+public final class ClusterState {
+    public final String name;
+    public final Commit commit;
+    public final Retention retention;
+    public final Progress progress;
+    public final Timers timers;
+
+    private ClusterEntry entry;
+    private boolean entryChanged;
+    private boolean sweeping;
+    private Position position = new Position(0, 0);
+    private Instant before;
+
+    /** A cluster that is new here starts at that time. */
+    public ClusterState(String name, ClusterEntry entry, Instant start, Commit commit, Retention retention) {
+        this.name = name;
+        this.commit = commit;
+        this.retention = retention;
+        this.entry = entry;
+        this.progress = Progress.load(commit, name, start);
+        this.timers = new Timers(name, commit, progress, retention);
+        this.before = progress.clock;
+        this.sweeping = isSweeping(entry);
+    }
+
+    public void begin(Position event) {
+        position = event;
+        before = progress.clock;
+        progress.offset = event.offset();
+    }
+
+    public void end() {
+        progress.expiredBefore(now().minus(retention.period()));
+        commit.changed(progress);
+        if (entryChanged) {
+            commit.put(Keys.CLUSTERS.key(name), entry);
+            entryChanged = false;
+        }
+    }
+
+    public Position position() {
+        return position;
+    }
+
+    /** The ledger's clock. It never goes back. */
+    public Instant now() {
+        return progress.clock;
+    }
+
+    /** The clock before this event. */
+    Instant before() {
+        return before;
+    }
+
+    public void advanceTo(Instant time) {
+        if (time.isAfter(progress.clock)) {
+            progress.clock = time.truncatedTo(ChronoUnit.MILLIS);
+        }
+    }
+
+    public Stamp stamp() {
+        return new Stamp(now(), position, isSynced());
+    }
+
+    public ClusterEntry entry() {
+        return entry;
+    }
+
+    /** Whether this event has changed the entry. */
+    boolean hasChanged() {
+        return entryChanged;
+    }
+
+    public boolean isSynced() {
+        return entry.phase() != ClusterEntry.Phase.UNSYNCED;
+    }
+
+    boolean isSweeping() {
+        return sweeping;
+    }
+
+    public Watch watch(GroupKind kind) {
+        return entry.watches().getOrDefault(kind, Watches.NEW);
+    }
+
+    public void enter(ClusterEntry.Phase phase, @Nullable String announced) {
+        set(new ClusterEntry(
+                entry.epoch(), entry.source(), phase, announced, entry.watches(), entry.clockSkewSeconds()));
+    }
+
+    void set(GroupKind kind, Watch watch) {
+        if (!watch.equals(entry.watches().get(kind))) {
+            var watches = new TreeMap<>(entry.watches());
+            watches.put(kind, watch);
+            set(new ClusterEntry(
+                    entry.epoch(),
+                    entry.source(),
+                    entry.phase(),
+                    entry.announced(),
+                    watches,
+                    entry.clockSkewSeconds()));
+        }
+    }
+
+    void handOver(long epoch, Source source) {
+        set(new ClusterEntry(
+                epoch, source, entry.phase(), entry.announced(), entry.watches(), entry.clockSkewSeconds()));
+    }
+
+    void setClockSkew(@Nullable Long seconds) {
+        set(new ClusterEntry(
+                entry.epoch(), entry.source(), entry.phase(), entry.announced(), entry.watches(), seconds));
+    }
+
+    public void reject(Rejection rejection) {
+        commit.announce(Topic.REJECTED, name + "/" + requireNonNullElse(rejection.namespace(), ""), rejection);
+    }
+
+    private void set(ClusterEntry changed) {
+        entryChanged |= !changed.equals(entry);
+        entry = changed;
+        sweeping = isSweeping(changed);
+    }
+
+    private static boolean isSweeping(ClusterEntry entry) {
+        return entry.watches().values().stream().anyMatch(watch -> watch.sweep() != null);
+    }
+}

@@ -1,0 +1,39 @@
+package io.podledger.aggregate.internal.sync;
+
+import io.podledger.aggregate.ledger.ClusterEntry;
+import io.podledger.aggregate.ledger.Shard;
+import io.podledger.model.Problem;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.Source;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whose events count. */
+public final class Fencing {
+    private Fencing() {}
+
+    /** Why the event does not belong in these books at all. */
+    public static @Nullable Problem refusal(Event.Fenced event, @Nullable ClusterEntry known, Shard shard) {
+        if (event instanceof Event.Change change) {
+            int home = shard.partitioner().applyAsInt(change.key());
+            return home == shard.partition()
+                    ? null
+                    : new Problem("key", "belongs on partition " + home + " by murmur2, not on " + shard.partition());
+        }
+        Source source = ((Event.Marker) event).source();
+        int partitions = known == null ? shard.partitions() : known.source().partitions();
+        if (source.partitions() != partitions) {
+            return new Problem(
+                    "source.partitions", "is " + source.partitions() + ", but the books are kept on " + partitions);
+        } else if (known != null && source.conflictsWith(known.source())) {
+            return new Problem("source.clusterUid", "another cluster already has this name");
+        }
+        return null;
+    }
+
+    /** False for an ingester that was fenced or refused, or whose markers have expired from the log. */
+    public static boolean admits(Event.Fenced event, @Nullable ClusterEntry known) {
+        return event instanceof Event.Marker
+                ? known == null || event.epoch() >= known.epoch()
+                : known != null && event.epoch() == known.epoch();
+    }
+}

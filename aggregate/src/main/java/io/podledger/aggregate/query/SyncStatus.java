@@ -1,0 +1,73 @@
+package io.podledger.aggregate.query;
+
+import io.podledger.aggregate.ledger.ClusterEntry;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Tally;
+import io.podledger.model.Failure;
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** How one cluster stands on one partition. Read it before the figures, so that it never claims too much. */
+record SyncStatus(
+        String cluster,
+        ClusterEntry entry,
+        Tally tally,
+        @Nullable Long standbyLag) {
+    /** Beyond this, a ledger's clock that is ahead of ours says nothing about how fresh it is. */
+    private static final Duration MAX_LEAD = Duration.ofMinutes(5);
+
+    static @Nullable SyncStatus find(Replica store, String cluster) {
+        Tally tally = store.get(Keys.tally(cluster));
+        ClusterEntry entry = store.get(Keys.CLUSTERS.key(cluster));
+        return entry == null || tally == null ? null : new SyncStatus(cluster, entry, tally, store.standbyLag());
+    }
+
+    static SyncStatus requireSynced(Replica store, String cluster) {
+        SyncStatus sync = find(store, cluster);
+        if (sync != null && sync.isSynced()) {
+            return sync;
+        }
+        KindStatus pods = sync == null ? null : sync.entry.kinds().get(GroupKind.POD);
+        String why = pods != null && pods.reason() == KindStatus.Reason.FORBIDDEN
+                ? ": ingest is forbidden to list and watch pods"
+                : ": `podledger status` shows how far it has come";
+        throw Failure.unavailable("the first sync of cluster " + cluster + " has not finished" + why);
+    }
+
+    boolean isSynced() {
+        return entry.phase() == ClusterEntry.Phase.OPEN;
+    }
+
+    boolean isSilent(Instant now) {
+        return !entry.isRetired()
+                && (tally.clock().isBefore(now.minus(Event.MAX_SILENCE))
+                        || tally.clock().isAfter(now.plus(MAX_LEAD)));
+    }
+
+    Freshness freshness(Viewer viewer, @Nullable String namespace) {
+        Instant now = viewer.now();
+        var staleKinds = new TreeMap<GroupKind, KindStatus>();
+        boolean stale = isSilent(now) || standbyLag != null;
+        for (var watch : entry.watches().entrySet()) {
+            KindStatus own = watch.getValue().status();
+            KindStatus status = own.isStale() ? viewer.grant().narrow(cluster, own) : own;
+            if (namespace == null ? status.isStale() : status.isStaleIn(namespace)) {
+                staleKinds.put(watch.getKey(), status);
+                stale |= watch.getValue().outdates(namespace);
+            }
+        }
+        long age = Math.max(0, Duration.between(tally.clock(), now).toSeconds());
+        return new Freshness(
+                tally.clock(),
+                age,
+                stale,
+                staleKinds,
+                standbyLag,
+                entry.source().origin());
+    }
+}

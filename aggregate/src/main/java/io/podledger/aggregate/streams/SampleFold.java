@@ -1,0 +1,90 @@
+package io.podledger.aggregate.streams;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.podledger.aggregate.internal.commit.Commit;
+import io.podledger.aggregate.internal.commit.Storage;
+import io.podledger.aggregate.ledger.Outputs;
+import io.podledger.aggregate.ledger.Shard;
+import io.podledger.aggregate.measure.SampleBook;
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.Failure;
+import io.podledger.model.ProblemException;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.EventCodec;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Drives one partition's book of samples. A fault in it is counted and passed over: the books go on. */
+final class SampleFold {
+    private static final Logger LOG = LoggerFactory.getLogger(SampleFold.class);
+
+    /** Changes that wait take room too, also if commits are far apart. */
+    private static final int MOST_UNWRITTEN = 20_000;
+
+    private final Commit store;
+    private final SampleBook book;
+    private final Counter applied;
+    private final Counter skipped;
+    private final Counter failed;
+
+    SampleFold(Storage storage, StoreReader ledger, Shard shard, Outputs outputs, MeterRegistry meters) {
+        store = new Commit(storage, outputs);
+        book = new SampleBook(store, ledger, shard, outputs);
+        applied = meters.counter("podledger.samples.records", "result", "applied");
+        skipped = meters.counter("podledger.samples.records", "result", "skipped");
+        failed = meters.counter("podledger.samples.records", "result", "failed");
+    }
+
+    void apply(byte @Nullable [] value, RecordMetadata source) {
+        try {
+            book.apply(EventCodec.decodeSampling(value));
+            applied.increment();
+        } catch (ProblemException e) {
+            skipped.increment();
+            LOG.warn(
+                    "Skipped a record of samples: partition={} offset={} problem={}",
+                    source.partition(),
+                    source.offset(),
+                    e.problem());
+        } catch (RuntimeException e) {
+            passOver(e, source);
+        }
+        if (store.size() > MOST_UNWRITTEN) {
+            commit();
+        }
+    }
+
+    void observe(Event event, RecordMetadata source) {
+        try {
+            book.observe(event);
+        } catch (RuntimeException e) {
+            passOver(e, source);
+        }
+    }
+
+    void commit() {
+        store.write();
+    }
+
+    private void passOver(RuntimeException error, RecordMetadata source) {
+        if (error instanceof KafkaException || error instanceof Failure) {
+            // The transaction that the books are in has failed, or a newer release has written the record.
+            throw error;
+        }
+        failed.increment();
+        // One fault is likely to recur with every poll.
+        if (Long.bitCount((long) failed.count()) == 1) {
+            LOG.warn(
+                    "Samples and advice are falling behind, and the books go on: topic={} partition={} offset={} failures={} cause={}",
+                    source.topic(),
+                    source.partition(),
+                    source.offset(),
+                    (long) failed.count(),
+                    error.toString());
+        }
+    }
+}

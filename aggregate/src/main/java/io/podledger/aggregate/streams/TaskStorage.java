@@ -1,0 +1,47 @@
+package io.podledger.aggregate.streams;
+
+import io.podledger.aggregate.internal.commit.Storage;
+import io.podledger.aggregate.internal.view.CommittedView;
+import io.podledger.aggregate.store.Cursor;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.codec.Codec;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/** A task's Streams store, with its uncommitted writes. */
+final class TaskStorage implements Storage {
+    private final KeyValueStore<String, byte[]> store;
+    private final EncodedReader reader;
+    private final CommittedView view;
+
+    TaskStorage(KeyValueStore<String, byte[]> store, CommittedView view) {
+        this.store = store;
+        this.reader = new EncodedReader(store);
+        this.view = view;
+    }
+
+    @Override
+    public <T> @Nullable T get(Key<T> key) {
+        return reader.get(key);
+    }
+
+    @Override
+    public <T> Cursor<T> scan(Range<T> range, @Nullable String after) {
+        return reader.scan(range, after);
+    }
+
+    @Override
+    public <T> int write(Key<T> key, @Nullable T value) {
+        byte[] encoded = value == null ? null : Codec.encode(value, key.type());
+        view.written(key, value);
+        // Unlike delete(), putting null does not read the old value first.
+        store.put(key.text(), encoded);
+        return encoded == null ? 0 : encoded.length;
+    }
+
+    @Override
+    public void evicted(Key<?> key) {
+        view.written(key, null);
+    }
+}

@@ -1,0 +1,167 @@
+package io.podledger.e2e.frozen;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.podledger.aggregate.ledger.Keeping;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Ledger;
+import io.podledger.aggregate.ledger.Shard;
+import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.aggregate.store.codec.Codec;
+import io.podledger.api.Queries;
+import io.podledger.model.Failure;
+import io.podledger.model.Json;
+import io.podledger.model.Topic;
+import io.podledger.model.Versioned;
+import io.podledger.model.event.EventCodec;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A generated log, and what a release made of it. It uses only what 0.1.0 offered, so it runs on any release's jars.
+ *
+ * @param stored the store after the first {@code half} events, with its values in Base64
+ * @param records of a table, only the last of each key for each event
+ * @param answers by question, at the end
+ */
+record RecordedHistory(
+        long seed,
+        boolean faults,
+        List<Logged> events,
+        int half,
+        Map<String, String> stored,
+        List<Published> records,
+        Map<String, JsonNode> answers) {
+    /** Short, so that some of the past expires. */
+    static final Keeping KEEPING = Keeping.forDays(2);
+
+    record Logged(String key, String value) {}
+
+    /** A tombstone is JSON's null. */
+    record Published(
+            int offset, Topic topic, String key, @Nullable JsonNode value) {
+        static Published of(int offset, Topic topic, String key, Versioned value) {
+            return new Published(offset, topic, key, value == null ? NullNode.getInstance() : Json.tree(value));
+        }
+
+        boolean isOfATable() {
+            return topic == Topic.NAMESPACES || topic == Topic.APPLICATIONS;
+        }
+    }
+
+    static Stream<RecordedHistory> read(Path file) {
+        try {
+            return new BufferedReader(new InputStreamReader(new GZIPInputStream(Files.newInputStream(file)), UTF_8))
+                    .lines()
+                    .map(line -> Json.read(line.getBytes(UTF_8), RecordedHistory.class));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Takes the file to write, and how many histories. */
+    public static void main(String[] arguments) throws IOException {
+        write(Path.of(arguments[0]), Integer.parseInt(arguments[1]));
+    }
+
+    static void write(Path file, int count) throws IOException {
+        try (var out = new GZIPOutputStream(Files.newOutputStream(file))) {
+            for (int seed = 0; seed < count; seed++) {
+                out.write(Json.write(record(seed, seed % 2 == 1)));
+                out.write('\n');
+            }
+        }
+    }
+
+    @SuppressWarnings("deprecation")
+    private static RecordedHistory record(long seed, boolean faults) {
+        List<Logged> events = RandomLog.of(seed, 150, faults).stream()
+                .map(event -> new Logged(event.key(), new String(Json.write(event), UTF_8)))
+                .toList();
+        int half = events.size() / 2;
+        var store = new MemoryStore();
+        var stored = new TreeMap<String, String>();
+        var records = new ArrayList<Published>();
+        var offset = new AtomicInteger();
+        var ledger = new Ledger(
+                store,
+                Shard.ONLY,
+                KEEPING,
+                (topic, key, value) -> records.add(Published.of(offset.get(), topic, key, value)));
+        for (Logged event : events) {
+            if (offset.get() == half) {
+                store.entries()
+                        .forEach((key, entry) -> stored.put(
+                                key, Base64.getEncoder().encodeToString(Codec.encode(entry.value(), entry.type()))));
+            }
+            ledger.apply(event.key.getBytes(UTF_8), event.value.getBytes(UTF_8), offset.get());
+            offset.incrementAndGet();
+        }
+        var answers = new TreeMap<String, JsonNode>();
+        questions(events).forEach(question -> answers.put(question, answer(store, question)));
+        return new RecordedHistory(seed, faults, events, half, stored, lastOfEachEvent(records), answers);
+    }
+
+    static List<Published> lastOfEachEvent(List<Published> records) {
+        var kept = new LinkedHashMap<Object, Published>();
+        records.forEach(record ->
+                kept.put(record.isOfATable() ? List.of(record.offset, record.topic, record.key) : kept.size(), record));
+        return List.copyOf(kept.values());
+    }
+
+    private static Stream<String> questions(List<Logged> events) {
+        Stream<String> ofNamespaces = RandomObjects.NAMESPACES.stream()
+                .flatMap(namespace -> Stream.of("APPLICATIONS ns ", "PODS ns ", "HISTORY points 6 ns ")
+                        .map(route -> route + namespace));
+        Stream<String> ofThePast = IntStream.range(5, 10)
+                .mapToObj(tenth -> EventCodec.decode(
+                                events.get(events.size() * tenth / 10).value.getBytes(UTF_8))
+                        .observedAt())
+                .flatMap(time -> Stream.of("APPLICATIONS ns ns0 at " + time, "NAMESPACES at " + time));
+        Stream<String> reports = Stream.of("team", "application", "parent")
+                .flatMap(group -> Stream.of("held", "placed", "committed")
+                        .map(basis -> "REPORT since 5d groupBy " + group + " basis " + basis));
+        return Stream.of(Stream.of("STATUS", "NAMESPACES", "COMPLETIONS"), ofNamespaces, ofThePast, reports)
+                .flatMap(some -> some);
+    }
+
+    /** At the time of the last event. A refusal is an answer too. */
+    static JsonNode answer(StoreReader store, String question) {
+        var queries = new Queries(new Books(
+                Partitions.of(store),
+                InstantSource.fixed(store.get(Keys.tally("c")).clock())));
+        try {
+            return Release.answer(queries, question);
+        } catch (Failure refusal) {
+            return TextNode.valueOf(refusal.cause().name());
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "seed " + seed + (faults ? ", with faults" : "");
+    }
+}

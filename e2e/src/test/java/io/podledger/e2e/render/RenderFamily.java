@@ -1,0 +1,46 @@
+package io.podledger.e2e.render;
+
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.facts.Facts;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.PodSpec;
+import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.internal.kind.KindFamily;
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.PodSet;
+import io.podledger.model.internal.kind.Submission;
+import io.podledger.model.internal.read.Field;
+import io.podledger.model.internal.read.PodSpecReader;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Ids;
+import io.podledger.model.rules.RunStatus;
+import java.util.List;
+
+/** A kind that podledger lacks, for {@code NewKindIT}: its facts, its reader and its rules. */
+public final class RenderFamily implements KindFamily {
+    private static final GroupKind RENDER = GroupKind.parse("Render.example.com");
+
+    public record RenderFacts(PodSpec worker, long workers, String phase) implements Facts {}
+
+    @Override
+    public List<KindSpec<?>> kinds() {
+        return List.of(KindSpec.of(RENDER, "v1", "renders", RenderFacts.class, RenderFamily::read)
+                .defining(RenderFamily::define)
+                .submitting(render -> Submission.replacing(List.of(PodSet.ofPods(render.worker, render.workers)))));
+    }
+
+    private static RenderFacts read(Field render) {
+        Field spec = render.get("spec");
+        return new RenderFacts(
+                PodSpecReader.read(spec.get("worker")),
+                spec.get("workers").count(1),
+                render.get("status").get("phase").fact("New"));
+    }
+
+    private static Definition define(Meta meta, RenderFacts render) {
+        RunStatus.Stage stage = render.phase.equals("Done") ? RunStatus.Stage.SUCCEEDED : RunStatus.Stage.STARTED;
+        var run = new RunStatus(stage, null, new RunStatus.Details(null, null, null, Ids.NONE, null));
+        return Definitions.of(AppRef.of(RENDER, meta.name()), null, render.phase, run);
+    }
+}

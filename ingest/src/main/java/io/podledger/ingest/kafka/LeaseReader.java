@@ -1,0 +1,136 @@
+package io.podledger.ingest.kafka;
+
+import io.podledger.kafka.internal.CatchUp;
+import io.podledger.model.Failure;
+import io.podledger.model.ProblemException;
+import io.podledger.model.Topic;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.EventCodec;
+import io.podledger.model.event.Lease;
+import io.podledger.model.event.Source;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the leases of the other ingesters of a cluster. One thread only. */
+final class LeaseReader implements AutoCloseable {
+    /** How long a standby waits for a winner that has stopped renewing its lease. */
+    private static final Duration TAKEOVER_AFTER = Event.HEARTBEAT_INTERVAL.multipliedBy(3);
+
+    private static final Duration TIMEOUT = Duration.ofSeconds(15);
+
+    private final KafkaConsumer<String, byte[]> consumer;
+    private final TopicPartition leases;
+    private final String cluster;
+    private final String self;
+    private @Nullable Source identity;
+    private @Nullable Lease strongest;
+    private @Nullable Failure newer;
+    private long heardAtNanos;
+    private Instant renewedAt = Instant.EPOCH;
+
+    LeaseReader(Map<String, Object> client, String prefix, String cluster, String self) {
+        var config = new HashMap<>(client);
+        config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+        this.consumer = new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer());
+        this.leases = new TopicPartition(Topic.INGESTERS.named(prefix), 0);
+        this.cluster = cluster;
+        this.self = self;
+        consumer.assign(List.of(leases));
+    }
+
+    void catchUp() {
+        CatchUp.toEnd(consumer, TIMEOUT, this::read);
+        refuseNewer();
+    }
+
+    void poll(Duration patience) {
+        consumer.poll(patience).forEach(this::read);
+        refuseNewer();
+    }
+
+    /** Only if the latest lease is a newer podledger's: one that another has followed is history. */
+    private void refuseNewer() {
+        if (newer != null) {
+            throw Failure.badInput("the last lease of " + cluster + " on " + leases.topic() + " cannot be read: "
+                    + newer.getMessage());
+        }
+    }
+
+    private void read(ConsumerRecord<String, byte[]> record) {
+        if (cluster.equals(record.key()) && record.value() != null) {
+            parse(record.value()).ifPresent(lease -> {
+                note(lease);
+                renewedAt = lease.released() ? Instant.EPOCH : Instant.ofEpochMilli(record.timestamp());
+            });
+        }
+    }
+
+    /** The cluster that has held this name so far. */
+    @Nullable
+    Source identity() {
+        return identity;
+    }
+
+    /** Leases from before a claim do not bear on it. */
+    void forget() {
+        strongest = null;
+    }
+
+    /** By the clock of whoever renewed it, for a caller that has not been listening. */
+    boolean wasRenewedAfter(Instant time) {
+        return renewedAt.isAfter(time);
+    }
+
+    boolean hasFenced(long epoch) {
+        return strongest != null && strongest.epoch() > epoch;
+    }
+
+    boolean isWinnerAlive(long ownEpoch) {
+        return strongest != null
+                && strongest.epoch() > ownEpoch
+                && !strongest.released()
+                && System.nanoTime() - heardAtNanos < TAKEOVER_AFTER.toNanos();
+    }
+
+    private void note(Lease lease) {
+        if (identity != null && identity.conflictsWith(lease.source())) {
+            return;
+        }
+        identity = identity == null ? lease.source() : lease.source().after(identity);
+        if (!lease.source().ingester().equals(self) && (strongest == null || lease.epoch() >= strongest.epoch())) {
+            strongest = lease;
+            heardAtNanos = System.nanoTime();
+        }
+    }
+
+    private Optional<Lease> parse(byte[] value) {
+        try {
+            Lease lease = EventCodec.decode(value, Lease.class);
+            newer = null;
+            return Optional.of(lease);
+        } catch (Failure e) {
+            newer = e;
+            return Optional.empty();
+        } catch (ProblemException e) {
+            // Not an ingester's, so not a rival's.
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void close() {
+        consumer.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ZERO));
+    }
+}
