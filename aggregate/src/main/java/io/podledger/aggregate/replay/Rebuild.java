@@ -4,7 +4,6 @@ import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.replay.LiveTopics.Place;
-import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.aggregate.streams.StreamsSettings;
@@ -129,12 +128,11 @@ public final class Rebuild {
     }
 
     // Equal maps may have been written in another order.
-    private static Wanted stored(MemoryStore.Entry entry) {
+    private static Wanted stored(PackedStorage.Packed entry) {
         return new Wanted(
-                () -> Codec.encode(entry.value(), entry.type()),
-                found -> decoded(found, entry.type())
-                        .filter(entry.value()::equals)
-                        .isPresent());
+                entry::bytes,
+                found -> Arrays.equals(found, entry.bytes())
+                        || decoded(found, entry.type()).equals(decoded(entry.bytes(), entry.type())));
     }
 
     private static <T> Optional<T> decoded(byte[] value, Class<T> type) {

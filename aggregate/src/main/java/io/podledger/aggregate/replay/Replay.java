@@ -34,16 +34,20 @@ public final class Replay {
     /** A watch that fails is reported a little later, with the time at which it was last heard. */
     private static final Duration LOOK_AHEAD = Duration.ofMinutes(1);
 
-    private final List<MemoryStore> stores = new ArrayList<>();
+    private final List<PackedStorage> stores = new ArrayList<>();
     private final List<Engine> engines = new ArrayList<>();
     private final Provenance.Recorder recorder;
 
     Replay(int partitions, Keeping keeping, IntFunction<Outputs> outputs) {
         recorder = new Provenance.Recorder(partitions);
         for (int partition = 0; partition < partitions; partition++) {
-            stores.add(new MemoryStore());
+            stores.add(new PackedStorage());
             engines.add(new Engine(
-                    stores.get(partition), Murmur2.shard(partition, partitions), keeping, outputs.apply(partition)));
+                    stores.get(partition),
+                    Murmur2.shard(partition, partitions),
+                    Engine.Settings.of(keeping),
+                    outputs.apply(partition),
+                    () -> Engine.CACHE_BYTES));
         }
     }
 
@@ -84,7 +88,7 @@ public final class Replay {
     }
 
     /** With all that has been applied written to it, and published. */
-    MemoryStore committed(int partition) {
+    PackedStorage committed(int partition) {
         engines.get(partition).commit();
         return stores.get(partition);
     }

@@ -98,9 +98,11 @@ public final class Verification {
         int partition = entry.partition();
         firstOffsets.putIfAbsent(partition, entry.offset());
         replay.apply(entry);
-        replay.committed(partition);
-        requireNonNullElse(due.remove(new Position(partition, entry.offset())), List.<Place>of())
-                .forEach(this::compare);
+        List<Place> places = requireNonNullElse(due.remove(new Position(partition, entry.offset())), List.of());
+        if (!places.isEmpty() || entry.offset() == settled(partition)) {
+            replay.committed(partition);
+        }
+        places.forEach(this::compare);
         if (entry.offset() == settled(partition)) {
             tables.keySet().stream()
                     .filter(place ->
@@ -140,6 +142,7 @@ public final class Verification {
     }
 
     private Result finish() {
+        firstOffsets.keySet().forEach(replay::committed);
         due.forEach((position, places) -> places.forEach(place -> {
             if (isHeadless(position.partition())
                     && position.offset() < firstOffsets.getOrDefault(position.partition(), Long.MAX_VALUE)) {

@@ -43,12 +43,19 @@ final class CachingStorage implements Storage {
     }
 
     @Override
+    public void writeEncoded(Key<?> key, byte @Nullable [] value) {
+        Slot earlier = slots.remove(key.text());
+        bytes -= earlier == null ? 0 : earlier.bytes;
+        storage.writeEncoded(key, value);
+    }
+
+    @Override
     public <T> int write(Key<T> key, @Nullable T value) {
-        int encoded = storage.write(key, value);
-        Slot earlier = value == null
-                ? slots.remove(key.text())
-                : slots.put(key.text(), new Slot(value, OVERHEAD_BYTES + encoded));
-        bytes += (value == null ? 0 : OVERHEAD_BYTES + encoded) - (earlier == null ? 0 : earlier.bytes);
+        int encoded = Storage.super.write(key, value);
+        if (value != null) {
+            slots.put(key.text(), new Slot(value, OVERHEAD_BYTES + encoded));
+            bytes += OVERHEAD_BYTES + encoded;
+        }
         long most = budget.getAsLong();
         for (Iterator<Slot> oldest = slots.values().iterator(); bytes > most; oldest.remove()) {
             bytes -= oldest.next().bytes;

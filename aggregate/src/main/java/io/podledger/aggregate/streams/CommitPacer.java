@@ -23,13 +23,17 @@ final class CommitPacer {
     /** True where the operator has chosen a commit interval, which then decides alone. */
     static final String FIXED_CONFIG = "podledger.commit.fixed";
 
-    private static final ThreadLocal<Boolean> BEHIND = ThreadLocal.withInitial(() -> false);
+    /** The last poll of each fetch is short also in a backlog, so one that is short says little. */
+    static final int SHORT_POLLS_TO_CATCH_UP = 3;
+
+    private static final ThreadLocal<Integer> SHORT_POLLS = ThreadLocal.withInitial(() -> SHORT_POLLS_TO_CATCH_UP);
 
     /** A processor cannot ask for its lag, but a poll that comes back full tells of one. Both are on the same thread. */
     public static final class Polls implements ConsumerInterceptor<byte[], byte[]> {
         @Override
         public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
-            BEHIND.set(records.count() >= POLL_RECORDS);
+            SHORT_POLLS.set(
+                    records.count() >= POLL_RECORDS ? 0 : Math.min(SHORT_POLLS.get() + 1, SHORT_POLLS_TO_CATCH_UP));
             return records;
         }
 
@@ -57,7 +61,7 @@ final class CommitPacer {
     void worked() {
         if (timer == null && !fixed) {
             timer = context.schedule(SOON, PunctuationType.WALL_CLOCK_TIME, now -> {
-                if (!BEHIND.get()) {
+                if (SHORT_POLLS.get() == SHORT_POLLS_TO_CATCH_UP) {
                     context.commit();
                 }
             });

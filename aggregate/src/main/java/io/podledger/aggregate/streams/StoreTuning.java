@@ -32,6 +32,8 @@ public final class StoreTuning implements RocksDBConfigSetter {
                 .setCacheIndexAndFilterBlocksWithHighPriority(true)
                 .setPinL0FilterAndIndexBlocksInCache(true));
         options.setWriteBufferManager(budget.buffers);
+        // Every new pod is first looked for, and a filter says at once that the memtable lacks it.
+        options.setMemtableWholeKeyFiltering(true).setMemtablePrefixBloomSizeRatio(0.02);
         // Streams turns compression off, and neighbouring entries here are nearly alike.
         options.setCompressionType(org.rocksdb.CompressionType.LZ4_COMPRESSION);
     }

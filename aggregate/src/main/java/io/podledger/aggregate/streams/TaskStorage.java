@@ -5,7 +5,6 @@ import io.podledger.aggregate.internal.view.CommittedView;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
-import io.podledger.aggregate.store.codec.Codec;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +32,14 @@ final class TaskStorage implements Storage {
 
     @Override
     public <T> int write(Key<T> key, @Nullable T value) {
-        byte[] encoded = value == null ? null : Codec.encode(value, key.type());
         view.written(key, value);
+        return Storage.super.write(key, value);
+    }
+
+    @Override
+    public void writeEncoded(Key<?> key, byte @Nullable [] value) {
         // Unlike delete(), putting null does not read the old value first.
-        store.put(key.text(), encoded);
-        return encoded == null ? 0 : encoded.length;
+        store.put(key.text(), value);
     }
 
     @Override

@@ -39,9 +39,9 @@ class EngineTest {
         }
 
         @Override
-        public <T> int write(Key<T> key, T value) {
+        public void writeEncoded(Key<?> key, byte[] value) {
             writes.add(key.text());
-            return Storage.of(memory).write(key, value);
+            Storage.of(memory).writeEncoded(key, value);
         }
     };
 

@@ -28,6 +28,12 @@ class CommitPacerTest {
 
         poll(3);
         timer.getPunctuator().punctuate(0);
+        assertThat(context.committed())
+                .as("after the short poll that ends a fetch")
+                .isFalse();
+        poll(0);
+        poll(0);
+        timer.getPunctuator().punctuate(0);
         assertThat(context.committed()).isTrue();
 
         pace.rest();

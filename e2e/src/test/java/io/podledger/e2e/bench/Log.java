@@ -39,6 +39,8 @@ final class Log implements AutoCloseable {
     static final ConditionFactory PATIENTLY =
             await().pollInSameThread().pollInterval(Duration.ofMillis(100)).atMost(Duration.ofMinutes(20));
 
+    private static final String SERVE_HEAP = "-Xmx512m";
+
     private final String prefix;
     private final Admin admin = Admin.create(TestKafka.client());
     private final KafkaProducer<String, byte[]> producer;
@@ -110,7 +112,9 @@ final class Log implements AutoCloseable {
                         .toList())
                 .all()
                 .get();
-        try (var textbook = Product.launch(baseline(
+        try (var textbook = Product.launch(like(
+                "serve",
+                SERVE_HEAP,
                 "textbook",
                 TestKafka.brokers(),
                 prefix,
@@ -145,7 +149,7 @@ final class Log implements AutoCloseable {
 
     static Product serve(String prefix, Path data) {
         return Product.launch(Product.installed(
-                "-Xmx512m " + System.getProperty("serve", ""),
+                SERVE_HEAP + " " + System.getProperty("serve", ""),
                 "serve --listen :0 " + TestKafka.flags(prefix) + " --data-dir " + data));
     }
 
@@ -181,18 +185,23 @@ final class Log implements AutoCloseable {
 
     /** With the options that the script gives the JVM of {@code podledger replay}, and so with all that serve gets. */
     static List<String> baseline(String... arguments) {
+        return like("replay", "-Xmx2g", arguments);
+    }
+
+    private static List<String> like(String command, String heap, String... arguments) {
         Path home = Shell.directory("echo");
         String options = Shell.run(
                         "",
                         List.of(
                                 "sh",
                                 "-c",
-                                "mkdir $0/bin && ln -s /bin/echo $0/bin/java && JAVA_HOME=$0 ../cli/src/dist/bin/podledger replay",
+                                "mkdir $0/bin && ln -s /bin/echo $0/bin/java && JAVA_HOME=$0 ../cli/src/dist/bin/podledger "
+                                        + command,
                                 home.toString()))
                 .output()
                 .replaceFirst("(?s) -jar .*", "");
         return Stream.of(
-                        Stream.of(Product.tool("java"), "-Xmx2g"),
+                        Stream.of(Product.tool("java"), heap),
                         Stream.of(options.split(" ", -1)),
                         Stream.of(
                                 "-cp",

@@ -1,5 +1,7 @@
 package io.podledger.model.event;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -14,6 +16,7 @@ import io.podledger.model.sample.Sampling;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,9 @@ public final class EventCodec {
     private static final ObjectReader EVENTS = READER.forType(Event.class);
 
     private static final ObjectReader SAMPLES = READER.forType(Sampling.class);
+
+    private static final byte[] BEFORE_TYPE = "{\"type\":\"".getBytes(UTF_8);
+    private static final byte[] AFTER_TYPE = "\",\"schema\":1,".getBytes(UTF_8);
 
     private EventCodec() {}
 
@@ -63,7 +69,7 @@ public final class EventCodec {
             throw new ProblemException("", "the record has no value");
         }
         try {
-            if (!statesKnownSchema(bytes, type)) {
+            if (!beginsAsUsual(bytes) && !statesKnownSchema(bytes, type)) {
                 throw new ProblemException("schema", "is missing or has the wrong type");
             }
             return type.cast(reader.readValue(bytes));
@@ -80,6 +86,19 @@ public final class EventCodec {
     /** Throws a Failure if an event of that schema is from a newer podledger. */
     public static void refuseNewer(BigInteger schema) {
         NewerSchema.refuse(schema, Event.class);
+    }
+
+    /** Nearly every record begins as ingest writes it, and then needs no second parser. */
+    private static boolean beginsAsUsual(byte[] bytes) {
+        int at = BEFORE_TYPE.length;
+        while (at < bytes.length && bytes[at] >= 'a') {
+            at++;
+        }
+        return hasAt(bytes, 0, BEFORE_TYPE) && hasAt(bytes, at, AFTER_TYPE);
+    }
+
+    private static boolean hasAt(byte[] bytes, int at, byte[] part) {
+        return at + part.length <= bytes.length && Arrays.equals(bytes, at, at + part.length, part, 0, part.length);
     }
 
     private static boolean statesKnownSchema(byte[] bytes, Class<?> type) throws IOException {

@@ -14,10 +14,8 @@ import com.fasterxml.jackson.databind.deser.ResolvableDeserializer;
 import com.fasterxml.jackson.databind.module.SimpleDeserializers;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import io.podledger.model.Json;
-import io.podledger.model.Recent;
 import io.podledger.model.Records;
 import io.podledger.model.facts.Facts;
-import io.podledger.model.facts.PodSpec;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.sample.Sampling;
 import java.io.IOException;
@@ -31,13 +29,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a plain record as {@link Json#MAPPER} would, with less work and less garbage. Pods repeat most of their
- * neighbours' text, and the ledger keeps what it reads, so values are shared and collections are compact.
+ * Reads a plain record as {@link Json#MAPPER} would, with less work and less garbage.
  */
 final class RecordReader extends JsonDeserializer<Object> implements ResolvableDeserializer {
     private static final Object REQUIRED = new Object();
-    private static final int LONGEST_SHARED = 128;
-    private static final Recent<String, String> TEXTS = new Recent<>(4096, text -> text);
 
     private interface Reader {
         @Nullable
@@ -159,13 +154,11 @@ final class RecordReader extends JsonDeserializer<Object> implements ResolvableD
             return mapOf(setUp.findKeyDeserializer(type.getKeyType(), null), readerOf(type.getContentType(), setUp));
         }
         JsonDeserializer<Object> usual = setUp.findRootValueDeserializer(type);
-        return (json, context) -> {
-            Object value = usual.deserialize(json, context);
-            if (value instanceof String text) {
-                return text.length() <= LONGEST_SHARED ? TEXTS.get(text) : text;
-            }
-            return value instanceof PodSpec spec ? spec.shared() : value;
-        };
+        if (type.hasRawClass(String.class)) {
+            return (json, context) ->
+                    json.hasToken(JsonToken.VALUE_STRING) ? json.getText() : usual.deserialize(json, context);
+        }
+        return usual::deserialize;
     }
 
     private static Reader listOf(Reader item) {

@@ -2,6 +2,7 @@ package io.podledger.model.output;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
+import java.util.function.BinaryOperator;
 
 /** The five figures of an application or a namespace, exact. */
 public record Figures(Amount held, Amount placed, Amount declared, Amount committed, Amount recurring) {
@@ -17,21 +18,23 @@ public record Figures(Amount held, Amount placed, Amount declared, Amount commit
     }
 
     public Figures plus(Figures other) {
-        return new Figures(
-                held.plus(other.held),
-                placed.plus(other.placed),
-                declared.plus(other.declared),
-                committed.plus(other.committed),
-                recurring.plus(other.recurring));
+        return combine(other, Amount::plus);
     }
 
     public Figures minus(Figures other) {
+        return combine(other, Amount::minus);
+    }
+
+    /** Pods that run have the same amount in three figures, which is then worked out and kept once. */
+    @SuppressWarnings("ReferenceEquality") // Only a short cut.
+    private Figures combine(Figures other, BinaryOperator<Amount> operator) {
+        Amount sum = operator.apply(held, other.held);
         return new Figures(
-                held.minus(other.held),
-                placed.minus(other.placed),
-                declared.minus(other.declared),
-                committed.minus(other.committed),
-                recurring.minus(other.recurring));
+                sum,
+                placed == held && other.placed == other.held ? sum : operator.apply(placed, other.placed),
+                operator.apply(declared, other.declared),
+                committed == held && other.committed == other.held ? sum : operator.apply(committed, other.committed),
+                operator.apply(recurring, other.recurring));
     }
 
     public Figures negated() {

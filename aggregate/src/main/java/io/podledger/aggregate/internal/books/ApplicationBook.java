@@ -3,6 +3,7 @@ package io.podledger.aggregate.internal.books;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Outputs;
@@ -57,6 +58,7 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
         }
     }
 
+    @Override
     public boolean exists() {
         return pods > 0 || defined != null;
     }
@@ -79,23 +81,29 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
         return defined;
     }
 
-    /** Returns the holding, or an equal one: an application's pods are mostly alike, and so can share it. */
-    Holding add(Holding pod) {
+    /** Returns the holding to keep. */
+    Holding add(Holding pod, QuotaUse use) {
         pods++;
         held = held.plus(pod.held());
+        podUse = podUse.plus(use);
+        return place(pod);
+    }
+
+    /** Returns the holding, or an equal one: an application's pods are mostly alike, and so can share it. */
+    Holding place(Holding pod) {
         placed = placed.plus(pod.placedAmount());
-        podUse = podUse.plus(pod.quotaUse());
         parentByPods = pod.parent() == null ? parentByPods : pod.parent();
         ids = requireNonNullElse(pod.ids(), ids);
         lastHolding = pod.equals(lastHolding) ? lastHolding : pod;
         return requireNonNull(lastHolding);
     }
 
-    void remove(Holding pod) {
+    /** The use is the difference, and so negative. */
+    void remove(Holding pod, QuotaUse use) {
         pods--;
         held = held.minus(pod.held());
         placed = placed.minus(pod.placedAmount());
-        podUse = podUse.minus(pod.quotaUse());
+        podUse = podUse.plus(use);
         parentByPods = pods == 0 ? null : parentByPods;
     }
 
@@ -146,12 +154,13 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
     }
 
     @Override
-    protected void written(@Nullable ApplicationEntry entry, int encodedBytes, Outputs outputs) {
+    protected int write(Storage storage, Key<ApplicationEntry> key, Outputs outputs) {
+        ApplicationEntry entry = entry();
         if (unpublished && entry != null) {
             outputs.update(Topic.APPLICATIONS, topicKey(), () -> entry.toRecord(book.name));
         }
         unpublished = false;
-        super.written(entry, encodedBytes, outputs);
+        return storage.write(key, entry);
     }
 
     private String topicKey() {

@@ -2,6 +2,7 @@ package io.podledger.aggregate.internal.books;
 
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
@@ -16,12 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What one event does to one namespace. It changes the books as it goes, and gives the postings at the end. */
 public final class Journal {
+    /** A pod's part in a change. */
     private record Move(
             ApplicationBook application,
             Posting.Pod pod,
-            Holding holding,
             @Nullable String team,
-            boolean in) {}
+            Figures figures,
+            QuotaUse use) {}
 
     public final NamespaceBook book;
 
@@ -43,14 +45,28 @@ public final class Journal {
     /** Returns the holding to keep. */
     Holding addPod(Posting.Pod pod, Holding holding, @Nullable String podsTeam) {
         ApplicationBook application = changing(holding.application());
-        moves.add(new Move(application, pod, holding, podsTeam, true));
-        return application.add(holding);
+        QuotaUse use = holding.quotaUse();
+        moves.add(new Move(application, pod, podsTeam, figuresOf(holding), use));
+        return application.add(holding, use);
     }
 
     void removePod(Posting.Pod pod, Holding holding, @Nullable String podsTeam) {
         ApplicationBook application = changing(holding.application());
-        moves.add(new Move(application, pod, holding, podsTeam, false));
-        application.remove(holding);
+        QuotaUse use = QuotaUse.NONE.minus(holding.quotaUse());
+        moves.add(new Move(application, pod, podsTeam, figuresOf(holding).negated(), use));
+        application.remove(holding, use);
+    }
+
+    /** It has been given a node, and holds what it did. Returns the holding to keep. */
+    Holding placePod(Posting.Pod pod, Holding holding, @Nullable String podsTeam) {
+        ApplicationBook application = changing(holding.application());
+        moves.add(new Move(
+                application,
+                pod,
+                podsTeam,
+                new Figures(Amount.NONE, holding.held(), Amount.NONE, Amount.NONE, Amount.NONE),
+                QuotaUse.NONE));
+        return application.place(holding);
     }
 
     void define(AppRef application, ApplicationEntry.Defined definition) {
@@ -99,21 +115,22 @@ public final class Journal {
             }
             postClaim(restated.application(), earlier, postings);
         }
-        moves.forEach(move -> postings.add(changeOf(move)));
+        moves.forEach(move -> postings.add(change(move.application, move.team, move.pod, move.figures, move.use)));
         postings.addAll(applications.values());
         postings.addAll(runs);
         return postings;
     }
 
-    private Posting.Change changeOf(Move move) {
-        Figures figures = Figures.ofPods(move.holding.held(), move.holding.placedAmount());
-        QuotaUse use = move.holding.quotaUse();
-        return move.in
-                ? change(move.application, move.team, move.pod, figures, use)
-                : change(move.application, move.team, move.pod, figures.negated(), QuotaUse.NONE.minus(use));
+    private static Figures figuresOf(Holding pod) {
+        return Figures.ofPods(pod.held(), pod.placedAmount());
     }
 
     private void postClaim(ApplicationBook application, @Nullable ApplicationEntry earlier, List<Posting> postings) {
+        if (earlier != null
+                && earlier.held().equals(application.held())
+                && Objects.equals(earlier.defined(), application.defined())) {
+            return;
+        }
         Claim was = earlier == null ? Claim.NONE : Claim.of(earlier.defined(), earlier.held());
         Claim is = Claim.of(application.defined(), application.held());
         if (was.equals(is)) {

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.commit.WorkingRow;
 import io.podledger.aggregate.internal.sync.ClusterState;
@@ -132,11 +133,22 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
     }
 
     @Override
-    protected void written(@Nullable NamespaceEntry entry, int encodedBytes, Outputs outputs) {
+    protected boolean exists() {
+        return stamp != null;
+    }
+
+    @Override
+    protected int write(Storage storage, Key<NamespaceEntry> key, Outputs outputs) {
+        NamespaceEntry entry = entry();
         if (unpublished && entry != null) {
             outputs.update(Topic.NAMESPACES, name.toString(), () -> entry.toRecord(name));
         }
         unpublished = false;
+        return storage.write(key, entry);
+    }
+
+    @Override
+    protected void written(int encodedBytes) {
         grow(NamespaceRow.DECODED * (encodedBytes - (long) ownBytes));
         ownBytes = encodedBytes;
     }

@@ -1,8 +1,6 @@
 package io.podledger.aggregate.internal.books;
 
 import io.podledger.aggregate.internal.commit.WorkingRow;
-import io.podledger.aggregate.ledger.Outputs;
-import org.jspecify.annotations.Nullable;
 
 /** A row that is kept with its namespace's book, and leaves the working set with it. */
 public abstract class NamespaceRow<T> extends WorkingRow<T> {
@@ -44,9 +42,9 @@ public abstract class NamespaceRow<T> extends WorkingRow<T> {
     }
 
     @Override
-    protected void written(@Nullable T entry, int encodedBytes, Outputs outputs) {
+    protected void written(int encodedBytes) {
         int before = bytes;
-        boolean kept = entry != null && isWorthKeeping();
+        boolean kept = exists() && isWorthKeeping();
         bytes = kept ? OVERHEAD_BYTES + retained(encodedBytes) : 0;
         book.grow(bytes - before);
         if (!kept) {

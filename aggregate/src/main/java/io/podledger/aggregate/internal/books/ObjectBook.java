@@ -61,10 +61,7 @@ public final class ObjectBook implements Sweeper.Remover {
         if (!alike || row.onlyHolds() || !row.object().equals(object)) {
             Meaning meaning = Kinds.meaningOf(object);
             Holding holding = meaning.holdingAt(cluster.now());
-            if (alike && holding != null && meaning.definition() == null && holdsTheSame(row, holding)) {
-                // Most of a pod's changes are to its status, and move no total.
-                reschedule(row, holding);
-            } else {
+            if (!(alike && holding != null && meaning.definition() == null && takesShortCut(row, holding))) {
                 if (known) {
                     withdraw(row);
                 }
@@ -193,16 +190,36 @@ public final class ObjectBook implements Sweeper.Remover {
         }
     }
 
-    private static boolean holdsTheSame(ObjectRow row, Holding holding) {
-        return row.onlyHolds() && requireNonNull(row.holding).addsTheSameAs(holding);
-    }
-
-    private void reschedule(ObjectRow row, Holding holding) {
-        if (!Objects.equals(requireNonNull(row.holding).releasedAfter(), holding.releasedAfter())) {
+    /** Most of a pod's changes are to its status, and move no total, or only what is placed. Returns false for others. */
+    private boolean takesShortCut(ObjectRow row, Holding holding) {
+        Holding was = row.holding;
+        if (was == null
+                || !row.onlyHolds()
+                || (was.placed() && !holding.placed())
+                || !holding.equals(new Holding(
+                        was.application(),
+                        was.parent(),
+                        was.ids(),
+                        was.held(),
+                        holding.placed(),
+                        holding.releasedAfter(),
+                        was.podClass(),
+                        was.roundedUp()))) {
+            return false;
+        }
+        boolean rescheduled = !Objects.equals(was.releasedAfter(), holding.releasedAfter());
+        if (rescheduled) {
             releaseOf(row).ifPresent(cluster.timers::cancel);
+        }
+        if (!was.placed() && holding.placed()) {
+            row.holding = books.journal(row.book()).placePod(podOf(row), holding, row.team);
+        } else if (rescheduled) {
             row.holding = holding;
+        }
+        if (rescheduled) {
             releaseOf(row).ifPresent(cluster.timers::set);
         }
+        return true;
     }
 
     private void count(ObjectRow row, int sign) {

@@ -2,11 +2,14 @@ package io.podledger.aggregate.internal.books;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Run;
 import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.codec.Codec;
+import io.podledger.aggregate.store.internal.Encoded;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
@@ -22,6 +25,16 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
             return new ObjectRow(book, this, book.stored(() -> StoreKeys.object(book.name, kind, name)));
         }
     }
+
+    /** The layout of {@link ObjectEntry}. */
+    private record EncodedEntry(
+            Encoded object,
+            @Nullable Problem problem,
+            long touched,
+            @Nullable Holding holding,
+            @Nullable AppRef defines,
+            @Nullable Run run,
+            @Nullable String team) {}
 
     final Id id;
 
@@ -48,8 +61,11 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
     @Nullable
     String team;
 
-    /** Most of an entry's size, and seldom needed again, so it is here only until it is written. */
+    /** As it was loaded, until the row changes. */
     private @Nullable KubeObject object;
+
+    /** The facts wait for the commit as bytes: in dozens of small parts they would keep the collector busy. Once written, they are seldom needed again. */
+    private @Nullable Encoded encoded;
 
     private ObjectRow(NamespaceBook book, Id id, @Nullable ObjectEntry stored) {
         super(book, stored != null);
@@ -72,6 +88,9 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
 
     /** Its last readable facts. */
     KubeObject object() {
+        if (encoded != null) {
+            return Codec.decode(encoded.bytes(), KubeObject.class);
+        }
         return object != null
                 ? object
                 : requireNonNull(book.cluster.commit.get(key())).object();
@@ -79,13 +98,15 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
 
     /** Has the next commit write it, with those facts. */
     void store(KubeObject facts) {
-        object = facts;
+        object = null;
+        encoded = new Encoded(Codec.encode(facts, KubeObject.class));
         uid = facts.meta().uid();
         changed();
     }
 
     void delete() {
         object = null;
+        encoded = null;
         uid = null;
         problem = null;
         touched = -1;
@@ -113,7 +134,22 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
 
     @Override
     protected @Nullable ObjectEntry entry() {
-        return object == null ? null : new ObjectEntry(object, problem, touched, holding, defines, run, team);
+        return exists() ? new ObjectEntry(object(), problem, touched, holding, defines, run, team) : null;
+    }
+
+    @Override
+    protected boolean exists() {
+        return uid != null;
+    }
+
+    @Override
+    protected int write(Storage storage, Key<ObjectEntry> key, Outputs outputs) {
+        byte[] entry = encoded == null
+                ? null
+                : Codec.encode(
+                        new EncodedEntry(encoded, problem, touched, holding, defines, run, team), EncodedEntry.class);
+        storage.writeEncoded(key, entry);
+        return entry == null ? 0 : entry.length;
     }
 
     @Override
@@ -122,8 +158,8 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
     }
 
     @Override
-    protected void written(@Nullable ObjectEntry entry, int encodedBytes, Outputs outputs) {
-        object = null;
-        super.written(entry, encodedBytes, outputs);
+    protected void written(int encodedBytes) {
+        encoded = null;
+        super.written(encodedBytes);
     }
 }

@@ -40,6 +40,11 @@ public final class Commit implements Store {
         protected @Nullable T entry() {
             return value;
         }
+
+        @Override
+        protected boolean exists() {
+            return value != null;
+        }
     }
 
     private final Storage storage;
@@ -86,6 +91,15 @@ public final class Commit implements Store {
         set(key, value, false);
     }
 
+    /** For an entry that will not change again, and so gains nothing by waiting on the heap. */
+    public <T> void putFinal(Key<T> key, T value) {
+        if (familyOf(key.text()).containsKey(key.text())) {
+            put(key, value);
+        } else {
+            storage.write(key, value);
+        }
+    }
+
     @Override
     public void delete(Key<?> key) {
         set(key, null, true);
@@ -114,7 +128,13 @@ public final class Commit implements Store {
 
     private <T> void set(Key<T> key, @Nullable T value, boolean mayBeStored) {
         Unwritten<?> earlier = familyOf(key.text()).get(key.text());
-        changed(new Plain<>(key, value, earlier == null ? mayBeStored : earlier.row.mayBeStored()));
+        boolean stored = earlier == null ? mayBeStored : earlier.row.mayBeStored();
+        if (value == null && !stored) {
+            familyOf(key.text()).remove(key.text());
+            rows--;
+        } else {
+            changed(new Plain<>(key, value, stored));
+        }
     }
 
     private Map<String, Unwritten<?>> familyOf(String key) {

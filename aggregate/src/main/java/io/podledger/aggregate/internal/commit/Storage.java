@@ -5,12 +5,20 @@ import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Store;
 import io.podledger.aggregate.store.StoreReader;
+import io.podledger.aggregate.store.codec.Codec;
 import org.jspecify.annotations.Nullable;
 
 /** Where a partition's entries rest. */
 public interface Storage extends StoreReader {
-    /** A null value deletes the key. Returns how many bytes the value takes, or 0 where it is not encoded. */
-    <T> int write(Key<T> key, @Nullable T value);
+    /** A null value deletes the key. */
+    void writeEncoded(Key<?> key, byte @Nullable [] value);
+
+    /** A null value deletes the key. Returns how many bytes the value takes. */
+    default <T> int write(Key<T> key, @Nullable T value) {
+        byte[] encoded = value == null ? null : Codec.encode(value, key.type());
+        writeEncoded(key, encoded);
+        return encoded == null ? 0 : encoded.length;
+    }
 
     /** The entry has left the working set, so nothing else should hold on to it. */
     default void evicted(Key<?> key) {}
@@ -28,13 +36,16 @@ public interface Storage extends StoreReader {
             }
 
             @Override
-            public <T> int write(Key<T> key, @Nullable T value) {
+            public void writeEncoded(Key<?> key, byte @Nullable [] value) {
                 if (value == null) {
                     store.delete(key);
                 } else {
-                    store.put(key, value);
+                    put(key, value);
                 }
-                return 0;
+            }
+
+            private <T> void put(Key<T> key, byte[] value) {
+                store.put(key, Codec.decode(value, key.type()));
             }
         };
     }

@@ -19,8 +19,13 @@ public abstract class WorkingRow<T> {
     /** An immutable copy, or null if the entry is gone. */
     protected abstract @Nullable T entry();
 
-    /** The storage now has that entry. This is the time to publish its record, and to let go of what is not needed. */
-    protected void written(@Nullable T entry, int bytes, Outputs outputs) {}
+    /** Whether it has an entry. */
+    protected boolean exists() {
+        return true;
+    }
+
+    /** The time to let go of what is not needed. */
+    protected void written(int bytes) {}
 
     /** Returns whether it already was. */
     final boolean markUnwritten() {
@@ -33,11 +38,16 @@ public abstract class WorkingRow<T> {
         return stored;
     }
 
+    /** Returns how many bytes it takes. This is also the time to publish its record. */
+    protected int write(Storage storage, Key<T> key, Outputs outputs) {
+        return storage.write(key, entry());
+    }
+
     final void writeTo(Storage storage, Key<T> key, Outputs outputs) {
-        T entry = entry();
-        int bytes = entry != null || stored ? storage.write(key, entry) : 0;
-        stored = entry != null;
+        boolean exists = exists();
+        int bytes = exists || stored ? write(storage, key, outputs) : 0;
+        stored = exists;
         unwritten = false;
-        written(entry, bytes, outputs);
+        written(bytes);
     }
 }

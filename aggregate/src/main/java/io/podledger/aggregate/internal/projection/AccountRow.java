@@ -94,7 +94,7 @@ final class AccountRow extends NamespaceRow<Account> {
             page.add(now, change);
         } else {
             if (cluster.retention.keeps(page.from(), now)) {
-                cluster.commit.put(
+                cluster.commit.putFinal(
                         StoreKeys.pages(cluster.name, subject).key(StoreKeys.ascending(now.toEpochMilli())),
                         page.stored());
             }
@@ -139,6 +139,11 @@ final class AccountRow extends NamespaceRow<Account> {
             meter = null;
             changed();
         }
+    }
+
+    @Override
+    protected boolean exists() {
+        return page != null;
     }
 
     @Override

@@ -127,9 +127,9 @@ public final class Completions implements Projection {
         Key<String> inCluster = Keys.completionIndex(cluster.name, null).key(order);
         Key<String> inNamespace =
                 Keys.completionIndex(cluster.name, ended.namespace).key(order);
-        cluster.commit.put(key, completion);
-        cluster.commit.put(inCluster, completion.id());
-        cluster.commit.put(inNamespace, completion.id());
+        cluster.commit.putFinal(key, completion);
+        cluster.commit.putFinal(inCluster, completion.id());
+        cluster.commit.putFinal(inNamespace, completion.id());
         cluster.timers.expireLater(key, inCluster, inNamespace);
         cluster.commit.announce(Topic.COMPLETIONS, book.name.keyOf(ended.application), completion);
     }

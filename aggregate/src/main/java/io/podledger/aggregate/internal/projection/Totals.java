@@ -67,6 +67,7 @@ public final class Totals implements Projection {
     /** Most changes show without making either record. */
     private static boolean showsChange(NamespaceKey namespace, ApplicationEntry was, ApplicationEntry is) {
         return !was.held().capped().equals(is.held().capped())
+                || !was.placed().capped().equals(is.placed().capped())
                 || !was.toRecord(namespace).equals(is.toRecord(namespace));
     }
 

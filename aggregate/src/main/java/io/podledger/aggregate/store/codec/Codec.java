@@ -2,6 +2,7 @@ package io.podledger.aggregate.store.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podledger.aggregate.store.internal.Encoded;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
 import io.podledger.model.internal.Subtypes;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Codec {
     private static final int VERSION = 1;
+    private static final int VERSION_BYTES = 1;
 
     private static final Form<String> TEXT = new Form<>(Output::text, Input::text, "");
     private static final Form<Long> LONG = new Form<>(Output::signed, Input::signed, 0L);
@@ -45,6 +47,9 @@ public final class Codec {
             Map.entry(boolean.class, BOOLEAN),
             Map.entry(double.class, DOUBLE),
             Map.entry(Double.class, DOUBLE),
+            Map.entry(Encoded.class, new Form<Encoded>((out, value) -> out.raw(value.bytes(), VERSION_BYTES), in -> {
+                throw new IllegalArgumentException("read the value that it stands for");
+            })),
             Map.entry(Instant.class, new Form<>(Codec::writeInstant, Codec::readInstant)),
             Map.entry(BigDecimal.class, new Form<>(Codec::writeDecimal, Codec::readDecimal)),
             Map.entry(Amount.class, new Form<>(Codec::writeAmount, Codec::readAmount, Amount.NONE)));

@@ -32,31 +32,46 @@ final class Output {
             unsigned(2L * place + 1);
             return;
         }
-        if (hasUnpairedSurrogate(text)) {
+        if (!ascii(text)) {
+            beyondAscii(text);
+        }
+    }
+
+    void raw(byte[] from, int start) {
+        makeRoom(from.length - start);
+        ByteBuffer.wrap(bytes).put(size, from, start, from.length - start);
+        size += from.length - start;
+    }
+
+    /** Returns false, having written nothing, for any other text. */
+    private boolean ascii(String text) {
+        int start = size;
+        unsigned(2L * text.length());
+        makeRoom(text.length());
+        int all = 0;
+        for (int i = 0; i < text.length(); i++) {
+            all |= text.charAt(i);
+            bytes[size + i] = (byte) text.charAt(i);
+        }
+        size = all < 0x80 ? size + text.length() : start;
+        return all < 0x80;
+    }
+
+    private void beyondAscii(String text) {
+        if (UTF_8.newEncoder().canEncode(text)) {
+            byte[] utf8 = text.getBytes(UTF_8);
+            unsigned(2L * utf8.length);
+            raw(utf8, 0);
+        } else {
+            // JSON can escape an unpaired surrogate, and UTF-8 has no form for one.
             unsigned(2L * Words.UTF_16 + 1);
             unsigned(text.length());
             text.chars().forEach(this::unsigned);
-            return;
         }
-        byte[] utf8 = text.getBytes(UTF_8);
-        unsigned(2L * utf8.length);
-        makeRoom(utf8.length);
-        ByteBuffer.wrap(bytes).put(size, utf8);
-        size += utf8.length;
     }
 
     byte[] toBytes() {
         return Arrays.copyOf(bytes, size);
-    }
-
-    /** JSON can escape one, and UTF-8 has no form for it. */
-    private static boolean hasUnpairedSurrogate(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i))) {
-                return !UTF_8.newEncoder().canEncode(text);
-            }
-        }
-        return false;
     }
 
     private void makeRoom(int more) {

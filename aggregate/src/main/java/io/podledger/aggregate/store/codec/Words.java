@@ -25,11 +25,22 @@ final class Words {
             .collect(Collectors.toMap(i -> ALL.get(i).intern(), i -> i));
     private static final String[] SHARED = ALL.stream().map(String::intern).toArray(String[]::new);
 
+    /** For each first letter, a bit for each length that a word has. It spares most names and UIDs a hash. */
+    private static final long[] SHAPES = new long[128];
+
+    static {
+        ALL.forEach(word -> SHAPES[shapeOf(word)] |= 1L << word.length());
+    }
+
     private Words() {}
 
     /** Or -1. */
     static int placeOf(String word) {
-        return PLACES.getOrDefault(word, -1);
+        return (SHAPES[shapeOf(word)] >>> word.length() & 1) == 0 ? -1 : PLACES.getOrDefault(word, -1);
+    }
+
+    private static int shapeOf(String word) {
+        return word.isEmpty() ? 0 : word.charAt(0) % SHAPES.length;
     }
 
     static String at(int place) {
