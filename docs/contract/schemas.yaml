@@ -101,11 +101,23 @@ $defs:
       yunikornApplicationId: {type: string}
       errorMessage: {type: string}
       stillHeld: {$ref: "#/$defs/Amount"}
-      meteredSince: {$ref: "#/$defs/Time", description: "Absent in a backfill, as are the next two."}
-      resourceSeconds: {$ref: "#/$defs/Seconds", description: What its pods held from meteredSince until observedAt.}
+      meteredSince: {$ref: "#/$defs/Time", description: "Absent in a backfill, as are resourceSeconds and peak, unless the run ended in a gap and its pods were still there."}
+      meteredUntil: {$ref: "#/$defs/Time", description: "Where that is not observedAt, because the run ended in a gap."}
+      blindShare: {$ref: "#/$defs/Share", description: "Of the run's time; 1 if it has no figures. Absent in what 0.1.0 announced."}
+      resourceSeconds: {$ref: "#/$defs/Seconds", description: What its pods held from meteredSince on.}
       peak: {$ref: "#/$defs/Amount", description: "The most that they held at once, key by key."}
       capped: {const: true}
       position: {$ref: "#/$defs/Position"}
+  Share: {type: number, minimum: 0, maximum: 1, description: "Rounded up to six decimals, so only none is 0."}
+  Correction:
+    description: The books have changed what they say of a past time, or have found it in doubt.
+    allOf: [{$ref: "#/$defs/Span"}]
+    required: [cause, at]
+    properties:
+      cause: {type: string, description: "gap, recount or clock."}
+      at: {$ref: "#/$defs/Time", description: When they did.}
+      namespace: {type: string, description: Absent where it may be any on a partition.}
+      what: {type: string, description: "For a recount, the sums that were wrong."}
   Origin: {enum: [kubernetes, files, simulated]}
   Source:
     type: object
@@ -137,6 +149,8 @@ $defs:
       source: {$ref: "#/$defs/Source"}
       kinds: {$ref: "#/$defs/Kinds"}
       clockSkewSeconds: {type: integer}
+      unreadSince: {$ref: "#/$defs/Time", description: "The figures lack events that could not be read, and are stale."}
+      lastCorrection: {$ref: "#/$defs/Correction"}
       position: {$ref: "#/$defs/Position"}
   Rejection:
     allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/Problem"}]
@@ -538,6 +552,7 @@ $defs:
             cluster: {type: string}
             origin: {$ref: "#/$defs/Origin"}
             blindIntervals: {type: array, items: {$ref: "#/$defs/Blind"}}
+            corrections: {type: array, items: {$ref: "#/$defs/Correction"}, description: Those that touch the window.}
       items:
         type: array
         items:
@@ -550,6 +565,8 @@ $defs:
             kind: {type: string}
             name: {type: string}
             unattributed: {const: true, description: "The row for what has no team, or no parent."}
+            blindShare: {$ref: "#/$defs/Share", description: "The larger of the shares of its figures and of its time that were blind."}
+      blindShare: {$ref: "#/$defs/Share", description: The same for the total.}
       total: {$ref: "#/$defs/Consumption"}
       blindTotal: {$ref: "#/$defs/Consumption", description: The part of the total that falls in blind intervals.}
   Status:
@@ -558,6 +575,7 @@ $defs:
     properties:
       ready: {type: boolean}
       detail: {type: string}
+      problems: {$ref: "#/$defs/Strings", description: The cause of each thing that is amiss. Absent if nothing is.}
       clusters:
         type: array
         items:
@@ -578,6 +596,8 @@ $defs:
             metrics: {allOf: [{$ref: "#/$defs/Polling"}], properties: {pods: {$ref: "#/$defs/Count"}}}
             unreadable: {$ref: "#/$defs/Count"}
             inferredDeletions: {$ref: "#/$defs/Count"}
+            rules: {type: array, items: {type: integer}, description: The versions of the rules that computed the state.}
+            corrections: {type: array, items: {$ref: "#/$defs/Correction"}, description: "The last twenty, the latest first."}
             blindIntervals: {type: array, items: {$ref: "#/$defs/Blind"}}
             partitions:
               type: array

@@ -39,6 +39,6 @@ function describe({ items, since, until }, key) {
 
 function blindness(intervals) {
   const latest = intervals.slice(-LISTED).map((blind) => `${moment(blind.since)} to ${moment(blind.until)}`);
-  return intervals.length === 0 ? "" : `Shaded: ${counted(intervals.length, "blind interval")}, where the last figures known are carried on` +
+  return intervals.length === 0 ? "" : `Shaded: ${counted(intervals.length, "blind interval")}, where only what Kubernetes dates is certain` +
     ` (${intervals.length > LISTED ? "lately " : ""}${latest.join(", ")}).`;
 }

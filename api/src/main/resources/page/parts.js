@@ -123,7 +123,7 @@ export function tiles(item) {
 /** What should make a reader doubt one item's figures. */
 export function doubts(item) {
   return [
-    item.blind && notice("warn", "The cluster was not being followed at that time: these are the last figures known before it."),
+    item.blind && notice("warn", "The cluster was not being followed at that time: these figures have only the changes that Kubernetes dates."),
     item.unreadable > 0 && notice("warn", `${item.unreadable} of its objects could not be read, and may be missing from the figures.`),
     item.problem && notice("warn", `${item.problem.field}: ${item.problem.reason}`),
     item.capped && notice("warn", "A figure is too large to show, and has been capped."),

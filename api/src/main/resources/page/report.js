@@ -44,9 +44,11 @@ function form(question) {
 
 function caveats(answer) {
   const blind = answer.coverage.flatMap((part) => part.blindIntervals).length;
+  const corrected = Math.max(0, ...answer.coverage.flatMap((part) => part.corrections ?? []).map((one) => Date.parse(one.at))) || null;
   return [
     answer.notes.map((note) => notice("warn", h("b", {}, "Partial. "), sentence(note))),
-    blind > 0 && notice("warn", `${hours(answer.blindTotal.coreHours)} core-hours fall in ${counted(blind, "blind interval")}, and rest on the last figures known.`),
+    blind > 0 && notice("warn", `${hours(answer.blindTotal.coreHours)} core-hours fall in ${counted(blind, "blind interval")}, where only what Kubernetes dates is certain.`),
+    corrected && notice("warn", `The past in this window was last corrected at ${new Date(corrected).toLocaleString()}: an earlier report may differ.`),
   ];
 }
 
@@ -76,7 +78,8 @@ function rows(answer, query) {
       amount("Core-hours", "coreHours"),
       amount("GiB-hours", "gibHours"),
       answer.total.gpuHours > 0 && amount("GPU-hours", "gpuHours"),
-    ], [...shown, { ...answer.total, [named]: h("b", {}, "Total") }]),
+      answer.blindShare > 0 && { title: "Blind", numeric: true, cell: (item) => `${Math.ceil(item.blindShare * 1000) / 10}%` },
+    ], [...shown, { ...answer.total, blindShare: answer.blindShare, [named]: h("b", {}, "Total") }]),
     shown.length < items.length && more(query),
     remark(`From ${moment(answer.since)} to ${moment(answer.until)} (${timeZone}), for ${clusters}. The CSV has every row and resource, exact.`),
   ];

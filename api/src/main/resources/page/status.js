@@ -4,7 +4,12 @@ import { age, counted, moment, number } from "./units.js";
 export function status(answer) {
   return {
     title: "Status",
-    content: [heading([], "Status"), !answer.ready && notice("warn", sentence(answer.detail)), answer.clusters.map(cluster)],
+    content: [
+      heading([], "Status"),
+      !answer.ready && notice("warn", sentence(answer.detail)),
+      (answer.problems ?? []).map((problem) => notice("warn", sentence(problem))),
+      answer.clusters.map(cluster),
+    ],
   };
 }
 

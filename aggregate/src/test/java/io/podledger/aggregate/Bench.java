@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.podledger.aggregate.internal.Engine;
+import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
@@ -14,9 +15,12 @@ import io.podledger.aggregate.measure.SampleBook;
 import io.podledger.aggregate.measure.StoredObjects;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.query.Report;
+import io.podledger.aggregate.query.ReportQueries;
 import io.podledger.aggregate.query.StatusQueries;
 import io.podledger.aggregate.query.UsageQueries;
 import io.podledger.aggregate.replay.EventLog;
+import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.Store;
 import io.podledger.aggregate.store.StoreReader;
@@ -40,8 +44,10 @@ import io.podledger.model.read.PodMetricsReader;
 import io.podledger.model.sample.PodSample;
 import io.podledger.model.sample.Sampling;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -67,10 +73,11 @@ public class Bench {
     public long epoch;
     public Source source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team");
 
-    private final Store memory = new MemoryStore();
+    private final MemoryStore memory = new MemoryStore();
     private final Store sampled = new MemoryStore();
-    private final Engine engine;
-    private final SampleBook samples;
+    private final Shard shard;
+    private Engine engine;
+    private SampleBook samples;
     private long offset;
     private long syncs;
 
@@ -79,11 +86,39 @@ public class Bench {
     }
 
     public Bench(Shard shard) {
+        this.shard = shard;
+        open();
+        Kind.ALL.forEach(kind -> kinds.put(kind.groupKind(), KindStatus.LIVE));
+    }
+
+    public Map<String, MemoryStore.Entry> copyOfStore() {
+        return new HashMap<>(memory.entries());
+    }
+
+    /** With those entries put in its store meanwhile. A null one is removed. */
+    @SuppressWarnings("unchecked")
+    public Bench restartWith(Map<String, MemoryStore.Entry> entries) {
+        entries.forEach((key, entry) -> {
+            if (entry == null) {
+                memory.delete(new Key<>(key, Object.class));
+            } else {
+                memory.put(new Key<>(key, (Class<Object>) entry.type()), entry.value());
+            }
+        });
+        open();
+        return this;
+    }
+
+    public Bench goOnAt(long next) {
+        offset = next;
+        return this;
+    }
+
+    private void open() {
         Outputs outputs = (topic, key, value) ->
                 published.add(new Published(topic, key, value == null ? null : Json.tree(value)));
         engine = new Engine(memory, shard, Keeping.DEFAULT, outputs);
         samples = new SampleBook(sampled, engine.store(), shard, outputs);
-        Kind.ALL.forEach(kind -> kinds.put(kind.groupKind(), KindStatus.LIVE));
     }
 
     public StoreReader store() {
@@ -92,7 +127,10 @@ public class Bench {
 
     public void sendRaw(byte[] key, byte[] value) {
         log.add(new Tail.Entry(0, offset, key, value));
-        engine.apply(key, value, offset++).ifPresent(samples::observe);
+        if (!engine.hasApplied(value, offset)) {
+            engine.apply(key, value, offset).ifPresent(samples::observe);
+        }
+        offset++;
         engine.commit();
     }
 
@@ -255,5 +293,35 @@ public class Bench {
 
     public StatusQueries.ClusterStatus status() {
         return new StatusQueries(books()).status().clusters().get(0);
+    }
+
+    public List<String> problems() {
+        return new StatusQueries(books()).status().problems();
+    }
+
+    public Report report(Report.GroupBy groupBy, Balance.Basis basis) {
+        return report(START, groupBy, basis);
+    }
+
+    public Report report(Instant since, Report.GroupBy groupBy, Balance.Basis basis) {
+        return ReportQueries.report(
+                books(), new Report.Request(null, null, since, null, null, ZoneOffset.UTC, groupBy, basis));
+    }
+
+    public Map<String, Long> coreSeconds(Report.GroupBy groupBy, Balance.Basis basis) {
+        return coreSeconds(START, groupBy, basis);
+    }
+
+    /** By the name of each row's team, application or parent. */
+    public Map<String, Long> coreSeconds(Instant since, Report.GroupBy groupBy, Balance.Basis basis) {
+        return report(since, groupBy, basis).items().stream()
+                .collect(Collectors.toMap(
+                        row -> String.valueOf(
+                                row.owner().name() == null
+                                        ? row.owner().team()
+                                        : row.owner().name()),
+                        row -> Long.parseLong(
+                                        row.consumption().resourceSeconds().get(Amount.CPU))
+                                / 1000));
     }
 }

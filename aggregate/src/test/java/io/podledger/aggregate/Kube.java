@@ -99,6 +99,27 @@ public record Kube(ObjectNode json) {
         return text("/metadata/namespace", namespace);
     }
 
+    /** These three take seconds after {@link Bench#START}. */
+    public Kube created(int second) {
+        return text("/metadata/creationTimestamp", Bench.START.plusSeconds(second));
+    }
+
+    public Kube placed(int second) {
+        return text("/spec/nodeName", "node")
+                .set(
+                        "/status/conditions",
+                        "[{type: PodScheduled, status: 'True', lastTransitionTime: '" + Bench.START.plusSeconds(second)
+                                + "'}]");
+    }
+
+    public Kube ended(int second) {
+        return phase("Succeeded")
+                .set(
+                        "/status/containerStatuses",
+                        "[{name: main, state: {terminated: {exitCode: 0, finishedAt: '"
+                                + Bench.START.plusSeconds(second) + "'}}}]");
+    }
+
     public Kube uid(String uid) {
         return text("/metadata/uid", uid);
     }

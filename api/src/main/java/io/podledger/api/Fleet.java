@@ -8,6 +8,7 @@ import io.podledger.aggregate.streams.LedgerStreams;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.internal.Internal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -44,6 +45,12 @@ public record Fleet(LedgerStreams streams, Peers peers, boolean stale, boolean r
     @Override
     public <T> T read(int partition, Function<Replica, T> query) {
         return local().read(partition, query);
+    }
+
+    @Internal
+    @Override
+    public List<String> troubles() {
+        return streams.troubles();
     }
 
     @Override

@@ -10,8 +10,11 @@ import io.podledger.model.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SelectableChannel;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -39,8 +42,8 @@ public final class HttpServer implements AutoCloseable {
             Problems.register(routes);
             routes.before(context ->
                     context.header("X-Content-Type-Options", "nosniff").header("Cache-Control", "no-store"));
-            routes.get("/livez", context -> probe(context, probes.live()));
-            routes.get("/readyz", context -> probe(context, probes.ready()));
+            routes.get("/livez", context -> probe(context, probes.live(), List::of));
+            routes.get("/readyz", context -> probe(context, probes.ready(), probes.problems()));
             routes.get("/metrics", context -> {
                 Grant grant = endpoint.access().grantOf(context);
                 context.contentType("text/plain; version=0.0.4; charset=utf-8")
@@ -93,11 +96,18 @@ public final class HttpServer implements AutoCloseable {
     }
 
     /** A probe needs no token, so the reason, which can name a cluster, is only for a caller who may see everything. */
-    private void probe(Context context, Supplier<Optional<String>> check) {
+    private void probe(Context context, Supplier<Optional<String>> check, Supplier<List<String>> problems) {
+        boolean told = seesAll(context);
+        List<String> causes = told ? problems.get() : List.of();
         check.get().ifPresent(wrong -> {
-            throw Failure.unavailable(seesAll(context) ? wrong : "the check failed");
+            throw Failure.unavailable(
+                    told
+                            ? Stream.concat(Stream.of(wrong), causes.stream())
+                                    .distinct()
+                                    .collect(Collectors.joining("; "))
+                            : "the check failed");
         });
-        context.result("ok\n");
+        context.result(Stream.concat(Stream.of("ok"), causes.stream()).collect(Collectors.joining("\n", "", "\n")));
     }
 
     private boolean seesAll(Context context) {

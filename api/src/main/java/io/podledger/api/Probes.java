@@ -1,7 +1,19 @@
 package io.podledger.api;
 
+import io.podledger.model.internal.Internal;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** What the process says of its own health. Each check returns what is wrong, if anything. */
-public record Probes(Supplier<Optional<String>> live, Supplier<Optional<String>> ready) {}
+/** What the process says of its own health. Each check returns what is wrong, if anything.
+ *
+ * @param problems what is amiss, whether or not it makes the process unready
+ */
+public record Probes(
+        Supplier<Optional<String>> live,
+        Supplier<Optional<String>> ready,
+        @Internal Supplier<List<String>> problems) {
+    public Probes(Supplier<Optional<String>> live, Supplier<Optional<String>> ready) {
+        this(live, ready, List::of);
+    }
+}

@@ -47,6 +47,7 @@ public final class Podledger {
             Map.entry("status", StatusCommand::new),
             Map.entry("report", ReportCommand::new),
             Map.entry("replay", ReplayCommand::new),
+            Map.entry("verify", VerifyCommand::new),
             Map.entry("export", ExportCommand::new),
             Map.entry("rebuild", RebuildCommand::new),
             Map.entry("forget", ForgetCommand::new),
@@ -125,6 +126,11 @@ public final class Podledger {
                 console.note(String.valueOf(failure.getMessage()));
                 return Exit.of(failure);
             }
+        }
+        if (Failure.rootMessage(error).contains("No space left on device")) {
+            console.note("the disk is full: " + Failure.rootMessage(error)
+                    + "; make room and start again, and nothing is lost");
+            return Exit.CANNOT_TELL;
         }
         console.note("stopped by an unexpected error: " + Failure.rootMessage(error));
         var trace = new StringWriter();

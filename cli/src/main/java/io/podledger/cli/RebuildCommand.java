@@ -6,20 +6,39 @@ import io.podledger.aggregate.replay.Rebuild;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.cli.render.FieldsView;
 import io.podledger.cli.render.ReplayView;
+import io.podledger.cli.service.DataDir;
+import io.podledger.cli.service.EmbeddedBroker;
+import io.podledger.cli.service.Kafka;
+import io.podledger.model.Failure;
 import io.podledger.model.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "rebuild",
         description = "Recompute all state from the log, after a rule has been corrected. Stop every serve first.",
-        footer = {"Example:", "  podledger rebuild --bootstrap-server kafka:9092"})
+        footer = {
+            "Examples:",
+            "  podledger rebuild --bootstrap-server kafka:9092",
+            "  podledger rebuild --data-dir ~/.local/state/podledger/prod"
+        })
 final class RebuildCommand implements Callable<Integer> {
     private final Console console;
 
     @Mixin
     private BrokerOptions brokers;
+
+    @Option(
+            names = "--data-dir",
+            paramLabel = "DIR",
+            description = "That of an `up` with its own broker, which must be stopped.")
+    private @Nullable Path dataDir;
 
     @Mixin
     private HistoryOptions history;
@@ -32,9 +51,22 @@ final class RebuildCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         Keeping keeping = history.keeping();
-        Tail.Opener tails = brokers.existing();
+        if (dataDir == null || brokers.isGiven()) {
+            return rebuild(brokers.existing(), keeping);
+        } else if (!Files.isDirectory(dataDir.resolve("kafka"))) {
+            throw Failure.badInput(
+                    dataDir
+                            + " holds no broker's data: name the directory that `up` printed, or the brokers with --bootstrap-server");
+        }
+        try (DataDir data = DataDir.open(dataDir);
+                var broker = new EmbeddedBroker(data)) {
+            return rebuild(Tail.Opener.find(Kafka.at(broker.address().toString()), brokers.prefix()), keeping);
+        }
+    }
+
+    private int rebuild(Tail.Opener tails, Keeping keeping) {
         Rebuild.Result result;
         try (var progress = new ProgressLine(console, "Rebuilding")) {
             result = Rebuild.run(tails, new KafkaLog(tails, progress), keeping);

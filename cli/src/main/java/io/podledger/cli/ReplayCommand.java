@@ -17,9 +17,7 @@ import io.podledger.cli.render.PastPodsView;
 import io.podledger.cli.render.ReplayView;
 import io.podledger.cli.render.ReportView;
 import io.podledger.cli.render.UsageView;
-import io.podledger.cli.render.VerificationView;
 import io.podledger.model.Failure;
-import io.podledger.model.Json;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.nio.file.Path;
@@ -140,8 +138,7 @@ final class ReplayCommand implements Callable<Integer> {
             Tail.Opener tails = brokers.existing();
             result = Verification.of(LiveTopics.read(tails), new KafkaLog(tails, progress));
         }
-        output.format.print(Json.tree(result), new ReplayView(new VerificationView()), console.out());
-        return result.verified() ? Exit.OK : result.differences().isEmpty() ? Exit.CANNOT_TELL : Exit.NEGATIVE;
+        return VerifyCommand.print(result, output, console);
     }
 
     private EventLog log(ProgressLine progress) {

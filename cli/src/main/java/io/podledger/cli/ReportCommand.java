@@ -6,6 +6,7 @@ import io.podledger.cli.render.ReportView;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "report",
@@ -17,6 +18,9 @@ final class ReportCommand implements Callable<Integer> {
 
     @Mixin
     private ReportOptions question;
+
+    @Option(names = "--strict", description = "Exit 3 if any of the window was blind, or is not known.")
+    private boolean strict;
 
     @Mixin
     private OutputOptions output;
@@ -33,6 +37,9 @@ final class ReportCommand implements Callable<Integer> {
         JsonNode report = server.backend().get(Route.REPORT, question.parameters());
         output.format.print(report, new ReportView(), console.out());
         ReportView.caveats(report).forEach(console::note);
-        return Exit.OK;
+        boolean blind = report.path("coverage")
+                .valueStream()
+                .anyMatch(cluster -> !cluster.path("blindIntervals").isEmpty());
+        return strict && (blind || report.path("partial").asBoolean()) ? Exit.CANNOT_TELL : Exit.OK;
     }
 }

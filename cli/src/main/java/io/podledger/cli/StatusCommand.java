@@ -32,6 +32,10 @@ final class StatusCommand implements Callable<Integer> {
         boolean stale = status.path("clusters")
                 .valueStream()
                 .anyMatch(cluster -> cluster.at("/freshness/stale").asBoolean());
-        return status.path("ready").asBoolean() && !stale ? Exit.OK : Exit.CANNOT_TELL;
+        return status.path("ready").asBoolean()
+                        && !stale
+                        && status.path("problems").isEmpty()
+                ? Exit.OK
+                : Exit.CANNOT_TELL;
     }
 }

@@ -47,12 +47,12 @@ class ArchitectureTest {
     @CsvSource(delimiter = '|', textBlock = """
             model            | org.yaml.snakeyaml
             kafka            | org.apache.kafka.clients org.apache.kafka.common
-            ingest           | io.podledger.kafka  io.fabric8 tools.jackson org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
+            ingest           | io.podledger.kafka  io.fabric8 org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
             aggregate        | io.podledger.kafka org.rocksdb org.apache.kafka.streams org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
             aggregate.ledger | io.podledger.aggregate.store io.podledger.aggregate.internal
             aggregate.store  | java
             aggregate.measure | io.podledger.aggregate.store io.podledger.aggregate.ledger
-            aggregate.query  | io.podledger.aggregate.internal.projection io.podledger.aggregate.store io.podledger.aggregate.ledger io.podledger.aggregate.measure
+            aggregate.query  | io.podledger.aggregate.internal io.podledger.aggregate.store io.podledger.aggregate.ledger io.podledger.aggregate.measure
             writeback        | io.podledger.kafka io.fabric8 org.apache.kafka.clients org.apache.kafka.common org.slf4j
             api              | io.podledger.aggregate io.javalin org.eclipse.jetty jakarta.servlet io.micrometer org.slf4j io.prometheus javax.net
             """)

@@ -166,6 +166,9 @@ class AuditIT {
             Shell.Result found = run("replay --verify");
             assertThat(found.out()).contains("c/ns0", "held is", "c/ghost");
             assertThat(found.exit()).isOne();
+            assertThat(run("verify").out())
+                    .containsPattern(
+                            "n/c/ns0 +in the state, figures committed requests.millicpu is 1, and the log gives");
             serve.signal("TERM");
             serve.awaitExit();
         }

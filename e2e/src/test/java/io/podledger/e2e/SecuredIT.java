@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.common.acl.AclOperation;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -352,5 +353,20 @@ class SecuredIT {
 
     private static HttpRequest.Builder request(String url, String token) {
         return HttpRequest.newBuilder(URI.create(url)).header("Authorization", "Bearer " + token);
+    }
+
+    @Test
+    void shouldNameTheChangelogThatItMayNotCreate() throws Exception {
+        String flags = " --topic-prefix podledger.bare. --bootstrap-server " + kafka.address() + " --kafka-config "
+                + kafka.properties("serve");
+        kafka.forbid("serve", AclOperation.CREATE, "podledger.bare.aggregate");
+
+        Shell.Result refused = Product.run("serve --listen 127.0.0.1:0 --data-dir " + Shell.directory("data") + flags);
+
+        assertThat(refused.err())
+                .contains(
+                        "podledger.bare.aggregate-ledger-changelog is missing, and this user may not create it",
+                        "cleanup.policy=compact");
+        assertThat(refused.exit()).isEqualTo(2);
     }
 }

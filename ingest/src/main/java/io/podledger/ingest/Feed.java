@@ -1,6 +1,7 @@
 package io.podledger.ingest;
 
 import io.podledger.model.event.Source;
+import io.podledger.model.internal.Internal;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +37,18 @@ public interface Feed extends AutoCloseable {
 
     /** For a feed that begins in the past: brings it up to now, polling its metrics on the way. It is called once publishing has begun. */
     default void catchUp(Runnable poll) {}
+
+    /** What keeps it from following all that it should. */
+    @Internal
+    default List<String> problems() {
+        return List.of();
+    }
+
+    /** Why it gives nothing that the books could open on. */
+    @Internal
+    default Optional<String> whyUseless() {
+        return Optional.empty();
+    }
 
     /** Makes its scopes in the mirror before it returns, and goes on filling them in the background. */
     void start(Mirror mirror, Consumer<Throwable> onFatal);

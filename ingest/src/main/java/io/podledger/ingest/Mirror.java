@@ -7,6 +7,7 @@ import io.podledger.model.autoscale.Neighbours;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.read.Kind;
 import java.time.Duration;
 import java.time.Instant;
@@ -141,6 +142,15 @@ public final class Mirror {
         }
         review();
         return drain();
+    }
+
+    /** For a publisher that is kept waiting: queues the heartbeats that are due. Throws Overflow. */
+    @Internal
+    public synchronized void keepQueuing() {
+        review();
+        if (overflowed) {
+            throw new Overflow(capacity);
+        }
     }
 
     /** All that is queued. */

@@ -3,6 +3,7 @@ package io.podledger.ingest;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -10,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The mirror of one kind in one namespace, or in all: what one informer follows. Its state is guarded by the mirror's
+ * The mirror of one kind in one namespace, or in all: what one reflector follows. Its state is guarded by the mirror's
  * lock, which orders its changes with the snapshots and heartbeats.
  */
 public final class Scope {
@@ -156,5 +157,18 @@ public final class Scope {
 
     private static String key(KubeObject object) {
         return object.meta().namespace() + "/" + object.meta().name();
+    }
+
+    /** What was confirmed after that time had no proof. */
+    @Internal
+    public void doubtSince(Instant time) {
+        mirror.change(() -> confirmedAt = confirmedAt != null && confirmedAt.isAfter(time) ? time : confirmedAt);
+    }
+
+    @Internal
+    public boolean isEmpty() {
+        synchronized (mirror) {
+            return objects.isEmpty();
+        }
     }
 }

@@ -1,6 +1,7 @@
 package io.podledger.writeback;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -17,13 +18,14 @@ import io.podledger.model.Failure;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that writeback makes. The client retries a 429 by itself, after the time that the server asks for. */
+/** The calls that writeback makes. It retries none, and notes how long the server asks it to wait. */
 final class VpaApi implements AutoCloseable {
     static final String VPAS = "verticalpodautoscalers";
     static final String CHECKPOINTS = "verticalpodautoscalercheckpoints";
@@ -36,13 +38,24 @@ final class VpaApi implements AutoCloseable {
                     .build())
             .build());
 
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
+
     private final KubernetesClient client;
+    private Duration retryAfter = Duration.ZERO;
+
+    /** The CRD has no status subresource, as before VPA 1.0, so the status is part of the object. */
+    private boolean statusInObject;
 
     VpaApi(Config config) {
         config.setUserAgent("podledger-writeback");
-        config.setRequestRetryBackoffLimit(3);
+        config.setRequestRetryBackoffLimit(0);
         config.setHttp2Disable(true);
         client = new KubernetesClientBuilder().withConfig(config).build();
+    }
+
+    /** Each round looks again, since the CRD may have been upgraded. */
+    void forgetTheCrd() {
+        statusInObject = false;
     }
 
     /** In those namespaces, or in all. Throws a Failure unless it has them all. */
@@ -77,13 +90,43 @@ final class VpaApi implements AutoCloseable {
         }
     }
 
-    /** Returns the HTTP status. */
+    /** How long the last answer asked to be left alone. */
+    Duration retryAfter() {
+        return retryAfter;
+    }
+
+    /** Returns the HTTP status. Throws a Failure if no status can be written at all. */
     int apply(Write write) {
+        int code = attempt(write);
+        if (write.action() != Write.Action.PATCH_STATUS) {
+            return code;
+        }
+        if (code == HttpURLConnection.HTTP_NOT_FOUND && !statusInObject && lacksStatusSubresource()) {
+            statusInObject = true;
+            code = attempt(write);
+        }
+        if (code == HttpURLConnection.HTTP_FORBIDDEN && statusInObject) {
+            throw Failure.unavailable("the VPA's CRD has no status subresource, and this account may not patch " + VPAS
+                    + ": install a newer CRD, or grant that");
+        }
+        return code;
+    }
+
+    private boolean lacksStatusSubresource() {
+        var response = send(request("", ""));
+        return response.isSuccessful()
+                && !parse(response.body())
+                        .path("resources")
+                        .findValuesAsText("name")
+                        .contains(VPAS + "/status");
+    }
+
+    private int attempt(Write write) {
         String body = String.valueOf(write.body());
         String checkpoint = CHECKPOINTS + "/" + write.name();
         return send(switch (write.action()) {
                     case PATCH_STATUS ->
-                        request(write.namespace(), VPAS + "/" + write.name() + "/status")
+                        request(write.namespace(), VPAS + "/" + write.name() + (statusInObject ? "" : "/status"))
                                 .patch("application/json-patch+json", body);
                     case CREATE_CHECKPOINT ->
                         request(write.namespace(), CHECKPOINTS).post("application/json", body);
@@ -107,10 +150,14 @@ final class VpaApi implements AutoCloseable {
 
     private HttpResponse<byte[]> send(HttpRequest.Builder request) {
         try {
-            return client.getHttpClient()
+            var response = client.getHttpClient()
                     .sendAsync(request.build(), byte[].class)
-                    .orTimeout(3, TimeUnit.MINUTES)
+                    .orTimeout(1, TimeUnit.MINUTES)
                     .join();
+            String seconds = requireNonNullElse(response.header("Retry-After"), "");
+            retryAfter = Duration.ofSeconds(
+                    seconds.matches("\\d{1,9}") ? Math.min(Long.parseLong(seconds), LONGEST_WAIT.toSeconds()) : 0);
+            return response;
         } catch (CompletionException e) {
             throw Failure.unavailable(
                     "cannot reach the API server at " + client.getMasterUrl() + ": " + Failure.rootMessage(e));

@@ -6,6 +6,7 @@ import io.podledger.model.Failure;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +23,8 @@ import org.slf4j.LoggerFactory;
 public final class Writeback implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Writeback.class);
     private static final int TOO_MANY_REQUESTS = 429;
+    private static final int TRIES = 4;
+    private static final Duration SHORT_WAIT = Duration.ofSeconds(2);
     private static final Duration STUCK_AFTER = Duration.ofMinutes(5);
 
     /**
@@ -68,7 +71,7 @@ public final class Writeback implements AutoCloseable {
                     try (var recommendations = new Recommendations(settings)) {
                         do {
                             attemptRound(recommendations);
-                        } while (pause(settings.interval()));
+                        } while (pause(Collections.max(List.of(settings.interval(), api.retryAfter()))));
                     } catch (InterruptedException | RuntimeException | Error e) {
                         if (closing.getCount() > 0) {
                             onFatal.accept(e);
@@ -97,6 +100,7 @@ public final class Writeback implements AutoCloseable {
 
     private void attemptRound(Recommendations recommendations) throws InterruptedException {
         try {
+            api.forgetTheCrd();
             // Checkpoints are listed first, so that one made for a new VPA in between is not taken for an orphan.
             List<JsonNode> checkpoints = api.list(VpaApi.CHECKPOINTS, settings.namespaces);
             apply(Plan.of(
@@ -119,12 +123,23 @@ public final class Writeback implements AutoCloseable {
     }
 
     void apply(List<Write> writes) throws InterruptedException {
+        int forbidden = 0;
         for (Write write : writes) {
             if (settings.dryRun) {
                 listener.wrote(write, "dry_run");
                 continue;
             }
             int status = api.apply(write);
+            // A short wait is within the round. A longer one is before the next, which starts from a new list.
+            for (int tries = 1;
+                    status == TOO_MANY_REQUESTS
+                            && tries < TRIES
+                            && api.retryAfter().compareTo(SHORT_WAIT) <= 0
+                            && pause(api.retryAfter().plusMillis(100));
+                    tries++) {
+                status = api.apply(write);
+            }
+            forbidden += status == HttpURLConnection.HTTP_FORBIDDEN ? 1 : 0;
             listener.wrote(
                     write,
                     switch (status) {
@@ -142,6 +157,10 @@ public final class Writeback implements AutoCloseable {
             } else if (!pause(Duration.ofSeconds(1).dividedBy(settings.writesPerSecond))) {
                 return;
             }
+        }
+        if (forbidden > 0 && forbidden == writes.size()) {
+            throw Failure.unavailable(
+                    "this account may not write what it should: the API server refused every write with 403");
         }
     }
 

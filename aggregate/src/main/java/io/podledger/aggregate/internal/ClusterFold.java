@@ -5,11 +5,14 @@ import io.podledger.aggregate.internal.books.Journal;
 import io.podledger.aggregate.internal.books.ObjectBook;
 import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.books.WorkingSet;
+import io.podledger.aggregate.internal.projection.AccountUpkeep;
 import io.podledger.aggregate.internal.projection.Completions;
+import io.podledger.aggregate.internal.projection.Corrections;
 import io.podledger.aggregate.internal.projection.History;
 import io.podledger.aggregate.internal.projection.Projection;
 import io.podledger.aggregate.internal.projection.Quotas;
 import io.podledger.aggregate.internal.projection.Totals;
+import io.podledger.aggregate.internal.sync.ClockCheck;
 import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.aggregate.internal.sync.Markers;
 import io.podledger.aggregate.internal.sync.Sweeper;
@@ -23,28 +26,40 @@ import java.util.stream.Stream;
 final class ClusterFold {
     final ClusterState cluster;
     private final Markers markers;
+    private final ClockCheck clock;
     private final Sweeper sweeper;
     private final ClusterBook books;
     private final ObjectBook objects;
-    private final History history;
+    private final Corrections corrections;
+    private final AccountUpkeep accounts;
     private final List<Projection> projections;
 
     ClusterFold(ClusterState cluster, WorkingSet workingSet, Engine.Settings settings) {
         this.cluster = cluster;
         markers = new Markers(cluster);
-        books = new ClusterBook(cluster, workingSet);
+        clock = new ClockCheck(cluster);
+        books = new ClusterBook(cluster, workingSet, this::post);
         objects = new ObjectBook(books, markers, settings.teamLabel());
         sweeper = new Sweeper(cluster, markers, objects);
-        history = new History(books);
+        corrections = new Corrections(books);
+        accounts = new AccountUpkeep(books);
         // A namespace's record shows its quotas, and a completion reads its application's account.
         projections = Stream.concat(
-                        Stream.of(new Quotas(), new Totals(books), history, new Completions(books)),
+                        Stream.of(
+                                new Quotas(),
+                                new Totals(books),
+                                corrections,
+                                new History(),
+                                new Completions(books, corrections)),
                         settings.moreProjections().stream().map(projection -> projection.apply(books)))
                 .toList();
     }
 
-    void apply(Event.Fenced event, Position position) {
-        cluster.begin(position);
+    void apply(Event.Fenced event, Position position, long sequence) {
+        cluster.begin(position, sequence);
+        if (clock.check(event, corrections::writePages)) {
+            accounts.clockWasSetBack();
+        }
         cluster.timers.releaseBefore(event.observedAt(), this::release);
         cluster.advanceTo(event.observedAt());
         markers.noteArrival(event);
@@ -56,21 +71,28 @@ final class ClusterFold {
             markers.apply(marker);
         }
         sweeper.advance();
-        books.settle(this::post);
+        books.settle();
         markers.openIfSynced();
         projections.forEach(Projection::afterEvent);
-        cluster.timers.expire(history);
-        cluster.end();
+        cluster.recounts.advance(books::recount);
+        accounts.advance();
+        cluster.timers.expire(accounts);
         if (event instanceof Event.Heartbeat) {
+            corrections.settle();
             markers.publishHeartbeat();
         }
+        cluster.end();
+    }
+
+    void beforeCommit() {
+        corrections.writePages();
     }
 
     /** It takes effect when it was due, and not when it was noticed. */
     private void release(Timer.Release timer) {
         cluster.advanceTo(timer.due());
         objects.release(timer);
-        books.settle(this::post);
+        books.settle();
     }
 
     private void post(Journal journal, List<Posting> postings) {

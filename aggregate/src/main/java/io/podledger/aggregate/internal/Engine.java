@@ -1,13 +1,15 @@
 package io.podledger.aggregate.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.internal.books.ClusterBook;
 import io.podledger.aggregate.internal.books.WorkingSet;
 import io.podledger.aggregate.internal.commit.Commit;
 import io.podledger.aggregate.internal.commit.Storage;
-import io.podledger.aggregate.internal.commit.StoreHeader;
 import io.podledger.aggregate.internal.projection.Projection;
+import io.podledger.aggregate.internal.sync.Bookmark;
 import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.aggregate.internal.sync.Fencing;
 import io.podledger.aggregate.internal.sync.Retention;
@@ -18,18 +20,24 @@ import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.store.Store;
 import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.Json;
+import io.podledger.model.Names;
 import io.podledger.model.Position;
 import io.podledger.model.Problem;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
+import io.podledger.model.internal.Correction;
 import io.podledger.model.output.Rejection;
+import java.io.IOException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -50,11 +58,19 @@ public final class Engine {
      *
      * @param teamLabel takes the place of the label that the log names
      * @param moreProjections beside those that the API reads
+     * @param onCorrection hears of each, with its cluster
      */
     public record Settings(
-            Retention retention, @Nullable String teamLabel, List<Function<ClusterBook, Projection>> moreProjections) {
+            Retention retention,
+            @Nullable String teamLabel,
+            List<Function<ClusterBook, Projection>> moreProjections,
+            BiConsumer<String, Correction> onCorrection) {
         public static Settings of(Keeping keeping) {
-            return new Settings(Retention.of(keeping), keeping.teamLabel(), List.of());
+            return of(keeping, (cluster, correction) -> {});
+        }
+
+        public static Settings of(Keeping keeping, BiConsumer<String, Correction> onCorrection) {
+            return new Settings(Retention.of(keeping), keeping.teamLabel(), List.of(), onCorrection);
         }
     }
 
@@ -62,6 +78,7 @@ public final class Engine {
     private final Settings settings;
     private final Commit commit;
     private final WorkingSet workingSet;
+    private final Bookmark bookmark;
     private final Map<String, ClusterFold> clusters = new HashMap<>();
 
     /** Throws a Failure for a store that a newer release has laid out. */
@@ -70,11 +87,28 @@ public final class Engine {
         this.settings = settings;
         this.commit = new Commit(storage, outputs);
         this.workingSet = new WorkingSet(storage, cacheBytes);
+        this.bookmark = new Bookmark(commit);
     }
 
     /** For a fold in memory. */
     public Engine(Store store, Shard shard, Keeping keeping, Outputs outputs) {
         this(Storage.of(store), shard, Settings.of(keeping), outputs, () -> CACHE_BYTES);
+    }
+
+    /** Whether the store reflects that record of the log already. If not, it must be applied next. */
+    public boolean hasApplied(byte @Nullable [] value, long offset) {
+        if (!bookmark.hasPassed(offset)) {
+            return false;
+        }
+        try {
+            if (EventCodec.decode(value) instanceof Event.Fenced event && bookmark.predates(event) && admits(event)) {
+                bookmark.moveTo(offset);
+                return false;
+            }
+        } catch (ProblemException e) {
+            // It was rejected then.
+        }
+        return true;
     }
 
     /** Applies a record of the {@code events} topic, or rejects it. Returns the event if it counted. */
@@ -83,6 +117,7 @@ public final class Engine {
         try {
             event = EventCodec.decode(value);
         } catch (ProblemException e) {
+            noteUnread(value);
             reject(null, e.problem(), offset);
             return Optional.empty();
         }
@@ -95,50 +130,83 @@ public final class Engine {
 
     /** Returns whether it counted. */
     public boolean apply(Event event, long offset) {
+        bookmark.pass(offset);
         if (!(event instanceof Event.Fenced fenced)) {
             return false;
         }
-        ClusterFold fold = clusters.get(event.cluster());
-        ClusterEntry known = fold == null ? commit.get(Keys.CLUSTERS.key(event.cluster())) : fold.cluster.entry();
-        Problem refusal = Fencing.refusal(fenced, known, shard);
+        ClusterFold known = find(event.cluster());
+        Problem refusal = Fencing.refusal(fenced, known == null ? null : known.cluster.entry(), shard);
         if (refusal != null) {
             reject(event, refusal, offset);
             return false;
-        } else if (!Fencing.admits(fenced, known)) {
+        } else if (!Fencing.admits(fenced, known == null ? null : known.cluster)) {
             return false;
         }
-        (fold == null ? open(fenced, known) : fold).apply(fenced, position(offset));
+        bookmark.note(event);
+        (known == null ? open((Event.Marker) event) : known)
+                .apply(fenced, position(offset), bookmark.sequenceOf(offset));
         makeRoom();
         return true;
     }
 
-    /** The store as it would be after a commit. */
+    /** The store as it would be after a commit, but for the history of a gap that is being healed. */
     public StoreReader store() {
         return commit;
     }
 
     public void commit() {
+        clusters.values().forEach(ClusterFold::beforeCommit);
         commit.write();
         workingSet.trim();
     }
 
-    private ClusterFold open(Event.Fenced event, @Nullable ClusterEntry known) {
-        if (clusters.isEmpty()) {
-            StoreHeader header = StoreHeader.of(commit).continued();
-            if (!header.equals(commit.get(StoreHeader.key()))) {
-                commit.put(StoreHeader.key(), header);
-            }
-        }
-        ClusterEntry entry = known;
-        if (entry == null) {
-            entry = new ClusterEntry(
-                    event.epoch(), ((Event.Marker) event).source(), ClusterEntry.Phase.UNSYNCED, null, Map.of(), null);
-            commit.put(Keys.CLUSTERS.key(event.cluster()), entry);
-        }
-        var cluster = new ClusterState(event.cluster(), entry, event.observedAt(), commit, settings.retention());
-        var fold = new ClusterFold(cluster, workingSet, settings);
-        clusters.put(event.cluster(), fold);
+    private boolean admits(Event.Fenced event) {
+        ClusterFold known = find(event.cluster());
+        return Fencing.refusal(event, known == null ? null : known.cluster.entry(), shard) == null
+                && Fencing.admits(event, known == null ? null : known.cluster);
+    }
+
+    private @Nullable ClusterFold find(String cluster) {
+        return clusters.computeIfAbsent(cluster, name -> {
+            ClusterEntry stored = commit.get(Keys.CLUSTERS.key(name));
+            return stored == null ? null : fold(name, stored, Instant.EPOCH);
+        });
+    }
+
+    private ClusterFold open(Event.Marker first) {
+        var entry = new ClusterEntry(first.epoch(), first.source(), ClusterEntry.Phase.UNSYNCED, null, Map.of(), null);
+        commit.put(Keys.CLUSTERS.key(first.cluster()), entry);
+        ClusterFold fold = fold(first.cluster(), entry, first.observedAt());
+        clusters.put(first.cluster(), fold);
         return fold;
+    }
+
+    private ClusterFold fold(String name, ClusterEntry entry, Instant start) {
+        var cluster = new ClusterState(
+                name,
+                entry,
+                start,
+                commit,
+                settings.retention(),
+                correction -> settings.onCorrection().accept(name, correction));
+        return new ClusterFold(cluster, workingSet, settings);
+    }
+
+    /** What the current ingester sent is a part of the truth, unlike a stranger's record. */
+    private void noteUnread(byte @Nullable [] value) {
+        JsonNode record;
+        try {
+            record = Json.MAPPER.readTree(requireNonNullElse(value, new byte[0]));
+        } catch (IOException e) {
+            return;
+        }
+        ClusterFold fold = Names.isValid(record.path("cluster").asText())
+                ? find(record.path("cluster").asText())
+                : null;
+        if (fold != null
+                && record.path("epoch").asLong(-1) == fold.cluster.entry().epoch()) {
+            fold.cluster.noteUnread();
+        }
     }
 
     private void reject(@Nullable Event event, Problem problem, long offset) {
@@ -146,6 +214,7 @@ public final class Engine {
                 ? Rejection.ofObject(seen.cluster(), seen.object(), problem, position(offset))
                 : Rejection.ofRecord(event == null ? null : event.cluster(), problem, position(offset));
         commit.announce(Topic.REJECTED, event == null ? "/" : event.key(), rejection);
+        bookmark.pass(offset);
         makeRoom();
     }
 

@@ -194,7 +194,17 @@ public final class Books {
         if (entry == null) {
             throw missing("namespace " + key.namespace() + " in cluster " + key.cluster(), freshness);
         }
-        return new Scope(store, key, entry, freshness);
+        return new Scope(store, key, requirePossible(key.namespace(), entry), freshness);
+    }
+
+    /** The engine repairs such sums as it makes them, but it can inherit them. */
+    static NamespaceEntry requirePossible(String namespace, NamespaceEntry entry) {
+        if (entry.figures().hasNegative()) {
+            throw Failure.unavailable(
+                    "the sums of namespace " + namespace
+                            + " are negative, and so wrong: its next change or the next full sync repairs them; restart ingest to have one now");
+        }
+        return entry;
     }
 
     private static Failure missing(String what, Freshness freshness) {

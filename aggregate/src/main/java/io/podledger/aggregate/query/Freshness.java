@@ -43,4 +43,8 @@ public record Freshness(
                         .orElse(null),
                 origin);
     }
+
+    Freshness doubted() {
+        return new Freshness(asOf, ageSeconds, true, staleKinds, standbyLag, origin);
+    }
 }

@@ -4,6 +4,7 @@ import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.internal.Internal;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -26,6 +27,12 @@ public interface Partitions {
         } catch (Failure e) {
             return CompletableFuture.failedFuture(e);
         }
+    }
+
+    /** What is amiss with this process's hold on them. */
+    @Internal
+    default List<String> troubles() {
+        return List.of();
     }
 
     /** All the partitions, for a question that any can answer. */

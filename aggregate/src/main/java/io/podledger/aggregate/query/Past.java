@@ -3,6 +3,7 @@ package io.podledger.aggregate.query;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.internal.projection.Pages;
+import io.podledger.aggregate.internal.sync.Doubts;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.BlindInterval;
@@ -16,6 +17,7 @@ import io.podledger.aggregate.store.Row;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
+import io.podledger.model.internal.Correction;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.output.Figures;
@@ -139,6 +141,8 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
                 found.add(new BlindInterval(kind, watch.blindSince(), span.until()));
             }
         });
+        Optional.ofNullable(sync.doubts().unreadSince())
+                .ifPresent(since -> found.add(new BlindInterval(Kinds.ESSENTIAL, since, span.until())));
         try (Cursor<BlindInterval> rows = store.scan(Keys.blindIntervals(cluster), null)) {
             for (boolean more = true; more && rows.hasNext(); ) {
                 found.add(rows.next().value());
@@ -153,6 +157,26 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
                             ? Stream.empty()
                             : Stream.of(new BlindInterval(interval.kind(), cut.since(), cut.until()));
                 })
+                .toList();
+    }
+
+    /** Those that bear on a span of one namespace, or of any that may be seen. */
+    List<Correction> corrections(@Nullable String namespace, Span span) {
+        var found = new ArrayList<Correction>();
+        try (Cursor<Correction> rows = store.scan(Doubts.corrections(cluster), null)) {
+            for (boolean more = true; more && rows.hasNext(); ) {
+                found.add(rows.next().value());
+                more = found.get(found.size() - 1).at().isAfter(span.since());
+            }
+        }
+        return found.stream()
+                .filter(correction -> !new Span(correction.since(), correction.until())
+                        .within(span)
+                        .isEmpty())
+                .filter(correction -> correction.namespace() == null
+                        || (namespace == null
+                                ? grant.sees(cluster, correction.namespace())
+                                : namespace.equals(correction.namespace())))
                 .toList();
     }
 

@@ -23,7 +23,7 @@ public final class PastQueries {
     /**
      * A namespace as it was.
      *
-     * @param blind the instant is in a blind interval, so these are the last figures known before it
+     * @param blind the instant is in a blind interval, so these have only the changes that Kubernetes dates
      */
     public record PastNamespace(
             String cluster,

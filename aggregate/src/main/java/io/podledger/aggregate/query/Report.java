@@ -6,7 +6,10 @@ import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.model.AppRef;
 import io.podledger.model.event.Source;
+import io.podledger.model.internal.Correction;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Consumption;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Comparator;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partial less is known than was asked for; {@code notes} says what
  * @param coverage what the figures cover, by cluster
- * @param blindTotal the part of the total that falls in blind intervals, and rests on the last figures known
+ * @param blindTotal the part of the total that falls in blind intervals
  */
 public record Report(
         @JsonUnwrapped Span window,
@@ -31,7 +34,22 @@ public record Report(
         List<Coverage> coverage,
         List<Item> items,
         Consumption total,
-        Consumption blindTotal) {
+        Consumption blindTotal,
+        @Internal @Nullable BigDecimal blindShare) {
+    public Report(
+            Span window,
+            Balance.Basis basis,
+            GroupBy groupBy,
+            Span.@Nullable Step step,
+            String zone,
+            boolean partial,
+            List<String> notes,
+            List<Coverage> coverage,
+            List<Item> items,
+            Consumption total,
+            Consumption blindTotal) {
+        this(window, basis, groupBy, step, zone, partial, notes, coverage, items, total, blindTotal, null);
+    }
 
     public enum GroupBy {
         CLUSTER,
@@ -57,7 +75,14 @@ public record Report(
             String cluster,
             Source.Origin origin,
             @JsonUnwrapped Span span,
-            List<Blind> blindIntervals) {}
+            List<Blind> blindIntervals,
+
+            @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            List<Correction> corrections) {
+        public Coverage(String cluster, Source.Origin origin, Span span, List<Blind> blindIntervals) {
+            this(cluster, origin, span, blindIntervals, List.of());
+        }
+    }
 
     /**
      * Whose a row is. A team's row spans clusters and namespaces.
@@ -114,5 +139,10 @@ public record Report(
     public record Item(
             @JsonUnwrapped Span span,
             @JsonUnwrapped Owner owner,
-            @JsonUnwrapped Consumption consumption) {}
+            @JsonUnwrapped Consumption consumption,
+            @Internal @Nullable BigDecimal blindShare) {
+        public Item(Span span, Owner owner, Consumption consumption) {
+            this(span, owner, consumption, null);
+        }
+    }
 }

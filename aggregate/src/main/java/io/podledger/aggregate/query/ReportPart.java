@@ -1,16 +1,20 @@
 package io.podledger.aggregate.query;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Source;
+import io.podledger.model.internal.Correction;
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +23,35 @@ final class ReportPart {
     /** A row of the report: a step, by its number, and whose it is. */
     record Cell(int step, Report.Owner owner) {}
 
-    record Entry(Cell cell, Amount milliseconds) {}
+    /** What a cell consumed, the part of that which was blind, and the share of its time that was. */
+    record Sum(Amount milliseconds, Amount blind, BigDecimal blindTime) {
+        Sum plus(Sum other) {
+            return new Sum(
+                    milliseconds.plus(other.milliseconds), blind.plus(other.blind), blindTime.max(other.blindTime));
+        }
+
+        Sum negated() {
+            return new Sum(Amount.NONE.minus(milliseconds), Amount.NONE.minus(blind), BigDecimal.ZERO);
+        }
+
+        BigDecimal blindShare() {
+            return BlindShares.ofFigures(blind, milliseconds).max(blindTime);
+        }
+    }
+
+    /** An instance of 0.1.0 gives only the milliseconds. */
+    record Entry(
+            Cell cell,
+            Amount milliseconds,
+            @Nullable Amount blind,
+            @Nullable BigDecimal blindTime) {
+        Sum sum(boolean anyBlind) {
+            return new Sum(
+                    milliseconds,
+                    requireNonNullElse(blind, anyBlind ? milliseconds : Amount.NONE),
+                    requireNonNullElse(blindTime, BigDecimal.ZERO));
+        }
+    }
 
     record Known(Span span, String whyNotBefore, Source.Origin origin) {}
 
@@ -37,7 +69,12 @@ final class ReportPart {
         }
     }
 
-    record Sums(List<Entry> entries, Amount whileBlind, List<BlindInterval> blind, List<String> notes) {}
+    record Sums(
+            List<Entry> entries,
+            Amount whileBlind,
+            List<BlindInterval> blind,
+            List<String> notes,
+            List<Correction> corrections) {}
 
     record Consumed(String cluster, Report.Request request, Span covered, List<Span> steps) implements Ask<Sums> {
         @Override
@@ -49,8 +86,9 @@ final class ReportPart {
     private final Past past;
     private final Consumed asked;
     private final Report.Request request;
-    private final Map<Cell, Amount> cells = new HashMap<>();
+    private final Map<Cell, Sum> cells = new HashMap<>();
     private Amount whileBlind = Amount.NONE;
+    private List<Span> blind = List.of();
 
     private ReportPart(Past past, Consumed asked) {
         this.past = past;
@@ -71,10 +109,10 @@ final class ReportPart {
             kinds.add(GroupKind.NAMESPACE);
         }
         List<BlindInterval> intervals = past.blind(asked.covered, kinds);
-        List<Span> blind = Blind.merge(intervals.stream()).stream()
+        blind = Blind.merge(intervals.stream()).stream()
                 .map(gap -> new Span(gap.since(), gap.until()))
                 .toList();
-        past.forEach(Subject.Type.TEAM, request.namespace(), request.since(), line -> addTeam(line, blind));
+        past.forEach(Subject.Type.TEAM, request.namespace(), request.since(), this::addTeam);
         switch (request.groupBy()) {
             case APPLICATION, PARENT, POD ->
                 past.forEach(
@@ -86,7 +124,11 @@ final class ReportPart {
         }
         return new Sums(
                 cells.entrySet().stream()
-                        .map(cell -> new Entry(cell.getKey(), cell.getValue()))
+                        .map(cell -> new Entry(
+                                cell.getKey(),
+                                cell.getValue().milliseconds,
+                                cell.getValue().blind,
+                                cell.getValue().blindTime))
                         .toList(),
                 whileBlind,
                 intervals,
@@ -94,26 +136,30 @@ final class ReportPart {
                                 past.whyUnwatched(request.namespace(), asked.covered).stream(),
                                 Stream.ofNullable(past.store().standbyLag())
                                         .map(lag -> "a standby answered, so the latest changes may be missing"))
-                        .toList());
+                        .toList(),
+                past.corrections(request.namespace(), asked.covered));
     }
 
-    private void addTeam(Past.Line line, List<Span> blind) {
+    private void addTeam(Past.Line line) {
         whileBlind = line.consumed(blind, request.basis()).stream().reduce(whileBlind, Amount::plus);
         switch (request.groupBy()) {
-            case CLUSTER -> post(line, Report.Owner.of(past.cluster(), null, false), Amount::plus);
+            case CLUSTER -> post(line, Report.Owner.of(past.cluster(), null, false), UnaryOperator.identity());
             case NAMESPACE ->
-                post(line, Report.Owner.of(past.cluster(), line.subject().namespace(), false), Amount::plus);
-            case TEAM -> post(line, Report.Owner.ofTeam(line.subject().team()), Amount::plus);
-            case PARENT -> post(line, withoutParent(line), Amount::plus);
+                post(
+                        line,
+                        Report.Owner.of(past.cluster(), line.subject().namespace(), false),
+                        UnaryOperator.identity());
+            case TEAM -> post(line, Report.Owner.ofTeam(line.subject().team()), UnaryOperator.identity());
+            case PARENT -> post(line, withoutParent(line), UnaryOperator.identity());
             case APPLICATION, POD -> {}
         }
     }
 
     private void addApplication(Past.Line line) {
-        post(line, Report.Owner.of(past.cluster(), line.subject()), Amount::plus);
+        post(line, Report.Owner.of(past.cluster(), line.subject()), UnaryOperator.identity());
         if (request.groupBy() == Report.GroupBy.PARENT) {
             // What has no parent has no account: it is the namespace's total, less what has one.
-            post(line, withoutParent(line), Amount::minus);
+            post(line, withoutParent(line), Sum::negated);
         }
     }
 
@@ -121,12 +167,18 @@ final class ReportPart {
         return Report.Owner.of(past.cluster(), line.subject().namespace(), true);
     }
 
-    private void post(Past.Line line, Report.Owner owner, BinaryOperator<Amount> operator) {
+    private void post(Past.Line line, Report.Owner owner, UnaryOperator<Sum> sign) {
         List<Amount> consumed = line.consumed(asked.steps, request.basis());
         for (int step = 0; step < consumed.size(); step++) {
             if (!consumed.get(step).isEmpty()) {
-                var cell = new Cell(step, owner);
-                cells.put(cell, operator.apply(cells.getOrDefault(cell, Amount.NONE), consumed.get(step)));
+                Span span = asked.steps.get(step);
+
+                Amount unseen = line.consumed(BlindShares.within(blind, span), request.basis()).stream()
+                        .reduce(Amount.NONE, Amount::plus);
+                // Any but a pod may have had pods that came and went unseen, also while it seemed to hold nothing.
+                BigDecimal time =
+                        line.subject().type() == Subject.Type.POD ? BigDecimal.ZERO : BlindShares.ofTime(blind, span);
+                cells.merge(new Cell(step, owner), sign.apply(new Sum(consumed.get(step), unseen, time)), Sum::plus);
             }
         }
         requireFew(cells.size());

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
 import io.podledger.model.event.Event;
+import io.podledger.model.event.Source;
+import io.podledger.model.internal.Correction;
 import io.podledger.model.output.Consumption;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,12 +23,14 @@ import java.util.TreeMap;
 /** Builds one report from its partitions' parts. */
 public final class ReportQueries {
     static final int MAX_ROWS = 500_000;
+    private static final int MOST_NOTED_REPAIRS = 5;
 
     private final Books books;
     private final Report.Request request;
-    private final Map<ReportPart.Cell, Amount> cells = new HashMap<>();
+    private final Map<ReportPart.Cell, ReportPart.Sum> cells = new HashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private Amount blindTotal = Amount.NONE;
+    private BigDecimal blindTime = BigDecimal.ZERO;
 
     private ReportQueries(Books books, Report.Request request) {
         this.books = books;
@@ -63,17 +68,20 @@ public final class ReportQueries {
         known.forEach((cluster, extent) -> {
             Span covered = window.within(extent.span());
             if (!covered.isEmpty()) {
-                coverage.add(new Report.Coverage(cluster, extent.origin(), covered, add(cluster, covered, steps)));
+                coverage.add(add(cluster, extent.origin(), covered, steps));
             }
         });
         List<Report.Item> items = cells.entrySet().stream()
-                .filter(cell -> !cell.getValue().isEmpty())
+                .filter(cell -> !cell.getValue().milliseconds().isEmpty())
                 .sorted(Map.Entry.comparingByKey(Comparator.comparing(ReportPart.Cell::step)
                         .thenComparing(ReportPart.Cell::owner, Report.Owner.ORDER)))
                 .map(cell -> new Report.Item(
-                        steps.get(cell.getKey().step()), cell.getKey().owner(), Consumption.of(cell.getValue())))
+                        steps.get(cell.getKey().step()),
+                        cell.getKey().owner(),
+                        Consumption.of(cell.getValue().milliseconds()),
+                        cell.getValue().blindShare()))
                 .toList();
-        Amount total = cells.values().stream().reduce(Amount.NONE, Amount::plus);
+        Amount total = cells.values().stream().map(ReportPart.Sum::milliseconds).reduce(Amount.NONE, Amount::plus);
         return new Report(
                 window,
                 request.basis(),
@@ -85,7 +93,8 @@ public final class ReportQueries {
                 coverage,
                 items,
                 Consumption.of(total),
-                Consumption.of(blindTotal));
+                Consumption.of(blindTotal),
+                BlindShares.ofFigures(blindTotal, total).max(blindTime));
     }
 
     private static ReportPart.Known both(ReportPart.Known one, ReportPart.Known other) {
@@ -105,8 +114,7 @@ public final class ReportQueries {
         }
     }
 
-    /** Returns the cluster's blind intervals. */
-    private List<Blind> add(String cluster, Span covered, List<Span> steps) {
+    private Report.Coverage add(String cluster, Source.Origin origin, Span covered, List<Span> steps) {
         List<ReportPart.Sums> parts = books.ask(
                 cluster,
                 request.namespace(),
@@ -116,11 +124,27 @@ public final class ReportQueries {
                         covered,
                         steps.stream().map(step -> step.within(covered)).toList()));
         for (ReportPart.Sums part : parts) {
-            part.entries().forEach(entry -> cells.merge(entry.cell(), entry.milliseconds(), Amount::plus));
+            part.entries()
+                    .forEach(entry ->
+                            cells.merge(entry.cell(), entry.sum(!part.blind().isEmpty()), ReportPart.Sum::plus));
             ReportPart.requireFew(cells.size());
             blindTotal = blindTotal.plus(part.whileBlind());
             notes.addAll(part.notes());
         }
-        return Blind.merge(parts.stream().flatMap(part -> part.blind().stream()));
+        List<Blind> blind = Blind.merge(parts.stream().flatMap(part -> part.blind().stream()));
+        blindTime = blindTime.max(BlindShares.ofTime(
+                blind.stream().map(gap -> new Span(gap.since(), gap.until())).toList(), covered));
+        List<Correction> corrections = parts.stream()
+                .flatMap(part -> part.corrections().stream())
+                .distinct()
+                .sorted(Comparator.comparing(Correction::at))
+                .toList();
+        corrections.stream()
+                .filter(correction -> correction.cause() == Correction.Cause.RECOUNT)
+                .limit(MOST_NOTED_REPAIRS)
+                .forEach(repair -> notes.add("the sums of " + cluster + "/" + repair.namespace() + " were repaired at "
+                        + repair.at() + ", and may be wrong from " + repair.since()
+                        + " until then; `podledger replay` recomputes them"));
+        return new Report.Coverage(cluster, origin, covered, blind, corrections);
     }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.internal.commit.StoreHeader;
+import io.podledger.aggregate.internal.sync.Doubts;
 import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
@@ -15,12 +17,15 @@ import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
+import io.podledger.model.internal.Correction;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.read.Kind;
 import io.podledger.model.sample.PodSample;
 import io.podledger.model.sample.Sampling;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,6 +34,7 @@ import java.util.TreeMap;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How every cluster's books stand. This answers even while the figures cannot. */
@@ -40,8 +46,19 @@ public final class StatusQueries {
      *
      * @param ready every partition can be read, and every cluster has finished its first sync
      * @param detail why it is not ready
+     * @param problems the cause of each thing that is amiss
      */
-    public record Status(boolean ready, @Nullable String detail, List<ClusterStatus> clusters) {}
+    public record Status(
+            boolean ready,
+            @Nullable String detail,
+            List<ClusterStatus> clusters,
+
+            @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            List<String> problems) {
+        public Status(boolean ready, @Nullable String detail, List<ClusterStatus> clusters) {
+            this(ready, detail, clusters, List.of());
+        }
+    }
 
     /** The counts are of the whole cluster, and so absent while a partition is away, or for a token that is for only part of it. */
     public record ClusterStatus(
@@ -57,7 +74,43 @@ public final class StatusQueries {
             @Nullable Long unreadable,
             @Nullable Long inferredDeletions,
             List<Blind> blindIntervals,
-            List<PartitionLine> partitions) {}
+            List<PartitionLine> partitions,
+            @Internal List<Integer> rules,
+
+            @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            List<Correction> corrections) {
+        public ClusterStatus(
+                String cluster,
+                boolean synced,
+                boolean retired,
+                Freshness freshness,
+                long epoch,
+                Source source,
+                @Nullable Long clockSkewSeconds,
+                List<KindLine> kinds,
+                @Nullable MetricsLine metrics,
+                @Nullable Long unreadable,
+                @Nullable Long inferredDeletions,
+                List<Blind> blindIntervals,
+                List<PartitionLine> partitions) {
+            this(
+                    cluster,
+                    synced,
+                    retired,
+                    freshness,
+                    epoch,
+                    source,
+                    clockSkewSeconds,
+                    kinds,
+                    metrics,
+                    unreadable,
+                    inferredDeletions,
+                    blindIntervals,
+                    partitions,
+                    List.of(),
+                    List.of());
+        }
+    }
 
     public record KindLine(
             GroupKind kind,
@@ -77,7 +130,9 @@ public final class StatusQueries {
             int partition,
             SyncStatus sync,
             List<BlindInterval> blind,
-            @Nullable PollEntry poll) {}
+            @Nullable PollEntry poll,
+            List<Integer> rules,
+            List<Correction> corrections) {}
 
     record Standings() implements Ask<List<Part>> {
         @Override
@@ -93,7 +148,18 @@ public final class StatusQueries {
                                     .stream()
                                     .map(Row::value)
                                     .toList(),
-                            store.samples().get(SampleKeys.poll(cluster))))
+                            store.samples().get(SampleKeys.poll(cluster)),
+                            StoreHeader.of(store).rules(),
+                            store
+                                    .rows(
+                                            Doubts.corrections(cluster),
+                                            null,
+                                            RECENT_BLIND_INTERVALS,
+                                            correction -> correction.namespace() == null
+                                                    || viewer.grant().sees(cluster, correction.namespace()))
+                                    .stream()
+                                    .map(Row::value)
+                                    .toList()))
                     .toList();
         }
     }
@@ -128,7 +194,35 @@ public final class StatusQueries {
                             .findFirst()
                             .orElse(null);
         }
-        return new Status(detail == null, detail, lines);
+        Stream<String> ofClusters = clusters.values().stream()
+                .flatMap(List::stream)
+                .flatMap(part -> Diagnosis.of(part.sync, books.viewer()).stream());
+        Stream<String> own = books.grant().isUnconfined() ? books.partitions().troubles().stream() : Stream.empty();
+        return new Status(
+                detail == null,
+                detail,
+                lines,
+                Stream.concat(own, ofClusters).distinct().toList());
+    }
+
+    /** What is amiss with this instance and with the partitions that it has. It asks no other instance. */
+    @Internal
+    public List<String> ownProblems() {
+        var problems = new LinkedHashSet<>(books.partitions().troubles());
+        for (int partition = 0; partition < books.partitions().count(); partition++) {
+            try {
+                problems.addAll(books.partitions()
+                        .read(
+                                partition,
+                                store -> store.rows(Keys.CLUSTERS).stream()
+                                        .flatMap(cluster -> Stream.ofNullable(SyncStatus.find(store, cluster.name())))
+                                        .flatMap(sync -> Diagnosis.of(sync, books.viewer()).stream())
+                                        .toList()));
+            } catch (Failure elsewhere) {
+                // Its owner speaks for it.
+            }
+        }
+        return List.copyOf(problems);
     }
 
     /**
@@ -201,6 +295,18 @@ public final class StatusQueries {
                                         : Long.valueOf(part.sync.tally().offset()),
                                 part.sync.tally().clock(),
                                 part.sync.isSynced()))
+                        .toList(),
+                // An instance of 0.1.0 does not say.
+                parts.stream()
+                        .flatMap(part -> part.rules.isEmpty() ? Stream.of(1) : part.rules.stream())
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                parts.stream()
+                        .flatMap(part -> part.corrections.stream())
+                        .distinct()
+                        .sorted(Comparator.comparing(Correction::at).reversed())
+                        .limit(RECENT_BLIND_INTERVALS)
                         .toList());
     }
 

@@ -1,5 +1,8 @@
 package io.podledger.aggregate.query;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.internal.sync.Doubts;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Tally;
@@ -17,14 +20,22 @@ record SyncStatus(
         String cluster,
         ClusterEntry entry,
         Tally tally,
-        @Nullable Long standbyLag) {
+        @Nullable Long standbyLag,
+        @Nullable Doubts stated) {
     /** Beyond this, a ledger's clock that is ahead of ours says nothing about how fresh it is. */
     private static final Duration MAX_LEAD = Duration.ofMinutes(5);
 
     static @Nullable SyncStatus find(Replica store, String cluster) {
         Tally tally = store.get(Keys.tally(cluster));
         ClusterEntry entry = store.get(Keys.CLUSTERS.key(cluster));
-        return entry == null || tally == null ? null : new SyncStatus(cluster, entry, tally, store.standbyLag());
+        return entry == null || tally == null
+                ? null
+                : new SyncStatus(cluster, entry, tally, store.standbyLag(), store.get(Doubts.key(cluster)));
+    }
+
+    /** 0.1.0 states none. */
+    Doubts doubts() {
+        return requireNonNullElse(stated, Doubts.NONE);
     }
 
     static SyncStatus requireSynced(Replica store, String cluster) {
@@ -52,7 +63,7 @@ record SyncStatus(
     Freshness freshness(Viewer viewer, @Nullable String namespace) {
         Instant now = viewer.now();
         var staleKinds = new TreeMap<GroupKind, KindStatus>();
-        boolean stale = isSilent(now) || standbyLag != null;
+        boolean stale = isSilent(now) || standbyLag != null || doubts().unreadSince() != null;
         for (var watch : entry.watches().entrySet()) {
             KindStatus own = watch.getValue().status();
             KindStatus status = own.isStale() ? viewer.grant().narrow(cluster, own) : own;

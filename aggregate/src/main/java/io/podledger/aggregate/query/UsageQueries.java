@@ -53,10 +53,11 @@ public final class UsageQueries {
         public Rows<Stored> run(Replica replica, Viewer viewer) {
             Freshness freshness = new Books.FreshnessOf(cluster, null).run(replica, viewer);
             var measures = new Measures(replica, cluster, viewer.now());
+            List<Row<NamespaceEntry>> candidates = candidates(replica, viewer);
             return new Rows<>(
                     listing
                             .pick(
-                                    candidates(replica, viewer).stream().map(row -> new Row<>(row.name(), row)),
+                                    candidates.stream().map(row -> new Row<>(row.name(), row)),
                                     row -> row.value().figures(),
                                     row -> QuotaRecord.pressure(
                                                     row.value().quotas(),
@@ -68,7 +69,9 @@ public final class UsageQueries {
                                     measures.namespace(
                                             row.value().name(), row.value().value())))
                             .toList(),
-                    freshness);
+                    candidates.stream().anyMatch(row -> row.value().figures().hasNegative())
+                            ? freshness.doubted()
+                            : freshness);
         }
 
         private List<Row<NamespaceEntry>> candidates(Replica replica, Viewer viewer) {

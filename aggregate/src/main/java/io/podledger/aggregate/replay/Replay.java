@@ -3,10 +3,12 @@ package io.podledger.aggregate.replay;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.internal.Engine;
+import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Outputs;
+import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.Replica;
@@ -16,12 +18,15 @@ import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.streams.Murmur2;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
+import io.podledger.model.event.Event;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
@@ -33,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 public final class Replay {
     /** A watch that fails is reported a little later, with the time at which it was last heard. */
     private static final Duration LOOK_AHEAD = Duration.ofMinutes(1);
+
+    private static final int RECENT_INTERVALS = 200;
 
     private final List<PackedStorage> stores = new ArrayList<>();
     private final List<Engine> engines = new ArrayList<>();
@@ -62,9 +69,14 @@ public final class Replay {
                 .read(
                         entry -> {
                             if (!passed.contains(entry.partition())) {
-                                replay.apply(entry);
+                                Optional<Event> event = replay.apply(entry);
                                 if (until != null
-                                        && replay.hasPassed(entry.partition(), cluster, until.plus(LOOK_AHEAD))) {
+                                        && event.filter(applied ->
+                                                        applied.observedAt().isAfter(until.plus(LOOK_AHEAD))
+                                                                && applied instanceof Event.Heartbeat)
+                                                .isPresent()
+                                        && replay.hasPassed(entry.partition(), cluster, until.plus(LOOK_AHEAD))
+                                        && !replay.canStillChange(entry.partition(), cluster, until)) {
                                     passed.add(entry.partition());
                                 }
                             }
@@ -82,9 +94,12 @@ public final class Replay {
                 new Books(Partitions.of(replicas, Murmur2::partition), InstantSource.fixed(end)), replay.finish());
     }
 
-    void apply(Tail.Entry entry) {
+    Optional<Event> apply(Tail.Entry entry) {
         recorder.add(entry);
-        engines.get(entry.partition()).apply(entry.key(), entry.value(), entry.offset());
+        Engine engine = engines.get(entry.partition());
+        return engine.hasApplied(entry.value(), entry.offset())
+                ? Optional.empty()
+                : engine.apply(entry.key(), entry.value(), entry.offset());
     }
 
     /** With all that has been applied written to it, and published. */
@@ -102,6 +117,28 @@ public final class Replay {
                 .min(Comparator.naturalOrder())
                 .filter(time::isBefore)
                 .isPresent();
+    }
+
+    /** A gap that began before that time is provisional until it is well over: changes are booked in it, or it proves to be a leap of the clock. */
+    private boolean canStillChange(int partition, @Nullable String only, Instant time) {
+        StoreReader store = engines.get(partition).store();
+        return store.rows(Keys.CLUSTERS).stream()
+                .filter(row -> (only == null || only.equals(row.name()))
+                        && !row.value().isRetired())
+                .anyMatch(row -> {
+                    Instant settled = requireNonNull(store.get(Keys.tally(row.name())))
+                            .clock()
+                            .minus(LOOK_AHEAD.multipliedBy(2));
+                    Stream<Instant> open = row.value().watches().values().stream()
+                            .map(Watch::blindSince)
+                            .filter(Objects::nonNull);
+                    Stream<Instant> recent =
+                            store.rows(Keys.blindIntervals(row.name()), null, RECENT_INTERVALS).stream()
+                                    .map(Row::value)
+                                    .filter(gap -> gap.to().isAfter(settled))
+                                    .map(BlindInterval::from);
+                    return Stream.concat(open, recent).anyMatch(since -> !since.isAfter(time));
+                });
     }
 
     // A retired cluster's clock stands still. One that has not synced yet counts as being at the very start.

@@ -15,6 +15,7 @@ import io.podledger.model.NamespaceKey;
 import io.podledger.model.Position;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -26,11 +27,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Recomputes the output topics from the log, and names each record that differs. It can run while events flow. */
 public final class Verification {
+    /** In the state, which has no topic of its own here, it is given as one from {@code events}, with the entry's key. */
     public record Difference(Topic topic, int partition, String key, String what) {}
 
     /**
@@ -50,6 +54,8 @@ public final class Verification {
 
     private final LiveTopics live;
     private final Replay replay;
+    private final Map<Integer, Long> stateOffsets = new HashMap<>();
+    private @Nullable Changelog state;
     private final Map<Place, Versioned> tables = new HashMap<>();
     private final Map<Run, Completion> completions = new HashMap<>();
 
@@ -94,6 +100,19 @@ public final class Verification {
         return verification.finish();
     }
 
+    /** Also compares the state that queries are answered from, as its changelog has it. */
+    @Internal
+    public static Result ofTopicsAndState(Tail.Opener tails, Supplier<EventLog> log) {
+        var verification = new Verification(LiveTopics.read(tails), tails.partitions());
+        var state = new Changelog(tails);
+        verification.state = state;
+        IntStream.range(0, tails.partitions())
+                .forEach(partition -> verification.stateOffsets.put(partition, state.applied(partition)));
+        verification.stateOffsets.values().removeIf(offset -> offset < 0);
+        log.get().read(verification::apply, partition -> true);
+        return verification.finish();
+    }
+
     private void apply(Tail.Entry entry) {
         int partition = entry.partition();
         firstOffsets.putIfAbsent(partition, entry.offset());
@@ -103,6 +122,13 @@ public final class Verification {
             replay.committed(partition);
         }
         places.forEach(this::compare);
+        if (state != null && stateOffsets.remove(partition, entry.offset())) {
+            checked += state.compare(
+                    partition,
+                    replay.committed(partition),
+                    !isHeadless(partition),
+                    (key, what) -> differ(new Place(Topic.EVENTS, partition, key), "in the state, " + what));
+        }
         if (entry.offset() == settled(partition)) {
             tables.keySet().stream()
                     .filter(place ->
@@ -151,6 +177,9 @@ public final class Verification {
                 differ(place, "the log has no event at offset " + position.offset());
             }
         }));
+        stateOffsets.forEach((partition, offset) -> differ(
+                new Place(Topic.EVENTS, partition, ""),
+                "the state is at offset " + offset + ", where the log has no event"));
         lacking.forEach(place -> differ(place, "it is missing"));
         checkCompletions();
         differences.sort(Comparator.comparing(Difference::topic)
@@ -171,10 +200,15 @@ public final class Verification {
             Completion recomputed = completions.get(run);
             if (!announced.add(run)) {
                 differ(published.place(), "run " + run.id + " was announced twice");
-            } else if (beganUnseen(published.place().partition(), run.cluster, published.value())) {
+            } else if (beganUnseen(published.place().partition(), run.cluster, published.value())
+                    || isOfEarlierRules(published.value(), recomputed)) {
                 notVerifiable++;
             } else {
-                compare(published.place(), published.value(), recomputed, Set.of());
+                compare(
+                        published.place(),
+                        published.value(),
+                        recomputed,
+                        published.value().has("blindShare") ? Set.of() : Set.of("blindShare"));
             }
         }
         completions.forEach((run, completion) -> {
@@ -186,6 +220,14 @@ public final class Verification {
                 differ(new Place(Topic.COMPLETIONS, partition, key), "run " + run.id + " was never announced");
             }
         });
+    }
+
+    /** 0.1.0 booked nothing in a gap, and gave no blind share. What it announced stands. */
+    private static boolean isOfEarlierRules(JsonNode published, @Nullable Completion recomputed) {
+        return !published.has("blindShare")
+                && recomputed != null
+                && recomputed.meteredSince() != null
+                && requireNonNull(recomputed.blindShare()).signum() > 0;
     }
 
     private boolean beganUnseen(int partition, String cluster, JsonNode completion) {

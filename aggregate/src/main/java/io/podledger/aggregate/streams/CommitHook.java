@@ -23,6 +23,7 @@ final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
 
     private Runnable action = () -> {};
     private boolean committed;
+    private boolean due;
     private boolean open;
 
     static StoreBuilder<CommitHook> builder() {
@@ -58,16 +59,27 @@ final class CommitHook implements StateStore, CachedStateStore<Void, Void> {
     @Override
     public void flushCache() {
         action.run();
+        due = false;
+    }
+
+    /** There is something for the action to do. */
+    void worked() {
+        due = true;
     }
 
     /** The task is becoming a standby, or is closing: what waits belongs to no transaction. */
     @Override
     public void clearCache() {
         action = () -> {};
+        due = false;
     }
 
     @Override
     public void commit(Map<TopicPartition, Long> changelogOffsets) {
+        if (due) {
+            throw new IllegalStateException(
+                    "Kafka Streams committed without calling the hook that writes the books: this version of it is not supported. With a supported one, run `podledger rebuild`");
+        }
         committed = true;
     }
 

@@ -1,12 +1,12 @@
 package io.podledger.aggregate.streams;
 
+import io.podledger.aggregate.internal.commit.Entries;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.model.Recent;
 import java.nio.ByteBuffer;
 import org.apache.kafka.streams.state.KeyValueIterator;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class EncodedReader implements StoreReader {
     /** Every question reads its cluster's entry, which is large and seldom changes. */
     private static final Recent<ByteBuffer, ClusterEntry> CLUSTERS =
-            new Recent<>(256, bytes -> Codec.decode(bytes.array(), ClusterEntry.class));
+            new Recent<>(256, bytes -> Entries.decode("of a cluster", bytes.array(), ClusterEntry.class));
 
     private final ReadOnlyKeyValueStore<String, byte[]> store;
 
@@ -33,7 +33,7 @@ final class EncodedReader implements StoreReader {
         }
         return key.type() == ClusterEntry.class
                 ? key.type().cast(CLUSTERS.get(ByteBuffer.wrap(bytes)))
-                : Codec.decode(bytes, key.type());
+                : Entries.decode(key.text(), bytes, key.type());
     }
 
     @Override
@@ -44,7 +44,8 @@ final class EncodedReader implements StoreReader {
         return Cursor.over(
                 entries,
                 entry -> new Row<>(
-                        entry.key.substring(range.prefix().length()), Codec.decode(entry.value, range.type())),
+                        entry.key.substring(range.prefix().length()),
+                        Entries.decode(entry.key, entry.value, range.type())),
                 entries::close);
     }
 }

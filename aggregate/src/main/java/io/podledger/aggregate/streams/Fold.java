@@ -13,7 +13,9 @@ import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.model.Json;
 import io.podledger.model.Versioned;
+import io.podledger.model.internal.Correction;
 import io.podledger.model.output.Rejection;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -22,6 +24,7 @@ import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Drives one partition's engine and its book of samples. */
 final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
@@ -40,7 +43,24 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
             CommitHook commits,
             CommittedView view,
             Engine engine,
-            SampleFold samples) {}
+            SampleFold samples,
+            Skips skips) {}
+
+    /** The group's offsets have expired or been reset, and the log comes again from its start. */
+    private final class Skips {
+        private boolean told;
+
+        void note(RecordMetadata source) {
+            meters.counter("podledger.ledger.repeated").increment();
+            if (!told) {
+                LOG.warn(
+                        "The log is being read again, and what the books have already is passed over: partition={} offset={}",
+                        source.partition(),
+                        source.offset());
+            }
+            told = true;
+        }
+    }
 
     private final String samplesTopic;
     private final int partitions;
@@ -76,7 +96,7 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
         var engine = new Engine(
                 new TaskStorage(context.getStateStore(LedgerTopology.STORE), view),
                 shard,
-                Engine.Settings.of(keeping),
+                Engine.Settings.of(keeping, this::note),
                 outputs,
                 () -> tasks.shareOf(Engine.CACHE_BYTES));
         var sampleStorage = new CachingStorage(
@@ -89,7 +109,7 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
             engine.commit();
             samples.commit();
         });
-        task = new Task(context, pacer, commits, view, engine, samples);
+        task = new Task(context, pacer, commits, view, engine, samples, new Skips());
     }
 
     @Override
@@ -98,10 +118,13 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
         if (running.commits.takeCommitted()) {
             running.view.committed();
         }
+        running.commits.worked();
         running.pacer.worked();
         RecordMetadata source = running.context.recordMetadata().orElseThrow();
         if (source.topic().equals(samplesTopic)) {
             running.samples.apply(record.value(), source);
+        } else if (running.engine.hasApplied(record.value(), source.offset())) {
+            running.skips.note(source);
         } else {
             running.engine
                     .apply(record.key(), record.value(), source.offset())
@@ -115,8 +138,26 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
     public void close() {
         if (task != null) {
             task.pacer.rest();
+            task.commits.clearCache();
             tasks.stop(task.context.taskId().partition(), task.view);
         }
+    }
+
+    private void note(String cluster, Correction correction) {
+        meters.counter(
+                        "podledger.ledger.corrections",
+                        "cluster",
+                        cluster,
+                        "cause",
+                        correction.cause().name().toLowerCase(Locale.ROOT))
+                .increment();
+        String what = switch (correction.cause()) {
+            case GAP -> "Changes in a blind interval have been booked when they happened";
+            case RECOUNT -> "Sums differed from their objects, and have been repaired";
+            case CLOCK -> "Ingest's clock had leapt ahead, and the books have been set back";
+        };
+        LOG.atLevel(correction.cause() == Correction.Cause.GAP ? Level.INFO : Level.WARN)
+                .log("{}: cluster={} {}", what, cluster, new String(Json.write(correction), UTF_8));
     }
 
     private void note(Rejection rejection) {

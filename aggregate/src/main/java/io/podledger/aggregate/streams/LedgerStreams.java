@@ -9,10 +9,12 @@ import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
+import io.podledger.model.internal.Internal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -20,6 +22,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.ApplicationRecoverableException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.StreamsMetadata;
@@ -27,9 +32,12 @@ import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs the topology exactly once, and lets queries read what this instance has committed. */
 public final class LedgerStreams implements Partitions, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LedgerStreams.class);
     private static final Set<String> THREAD_METRICS = Set.of(
             "process-ratio",
             "commit-ratio",
@@ -44,6 +52,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     private final Tasks tasks = new Tasks();
 
     private final PollWatchdog polls;
+    private final KafkaProbe kafka;
 
     /** After a fatal error nothing more is processed. */
     public LedgerStreams(StreamsSettings settings, MeterRegistry meters, Consumer<Throwable> onFatal) {
@@ -51,15 +60,37 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         streams = new KafkaStreams(
                 LedgerTopology.build(settings.prefix(), settings.partitions(), settings.keeping(), meters, tasks),
                 settings.toConfig());
-        polls = new PollWatchdog(streams.metrics().values());
+        polls = new PollWatchdog(() -> streams.metrics().values());
+        kafka = new KafkaProbe(settings.client());
         streams.setStandbyUpdateListener(standbys);
         Counter rebalances = meters.counter("podledger.streams.rebalances");
         streams.setStateListener(
                 (state, before) -> rebalances.increment(state == KafkaStreams.State.REBALANCING ? 1 : 0));
         streams.setUncaughtExceptionHandler(error -> {
+            if (isLostTransaction(error)) {
+                LOG.warn(
+                        "A transaction outlasted its time, and its events are taken again: {}",
+                        Failure.rootMessage(error));
+                return StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.REPLACE_THREAD;
+            }
             onFatal.accept(error);
             return StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
+    }
+
+    /** The broker has given it up, as it does when this machine or Kafka stalls. Nothing of it counts. */
+    private static boolean isLostTransaction(Throwable error) {
+        return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
+                .anyMatch(cause -> cause instanceof InvalidTxnStateException
+                        || cause instanceof TransactionAbortableException
+                        || cause instanceof ApplicationRecoverableException
+                        || cause instanceof org.apache.kafka.common.errors.TimeoutException);
+    }
+
+    @Internal
+    @Override
+    public List<String> troubles() {
+        return kafka.trouble().stream().toList();
     }
 
     public void start() {
@@ -206,6 +237,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     /** Leaves the group, so that the others take over without waiting for its session to run out. */
     @Override
     public void close() {
+        kafka.close();
         streams.close(org.apache.kafka.streams.CloseOptions.timeout(Duration.ofSeconds(20))
                 .withGroupMembershipOperation(
                         org.apache.kafka.streams.CloseOptions.GroupMembershipOperation.LEAVE_GROUP));

@@ -71,7 +71,8 @@ final class SampleFold {
     }
 
     private void passOver(RuntimeException error, RecordMetadata source) {
-        if (error instanceof KafkaException || error instanceof Failure) {
+        if (error instanceof KafkaException
+                || (error instanceof Failure newer && newer.cause() == Failure.Cause.BAD_INPUT)) {
             // The transaction that the books are in has failed, or a newer release has written the record.
             throw error;
         }

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.streams.StreamsConfig;
 
@@ -49,6 +50,14 @@ public record StreamsSettings(
         return group(prefix) + "-" + LedgerTopology.STORE + "-changelog";
     }
 
+    /** A transaction is open for all of a commit interval. */
+    private int chosenCommitMillis() {
+        return (int) ConfigDef.parseType(
+                StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
+                client.getOrDefault(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 0).toString(),
+                ConfigDef.Type.INT);
+    }
+
     StreamsConfig toConfig() {
         var config = new HashMap<String, Object>();
         config.put(StreamsConfig.STATE_DIR_CONFIG, stateDir.toString());
@@ -79,7 +88,9 @@ public record StreamsSettings(
         config.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), MAX_ENTRY_BYTES);
         config.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 5);
         config.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
-        config.put(StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), TRANSACTION_MILLIS);
+        config.put(
+                StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG),
+                TRANSACTION_MILLIS + chosenCommitMillis());
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), instance);
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), SESSION_MILLIS);
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), 1000);

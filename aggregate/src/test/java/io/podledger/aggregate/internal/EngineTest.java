@@ -17,6 +17,7 @@ import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.Range;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class EngineTest {
@@ -83,10 +84,9 @@ class EngineTest {
     @Test
     void shouldRecordItsRulesAndRefuseAStoreOfANewerSchema() {
         catchUp(engine(0));
-        assertThat(memory.get(StoreHeader.key()))
-                .isEqualTo(new StoreHeader(StoreHeader.SCHEMA, List.of(StoreHeader.RULES)));
+        assertThat(memory.get(StoreHeader.key()).rules()).containsExactly(StoreHeader.RULES);
 
-        memory.put(StoreHeader.key(), new StoreHeader(99, List.of(99)));
+        memory.put(StoreHeader.key(), new StoreHeader(99, List.of(99), 0, 0, Map.of()));
         source.beat();
         assertThatThrownBy(() -> catchUp(engine(0))).hasMessageContainingAll("schema 99", "upgrade");
     }

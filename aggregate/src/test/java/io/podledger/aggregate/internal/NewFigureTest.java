@@ -60,7 +60,8 @@ class NewFigureTest {
                 .delete(pod("b", 2))
                 .put(pod("d", 1));
         var store = new MemoryStore();
-        var settings = new Engine.Settings(Retention.of(Keeping.DEFAULT), null, List.of(Peaks::new));
+        var settings = new Engine.Settings(
+                Retention.of(Keeping.DEFAULT), null, List.of(Peaks::new), (cluster, correction) -> {});
 
         source.log.forEach(entry -> {
             var engine = new Engine(Storage.of(store), Shard.ONLY, settings, Outputs.NOWHERE, () -> 0);

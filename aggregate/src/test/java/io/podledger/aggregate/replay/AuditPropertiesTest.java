@@ -67,6 +67,15 @@ class AuditPropertiesTest {
             return new Cluster(new TreeMap<>(pods), new TreeMap<>(declared), newTeam);
         }
 
+        /** A deletion says when it is over, also if nobody saw it begin. */
+        Cluster releasingAsIn(Cluster later) {
+            Cluster told = copy(team);
+            told.pods.replaceAll((id, pod) -> later.pods.containsKey(id) && later.pods.get(id).uid == pod.uid
+                    ? new Pod(id, pod.uid, pod.cores, pod.team, pod.placed, later.pods.get(id).releasedAt)
+                    : pod);
+            return told;
+        }
+
         Kube[] objects() {
             var objects = new ArrayList<>(List.of(Kube.namespace("ns").label("team", team)));
             declared.forEach((job, cores) -> objects.add(scheduled(Kube.spark(job, cores - 1), job)));
@@ -147,6 +156,7 @@ class AuditPropertiesTest {
             real = changed(real, move, second);
             up = move.verb == Verb.RESTART || (up && move.verb != Verb.GO_DOWN);
             if (move.verb == Verb.RESTART) {
+                observed.put(observed.lastKey(), observed.lastEntry().getValue().releasingAsIn(real));
                 bench.start(real.objects());
             } else if (up) {
                 Set<Meta> left = Stream.of(real.objects())

@@ -38,6 +38,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -307,5 +308,26 @@ class LedgerTopologyTest {
         assertThat(tasks.shareOf(1200)).isEqualTo(600);
         tasks.stop(7, other);
         assertThat(tasks.shareOf(1200)).isEqualTo(1200);
+    }
+
+    @Test
+    void shouldFailLoudlyIfStreamsCommitsWithoutCallingTheHook() {
+        var hook = new CommitHook();
+        hook.worked();
+        hook.flushCache();
+        hook.commit(Map.of());
+
+        hook.worked();
+        assertThatThrownBy(() -> hook.commit(Map.of())).hasMessageContaining("without calling the hook");
+    }
+
+    @Test
+    void shouldNameADamagedEntryAndWhatToDo() {
+        bench.start(pod("a", 1));
+        driver.<String, byte[]>getKeyValueStore(LedgerTopology.STORE).put("n/c/other", new byte[] {1, 1});
+
+        assertThatThrownBy(() -> bench.put(pod("b", 2).in("other")))
+                .rootCause()
+                .hasMessageContainingAll("n/c/other", "podledger rebuild");
     }
 }

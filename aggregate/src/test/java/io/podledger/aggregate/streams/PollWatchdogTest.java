@@ -16,13 +16,13 @@ class PollWatchdogTest {
     @ParameterizedTest
     @CsvSource({"2,false", "301,true"})
     void shouldReadOnlyWhenTheMainConsumerLastPolled(double seconds, boolean stuck) {
-        var watchdog = new PollWatchdog(List.of(
+        var watchdog = new PollWatchdog(() -> List.of(
                 metric("records-lag", "consumer", 9999),
                 metric("last-poll-seconds-ago", "restore-consumer", 9999),
                 metric("last-poll-seconds-ago", "consumer", seconds)));
 
         assertThat(watchdog.isStuck()).isEqualTo(stuck);
-        assertThat(read).containsExactly("last-poll-seconds-ago of consumer");
+        assertThat(read).containsOnly("last-poll-seconds-ago of consumer");
     }
 
     private Metric metric(String name, String client, double value) {

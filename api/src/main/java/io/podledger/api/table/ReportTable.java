@@ -23,6 +23,7 @@ public final class ReportTable {
         List<String> keys = Column.keys(report.path("items"), "resourceSeconds");
         keys.forEach(key -> columns.add(hours(key)));
         keys.forEach(key -> columns.add(Column.computed(key, "resourceSeconds." + key, row -> seconds(row, key))));
+        columns.add(Column.text("blindShare", "blindShare"));
         return new Table(columns, report.path("items"));
     }
 

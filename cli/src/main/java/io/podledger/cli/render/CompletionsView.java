@@ -69,6 +69,7 @@ public final class CompletionsView implements View {
                         "errorMessage")
                 .forEach(field -> columns.add(Column.text(field, field)));
         columns.addAll(Column.everyAmount("stillHeld", items));
+        columns.add(Column.text("blindShare", "blindShare"));
         return columns;
     }
 }

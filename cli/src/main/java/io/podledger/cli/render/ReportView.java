@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
@@ -30,8 +31,14 @@ public final class ReportView implements View {
         }
         if (blind > 0) {
             caveats.add(report.at("/blindTotal/coreHours").asText() + " core-hours fall in blind intervals (" + blind
-                    + "), and rest on the last figures known; -o json lists them");
+                    + "), where only what Kubernetes dates is certain; -o json lists them");
         }
+        report.findValues("corrections").stream()
+                .flatMap(JsonNode::valueStream)
+                .map(correction -> Instant.parse(correction.path("at").asText()))
+                .max(Comparator.naturalOrder())
+                .ifPresent(time -> caveats.add("the past in this window was last corrected at " + time
+                        + ": a report from before then may differ"));
         return caveats;
     }
 
@@ -63,7 +70,10 @@ public final class ReportView implements View {
                 columns.add(Column.text(field, field));
             }
         }
-        rows.add(report.path("total").<ObjectNode>deepCopy().put(named, "TOTAL"));
+        rows.add(report.path("total")
+                .<ObjectNode>deepCopy()
+                .put(named, "TOTAL")
+                .set("blindShare", report.path("blindShare")));
         for (String key : Column.keys(rows, "resourceSeconds")) {
             if (!key.startsWith("limits.")) {
                 columns.add(ReportTable.hours(key)
@@ -72,7 +82,24 @@ public final class ReportView implements View {
                                 .toPlainString()));
             }
         }
+        if (report.path("blindShare").asDouble() > 0) {
+            columns.add(Column.text("blind", "blindShare")
+                    .shownAs(ReportView::percent)
+                    .rightAligned());
+        }
         new Table(columns, rows).print(out);
+    }
+
+    /** Rounded up, so that only none shows as none. */
+    static String percent(String share) {
+        return share.isEmpty()
+                ? ""
+                : new BigDecimal(share)
+                                .movePointRight(2)
+                                .setScale(1, RoundingMode.UP)
+                                .stripTrailingZeros()
+                                .toPlainString()
+                        + "%";
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 public final class StatusView implements View {
@@ -25,6 +26,7 @@ public final class StatusView implements View {
         if (!answer.path("ready").asBoolean()) {
             out.println("Not ready: " + Text.printable(answer.path("detail").asText()));
         }
+        answer.path("problems").forEach(problem -> out.println("Problem: " + Text.printable(problem.asText())));
         for (JsonNode cluster : answer.path("clusters")) {
             String state = !cluster.path("synced").asBoolean()
                     ? "syncing"
@@ -36,6 +38,17 @@ public final class StatusView implements View {
                     cluster.has("retired") ? "retired" : state,
                     Units.age(Duration.ofSeconds(
                             cluster.at("/freshness/ageSeconds").asLong())));
+            JsonNode rules = cluster.path("rules");
+            if (!rules.isEmpty()) {
+                out.println(
+                        "Rules: " + rules.valueStream().map(JsonNode::asText).collect(Collectors.joining(", then "))
+                                + (rules.size() > 1 ? "; `podledger rebuild` recomputes the past by the latest" : ""));
+            }
+            cluster.path("corrections")
+                    .valueStream()
+                    .filter(correction -> !correction.path("cause").asText().equals("gap"))
+                    .limit(3)
+                    .forEach(correction -> out.println(Text.printable(describeRepair(correction))));
             JsonNode metrics = cluster.path("metrics");
             if (metrics.isObject()) {
                 out.println("Metrics: " + Text.printable(describe(metrics)));
@@ -50,6 +63,14 @@ public final class StatusView implements View {
             new Table(KINDS, cluster.path("kinds")).print(out);
             out.println();
         }
+    }
+
+    private static String describeRepair(JsonNode correction) {
+        return "Repaired at " + correction.path("at").asText() + ": "
+                + (correction.has("namespace")
+                        ? correction.path("what").asText() + " in "
+                                + correction.path("namespace").asText()
+                        : "a leap of ingest's clock");
     }
 
     private static String describe(JsonNode metrics) {

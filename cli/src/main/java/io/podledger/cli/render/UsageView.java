@@ -30,7 +30,7 @@ public final class UsageView implements View {
                         .valueStream()
                         .anyMatch(item -> item.path("blind").asBoolean());
         return blind
-                ? List.of("BLIND: the cluster was not being followed then, so these are the last figures known before")
+                ? List.of("BLIND: the cluster was not being followed then, so only what Kubernetes dates is certain")
                 : List.of();
     }
 

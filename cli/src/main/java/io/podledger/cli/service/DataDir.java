@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The directory that one process keeps its data in, locked while it runs. */
 public final class DataDir implements AutoCloseable {
+    private static final long LEAST_FREE_BYTES = 64 << 20;
+
     private final Path path;
     private final boolean temporary;
     private final FileChannel lock;
@@ -21,6 +23,7 @@ public final class DataDir implements AutoCloseable {
     private DataDir(Path path, boolean temporary) throws IOException {
         this.path = Files.createDirectories(path).toAbsolutePath().normalize();
         this.temporary = temporary;
+        requireRoom();
         this.lock = FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (lock.tryLock() == null) {
             lock.close();
@@ -37,6 +40,15 @@ public final class DataDir implements AutoCloseable {
                     ? "it is not a directory"
                     : e instanceof AccessDeniedException ? "permission denied" : Failure.rootMessage(e);
             throw Failure.badInput("cannot keep data in " + path + ": " + why);
+        }
+    }
+
+    /** Throws a Failure while there is still room to stop cleanly. */
+    void requireRoom() {
+        long free = path.toFile().getUsableSpace();
+        if (free < LEAST_FREE_BYTES && Files.exists(path)) {
+            throw Failure.unavailable("the disk of " + path + " is full, with " + (free >> 20) + " MiB free of the "
+                    + (LEAST_FREE_BYTES >> 20) + " that are needed: make room and start again, and nothing is lost");
         }
     }
 

@@ -6,7 +6,9 @@ import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.podledger.aggregate.ledger.Keeping;
+import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Clusters;
+import io.podledger.aggregate.query.StatusQueries;
 import io.podledger.aggregate.streams.LedgerStreams;
 import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.aggregate.streams.Tail;
@@ -26,10 +28,12 @@ import io.podledger.writeback.Writeback;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of one process. Each is started by a call, and all stop with the lifetime. */
@@ -87,6 +91,8 @@ public final class Service {
         Path state = data.path().resolve("state").resolve(kafka.eventsId());
         String instance = data.remember(
                 "instance", last -> last.isEmpty() ? UUID.randomUUID().toString() : last);
+        StateDirectory.discardOutdated(
+                state.resolve(StreamsSettings.group(kafka.prefix())), Changelogs.prepare(kafka), clock.instant());
         var settings = new StreamsSettings(
                 kafka.client(),
                 kafka.prefix(),
@@ -101,6 +107,7 @@ public final class Service {
                 options.storeMemoryBytes);
         streams = lifetime.own(new LedgerStreams(settings, meters, lifetime::fail));
         streams.start();
+        lifetime.own(new Health(lifetime::fail)).watch(data);
         routes = new LedgerRoutes(
                 Fleet.of(streams, options.peers),
                 new EventStreams(new Tail.Opener(kafka.client(), kafka.prefix(), kafka.partitions())),
@@ -111,11 +118,27 @@ public final class Service {
     }
 
     public void listen(Endpoint endpoint) {
-        lifetime.own(new HttpServer(endpoint, new Probes(this::whyDead, this::whyNotReady), meters, routes));
+        lifetime.own(
+                new HttpServer(endpoint, new Probes(this::whyDead, this::whyNotReady, this::problems), meters, routes));
+        // Ingest and writeback log their own.
+        lifetime.own(new Health(lifetime::fail))
+                .report(() -> ofTheBooks().stream()
+                        .filter(problem -> !problem.endsWith("under way"))
+                        .toList());
         if (routes != null) {
             // Closed before the server, which would otherwise wait for its streams.
             lifetime.own(routes.streams());
         }
+    }
+
+    private List<String> problems() {
+        Ingester publisher = ingester;
+        return Stream.concat(publisher == null ? Stream.empty() : publisher.problems().stream(), ofTheBooks().stream())
+                .toList();
+    }
+
+    private List<String> ofTheBooks() {
+        return routes == null ? List.of() : new StatusQueries(new Books(routes.fleet(), clock)).ownProblems();
     }
 
     private Optional<String> whyDead() {
@@ -137,6 +160,6 @@ public final class Service {
         }
         return publisher == null || publisher.role() == Ingester.Role.CLAIMING
                 ? Optional.of("ingest is not publishing")
-                : Optional.empty();
+                : publisher.whyUseless();
     }
 }

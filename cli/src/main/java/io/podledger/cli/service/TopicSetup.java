@@ -118,7 +118,7 @@ public final class TopicSetup {
             Map<Topic, TopicDescription> existing = describe();
             int partitions = check(existing, wanted);
             if (existing.size() == Topic.values().length) {
-                warnOfShortRetention();
+                checkRetention();
                 awaitLeaders(partitions);
                 return requireNonNull(existing.get(Topic.EVENTS));
             }
@@ -194,7 +194,13 @@ public final class TopicSetup {
                 .all());
     }
 
-    private void warnOfShortRetention() {
+    private void checkRetention() {
+        String bytes =
+                configOf(Topic.EVENTS).get(TopicConfig.RETENTION_BYTES_CONFIG).value();
+        if (Long.parseLong(bytes) >= 0) {
+            throw Failure.badInput("topic " + Topic.EVENTS.named(prefix) + " has retention.bytes=" + bytes
+                    + ", which can drop events before they are read: it needs -1");
+        }
         long retention = Long.parseLong(
                 configOf(Topic.EVENTS).get(TopicConfig.RETENTION_MS_CONFIG).value());
         if (retention >= 0 && retention < Duration.ofDays(30).toMillis()) {
@@ -227,7 +233,7 @@ public final class TopicSetup {
         }
     }
 
-    private static <T extends @Nullable Object> T await(KafkaFuture<T> future) {
+    static <T extends @Nullable Object> T await(KafkaFuture<T> future) {
         try {
             return future.toCompletionStage().toCompletableFuture().join();
         } catch (CompletionException e) {

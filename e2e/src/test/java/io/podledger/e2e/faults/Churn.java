@@ -30,7 +30,7 @@ final class Churn implements AutoCloseable {
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
     private final Future<?> loop;
 
-    /** While set, each step also makes some 20 KB of facts, so that a backlog that was kept would show. */
+    /** While set, each step also makes some 20 KB of facts, so that the backlog is a large one. */
     volatile boolean heavy;
 
     Churn(ControlPlane plane, long seed) {

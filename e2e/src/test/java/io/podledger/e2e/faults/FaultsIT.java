@@ -1,28 +1,29 @@
 package io.podledger.e2e.faults;
 
 import static io.podledger.e2e.support.Product.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.e2e.support.UsesControlPlane;
-import io.podledger.model.GroupKind;
-import io.podledger.model.event.Event;
-import io.podledger.model.event.EventCodec;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.net.http.HttpRequest;
+import java.nio.file.Files;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A seeded run of faults under churn. docs/testing.md has the command for a long one. */
@@ -30,7 +31,8 @@ import org.junit.jupiter.api.Test;
 class FaultsIT {
     private static final int FAULTS = Integer.getInteger("faults", 3);
     private static final long SEED = Long.getLong("seed", 1);
-    private static final long FLAT_BYTES = 6 << 20;
+    /** The outage's changes are kept, in a producer's buffer that holds this much. */
+    private static final long FLAT_BYTES = 20 << 20;
 
     /** The first round takes them in this order, so a short run has the first few; later rounds are shuffled. */
     private enum Fault {
@@ -44,7 +46,12 @@ class FaultsIT {
         PAUSE_API_SERVER,
         KILL_API_SERVER,
         EXPIRE_WATCHES,
-        BROKER_DOWN_70_S
+        BROKER_DOWN_70_S,
+        OLD_STATE,
+        EXPIRE_OFFSETS,
+        CLOCK_LEAP,
+        NOT_FOUND,
+        THROTTLE
     }
 
     private final ControlPlane plane = ControlPlane.get();
@@ -72,8 +79,7 @@ class FaultsIT {
             List<Pod> pods = churn.pods();
             checkTotals(rig, pods);
             int runs = checkCompletions(rig, pods);
-            assertThat(Product.run("replay --verify --bootstrap-server " + rig.brokers())
-                            .output())
+            assertThat(Product.run("verify --bootstrap-server " + rig.brokers()).output())
                     .startsWith("Verified")
                     .contains(" 0 not verifiable");
             System.out.printf(
@@ -84,6 +90,7 @@ class FaultsIT {
 
     private List<Fault> schedule() {
         var round = new ArrayList<>(List.of(Fault.values()));
+        Collections.rotate(round, -Integer.getInteger("from", 0));
         var all = new ArrayList<>(round);
         while (all.size() < FAULTS) {
             Collections.shuffle(round, random);
@@ -140,6 +147,26 @@ class FaultsIT {
                 process.signal("CONT");
             }
             case BROKER_DOWN_70_S -> note = outage(rig, churn);
+            case OLD_STATE -> {
+                process.stop();
+                rig.ageStateOf(victim);
+                last(5);
+                rig.start(victim);
+            }
+            case EXPIRE_OFFSETS -> {
+                witness.struck = Witness.ALL;
+                rig.expireOffsets();
+            }
+            case CLOCK_LEAP -> {
+                Files.createFile(rig.clockIsAhead);
+                last(10);
+                Files.delete(rig.clockIsAhead);
+            }
+            case NOT_FOUND, THROTTLE -> {
+                rig.gateway.refuse(path -> fault == Fault.THROTTLE ? 429 : 404);
+                last(2 + random.nextInt(30));
+                rig.gateway.mend();
+            }
         }
         return note;
     }
@@ -189,25 +216,49 @@ class FaultsIT {
     }
 
     private static int checkCompletions(Rig rig, List<Pod> pods) {
-        var ended = new HashSet<String>();
-        var epochs = new HashMap<Integer, Long>();
-        for (var record : TestKafka.read(rig.brokers(), "podledger.events")) {
-            // What a fenced ingester still had in flight was not observed by the books.
-            if (EventCodec.decode(record.value().getBytes(UTF_8)) instanceof Event.Fenced event
-                    && epochs.merge(record.partition(), event.epoch(), Math::max) == event.epoch()
-                    && event instanceof Event.Seen seen
-                    && seen.kind().equals(GroupKind.POD)) {
-                ended.add(seen.object().meta().uid());
-            }
-        }
+        var recount = new Recount(rig.brokers());
+        Set<String> ended = recount.observed();
         pods.stream()
                 .filter(FaultsIT::isLive)
                 .forEach(pod -> ended.remove(pod.getMetadata().getUid()));
-        assertThat(TestKafka.values(rig.brokers(), "podledger.completions", ""))
+        List<JsonNode> runs = TestKafka.values(rig.brokers(), "podledger.completions", "");
+        assertThat(runs)
                 .map(completion -> completion.get("uid").asText())
                 .hasSizeGreaterThan(20)
                 .containsExactlyInAnyOrderElementsOf(ended);
+        runs.forEach(recount::check);
+        checkReport(rig, runs, pods);
         return ended.size();
+    }
+
+    /** A name whose pods have all ended has consumed what their completions say. */
+    private static void checkReport(Rig rig, List<JsonNode> runs, List<Pod> pods) {
+        Function<JsonNode, String> name =
+                row -> row.get("namespace").asText() + "/" + row.get("name").asText();
+        Function<JsonNode, BigDecimal> consumed = row ->
+                new BigDecimal(row.at("/resourceSeconds/requests.millicpu").asText("0")).setScale(3);
+        Map<String, BigDecimal> announced = runs.stream()
+                .filter(run -> consumed.apply(run).signum() > 0)
+                .collect(Collectors.toMap(name, consumed, BigDecimal::add));
+        JsonNode report = rig.get(Rig.SERVES.get(0)).get("/v1/report?since=1d&groupBy=application");
+        Map<String, BigDecimal> reported = report.get("items").valueStream().collect(Collectors.toMap(name, consumed));
+        Instant opened = Instant.parse(report.at("/coverage/0/since").asText());
+        // What was held during the first sync is in a run's meter, and before the records begin.
+        Stream.concat(
+                        runs.stream()
+                                .filter(run -> run.has("meteredSince")
+                                        && Instant.parse(run.get("meteredSince").asText())
+                                                .isBefore(opened))
+                                .map(name),
+                        pods.stream()
+                                .filter(FaultsIT::isLive)
+                                .map(pod -> pod.getMetadata().getNamespace() + "/"
+                                        + pod.getMetadata().getName()))
+                .forEach(other -> {
+                    announced.remove(other);
+                    reported.remove(other);
+                });
+        assertThat(reported).isNotEmpty().isEqualTo(announced);
     }
 
     private static boolean isLive(Pod pod) {

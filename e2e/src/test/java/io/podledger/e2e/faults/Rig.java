@@ -3,19 +3,25 @@ package io.podledger.e2e.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.podledger.cli.service.Kafka;
 import io.podledger.e2e.support.Broker;
 import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.Gateway;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.WrongClock;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 
 /** The processes of a fault run. Each comes back on the same port and directory. */
 final class Rig implements AutoCloseable {
@@ -24,15 +30,18 @@ final class Rig implements AutoCloseable {
     static final List<String> SERVES = List.of("serve-0", "serve-1", "serve-2");
 
     private final Path root = Shell.directory("faults");
+    final Path clockIsAhead = root.resolve("ahead");
+    final Gateway gateway;
     private final Map<String, Product> running = new ConcurrentHashMap<>();
     private final int firstPort = Shell.freePorts(SERVES.size());
     private final String brokers;
     private final String ingest;
 
-    Rig(ControlPlane plane) {
+    Rig(ControlPlane plane) throws Exception {
+        gateway = new Gateway(plane);
         start(BROKER);
         brokers = get(BROKER).brokers();
-        ingest = "ingest --bootstrap-server " + brokers + " --kubeconfig " + plane.kubeconfig() + " --namespaces "
+        ingest = "ingest --bootstrap-server " + brokers + " --kubeconfig " + gateway.kubeconfig() + " --namespaces "
                 + String.join(",", Churn.NAMESPACES);
         start(INGEST);
         SERVES.forEach(this::start);
@@ -56,7 +65,7 @@ final class Rig implements AutoCloseable {
                 name,
                 switch (name) {
                     case BROKER -> Broker.start(root.resolve(name));
-                    case INGEST -> Product.launch(ingest);
+                    case INGEST -> WrongClock.launch(clockIsAhead, ingest);
                     default ->
                         Product.launch("serve --bootstrap-server " + brokers + " --data-dir " + root.resolve(name)
                                 + " --listen " + url(name).substring("http://".length()));
@@ -65,6 +74,25 @@ final class Rig implements AutoCloseable {
 
     void emptyStateOf(String serve) throws IOException {
         org.apache.kafka.common.utils.Utils.delete(root.resolve(serve).toFile());
+    }
+
+    /** As if it had been away for longer than tombstones are kept. */
+    void ageStateOf(String serve) throws IOException {
+        try (Stream<Path> files = Files.walk(root.resolve(serve))) {
+            files.forEach(file -> assertThat(file.toFile().setLastModified(0)).isTrue());
+        }
+    }
+
+    void expireOffsets() {
+        SERVES.forEach(serve -> get(serve).stop());
+        try (Admin admin = Admin.create(Kafka.at(brokers))) {
+            await().ignoreExceptions()
+                    .atMost(Product.PATIENCE)
+                    .untilAsserted(() -> admin.deleteConsumerGroups(List.of("podledger.aggregate"))
+                            .all()
+                            .get());
+        }
+        SERVES.forEach(this::start);
     }
 
     /** Until every instance gives a current answer from every partition, as of a time after this call began. */
@@ -91,5 +119,6 @@ final class Rig implements AutoCloseable {
     @Override
     public void close() {
         running.values().forEach(Product::close);
+        gateway.close();
     }
 }

@@ -38,6 +38,8 @@ final class Witness implements AutoCloseable {
     /** The instance that is being killed or paused, and so may give no answer at all. */
     volatile String struck = "";
 
+    static final String ALL = "all";
+
     Witness(Rig rig, long seed) {
         for (String serve : Rig.SERVES) {
             var random = new Random(seed + serve.hashCode());
@@ -57,12 +59,16 @@ final class Witness implements AutoCloseable {
         }
     }
 
+    private boolean isStruck(String serve) {
+        return struck.equals(serve) || struck.equals(ALL);
+    }
+
     private void ask(String serve, String url, Random random) throws InterruptedException {
         boolean all = random.nextInt(4) == 0;
         String path =
                 "/v1/namespaces" + (all ? "" : "/" + Churn.NAMESPACES.get(random.nextInt(Churn.NAMESPACES.size())))
                         + "?stale=" + random.nextBoolean();
-        boolean excused = struck.equals(serve);
+        boolean excused = isStruck(serve);
         HttpResponse<byte[]> response;
         try {
             response = http.send(
@@ -71,7 +77,7 @@ final class Witness implements AutoCloseable {
                             .build(),
                     HttpResponse.BodyHandlers.ofByteArray());
         } catch (IOException e) {
-            if (!excused && !struck.equals(serve) && !threads.isShutdown()) {
+            if (!excused && !isStruck(serve) && !threads.isShutdown()) {
                 wrong.add(serve + path + ": " + e);
             }
             return;

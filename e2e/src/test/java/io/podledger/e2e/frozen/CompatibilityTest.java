@@ -66,10 +66,10 @@ class CompatibilityTest {
                 .isNotEmpty()
                 .filteredOn(line -> line.value() != null)
                 .allSatisfy(line ->
-                        Release.assertHolds(topic, Json.tree(EventCodec.decode(line.bytes(), type)), line.json())));
+                        Recorded.assertHolds(topic, Json.tree(EventCodec.decode(line.bytes(), type)), line.json())));
         release.archive()
                 .read(
-                        entry -> Release.assertHolds(
+                        entry -> Recorded.assertHolds(
                                 "events",
                                 Json.tree(EventCodec.decode(entry.value())),
                                 Json.read(entry.value(), JsonNode.class)),
@@ -86,14 +86,14 @@ class CompatibilityTest {
 
     @Test
     void shouldGiveTheSameAnswersFromTheChangelogs() {
-        assertGivesTheSameAnswers(release.queries());
+        assertGivesTheSameAnswers(release.queries(), Recorded::assertHolds);
     }
 
-    private void assertGivesTheSameAnswers(Queries queries) {
+    private void assertGivesTheSameAnswers(Queries queries, Recorded.Check check) {
 
         assertThat(release.lines("answers"))
                 .hasSizeGreaterThan(20)
-                .allSatisfy(line -> Release.assertHolds(line.key(), Release.answer(queries, line.key()), line.json()));
+                .allSatisfy(line -> check.of(line.key(), Release.answer(queries, line.key()), line.json()));
     }
 
     @Test
@@ -122,7 +122,7 @@ class CompatibilityTest {
                     .collect(Collectors.groupingBy(line -> topic + " " + line.partition() + " " + line.key()))
                     .forEach((place, lines) -> assertEndsWith(place, published.get(place), lines));
         }
-        assertGivesTheSameAnswers(release.queries(stores::get));
+        assertGivesTheSameAnswers(release.queries(stores::get), Recorded::assertHoldsOutsideGaps);
     }
 
     @Test
@@ -152,7 +152,7 @@ class CompatibilityTest {
             if (frozen.get(i).value() == null) {
                 assertThat(record).as(place).isNull();
             } else {
-                Release.assertHolds(place, record, frozen.get(i).json());
+                Recorded.assertHoldsOutsideGaps(place, record, frozen.get(i).json());
             }
         }
     }

@@ -6,12 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.internal.Engine;
 import io.podledger.aggregate.internal.commit.Storage;
+import io.podledger.aggregate.internal.sync.Doubts;
 import io.podledger.aggregate.ledger.Ledger;
 import io.podledger.aggregate.ledger.Shard;
+import io.podledger.aggregate.store.Row;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
+import io.podledger.model.internal.Correction;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,8 +52,8 @@ class RecordedHistoriesTest {
         var now = byPlace(RecordedHistory.lastOfEachEvent(published));
         var then = byPlace(history.records());
         assertThat(now.keySet()).isEqualTo(then.keySet());
-        then.forEach((place, records) ->
-                Release.assertHolds(place, Json.MAPPER.valueToTree(now.get(place)), Json.MAPPER.valueToTree(records)));
+        then.forEach((place, records) -> Recorded.assertHoldsOutsideGaps(
+                place, Json.MAPPER.valueToTree(now.get(place)), Json.MAPPER.valueToTree(records)));
         assertSameAnswers(history);
     }
 
@@ -83,7 +87,7 @@ class RecordedHistoriesTest {
             // A table's record may give way to a later one in the same commit.
             int compared = records.get(0).isOfATable() ? 1 : records.size();
             assertThat(now.get(place)).as(place).hasSizeBetween(compared, records.size());
-            Release.assertHolds(place, last(now.get(place), compared), last(records, compared));
+            Recorded.assertHoldsOutsideGaps(place, last(now.get(place), compared), last(records, compared));
         });
         assertSameAnswers(history);
     }
@@ -93,9 +97,19 @@ class RecordedHistoriesTest {
     }
 
     private void assertSameAnswers(RecordedHistory history) {
-        history.answers()
-                .forEach((question, answer) ->
-                        Release.assertHolds(question, RecordedHistory.answer(store, question), answer));
+        List<Correction> corrections =
+                store.rows(Doubts.corrections("c")).stream().map(Row::value).toList();
+        assertThat(corrections).allMatch(correction -> history.faults() && correction.cause() == Correction.Cause.GAP);
+        history.answers().forEach((question, answer) -> {
+            if (corrections.stream().noneMatch(correction -> asksOfAnInstantIn(correction, question))) {
+                Recorded.assertHoldsOutsideGaps(question, RecordedHistory.answer(store, question), answer);
+            }
+        });
+    }
+
+    private static boolean asksOfAnInstantIn(Correction correction, String question) {
+        Instant at = question.contains(" at ") ? Instant.parse(question.replaceFirst(".* at ", "")) : Instant.MAX;
+        return !at.isBefore(correction.since()) && at.isBefore(correction.until());
     }
 
     private static Map<String, List<RecordedHistory.Published>> byPlace(List<RecordedHistory.Published> records) {

@@ -114,15 +114,4 @@ record Release(Path folder) {
     public String toString() {
         return folder.getFileName().toString();
     }
-
-    /** Fields may have been added. */
-    static void assertHolds(String place, JsonNode now, JsonNode frozen) {
-        if (frozen.isObject() && now.isObject()) {
-            frozen.forEachEntry((name, value) -> assertHolds(place + "/" + name, now.path(name), value));
-        } else if (frozen.isArray() && now.size() == frozen.size() && now.isArray()) {
-            IntStream.range(0, frozen.size()).forEach(i -> assertHolds(place + "/" + i, now.get(i), frozen.get(i)));
-        } else if (!now.equals(frozen)) {
-            throw new AssertionError(place + " was " + frozen + ", and is " + now);
-        }
-    }
 }

@@ -84,6 +84,45 @@ public final class ControlPlane implements AutoCloseable {
         script("start", String.valueOf(port));
     }
 
+    /** A copy of etcd's data. */
+    public Path backUp() {
+        Path copy = directory.resolve("backup");
+        Shell.run(
+                        "",
+                        List.of(
+                                BIN.resolve("etcdctl").toString(),
+                                "--endpoints",
+                                "http://127.0.0.1:" + (port + 1),
+                                "snapshot",
+                                "save",
+                                copy.toString()))
+                .output();
+        return copy;
+    }
+
+    public void restore(Path backup) throws IOException {
+        close();
+        Path data = directory.resolve("etcd");
+        org.apache.kafka.common.utils.Utils.delete(data.toFile());
+        String peer = "http://127.0.0.1:" + (port + 2);
+        Path tool = Files.exists(BIN.resolve("etcdutl")) ? BIN.resolve("etcdutl") : BIN.resolve("etcdctl");
+        Shell.run(
+                        "",
+                        List.of(
+                                tool.toString(),
+                                "snapshot",
+                                "restore",
+                                backup.toString(),
+                                "--data-dir",
+                                data.toString(),
+                                "--initial-cluster",
+                                "default=" + peer,
+                                "--initial-advertise-peer-urls",
+                                peer))
+                .output();
+        startApiServer();
+    }
+
     public void stopControllers() {
         script("stop", "controllers");
     }

@@ -78,6 +78,16 @@ public final class SecuredKafka implements AutoCloseable {
                                 AclPermissionType.ALLOW)));
     }
 
+    public void forbid(String user, AclOperation operation, String topicPrefix) throws Exception {
+        try (Admin admin = Admin.create(Kafka.at(broker.address().toString()))) {
+            admin.createAcls(List.of(new AclBinding(
+                            new ResourcePattern(ResourceType.TOPIC, topicPrefix, PatternType.PREFIXED),
+                            new AccessControlEntry("User:" + user, "*", operation, AclPermissionType.DENY))))
+                    .all()
+                    .get();
+        }
+    }
+
     public String address() {
         return address;
     }

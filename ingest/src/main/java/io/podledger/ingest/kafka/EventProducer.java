@@ -10,8 +10,12 @@ import io.podledger.model.sample.Sampling;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -23,18 +27,54 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** A producer that stops for good at its first failed send, so that no heartbeat can vouch for a log with a hole. */
+/** A producer that waits out an absent Kafka. It stops for good at its first failed send, so that no heartbeat can vouch for a log with a hole. */
 final class EventProducer implements AutoCloseable {
     /** Well under a broker's default limit. A larger event would fail on every try, and stop the whole cluster. */
     private static final int MAX_EVENT_BYTES = 256 * 1024;
 
+    private static final Duration LONGEST_OUTAGE = Duration.ofHours(6);
+    private static final int WAIT_MILLIS = 1000;
+    private static final Duration SLOW = Duration.ofSeconds(10);
+
+    private final Runnable whileWaiting;
+    private final long waitMillis;
+    private final AtomicLong unacknowledged = new AtomicLong();
+    private volatile long progressAtNanos;
     private final KafkaProducer<String, byte[]> producer;
     private final String prefix;
     private final PublishMetrics metrics;
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
 
+    /** It gives up on Kafka within a minute. */
     EventProducer(Map<String, Object> client, String prefix, PublishMetrics metrics) {
-        this.producer = newProducer(client);
+        this(
+                newProducer(client),
+                prefix,
+                metrics,
+                () -> {
+                    throw new KafkaException("Kafka does not answer");
+                },
+                TimeUnit.MINUTES.toMillis(1));
+    }
+
+    /** While Kafka keeps it waiting, it runs that once a second, which may throw to end the wait. */
+    static EventProducer patient(
+            Map<String, Object> client, String prefix, PublishMetrics metrics, Runnable whileWaiting) {
+        var config = new HashMap<>(client);
+        config.putIfAbsent(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, (int) LONGEST_OUTAGE.toMillis());
+        config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, WAIT_MILLIS);
+        return new EventProducer(newProducer(config), prefix, metrics, whileWaiting, WAIT_MILLIS);
+    }
+
+    private EventProducer(
+            KafkaProducer<String, byte[]> producer,
+            String prefix,
+            PublishMetrics metrics,
+            Runnable whileWaiting,
+            long waitMillis) {
+        this.producer = producer;
+        this.whileWaiting = whileWaiting;
+        this.waitMillis = waitMillis;
         this.prefix = prefix;
         this.metrics = metrics;
     }
@@ -54,7 +94,7 @@ final class EventProducer implements AutoCloseable {
         return new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer());
     }
 
-    /** Returns the claim's offset, which is the epoch. */
+    /** Returns the claim's offset. */
     long claim(Event.Claim claim) throws InterruptedException {
         return await(publish(0, claim)).offset();
     }
@@ -109,15 +149,24 @@ final class EventProducer implements AutoCloseable {
                 success -> metrics.count(event, success));
     }
 
+    /** Whether records have waited for a while, with none taken. Any thread may ask. */
+    boolean isHeldUp() {
+        return unacknowledged.get() > 0 && System.nanoTime() - progressAtNanos > SLOW.toNanos();
+    }
+
     private Future<RecordMetadata> publish(ProducerRecord<String, byte[]> record, Consumer<Boolean> onResult) {
+        if (unacknowledged.getAndIncrement() == 0) {
+            progressAtNanos = System.nanoTime();
+        }
         try {
-            check();
-            return producer.send(record, (metadata, error) -> {
-                onResult.accept(error == null);
-                if (error != null && failure.compareAndSet(null, error)) {
-                    producer.close(Duration.ZERO);
+            while (true) {
+                check();
+                Optional<Future<RecordMetadata>> sent = offer(record, onResult);
+                if (sent.isPresent()) {
+                    return sent.get();
                 }
-            });
+                whileWaiting.run();
+            }
         } catch (KafkaException | IllegalStateException e) {
             onResult.accept(false);
             // The failure of an earlier send may have closed the producer under this one.
@@ -126,11 +175,35 @@ final class EventProducer implements AutoCloseable {
         }
     }
 
-    private static RecordMetadata await(Future<RecordMetadata> sent) throws InterruptedException {
-        try {
-            return sent.get();
-        } catch (ExecutionException e) {
-            throw new KafkaException(e.getCause());
+    /** Empty if the buffer was full, or the topic unknown, for all of the wait. The record was then not taken, so it can be offered again. */
+    private Optional<Future<RecordMetadata>> offer(ProducerRecord<String, byte[]> record, Consumer<Boolean> onResult) {
+        Thread caller = Thread.currentThread();
+        var refused = new AtomicBoolean();
+        Future<RecordMetadata> sent = producer.send(record, (metadata, error) -> {
+            if (error instanceof org.apache.kafka.common.errors.TimeoutException
+                    && Thread.currentThread().equals(caller)) {
+                refused.set(true);
+                return;
+            }
+            unacknowledged.decrementAndGet();
+            progressAtNanos = System.nanoTime();
+            onResult.accept(error == null);
+            if (error != null && failure.compareAndSet(null, error)) {
+                producer.close(Duration.ZERO);
+            }
+        });
+        return refused.get() ? Optional.empty() : Optional.of(sent);
+    }
+
+    private RecordMetadata await(Future<RecordMetadata> sent) throws InterruptedException {
+        while (true) {
+            try {
+                return sent.get(waitMillis, TimeUnit.MILLISECONDS);
+            } catch (ExecutionException e) {
+                throw new KafkaException(e.getCause());
+            } catch (java.util.concurrent.TimeoutException e) {
+                whileWaiting.run();
+            }
         }
     }
 

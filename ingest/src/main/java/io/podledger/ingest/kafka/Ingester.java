@@ -1,5 +1,7 @@
 package io.podledger.ingest.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.ingest.EventWriter;
@@ -12,15 +14,19 @@ import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.Lease;
 import io.podledger.model.event.Source;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.sample.Sampling;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,7 +34,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Publishes one cluster's feed. Each term begins with a claim, which fences whoever published before, and with
- * snapshots. It ends when a send fails, the backlog overflows, or a newer ingester claims the cluster.
+ * snapshots. It ends when a send is refused, the backlog overflows, or a newer ingester claims the cluster.
  */
 public final class Ingester implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Ingester.class);
@@ -64,7 +70,10 @@ public final class Ingester implements AutoCloseable {
     private final Sampler sampler;
     private final Thread thread = new Thread(this::run, "podledger-publisher");
     private final CountDownLatch closing = new CountDownLatch(1);
-    private final Source source;
+    private volatile Source source;
+    private volatile @Nullable EventProducer current;
+    private volatile @Nullable String brokeOff;
+    private boolean heldUp;
 
     private volatile Role role = Role.CLAIMING;
     private volatile long turnedAtNanos = System.nanoTime();
@@ -140,6 +149,23 @@ public final class Ingester implements AutoCloseable {
         return role;
     }
 
+    /** What is amiss, whether or not it can still publish. */
+    @Internal
+    public List<String> problems() {
+        EventProducer producer = current;
+        Stream<String> ofKafka = producer != null && producer.isHeldUp()
+                ? Stream.of("Kafka is taking none of ingest's events, which wait for it")
+                : Stream.ofNullable(brokeOff);
+        return Stream.concat(ofKafka, feed.problems().stream()).toList();
+    }
+
+    /** Why nothing that it publishes is of use. */
+    @Internal
+    public Optional<String> whyUseless() {
+        EventProducer producer = current;
+        return producer != null && producer.isHeldUp() ? Optional.of("ingest is not publishing") : feed.whyUseless();
+    }
+
     public boolean isAlive() {
         return thread.isAlive() && System.nanoTime() - turnedAtNanos < STUCK_AFTER.toNanos();
     }
@@ -164,8 +190,14 @@ public final class Ingester implements AutoCloseable {
             mirror.pause();
             role = Role.CLAIMING;
             metrics.restarted(e instanceof KafkaException ? "send" : "overflow");
-            LOG.warn("Publishing broke off, and will start over with a full sync: {}", Failure.rootMessage(e));
+            String why = "publishing broke off, and will start over with a full sync: " + Failure.rootMessage(e);
+            if (brokeOff == null && isOpen()) {
+                LOG.warn("Ingest's {}", why);
+            }
+            brokeOff = why;
             var unused = closing.await(1, TimeUnit.SECONDS);
+        } finally {
+            current = null;
         }
     }
 
@@ -173,14 +205,20 @@ public final class Ingester implements AutoCloseable {
         leases.catchUp();
         while (isOpen() && leases.isWinnerAlive(epoch)) {
             role = Role.STANDING_BY;
+            brokeOff = null;
             leases.poll(TICK);
+            if (!leases.isWinnerAlive(epoch)) {
+                // Its silence may be Kafka's.
+                leases.catchUp();
+            }
         }
         leases.forget();
     }
 
     private void serveTerm() throws InterruptedException {
-        try (var producer = new EventProducer(settings.client, settings.prefix, metrics)) {
-            epoch = producer.claim(new Event.Claim(settings.cluster, mirror.now(), id()));
+        try (var producer = EventProducer.patient(settings.client, settings.prefix, metrics, this::waitForKafka)) {
+            current = producer;
+            epoch = leases.epochOf(producer.claim(new Event.Claim(settings.cluster, mirror.now(), id())));
             // The lease goes before any marker: an ingester must never be fenced without a way to learn of it.
             producer.leaseAndWait(new Lease(settings.cluster, epoch, source, false));
             renewedAtNanos = System.nanoTime();
@@ -196,7 +234,13 @@ public final class Ingester implements AutoCloseable {
             LOG.info("Publishing: cluster={} epoch={}", settings.cluster, epoch);
             mirror.resume();
             role = Role.PUBLISHING;
+            brokeOff = null;
             while (isOpen() && !leases.hasFenced(epoch)) {
+                if (learnsIdentity()) {
+                    mirror.pause();
+                    return;
+                }
+                noteWhetherHeldUp();
                 mirror.take(TICK).forEach(writer::write);
                 producer.check();
                 renew(producer);
@@ -210,6 +254,44 @@ public final class Ingester implements AutoCloseable {
                 producer.lease(new Lease(settings.cluster, epoch, source, true));
             }
             mirror.pause();
+        }
+    }
+
+    /** kube-system could not be read at the start, and now has been. Throws a Failure if the name is another cluster's. */
+    private boolean learnsIdentity() {
+        String uid = feed.clusterUid();
+        if (uid == null || uid.equals(source.clusterUid())) {
+            return false;
+        }
+        source = following(
+                new Source(
+                        source.ingester(),
+                        source.origin(),
+                        uid,
+                        source.partitions(),
+                        source.namespaces(),
+                        source.teamLabel()),
+                source);
+        return true;
+    }
+
+    private void waitForKafka() {
+        if (!isOpen()) {
+            throw new KafkaException("ingest is stopping");
+        }
+        noteWhetherHeldUp();
+        mirror.keepQueuing();
+    }
+
+    private void noteWhetherHeldUp() {
+        boolean was = heldUp;
+        heldUp = requireNonNull(current).isHeldUp();
+        if (heldUp && !was) {
+            LOG.warn(
+                    "Kafka is taking no events; they are kept, up to {} beyond the producer's buffer",
+                    Mirror.DEFAULT_CAPACITY);
+        } else if (was && !heldUp) {
+            LOG.info("Kafka is taking events again");
         }
     }
 

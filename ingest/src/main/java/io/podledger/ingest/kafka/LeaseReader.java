@@ -17,26 +17,32 @@ import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Follows the leases of the other ingesters of a cluster. One thread only. */
 final class LeaseReader implements AutoCloseable {
     /** How long a standby waits for a winner that has stopped renewing its lease. */
     private static final Duration TAKEOVER_AFTER = Event.HEARTBEAT_INTERVAL.multipliedBy(3);
 
+    private static final Logger LOG = LoggerFactory.getLogger(LeaseReader.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
     private final KafkaConsumer<String, byte[]> consumer;
-    private final TopicPartition leases;
+    private final TopicPartition partition;
     private final String cluster;
     private final String self;
     private @Nullable Source identity;
     private @Nullable Lease strongest;
     private @Nullable Failure newer;
     private long heardAtNanos;
+    private boolean unheard;
+    private long highestEpoch = -1;
     private Instant renewedAt = Instant.EPOCH;
 
     LeaseReader(Map<String, Object> client, String prefix, String cluster, String self) {
@@ -44,14 +50,24 @@ final class LeaseReader implements AutoCloseable {
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         this.consumer = new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer());
-        this.leases = new TopicPartition(Topic.INGESTERS.named(prefix), 0);
+        this.partition = new TopicPartition(Topic.INGESTERS.named(prefix), 0);
         this.cluster = cluster;
         this.self = self;
-        consumer.assign(List.of(leases));
+        consumer.assign(List.of(partition));
     }
 
     void catchUp() {
-        CatchUp.toEnd(consumer, TIMEOUT, this::read);
+        try {
+            CatchUp.toEnd(consumer, TIMEOUT, this::read);
+        } catch (KafkaException e) {
+            // With Kafka away the winner could not renew, and it holds a backlog that a takeover would lose.
+            unheard = true;
+            throw e;
+        }
+        if (unheard) {
+            unheard = false;
+            heardAtNanos = System.nanoTime();
+        }
         refuseNewer();
     }
 
@@ -63,7 +79,7 @@ final class LeaseReader implements AutoCloseable {
     /** Only if the latest lease is a newer podledger's: one that another has followed is history. */
     private void refuseNewer() {
         if (newer != null) {
-            throw Failure.badInput("the last lease of " + cluster + " on " + leases.topic() + " cannot be read: "
+            throw Failure.badInput("the last lease of " + cluster + " on " + partition.topic() + " cannot be read: "
                     + newer.getMessage());
         }
     }
@@ -81,6 +97,11 @@ final class LeaseReader implements AutoCloseable {
     @Nullable
     Source identity() {
         return identity;
+    }
+
+    /** A claim's offset, unless the log has been copied to where offsets are lower. Two claims never get the same. */
+    long epochOf(long claim) {
+        return claim > highestEpoch ? claim : highestEpoch + 1 + claim;
     }
 
     /** Leases from before a claim do not bear on it. */
@@ -108,6 +129,7 @@ final class LeaseReader implements AutoCloseable {
         if (identity != null && identity.conflictsWith(lease.source())) {
             return;
         }
+        highestEpoch = Math.max(highestEpoch, lease.epoch());
         identity = identity == null ? lease.source() : lease.source().after(identity);
         if (!lease.source().ingester().equals(self) && (strongest == null || lease.epoch() >= strongest.epoch())) {
             strongest = lease;
@@ -124,7 +146,7 @@ final class LeaseReader implements AutoCloseable {
             newer = e;
             return Optional.empty();
         } catch (ProblemException e) {
-            // Not an ingester's, so not a rival's.
+            LOG.warn("A record on {} is no lease, and is passed over: {}", partition.topic(), e.problem());
             return Optional.empty();
         }
     }

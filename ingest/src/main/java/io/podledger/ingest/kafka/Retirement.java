@@ -34,7 +34,7 @@ public final class Retirement {
             }
             var source = new Source(
                     "forget", last.origin(), last.clusterUid(), last.partitions(), last.namespaces(), last.teamLabel());
-            long epoch = producer.claim(new Event.Claim(cluster, clock.instant(), source.ingester()));
+            long epoch = leases.epochOf(producer.claim(new Event.Claim(cluster, clock.instant(), source.ingester())));
             producer.leaseAndWait(new Lease(cluster, epoch, source, true));
             // A time that moves no clock: the books close when the cluster was last heard from, not weeks later.
             var heartbeat = new Event.Heartbeat(cluster, epoch, Instant.EPOCH, source, Map.of(), null);

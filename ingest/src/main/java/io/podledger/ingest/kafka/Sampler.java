@@ -35,6 +35,7 @@ final class Sampler implements AutoCloseable {
     private final ScheduledExecutorService thread = Daemons.named("sampler", 1);
     private long dueNanos = System.nanoTime();
     private boolean caughtUp;
+    private boolean unsent;
     private Sampling.State lastState = Sampling.State.LIVE;
 
     Sampler(Ingester.Settings settings, Poller poller, MeterRegistry meters) {
@@ -85,8 +86,11 @@ final class Sampler implements AutoCloseable {
         Exception error = failure.get();
         if (error != null && !thread.isShutdown()) {
             count("unsent");
-            LOG.warn("A poll's samples were not published: {}", Failure.rootMessage(error));
+            if (!unsent) {
+                LOG.warn("Samples are not being published: {}", Failure.rootMessage(error));
+            }
         }
+        unsent = error != null;
     }
 
     private void publish(Sampling record, AtomicReference<@Nullable Exception> failure) {

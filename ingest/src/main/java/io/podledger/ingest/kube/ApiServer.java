@@ -1,197 +1,158 @@
 package io.podledger.ingest.kube;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.dsl.Informable;
-import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.fabric8.kubernetes.client.utils.URLUtils;
 import io.podledger.model.Failure;
-import io.podledger.model.Json;
-import io.podledger.model.read.Kind;
+import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
-import java.net.URLEncoder;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
-/** The few things that ingest asks of an API server. It only ever reads. */
+/** Requests to an API server. It only ever reads, and it retries nothing: when to ask again is for its callers. */
 final class ApiServer implements AutoCloseable {
-    private static final long PAGE_SIZE = 500;
-    private static final int PROBE_TIMEOUT_SECONDS = 6;
-    private static final int LIST_TIMEOUT_SECONDS = 60;
-
-    /** What one informer follows: a kind, in one namespace or in all. */
-    record Target(Kind kind, @Nullable String namespace) {
-        @Override
-        public String toString() {
-            return kind + (namespace == null ? "" : " in " + namespace);
-        }
-    }
-
-    /**
-     * The answer to a short watch beside the informer's.
-     *
-     * @param code the HTTP status, or that of an error event
-     * @param changed something has happened since the version asked about
-     */
-    record Probe(int code, boolean changed) {}
+    static final Duration SHORT = Duration.ofSeconds(6);
+    static final Duration LONG = Duration.ofSeconds(60);
 
     private final KubernetesClient client;
 
     ApiServer(Config config) {
-        config.setRequestTimeout(LIST_TIMEOUT_SECONDS * 1000);
-        config.setRequestRetryBackoffLimit(2);
+        config.setRequestRetryBackoffLimit(0);
         config.setUserAgent("podledger");
-        config.setMaxConcurrentRequests(1024);
-        config.setMaxConcurrentRequestsPerHost(1024);
         // One dead HTTP/2 connection would take every later request down with it.
         config.setHttp2Disable(true);
-        KubernetesSerialization serialization = RawResources.serialization();
-        // Untyped, so that a field of the wrong type flags one object instead of stopping its informer.
-        Kind.ALL.forEach(kind -> serialization.registerKubernetesResource(
-                apiVersion(kind), kind.groupKind().kind(), GenericKubernetesResource.class));
-        // Handlers run on the thread that reads the response. Otherwise fabric8 queues whole objects without bound.
-        client = new KubernetesClientBuilder()
-                .withConfig(config)
-                .withKubernetesSerialization(serialization)
-                .withTaskExecutor(Runnable::run)
-                .build();
+        client = new KubernetesClientBuilder().withConfig(config).build();
     }
 
-    /** How many seconds our clock is ahead of the server's, if it says. Throws a Failure if it cannot be reached. */
+    /** How many seconds a clock is ahead of the server's, if that says. Throws a Failure if it cannot be reached. */
     OptionalLong clockSkew(InstantSource clock) {
         Instant asked = clock.instant();
-        HttpResponse<String> response = fetch("version");
+        Reply reply = fetch("version");
         Instant answered = clock.instant();
-        try {
-            Instant theirs = DateTimeFormatter.RFC_1123_DATE_TIME.parse(
-                    requireNonNullElse(response.header("Date"), ""), Instant::from);
-            // The header has whole seconds, and was written at some time during the call.
-            long ahead = Duration.between(theirs, asked).toSeconds();
-            return OptionalLong.of(
-                    ahead > 0
-                            ? ahead
-                            : Math.min(0, Duration.between(theirs, answered).toSeconds()));
-        } catch (DateTimeParseException e) {
+        Instant theirs = reply.date();
+        if (theirs == null) {
             return OptionalLong.empty();
         }
+        // The header has whole seconds, and was written at some time during the call.
+        long ahead = Duration.between(theirs, asked).toSeconds();
+        return OptionalLong.of(
+                ahead > 0
+                        ? ahead
+                        : Math.min(0, Duration.between(theirs, answered).toSeconds()));
     }
 
-    @Nullable
-    String clusterUid() {
-        HttpResponse<String> response = fetch("api/v1/namespaces/kube-system");
-        return response.isSuccessful()
-                ? firstObject(response.body()).path("metadata").path("uid").textValue()
-                : null;
-    }
-
-    SharedIndexInformer<GenericKubernetesResource> informer(Target target) {
-        Kind kind = target.kind;
-        var all = client.genericKubernetesResources(new ResourceDefinitionContext.Builder()
-                .withGroup(kind.groupKind().group())
-                .withVersion(kind.version())
-                .withKind(kind.groupKind().kind())
-                .withPlural(kind.plural())
-                .withNamespaced(kind.isNamespaced())
-                .build());
-        Informable<GenericKubernetesResource> scoped;
-        if (target.namespace == null) {
-            scoped = all.inAnyNamespace();
-        } else {
-            scoped = kind.isNamespaced()
-                    ? all.inNamespace(target.namespace)
-                    : all.withField("metadata.name", target.namespace);
-        }
-        return scoped.withLimit(PAGE_SIZE).runnableInformer(0).itemStore(new NoStore());
-    }
-
-    CompletableFuture<Probe> probe(Target target, String resourceVersion) {
-        Kind kind = target.kind;
-        String path = (kind.groupKind().group().isEmpty() ? "api/" : "apis/") + apiVersion(kind) + "/";
-        String query = "?watch=true&timeoutSeconds=1&resourceVersion=" + URLEncoder.encode(resourceVersion, UTF_8);
-        if (target.namespace != null && kind.isNamespaced()) {
-            path += "namespaces/" + target.namespace + "/";
-        } else if (target.namespace != null) {
-            query += "&fieldSelector=metadata.name%3D" + target.namespace;
-        }
-        return get(path + kind.plural() + query).thenApply(response -> {
-            if (!response.isSuccessful()) {
-                return new Probe(response.code(), false);
-            }
-            JsonNode event = firstObject(response.body());
-            return event.path("type").asText().equals("ERROR")
-                    ? new Probe(event.path("object").path("code").asInt(500), false)
-                    : new Probe(response.code(), event.has("type"));
-        });
-    }
-
-    private HttpResponse<String> fetch(String path) {
-        HttpResponse<String> response;
-        try {
-            response = get(path).join();
-        } catch (CompletionException e) {
-            String why = e.getCause() instanceof TimeoutException ? "no answer" : Failure.rootMessage(e);
-            throw Failure.unavailable("cannot reach the API server at " + client.getMasterUrl() + ": " + why);
-        }
-        if (response.code() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+    /** Throws a Failure if there is no answer, or the credentials are refused. */
+    Reply fetch(String path) {
+        Reply reply = get(path, SHORT).join();
+        if (reply.code() == 0) {
+            throw Failure.unavailable("cannot reach the API server at " + client.getMasterUrl() + ": " + reply.why());
+        } else if (reply.code() == HttpURLConnection.HTTP_UNAUTHORIZED) {
             throw Failure.unavailable("the API server at " + client.getMasterUrl()
                     + " refused the credentials: log in again, or check --context");
         }
-        return response;
+        return reply;
+    }
+
+    /** It does not fail: the lack of an answer is a reply too. */
+    CompletableFuture<Reply> get(String pathAndQuery, Duration patience) {
+        return send(pathAndQuery, byte[].class, patience)
+                .handle((response, error) -> error == null
+                        ? Reply.of(response, requireNonNullElse(response.body(), new byte[0]))
+                        : Reply.none(error));
     }
 
     CompletableFuture<HttpResponse<InputStream>> download(String path) {
-        return get(path, InputStream.class, LIST_TIMEOUT_SECONDS);
+        return send(path, InputStream.class, LONG);
     }
 
-    private CompletableFuture<HttpResponse<String>> get(String pathAndQuery) {
-        return get(pathAndQuery, String.class, PROBE_TIMEOUT_SECONDS);
+    /**
+     * Passes on each line on the thread that reads it, so that nothing queues. It completes when the stream ends or is
+     * refused, and cancelling it closes the stream.
+     */
+    CompletableFuture<Reply> stream(String pathAndQuery, Consumer<byte[]> eachLine) {
+        var ended = new CompletableFuture<Reply>();
+        var lines = new Lines(eachLine);
+        AsyncBody.Consumer<List<ByteBuffer>> reader = (buffers, body) -> {
+            buffers.forEach(lines::add);
+            body.consume();
+        };
+        var unused = client.getHttpClient()
+                .consumeBytes(request(pathAndQuery).forStreaming().build(), reader)
+                .whenComplete((response, error) -> {
+                    if (error != null) {
+                        ended.complete(Reply.none(error));
+                        return;
+                    }
+                    AsyncBody body = response.body();
+                    var unusedClosing = ended.whenComplete((reply, cancelled) -> body.cancel());
+                    if (response.isSuccessful()) {
+                        var unusedEnding = body.done()
+                                .whenComplete((done, broken) -> ended.complete(
+                                        broken == null ? Reply.of(response, new byte[0]) : Reply.none(broken)));
+                        body.consume();
+                    } else {
+                        ended.complete(Reply.of(response, new byte[0]));
+                    }
+                });
+        return ended;
     }
 
-    private <T> CompletableFuture<HttpResponse<T>> get(String pathAndQuery, Class<T> body, int seconds) {
-        var http = client.getHttpClient();
-        var request = http.newHttpRequestBuilder()
-                .uri(URLUtils.join(client.getMasterUrl().toString(), pathAndQuery))
-                .timeout(seconds, TimeUnit.SECONDS)
-                .build();
-        return http.sendAsync(request, body).orTimeout(seconds, TimeUnit.SECONDS);
+    private <T> CompletableFuture<HttpResponse<T>> send(String pathAndQuery, Class<T> body, Duration patience) {
+        return client.getHttpClient()
+                .sendAsync(
+                        request(pathAndQuery)
+                                .timeout(patience.toSeconds(), TimeUnit.SECONDS)
+                                .build(),
+                        body)
+                .orTimeout(patience.toSeconds(), TimeUnit.SECONDS);
     }
 
-    private static JsonNode firstObject(@Nullable String body) {
-        try {
-            return Json.MAPPER.readTree(requireNonNullElse(body, ""));
-        } catch (JsonProcessingException e) {
-            throw Failure.unavailable("the server does not answer as a Kubernetes API server does");
-        }
-    }
-
-    private static String apiVersion(Kind kind) {
-        return kind.groupKind().group().isEmpty()
-                ? kind.version()
-                : kind.groupKind().group() + "/" + kind.version();
+    private HttpRequest.Builder request(String pathAndQuery) {
+        return client.getHttpClient()
+                .newHttpRequestBuilder()
+                .uri(URLUtils.join(client.getMasterUrl().toString(), pathAndQuery));
     }
 
     @Override
     public void close() {
         client.close();
+    }
+
+    private static final class Lines {
+        private final Consumer<byte[]> each;
+        private ByteArrayOutputStream line = new ByteArrayOutputStream();
+
+        Lines(Consumer<byte[]> each) {
+            this.each = each;
+        }
+
+        void add(ByteBuffer buffer) {
+            byte[] bytes = new byte[buffer.remaining()];
+            buffer.get(bytes);
+            int start = 0;
+            for (int i = 0; i < bytes.length; i++) {
+                if (bytes[i] == '\n') {
+                    line.write(bytes, start, i - start);
+                    each.accept(line.toByteArray());
+                    line = new ByteArrayOutputStream();
+                    start = i + 1;
+                }
+            }
+            line.write(bytes, start, bytes.length - start);
+        }
     }
 }

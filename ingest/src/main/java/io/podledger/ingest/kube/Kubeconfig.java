@@ -1,5 +1,8 @@
 package io.podledger.ingest.kube;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
@@ -11,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +62,10 @@ public record Kubeconfig(Config config, String name) {
                     parsed,
                     i -> KubeConfigUtils.parseConfig(
                             files.get(i).toAbsolutePath().toFile()));
+            // While it has a provider, fabric8 leaves the exec plugin alone.
+            config.setOauthTokenProvider(() -> "");
             KubeConfigUtils.merge(config, context, parsed);
+            config.setOauthTokenProvider(null);
         } catch (RuntimeException e) {
             // The parser's message may quote a token.
             throw Failure.badInput(source + " is not a valid kubeconfig");
@@ -78,9 +85,28 @@ public record Kubeconfig(Config config, String name) {
         if (config.getMasterUrl() == null || (config.getMasterUrl().equals(guess) && !stated)) {
             throw Failure.badInput("context " + current.getName() + " in " + source + " names no server");
         }
+        signIn(files, parsed, current.getContext().getUser(), config);
         // EKS names a context by its ARN, which ends in /<name>.
         return new Kubeconfig(
                 config,
                 Names.coerce(current.getName().substring(current.getName().lastIndexOf('/') + 1)));
+    }
+
+    /** The first file that has the user decides. */
+    private static void signIn(
+            List<Path> files, io.fabric8.kubernetes.api.model.Config[] parsed, @Nullable String name, Config config) {
+        for (int i = 0; i < parsed.length; i++) {
+            Path folder = files.get(i).toAbsolutePath().resolveSibling("");
+            for (NamedAuthInfo named : requireNonNullElse(parsed[i].getUsers(), List.<NamedAuthInfo>of())) {
+                if (Objects.equals(named.getName(), name) && named.getUser() != null) {
+                    Credentials.apply(
+                            named.getUser(),
+                            folder,
+                            () -> new ExecPlugin(named.getUser().getExec(), folder, config),
+                            config);
+                    return;
+                }
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@ package io.podledger.model.facts;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.Quantity;
+import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param resized by container, what the kubelet reports where that is not what the spec says
  * @param exits by app container, those that have terminated
  * @param oomKills by app container, when it was last killed for want of memory
+ * @param scheduledAt when it was given a node, unless that is its start time
  */
 @JsonTypeName("pod")
 public record PodFacts(
@@ -27,8 +29,36 @@ public record PodFacts(
         Map<String, Enacted> resized,
         Map<String, Exit> exits,
         @Nullable Ready ready,
-        Map<String, Instant> oomKills)
+        Map<String, Instant> oomKills,
+        @Internal @Nullable Instant scheduledAt)
         implements Facts {
+    public PodFacts(
+            PodSpec spec,
+            @Nullable String nodeName,
+            String phase,
+            @Nullable String reason,
+            @Nullable String qosClass,
+            @Nullable Instant startTime,
+            boolean resizeInfeasible,
+            Map<String, Enacted> resized,
+            Map<String, Exit> exits,
+            @Nullable Ready ready,
+            Map<String, Instant> oomKills) {
+        this(
+                spec,
+                nodeName,
+                phase,
+                reason,
+                qosClass,
+                startTime,
+                resizeInfeasible,
+                resized,
+                exits,
+                ready,
+                oomKills,
+                null);
+    }
+
     /** The Ready condition. */
     public record Ready(String status, @Nullable Instant since) {}
 

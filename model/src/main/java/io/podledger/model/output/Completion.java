@@ -5,7 +5,9 @@ import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.Position;
 import io.podledger.model.Versioned;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param finishedAt as the object states it, or else when the end was observed
  * @param backfill the run had already ended when it was first seen
  * @param stillHeld what the application's pods were charged at {@code position}
- * @param resourceSeconds what its pods held from {@code meteredSince} until {@code observedAt}; absent in a backfill
+ * @param resourceSeconds what its pods held from {@code meteredSince} on; absent in a backfill, unless its pods tell
+ * @param meteredUntil where that is not {@code observedAt}, because the run ended in a gap
+ * @param blindShare of the run's time; absent in what 0.1.0 announced
  */
 @Schema(1)
 public record Completion(
@@ -42,8 +46,61 @@ public record Completion(
         @Nullable Map<String, String> resourceSeconds,
         @Nullable Amount peak,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped,
-        Position position)
+        Position position,
+        @Internal @Nullable Instant meteredUntil,
+        @Internal @Nullable BigDecimal blindShare)
         implements Versioned {
+    public Completion(
+            String id,
+            String cluster,
+            String namespace,
+            String group,
+            String kind,
+            String name,
+            String uid,
+            @Nullable AppRef parent,
+            Outcome outcome,
+            @Nullable Instant startedAt,
+            Instant finishedAt,
+            Instant observedAt,
+            boolean backfill,
+            @Nullable Long attempt,
+            @Nullable String sparkApplicationId,
+            @Nullable String yunikornApplicationId,
+            @Nullable String errorMessage,
+            Amount stillHeld,
+            @Nullable Instant meteredSince,
+            @Nullable Map<String, String> resourceSeconds,
+            @Nullable Amount peak,
+            boolean capped,
+            Position position) {
+        this(
+                id,
+                cluster,
+                namespace,
+                group,
+                kind,
+                name,
+                uid,
+                parent,
+                outcome,
+                startedAt,
+                finishedAt,
+                observedAt,
+                backfill,
+                attempt,
+                sparkApplicationId,
+                yunikornApplicationId,
+                errorMessage,
+                stillHeld,
+                meteredSince,
+                resourceSeconds,
+                peak,
+                capped,
+                position,
+                null,
+                null);
+    }
 
     public enum Outcome {
         SUCCEEDED,

@@ -2,6 +2,7 @@ package io.podledger.model.output;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
+import io.podledger.model.internal.Internal;
 import java.util.function.BinaryOperator;
 
 /** The five figures of an application or a namespace, exact. */
@@ -59,4 +60,14 @@ public record Figures(Amount held, Amount placed, Amount declared, Amount commit
             Amount committed,
             Amount recurring,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped) {}
+
+    /** No objects add up to such figures. */
+    @Internal
+    public boolean hasNegative() {
+        return held.hasNegative()
+                || placed.hasNegative()
+                || declared.hasNegative()
+                || committed.hasNegative()
+                || recurring.hasNegative();
+    }
 }

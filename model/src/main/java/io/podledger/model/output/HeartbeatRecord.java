@@ -5,6 +5,8 @@ import io.podledger.model.Position;
 import io.podledger.model.Versioned;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
+import io.podledger.model.internal.Correction;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
 import java.time.Instant;
 import java.util.Map;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param asOf the ledger's clock
  * @param synced every total of the partition has been published
+ * @param unreadSince the figures lack events that could not be read
  */
 @Schema(1)
 public record HeartbeatRecord(
@@ -25,5 +28,19 @@ public record HeartbeatRecord(
         Source source,
         Map<GroupKind, KindStatus> kinds,
         @Nullable Long clockSkewSeconds,
-        Position position)
-        implements Versioned {}
+        Position position,
+        @Internal @Nullable Instant unreadSince,
+        @Internal @Nullable Correction lastCorrection)
+        implements Versioned {
+    public HeartbeatRecord(
+            String cluster,
+            Instant asOf,
+            boolean synced,
+            long epoch,
+            Source source,
+            Map<GroupKind, KindStatus> kinds,
+            @Nullable Long clockSkewSeconds,
+            Position position) {
+        this(cluster, asOf, synced, epoch, source, kinds, clockSkewSeconds, position, null, null);
+    }
+}

@@ -15,6 +15,10 @@ import io.podledger.model.Topic;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.Ids;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An application, which lasts as long as it has a stored pod or a defining object. */
@@ -72,8 +76,7 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
         return ids;
     }
 
-    @Nullable
-    AppRef parent() {
+    public @Nullable AppRef parent() {
         return defined != null && defined.parent() != null ? defined.parent() : parentByPods;
     }
 
@@ -105,6 +108,36 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
         placed = placed.minus(pod.placedAmount());
         podUse = podUse.plus(use);
         parentByPods = pods == 0 ? null : parentByPods;
+    }
+
+    /** Whose its claim is. Empty while no object defines it. */
+    public Optional<Posting.Team> claimant() {
+        return Optional.ofNullable(defined).map(object -> Posting.Team.of(object.team(), book.team()));
+    }
+
+    boolean isImpossible() {
+        return pods < 0 || held.hasNegative() || placed.hasNegative() || (pods == 0 && !held.isEmpty());
+    }
+
+    boolean isSumOf(List<Holding> holdings, ApplicationEntry.@Nullable Defined definition) {
+        var sum = new ApplicationBook(book, name, null);
+        sum.setTo(holdings, definition);
+        return pods == sum.pods
+                && held.equals(sum.held)
+                && placed.equals(sum.placed)
+                && Set.copyOf(podUse.shares()).equals(Set.copyOf(sum.podUse.shares()))
+                && Objects.equals(defined, definition)
+                && exists() == (stamp != null);
+    }
+
+    void setTo(List<Holding> holdings, ApplicationEntry.@Nullable Defined definition) {
+        pods = 0;
+        held = Amount.NONE;
+        placed = Amount.NONE;
+        podUse = QuotaUse.NONE;
+        parentByPods = null;
+        holdings.forEach(pod -> add(pod, pod.quotaUse()));
+        defined = definition;
     }
 
     void define(ApplicationEntry.@Nullable Defined definition) {

@@ -8,11 +8,13 @@ import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one event does to one namespace. It changes the books as it goes, and gives the postings at the end. */
@@ -33,6 +35,12 @@ public final class Journal {
     private final Map<ApplicationBook, Posting.Restated> applications = new LinkedHashMap<>(4);
     private final List<Move> moves = new ArrayList<>(2);
     private final List<Posting> runs = new ArrayList<>(0);
+
+    /** Made at the end, when each application's parent and the namespace's team are known. */
+    private final List<Supplier<Posting>> late = new ArrayList<>(0);
+
+    private Map<AppRef, Instant> adoptions = Map.of();
+    private Posting.@Nullable Recounted recounted;
     private @Nullable String team;
 
     Journal(NamespaceBook book) {
@@ -90,19 +98,58 @@ public final class Journal {
         runs.add(new Posting.RunBegan(application));
     }
 
-    void ended(String uid, Definition definition, RunEnd end) {
+    void ended(String uid, Definition definition, RunEnd end, Instant at) {
         AppRef application = definition.application();
         runs.add(new Posting.RunEnded(
                 uid,
                 application,
                 definition.parent(),
                 end,
-                book.application(application).ids()));
+                book.application(application).ids(),
+                at));
+    }
+
+    /** Its defining object, which names its parent, has existed since then. */
+    void adopted(AppRef application, Instant since) {
+        adoptions = Map.of(application, since);
+    }
+
+    void backdate(
+            AppRef application,
+            Posting.@Nullable Pod pod,
+            @Nullable String own,
+            Figures figures,
+            Instant since,
+            Instant until) {
+        if (since.isBefore(until) && !figures.equals(Figures.NONE)) {
+            late.add(() -> new Posting.Backdated(
+                    application,
+                    book.application(application).parent(),
+                    Posting.Team.of(own, team),
+                    pod,
+                    figures,
+                    since,
+                    until));
+        }
+    }
+
+    void guess(AppRef application, Posting.Pod pod, @Nullable String own, Figures figures, Instant until) {
+        late.add(() -> new Posting.EndGuessed(application, Posting.Team.of(own, team), pod, figures, until));
+    }
+
+    /** The books have been set, and not changed by differences. */
+    void recounted(Posting.Recounted whole) {
+        recounted = whole;
     }
 
     /** Once, when the event is done with the namespace. */
     List<Posting> close() {
         var postings = new ArrayList<Posting>();
+        if (recounted != null) {
+            postings.add(recounted);
+            postings.addAll(applications.values());
+            return postings;
+        }
         if (!Objects.equals(team, book.team.name())) {
             postings.add(new Posting.Relabelled(book.team.name(), team, book.team.inherited()));
             book.team = new NamespaceEntry.Team(team, book.team.inherited());
@@ -111,11 +158,20 @@ public final class Journal {
             ApplicationEntry earlier = restated.before();
             AppRef parent = restated.application().parent();
             if (earlier != null && !Objects.equals(earlier.parent(), parent)) {
-                postings.add(new Posting.Reparented(earlier.parent(), parent, earlier.figures()));
+                postings.add(new Posting.Reparented(
+                        earlier.application(),
+                        earlier.parent(),
+                        parent,
+                        earlier.figures(),
+                        adoptions.getOrDefault(earlier.application(), book.cluster.now())));
             }
             postClaim(restated.application(), earlier, postings);
+            if (restated.application().isImpossible()) {
+                book.foundWrong("applications");
+            }
         }
         moves.forEach(move -> postings.add(change(move.application, move.team, move.pod, move.figures, move.use)));
+        late.forEach(posting -> postings.add(posting.get()));
         postings.addAll(applications.values());
         postings.addAll(runs);
         return postings;
@@ -159,11 +215,11 @@ public final class Journal {
             // What names no team is summed in the namespace, so that relabelling that moves one sum and not every pod.
             book.team = new NamespaceEntry.Team(team, book.team.inherited().plus(figures));
         }
-        var whose = new Posting.Team(own == null ? team : own, own == null);
-        return new Posting.Change(book.cluster.now(), application.name, application.parent(), whose, pod, figures, use);
+        return new Posting.Change(
+                application.name, application.parent(), Posting.Team.of(own, team), pod, figures, use);
     }
 
-    private ApplicationBook changing(AppRef name) {
+    ApplicationBook changing(AppRef name) {
         ApplicationBook application = book.application(name);
         applications.computeIfAbsent(application, first -> new Posting.Restated(first, first.entry()));
         book.cluster.commit.changed(application);

@@ -18,6 +18,9 @@ import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +52,10 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
     private final Map<NamespaceRow.Id<?>, NamespaceRow<?>> rows = new HashMap<>();
 
     /** It had nothing stored when it was loaded, so the store has no object or application that is not here. */
-    private final boolean whole;
+    private boolean whole;
+
+    /** The sums that have been found wrong, until that is announced. */
+    private final Set<String> findings = new TreeSet<>();
 
     private long bytes;
     private int ownBytes;
@@ -99,7 +105,32 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
     }
 
     public boolean hasObjects() {
-        return objects != 0;
+        return objects > 0;
+    }
+
+    /** The team that its label names. */
+    public @Nullable String team() {
+        return team.name();
+    }
+
+    /** Outside a recount, this calls for one. */
+    public void foundWrong(String sums) {
+        findings.add(sums);
+    }
+
+    public boolean isFoundWrong() {
+        return !findings.isEmpty();
+    }
+
+    Optional<String> takeFindings() {
+        Optional<String> all = findings.isEmpty() ? Optional.empty() : Optional.of(String.join(", ", findings));
+        findings.clear();
+        return all;
+    }
+
+    /** The store may have rows that its entry did not account for. */
+    void distrustCache() {
+        whole = false;
     }
 
     /** Its record has changed, and goes out with the commit unless the first sync holds it back. */

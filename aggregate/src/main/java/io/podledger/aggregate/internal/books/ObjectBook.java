@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.sync.ClusterState;
+import io.podledger.aggregate.internal.sync.Gaps;
 import io.podledger.aggregate.internal.sync.Markers;
 import io.podledger.aggregate.internal.sync.Sweeper;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Run;
 import io.podledger.aggregate.ledger.Timer;
+import io.podledger.aggregate.ledger.Vocabulary;
 import io.podledger.model.Names;
 import io.podledger.model.Problem;
 import io.podledger.model.event.Event;
@@ -49,8 +51,10 @@ public final class ObjectBook implements Sweeper.Remover {
         KubeObject seen = event.object();
         ObjectRow row = rowOf(seen);
         markers.noteSeen(event, row.touched);
+        Gaps.Gap gap = gapOf(row);
         if (row.uid != null && !row.uid.equals(seen.meta().uid())) {
-            vanished(seen);
+            // A name is one object's at a time.
+            vanished(row, gap == null ? null : gap.hold(seen.meta().creationTimestamp()));
         }
         boolean known = row.uid != null;
         // A stub says only that the object is still there: what was last known of it stands.
@@ -61,6 +65,7 @@ public final class ObjectBook implements Sweeper.Remover {
         if (!alike || row.onlyHolds() || !row.object().equals(object)) {
             Meaning meaning = Kinds.meaningOf(object);
             Holding holding = meaning.holdingAt(cluster.now());
+            Backdating.Before before = gap != null && known ? Backdating.Before.of(row) : null;
             if (!(alike && holding != null && meaning.definition() == null && takesShortCut(row, holding))) {
                 if (known) {
                     withdraw(row);
@@ -69,8 +74,15 @@ public final class ObjectBook implements Sweeper.Remover {
                 row.problem = seen.problem();
                 enter(row, object, meaning);
             }
+            if (gap != null && before == null) {
+                new Backdating(books.journal(row.book()), row, gap).appeared(object);
+            } else if (gap != null
+                    && before != null
+                    && (row.defines != null || !Objects.equals(before.holding(), row.holding))) {
+                new Backdating(books.journal(row.book()), row, gap).changed(object, before);
+            }
         }
-        row.touched = cluster.position().offset();
+        row.touched = cluster.sequence();
         row.store(object);
         if (row.problem != null && !row.problem.equals(earlier)) {
             cluster.reject(Rejection.ofObject(cluster.name, seen, row.problem, cluster.position()));
@@ -80,25 +92,33 @@ public final class ObjectBook implements Sweeper.Remover {
     public void deleted(Event.Deleted event) {
         ObjectRow row = books.namespace(event.namespace()).object(event.kind(), event.name());
         if (event.uid().equals(row.uid)) {
-            close(row, Completion.Outcome.DELETED);
+            close(row, Completion.Outcome.DELETED, cluster.now());
         }
     }
 
     @Override
     public void vanished(KubeObject object) {
+        vanished(storedRowOf(object), null);
+    }
+
+    private void vanished(ObjectRow row, @Nullable Instant by) {
         cluster.progress.inferredDeletions++;
-        close(rowOf(object), Completion.Outcome.UNKNOWN);
+        close(row, Completion.Outcome.UNKNOWN, requireNonNullElse(by, cluster.now()));
     }
 
     @Override
     public void unfollowed(KubeObject object) {
-        close(rowOf(object), null);
+        close(storedRowOf(object), null, cluster.now());
     }
 
     /** A pod has overstayed its deletion. */
     public void release(Timer.Release timer) {
         ObjectRow row = books.namespace(timer.namespace()).object(Kinds.ESSENTIAL, timer.pod());
-        Holding holding = requireNonNull(row.holding);
+        Holding holding = row.holding;
+        if (holding == null) {
+            // A recount has removed it.
+            return;
+        }
         Journal journal = books.journal(row.book());
         Posting.Pod pod = podOf(row);
         journal.removePod(pod, holding, row.team);
@@ -107,13 +127,18 @@ public final class ObjectBook implements Sweeper.Remover {
     }
 
     /** With no outcome, its run ends unannounced. */
-    private void close(ObjectRow row, Completion.@Nullable Outcome outcome) {
+    private void close(ObjectRow row, Completion.@Nullable Outcome outcome, Instant at) {
+        Gaps.Gap gap = outcome == null ? null : gapOf(row);
+        if (gap != null && (gap.open() || outcome == Completion.Outcome.UNKNOWN)) {
+            new Backdating(books.journal(row.book()), row, gap).went(at);
+        }
         withdraw(row);
         Run run = row.run;
         if (outcome != null && run != null && !Runs.hasEnded(run)) {
             Definition definition = Kinds.meaningOf(row.object()).definition();
             if (definition != null) {
-                books.journal(row.book()).ended(requireNonNull(row.uid), definition, new RunEnd(run, outcome, false));
+                books.journal(row.book())
+                        .ended(requireNonNull(row.uid), definition, new RunEnd(run, outcome, false), at);
             }
         }
         row.delete();
@@ -125,13 +150,11 @@ public final class ObjectBook implements Sweeper.Remover {
         Meta meta = object.meta();
         Holding holding = meaning.holdingAt(cluster.now());
         Definition definition = meaning.definition();
-        if (!Vocabularies.covers(book.vocabulary, holding, definition)) {
-            book.vocabulary = Vocabularies.learning(book.vocabulary, holding, definition);
-            if (!Vocabularies.covers(book.vocabulary, holding, definition)) {
-                holding = holding == null ? null : Vocabularies.within(book.vocabulary, holding);
-                definition = definition == null ? null : Vocabularies.within(book.vocabulary, definition);
-                row.problem = requireNonNullElse(row.problem, Vocabularies.EXCEEDED);
-            }
+        Vocabulary allowed = Vocabularies.admit(book, holding, definition);
+        if (allowed != null) {
+            holding = holding == null ? null : Vocabularies.within(allowed, holding);
+            definition = definition == null ? null : Vocabularies.within(allowed, definition);
+            row.problem = requireNonNullElse(row.problem, Vocabularies.EXCEEDED);
         }
         if (meaning.quota() != null && !QuotaTable.add(book, meta.name(), meaning.quota())) {
             row.problem = QuotaTable.FULL;
@@ -148,26 +171,33 @@ public final class ObjectBook implements Sweeper.Remover {
         }
     }
 
-    private static void define(Journal journal, ObjectRow row, Meta meta, Definition definition) {
-        journal.define(
-                definition.application(),
-                new ApplicationEntry.Defined(
-                        meta.uid(),
-                        meta.generation(),
-                        definition.parent(),
-                        definition.state(),
-                        definition.declared(),
-                        definition.recurring(),
-                        definition.scale(),
-                        row.problem == null ? definition.problem() : row.problem,
-                        row.team));
+    static ApplicationEntry.Defined defined(
+            Meta meta, Definition definition, @Nullable Problem unreadable, @Nullable String team) {
+        return new ApplicationEntry.Defined(
+                meta.uid(),
+                meta.generation(),
+                definition.parent(),
+                definition.state(),
+                definition.declared(),
+                definition.recurring(),
+                definition.scale(),
+                unreadable == null ? definition.problem() : unreadable,
+                team);
+    }
+
+    private void define(Journal journal, ObjectRow row, Meta meta, Definition definition) {
+        journal.define(definition.application(), defined(meta, definition, row.problem, row.team));
         RunStatus status = definition.run();
         if (status != null) {
             row.run = Runs.advance(
                     row.run,
                     status,
                     () -> journal.began(definition.application()),
-                    end -> journal.ended(meta.uid(), definition, end));
+                    end -> journal.ended(
+                            meta.uid(),
+                            definition,
+                            end,
+                            requireNonNullElse(Backdating.finishOf(end.run(), gapOf(row)), cluster.now())));
         }
     }
 
@@ -240,6 +270,16 @@ public final class ObjectBook implements Sweeper.Remover {
     private ObjectRow rowOf(KubeObject object) {
         return books.namespace(object.meta().namespace())
                 .object(object.kind(), object.meta().name());
+    }
+
+    /** For an object that a scan has found, whatever its namespace's entry says. */
+    private ObjectRow storedRowOf(KubeObject object) {
+        books.namespace(object.meta().namespace()).distrustCache();
+        return rowOf(object);
+    }
+
+    private Gaps.@Nullable Gap gapOf(ObjectRow row) {
+        return cluster.gaps.of(row.id.kind(), row.book().name.namespace());
     }
 
     private static Posting.Pod podOf(ObjectRow row) {

@@ -6,6 +6,7 @@ import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Ids;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A change of meaning within one namespace. Projections see nothing of an object but these. */
@@ -15,19 +16,22 @@ public sealed interface Posting {
      *
      * @param inherited its object names no team, so it goes by the namespace's label
      */
-    record Team(@Nullable String name, boolean inherited) {}
+    record Team(@Nullable String name, boolean inherited) {
+        static Team of(@Nullable String own, @Nullable String namespaces) {
+            return new Team(own == null ? namespaces : own, own == null);
+        }
+    }
 
     record Pod(String name, String uid) {}
 
     /**
-     * A difference in an application's figures. The changes of an application add up to its figures.
+     * A difference in an application's figures, from now on. The changes of an application add up to its figures.
      *
-     * @param at when it took effect
+     *
      * @param pod absent for the part that no pod stands behind: what the defining object claims
      * @param byClass the same difference as quotas see it, by class of pod
      */
     record Change(
-            Instant at,
             AppRef application,
             @Nullable AppRef parent,
             Team team,
@@ -36,8 +40,34 @@ public sealed interface Posting {
             QuotaUse byClass)
             implements Posting {}
 
-    /** An application took its figures from one parent to another. Its changes in the same event are the new one's. */
-    record Reparented(@Nullable AppRef from, @Nullable AppRef to, Figures figures) implements Posting {}
+    /** Figures, which may be negative, that an application turns out to have had in a gap, beside those that were booked. */
+    record Backdated(
+            AppRef application,
+            @Nullable AppRef parent,
+            Team team,
+            @Nullable Pod pod,
+            Figures figures,
+            Instant since,
+            Instant until)
+            implements Posting {}
+
+    /** A pod went in a gap, and nothing says when. It is booked until that time, unless its run proves to have ended before. */
+    record EndGuessed(AppRef application, Team team, Pod pod, Figures figures, Instant until) implements Posting {}
+
+    /** All that the namespace holds, as changes from nothing. A sum that differs must be set right, and the book told. */
+    record Recounted(List<Change> whole) implements Posting {}
+
+    /**
+     * An application took its figures from one parent to another. Its changes in the same event are the new one's.
+     *
+     * @param at when it did, which is before now if its object was created in a gap
+     */
+    record Reparented(
+            AppRef application,
+            @Nullable AppRef from,
+            @Nullable AppRef to,
+            Figures figures,
+            Instant at) implements Posting {}
 
     /** The namespace's label took all that inherits it from one team to another. */
     record Relabelled(@Nullable String from, @Nullable String to, Figures figures) implements Posting {}
@@ -55,7 +85,9 @@ public sealed interface Posting {
      * A run has ended, and must be announced.
      *
      * @param pods what the application's pods called it
+     * @param at when it did, which is before now if that was in a gap
      */
     record RunEnded(
-            String uid, AppRef application, @Nullable AppRef parent, RunEnd end, Ids pods) implements Posting {}
+            String uid, AppRef application, @Nullable AppRef parent, RunEnd end, Ids pods, Instant at)
+            implements Posting {}
 }

@@ -10,6 +10,9 @@ import io.podledger.model.rules.Declared;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +21,10 @@ final class Vocabularies {
     static final Vocabulary EMPTY = new Vocabulary(List.of(), List.of());
     static final int MAX_RESOURCES = 64;
     static final int MAX_PRIORITY_CLASSES = 32;
+
+    /** An account's balance keeps every resource that it has ever had. */
+    static final int MAX_RESOURCES_EVER = 1024;
+
     static final Problem EXCEEDED = new Problem(
             "",
             "its namespace has used more than " + MAX_RESOURCES + " extended resources or " + MAX_PRIORITY_CLASSES
@@ -28,8 +35,46 @@ final class Vocabularies {
 
     private Vocabularies() {}
 
+    /** Makes room for an object's names. Returns null if there is room for all, and otherwise those that it may use. */
+    static @Nullable Vocabulary admit(NamespaceBook book, @Nullable Holding holding, @Nullable Definition definition) {
+        Vocabulary known = book.vocabulary;
+        // The list of resources is of all that were ever used, so a longer one does not tell which are in use.
+        if (covers(
+                known.resources().size() <= MAX_RESOURCES ? known : new Vocabulary(List.of(), known.priorityClasses()),
+                holding,
+                definition)) {
+            return null;
+        }
+        Vocabulary allowed = learning(known, holding, definition);
+        if (known.resources().size() > MAX_RESOURCES || !covers(allowed, holding, definition)) {
+            allowed = learning(inUse(book), holding, definition);
+        }
+        List<String> ever = grown(
+                known.resources(),
+                allowed.resources().stream().filter(key -> !known.resources().contains(key)),
+                MAX_RESOURCES_EVER);
+        book.vocabulary = new Vocabulary(ever, allowed.priorityClasses());
+        allowed = new Vocabulary(
+                allowed.resources().stream().filter(ever::contains).toList(), allowed.priorityClasses());
+        return covers(allowed, holding, definition) ? null : allowed;
+    }
+
+    private static Vocabulary inUse(NamespaceBook book) {
+        Set<String> resources =
+                book.figures.committed().plus(book.figures.recurring()).asMap().keySet();
+        Set<String> classes = book.quotaUse.shares().stream()
+                .map(share -> share.podClass().priorityClass())
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
+        return new Vocabulary(
+                book.vocabulary.resources().stream().filter(resources::contains).toList(),
+                book.vocabulary.priorityClasses().stream()
+                        .filter(classes::contains)
+                        .toList());
+    }
+
     /** Whether it has every name that an object brings. */
-    static boolean covers(Vocabulary known, @Nullable Holding holding, @Nullable Definition definition) {
+    private static boolean covers(Vocabulary known, @Nullable Holding holding, @Nullable Definition definition) {
         boolean covered = true;
         for (Amount amount : amounts(holding, definition)) {
             for (int i = 0; i < amount.size(); i++) {
@@ -43,7 +88,7 @@ final class Vocabularies {
     }
 
     /** With as many of an object's new names as there is room for. */
-    static Vocabulary learning(Vocabulary known, @Nullable Holding holding, @Nullable Definition definition) {
+    private static Vocabulary learning(Vocabulary known, @Nullable Holding holding, @Nullable Definition definition) {
         Stream<String> resources = amounts(holding, definition).stream()
                 .flatMap(amount -> amount.asMap().keySet().stream())
                 .filter(key -> !has(known, key) && key.length() <= MAX_KEY_LENGTH);
@@ -55,12 +100,16 @@ final class Vocabularies {
                 grown(known.priorityClasses(), priorityClasses, MAX_PRIORITY_CLASSES));
     }
 
+    static Amount within(Vocabulary known, Amount amount) {
+        return amount.only(key -> has(known, key));
+    }
+
     static Holding within(Vocabulary known, Holding holding) {
-        return holding.map(amount -> amount.only(key -> has(known, key)), podClass -> within(known, podClass));
+        return holding.map(amount -> within(known, amount), podClass -> within(known, podClass));
     }
 
     static Definition within(Vocabulary known, Definition definition) {
-        return definition.map(amount -> amount.only(key -> has(known, key)), podClass -> within(known, podClass));
+        return definition.map(amount -> within(known, amount), podClass -> within(known, podClass));
     }
 
     private static PodClass within(Vocabulary known, PodClass podClass) {
@@ -95,7 +144,7 @@ final class Vocabularies {
     }
 
     private static List<String> grown(List<String> known, Stream<String> more, int most) {
-        return Stream.concat(known.stream(), more.distinct().limit(most - known.size()))
+        return Stream.concat(known.stream(), more.distinct().limit(Math.max(0, most - known.size())))
                 .toList();
     }
 }

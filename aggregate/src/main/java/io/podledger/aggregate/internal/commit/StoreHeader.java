@@ -1,26 +1,33 @@
 package io.podledger.aggregate.internal.commit;
 
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
+import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * What a partition's store says of itself.
  *
  * @param schema of the store's layout
  * @param rules the versions of the rules that computed it, in the order in which they did
+ * @param applied the offset of the last record of the log that it reflects, or -1
+ * @param shift what to add to an offset so that it never goes back, though the log was moved to where offsets are lower
+ * @param latest by cluster, the latest time on any event that it reflects
  */
-public record StoreHeader(int schema, List<Integer> rules) {
+public record StoreHeader(int schema, List<Integer> rules, long applied, long shift, Map<String, Instant> latest) {
     public static final int SCHEMA = 1;
 
     /** Raise it when the same events would give other figures or completions. */
-    public static final int RULES = 1;
-
-    /** 0.1.0 wrote no header. */
-    private static final StoreHeader OF_0_1_0 = new StoreHeader(1, List.of(1));
+    public static final int RULES = 2;
 
     public static Key<StoreHeader> key() {
         return new Key<>("m/header", StoreHeader.class);
@@ -30,7 +37,7 @@ public record StoreHeader(int schema, List<Integer> rules) {
     public static StoreHeader of(StoreReader store) {
         StoreHeader header = store.get(key());
         if (header == null) {
-            return store.rows(Keys.CLUSTERS, null, 1).isEmpty() ? new StoreHeader(SCHEMA, List.of()) : OF_0_1_0;
+            return ofUnmarked(store);
         } else if (header.schema > SCHEMA) {
             throw Failure.unavailable("the state has schema " + header.schema + ", and this podledger knows up to "
                     + SCHEMA + ": upgrade it");
@@ -38,10 +45,15 @@ public record StoreHeader(int schema, List<Integer> rules) {
         return header;
     }
 
-    /** As it is once this release has applied an event. */
-    public StoreHeader continued() {
-        return new StoreHeader(
-                SCHEMA,
-                Stream.concat(rules.stream(), Stream.of(RULES)).distinct().toList());
+    /** 0.1.0 wrote no header. */
+    private static StoreHeader ofUnmarked(StoreReader store) {
+        var latest = new TreeMap<String, Instant>();
+        long applied = -1;
+        for (Row<ClusterEntry> cluster : store.rows(Keys.CLUSTERS)) {
+            Tally progress = requireNonNull(store.get(Keys.tally(cluster.name())));
+            latest.put(cluster.name(), progress.clock());
+            applied = Math.max(applied, progress.offset());
+        }
+        return new StoreHeader(SCHEMA, latest.isEmpty() ? List.of() : List.of(1), applied, 0, latest);
     }
 }

@@ -1,6 +1,7 @@
 package io.podledger.aggregate.internal.projection;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.NamespaceRow;
@@ -13,15 +14,18 @@ import io.podledger.aggregate.ledger.Timer;
 import io.podledger.aggregate.store.Key;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
+import io.podledger.model.Position;
 import io.podledger.model.output.Figures;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One subject's present figures, and the latest page of its history. A full page is stored under a key of its own. */
+/** One subject's present figures and their history; for an application, also what its current run has consumed. */
 final class AccountRow extends NamespaceRow<Account> {
-    record Id(Subject subject) implements NamespaceRow.Id<AccountRow> {
+    private record Id(Subject subject) implements NamespaceRow.Id<AccountRow> {
         @Override
         public AccountRow load(NamespaceBook book) {
             return new AccountRow(
@@ -32,18 +36,22 @@ final class AccountRow extends NamespaceRow<Account> {
     private final Subject subject;
 
     /** Absent until it first changes. */
-    private @Nullable Page page;
+    private @Nullable Folio folio;
 
-    private Instant opened = Instant.EPOCH;
     private Figures figures = Figures.NONE;
     private Account.@Nullable Meter meter;
+
+    /** Changes to the past that are not yet in the pages. */
+    private @Nullable NavigableMap<Instant, Figures> late;
+
+    private @Nullable Position postedAt;
+    private Amount peakBeforePosting = Amount.NONE;
 
     private AccountRow(NamespaceBook book, Subject subject, @Nullable Account stored) {
         super(book, stored != null);
         this.subject = subject;
         if (stored != null) {
-            page = new Page(stored.latest());
-            opened = stored.opened();
+            folio = new Folio(book.cluster, subject, stored.opened(), new Page(stored.latest()));
             figures = stored.figures();
             meter = stored.meter();
         }
@@ -65,46 +73,65 @@ final class AccountRow extends NamespaceRow<Account> {
         return of(book, Subject.Type.POD, nameOf(application) + "/" + pod.name() + "/" + pod.uid());
     }
 
-    private static AccountRow of(NamespaceBook book, Subject.Type type, String name) {
-        return book.row(new Id(new Subject(type, book.name.namespace(), name)));
+    static AccountRow of(NamespaceBook book, Subject subject) {
+        AccountRow account = book.row(new Id(subject));
+        account.leaveTheFuture();
+        return account;
     }
 
-    private static String nameOf(AppRef application) {
+    private static AccountRow of(NamespaceBook book, Subject.Type type, String name) {
+        return of(book, new Subject(type, book.name.namespace(), name));
+    }
+
+    static String nameOf(AppRef application) {
         return application.name() + "/" + application.groupKind();
+    }
+
+    Figures figures() {
+        return figures;
     }
 
     void post(Figures change) {
         if (change.equals(Figures.NONE)) {
             return;
         }
-        ClusterState cluster = book.cluster;
-        Instant now = cluster.now();
-        // One timer for each account and day on which it changed, in place of one for each page.
-        Instant midnight = now.truncatedTo(ChronoUnit.DAYS);
-        if (cluster.retention.isRolling() && (page == null || page.lastChange().isBefore(midnight))) {
-            Instant dayEnd = midnight.plus(Duration.ofDays(1));
-            cluster.timers.set(new Timer.Prune(dayEnd.plus(cluster.retention.period()), subject, dayEnd));
-        }
-        if (page == null) {
-            opened = now;
-            page = Page.emptyFrom(now);
-        }
         figures = figures.plus(change);
-        if (!page.isFullAt(now)) {
-            page.add(now, change);
-        } else {
-            if (cluster.retention.keeps(page.from(), now)) {
-                cluster.commit.putFinal(
-                        StoreKeys.pages(cluster.name, subject).key(StoreKeys.ascending(now.toEpochMilli())),
-                        page.stored());
-            }
-            page = page.next(now, figures);
-        }
+        open().append(book.cluster.now(), change, figures);
         if (meter != null) {
+            postedAt = book.cluster.position();
+            peakBeforePosting = meter.peak();
             meter = new Account.Meter(meter.since(), meter.base(), meter.peak().max(figures.held()), meter.read());
         } else if (subject.type() == Subject.Type.APPLICATION) {
             restartMeter();
         }
+    }
+
+    /** Adds figures to a time that is over. {@link #settled} must follow before the commit. */
+    void backdate(Figures more, Instant since, Instant until) {
+        late = requireNonNullElseGet(late, TreeMap::new);
+        late.merge(since, more, Figures::plus);
+        late.merge(until, more.negated(), Figures::plus);
+    }
+
+    /** Its pages, with all that was backdated in them. Null if it has never had figures. */
+    @Nullable
+    Folio settled() {
+        if (late != null) {
+            open().insert(late);
+            late = null;
+            if (meter == null && subject.type() == Subject.Type.APPLICATION) {
+                restartMeter();
+            }
+        }
+        return folio;
+    }
+
+    Account.@Nullable Meter meter() {
+        return meter;
+    }
+
+    void set(Account.Meter changed) {
+        meter = changed;
         changed();
     }
 
@@ -116,39 +143,73 @@ final class AccountRow extends NamespaceRow<Account> {
     }
 
     void restartMeter() {
-        if (page != null) {
+        if (folio != null) {
             Instant now = book.cluster.now();
-            meter = new Account.Meter(now, page.heldBy(now), figures.held(), false);
-            changed();
+            set(new Account.Meter(now, folio.heldBy(now), figures.held(), false));
         }
     }
 
-    MeterReading readMeter() {
+    /** What the event that removes an object adds is not its run's, as when a pod is replaced by one of its name. */
+    MeterReading readMeter(boolean removed) {
         Instant now = book.cluster.now();
-        if (page == null || meter == null) {
+        Account.Meter running = meter;
+        if (folio == null || running == null) {
             return new MeterReading(now, Amount.NONE, Amount.NONE);
         }
-        meter = new Account.Meter(meter.since(), meter.base(), meter.peak(), true);
-        changed();
-        return new MeterReading(meter.since(), page.heldBy(now).minus(meter.base()), meter.peak());
+        set(new Account.Meter(running.since(), running.base(), running.peak(), true));
+
+        Amount peak = removed && book.cluster.position().equals(postedAt) ? peakBeforePosting : running.peak();
+        return new MeterReading(running.since(), folio.heldBy(now).minus(running.base()), peak);
     }
 
     void closeIfEmptySince(Instant time) {
-        if (page != null && figures.equals(Figures.NONE) && !page.lastChange().isAfter(time)) {
-            page = null;
+        if (folio != null
+                && late == null
+                && figures.equals(Figures.NONE)
+                && !folio.latest().lastChange().isAfter(time)) {
+            folio = null;
             meter = null;
             changed();
         }
     }
 
+    /** For a change now. */
+    private Folio open() {
+        ClusterState cluster = book.cluster;
+        // One timer for each account and day on which it changed, in place of one for each page.
+        Instant midnight = cluster.now().truncatedTo(ChronoUnit.DAYS);
+        if (cluster.retention.isRolling()
+                && (folio == null || folio.latest().lastChange().isBefore(midnight))) {
+            Instant dayEnd = midnight.plus(Duration.ofDays(1));
+            cluster.timers.set(new Timer.Prune(dayEnd.plus(cluster.retention.period()), subject, dayEnd));
+        }
+        if (folio == null) {
+            folio = new Folio(cluster, subject, cluster.now(), Page.emptyFrom(cluster.now()));
+        }
+        changed();
+        return folio;
+    }
+
+    /** It can be ahead of the clock only if that has been set back. */
+    private void leaveTheFuture() {
+        Instant now = book.cluster.now();
+        if (folio != null && folio.latest().lastChange().isAfter(now)) {
+            folio.setBackTo(now, figures);
+            changed();
+        }
+        if (folio != null && meter != null && meter.since().isAfter(now)) {
+            set(new Account.Meter(now, folio.heldBy(now), meter.peak(), meter.read()));
+        }
+    }
+
     @Override
     protected boolean exists() {
-        return page != null;
+        return folio != null;
     }
 
     @Override
     protected boolean isWorthKeeping() {
-        return !figures.equals(Figures.NONE);
+        return late != null || !figures.equals(Figures.NONE);
     }
 
     @Override
@@ -163,6 +224,8 @@ final class AccountRow extends NamespaceRow<Account> {
 
     @Override
     protected @Nullable Account entry() {
-        return page == null ? null : new Account(opened, figures, page.stored(), meter);
+        return folio == null
+                ? null
+                : new Account(folio.opened(), figures, folio.latest().stored(), meter);
     }
 }

@@ -10,21 +10,27 @@ import io.podledger.aggregate.internal.books.RunEnd;
 import io.podledger.aggregate.internal.books.Runs;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.sync.ClusterState;
+import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.internal.sync.Watches;
+import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Run;
+import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
+import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.output.Completion;
 import io.podledger.model.output.Consumption;
 import io.podledger.model.rules.Ids;
 import io.podledger.model.rules.RunStatus;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,17 +47,24 @@ public final class Completions implements Projection {
             RunEnd end,
             Ids pods,
             MeterReading reading,
-            Instant at) {}
+            Instant at,
+            @Nullable Unsettled unsettled) {}
+
+    /** A run that a gap has touched, whose meter is read again when it is announced. */
+    record Unsettled(
+            Account.@Nullable Meter meter, @Nullable Instant previousEnd, Instant until) {}
 
     private record Pending(NamespaceBook book, Posting posting) {}
 
     private final ClusterBook books;
     private final ClusterState cluster;
+    private final Corrections corrections;
 
     /** In order, since one event can end a run and begin the next. */
     private final List<Pending> pending = new ArrayList<>();
 
-    public Completions(ClusterBook books) {
+    public Completions(ClusterBook books, Corrections corrections) {
+        this.corrections = corrections;
         this.books = books;
         this.cluster = books.cluster;
     }
@@ -91,7 +104,14 @@ public final class Completions implements Projection {
     }
 
     private void end(NamespaceBook book, Posting.RunEnded run) {
-        MeterReading reading = AccountRow.ofApplication(book, run.application()).readMeter();
+        AccountRow account = AccountRow.ofApplication(book, run.application());
+        Unsettled unsettled = null;
+        if (run.at().isBefore(cluster.now()) || corrections.hasTouched(book, run.application())) {
+            Instant previousEnd = corrections.endRun(book, run.application(), run.at());
+            account.settled();
+            unsettled = new Unsettled(account.meter(), previousEnd, run.at());
+        }
+        MeterReading reading = account.readMeter(!Runs.hasEnded(run.end().run()));
         var ended = new Ended(
                 book.name.namespace(),
                 run.uid(),
@@ -100,9 +120,10 @@ public final class Completions implements Projection {
                 run.end(),
                 run.pods(),
                 reading,
-                cluster.now());
+                cluster.now(),
+                unsettled);
         if (arePodsReconciling() || (run.end().backfill() && !cluster.isSynced())) {
-            String order = StoreKeys.ascending(cluster.position().offset()) + "/"
+            String order = StoreKeys.ascending(cluster.sequence()) + "/"
                     + StoreKeys.ascending(cluster.progress.waitingCompletions++);
             cluster.commit.put(waiting(cluster.name).key(order), ended);
         } else {
@@ -112,12 +133,14 @@ public final class Completions implements Projection {
 
     /** Until a list is applied, stillHeld would miss the pods further down it, and count those that it lacks. */
     private boolean arePodsReconciling() {
-        return Watches.isReconciling(cluster.watch(Kinds.ESSENTIAL));
+        Watch pods = cluster.watch(Kinds.ESSENTIAL);
+        return Watches.isReconciling(pods)
+                || (cluster.isSynced() && !pods.current() && pods.reported().reason() == KindStatus.Reason.SYNCING);
     }
 
     private void announce(Ended ended) {
         NamespaceBook book = books.namespace(ended.namespace);
-        Completion completion = completion(ended, book.application(ended.application));
+        Completion completion = completion(ended, book.application(ended.application), readingOf(book, ended));
         Key<Completion> key = Keys.completions(cluster.name).key(completion.id());
         if (cluster.commit.get(key) != null) {
             // Its object was closed and came back, as when a namespace is left out for a while.
@@ -134,14 +157,38 @@ public final class Completions implements Projection {
         cluster.commit.announce(Topic.COMPLETIONS, book.name.keyOf(ended.application), completion);
     }
 
-    private Completion completion(Ended ended, ApplicationBook application) {
+    private MeterReading readingOf(NamespaceBook book, Ended ended) {
+        Unsettled run = ended.unsettled;
+        if (run == null) {
+            return ended.reading;
+        }
+        Folio history = AccountRow.ofApplication(book, ended.application).settled();
+        Provisional gap = corrections.stored(book, ended.application).orElse(null);
+        if (history == null || gap == null) {
+            return new MeterReading(
+                    Times.earlier(ended.reading.since(), run.until),
+                    ended.reading.milliseconds(),
+                    ended.reading.peak());
+        }
+        Account.Meter meter = gap.remeter(
+                history,
+                requireNonNullElse(run.meter, new Account.Meter(ended.at, Amount.NONE, Amount.NONE, false)),
+                run.previousEnd,
+                run.until);
+        return new MeterReading(meter.since(), history.heldBy(run.until).minus(meter.base()), meter.peak());
+    }
+
+    private Completion completion(Ended ended, ApplicationBook application, MeterReading reading) {
         Run run = ended.end.run();
         RunStatus.Details details = Runs.details(run);
         Ids pods = ended.pods.equals(Ids.NONE) ? application.ids() : ended.pods;
         Ids ids = run.started() ? details.ids().with(pods) : Ids.NONE;
-        MeterReading reading = ended.reading;
-        // Nobody saw what a backfilled run held, and an empty figure would say that it was nothing.
-        boolean metered = !ended.end.backfill();
+        Instant until = ended.unsettled == null ? ended.at : ended.unsettled.until;
+        // Unless its pods tell, nobody knows what a backfilled run held, and an empty figure would say that it was
+        // nothing.
+        boolean metered = !ended.end.backfill()
+                || (until.isBefore(ended.at) && !reading.milliseconds().isEmpty());
+        Instant began = Times.earlier(reading.since(), requireNonNullElse(run.startedAt(), until));
         return new Completion(
                 Runs.id(run, ended.uid),
                 cluster.name,
@@ -165,6 +212,8 @@ public final class Completions implements Projection {
                 metered ? Consumption.seconds(reading.milliseconds()) : null,
                 metered ? reading.peak().capped() : null,
                 application.held().exceedsCap() || reading.peak().exceedsCap(),
-                cluster.position());
+                cluster.position(),
+                metered && until.isBefore(ended.at) ? until : null,
+                metered ? cluster.gaps.blindShare(began, until) : BigDecimal.ONE);
     }
 }

@@ -9,6 +9,7 @@ import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaRecord;
 import java.util.List;
 import java.util.Objects;
@@ -27,9 +28,19 @@ public final class Totals implements Projection {
         for (Posting posting : postings) {
             if (posting instanceof Posting.Change change) {
                 book.figures = book.figures.plus(change.figures());
+            } else if (posting instanceof Posting.Recounted recounted) {
+                Figures sum =
+                        recounted.whole().stream().map(Posting.Change::figures).reduce(Figures.NONE, Figures::plus);
+                if (!sum.equals(book.figures)) {
+                    book.foundWrong("totals");
+                    book.figures = sum;
+                }
             } else if (posting instanceof Posting.Restated restated) {
                 restate(book.name, restated.application(), restated.before());
             }
+        }
+        if (book.figures.hasNegative() || !(book.hasObjects() || book.figures.equals(Figures.NONE))) {
+            book.foundWrong("totals");
         }
         if (!book.hasObjects()) {
             book.close();

@@ -3,18 +3,23 @@ package io.podledger.aggregate.internal.sync;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.commit.Commit;
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Stamp;
 import io.podledger.aggregate.ledger.Watch;
+import io.podledger.aggregate.store.Key;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Position;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Source;
+import io.podledger.model.internal.Correction;
 import io.podledger.model.output.Rejection;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One cluster on one partition: who publishes it, how its watches stand, and where the event in hand is. */
@@ -24,6 +29,12 @@ public final class ClusterState {
     public final Retention retention;
     public final Progress progress;
     public final Timers timers;
+    public final Gaps gaps;
+    public final Recounts recounts;
+
+    private final Consumer<Correction> onCorrection;
+    private Doubts doubts;
+    private long sequence;
 
     private ClusterEntry entry;
     private boolean entryChanged;
@@ -32,7 +43,13 @@ public final class ClusterState {
     private Instant before;
 
     /** A cluster that is new here starts at that time. */
-    public ClusterState(String name, ClusterEntry entry, Instant start, Commit commit, Retention retention) {
+    public ClusterState(
+            String name,
+            ClusterEntry entry,
+            Instant start,
+            Commit commit,
+            Retention retention,
+            Consumer<Correction> onCorrection) {
         this.name = name;
         this.commit = commit;
         this.retention = retention;
@@ -41,9 +58,16 @@ public final class ClusterState {
         this.timers = new Timers(name, commit, progress, retention);
         this.before = progress.clock;
         this.sweeping = isSweeping(entry);
+        this.onCorrection = onCorrection;
+        this.gaps = new Gaps(this);
+        this.recounts = new Recounts(this);
+        this.doubts = requireNonNullElse(commit.get(Doubts.key(name)), Doubts.NONE);
+        // Every query reads it, and only what is written gets into the view.
+        commit.put(Doubts.key(name), doubts);
     }
 
-    public void begin(Position event) {
+    public void begin(Position event, long eventsSequence) {
+        sequence = eventsSequence;
         position = event;
         before = progress.clock;
         progress.offset = event.offset();
@@ -62,7 +86,12 @@ public final class ClusterState {
         return position;
     }
 
-    /** The ledger's clock. It never goes back. */
+    /** The event's offset, or what stands for that in a log that has been moved: it never goes back. */
+    public long sequence() {
+        return sequence;
+    }
+
+    /** The ledger's clock. It goes back only to undo a leap that was a mistake. */
     public Instant now() {
         return progress.clock;
     }
@@ -76,6 +105,17 @@ public final class ClusterState {
         if (time.isAfter(progress.clock)) {
             progress.clock = time.truncatedTo(ChronoUnit.MILLIS);
         }
+    }
+
+    void setBackTo(Instant time) {
+        progress.setBackTo(time);
+        before = time;
+        gaps.cutOffTheFuture();
+        entry.watches().forEach((kind, watch) -> {
+            if (watch.blindSince() != null) {
+                set(kind, Watches.blindSince(watch, Times.earlier(watch.blindSince(), time)));
+            }
+        });
     }
 
     public Stamp stamp() {
@@ -134,6 +174,39 @@ public final class ClusterState {
 
     public void reject(Rejection rejection) {
         commit.announce(Topic.REJECTED, name + "/" + requireNonNullElse(rejection.namespace(), ""), rejection);
+    }
+
+    Doubts doubts() {
+        return doubts;
+    }
+
+    public void noteUnread() {
+        setUnreadSince(requireNonNullElse(doubts.unreadSince(), now()));
+    }
+
+    void setUnreadSince(@Nullable Instant since) {
+        set(new Doubts(since, doubts.clockBehindSeconds(), doubts.lastCorrection()));
+    }
+
+    void setClockBehind(@Nullable Long seconds) {
+        if (!Objects.equals(seconds, doubts.clockBehindSeconds())) {
+            set(new Doubts(doubts.unreadSince(), seconds, doubts.lastCorrection()));
+        }
+    }
+
+    public void announce(Correction correction) {
+        Key<Correction> key = Doubts.corrections(name)
+                .key(StoreKeys.latestFirst(correction.at()) + "/" + correction.cause() + "/"
+                        + requireNonNullElse(correction.namespace(), "") + "/" + sequence);
+        commit.put(key, correction);
+        timers.expireLater(key);
+        set(new Doubts(doubts.unreadSince(), doubts.clockBehindSeconds(), correction));
+        onCorrection.accept(correction);
+    }
+
+    private void set(Doubts changed) {
+        doubts = changed;
+        commit.put(Doubts.key(name), changed);
     }
 
     private void set(ClusterEntry changed) {

@@ -4,6 +4,7 @@ import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.model.Problem;
 import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +32,18 @@ public final class Fencing {
     }
 
     /** False for an ingester that was fenced or refused, or whose markers have expired from the log. */
-    public static boolean admits(Event.Fenced event, @Nullable ClusterEntry known) {
-        return event instanceof Event.Marker
-                ? known == null || event.epoch() >= known.epoch()
-                : known != null && event.epoch() == known.epoch();
+    public static boolean admits(Event.Fenced event, @Nullable ClusterState known) {
+        if (event instanceof Event.Marker marker) {
+            return known == null || marker.epoch() >= known.entry().epoch() || succeedsTheSilent(marker, known);
+        }
+        return known != null && event.epoch() == known.entry().epoch();
+    }
+
+    /** Epochs are offsets, so in a log that was copied to another Kafka a new ingester's can be the lower. */
+    private static boolean succeedsTheSilent(Event.Marker marker, ClusterState known) {
+        return marker instanceof Event.Heartbeat first
+                && first.kinds().values().stream().noneMatch(KindStatus.LIVE::equals)
+                && first.kinds().values().stream().anyMatch(kind -> kind.reason() == KindStatus.Reason.SYNCING)
+                && first.observedAt().isAfter(known.now().plus(Event.MAX_SILENCE));
     }
 }

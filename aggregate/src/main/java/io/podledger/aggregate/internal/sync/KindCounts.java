@@ -3,6 +3,7 @@ package io.podledger.aggregate.internal.sync;
 import io.podledger.model.GroupKind;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Counts by kind. */
@@ -18,7 +19,11 @@ public final class KindCounts {
     }
 
     public void add(GroupKind kind, long more) {
-        counts.merge(kind, more, Long::sum);
+        counts.put(kind, Math.max(0, of(kind) + more));
+    }
+
+    public Set<GroupKind> kinds() {
+        return counts.keySet();
     }
 
     void clear(GroupKind kind) {

@@ -1,12 +1,10 @@
 package io.podledger.aggregate.internal.sync;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
-import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.ledger.Watched;
-import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
@@ -32,14 +30,14 @@ public final class Markers {
     /** What an event says just by arriving: that a new ingester has taken over, or that a silence has ended. */
     public void noteArrival(Event.Fenced event) {
         ClusterEntry entry = cluster.entry();
-        if (event instanceof Event.Marker marker && marker.epoch() > entry.epoch()) {
+        if (event instanceof Event.Marker marker && marker.epoch() != entry.epoch()) {
             handOver(marker);
         } else if (cluster.now().toEpochMilli() - cluster.before().toEpochMilli() > Event.MAX_SILENCE.toMillis()
                 && entry.source().origin() != Source.Origin.SIMULATED) {
             // A simulation misses nothing while it is silent, and its past would otherwise be mostly heartbeats.
             entry.watches().forEach((kind, watch) -> {
                 if (watch.status().equals(KindStatus.LIVE)) {
-                    recordBlind(kind, cluster.before());
+                    cluster.gaps.record(kind, cluster.before());
                 }
             });
         }
@@ -47,8 +45,14 @@ public final class Markers {
 
     public void apply(Event.Marker marker) {
         if (marker instanceof Event.SyncStart start) {
+            Instant unread = cluster.doubts().unreadSince();
+            if (unread != null && start.kind().equals(Kinds.ESSENTIAL)) {
+                // A full sync begins so, and brings again what is still unreadable.
+                cluster.gaps.record(Kinds.ESSENTIAL, unread);
+                cluster.setUnreadSince(null);
+            }
             cluster.progress.listed.clear(start.kind());
-            var list = new Watch.OpenList(start.sync(), cluster.position().offset(), start.namespaces());
+            var list = new Watch.OpenList(start.sync(), cluster.sequence(), start.namespaces());
             update(start.kind(), Watches.listing(cluster.watch(start.kind()), list));
         } else if (marker instanceof Event.SyncEnd end) {
             close(end);
@@ -95,7 +99,9 @@ public final class Markers {
                         entry.source(),
                         entry.kinds(),
                         entry.clockSkewSeconds(),
-                        cluster.position()));
+                        cluster.position(),
+                        cluster.doubts().unreadSince(),
+                        cluster.doubts().lastCorrection()));
     }
 
     // A kind that is missing, forbidden or failing holds nothing up, unless it is the essential one.
@@ -110,7 +116,7 @@ public final class Markers {
         Source earlier = cluster.entry().source();
         if (cluster.entry().isRetired()) {
             // It was taken to hold nothing since then, which now proves wrong.
-            recordBlind(Kinds.ESSENTIAL, cluster.before());
+            cluster.gaps.record(Kinds.ESSENTIAL, cluster.before());
         }
         if (!Objects.equals(marker.source().namespaces(), earlier.namespaces())) {
             Range<Watched> scopes = Keys.watched(cluster.name);
@@ -119,8 +125,9 @@ public final class Markers {
                         scopes.key(StoreKeys.ascending(0)), new Watched(Instant.EPOCH, earlier.namespaces()));
             }
             cluster.commit.put(
-                    scopes.key(StoreKeys.ascending(cluster.position().offset())),
+                    scopes.key(StoreKeys.ascending(cluster.sequence())),
                     new Watched(cluster.now(), marker.source().namespaces()));
+            cluster.gaps.scopeChanged();
         }
         cluster.handOver(marker.epoch(), marker.source().after(earlier));
         cluster.entry().watches().forEach((kind, watch) -> update(kind, Watches.handedOver(watch)));
@@ -143,6 +150,8 @@ public final class Markers {
             update(end.kind(), Watches.listed(watch, false));
             return;
         }
+        cluster.recounts.listed(end.kind(), list);
+        cluster.progress.objects.add(end.kind(), Math.max(0, listed - cluster.progress.objects.of(end.kind())));
         // Mostly the list had all that is stored, and there is nothing to look for.
         Watch.Sweep sweep = cluster.progress.objects.of(end.kind()) > listed
                 ? new Watch.Sweep(list.offset(), list.namespaces(), false, null)
@@ -156,7 +165,7 @@ public final class Markers {
         if ((unwatched || status.state() == KindStatus.State.ABSENT)
                 && cluster.progress.objects.of(kind) > 0
                 && watch.sweep() == null) {
-            watch = Watches.sweeping(watch, new Watch.Sweep(cluster.position().offset(), null, unwatched, null));
+            watch = Watches.sweeping(watch, new Watch.Sweep(cluster.sequence(), null, unwatched, null));
         }
         update(kind, watch);
     }
@@ -168,16 +177,9 @@ public final class Markers {
             Instant reported = watch.reported().since();
             blindSince = reported != null && reported.isBefore(cluster.before()) ? reported : cluster.before();
         } else if (blindSince != null && !watch.outdates(null)) {
-            recordBlind(kind, blindSince);
+            cluster.gaps.record(kind, blindSince);
             blindSince = null;
         }
         cluster.set(kind, Watches.blindSince(watch, blindSince));
-    }
-
-    private void recordBlind(GroupKind kind, Instant since) {
-        Key<BlindInterval> key = Keys.blindIntervals(cluster.name)
-                .key(StoreKeys.latestFirst(cluster.now()) + "/" + kind + "/" + since.toEpochMilli());
-        cluster.commit.put(key, new BlindInterval(kind, since, cluster.now()));
-        cluster.timers.expireLater(key);
     }
 }

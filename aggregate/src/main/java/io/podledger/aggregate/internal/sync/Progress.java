@@ -59,6 +59,17 @@ public final class Progress extends WorkingRow<Tally> {
         return new Progress(cluster, requireNonNullElse(store.get(Keys.tally(cluster)), none));
     }
 
+    /** Of the time before, the books say nothing. */
+    public Instant knownSince() {
+        return Times.later(horizon, requireNonNullElse(opened, clock));
+    }
+
+    void setBackTo(Instant time) {
+        clock = time;
+        horizon = Times.earlier(horizon, time);
+        opened = opened == null ? null : Times.earlier(opened, time);
+    }
+
     /** The horizon never goes back, even if the retention is raised. */
     void expiredBefore(Instant time) {
         horizon = time.isAfter(horizon) ? time : horizon;

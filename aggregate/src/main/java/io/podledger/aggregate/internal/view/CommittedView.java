@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.view;
 
+import io.podledger.aggregate.internal.sync.Doubts;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Tally;
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * never ahead of the store or behind it.
  */
 public final class CommittedView {
-    private static final Set<Class<?>> KEPT = Set.of(ClusterEntry.class, Tally.class, NamespaceEntry.class);
+    private static final Set<Class<?>> KEPT =
+            Set.of(ClusterEntry.class, Tally.class, Doubts.class, NamespaceEntry.class);
 
     private final Map<String, Object> committed = new ConcurrentHashMap<>();
     private final Map<String, Object> uncommitted = new HashMap<>();

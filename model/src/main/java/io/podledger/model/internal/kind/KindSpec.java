@@ -33,17 +33,26 @@ public record KindSpec<F extends Facts>(
         Function<Field, F> reader,
         Set<Trait> traits,
         BiFunction<Meta, F, Meaning> meaning,
-        @Nullable Function<F, Submission> submission) {
+        @Nullable Function<F, Submission> submission,
+        BiFunction<Meta, F, Timeline> timeline) {
 
     /** A kind whose objects are stored, and mean nothing to the figures. */
     public static <F extends Facts> KindSpec<F> of(
             GroupKind groupKind, String version, String plural, Class<F> factsType, Function<Field, F> reader) {
         return new KindSpec<>(
-                groupKind, version, plural, factsType, reader, Set.of(), (meta, facts) -> Meaning.NONE, null);
+                groupKind,
+                version,
+                plural,
+                factsType,
+                reader,
+                Set.of(),
+                (meta, facts) -> Meaning.NONE,
+                null,
+                (meta, facts) -> Timeline.NONE);
     }
 
     public KindSpec<F> meaning(BiFunction<Meta, F, Meaning> rule) {
-        return new KindSpec<>(groupKind, version, plural, factsType, reader, traits, rule, submission);
+        return new KindSpec<>(groupKind, version, plural, factsType, reader, traits, rule, submission, timeline);
     }
 
     /** Each object defines an application. */
@@ -53,13 +62,18 @@ public record KindSpec<F extends Facts>(
 
     /** The rule throws ProblemException for an object that cannot be sized. */
     public KindSpec<F> submitting(Function<F, Submission> rule) {
-        return new KindSpec<>(groupKind, version, plural, factsType, reader, traits, meaning, rule);
+        return new KindSpec<>(groupKind, version, plural, factsType, reader, traits, meaning, rule, timeline);
+    }
+
+    /** It is asked only for an object that has changed in a gap. */
+    public KindSpec<F> dated(BiFunction<Meta, F, Timeline> rule) {
+        return new KindSpec<>(groupKind, version, plural, factsType, reader, traits, meaning, submission, rule);
     }
 
     public KindSpec<F> with(Trait trait) {
         var all = EnumSet.of(trait);
         all.addAll(traits);
-        return new KindSpec<>(groupKind, version, plural, factsType, reader, all, meaning, submission);
+        return new KindSpec<>(groupKind, version, plural, factsType, reader, all, meaning, submission, timeline);
     }
 
     public boolean has(Trait trait) {
@@ -96,5 +110,11 @@ public record KindSpec<F extends Facts>(
 
     Meaning meaningOf(Meta meta, Facts facts) {
         return meaning.apply(meta, factsType.cast(facts));
+    }
+
+    Timeline timelineOf(KubeObject object) {
+        return factsType.isInstance(object.facts())
+                ? timeline.apply(object.meta(), factsType.cast(requireNonNull(object.facts())))
+                : Timeline.NONE;
     }
 }

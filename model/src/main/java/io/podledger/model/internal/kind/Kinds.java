@@ -82,4 +82,8 @@ public final class Kinds {
                         .orElseThrow();
         return rules.meaningOf(object.meta(), facts);
     }
+
+    public static Timeline timelineOf(KubeObject object) {
+        return find(object.kind()).map(kind -> kind.timelineOf(object)).orElse(Timeline.NONE);
+    }
 }

@@ -33,7 +33,18 @@ final class PodReader {
                 resized(spec, status, infeasible),
                 exits(status),
                 ready(status),
-                oomKills(status));
+                oomKills(status),
+                scheduledAt(status));
+    }
+
+    private static @Nullable Instant scheduledAt(Field status) {
+        return status.get("conditions").items().stream()
+                .filter(condition -> condition.get("type").text("").equals("PodScheduled")
+                        && condition.get("status").text("").equals("True"))
+                .findFirst()
+                .map(condition -> condition.get("lastTransitionTime").time())
+                .filter(time -> !time.equals(status.get("startTime").time()))
+                .orElse(null);
     }
 
     private static PodFacts.@Nullable Ready ready(Field status) {

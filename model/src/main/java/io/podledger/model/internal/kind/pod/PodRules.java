@@ -8,6 +8,7 @@ import io.podledger.model.facts.PodSpec;
 import io.podledger.model.internal.ids.YuniKornIds;
 import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.internal.kind.Meaning;
+import io.podledger.model.internal.kind.Timeline;
 import io.podledger.model.quota.PodClass;
 import io.podledger.model.rules.Attribution;
 import io.podledger.model.rules.Definition;
@@ -35,12 +36,29 @@ final class PodRules {
     static Meaning meaning(Meta meta, PodFacts pod) {
         AppRef application = Attribution.of(meta, pod.spec());
         var ids = new Ids(meta.label(Attribution.SPARK_SELECTOR).orElse(null), YuniKornIds.id(meta, pod.spec()));
-        return Meaning.holding(holding(meta, pod, application, ids), definition(meta, pod, application, ids));
+        Holding running = holding(meta, pod, application, ids);
+        return Meaning.holding(pod.hasEnded() ? running.released() : running, definition(meta, pod, application, ids));
+    }
+
+    static Timeline timeline(Meta meta, PodFacts pod) {
+        return new Timeline(
+                holding(meta, pod, Attribution.of(meta, pod.spec()), Ids.NONE),
+                pod.nodeName() == null ? null : pod.scheduledAt() == null ? pod.startTime() : pod.scheduledAt(),
+                pod.hasEnded() ? lastOf(pod.exits().values()) : null,
+                null);
+    }
+
+    private static @Nullable Instant lastOf(Collection<PodFacts.Exit> exits) {
+        return exits.stream()
+                .map(PodFacts.Exit::finishedAt)
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
     }
 
     private static Holding holding(Meta meta, PodFacts pod, AppRef application, Ids ids) {
         Charge charge = pod.resized().isEmpty() ? Charge.of(pod.spec()) : Charge.of(PodCharge.of(pod));
-        var holding = new Holding(
+        return new Holding(
                 application,
                 application.groupKind().equals(GroupKind.KUBEFLOW_APPLICATION) ? Attribution.schedule(meta) : null,
                 ids.equals(Ids.NONE) ? null : ids,
@@ -49,7 +67,6 @@ final class PodRules {
                 PodCharge.releasedAfter(meta),
                 PodClass.of(pod.spec(), pod.qosClass()),
                 charge.roundedUp());
-        return pod.hasEnded() ? holding.released() : holding;
     }
 
     private static @Nullable Definition definition(Meta meta, PodFacts pod, AppRef application, Ids ids) {
@@ -62,11 +79,7 @@ final class PodRules {
         // A sidecar can keep the pod Running long after the driver has exited.
         PodFacts.Exit deciding = driver ? pod.exits().get(driverContainer(pod.spec())) : null;
         Collection<PodFacts.Exit> exits = deciding == null ? new TreeMap<>(pod.exits()).values() : List.of(deciding);
-        Instant finishedAt = exits.stream()
-                .map(PodFacts.Exit::finishedAt)
-                .filter(Objects::nonNull)
-                .max(Comparator.naturalOrder())
-                .orElse(null);
+        Instant finishedAt = lastOf(exits);
         String state = deciding == null ? pod.phase() : deciding.code() == 0 ? "Succeeded" : "Failed";
         Stage stage = switch (state) {
             case "Succeeded" -> Stage.SUCCEEDED;

@@ -30,6 +30,7 @@ public final class SparkFamily implements KindFamily {
                                 KubeflowApplicationFacts.class,
                                 KubeflowReader::application)
                         .defining(KubeflowRules::application)
+                        .dated((meta, facts) -> KubeflowRules.SIZER.timeline(facts.spec()))
                         .with(Trait.DECLARES)
                         .submitting(facts -> submission(kubeflowSize(requireNonNull(facts.spec())), true)),
                 KindSpec.of(
@@ -47,6 +48,7 @@ public final class SparkFamily implements KindFamily {
                                 ApacheApplicationFacts.class,
                                 ApacheReader::application)
                         .defining(ApacheRules::application)
+                        .dated((meta, facts) -> ApacheRules.SIZER.timeline(facts.spec()))
                         .with(Trait.DECLARES)
                         .submitting(facts -> submission(ApacheRules.SIZER.size(requireNonNull(facts.spec())), true)));
     }

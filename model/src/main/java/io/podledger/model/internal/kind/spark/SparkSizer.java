@@ -4,10 +4,12 @@ import io.podledger.model.ProblemException;
 import io.podledger.model.Recent;
 import io.podledger.model.facts.SparkSpec;
 import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.internal.kind.Timeline;
 import io.podledger.model.rules.Declared;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.SparkSize;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Sizes specs as one operator does, and remembers them: an application's spec comes again with each change of its status. */
 final class SparkSizer {
@@ -28,6 +30,15 @@ final class SparkSizer {
     /** With dynamic allocation, an application that runs has a claim only to its minimum. */
     Definition declaring(Definition base, SparkSpec spec, boolean running) {
         return withSize(base, spec, sized -> Definitions.declaring(base, running ? sized.least : sized.initial));
+    }
+
+    /** A run that nobody saw is taken to have claimed what a running one does. */
+    Timeline timeline(@Nullable SparkSpec spec) {
+        try {
+            return Timeline.claiming(spec == null ? null : sized(spec).least);
+        } catch (ProblemException e) {
+            return Timeline.NONE;
+        }
     }
 
     Definition recurring(Definition base, SparkSpec spec) {

@@ -1,0 +1,174 @@
+package io.podledger.aggregate.internal.books;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.internal.sync.Gaps;
+import io.podledger.aggregate.internal.sync.Times;
+import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.aggregate.ledger.Run;
+import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Timeline;
+import io.podledger.model.output.Figures;
+import io.podledger.model.rules.Declared;
+import io.podledger.model.rules.Holding;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Enters what an object's timestamps tell of a gap. The books have its change as of now; this adds the time before. */
+final class Backdating {
+    /** What a name added to the books before an event. */
+    record Before(
+            @Nullable Holding holding,
+            @Nullable String team,
+            @Nullable Declared declared) {
+        static Before of(ObjectRow row) {
+            ApplicationEntry.Defined defined = row.defines == null
+                    ? null
+                    : row.book().application(row.defines).defined();
+            return new Before(
+                    row.holding,
+                    row.team,
+                    defined != null && defined.uid().equals(row.uid) ? defined.declared() : null);
+        }
+    }
+
+    private final Journal journal;
+    private final ObjectRow row;
+    private final Gaps.Gap gap;
+    private final Instant now;
+
+    Backdating(Journal journal, ObjectRow row, Gaps.Gap gap) {
+        this.journal = journal;
+        this.row = row;
+        this.gap = gap;
+        this.now = journal.book.cluster.now();
+    }
+
+    /** When a run has finished, if that was in the gap. */
+    static @Nullable Instant finishOf(@Nullable Run run, Gaps.@Nullable Gap gap) {
+        return gap == null || run == null || !Runs.hasEnded(run)
+                ? null
+                : gap.hold(Runs.details(run).finishedAt());
+    }
+
+    /** The row has just taken in an object that it did not know. */
+    void appeared(KubeObject object) {
+        Instant created = gap.hold(object.meta().creationTimestamp());
+        if (created == null) {
+            return;
+        }
+        Timeline timeline = Kinds.timelineOf(object);
+        Holding holding = row.holding;
+        if (holding != null && timeline.running() != null) {
+            Holding running = Vocabularies.within(journal.book.vocabulary, timeline.running());
+            Instant end = holding.held().isEmpty() ? endOf(timeline) : now;
+            if (end != null) {
+                pod(object, running, row.team, Figures.ofPods(running.held(), Amount.NONE), created, end);
+                placed(object, running, timeline, created, end);
+            }
+        }
+        AppRef application = row.defines;
+        if (application != null) {
+            ApplicationEntry.Defined defined =
+                    requireNonNull(journal.book.application(application).defined());
+            Instant finished = finishOf(row.run, gap);
+            Declared declared = finished == null ? defined.declared() : timeline.claimed();
+            Amount asked =
+                    declared == null ? Amount.NONE : Vocabularies.within(journal.book.vocabulary, declared.total());
+            journal.adopted(application, created);
+            journal.backdate(
+                    application,
+                    null,
+                    row.team,
+                    claim(asked, defined.recurring()),
+                    created,
+                    requireNonNullElse(finished, now));
+        }
+    }
+
+    /** The row has just taken in a later version of its object. */
+    void changed(KubeObject object, Before before) {
+        Holding was = before.holding;
+        Holding is = row.holding;
+        if (was != null && is != null && !was.held().isEmpty()) {
+            Timeline timeline = Kinds.timelineOf(object);
+            Instant end = is.held().isEmpty() ? endOf(timeline) : now;
+            if (end != null && !was.placed()) {
+                placed(object, was, timeline, gap.since(), end);
+            }
+            if (end != null) {
+                pod(object, was, before.team, figuresOf(was).negated(), end, now);
+            } else if (gap.open()) {
+                journal.guess(was.application(), podOf(object), before.team, figuresOf(was), now);
+            }
+        }
+        Instant finished = finishOf(row.run, gap);
+        if (before.declared != null && finished != null && row.defines != null) {
+            journal.backdate(
+                    row.defines,
+                    null,
+                    before.team,
+                    claim(before.declared.total(), Amount.NONE).negated(),
+                    finished,
+                    now);
+        }
+    }
+
+    /** The row is about to lose its object, which had gone by that time. */
+    void went(Instant by) {
+        Before before = Before.of(row);
+        Holding was = before.holding;
+        if (was != null && !was.held().isEmpty()) {
+            var pod = new Posting.Pod(row.id.name(), requireNonNull(row.uid));
+            journal.backdate(was.application(), pod, before.team, figuresOf(was).negated(), by, now);
+            journal.guess(was.application(), pod, before.team, figuresOf(was), by);
+        }
+        if (before.declared != null && row.defines != null) {
+            journal.backdate(
+                    row.defines,
+                    null,
+                    before.team,
+                    claim(before.declared.total(), Amount.NONE).negated(),
+                    by,
+                    now);
+        }
+    }
+
+    /** When it stopped holding: it ended, or overstayed its deletion. Null if it does not say. */
+    private @Nullable Instant endOf(Timeline timeline) {
+        Instant ended = gap.hold(timeline.endedAt());
+        Instant released =
+                timeline.running() == null ? null : gap.hold(timeline.running().releasedAfter());
+        return ended == null ? released : released == null ? ended : Times.earlier(ended, released);
+    }
+
+    private void placed(KubeObject object, Holding holding, Timeline timeline, Instant notBefore, Instant end) {
+        Instant placed = gap.hold(timeline.placedAt());
+        if (placed != null) {
+            var figures = new Figures(Amount.NONE, holding.held(), Amount.NONE, Amount.NONE, Amount.NONE);
+            pod(object, holding, row.team, figures, Times.later(placed, notBefore), end);
+        }
+    }
+
+    private void pod(
+            KubeObject object, Holding holding, @Nullable String team, Figures figures, Instant since, Instant until) {
+        journal.backdate(holding.application(), podOf(object), team, figures, since, until);
+    }
+
+    private static Posting.Pod podOf(KubeObject object) {
+        return new Posting.Pod(object.meta().name(), object.meta().uid());
+    }
+
+    private static Figures figuresOf(Holding pod) {
+        return Figures.ofPods(pod.held(), pod.placedAmount());
+    }
+
+    /** What it committed depends on what its pods held at each instant, and is worked out when they are all in. */
+    private static Figures claim(Amount declared, Amount recurring) {
+        return new Figures(Amount.NONE, Amount.NONE, declared, Amount.NONE, recurring);
+    }
+}

@@ -1,0 +1,187 @@
+package io.podledger.aggregate.internal.books;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.aggregate.internal.commit.Commit;
+import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.Event;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Trait;
+import io.podledger.model.output.Figures;
+import io.podledger.model.quota.QuotaUse;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Holding;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Adds one namespace up again from its stored objects, and sets its books to that. The projections then check theirs. */
+final class Recount {
+    /** One application, as its objects give it. */
+    private static final class Sums {
+        private final List<ObjectEntry> pods = new ArrayList<>();
+        private final List<ObjectEntry> definers = new ArrayList<>();
+    }
+
+    private final Journal journal;
+    private final NamespaceBook book;
+    private final Commit store;
+    private final Map<AppRef, Sums> applications = new LinkedHashMap<>();
+    private final Map<String, QuotaFacts> quotas = new TreeMap<>();
+    private final List<Posting.Change> whole = new ArrayList<>();
+    private @Nullable String team;
+    private long objects;
+    private long unreadable;
+
+    Recount(Journal journal) {
+        this.journal = journal;
+        this.book = journal.book;
+        this.store = book.cluster.commit;
+    }
+
+    /** Returns how many objects there are. */
+    int run() {
+        book.distrustCache();
+        var kinds = new TreeSet<>(book.cluster.entry().watches().keySet());
+        kinds.addAll(book.cluster.progress.objects.kinds());
+        for (GroupKind kind : kinds) {
+            // A few at a time, since a large namespace's objects would not fit the heap.
+            Range<ObjectEntry> range = Keys.objects(book.name.cluster(), kind).under(book.name.namespace());
+            for (List<Row<ObjectEntry>> rows = store.rows(range, null, Event.SWEEP_STEP);
+                    !rows.isEmpty();
+                    rows = rows.size() < Event.SWEEP_STEP
+                            ? List.of()
+                            : store.rows(range, rows.get(rows.size() - 1).name(), Event.SWEEP_STEP)) {
+                rows.forEach(row -> add(row.value()));
+            }
+        }
+        store.rows(Keys.applications(book.name.cluster()).under(book.name.namespace()))
+                .forEach(row -> sumsOf(row.value().application()));
+        applications.forEach(this::check);
+        checkNamespace();
+        journal.recounted(new Posting.Recounted(whole));
+        return (int) objects;
+    }
+
+    private void add(ObjectEntry entry) {
+        KubeObject object = entry.object();
+        if (book.cluster.recounts.isLeftOver(entry)) {
+            book.foundWrong("objects");
+            book.object(object.kind(), object.meta().name()).delete();
+            return;
+        }
+        objects++;
+        unreadable += entry.problem() == null ? 0 : 1;
+        if (entry.holding() != null) {
+            var bare = new KubeObject(
+                    object.kind(),
+                    Meta.bare(
+                            book.name.namespace(),
+                            object.meta().name(),
+                            object.meta().uid()),
+                    null,
+                    null);
+            sumsOf(entry.holding().application())
+                    .pods
+                    .add(new ObjectEntry(bare, null, 0, entry.holding(), null, null, entry.team()));
+        }
+        if (entry.defines() != null) {
+            sumsOf(entry.defines()).definers.add(entry);
+        } else if (Kinds.has(object.kind(), Trait.NAMESPACE)) {
+            team = entry.team();
+        } else if (entry.holding() == null && !QuotaTable.FULL.equals(entry.problem())) {
+            Optional.ofNullable(Kinds.meaningOf(object).quota())
+                    .ifPresent(quota -> quotas.put(object.meta().name(), quota));
+        }
+    }
+
+    private Sums sumsOf(AppRef application) {
+        return applications.computeIfAbsent(application, name -> new Sums());
+    }
+
+    private void check(AppRef name, Sums sums) {
+        ApplicationBook application = book.application(name);
+        List<Holding> pods =
+                sums.pods.stream().map(pod -> requireNonNull(pod.holding())).toList();
+        ApplicationEntry.Defined defined = definitionOf(application, sums.definers);
+        if (!application.isSumOf(pods, defined)) {
+            book.foundWrong("applications");
+            journal.changing(name).setTo(pods, defined);
+        }
+        for (ObjectEntry pod : sums.pods) {
+            Holding holding = requireNonNull(pod.holding());
+            Meta meta = pod.object().meta();
+            post(
+                    application,
+                    pod.team(),
+                    new Posting.Pod(meta.name(), meta.uid()),
+                    Figures.ofPods(holding.held(), holding.placedAmount()),
+                    holding.quotaUse());
+        }
+        Claim claim = Claim.of(defined, application.held());
+        post(application, claim.team(), null, claim.figures(), claim.pending());
+    }
+
+    /** Where several objects can define it, such as drivers with one id, the last to have changed does, until it goes. */
+    private ApplicationEntry.@Nullable Defined definitionOf(ApplicationBook application, List<ObjectEntry> definers) {
+        ApplicationEntry.Defined stored = application.defined();
+        for (ObjectEntry entry : definers) {
+            KubeObject object = entry.object();
+            Definition definition = Kinds.meaningOf(object).definition();
+            if (definition != null && stored != null && Vocabularies.EXCEEDED.equals(entry.problem())) {
+                return stored;
+            } else if (definition != null
+                    && (application.name.equals(
+                                    AppRef.of(object.kind(), object.meta().name()))
+                            || (stored != null
+                                    && stored.uid().equals(object.meta().uid())))) {
+                return ObjectBook.defined(object.meta(), definition, entry.problem(), entry.team());
+            }
+        }
+        return null;
+    }
+
+    private void post(
+            ApplicationBook application,
+            @Nullable String own,
+            Posting.@Nullable Pod pod,
+            Figures figures,
+            QuotaUse use) {
+        whole.add(new Posting.Change(
+                application.name, application.parent(), Posting.Team.of(own, team), pod, figures, use));
+    }
+
+    private void checkNamespace() {
+        var inherited = new NamespaceEntry.Team(
+                team,
+                whole.stream()
+                        .filter(change -> change.team().inherited())
+                        .map(Posting.Change::figures)
+                        .reduce(Figures.NONE, Figures::plus));
+        if (book.objects != objects
+                || book.unreadable != unreadable
+                || !book.quotas.equals(quotas)
+                || !book.team.equals(inherited)) {
+            book.foundWrong("the namespace's counts");
+            book.objects = objects;
+            book.unreadable = unreadable;
+            book.quotas = quotas;
+            book.team = inherited;
+        }
+    }
+}

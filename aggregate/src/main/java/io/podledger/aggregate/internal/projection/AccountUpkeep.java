@@ -1,0 +1,89 @@
+package io.podledger.aggregate.internal.projection;
+
+import io.podledger.aggregate.internal.books.ClusterBook;
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.internal.sync.ClusterState;
+import io.podledger.aggregate.internal.sync.Timers;
+import io.podledger.aggregate.ledger.Account;
+import io.podledger.aggregate.ledger.Stretch;
+import io.podledger.aggregate.ledger.Subject;
+import io.podledger.aggregate.ledger.Timer;
+import io.podledger.aggregate.store.Cursor;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.event.Event;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What is done to accounts with no posting: their old pages expire, and a clock that was set back takes them with it. */
+public final class AccountUpkeep implements Timers.Pruner {
+    private final ClusterBook books;
+    private final ClusterState cluster;
+
+    /** The last account that has been set back, while some have yet to be. */
+    private @Nullable String setBackUntil;
+
+    public AccountUpkeep(ClusterBook books) {
+        this.books = books;
+        this.cluster = books.cluster;
+        setBackUntil = cluster.commit.get(cursor(cluster.name));
+    }
+
+    static Key<String> cursor(String cluster) {
+        return new Key<>("z/" + cluster, String.class);
+    }
+
+    public void clockWasSetBack() {
+        setBackUntil = "";
+    }
+
+    /** An account that is used meanwhile sets itself back. */
+    public void advance() {
+        if (setBackUntil == null) {
+            return;
+        }
+        List<Row<Account>> rows = cluster.commit.rows(
+                new Range<>("k/" + cluster.name + "/", Account.class), setBackUntil, Event.SWEEP_STEP);
+        for (Row<Account> row : rows) {
+            String[] parts = row.name().split("/", 2);
+            Subject subject = Subject.parse(Subject.Type.valueOf(parts[0]), parts[1]);
+            AccountRow.of(books.namespace(subject.namespace()), subject);
+        }
+        setBackUntil = rows.size() < Event.SWEEP_STEP
+                ? null
+                : rows.get(rows.size() - 1).name();
+        if (setBackUntil == null) {
+            cluster.commit.delete(cursor(cluster.name));
+        } else {
+            cluster.commit.put(cursor(cluster.name), setBackUntil);
+        }
+    }
+
+    @Override
+    public int prune(Timer.Prune timer, int most) {
+        Range<Stretch> pages = StoreKeys.pages(cluster.name, timer.account());
+        String limit = StoreKeys.ascending(timer.endedBefore().toEpochMilli());
+        var expired = new ArrayList<String>();
+        try (Cursor<Stretch> rows = cluster.commit.scan(pages, null)) {
+            for (String end = nextName(rows);
+                    end != null && end.compareTo(limit) < 0 && expired.size() < most;
+                    end = nextName(rows)) {
+                expired.add(end);
+            }
+        }
+        expired.forEach(end -> cluster.commit.delete(pages.key(end)));
+        if (expired.size() == most) {
+            cluster.timers.set(timer);
+        } else {
+            AccountRow.of(books.namespace(timer.account().namespace()), timer.account())
+                    .closeIfEmptySince(timer.endedBefore().minusMillis(1));
+        }
+        return expired.size();
+    }
+
+    private static @Nullable String nextName(Cursor<Stretch> rows) {
+        return rows.hasNext() ? rows.next().name() : null;
+    }
+}

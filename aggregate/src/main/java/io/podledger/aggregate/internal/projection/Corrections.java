@@ -1,0 +1,169 @@
+package io.podledger.aggregate.internal.projection;
+
+import io.podledger.aggregate.internal.books.ClusterBook;
+import io.podledger.aggregate.internal.books.NamespaceBook;
+import io.podledger.aggregate.internal.books.Posting;
+import io.podledger.aggregate.internal.sync.ClusterState;
+import io.podledger.aggregate.internal.sync.Times;
+import io.podledger.aggregate.internal.sync.Watches;
+import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.AppRef;
+import io.podledger.model.event.Event;
+import io.podledger.model.internal.Correction;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.output.Figures;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Books what is found after a gap at the times when it happened, and announces that the past has changed. It must see an
+ * event before {@link History} does.
+ */
+public final class Corrections implements Projection {
+    private final ClusterBook books;
+    private final ClusterState cluster;
+    private final Set<AccountRow> backdated = new LinkedHashSet<>();
+
+    /** What has been corrected and not yet announced. */
+    private @Nullable Correction unannounced;
+
+    /** False only spares a look at the store. */
+    private boolean mayBeUnsettled = true;
+
+    public Corrections(ClusterBook books) {
+        this.books = books;
+        this.cluster = books.cluster;
+        unannounced = cluster.commit.get(unannounced(cluster.name));
+    }
+
+    static Key<Correction> unannounced(String cluster) {
+        return new Key<>("q/" + cluster, Correction.class);
+    }
+
+    @Override
+    public void post(NamespaceBook book, @Nullable NamespaceEntry before, List<Posting> postings) {
+        for (Posting posting : postings) {
+            if (posting instanceof Posting.Backdated late) {
+                heal(book, late.application(), healing -> healing.backdate(late));
+            } else if (posting instanceof Posting.EndGuessed pod) {
+                heal(book, pod.application(), healing -> healing.guess(pod));
+            } else if (posting instanceof Posting.Reparented moved
+                    && cluster.gaps.earliest().isPresent()) {
+                heal(book, moved.application(), healing -> healing.reparent(moved));
+            } else if (posting instanceof Posting.Relabelled moved) {
+                cluster.gaps.earliest().ifPresent(gapSince -> noteFormerTeam(book, moved.from(), gapSince));
+            }
+        }
+    }
+
+    /** Settles the applications that were backdated, a few for each heartbeat, once no list of pods is under way. */
+    public void settle() {
+        if (!mayBeUnsettled || Watches.isReconciling(cluster.watch(Kinds.ESSENTIAL))) {
+            return;
+        }
+        Range<AppRef> unsettled = Provisional.unsettled(cluster.name);
+        List<Row<AppRef>> rows = cluster.commit.rows(unsettled, null, Event.SWEEP_STEP);
+        for (Row<AppRef> row : rows) {
+            NamespaceBook book =
+                    books.namespace(row.name().substring(0, row.name().indexOf('/')));
+            stored(book, row.value())
+                    .ifPresent(stored -> new Healing(this, book, row.value(), stored, stored.gapSince()).settle());
+            cluster.commit.delete(unsettled.key(row.name()));
+        }
+        mayBeUnsettled = rows.size() == Event.SWEEP_STEP;
+        if (!mayBeUnsettled && unannounced != null) {
+            cluster.announce(new Correction(
+                    Correction.Cause.GAP, unannounced.since(), unannounced.until(), cluster.now(), null, null));
+            cluster.commit.delete(unannounced(cluster.name));
+            unannounced = null;
+        }
+    }
+
+    /** Must be called before each commit, and before the clock is set back. */
+    public void writePages() {
+        backdated.forEach(AccountRow::settled);
+        backdated.clear();
+    }
+
+    /** Whether the gap that is going on, or has just ended, has touched the application. */
+    boolean hasTouched(NamespaceBook book, AppRef application) {
+        return current(book, application).isPresent();
+    }
+
+    Optional<Provisional> stored(NamespaceBook book, AppRef application) {
+        return Optional.ofNullable(
+                cluster.commit.get(Provisional.of(cluster.name).key(Provisional.nameOf(book, application))));
+    }
+
+    /** Returns when the run before it ended, if that was in the gap too. */
+    @Nullable
+    Instant endRun(NamespaceBook book, AppRef application, Instant at) {
+        Instant previous =
+                current(book, application).map(Provisional::runEndedAt).orElse(null);
+        heal(book, application, healing -> healing.endRun(at));
+        return previous;
+    }
+
+    private void heal(NamespaceBook book, AppRef application, Consumer<Healing> change) {
+        String name = Provisional.nameOf(book, application);
+        Key<Provisional> key = Provisional.of(cluster.name).key(name);
+        Optional<Provisional> stored = current(book, application);
+        var healing = new Healing(
+                this,
+                book,
+                application,
+                stored.orElse(null),
+                cluster.gaps.earliest().orElse(cluster.now()));
+        change.accept(healing);
+        cluster.commit.put(key, healing.stored());
+        cluster.commit.put(Provisional.unsettled(cluster.name).key(name), application);
+        mayBeUnsettled = true;
+        if (stored.isEmpty()) {
+            cluster.timers.expireLater(key);
+        }
+    }
+
+    void backdate(AccountRow account, Figures figures, Instant since, Instant until) {
+        if (since.isBefore(until) && !figures.equals(Figures.NONE)) {
+            account.backdate(figures, since, until);
+            backdated.add(account);
+            unannounced = new Correction(
+                    Correction.Cause.GAP,
+                    unannounced == null ? since : Times.earlier(since, unannounced.since()),
+                    unannounced == null ? until : Times.later(until, unannounced.until()),
+                    cluster.now(),
+                    null,
+                    null);
+            cluster.commit.put(unannounced(cluster.name), unannounced);
+        }
+    }
+
+    List<Provisional.Former> formerTeams(NamespaceBook book) {
+        Provisional.Labels labels = cluster.commit.get(Provisional.labels(book.name));
+        return labels == null ? List.of() : labels.formerTeams();
+    }
+
+    private Optional<Provisional> current(NamespaceBook book, AppRef application) {
+        return cluster.gaps
+                .earliest()
+                .flatMap(gapSince -> stored(book, application)
+                        .filter(stored -> stored.touchedAt().isAfter(gapSince)));
+    }
+
+    private void noteFormerTeam(NamespaceBook book, @Nullable String team, Instant gapSince) {
+        var former = new ArrayList<>(formerTeams(book));
+        former.removeIf(earlier -> !earlier.until().isAfter(gapSince));
+        former.add(new Provisional.Former(cluster.now(), null, team));
+        cluster.commit.put(Provisional.labels(book.name), new Provisional.Labels(former));
+        cluster.timers.expireLater(Provisional.labels(book.name));
+    }
+}

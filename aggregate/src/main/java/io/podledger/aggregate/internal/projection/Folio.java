@@ -1,0 +1,180 @@
+package io.podledger.aggregate.internal.projection;
+
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.internal.sync.ClusterState;
+import io.podledger.aggregate.internal.sync.Times;
+import io.podledger.aggregate.ledger.Balance;
+import io.podledger.aggregate.ledger.Stretch;
+import io.podledger.aggregate.ledger.Subject;
+import io.podledger.aggregate.store.Key;
+import io.podledger.model.Amount;
+import io.podledger.model.output.Figures;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** An account's pages: the latest, which is still being filled, and the full ones, which are entries of their own. */
+final class Folio {
+    /** A page, and when it ends: never, if it is the latest. */
+    private record Leaf(Stretch page, Instant end) {}
+
+    private final ClusterState cluster;
+    private final Subject subject;
+    private Instant opened;
+    private Page latest;
+
+    Folio(ClusterState cluster, Subject subject, Instant opened, Page latest) {
+        this.cluster = cluster;
+        this.subject = subject;
+        this.opened = opened;
+        this.latest = latest;
+    }
+
+    Instant opened() {
+        return opened;
+    }
+
+    Page latest() {
+        return latest;
+    }
+
+    /** A change that is not before the last one, and the figures that it gives. */
+    void append(Instant time, Figures change, Figures after) {
+        latest = append(latest, time, change, after);
+    }
+
+    /** Changes at any times. It rewrites every page from the earliest on, so they are best gathered first. */
+    void insert(NavigableMap<Instant, Figures> late) {
+        Instant earliest = late.firstKey();
+        List<Leaf> leaves = leavesFrom(earliest);
+        if (earliest.isBefore(opened)) {
+            leaves.add(0, new Leaf(Page.emptyFrom(earliest).stored(), opened));
+            opened = earliest;
+        }
+        // What the late changes alone add up to.
+        Balance added = Page.emptyFrom(earliest).stored().start();
+        for (Leaf leaf : leaves) {
+            Balance start = leaf.page.start();
+            added = advanced(
+                    added,
+                    late.subMap(added.from(), start.from().isAfter(added.from()) ? start.from() : added.from()),
+                    start.from());
+            var changes = new TreeMap<>(late.subMap(start.from(), leaf.end));
+            leaf.page
+                    .changes()
+                    .forEach(change ->
+                            changes.merge(start.from().plusMillis(change.after()), change.by(), Figures::plus));
+            rewrite(
+                    new Balance(
+                            start.from(),
+                            start.figures().plus(added.figures()),
+                            start.held().plus(added.held()),
+                            start.placed().plus(added.placed()),
+                            start.committed().plus(added.committed())),
+                    changes,
+                    leaf.end);
+        }
+    }
+
+    /** Moves all that is booked after a time back to it, where it then has those figures. */
+    void setBackTo(Instant time, Figures figures) {
+        List<Leaf> leaves = leavesFrom(time);
+        leaves.subList(0, leaves.size() - 1).forEach(leaf -> cluster.commit.delete(keyOf(leaf.end)));
+        Stretch first = leaves.get(0).page;
+        Stretch page = first.start().from().isAfter(time) ? Page.emptyFrom(time).stored() : first;
+        var changes = new TreeMap<Instant, Figures>(Map.of(time, figures.minus(page.figuresAt(time))));
+        page.changes()
+                .forEach(change ->
+                        changes.merge(page.start().from().plusMillis(change.after()), change.by(), Figures::plus));
+        opened = Times.earlier(opened, time);
+        rewrite(page.start(), changes.headMap(time, true), Instant.MAX);
+    }
+
+    /** The figures at a time, and after each later change. */
+    NavigableMap<Instant, Figures> figuresFrom(Instant since) {
+        var series = new TreeMap<Instant, Figures>(Map.of(since, Figures.NONE));
+        for (Leaf leaf : leavesFrom(since)) {
+            Balance start = leaf.page.start();
+            Figures figures = start.figures();
+            series.put(Times.later(start.from(), since), figures);
+            for (Stretch.Change change : leaf.page.changes()) {
+                figures = figures.plus(change.by());
+                series.put(Times.later(start.from().plusMillis(change.after()), since), figures);
+            }
+        }
+        return series;
+    }
+
+    /** As an amount multiplied by milliseconds. */
+    Amount heldBy(Instant time) {
+        return time.isBefore(opened)
+                ? Amount.NONE
+                : leavesFrom(time).get(0).page.accruedBy(time, Balance.Basis.HELD);
+    }
+
+    private static Balance advanced(Balance start, SortedMap<Instant, Figures> changes, Instant until) {
+        var page = new Page(new Stretch(start, List.of()));
+        changes.forEach(page::add);
+        return page.next(until, changes.values().stream().reduce(start.figures(), Figures::plus))
+                .stored()
+                .start();
+    }
+
+    private void rewrite(Balance start, SortedMap<Instant, Figures> changes, Instant end) {
+        var page = new Page(new Stretch(start, List.of()));
+        Figures figures = start.figures();
+        for (var change : changes.entrySet()) {
+            if (!change.getValue().equals(Figures.NONE)) {
+                figures = figures.plus(change.getValue());
+                page = append(page, change.getKey(), change.getValue(), figures);
+            }
+        }
+        if (end.equals(Instant.MAX)) {
+            latest = page;
+        } else {
+            store(page, end);
+        }
+    }
+
+    private Page append(Page page, Instant time, Figures change, Figures after) {
+        if (!page.isFullAt(time)) {
+            page.add(time, change);
+            return page;
+        }
+        store(page, time);
+        return page.next(time, after);
+    }
+
+    /** An application's pages in a gap are read again for its run, whether or not they can be asked about. */
+    private void store(Page page, Instant end) {
+        if (cluster.retention.keeps(page.from(), end)
+                || (subject.type() == Subject.Type.APPLICATION
+                        && cluster.gaps.earliest().isPresent())) {
+            cluster.commit.putFinal(keyOf(end), page.stored());
+        }
+    }
+
+    /** Those that end after a time. */
+    private List<Leaf> leavesFrom(Instant time) {
+        var leaves = new ArrayList<Leaf>();
+        if (time.isBefore(latest.from())) {
+            cluster.commit
+                    .rows(
+                            StoreKeys.pages(cluster.name, subject),
+                            StoreKeys.ascending(time.toEpochMilli()),
+                            Integer.MAX_VALUE)
+                    .forEach(
+                            row -> leaves.add(new Leaf(row.value(), Instant.ofEpochMilli(Long.parseLong(row.name())))));
+        }
+        leaves.add(new Leaf(latest.stored(), Instant.MAX));
+        return leaves;
+    }
+
+    private Key<Stretch> keyOf(Instant end) {
+        return StoreKeys.pages(cluster.name, subject).key(StoreKeys.ascending(end.toEpochMilli()));
+    }
+}

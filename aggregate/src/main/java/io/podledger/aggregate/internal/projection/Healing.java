@@ -1,0 +1,211 @@
+package io.podledger.aggregate.internal.projection;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.internal.books.ApplicationBook;
+import io.podledger.aggregate.internal.books.NamespaceBook;
+import io.podledger.aggregate.internal.books.Posting;
+import io.podledger.aggregate.internal.sync.Times;
+import io.podledger.aggregate.ledger.Account;
+import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import io.podledger.model.output.Figures;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One application's part in a gap: it books what is found late to the parent and the team that it had at each instant. */
+final class Healing {
+    private final NamespaceBook book;
+    private final AppRef application;
+    private final AccountRow account;
+    private final Corrections corrections;
+
+    private Instant gapSince;
+    private Account.@Nullable Meter meter;
+    private @Nullable Instant backdatedTo;
+    private @Nullable Instant runEndedAt;
+    private @Nullable AppRef parent;
+    private final List<Provisional.Former> formerParents = new ArrayList<>();
+    private Posting.Team claimant = new Posting.Team(null, true);
+    private final List<Provisional.Guess> guesses = new ArrayList<>();
+
+    /** With nothing stored, it begins anew. */
+    Healing(
+            Corrections corrections,
+            NamespaceBook book,
+            AppRef application,
+            @Nullable Provisional stored,
+            Instant gapSince) {
+        this.corrections = corrections;
+        this.book = book;
+        this.application = application;
+        this.account = AccountRow.ofApplication(book, application);
+        this.gapSince = gapSince;
+        meter = account.meter();
+        if (stored != null) {
+            this.gapSince = Times.earlier(gapSince, stored.gapSince());
+            meter = stored.meter();
+            backdatedTo = stored.backdatedTo();
+            runEndedAt = stored.runEndedAt();
+            parent = stored.parent();
+            formerParents.addAll(stored.formerParents());
+            claimant = stored.claimant();
+            guesses.addAll(stored.guesses());
+        }
+        ApplicationBook current = book.application(application);
+        if (current.exists()) {
+            parent = current.parent();
+            claimant = current.claimant().orElse(claimant);
+        }
+    }
+
+    Provisional stored() {
+        return new Provisional(
+                gapSince,
+                book.cluster.now(),
+                meter,
+                backdatedTo,
+                runEndedAt,
+                parent,
+                List.copyOf(formerParents),
+                claimant,
+                List.copyOf(guesses));
+    }
+
+    void reparent(Posting.Reparented moved) {
+        Instant now = book.cluster.now();
+        Folio history = account.settled();
+        parent = moved.to();
+        if (moved.at().isBefore(now)
+                && moved.from() == null
+                && formerParents.isEmpty()
+                && history != null
+                && parent != null) {
+            // Its pods were listed before the object that names their parent.
+            AccountRow parents = AccountRow.ofParent(book, parent);
+            forEachSpan(
+                    history.figuresFrom(moved.at()),
+                    (figures, since, until) -> corrections.backdate(parents, figures, since, until));
+        } else if (formerParents.isEmpty()
+                || formerParents.get(formerParents.size() - 1).until().isBefore(now)) {
+            formerParents.add(new Provisional.Former(now, moved.from(), null));
+        }
+    }
+
+    void backdate(Posting.Backdated late) {
+        if (late.pod() == null) {
+            claimant = late.team();
+        }
+        backdatedTo = Times.earlier(late.since(), requireNonNullElse(backdatedTo, late.since()));
+        // An application that came and went within the event has no parent left to ask for.
+        parent = late.parent() != null ? late.parent() : parent;
+        book(late.team(), late.pod(), late.figures(), late.since(), late.until());
+    }
+
+    void guess(Posting.EndGuessed pod) {
+        Account.Meter running = account.meter();
+        if (runEndedAt != null && running != null && running.read()) {
+            book(pod.team(), pod.pod(), pod.figures().negated(), runEndedAt, pod.until());
+            return;
+        }
+        // They are kept apart only where each has an account, since an application can lose thousands at once.
+        var guess = new Provisional.Guess(
+                pod.team(), book.cluster.retention.pods() ? pod.pod() : null, pod.figures(), pod.until());
+        for (int i = 0; i < guesses.size(); i++) {
+            Provisional.Guess other = guesses.get(i);
+            if (guess.equals(new Provisional.Guess(other.team(), other.pod(), guess.figures(), other.until()))) {
+                guesses.set(
+                        i,
+                        new Provisional.Guess(
+                                guess.team(), guess.pod(), guess.figures().plus(other.figures()), guess.until()));
+                return;
+            }
+        }
+        guesses.add(guess);
+    }
+
+    /** Its pods are taken to have gone no later than their run. */
+    void endRun(Instant at) {
+        guesses.forEach(guess -> book(guess.team(), guess.pod(), guess.figures().negated(), at, guess.until()));
+        guesses.clear();
+
+        runEndedAt = at;
+    }
+
+    /** Works out what depends on all its changes together: what it committed at each instant, and its run's meter. */
+    void settle() {
+        Folio history = account.settled();
+        if (history == null) {
+            return;
+        }
+        forEachSpan(history.figuresFrom(gapSince), (figures, since, until) -> {
+            Amount lacking = figures.held().max(figures.declared()).minus(figures.committed());
+            book(
+                    claimant,
+                    null,
+                    new Figures(Amount.NONE, Amount.NONE, Amount.NONE, lacking, Amount.NONE),
+                    since,
+                    until);
+        });
+        Account.Meter running = account.meter();
+        if (running != null && !running.read()) {
+            account.set(stored().remeter(
+                            history, running, runEndedAt, book.cluster.now().plusMillis(1)));
+        }
+    }
+
+    private interface SpanVisitor {
+        void visit(Figures figures, Instant since, Instant until);
+    }
+
+    private void forEachSpan(NavigableMap<Instant, Figures> series, SpanVisitor visitor) {
+        series.forEach((since, figures) ->
+                visitor.visit(figures, since, requireNonNullElse(series.higherKey(since), book.cluster.now())));
+    }
+
+    private void book(Posting.Team team, Posting.@Nullable Pod pod, Figures figures, Instant since, Instant until) {
+        if (!since.isBefore(until) || figures.equals(Figures.NONE)) {
+            return;
+        }
+        corrections.backdate(account, figures, since, until);
+        if (pod != null && book.cluster.retention.pods()) {
+            corrections.backdate(AccountRow.ofPod(book, application, pod), figures, since, until);
+        }
+        split(
+                formerParents,
+                new Provisional.Former(until, parent, null),
+                figures,
+                since,
+                owner -> Optional.ofNullable(owner.parent()).map(name -> AccountRow.ofParent(book, name)));
+        split(
+                team.inherited() ? corrections.formerTeams(book) : List.of(),
+                new Provisional.Former(until, null, team.inherited() ? book.team() : team.name()),
+                figures,
+                since,
+                owner -> Optional.of(AccountRow.ofTeam(book, owner.team())));
+    }
+
+    private void split(
+            List<Provisional.Former> former,
+            Provisional.Former last,
+            Figures figures,
+            Instant since,
+            Function<Provisional.Former, Optional<AccountRow>> accountOf) {
+        Instant from = since;
+        for (Provisional.Former owner :
+                Stream.concat(former.stream(), Stream.of(last)).toList()) {
+            Instant start = from;
+            Instant end = Times.earlier(owner.until(), last.until());
+            if (start.isBefore(end)) {
+                accountOf.apply(owner).ifPresent(row -> corrections.backdate(row, figures, start, end));
+                from = end;
+            }
+        }
+    }
+}

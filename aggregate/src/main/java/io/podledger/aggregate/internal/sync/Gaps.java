@@ -1,0 +1,184 @@
+package io.podledger.aggregate.internal.sync;
+
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.ledger.BlindInterval;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Watch;
+import io.podledger.aggregate.ledger.Watched;
+import io.podledger.aggregate.store.Cursor;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.Event;
+import io.podledger.model.internal.Shares;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Trait;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster's blind intervals: it records them, and says in which a change that arrives now may have happened. */
+public final class Gaps {
+    /** A watch that resumes goes on delivering its backlog after it is live again. */
+    private static final Duration GRACE = Event.MAX_SILENCE;
+
+    /**
+     * A time in which a kind's changes went unseen.
+     *
+     * @param open it has not ended, so a change that bears no time cannot be taken for news
+     */
+    public record Gap(Instant since, Instant until, boolean open) {
+        /** When to book what Kubernetes dates so: within the gap, or null if it is no part of it. */
+        public @Nullable Instant hold(@Nullable Instant time) {
+            if (time == null || time.isAfter(until)) {
+                return null;
+            }
+            return time.isBefore(since) ? since : time.truncatedTo(ChronoUnit.MILLIS);
+        }
+    }
+
+    private final ClusterState cluster;
+
+    /** Those that ended within the grace. */
+    private final List<BlindInterval> recent = new ArrayList<>();
+
+    private Instant lastEnd;
+    private @Nullable List<Watched> scopes;
+
+    Gaps(ClusterState cluster) {
+        this.cluster = cluster;
+        recent.addAll(endingFrom(cluster.now().minus(GRACE)));
+        lastEnd = cluster.commit.rows(Keys.blindIntervals(cluster.name), null, 1).stream()
+                .map(row -> row.value().to())
+                .findFirst()
+                .orElse(Instant.MIN);
+    }
+
+    /** Null if a change of that kind, in that namespace, is seen as it happens. */
+    public @Nullable Gap of(GroupKind kind, String namespace) {
+        Watch watch = cluster.watch(kind);
+        Instant since = watch.blindSince() != null && watch.outdates(namespace) ? watch.blindSince() : null;
+        boolean open = since != null;
+        Instant until = open ? cluster.now() : Instant.MIN;
+        for (BlindInterval interval : recent()) {
+            if (interval.kind().equals(kind)) {
+                since = since == null ? interval.from() : Times.earlier(since, interval.from());
+                until = Times.later(until, interval.to());
+            }
+        }
+        if (since == null) {
+            return null;
+        }
+        since = Times.later(since, Times.later(cluster.progress.knownSince(), watchedSince(namespace)));
+        return since.isBefore(until) ? new Gap(since, until, open) : null;
+    }
+
+    /** The start of the earliest gap, of any kind, that a change may still be booked in. */
+    public Optional<Instant> earliest() {
+        return Stream.concat(
+                        recent().stream().map(BlindInterval::from),
+                        cluster.entry().watches().values().stream()
+                                .map(Watch::blindSince)
+                                .filter(Objects::nonNull))
+                .min(Comparator.naturalOrder());
+    }
+
+    /** How much of a time it was not known what is held. An instant is blind or not. */
+    public BigDecimal blindShare(Instant since, Instant until) {
+        var intervals = new ArrayList<>(lastEnd.isBefore(since) ? List.of() : endingFrom(since));
+        cluster.entry().watches().forEach((kind, watch) -> {
+            if (watch.blindSince() != null) {
+                intervals.add(new BlindInterval(kind, watch.blindSince(), cluster.now()));
+            }
+        });
+        Optional.ofNullable(cluster.doubts().unreadSince())
+                .ifPresent(unread -> intervals.add(new BlindInterval(Kinds.ESSENTIAL, unread, cluster.now())));
+        intervals.removeIf(interval -> !Kinds.has(interval.kind(), Trait.HOLDS));
+        intervals.sort(Comparator.comparing(BlindInterval::from));
+        long start = Math.min(since.toEpochMilli(), until.toEpochMilli() - 1);
+        long reached = start;
+        long blind = 0;
+        for (BlindInterval interval : intervals) {
+            long end = Math.min(interval.to().toEpochMilli(), until.toEpochMilli());
+            blind += Math.max(0, end - Math.max(reached, interval.from().toEpochMilli()));
+            reached = Math.max(reached, end);
+        }
+        return Shares.of(blind, until.toEpochMilli() - start);
+    }
+
+    /** An interval that ends now. */
+    void record(GroupKind kind, Instant since) {
+        var interval = new BlindInterval(kind, since, cluster.now());
+        cluster.commit.put(keyOf(interval), interval);
+        cluster.timers.expireLater(keyOf(interval));
+        recent.add(interval);
+        lastEnd = cluster.now();
+    }
+
+    /** The clock has been set back to now. */
+    void cutOffTheFuture() {
+        for (BlindInterval interval : endingFrom(cluster.now().plusMillis(1))) {
+            cluster.commit.delete(keyOf(interval));
+            if (interval.from().isBefore(cluster.now())) {
+                record(interval.kind(), interval.from());
+            }
+        }
+        recent.clear();
+        recent.addAll(endingFrom(cluster.now().minus(GRACE)));
+    }
+
+    void scopeChanged() {
+        scopes = null;
+    }
+
+    /** The latest first. */
+    List<BlindInterval> endingFrom(Instant time) {
+        var found = new ArrayList<BlindInterval>();
+        try (Cursor<BlindInterval> rows = cluster.commit.scan(Keys.blindIntervals(cluster.name), null)) {
+            while (rows.hasNext()) {
+                BlindInterval interval = rows.next().value();
+                if (interval.to().isBefore(time)) {
+                    break;
+                }
+                found.add(interval);
+            }
+        }
+        return found;
+    }
+
+    private List<BlindInterval> recent() {
+        if (!recent.isEmpty()) {
+            Instant limit = cluster.now().minus(GRACE);
+            recent.removeIf(interval -> interval.to().isBefore(limit));
+        }
+        return recent;
+    }
+
+    /** Of the time before that, the books say nothing for the namespace. */
+    private Instant watchedSince(String namespace) {
+        if (scopes == null) {
+            scopes = cluster.commit.rows(Keys.watched(cluster.name)).stream()
+                    .map(Row::value)
+                    .toList();
+        }
+        Instant since = scopes.isEmpty() ? Instant.MIN : Instant.MAX;
+        for (Watched scope : scopes) {
+            since = scope.includes(namespace) ? Times.earlier(since, scope.since()) : Instant.MAX;
+        }
+        return since;
+    }
+
+    private Key<BlindInterval> keyOf(BlindInterval interval) {
+        return Keys.blindIntervals(cluster.name)
+                .key(StoreKeys.latestFirst(interval.to()) + "/" + interval.kind() + "/"
+                        + interval.from().toEpochMilli());
+    }
+}

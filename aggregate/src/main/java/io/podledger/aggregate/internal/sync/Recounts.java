@@ -1,0 +1,131 @@
+package io.podledger.aggregate.internal.sync;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.ledger.Account;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.ledger.Subject;
+import io.podledger.aggregate.ledger.Watch;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.Event;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.output.Figures;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** After each full sync, has every namespace recounted from its objects, a few for each event. */
+public final class Recounts {
+    /**
+     * How far that has come.
+     *
+     * @param lists the last whole list of each kind
+     * @param soundSince the last round that finished began then, so all sums were right at some time after it
+     * @param begun when the round that is going on began
+     * @param cursor the last namespace that it has recounted, or the last account that it has looked at
+     * @param inAccounts the namespaces are done, and it looks for accounts that are still running with no application
+     */
+    record Round(
+            Map<GroupKind, Watch.OpenList> lists,
+            @Nullable Instant soundSince,
+            @Nullable Instant begun,
+            @Nullable String cursor,
+            boolean inAccounts) {}
+
+    private final ClusterState cluster;
+    private Round round;
+
+    Recounts(ClusterState cluster) {
+        this.cluster = cluster;
+        round = requireNonNullElse(cluster.commit.get(key(cluster.name)), new Round(Map.of(), null, null, null, false));
+    }
+
+    static Key<Round> key(String cluster) {
+        return new Key<>("y/" + cluster, Round.class);
+    }
+
+    void listed(GroupKind kind, Watch.OpenList list) {
+        var lists = new TreeMap<>(round.lists);
+        lists.put(kind, list);
+        // The first sync has begun from nothing.
+        set(
+                kind.equals(Kinds.ESSENTIAL) && cluster.isSynced()
+                        ? new Round(lists, round.soundSince, cluster.now(), null, false)
+                        : new Round(lists, round.soundSince, round.begun, round.cursor, round.inAccounts));
+    }
+
+    public interface Recounter {
+        /** Returns how many objects it has read. Suspicion makes it read all the namespace's accounts too. */
+        int recount(String namespace, boolean suspect);
+    }
+
+    public void advance(Recounter recounter) {
+        if (round.begun == null || cluster.entry().watches().values().stream().anyMatch(Watches::isReconciling)) {
+            return;
+        }
+        if (round.inAccounts) {
+            checkAccounts(recounter);
+            return;
+        }
+        String cursor = round.cursor;
+        for (int budget = Event.SWEEP_STEP; budget > 0; ) {
+            List<Row<NamespaceEntry>> next = cluster.commit.rows(Keys.namespaces(cluster.name), cursor, 1);
+            if (next.isEmpty()) {
+                set(new Round(round.lists, round.soundSince, round.begun, null, true));
+                checkAccounts(recounter);
+                return;
+            }
+            cursor = next.get(0).name();
+            budget -= 1 + recounter.recount(cursor, false);
+        }
+        set(new Round(round.lists, round.soundSince, round.begun, cursor, false));
+    }
+
+    /** There is one for each application of the last hundred days, which is too many to read with its namespace. */
+    private void checkAccounts(Recounter recounter) {
+        List<Row<Account>> rows = cluster.commit.rows(
+                Keys.accounts(cluster.name, Subject.Type.APPLICATION), round.cursor, Event.SWEEP_STEP);
+        rows.stream()
+                .filter(row -> !row.value().figures().equals(Figures.NONE)
+                        && cluster.commit.get(Keys.applications(cluster.name).key(row.name())) == null)
+                .map(row -> Subject.parse(Subject.Type.APPLICATION, row.name()).namespace())
+                .distinct()
+                .toList()
+                .forEach(namespace -> recounter.recount(namespace, true));
+        set(
+                rows.size() < Event.SWEEP_STEP
+                        ? new Round(round.lists, round.begun, null, null, false)
+                        : new Round(
+                                round.lists,
+                                round.soundSince,
+                                round.begun,
+                                rows.get(rows.size() - 1).name(),
+                                true));
+    }
+
+    /** Whether a list that should have had it lacked it, and yet no sweep has removed it: it has come back from an old copy of the store. */
+    public boolean isLeftOver(ObjectEntry entry) {
+        Watch.OpenList list = round.lists.get(entry.object().kind());
+        return list != null
+                && entry.touched() < list.offset()
+                && (list.namespaces() == null
+                        || list.namespaces().contains(entry.object().meta().namespace()))
+                && !Watches.isReconciling(cluster.watch(entry.object().kind()));
+    }
+
+    /** A sum that is found wrong may have been so since then. */
+    public Instant soundSince() {
+        return Times.earlier(requireNonNullElse(round.soundSince, cluster.progress.knownSince()), cluster.now());
+    }
+
+    private void set(Round changed) {
+        round = changed;
+        cluster.commit.put(key(cluster.name), changed);
+    }
+}

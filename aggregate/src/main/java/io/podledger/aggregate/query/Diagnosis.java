@@ -1,0 +1,63 @@
+package io.podledger.aggregate.query;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus;
+import io.podledger.model.internal.kind.Kinds;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+
+/** Says in words why a cluster's figures cannot be trusted. The words hold no times, so that they change only with the cause. */
+final class Diagnosis {
+    private static final long MOST_SKEW_SECONDS = 120;
+
+    private Diagnosis() {}
+
+    static List<String> of(SyncStatus sync, Viewer viewer) {
+        var causes = new ArrayList<String>();
+        if (sync.isSilent(viewer.now())) {
+            causes.add(
+                    sync.tally().clock().isAfter(viewer.now())
+                            ? "its events are stamped in the future: ingest's clock is ahead, or this machine's is behind"
+                            : "no event is newer than " + Event.MAX_SILENCE.toSeconds()
+                                    + " s: its ingester is down or cannot reach Kafka, or serve is catching up");
+        }
+        if (sync.doubts().clockBehindSeconds() != null) {
+            causes.add(
+                    "ingest's clock is behind the time that the books have reached, so they count no time: set it right");
+        }
+        if (Math.abs(requireNonNullElse(sync.entry().clockSkewSeconds(), 0L)) > MOST_SKEW_SECONDS) {
+            causes.add("ingest's clock and the API server's are minutes apart: set the wrong one right");
+        }
+        if (sync.doubts().unreadSince() != null) {
+            causes.add("its figures lack events that this release cannot read: upgrade serve, then restart ingest");
+        }
+        var kinds = new TreeMap<KindStatus.Reason, List<String>>();
+        sync.freshness(viewer, null).staleKinds().forEach((kind, status) -> {
+            if (requireNonNull(sync.entry().watches().get(kind)).outdates(null) || kind.equals(Kinds.ESSENTIAL)) {
+                kinds.computeIfAbsent(
+                                requireNonNullElse(status.reason(), KindStatus.Reason.SILENT),
+                                reason -> new ArrayList<>())
+                        .add(kind.toString());
+            }
+        });
+        kinds.forEach((reason, names) -> causes.add(of(reason, names)));
+        return causes.stream()
+                .map(cause -> "cluster " + sync.cluster() + ": " + cause)
+                .toList();
+    }
+
+    private static String of(KindStatus.Reason reason, List<String> names) {
+        String kinds = names.size() > 3 ? names.size() + " kinds" : String.join(", ", names);
+        return switch (reason) {
+            case SYNCING -> "a full sync is under way";
+            case FORBIDDEN -> "ingest is forbidden to list and watch " + kinds;
+            case UNREACHABLE ->
+                "the API server is away, or refuses or throttles ingest, for " + kinds + ": ingest's log says which";
+            case SILENT -> "the watch has gone silent for " + kinds;
+        };
+    }
+}

@@ -1,0 +1,144 @@
+package io.podledger.aggregate.internal;
+
+import static io.podledger.aggregate.Bench.START;
+import static io.podledger.aggregate.Kube.namespace;
+import static io.podledger.aggregate.Kube.pod;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.Bench;
+import io.podledger.aggregate.Kube;
+import io.podledger.aggregate.ledger.Balance;
+import io.podledger.aggregate.query.Report;
+import io.podledger.model.Json;
+import io.podledger.model.Topic;
+import io.podledger.model.event.Source;
+import io.podledger.model.internal.Correction;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What is booked for the time in which ingest was away. */
+class GapTest {
+    private static final Kube JOB = Kube.of("batch/v1", "Job", "job").created(0);
+    private static final Kube WORKER =
+            pod("worker", 64).ownedBy("batch/v1", "Job", "job").created(0);
+    private static final Kube DONE = JOB.set(
+                    "/status/conditions",
+                    "[{type: Complete, status: 'True', lastTransitionTime: '" + START.plusSeconds(21) + "'}]")
+            .text("/status/completionTime", START.plusSeconds(21));
+
+    private final Bench bench = new Bench().start(namespace("ns"));
+
+    static Stream<List<Kube>> whatIsLeftOfTheWorker() {
+        return Stream.of(List.of(WORKER.ended(21)), List.of(WORKER.phase("Succeeded")), List.of());
+    }
+
+    @ParameterizedTest
+    @MethodSource("whatIsLeftOfTheWorker")
+    void shouldBillAJobUntilItSaysThatItFinishedAndAPodFromItsCreation(List<Kube> worker) {
+        bench.put(JOB, WORKER).live(16).after(140);
+
+        bench.start(Stream.concat(
+                        worker.stream(),
+                        Stream.of(namespace("ns"), DONE, pod("other", 1).created(21)))
+                .toArray(Kube[]::new));
+
+        assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
+                .isEqualTo(Map.of("job", 64 * 21L, "other", 135L));
+        JsonNode run = bench.records(Topic.COMPLETIONS).get(0);
+        assertThat(run.at("/resourceSeconds/requests.millicpu").asText()).isEqualTo("1344000");
+        assertThat(run.get("meteredUntil")).isEqualTo(run.get("finishedAt"));
+        assertThat(run.get("blindShare").asText()).isEqualTo("0.238096");
+    }
+
+    @Test
+    void shouldAnnounceTheCorrectionAndMarkTheRowsThatWereBlind() {
+        bench.put(JOB, WORKER)
+                .live(16)
+                .after(140)
+                .start(
+                        namespace("ns"),
+                        DONE,
+                        WORKER.ended(21),
+                        pod("brief", 1).created(50).ended(60));
+
+        var correction = new Correction(Correction.Cause.GAP, START.plusSeconds(21), bench.now, bench.now, null, null);
+        Report report = bench.report(Report.GroupBy.APPLICATION, Balance.Basis.HELD);
+        assertThat(report.coverage().get(0).corrections()).containsExactly(correction);
+        assertThat(bench.status().corrections()).containsExactly(correction);
+        assertThat(bench.table(Topic.HEARTBEATS).get("c/").get("lastCorrection"))
+                .isEqualTo(Json.tree(correction));
+        assertThat(report.items())
+                .extracting(row -> row.owner().name() + " " + row.blindShare())
+                .containsExactlyInAnyOrder("brief 1", "job 0.897436");
+        assertThat(report.blindShare()).hasToString("0.897436");
+        Instant back = bench.now;
+        bench.put(pod("after", 1)).live(10);
+        assertThat(bench.report(back, Report.GroupBy.APPLICATION, Balance.Basis.HELD)
+                        .items())
+                .extracting(Report.Item::blindShare)
+                .containsExactly(BigDecimal.ZERO);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true,30000", "false,70000"})
+    void shouldKeepAPodsSuccessorOutOfItsRun(boolean dated, String millicoreSeconds) {
+        Kube successor = pod("p", 2).uid("second");
+        bench.put(pod("p", 1).uid("first"))
+                .live(10)
+                .after(60)
+                .start(namespace("ns"), dated ? successor.created(30) : successor);
+
+        JsonNode first = bench.records(Topic.COMPLETIONS).get(0);
+        assertThat(first.at("/peak/requests.millicpu").asInt()).isEqualTo(1000);
+        assertThat(first.at("/resourceSeconds/requests.millicpu").asText()).isEqualTo(millicoreSeconds);
+
+        JsonNode second = bench.live(40)
+                .put(successor.ended(110))
+                .records(Topic.COMPLETIONS)
+                .get(1);
+        assertThat(second.at("/resourceSeconds/requests.millicpu").asText()).isEqualTo(dated ? "160000" : "80000");
+    }
+
+    @Test
+    void shouldBookTheBacklogOfAWatchThatResumesAndNothingThatIsNews() {
+        bench.after(100)
+                .beat()
+                .put(pod("late", 1).created(40))
+                .live(60)
+                .put(pod("old", 1).created(40))
+                .live(10);
+
+        assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
+                .isEqualTo(Map.of("late", 130L, "old", 10L));
+    }
+
+    @Test
+    void shouldBookToTheTeamThatTheNamespaceHadAtTheTime() {
+        bench.put(namespace("ns").label("team", "red"), JOB, WORKER)
+                .live(16)
+                .after(140)
+                .start(namespace("ns").label("team", "blue"), DONE);
+
+        assertThat(bench.coreSeconds(Report.GroupBy.TEAM, Balance.Basis.HELD)).isEqualTo(Map.of("red", 64 * 21L));
+    }
+
+    @Test
+    void shouldBookNothingBeforeANamespaceWasWatched() {
+        bench.source = new Source("b", Source.Origin.KUBERNETES, null, 1, List.of("other"), "team");
+        bench.start().live(10).after(60);
+        bench.source = new Source("c", Source.Origin.KUBERNETES, null, 1, null, "team");
+
+        bench.start(pod("p", 1).created(0)).live(5);
+
+        assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
+                .isEqualTo(Map.of("p", 5L));
+    }
+}

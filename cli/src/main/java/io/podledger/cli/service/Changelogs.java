@@ -1,0 +1,106 @@
+package io.podledger.cli.service;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.aggregate.streams.StreamsSettings;
+import io.podledger.model.Failure;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TopicExistsException;
+
+/** The topics that the state stores are restored from. */
+final class Changelogs {
+    private final Admin admin;
+    private final Kafka kafka;
+
+    private Changelogs(Admin admin, Kafka kafka) {
+        this.admin = admin;
+        this.kafka = kafka;
+    }
+
+    /** Creates those that are missing, and refuses one that would lose keys. Returns for how long they keep tombstones. */
+    static Duration prepare(Kafka kafka) {
+        try (Admin admin = Admin.create(kafka.client())) {
+            var changelogs = new Changelogs(admin, kafka);
+            return Stream.of("ledger", "samples")
+                    .map(store ->
+                            changelogs.prepare(StreamsSettings.group(kafka.prefix()) + "-" + store + "-changelog"))
+                    .min(Comparator.naturalOrder())
+                    .orElseThrow();
+        } catch (KafkaException e) {
+            throw Failure.unavailable(
+                    "cannot use Kafka at " + Kafka.brokersOf(kafka.client()) + ": " + Failure.rootMessage(e));
+        }
+    }
+
+    private Duration prepare(String topic) {
+        if (!TopicSetup.await(admin.listTopics().names()).contains(topic)) {
+            create(topic);
+        }
+        // The brokers hear of a new topic a moment late. Unlike the calls after it, this one waits for them.
+        TopicSetup.await(admin.listOffsets(Map.of(new TopicPartition(topic, 0), OffsetSpec.latest()))
+                .all());
+        int partitions = requireNonNull(
+                        TopicSetup.await(admin.describeTopics(List.of(topic)).allTopicNames())
+                                .get(topic))
+                .partitions()
+                .size();
+        var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        Config config = requireNonNull(
+                TopicSetup.await(admin.describeConfigs(List.of(resource)).all()).get(resource));
+        String cleanup = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
+        if (!cleanup.equals(TopicConfig.CLEANUP_POLICY_COMPACT)) {
+            throw Failure.badInput(
+                    "topic " + topic + " has cleanup.policy=" + cleanup
+                            + ", so a restore would lack keys: set it to compact, and if records have expired, run `podledger rebuild`");
+        } else if (partitions != kafka.partitions()) {
+            throw Failure.badInput(
+                    "topic " + topic + " has " + partitions + " partitions, and needs " + kafka.partitions());
+        }
+        return Duration.ofMillis(Long.parseLong(
+                config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value()));
+    }
+
+    /** As Streams would. */
+    private void create(String topic) {
+        var config = new TreeMap<>(Map.of(
+                TopicConfig.CLEANUP_POLICY_CONFIG,
+                TopicConfig.CLEANUP_POLICY_COMPACT,
+                TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+                String.valueOf(StreamsSettings.MAX_ENTRY_BYTES)));
+        kafka.client().forEach((name, value) -> {
+            if (name.startsWith("topic.")) {
+                config.put(name.substring("topic.".length()), value.toString());
+            }
+        });
+        short replicas = Short.parseShort(kafka.client()
+                .getOrDefault("replication.factor", kafka.replicas())
+                .toString());
+        try {
+            TopicSetup.await(
+                    admin.createTopics(List.of(new NewTopic(topic, kafka.partitions(), replicas).configs(config)))
+                            .all());
+        } catch (KafkaException e) {
+            if (e.getCause() instanceof AuthorizationException) {
+                throw Failure.badInput(
+                        "topic " + topic + " is missing, and this user may not create it: have it made with "
+                                + kafka.partitions() + " partitions and " + config);
+            } else if (!(e.getCause() instanceof TopicExistsException)) {
+                throw e;
+            }
+        }
+    }
+}

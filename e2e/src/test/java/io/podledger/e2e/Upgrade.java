@@ -1,0 +1,81 @@
+package io.podledger.e2e;
+
+import static io.podledger.e2e.support.Product.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.Tenant;
+import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.UsesControlPlane;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** A rolling upgrade from a release's own jar. It runs only when named; docs/compatibility.md has the command. */
+@UsesControlPlane
+class Upgrade {
+    private static final String KAFKA = TestKafka.flags("upgrade.");
+
+    private final ControlPlane plane = ControlPlane.get();
+    private final Tenant ns = plane.namespace("upgrade");
+    private final List<Product> running = new ArrayList<>();
+    private int runs;
+
+    @AfterEach
+    void stop() {
+        running.forEach(Product::close);
+    }
+
+    @Test
+    void shouldAnswerAndAnnounceEachRunOnceAtEveryStep() {
+        ns.pod("steady", 1, "");
+        List<String> commands = List.of(
+                "serve " + KAFKA + " --data-dir " + Shell.directory("a"),
+                "serve " + KAFKA + " --data-dir " + Shell.directory("b"),
+                "ingest --namespaces upgrade --kubeconfig " + plane.kubeconfig() + " " + KAFKA);
+        commands.forEach(command -> running.add(Product.launch(Product.java(Stream.concat(
+                        Stream.of("-jar", System.getProperty("release")),
+                        Stream.of((command + " --listen 127.0.0.1:0").split(" ", -1)))))
+                .awaitReady()));
+        completeARun();
+
+        for (int i = 0; i < commands.size(); i++) {
+            running.get(i).stop();
+            running.set(i, Product.start(commands.get(i)));
+            completeARun();
+        }
+
+        assertThat(running.get(0).get("/v1/status").at("/clusters/0/rules")).hasToString("[1,2]");
+        assertThat(running.get(0).get("/v1/completions").get("items")).hasSize(runs);
+        assertThat(Product.run("verify " + KAFKA).output()).startsWith("Verified");
+    }
+
+    private void completeARun() {
+        String pod = "run" + runs++;
+        ns.pod(pod, 2, "");
+        awaitOnBoth(3000);
+        ns.status("pod/" + pod, "{phase: Succeeded}");
+        awaitOnBoth(1000);
+        assertThat(TestKafka.values(TestKafka.brokers(), "upgrade.completions", ""))
+                .hasSize(runs);
+    }
+
+    private void awaitOnBoth(int millicpu) {
+        for (Product serve : running.subList(0, 2)) {
+            eventually(() -> {
+                assertThat(serve.request("/v1/namespaces")
+                                .json()
+                                .at("/items/0/held/requests.millicpu")
+                                .asInt())
+                        .isEqualTo(millicpu);
+                assertThat(serve.request("/v1/report?since=1h").status()).isEqualTo(200);
+                assertThat(serve.request("/v1/status").json().path("ready").asBoolean())
+                        .isTrue();
+            });
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package io.podledger.e2e.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.e2e.support.TestKafka;
+import io.podledger.model.Json;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** What each of the churn's pods consumed, worked out from the log with none of the ledger's code. */
+final class Recount {
+    /** From when a pod was first seen until it was seen to have ended or gone. The end is absent if it never was. */
+    private record Life(long millicpu, Instant created, Instant seen, Instant ended) {}
+
+    private final Map<String, Life> pods = new HashMap<>();
+
+    Recount(String brokers) {
+        var epochs = new HashMap<Integer, Long>();
+        for (var record : TestKafka.read(brokers, "podledger.events")) {
+            JsonNode event = Json.read(record.value().getBytes(UTF_8), JsonNode.class);
+            // What a fenced ingester still had in flight was not observed by the books.
+            if (event.has("epoch")
+                    && epochs.merge(record.partition(), event.get("epoch").asLong(), Math::max)
+                            == event.get("epoch").asLong()) {
+                take(event, Instant.parse(event.get("observedAt").asText()));
+            }
+        }
+    }
+
+    private void take(JsonNode event, Instant time) {
+        JsonNode object = event.path("object");
+        String uid = object.at("/meta/uid").asText(event.path("uid").asText());
+        if (object.path("kind").asText().equals("Pod")) {
+            BigDecimal cores = new BigDecimal(
+                    object.at("/facts/spec/containers/0/resources/requests/cpu").asText());
+            pods.putIfAbsent(
+                    uid,
+                    new Life(
+                            cores.movePointRight(3).longValueExact(),
+                            Instant.parse(object.at("/meta/creationTimestamp").asText()),
+                            time,
+                            null));
+        }
+        if (!object.at("/facts/phase").asText().equals("Pending")) {
+            pods.computeIfPresent(
+                    uid,
+                    (same, life) -> life.ended == null ? new Life(life.millicpu, life.created, life.seen, time) : life);
+        }
+    }
+
+    Set<String> observed() {
+        return new HashSet<>(pods.keySet());
+    }
+
+    /** Exactly, where nothing was blind; and elsewhere within what the pod's own creation and the sight of its end allow. */
+    void check(JsonNode run) {
+        Life life = pods.get(run.get("uid").asText());
+        if (!run.has("resourceSeconds")) {
+            assertThat(run.get("blindShare").asInt()).as("%s", run).isOne();
+            return;
+        }
+        Instant since = Instant.parse(run.get("meteredSince").asText());
+        Instant until = Instant.parse(
+                run.path("meteredUntil").asText(run.get("observedAt").asText()));
+        BigDecimal consumed =
+                new BigDecimal(run.at("/resourceSeconds/requests.millicpu").asText("0"));
+        if (run.get("blindShare").asDouble() == 0) {
+            assertThat(consumed).as("%s", run).isEqualByComparingTo(seconds(life, life.seen, life.ended));
+        } else {
+            assertThat(since).as("%s", run).isBetween(life.created, life.seen);
+            assertThat(until).as("%s", run).isBeforeOrEqualTo(requireNonNullElse(life.ended, until));
+            assertThat(consumed).as("%s", run).isEqualByComparingTo(seconds(life, since, until));
+        }
+    }
+
+    private static BigDecimal seconds(Life life, Instant since, Instant until) {
+        return BigDecimal.valueOf(life.millicpu * Duration.between(since, until).toMillis(), 3);
+    }
+}

@@ -1,0 +1,334 @@
+package io.podledger.ingest.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.podledger.ingest.Scope;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus.Reason;
+import java.math.BigInteger;
+import java.net.HttpURLConnection;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps one scope a copy of the cluster: it lists, and then watches. fabric8's informers do that too, but they ignore
+ * Retry-After, and begin a list again for one page that is refused. All its methods run on the feed's one thread.
+ */
+final class Reflector {
+    private static final Logger LOG = LoggerFactory.getLogger(Reflector.class);
+    private static final int PAGE_SIZE = 500;
+    private static final Duration AFTER_A_WASTED_LIST = Duration.ofSeconds(30);
+
+    /** Kubernetes deletes a CRD's objects before it, so a kind that goes with some left is more likely a server's lapse. */
+    private static final Duration ABSENCE_IN_DOUBT = Duration.ofSeconds(60);
+
+    /** What the reflectors of one feed share. */
+    record Cluster(
+            ApiServer server,
+            Discovery discovery,
+            InstantSource clock,
+            Executor thread,
+            BiConsumer<Target, Reason> countError) {}
+
+    private final Cluster cluster;
+    private final Target target;
+    private final Scope scope;
+    private final Backoff backoff = new Backoff();
+    private final Probe probe = new Probe();
+
+    private String apiVersion;
+    private boolean asking;
+    private boolean stopped;
+
+    /** The last answer was a 404, so discovery is asked and not the kind. */
+    private boolean missing;
+
+    private boolean absent;
+    private boolean hadObjects;
+    private long missingSinceNanos;
+
+    /** The token for the next page, while a list is under way. */
+    private @Nullable String nextPage;
+
+    /** Absent until a list is whole. */
+    private @Nullable String resourceVersion;
+
+    private @Nullable OpenWatch watch;
+    private volatile @Nullable String problem;
+
+    Reflector(Cluster cluster, Target target, Scope scope) {
+        this.cluster = cluster;
+        this.target = target;
+        this.scope = scope;
+        this.apiVersion = target.kind().version();
+    }
+
+    Target target() {
+        return target;
+    }
+
+    /** Why it is not being followed. Any thread may ask. */
+    Optional<String> problem() {
+        return Optional.ofNullable(problem);
+    }
+
+    void tick() {
+        if (asking || stopped) {
+            return;
+        } else if (watch != null) {
+            check(watch);
+        } else if (!backoff.isOver()) {
+            return;
+        } else if (missing) {
+            ask(cluster.discovery.find(target.kind()), this::discovered);
+        } else if (resourceVersion == null) {
+            listPage();
+        } else {
+            resume(resourceVersion);
+        }
+    }
+
+    void stop() {
+        stopped = true;
+        closeWatch();
+    }
+
+    private void listPage() {
+        if (nextPage == null) {
+            hadObjects |= !scope.isEmpty();
+            scope.beginList();
+            nextPage = "";
+        }
+        record Page(Reply reply, JsonNode metadata) {}
+        String query =
+                "limit=" + PAGE_SIZE + (nextPage.isEmpty() ? "" : "&continue=" + URLEncoder.encode(nextPage, UTF_8));
+        ask(
+                get(query, ApiServer.LONG)
+                        .thenApply(reply -> new Page(
+                                reply,
+                                reply.isOk()
+                                        ? Trees.readList(reply.body(), item -> scope.put(target.read(item)))
+                                        : MissingNode.getInstance())),
+                page -> listed(page.reply, page.metadata));
+    }
+
+    private void listed(Reply reply, JsonNode metadata) {
+        if (!metadata.has("resourceVersion")) {
+            failed(reply.isOk() ? Reply.unreadable() : reply);
+            return;
+        }
+        problem = null;
+        nextPage = metadata.path("continue").asText();
+        if (nextPage.isEmpty()) {
+            nextPage = null;
+            hadObjects = false;
+            scope.endList();
+            open(metadata.path("resourceVersion").asText(), true);
+        }
+    }
+
+    /** A watch from a version that the server has yet to reach gives no error, and nothing else. */
+    private void resume(String from) {
+        ask(get("limit=1", ApiServer.LONG), reply -> {
+            String current = reply.json().at("/metadata/resourceVersion").asText();
+            if (!reply.isOk()) {
+                failed(reply);
+            } else if ((current + from).matches("\\d+")
+                    && !current.isEmpty()
+                    && new BigInteger(current).compareTo(new BigInteger(from)) < 0) {
+                LOG.warn(
+                        "The API server has gone back, as after a restore from a backup, so {} is listed anew: had={} has={}",
+                        target,
+                        from,
+                        current);
+                resourceVersion = null;
+            } else {
+                open(from, false);
+            }
+        });
+    }
+
+    private void open(String from, boolean justListed) {
+        resourceVersion = from;
+        var opened = new OpenWatch(cluster.server, target, apiVersion, from, scope, cluster.clock);
+        watch = opened;
+        var unused = opened.ended()
+                .thenAcceptAsync(
+                        reply -> {
+                            if (opened.equals(watch)) {
+                                closeWatch();
+                                // A stream that ends or breaks is routine. If the server is away, the next request
+                                // tells.
+                                if (reply.isOk() || reply.code() == 0) {
+                                    backoff.after(Reply.ofCode(0));
+                                } else {
+                                    failed(reply);
+                                }
+                                if (justListed && reply.code() == HttpURLConnection.HTTP_FORBIDDEN) {
+                                    backoff.pause(AFTER_A_WASTED_LIST);
+                                }
+                            }
+                        },
+                        cluster.thread);
+    }
+
+    private void check(OpenWatch open) {
+        Instant now = cluster.clock.instant().truncatedTo(ChronoUnit.MILLIS);
+        if (probe.vouchesFor(open)) {
+            scope.confirm(now);
+        } else if (probe.isDue(
+                problem != null
+                        ? Event.MAX_SILENCE
+                        : Duration.between(requireNonNullElse(scope.confirmedAt(), Instant.EPOCH), now)
+                                .abs())) {
+            String from = open.resourceVersion();
+            ask(get(OpenWatch.query(from, 1), ApiServer.SHORT).thenApply(Probe::outcomeOf), reply -> {
+                if (open.equals(watch)) {
+                    probed(probe.judge(reply, from, open), reply, now, open);
+                }
+            });
+        }
+    }
+
+    private void probed(Probe.Finding finding, Reply reply, Instant asked, OpenWatch open) {
+        switch (finding) {
+            case SOUND -> {
+                scope.confirm(asked);
+                backoff.reset();
+                problem = null;
+            }
+            case UNDECIDED -> {
+                if (reply.isOk()) {
+                    problem = null;
+                } else if (reply.code() == Reply.TOO_MANY_REQUESTS && !probe.vouchesFor(open)) {
+                    trouble(Reason.SILENT, reply.why(), open);
+                }
+            }
+            case MISSED_CHANGES -> {
+                trouble(Reason.SILENT, "its watch has missed changes", open);
+                // Resumed from where it was, it brings even what came and went. If that is too long ago, the server
+                // says so.
+                closeWatch();
+            }
+            case FAILED -> {
+                // The watch itself may be sound, but nothing can tell.
+                trouble(
+                        reply.code() == HttpURLConnection.HTTP_FORBIDDEN ? Reason.FORBIDDEN : Reason.UNREACHABLE,
+                        reply.why(),
+                        open);
+            }
+        }
+    }
+
+    private void failed(Reply reply) {
+        backoff.after(reply);
+        if (reply.code() == Reply.TOO_MANY_REQUESTS) {
+            // A list goes on from its page. A scope that is kept waiting goes stale by itself.
+            problem = reply.why();
+            cluster.countError.accept(target, Reason.UNREACHABLE);
+            return;
+        }
+        nextPage = null;
+        if (reply.code() == HttpURLConnection.HTTP_GONE) {
+            resourceVersion = null;
+        } else if (reply.code() == HttpURLConnection.HTTP_NOT_FOUND
+                && !target.kind().groupKind().group().isEmpty()) {
+            missing = true;
+            missingSinceNanos = System.nanoTime();
+            hadObjects |= !scope.isEmpty();
+            ask(cluster.discovery.find(target.kind()), this::discovered);
+        } else {
+            trouble(
+                    reply.code() == HttpURLConnection.HTTP_FORBIDDEN ? Reason.FORBIDDEN : Reason.UNREACHABLE,
+                    reply.why(),
+                    null);
+        }
+    }
+
+    private void discovered(Discovery.Answer answer) {
+        if (answer instanceof Discovery.Served served) {
+            missing = false;
+            if (!served.version().equals(apiVersion)) {
+                LOG.info("The cluster serves {} as {}, and it is followed so", target, served.version());
+                apiVersion = served.version();
+                resourceVersion = null;
+            } else if (!absent) {
+                trouble(Reason.UNREACHABLE, "HTTP 404, though the cluster serves it", null);
+            }
+            absent = false;
+        } else if (answer instanceof Discovery.Unknown unknown
+                && unknown.reply().code() != HttpURLConnection.HTTP_FORBIDDEN) {
+            if (!absent) {
+                missing = false;
+                trouble(Reason.UNREACHABLE, "HTTP 404, and no word on whether the cluster serves it", null);
+            }
+            backoff.pause(Duration.ofSeconds(2));
+        } else if (hadObjects && System.nanoTime() - missingSinceNanos < ABSENCE_IN_DOUBT.toNanos()) {
+            trouble(Reason.UNREACHABLE, "the cluster has stopped serving it", null);
+            backoff.pause(Duration.ofSeconds(2));
+        } else {
+            markAbsent();
+            // With no right to discovery, only the kind itself can be asked.
+            missing = answer instanceof Discovery.Absent;
+            backoff.pause(missing ? Duration.ofSeconds(2) : AFTER_A_WASTED_LIST);
+        }
+    }
+
+    private void markAbsent() {
+        if (!absent) {
+            LOG.info("The cluster does not serve {}; it will be picked up if it appears", target);
+        }
+        absent = true;
+        hadObjects = false;
+        problem = null;
+        resourceVersion = null;
+        scope.markAbsent();
+    }
+
+    private void trouble(Reason reason, String why, @Nullable OpenWatch doubted) {
+        if (doubted != null && probe.hasVouched()) {
+            scope.doubtSince(cluster.clock.instant().minus(doubted.silence()).truncatedTo(ChronoUnit.MILLIS));
+        }
+        scope.fail(reason);
+        cluster.countError.accept(target, reason);
+        problem = why;
+    }
+
+    private void closeWatch() {
+        if (watch != null) {
+            resourceVersion = watch.close();
+            watch = null;
+        }
+    }
+
+    private CompletableFuture<Reply> get(String query, Duration patience) {
+        return cluster.server.get(target.url(apiVersion, query), patience);
+    }
+
+    private <T> void ask(CompletableFuture<T> question, Consumer<T> then) {
+        asking = true;
+        var unused = question.whenComplete((answer, bug) -> cluster.thread.execute(() -> {
+            asking = false;
+            if (bug != null) {
+                throw new IllegalStateException(bug);
+            } else if (!stopped) {
+                then.accept(answer);
+                tick();
+            }
+        }));
+    }
+}
