@@ -11,6 +11,12 @@
   <logger name="io.fabric8" level="OFF"/>
   <!-- What these say of a failure, podledger says in one line. -->
   <logger name="io.javalin" level="${podledger.libraryLog:-OFF}"/>
+  <!-- The embedded broker's controller calls it an error when it is asked before it is ready, or is slow. Both pass. -->
+  <logger name="kafka.server.ControllerApis" level="${podledger.libraryLog:-OFF}"/>
+  <logger name="kafka.server.ControllerRegistrationManager" level="${podledger.libraryLog:-OFF}"/>
+  <logger name="org.apache.kafka.controller" level="${podledger.libraryLog:-OFF}"/>
+  <!-- Streams hands each of its failures to podledger, which says it in one line. -->
+  <logger name="org.apache.kafka.streams" level="${podledger.libraryLog:-OFF}"/>
   <root level="${podledger.libraryLog:-ERROR}">
     <appender-ref ref="stderr"/>
   </root>

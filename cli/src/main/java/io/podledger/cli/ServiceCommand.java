@@ -46,7 +46,9 @@ abstract class ServiceCommand implements Callable<Integer> {
         Endpoint endpoint = listen.bind(usualPort);
         try (var lifetime = new Lifetime()) {
             lifetime.own(endpoint.socket());
-            start(new Service(lifetime, console.clock()), lifetime, endpoint);
+            var service = new Service(lifetime, console.clock());
+            start(service, lifetime, endpoint);
+            service.logProblems();
             lifetime.awaitEnd();
         }
         return Exit.OK;

@@ -97,18 +97,19 @@ class RefusalsIT {
 
     @Test
     void shouldAskEverLessOftenWhileItsTokenIsRefusedAndNotSayThatItIsReady() throws Exception {
-        plane.namespace("refused");
+        plane.namespace("revoked");
         try (var gateway = new Gateway(plane);
-                var ingest = Product.start("ingest --namespaces refused --kubeconfig " + gateway.kubeconfig() + " "
-                        + TestKafka.flags("refused."))) {
+                var ingest = Product.start("ingest --namespaces revoked --kubeconfig " + gateway.kubeconfig() + " "
+                        + TestKafka.flags("revoked."))) {
             eventually(() -> assertThat(ingest.request("/readyz").status()).isEqualTo(200));
             gateway.refuse(path -> 401);
             gateway.requests.clear();
 
-            eventually(() -> assertThat(gateway.requests("/v1/namespaces/refused/pods?limit"))
-                    .hasSizeGreaterThan(3));
-            List<Gateway.Request> tries = gateway.requests("/v1/namespaces/refused/pods?limit");
-            assertThat(Duration.between(tries.get(0).at(), tries.get(3).at()).toSeconds())
+            // Each try is two requests, since the client reads the token again.
+            eventually(() -> assertThat(gateway.requests("/v1/namespaces/revoked/pods?limit"))
+                    .hasSizeGreaterThan(6));
+            List<Gateway.Request> tries = gateway.requests("/v1/namespaces/revoked/pods?limit");
+            assertThat(Duration.between(tries.get(0).at(), tries.get(6).at()).toSeconds())
                     .isGreaterThanOrEqualTo(1 + 2 + 4);
             assertThat(ingest.request("/readyz").json().get("detail").asText()).contains("refuses the credentials");
             assertThat(ingest.log()).containsOnlyOnce("refuses the credentials");

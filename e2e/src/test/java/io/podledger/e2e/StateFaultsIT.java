@@ -201,7 +201,7 @@ class StateFaultsIT {
         Path disk = Shell.directory("disk");
         Path fill = Shell.directory("signal").resolve("fill");
         String script =
-                "mount -t tmpfs -o size=400m small $0; (until [ -e $1 ]; do sleep 0.1; done; fallocate -l $(($(df --output=avail -B1 $0 | tail -1) - 30000000)) $0/filler) & shift; \"$@\"; echo \"exit $?\"; rm $0/filler; exec \"$@\"";
+                "mount -t tmpfs -o size=400m small $0; (until [ -e $1 ]; do kill -0 $$ || exit; sleep 0.1; done; fallocate -l $(($(df --output=avail -B1 $0 | tail -1) - 30000000)) $0/filler) & shift; \"$@\"; echo \"exit $?\"; rm $0/filler; exec \"$@\"";
         List<String> product = Product.command(command + " --listen 127.0.0.1:0 --data-dir " + disk
                 + (command.equals("serve") ? " " + TestKafka.flags(prefix) : ""));
         try (var twice = Product.launch(Stream.concat(

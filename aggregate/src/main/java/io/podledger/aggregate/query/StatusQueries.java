@@ -3,6 +3,7 @@ package io.podledger.aggregate.query;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.internal.commit.StoreHeader;
 import io.podledger.aggregate.internal.sync.Doubts;
@@ -126,9 +127,10 @@ public final class StatusQueries {
 
     public record PartitionLine(int partition, @Nullable Long offset, Instant asOf, boolean synced) {}
 
+    /** Instances of 0.1.0 send and read it too, under the names that it had then. */
     record Part(
             int partition,
-            SyncStatus sync,
+            @JsonProperty("standing") SyncStatus sync,
             List<BlindInterval> blind,
             @Nullable PollEntry poll,
             List<Integer> rules,

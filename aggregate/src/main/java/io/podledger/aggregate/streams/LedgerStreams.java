@@ -24,7 +24,9 @@ import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.ApplicationRecoverableException;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
+import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.StreamsMetadata;
@@ -67,9 +69,9 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         streams.setStateListener(
                 (state, before) -> rebalances.increment(state == KafkaStreams.State.REBALANCING ? 1 : 0));
         streams.setUncaughtExceptionHandler(error -> {
-            if (isLostTransaction(error)) {
+            if (isOfAStall(error)) {
                 LOG.warn(
-                        "A transaction outlasted its time, and its events are taken again: {}",
+                        "This machine or Kafka has stalled, and the events since the last commit are taken again: {}",
                         Failure.rootMessage(error));
                 return StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.REPLACE_THREAD;
             }
@@ -78,13 +80,14 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         });
     }
 
-    /** The broker has given it up, as it does when this machine or Kafka stalls. Nothing of it counts. */
-    private static boolean isLostTransaction(Throwable error) {
+    /** The broker has given a transaction up, or was not ready. For one answer of that sort the consumer has only words. */
+    private static boolean isOfAStall(Throwable error) {
         return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
                 .anyMatch(cause -> cause instanceof InvalidTxnStateException
                         || cause instanceof TransactionAbortableException
                         || cause instanceof ApplicationRecoverableException
-                        || cause instanceof org.apache.kafka.common.errors.TimeoutException);
+                        || cause instanceof RetriableException
+                        || String.valueOf(cause.getMessage()).contains(Errors.COORDINATOR_LOAD_IN_PROGRESS.message()));
     }
 
     @Internal

@@ -10,8 +10,10 @@ import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.query.Report;
+import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
+import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.internal.Correction;
 import java.math.BigDecimal;
@@ -140,5 +142,19 @@ class GapTest {
 
         assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
                 .isEqualTo(Map.of("p", 5L));
+    }
+
+    @Test
+    void shouldNotBackdateAPodIntoTheLifeOfItsNamesake() {
+        bench.put(pod("p", 1).uid("first")).after(10).now = START.plusMillis(10_400);
+        bench.delete(pod("p", 1).uid("first"))
+                .report(GroupKind.POD, KindStatus.stale(KindStatus.Reason.UNREACHABLE, START));
+
+        Kube second = pod("p", 2).uid("second").created(10);
+        bench.live(10).put(second, second.phase("Succeeded"));
+
+        JsonNode run = bench.records(Topic.COMPLETIONS).get(1);
+        assertThat(run.at("/resourceSeconds/requests.millicpu").asText()).isEqualTo("20000");
+        assertThat(run.at("/peak/pods").asInt()).isOne();
     }
 }

@@ -13,16 +13,19 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** The topics that the state stores are restored from. */
 final class Changelogs {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private record Described(int partitions, Config config) {}
+
     private final Admin admin;
     private final Kafka kafka;
 
@@ -50,17 +53,9 @@ final class Changelogs {
         if (!TopicSetup.await(admin.listTopics().names()).contains(topic)) {
             create(topic);
         }
-        // The brokers hear of a new topic a moment late. Unlike the calls after it, this one waits for them.
-        TopicSetup.await(admin.listOffsets(Map.of(new TopicPartition(topic, 0), OffsetSpec.latest()))
-                .all());
-        int partitions = requireNonNull(
-                        TopicSetup.await(admin.describeTopics(List.of(topic)).allTopicNames())
-                                .get(topic))
-                .partitions()
-                .size();
-        var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-        Config config = requireNonNull(
-                TopicSetup.await(admin.describeConfigs(List.of(resource)).all()).get(resource));
+        Described found = awaitKnown(topic);
+        Config config = found.config;
+        int partitions = found.partitions;
         String cleanup = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
         if (!cleanup.equals(TopicConfig.CLEANUP_POLICY_COMPACT)) {
             throw Failure.badInput(
@@ -72,6 +67,29 @@ final class Changelogs {
         }
         return Duration.ofMillis(Long.parseLong(
                 config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value()));
+    }
+
+    /** Each broker hears of a new topic a moment late. */
+    private Described awaitKnown(String topic) {
+        var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (true) {
+            try {
+                return new Described(
+                        requireNonNull(TopicSetup.await(admin.describeTopics(List.of(topic))
+                                                .allTopicNames())
+                                        .get(topic))
+                                .partitions()
+                                .size(),
+                        requireNonNull(TopicSetup.await(
+                                        admin.describeConfigs(List.of(resource)).all())
+                                .get(resource)));
+            } catch (KafkaException e) {
+                if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || System.nanoTime() - deadline > 0) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** As Streams would. */

@@ -23,6 +23,7 @@ import io.podledger.api.Queries;
 import io.podledger.api.Turnstile;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.kafka.Ingester;
+import io.podledger.model.internal.Internal;
 import io.podledger.writeback.Write;
 import io.podledger.writeback.Writeback;
 import java.nio.file.Path;
@@ -120,15 +121,20 @@ public final class Service {
     public void listen(Endpoint endpoint) {
         lifetime.own(
                 new HttpServer(endpoint, new Probes(this::whyDead, this::whyNotReady, this::problems), meters, routes));
-        // Ingest and writeback log their own.
-        lifetime.own(new Health(lifetime::fail))
-                .report(() -> ofTheBooks().stream()
-                        .filter(problem -> !problem.endsWith("under way"))
-                        .toList());
+
         if (routes != null) {
             // Closed before the server, which would otherwise wait for its streams.
             lifetime.own(routes.streams());
         }
+    }
+
+    /** Once it is ready: until then, what is amiss is what it is waiting for. Ingest and writeback log their own. */
+    @Internal
+    public void logProblems() {
+        lifetime.own(new Health(lifetime::fail))
+                .report(() -> ofTheBooks().stream()
+                        .filter(problem -> !problem.endsWith("under way"))
+                        .toList());
     }
 
     private List<String> problems() {

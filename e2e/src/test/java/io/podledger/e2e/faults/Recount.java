@@ -10,15 +10,17 @@ import io.podledger.model.Json;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** What each of the churn's pods consumed, worked out from the log with none of the ledger's code. */
 final class Recount {
-    /** From when a pod was first seen until it was seen to have ended or gone. The end is absent if it never was. */
-    private record Life(long millicpu, Instant created, Instant seen, Instant ended) {}
+    /** From when a pod was first seen until it was seen to have ended or gone. The end is absent if it never was, and so is its own time of deletion. */
+    private record Life(long millicpu, Instant created, Instant seen, Instant ended, Instant deleted) {}
 
     private final Map<String, Life> pods = new HashMap<>();
 
@@ -47,12 +49,22 @@ final class Recount {
                             cores.movePointRight(3).longValueExact(),
                             Instant.parse(object.at("/meta/creationTimestamp").asText()),
                             time,
+                            null,
                             null));
         }
-        if (!object.at("/facts/phase").asText().equals("Pending")) {
+        // With no node, a pod is deleted with no grace.
+        String deleted = object.at("/meta/deletionTimestamp").textValue();
+        if (deleted != null || !object.at("/facts/phase").asText().equals("Pending")) {
             pods.computeIfPresent(
                     uid,
-                    (same, life) -> life.ended == null ? new Life(life.millicpu, life.created, life.seen, time) : life);
+                    (same, life) -> life.ended == null
+                            ? new Life(
+                                    life.millicpu,
+                                    life.created,
+                                    life.seen,
+                                    time,
+                                    deleted == null ? null : Instant.parse(deleted))
+                            : life);
         }
     }
 
@@ -76,8 +88,15 @@ final class Recount {
             assertThat(consumed).as("%s", run).isEqualByComparingTo(seconds(life, life.seen, life.ended));
         } else {
             assertThat(since).as("%s", run).isBetween(life.created, life.seen);
-            assertThat(until).as("%s", run).isBeforeOrEqualTo(requireNonNullElse(life.ended, until));
-            assertThat(consumed).as("%s", run).isEqualByComparingTo(seconds(life, since, until));
+            Instant latest = requireNonNullElse(life.ended, until);
+            assertThat(consumed)
+                    .as("%s", run)
+                    .isBetween(
+                            seconds(
+                                    life,
+                                    since,
+                                    life.deleted == null ? Collections.min(List.of(until, latest)) : life.deleted),
+                            seconds(life, since, latest));
         }
     }
 

@@ -38,7 +38,8 @@ public final class Gaps {
     public record Gap(Instant since, Instant until, boolean open) {
         /** When to book what Kubernetes dates so: within the gap, or null if it is no part of it. */
         public @Nullable Instant hold(@Nullable Instant time) {
-            if (time == null || time.isAfter(until)) {
+            // Once it is over, what is dated within its last second may as well have come after it.
+            if (time == null || (open ? time.isAfter(until) : !time.isBefore(until.truncatedTo(ChronoUnit.SECONDS)))) {
                 return null;
             }
             return time.isBefore(since) ? since : time.truncatedTo(ChronoUnit.MILLIS);
