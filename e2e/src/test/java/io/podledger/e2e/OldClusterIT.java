@@ -19,10 +19,12 @@ import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** A cluster with CRDs of long ago or none, that is then restored from a backup. It has a control plane of its own. */
 @MostlyWaits
+@Order(Integer.MAX_VALUE) // Its start is too heavy to share the cores with the first ones.
 class OldClusterIT {
     @Test
     void shouldFollowWhatItServesAndBeginAgainWhenItGoesBack() throws Exception {

@@ -45,10 +45,12 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** State, offsets and topics that are not as serve left them, on a real broker. */
+/** State, offsets and topics that are not as serve left them, on a real broker. Each test starts several JVMs, so they take turns. */
 @MostlyWaits
 class StateFaultsIT {
     private final Admin admin = Admin.create(TestKafka.client());
@@ -72,6 +74,7 @@ class StateFaultsIT {
     }
 
     @Test
+    @Execution(ExecutionMode.SAME_THREAD)
     void shouldDiscardADirectoryThatIsOlderThanTheTombstones() throws Exception {
         createChangelog(Map.of(
                 "cleanup.policy",
@@ -103,6 +106,7 @@ class StateFaultsIT {
     }
 
     @Test
+    @Execution(ExecutionMode.SAME_THREAD)
     void shouldApplyNothingTwiceWhenTheGroupsOffsetsAreGone() {
         Path data = Shell.directory("data");
         for (int cores = 2; cores < 5; cores++) {
@@ -128,6 +132,7 @@ class StateFaultsIT {
     }
 
     @Test
+    @Execution(ExecutionMode.SAME_THREAD)
     void shouldTakeEventsAgainWhoseTransactionRanOutOfTime() throws Exception {
         // The session outlasts the stall, so that it is the transaction alone that is lost.
         Path config = Files.writeString(
@@ -154,6 +159,7 @@ class StateFaultsIT {
     }
 
     @Test
+    @Execution(ExecutionMode.SAME_THREAD)
     void shouldRefuseAChangelogOrALogThatLosesRecords() throws Exception {
         createChangelog(Map.of());
         assertThat(refusal()).contains(StreamsSettings.changelog(prefix) + " has cleanup.policy=delete");
@@ -169,6 +175,7 @@ class StateFaultsIT {
     }
 
     @Test
+    @Execution(ExecutionMode.SAME_THREAD)
     void shouldPassOverAStrangersRecordOnEveryTopic() throws Exception {
         Path data = Shell.directory("data");
         runUntilCaughtUp(data, serve -> {});
@@ -195,7 +202,8 @@ class StateFaultsIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"serve", "up --demo"})
+    @Execution(ExecutionMode.SAME_THREAD)
+    @ValueSource(strings = {"serve", "up --from src/test/resources/freeze.yaml"})
     void shouldStopCleanlyBeforeItsDiskIsFull(String command) throws Exception {
         Needs.that(Shell.run("", List.of("unshare", "-rm", "true")).exit() == 0, "a small disk needs user namespaces");
         Path disk = Shell.directory("disk");
