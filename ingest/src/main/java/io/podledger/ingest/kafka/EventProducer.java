@@ -15,7 +15,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -23,6 +22,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
@@ -34,12 +34,10 @@ final class EventProducer implements AutoCloseable {
 
     private static final Duration LONGEST_OUTAGE = Duration.ofHours(6);
     private static final int WAIT_MILLIS = 1000;
-    private static final Duration SLOW = Duration.ofSeconds(10);
 
     private final Runnable whileWaiting;
     private final long waitMillis;
-    private final AtomicLong unacknowledged = new AtomicLong();
-    private volatile long progressAtNanos;
+    private final Backlog backlog = new Backlog(System::nanoTime);
     private final KafkaProducer<String, byte[]> producer;
     private final String prefix;
     private final PublishMetrics metrics;
@@ -151,13 +149,22 @@ final class EventProducer implements AutoCloseable {
 
     /** Whether records have waited for a while, with none taken. Any thread may ask. */
     boolean isHeldUp() {
-        return unacknowledged.get() > 0 && System.nanoTime() - progressAtNanos > SLOW.toNanos();
+        return backlog.isHeldUp();
+    }
+
+    /** Throws KafkaException for a partition that alone takes nothing, as when its batch is too large to go or to split. */
+    void requireProgress() {
+        backlog.stuck().ifPresent(partition -> {
+            throw new KafkaException(partition + " takes no records, though Kafka answers");
+        });
+    }
+
+    private static TopicPartition partitionOf(ProducerRecord<?, ?> record) {
+        return new TopicPartition(record.topic(), record.partition());
     }
 
     private Future<RecordMetadata> publish(ProducerRecord<String, byte[]> record, Consumer<Boolean> onResult) {
-        if (unacknowledged.getAndIncrement() == 0) {
-            progressAtNanos = System.nanoTime();
-        }
+        backlog.sent(partitionOf(record));
         try {
             while (true) {
                 check();
@@ -185,8 +192,7 @@ final class EventProducer implements AutoCloseable {
                 refused.set(true);
                 return;
             }
-            unacknowledged.decrementAndGet();
-            progressAtNanos = System.nanoTime();
+            backlog.answered(partitionOf(record));
             onResult.accept(error == null);
             if (error != null && failure.compareAndSet(null, error)) {
                 producer.close(Duration.ZERO);

@@ -243,6 +243,7 @@ public final class Ingester implements AutoCloseable {
                 noteWhetherHeldUp();
                 mirror.take(TICK).forEach(writer::write);
                 producer.check();
+                producer.requireProgress();
                 renew(producer);
                 leases.poll(Duration.ZERO);
             }
