@@ -157,4 +157,21 @@ class GapTest {
         assertThat(run.at("/resourceSeconds/requests.millicpu").asText()).isEqualTo("20000");
         assertThat(run.at("/peak/pods").asInt()).isOne();
     }
+
+    @Test
+    void shouldTakeOffNoMoreOfAPodThanWasBookedAfterItsNamesake() {
+        Kube first = pod("p", 1).uid("first");
+        Kube second = pod("p", 2).uid("second").created(12);
+        bench.put(first)
+                .live(10)
+                .report(GroupKind.POD, KindStatus.stale(KindStatus.Reason.UNREACHABLE, bench.now))
+                .live(30);
+
+        bench.delete(first).put(second, second.ended(15));
+
+        assertThat(bench.records(Topic.COMPLETIONS).get(1).get("resourceSeconds"))
+                .isEmpty();
+        assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
+                .isEqualTo(Map.of("p", 40L));
+    }
 }

@@ -1,7 +1,5 @@
 package io.podledger.aggregate.internal.projection;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.podledger.aggregate.internal.books.ClusterBook;
 import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
@@ -21,7 +19,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -54,26 +51,10 @@ public final class Corrections implements Projection {
 
     @Override
     public void post(NamespaceBook book, @Nullable NamespaceEntry before, List<Posting> postings) {
-        Instant nameFreeSince = null;
+
         for (Posting posting : postings) {
             if (posting instanceof Posting.Backdated late) {
-                Instant since = late.since();
-                if (late.pod() != null
-                        && late.pod().name().equals(late.application().name())) {
-                    nameFreeSince = nameFreeSince == null
-                            ? freeSince(AccountRow.ofApplication(book, late.application()), since)
-                            : nameFreeSince;
-                    since = Times.later(since, nameFreeSince);
-                }
-                var held = new Posting.Backdated(
-                        late.application(),
-                        late.parent(),
-                        late.team(),
-                        late.pod(),
-                        late.figures(),
-                        since,
-                        late.until());
-                heal(book, late.application(), healing -> healing.backdate(held));
+                heal(book, late.application(), healing -> healing.backdate(late));
             } else if (posting instanceof Posting.EndGuessed pod) {
                 heal(book, pod.application(), healing -> healing.guess(pod));
             } else if (posting instanceof Posting.Reparented moved
@@ -170,21 +151,6 @@ public final class Corrections implements Projection {
     List<Provisional.Former> formerTeams(NamespaceBook book) {
         Provisional.Labels labels = cluster.commit.get(Provisional.labels(book.name));
         return labels == null ? List.of() : labels.formerTeams();
-    }
-
-    /** A pod that is an application cannot have begun before its namesake ended, though times in whole seconds can say so. */
-    private static Instant freeSince(AccountRow account, Instant notBefore) {
-        Folio history = account.figures().equals(Figures.NONE) ? account.settled() : null;
-        Instant free = Instant.MIN;
-        if (history != null) {
-            NavigableMap<Instant, Figures> series = history.figuresFrom(notBefore);
-            for (var step : series.entrySet()) {
-                free = step.getValue().equals(Figures.NONE)
-                        ? free
-                        : requireNonNullElse(series.higherKey(step.getKey()), free);
-            }
-        }
-        return free;
     }
 
     private Optional<Provisional> current(NamespaceBook book, AppRef application) {

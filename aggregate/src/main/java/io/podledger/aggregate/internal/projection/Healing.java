@@ -30,6 +30,8 @@ final class Healing {
     private Account.@Nullable Meter meter;
     private @Nullable Instant backdatedTo;
     private @Nullable Instant runEndedAt;
+    private Instant notBefore = Instant.EPOCH;
+    private @Nullable String podUid;
     private @Nullable AppRef parent;
     private final List<Provisional.Former> formerParents = new ArrayList<>();
     private Posting.Team claimant = new Posting.Team(null, true);
@@ -51,6 +53,8 @@ final class Healing {
         if (stored != null) {
             this.gapSince = Times.earlier(gapSince, stored.gapSince());
             meter = stored.meter();
+            notBefore = stored.notBefore();
+            podUid = stored.podUid();
             backdatedTo = stored.backdatedTo();
             runEndedAt = stored.runEndedAt();
             parent = stored.parent();
@@ -75,7 +79,9 @@ final class Healing {
                 parent,
                 List.copyOf(formerParents),
                 claimant,
-                List.copyOf(guesses));
+                List.copyOf(guesses),
+                notBefore,
+                podUid);
     }
 
     void reparent(Posting.Reparented moved) {
@@ -99,10 +105,17 @@ final class Healing {
     }
 
     void backdate(Posting.Backdated late) {
+        if (late.pod() != null
+                && late.pod().name().equals(application.name())
+                && !late.pod().uid().equals(podUid)) {
+            podUid = late.pod().uid();
+            notBefore = Times.later(notBefore, freeSince(account, late.since()));
+        }
+        Instant since = Times.later(late.since(), notBefore);
         if (late.pod() == null) {
             claimant = late.team();
         }
-        backdatedTo = Times.earlier(late.since(), requireNonNullElse(backdatedTo, late.since()));
+        backdatedTo = Times.earlier(since, requireNonNullElse(backdatedTo, since));
         // An application that came and went within the event has no parent left to ask for.
         parent = late.parent() != null ? late.parent() : parent;
         book(late.team(), late.pod(), late.figures(), late.since(), late.until());
@@ -169,7 +182,9 @@ final class Healing {
                 visitor.visit(figures, since, requireNonNullElse(series.higherKey(since), book.cluster.now())));
     }
 
-    private void book(Posting.Team team, Posting.@Nullable Pod pod, Figures figures, Instant since, Instant until) {
+    private void book(Posting.Team team, Posting.@Nullable Pod pod, Figures figures, Instant from, Instant until) {
+        // Also what is taken off again: it was never booked before then.
+        Instant since = Times.later(from, notBefore);
         if (!since.isBefore(until) || figures.equals(Figures.NONE)) {
             return;
         }
@@ -207,5 +222,20 @@ final class Healing {
                 from = end;
             }
         }
+    }
+
+    /** A pod that is an application cannot have begun before its namesake ended, though times in whole seconds can say so. */
+    private static Instant freeSince(AccountRow account, Instant notBefore) {
+        Folio history = account.figures().equals(Figures.NONE) ? account.settled() : null;
+        Instant free = Instant.MIN;
+        if (history != null) {
+            NavigableMap<Instant, Figures> series = history.figuresFrom(notBefore);
+            for (var step : series.entrySet()) {
+                free = step.getValue().equals(Figures.NONE)
+                        ? free
+                        : requireNonNullElse(series.higherKey(step.getKey()), free);
+            }
+        }
+        return free;
     }
 }

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param parent its parent now
  * @param formerParents in order
  * @param claimant whose its claim is
+ * @param notBefore for a pod that is an application, when its namesake ended
+ * @param podUid the pod that this was worked out for
  */
 record Provisional(
         Instant gapSince,
@@ -38,7 +40,9 @@ record Provisional(
         @Nullable AppRef parent,
         List<Former> formerParents,
         Posting.Team claimant,
-        List<Guess> guesses) {
+        List<Guess> guesses,
+        Instant notBefore,
+        @Nullable String podUid) {
     /** A parent, or the team of a namespace, that stood until then. */
     record Former(
             Instant until,
