@@ -9,10 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.e2e.support.MostlyWaits;
-import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.SmallDisk;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
@@ -205,23 +205,13 @@ class StateFaultsIT {
     @Execution(ExecutionMode.SAME_THREAD)
     @ValueSource(strings = {"serve", "up --from src/test/resources/freeze.yaml"})
     void shouldStopCleanlyBeforeItsDiskIsFull(String command) throws Exception {
-        Needs.that(Shell.run("", List.of("unshare", "-rm", "true")).exit() == 0, "a small disk needs user namespaces");
-        Path disk = Shell.directory("disk");
-        Path fill = Shell.directory("signal").resolve("fill");
-        String script =
-                "mount -t tmpfs -o size=400m small $0; (until [ -e $1 ]; do kill -0 $$ || exit; sleep 0.1; done; fallocate -l $(($(df --output=avail -B1 $0 | tail -1) - 30000000)) $0/filler) & shift; \"$@\"; echo \"exit $?\"; rm $0/filler; exec \"$@\"";
-        List<String> product = Product.command(command + " --listen 127.0.0.1:0 --data-dir " + disk
-                + (command.equals("serve") ? " " + TestKafka.flags(prefix) : ""));
-        try (var twice = Product.launch(Stream.concat(
-                        Stream.of("unshare", "-rm", "sh", "-c", script, disk.toString(), fill.toString()),
-                        product.stream())
-                .toList())) {
+        var disk = new SmallDisk();
+        try (var twice = disk.launch(
+                command + " --listen 127.0.0.1:0" + (command.equals("serve") ? " " + TestKafka.flags(prefix) : ""))) {
             twice.awaitReady();
-            Files.createFile(fill);
 
-            await().atMost(Duration.ofMinutes(2))
-                    .untilAsserted(() -> assertThat(twice.log())
-                            .containsSubsequence("is full", "make room and start again", "exit 3", "\nKafka  "));
+            disk.fillUnder(twice);
+
             assertThat(twice.log()).doesNotContain("\tat ");
             String url = twice.log().replaceFirst("(?s).*\nHTTP +(\\S+).*", "$1");
             eventually(() -> assertThat(Product.send(HttpRequest.newBuilder(URI.create(url + "/v1/namespaces")))

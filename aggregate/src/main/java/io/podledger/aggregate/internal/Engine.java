@@ -50,9 +50,6 @@ public final class Engine {
     /** The heap for one process's working sets. */
     public static final long CACHE_BYTES = 32 << 20;
 
-    /** Changes that wait take room too, also if commits are far apart. */
-    private static final int MOST_UNWRITTEN = 20_000;
-
     /**
      * What to compute and keep.
      *
@@ -220,7 +217,7 @@ public final class Engine {
 
     /** Writing early is safe: it is all within the same transaction. */
     private void makeRoom() {
-        if (commit.size() > MOST_UNWRITTEN || workingSet.isSwollen()) {
+        if (commit.isFull() || workingSet.isSwollen()) {
             commit();
         }
     }

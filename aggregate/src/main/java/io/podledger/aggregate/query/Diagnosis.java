@@ -3,12 +3,16 @@ package io.podledger.aggregate.query;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.model.Failure;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.internal.kind.Kinds;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Says in words why a cluster's figures cannot be trusted. The words hold no times, so that they change only with the cause. */
 final class Diagnosis {
@@ -16,7 +20,26 @@ final class Diagnosis {
 
     private Diagnosis() {}
 
-    static List<String> of(SyncStatus sync, Viewer viewer) {
+    /** It asks no other instance. */
+    static List<String> ofInstance(Books books, boolean routine) {
+        var problems = new LinkedHashSet<>(books.partitions().troubles());
+        for (int partition = 0; partition < books.partitions().count(); partition++) {
+            try {
+                problems.addAll(books.partitions()
+                        .read(
+                                partition,
+                                store -> store.rows(Keys.CLUSTERS).stream()
+                                        .flatMap(cluster -> Stream.ofNullable(SyncStatus.find(store, cluster.name())))
+                                        .flatMap(sync -> of(sync, books.viewer(), routine).stream())
+                                        .toList()));
+            } catch (Failure elsewhere) {
+                // Its owner speaks for it.
+            }
+        }
+        return List.copyOf(problems);
+    }
+
+    static List<String> of(SyncStatus sync, Viewer viewer, boolean routine) {
         var causes = new ArrayList<String>();
         if (sync.isSilent(viewer.now())) {
             causes.add(
@@ -44,6 +67,9 @@ final class Diagnosis {
                         .add(kind.toString());
             }
         });
+        if (!routine) {
+            kinds.remove(KindStatus.Reason.SYNCING);
+        }
         kinds.forEach((reason, names) -> causes.add(of(reason, names)));
         return causes.stream()
                 .map(cause -> "cluster " + sync.cluster() + ": " + cause)

@@ -26,7 +26,6 @@ import io.podledger.model.sample.Sampling;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -198,7 +197,7 @@ public final class StatusQueries {
         }
         Stream<String> ofClusters = clusters.values().stream()
                 .flatMap(List::stream)
-                .flatMap(part -> Diagnosis.of(part.sync, books.viewer()).stream());
+                .flatMap(part -> Diagnosis.of(part.sync, books.viewer(), true).stream());
         Stream<String> own = books.grant().isUnconfined() ? books.partitions().troubles().stream() : Stream.empty();
         return new Status(
                 detail == null,
@@ -207,24 +206,14 @@ public final class StatusQueries {
                 Stream.concat(own, ofClusters).distinct().toList());
     }
 
-    /** What is amiss with this instance and with the partitions that it has. It asks no other instance. */
+    /**
+     * What is amiss with this instance and with the partitions that it has.
+     *
+     * @param routine whether a full sync counts, which every start of ingest brings
+     */
     @Internal
-    public List<String> ownProblems() {
-        var problems = new LinkedHashSet<>(books.partitions().troubles());
-        for (int partition = 0; partition < books.partitions().count(); partition++) {
-            try {
-                problems.addAll(books.partitions()
-                        .read(
-                                partition,
-                                store -> store.rows(Keys.CLUSTERS).stream()
-                                        .flatMap(cluster -> Stream.ofNullable(SyncStatus.find(store, cluster.name())))
-                                        .flatMap(sync -> Diagnosis.of(sync, books.viewer()).stream())
-                                        .toList()));
-            } catch (Failure elsewhere) {
-                // Its owner speaks for it.
-            }
-        }
-        return List.copyOf(problems);
+    public List<String> ownProblems(boolean routine) {
+        return Diagnosis.ofInstance(books, routine);
     }
 
     /**

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A partition's entries in memory, encoded, which takes a fifth of the heap that they would as objects. */
+/** A partition's entries in memory, encoded, which takes far less heap than objects would. */
 final class PackedStorage implements Storage {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Packed(byte[] bytes, Class<?> type) {}

@@ -22,9 +22,6 @@ import org.slf4j.LoggerFactory;
 final class SampleFold {
     private static final Logger LOG = LoggerFactory.getLogger(SampleFold.class);
 
-    /** Changes that wait take room too, also if commits are far apart. */
-    private static final int MOST_UNWRITTEN = 20_000;
-
     private final Commit store;
     private final SampleBook book;
     private final Counter applied;
@@ -53,7 +50,7 @@ final class SampleFold {
         } catch (RuntimeException e) {
             passOver(e, source);
         }
-        if (store.size() > MOST_UNWRITTEN) {
+        if (store.isFull()) {
             commit();
         }
     }

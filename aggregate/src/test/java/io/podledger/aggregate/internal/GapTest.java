@@ -174,4 +174,20 @@ class GapTest {
         assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
                 .isEqualTo(Map.of("p", 40L));
     }
+
+    @Test
+    void shouldMeterARunFromItsOwnStartAndNotFromItsNamesakesEnd() {
+        Kube first = pod("p", 1).uid("first");
+        Kube second = pod("p", 2).uid("second").created(25);
+        bench.put(first)
+                .live(10)
+                .report(GroupKind.POD, KindStatus.stale(KindStatus.Reason.UNREACHABLE, bench.now))
+                .live(30);
+
+        bench.put(first.ended(15)).delete(first).put(second.ended(30));
+
+        JsonNode run = bench.records(Topic.COMPLETIONS).get(1);
+        assertThat(run.get("meteredSince").asText()).isEqualTo("2026-03-01T00:00:25Z");
+        assertThat(run.at("/resourceSeconds/requests.millicpu").asText()).isEqualTo("10000");
+    }
 }

@@ -51,6 +51,7 @@ public final class Service {
     private @Nullable Writeback writeback;
     private @Nullable LedgerStreams streams;
     private @Nullable LedgerRoutes routes;
+    private @Nullable Health health;
 
     public Service(Lifetime lifetime, InstantSource clock) {
         this.lifetime = lifetime;
@@ -108,7 +109,7 @@ public final class Service {
                 options.storeMemoryBytes);
         streams = lifetime.own(new LedgerStreams(settings, meters, lifetime::fail));
         streams.start();
-        lifetime.own(new Health(lifetime::fail)).watch(data);
+        health().watch(data);
         routes = new LedgerRoutes(
                 Fleet.of(streams, options.peers),
                 new EventStreams(new Tail.Opener(kafka.client(), kafka.prefix(), kafka.partitions())),
@@ -131,20 +132,25 @@ public final class Service {
     /** Once it is ready: until then, what is amiss is what it is waiting for. Ingest and writeback log their own. */
     @Internal
     public void logProblems() {
-        lifetime.own(new Health(lifetime::fail))
-                .report(() -> ofTheBooks().stream()
-                        .filter(problem -> !problem.endsWith("under way"))
-                        .toList());
+        health().report(() -> ofTheBooks(false));
+    }
+
+    private Health health() {
+        if (health == null) {
+            health = lifetime.own(new Health(lifetime::fail));
+        }
+        return health;
     }
 
     private List<String> problems() {
         Ingester publisher = ingester;
-        return Stream.concat(publisher == null ? Stream.empty() : publisher.problems().stream(), ofTheBooks().stream())
+        return Stream.concat(
+                        publisher == null ? Stream.empty() : publisher.problems().stream(), ofTheBooks(true).stream())
                 .toList();
     }
 
-    private List<String> ofTheBooks() {
-        return routes == null ? List.of() : new StatusQueries(new Books(routes.fleet(), clock)).ownProblems();
+    private List<String> ofTheBooks(boolean routine) {
+        return routes == null ? List.of() : new StatusQueries(new Books(routes.fleet(), clock)).ownProblems(routine);
     }
 
     private Optional<String> whyDead() {

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.podledger.e2e.support.ControlPlane;
+import java.io.IOException;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -43,7 +44,15 @@ final class Churn implements AutoCloseable {
         loop = thread.scheduleWithFixedDelay(this::step, 0, 100, TimeUnit.MILLISECONDS);
     }
 
-    private void step() {
+    interface Work {
+        void run() throws IOException;
+    }
+
+    synchronized void pausedFor(Work work) throws IOException {
+        work.run();
+    }
+
+    private synchronized void step() {
         var pods = cluster.pods().inNamespace(NAMESPACES.get(random.nextInt(NAMESPACES.size())));
         String name = "p" + random.nextInt(12);
         try {

@@ -5,14 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.e2e.support.UsesControlPlane;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -51,7 +57,9 @@ class FaultsIT {
         EXPIRE_OFFSETS,
         CLOCK_LEAP,
         NOT_FOUND,
-        THROTTLE
+        THROTTLE,
+        RESTORE_API_SERVER,
+        FULL_DISK_OF_SERVE
     }
 
     private final ControlPlane plane = ControlPlane.get();
@@ -162,6 +170,8 @@ class FaultsIT {
                 last(10);
                 Files.delete(rig.clockIsAhead);
             }
+            case FULL_DISK_OF_SERVE -> rig.fillDiskOf(victim);
+            case RESTORE_API_SERVER -> churn.pausedFor(() -> restoreAnOlderBackup(rig));
             case NOT_FOUND, THROTTLE -> {
                 rig.gateway.refuse(path -> fault == Fault.THROTTLE ? 429 : 404);
                 last(2 + random.nextInt(30));
@@ -169,6 +179,24 @@ class FaultsIT {
             }
         }
         return note;
+    }
+
+    /** The backup lacks a pod that the books have, which must then be announced as gone. */
+    private void restoreAnOlderBackup(Rig rig) throws IOException {
+        Path backup = plane.backUp();
+        var pods = plane.client().pods().inNamespace(Churn.NAMESPACES.get(0));
+        new Tenant(plane, Churn.NAMESPACES.get(0)).pod("lost", 4, "");
+        // So many versions that the restored server does not pass them again before ingest is back.
+        IntStream.range(0, 300)
+                .forEach(i -> pods.withName("lost")
+                        .patch(
+                                PatchContext.of(PatchType.JSON_MERGE),
+                                "{\"metadata\":{\"labels\":{\"n\":\"" + i + "\"}}}"));
+        rig.awaitHealthy();
+        plane.restore(backup);
+        eventually(() -> assertThat(
+                        rig.get(Rig.SERVES.get(0)).request("/v1/completions").body())
+                .contains("\"lost\""));
     }
 
     private static String outage(Rig rig, Churn churn) throws InterruptedException {

@@ -9,6 +9,7 @@ import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Gateway;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.SmallDisk;
 import io.podledger.e2e.support.WrongClock;
 import java.io.IOException;
 import java.net.URI;
@@ -66,10 +67,21 @@ final class Rig implements AutoCloseable {
                 switch (name) {
                     case BROKER -> Broker.start(root.resolve(name));
                     case INGEST -> WrongClock.launch(clockIsAhead, ingest);
-                    default ->
-                        Product.launch("serve --bootstrap-server " + brokers + " --data-dir " + root.resolve(name)
-                                + " --listen " + url(name).substring("http://".length()));
+                    default -> Product.launch(commandOf(name) + " --data-dir " + root.resolve(name));
                 });
+    }
+
+    /** It comes back on a small disk, which then fills up. */
+    void fillDiskOf(String serve) throws IOException {
+        get(serve).stop();
+        var disk = new SmallDisk();
+        running.put(serve, disk.launch(commandOf(serve)));
+        awaitHealthy();
+        disk.fillUnder(get(serve));
+    }
+
+    private String commandOf(String serve) {
+        return "serve --bootstrap-server " + brokers + " --listen " + url(serve).substring("http://".length());
     }
 
     void emptyStateOf(String serve) throws IOException {

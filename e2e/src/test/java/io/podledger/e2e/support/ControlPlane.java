@@ -86,7 +86,7 @@ public final class ControlPlane implements AutoCloseable {
 
     /** A copy of etcd's data. */
     public Path backUp() {
-        Path copy = directory.resolve("backup");
+        Path copy = Shell.directory("backup").resolve("etcd");
         Shell.run(
                         "",
                         List.of(

@@ -201,7 +201,15 @@ public final class Ingester implements AutoCloseable {
         }
     }
 
-    private void awaitTurn() {
+    private void awaitTurn() throws InterruptedException {
+        if (epoch == Long.MAX_VALUE && leases.areLost()) {
+            // The log's epochs may be above any that a claim can get here, and the ledger takes a lower one only after
+            // a silence.
+            LOG.info(
+                    "The log has no leases, as after a move; waiting out its last ingester: seconds={}",
+                    Event.MAX_SILENCE.toSeconds());
+            var unused = closing.await(Event.MAX_SILENCE.plusSeconds(1).toMillis(), TimeUnit.MILLISECONDS);
+        }
         leases.catchUp();
         while (isOpen() && leases.isWinnerAlive(epoch)) {
             role = Role.STANDING_BY;

@@ -35,6 +35,7 @@ final class LeaseReader implements AutoCloseable {
 
     private final KafkaConsumer<String, byte[]> consumer;
     private final TopicPartition partition;
+    private final TopicPartition claims;
     private final String cluster;
     private final String self;
     private @Nullable Source identity;
@@ -51,6 +52,7 @@ final class LeaseReader implements AutoCloseable {
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         this.consumer = new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer());
         this.partition = new TopicPartition(Topic.INGESTERS.named(prefix), 0);
+        this.claims = new TopicPartition(Topic.EVENTS.named(prefix), 0);
         this.cluster = cluster;
         this.self = self;
         consumer.assign(List.of(partition));
@@ -102,6 +104,12 @@ final class LeaseReader implements AutoCloseable {
     /** A claim's offset, unless the log has been copied to where offsets are lower. Two claims never get the same. */
     long epochOf(long claim) {
         return claim > highestEpoch ? claim : highestEpoch + 1 + claim;
+    }
+
+    /** Whether there are events and no lease at all, as when only the log has been copied from another Kafka. */
+    boolean areLost() {
+        Map<TopicPartition, Long> ends = consumer.endOffsets(List.of(partition, claims), TIMEOUT);
+        return ends.getOrDefault(partition, 0L) == 0 && ends.getOrDefault(claims, 0L) > 0;
     }
 
     /** Leases from before a claim do not bear on it. */

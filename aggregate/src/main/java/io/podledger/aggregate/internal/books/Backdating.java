@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.books;
 
+import static io.podledger.aggregate.internal.books.Journal.figuresOf;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -161,10 +162,6 @@ final class Backdating {
 
     private static Posting.Pod podOf(KubeObject object) {
         return new Posting.Pod(object.meta().name(), object.meta().uid());
-    }
-
-    private static Figures figuresOf(Holding pod) {
-        return Figures.ofPods(pod.held(), pod.placedAmount());
     }
 
     /** What it committed depends on what its pods held at each instant, and is worked out when they are all in. */

@@ -47,7 +47,6 @@ public final class Journal {
         this.book = book;
         this.before = book.entry();
         this.team = book.team.name();
-        book.cluster.commit.changed(book);
     }
 
     /** Returns the holding to keep. */
@@ -177,7 +176,7 @@ public final class Journal {
         return postings;
     }
 
-    private static Figures figuresOf(Holding pod) {
+    static Figures figuresOf(Holding pod) {
         return Figures.ofPods(pod.held(), pod.placedAmount());
     }
 

@@ -1,7 +1,5 @@
 package io.podledger.aggregate.internal.books;
 
-import static java.util.Objects.requireNonNull;
-
 import io.podledger.aggregate.internal.commit.Commit;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Keys;
@@ -13,7 +11,6 @@ import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
@@ -22,19 +19,23 @@ import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Adds one namespace up again from its stored objects, and sets its books to that. The projections then check theirs. */
 final class Recount {
+    /** What an object holds, and for whom. */
+    private record Held(
+            Posting.Pod pod, Holding holding, @Nullable String team) {}
+
     /** One application, as its objects give it. */
     private static final class Sums {
-        private final List<ObjectEntry> pods = new ArrayList<>();
+        private final List<Held> pods = new ArrayList<>();
         private final List<ObjectEntry> definers = new ArrayList<>();
     }
 
@@ -55,10 +56,8 @@ final class Recount {
     }
 
     /** Returns how many objects there are. */
-    int run() {
+    int run(Collection<GroupKind> kinds) {
         book.distrustCache();
-        var kinds = new TreeSet<>(book.cluster.entry().watches().keySet());
-        kinds.addAll(book.cluster.progress.objects.kinds());
         for (GroupKind kind : kinds) {
             // A few at a time, since a large namespace's objects would not fit the heap.
             Range<ObjectEntry> range = Keys.objects(book.name.cluster(), kind).under(book.name.namespace());
@@ -88,17 +87,8 @@ final class Recount {
         objects++;
         unreadable += entry.problem() == null ? 0 : 1;
         if (entry.holding() != null) {
-            var bare = new KubeObject(
-                    object.kind(),
-                    Meta.bare(
-                            book.name.namespace(),
-                            object.meta().name(),
-                            object.meta().uid()),
-                    null,
-                    null);
-            sumsOf(entry.holding().application())
-                    .pods
-                    .add(new ObjectEntry(bare, null, 0, entry.holding(), null, null, entry.team()));
+            var pod = new Posting.Pod(object.meta().name(), object.meta().uid());
+            sumsOf(entry.holding().application()).pods.add(new Held(pod, entry.holding(), entry.team()));
         }
         if (entry.defines() != null) {
             sumsOf(entry.defines()).definers.add(entry);
@@ -116,23 +106,14 @@ final class Recount {
 
     private void check(AppRef name, Sums sums) {
         ApplicationBook application = book.application(name);
-        List<Holding> pods =
-                sums.pods.stream().map(pod -> requireNonNull(pod.holding())).toList();
+        List<Holding> pods = sums.pods.stream().map(Held::holding).toList();
         ApplicationEntry.Defined defined = definitionOf(application, sums.definers);
         if (!application.isSumOf(pods, defined)) {
             book.foundWrong("applications");
             journal.changing(name).setTo(pods, defined);
         }
-        for (ObjectEntry pod : sums.pods) {
-            Holding holding = requireNonNull(pod.holding());
-            Meta meta = pod.object().meta();
-            post(
-                    application,
-                    pod.team(),
-                    new Posting.Pod(meta.name(), meta.uid()),
-                    Figures.ofPods(holding.held(), holding.placedAmount()),
-                    holding.quotaUse());
-        }
+        sums.pods.forEach(held ->
+                post(application, held.team, held.pod, Journal.figuresOf(held.holding), held.holding.quotaUse()));
         Claim claim = Claim.of(defined, application.held());
         post(application, claim.team(), null, claim.figures(), claim.pending());
     }

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What has changed since the last commit. Reading through it sees those changes. */
 public final class Commit implements Store {
+    private static final int MOST_UNWRITTEN = 20_000;
+
     private record Unwritten<T>(Key<T> key, WorkingRow<T> row) {}
 
     private record Announcement(Topic topic, String key, Versioned value) {}
@@ -115,9 +117,9 @@ public final class Commit implements Store {
         announcements.add(new Announcement(topic, key, value));
     }
 
-    /** How many entries and records wait. */
-    public int size() {
-        return rows + announcements.size();
+    /** Changes that wait take room too, so it should be written now, however far off the commit is. */
+    public boolean isFull() {
+        return rows + announcements.size() > MOST_UNWRITTEN;
     }
 
     public void write() {

@@ -113,7 +113,7 @@ final class Folio {
     Amount heldBy(Instant time) {
         return time.isBefore(opened)
                 ? Amount.NONE
-                : leavesFrom(time).get(0).page.accruedBy(time, Balance.Basis.HELD);
+                : leavesFrom(time, 1).get(0).page.accruedBy(time, Balance.Basis.HELD);
     }
 
     private static Balance advanced(Balance start, SortedMap<Instant, Figures> changes, Instant until) {
@@ -160,13 +160,15 @@ final class Folio {
 
     /** Those that end after a time. */
     private List<Leaf> leavesFrom(Instant time) {
+        return leavesFrom(time, Integer.MAX_VALUE);
+    }
+
+    /** The first so many full ones, and the latest. */
+    private List<Leaf> leavesFrom(Instant time, int most) {
         var leaves = new ArrayList<Leaf>();
         if (time.isBefore(latest.from())) {
             cluster.commit
-                    .rows(
-                            StoreKeys.pages(cluster.name, subject),
-                            StoreKeys.ascending(time.toEpochMilli()),
-                            Integer.MAX_VALUE)
+                    .rows(StoreKeys.pages(cluster.name, subject), StoreKeys.ascending(time.toEpochMilli()), most)
                     .forEach(
                             row -> leaves.add(new Leaf(row.value(), Instant.ofEpochMilli(Long.parseLong(row.name())))));
         }

@@ -15,6 +15,7 @@ import io.podledger.model.NamespaceKey;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,7 +87,9 @@ record Provisional(
                 && !meter.since().isAfter(gapSince);
         Instant since = running.since();
         if (!beganBefore) {
-            since = previousEnd != null ? previousEnd : Times.earlier(since, requireNonNullElse(backdatedTo, since));
+            since = previousEnd != null
+                    ? startAfter(previousEnd, history, since)
+                    : Times.earlier(since, requireNonNullElse(backdatedTo, since));
         }
         since = Times.earlier(since, until);
         Amount peak = history.figuresFrom(Times.later(since, gapSince)).headMap(until).values().stream()
@@ -95,5 +98,15 @@ record Provisional(
         Amount base =
                 since.isBefore(gapSince) && since.equals(running.since()) ? running.base() : history.heldBy(since);
         return new Account.Meter(since, base, peak, running.read());
+    }
+
+    /** A run that follows another began when it first had figures, or when it was first seen. */
+    private static Instant startAfter(Instant previousEnd, Folio history, Instant seen) {
+        Instant latest = Times.later(seen, previousEnd);
+        return history.figuresFrom(previousEnd).headMap(latest).entrySet().stream()
+                .filter(step -> !step.getValue().equals(Figures.NONE))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(latest);
     }
 }

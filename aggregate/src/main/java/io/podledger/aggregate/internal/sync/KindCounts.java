@@ -3,7 +3,6 @@ package io.podledger.aggregate.internal.sync;
 import io.podledger.model.GroupKind;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** Counts by kind. */
@@ -22,15 +21,11 @@ public final class KindCounts {
         counts.put(kind, Math.max(0, of(kind) + more));
     }
 
-    public Set<GroupKind> kinds() {
-        return counts.keySet();
-    }
-
     void clear(GroupKind kind) {
         counts.remove(kind);
     }
 
-    Map<GroupKind, Long> toMap() {
+    public Map<GroupKind, Long> toMap() {
         var some = new TreeMap<>(counts);
         some.values().removeIf(count -> count == 0);
         return some;

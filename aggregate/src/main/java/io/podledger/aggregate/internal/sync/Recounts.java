@@ -15,6 +15,7 @@ import io.podledger.model.event.Event;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -37,6 +38,8 @@ public final class Recounts {
             @Nullable Instant begun,
             @Nullable String cursor,
             boolean inAccounts) {}
+
+    private static final int NAMESPACES_AT_ONCE = 32;
 
     private final ClusterState cluster;
     private Round round;
@@ -73,18 +76,20 @@ public final class Recounts {
             checkAccounts(recounter);
             return;
         }
+        List<Row<NamespaceEntry>> next =
+                cluster.commit.rows(Keys.namespaces(cluster.name), round.cursor, NAMESPACES_AT_ONCE);
         String cursor = round.cursor;
-        for (int budget = Event.SWEEP_STEP; budget > 0; ) {
-            List<Row<NamespaceEntry>> next = cluster.commit.rows(Keys.namespaces(cluster.name), cursor, 1);
-            if (next.isEmpty()) {
-                set(new Round(round.lists, round.soundSince, round.begun, null, true));
-                checkAccounts(recounter);
-                return;
-            }
-            cursor = next.get(0).name();
+        int budget = Event.SWEEP_STEP;
+        Iterator<Row<NamespaceEntry>> left = next.iterator();
+        while (budget > 0 && left.hasNext()) {
+            cursor = left.next().name();
             budget -= 1 + recounter.recount(cursor, false);
         }
-        set(new Round(round.lists, round.soundSince, round.begun, cursor, false));
+        boolean done = !left.hasNext() && next.size() < NAMESPACES_AT_ONCE;
+        set(new Round(round.lists, round.soundSince, round.begun, done ? null : cursor, done));
+        if (done) {
+            checkAccounts(recounter);
+        }
     }
 
     /** There is one for each application of the last hundred days, which is too many to read with its namespace. */
