@@ -245,6 +245,22 @@ paths:
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Fit"}}}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/applications:
+    get:
+      summary: "The applications of a team, or with some labels, by namespace and name."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/team"
+        - $ref: "#/components/parameters/labelSelector"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/SelectedApplicationPage"}}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/completions:
     get:
       summary: "The runs that have ended, the latest first."
@@ -255,6 +271,8 @@ paths:
         - $ref: "#/components/parameters/kind"
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/outcome"
+        - $ref: "#/components/parameters/team"
+        - $ref: "#/components/parameters/labelSelector"
         - $ref: "#/components/parameters/since"
         - $ref: "#/components/parameters/zone"
         - $ref: "#/components/parameters/limit"
@@ -273,6 +291,8 @@ paths:
         - $ref: "#/components/parameters/kind"
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/outcome"
+        - $ref: "#/components/parameters/team"
+        - $ref: "#/components/parameters/labelSelector"
         - $ref: "#/components/parameters/since"
         - $ref: "#/components/parameters/zone"
         - $ref: "#/components/parameters/after"
@@ -386,7 +406,7 @@ components:
     groupBy:
       name: groupBy
       in: query
-      description: "cluster, namespace, application, parent or team."
+      description: "cluster, namespace, application, tree, parent or team."
       schema: {type: string}
     basis:
       name: basis
@@ -407,6 +427,16 @@ components:
       name: name
       in: query
       description: "Only applications of this name."
+      schema: {type: string}
+    team:
+      name: team
+      in: query
+      description: "Only this team's."
+      schema: {type: string}
+    labelSelector:
+      name: labelSelector
+      in: query
+      description: "As Kubernetes takes it, on the labels that ingest keeps."
       schema: {type: string}
     outcome:
       name: outcome

@@ -36,6 +36,13 @@ $defs:
     type: object
     required: [key, operator]
     properties: {key: {type: string}, operator: {type: string}, values: {$ref: "#/$defs/Strings"}}
+  Tagged:
+    description: Absent while the ingester is 0.1.0's.
+    type: object
+    properties:
+      team: {type: string, description: "From its own object, its pods and children, its ancestors or its namespace, in that order."}
+      labels: {type: object, additionalProperties: {type: string}, description: "Those of --keep-labels, found in the same way but for the namespace."}
+      queue: {type: string, description: "Kueue's, or else its own scheduler's."}
   Figures:
     type: object
     required: [held, placed, declared, committed, recurring]
@@ -64,6 +71,7 @@ $defs:
     required: [quotas, changedAt, position]
     properties:
       quotas: {type: array, items: {$ref: "#/$defs/Quota"}, description: The tightest first.}
+      waiting: {$ref: "#/$defs/Amount", description: "What its suspended applications will ask for. Absent, and so unknown, while the ingester is 0.1.0's."}
       unreadable: {$ref: "#/$defs/Count", description: Flagged objects that may be missing from the figures.}
       changedAt: {$ref: "#/$defs/Time"}
       position: {$ref: "#/$defs/Position"}
@@ -73,30 +81,45 @@ $defs:
       - $ref: "#/$defs/InNamespace"
       - $ref: "#/$defs/AppRef"
       - $ref: "#/$defs/Figures"
+      - $ref: "#/$defs/Tagged"
     required: [changedAt, position]
     properties:
       uid: {type: string, description: Of the defining object. Absent while only its pods are known.}
       generation: {type: integer}
       state: {type: string, description: In the words of the object's own kind.}
       parent: {$ref: "#/$defs/AppRef"}
+      topLevel: {$ref: "#/$defs/AppRef", description: The application at the top of its tree. Absent if that is this one.}
+      tree: {$ref: "#/$defs/Figures", description: "For a parent, its own figures and those of all its descendants."}
+      waiting: {$ref: "#/$defs/Amount", description: What it and its descendants will ask for when they are no longer suspended.}
       replicas: {$ref: "#/$defs/Count"}
       selector: {type: array, items: {$ref: "#/$defs/Requirement"}}
-      problem: {$ref: "#/$defs/Problem", description: Why it could not be read or sized.}
+      problem: {$ref: "#/$defs/Problem", description: "Why it could not be read or sized. The field is size where that cannot be known in advance."}
       changedAt: {$ref: "#/$defs/Time"}
       position: {$ref: "#/$defs/Position"}
   Completion:
-    allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/AppRef"}]
+    allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/AppRef"}, {$ref: "#/$defs/Tagged"}]
     required: [id, uid, outcome, finishedAt, observedAt, backfill, stillHeld, position]
     properties:
       id: {type: string, description: Unique in its cluster.}
       uid: {type: string}
       parent: {$ref: "#/$defs/AppRef"}
+      topLevel: {$ref: "#/$defs/AppRef", description: "The application at the top of its tree, which may be itself. A parent's figures include its descendants'."}
+      failure:
+        description: Why it failed, where that is known.
+        type: object
+        required: [reason]
+        properties:
+          reason: {type: string, description: "One word, such as OOMKilled, Evicted, DeadlineExceeded or Error."}
+          exitCode: {type: integer}
+          pod: {type: string, description: Absent where the defining object gives the reason.}
+          container: {type: string}
+          at: {$ref: "#/$defs/Time"}
       outcome: {enum: [succeeded, failed, deleted, superseded, unknown]}
       startedAt: {$ref: "#/$defs/Time"}
       finishedAt: {$ref: "#/$defs/Time", description: "As the object states it, or else observedAt."}
       observedAt: {$ref: "#/$defs/Time"}
       backfill: {type: boolean, description: The run had ended when it was first seen.}
-      attempt: {type: integer, description: Counted from 1; 0 if nothing was ever submitted.}
+      attempt: {type: integer, description: "Counted from 1. With the ingester of 0.1.0, it is 0 if nothing was ever submitted."}
       sparkApplicationId: {type: string}
       yunikornApplicationId: {type: string}
       errorMessage: {type: string}
@@ -129,6 +152,8 @@ $defs:
       partitions: {$ref: "#/$defs/Count"}
       namespaces: {$ref: "#/$defs/Strings", description: Those watched. Absent for all.}
       teamLabel: {type: string}
+      keepLabels: {$ref: "#/$defs/Strings", description: Absent if the ingester is 0.1.0's.}
+      kinds: {type: array, items: {type: object, additionalProperties: true}, description: The entries of --kinds.}
   KindStatus:
     type: object
     required: [state]
@@ -351,6 +376,9 @@ $defs:
       blind: {type: boolean, description: "With ?at=."}
       restOfNamespace: {$ref: "#/$defs/Figures"}
       total: {$ref: "#/$defs/Figures"}
+  SelectedApplicationPage:
+    allOf: [{$ref: "#/$defs/Page"}]
+    properties: {items: {type: array, items: {allOf: [{$ref: "#/$defs/Application"}, {$ref: "#/$defs/Measured"}]}}}
   Pod:
     allOf: [{$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Measured"}]
     required: [name, uid, held, placed]
@@ -539,7 +567,7 @@ $defs:
     required: [basis, groupBy, zone, partial, notes, coverage, items, total, blindTotal]
     properties:
       basis: {enum: [held, placed, committed]}
-      groupBy: {enum: [cluster, namespace, application, parent, team]}
+      groupBy: {enum: [cluster, namespace, application, tree, parent, team]}
       step: {enum: [hour, day, month]}
       zone: {type: string}
       partial: {type: boolean}

@@ -4,7 +4,8 @@ import { h } from "./dom.js";
 import {
   badge, card, completionTable, doubts, figure, figureColumns, heading, limitOf, more, MOST_ROWS, remark, table, tiles, unlessRefused,
 } from "./parts.js";
-import { applicationLink } from "./place.js";
+import { applicationLink, kindNames } from "./place.js";
+import { applicationTable, rowsUnder, whole } from "./tree.js";
 import { keysOf, nameOf, PODS } from "./units.js";
 
 export async function application(query, namespace, kind, name) {
@@ -18,15 +19,18 @@ export async function application(query, namespace, kind, name) {
       attempt(["completions"], { cluster, namespace, kind, name, limit: 10 }),
     ]),
   ]);
+  const family = found.tree && await attempt(["namespaces"], { cluster, namespace });
+  const tags = [found.team && `team ${found.team}`, found.queue && `queue ${found.queue}`, ...Object.entries(found.labels ?? {}).map((label) => label.join("="))];
   const parent = found.parent && h("span", {}, "from ", h("a", { href: applicationLink(namespace, found.parent) }, found.parent.name));
   return {
     title: name,
     freshness: found.freshness,
     content: [
       heading([["Namespaces", []], [namespace, ["namespaces", namespace]]], name,
-        h("div", { class: "controls" }, h("span", { class: "remark" }, found.kind), parent, badge(found.state))),
+        h("div", { class: "controls" }, h("span", { class: "remark" }, [kindNames([found])(found), ...tags].filter(Boolean).join(" · ")), parent, badge(found.state))),
       doubts(found),
-      tiles(found),
+      tiles(whole(found)),
+      family && card("children", "Children", unlessRefused(family, ({ items }) => applicationTable(rowsUnder(found, items[0].applications)))),
       card("sum", "How it adds up", sums(found)),
       at ? remark("Pods and advice are not kept for the past: `podledger replay --pods` lists the pods of any instant.") : [
         card("pods", "Pods", unlessRefused(pods, (page) => [podTable(page.items), page.continue && more(query)])),
@@ -48,12 +52,14 @@ function amountTable(rows, keys) {
 
 function sums(found) {
   const rows = [
-    ["held", "what its live pods are charged", found.held],
-    ["declared", "what its spec asks for", found.declared],
+    ["held", "what its own live pods are charged", found.held],
+    ["declared", found.tree ? "what its spec asks for beyond its descendants" : "what its spec asks for", found.declared],
     ["committed", "the larger of held and declared", found.committed],
+    ["whole tree", "committed by it and its descendants", found.tree?.committed],
+    ["waiting", "what it will ask for when it is resumed", found.waiting],
     ["recurring", "one run of its schedule", found.recurring],
-    ["rest of the namespace", "committed by all others", found.restOfNamespace.committed],
-  ].filter(([name, , amount]) => !["declared", "recurring"].includes(name) || amount[PODS]);
+    ["rest of the namespace", found.tree ? "committed by all others, its descendants too" : "committed by all others", found.restOfNamespace.committed],
+  ].filter(([name, , amount]) => !["declared", "whole tree", "waiting", "recurring"].includes(name) || amount?.[PODS]);
   return amountTable(rows, [PODS, ...keysOf(rows.map(([, , amount]) => amount))]);
 }
 

@@ -1,7 +1,7 @@
 import { attempt } from "./api.js";
 import { h } from "./dom.js";
 import { card, heading, notice, remark, sentence, table, unlessRefused } from "./parts.js";
-import { applicationLink, choose, here } from "./place.js";
+import { applicationLink, choose, here, kindNames } from "./place.js";
 import { human, nameOf } from "./units.js";
 
 const VERDICTS = { fits: ["good", "it fits"], does_not_fit: ["bad", "it does not fit"], cannot_tell: ["warn", "cannot tell"] };
@@ -43,7 +43,7 @@ function form(namespace) {
   };
   return h("form", { class: "stack", onsubmit },
     h("label", {}, "Namespace", h("input", { name: "namespace", value: namespace, required: true, spellcheck: "false" })),
-    h("label", {}, "Manifest: a Spark application, schedule, Job, CronJob, Deployment, StatefulSet or Pod",
+    h("label", {}, "Manifest: a job of any operator, a schedule, a workload or a pod",
       h("textarea", { name: "manifest", rows: 18, required: true, spellcheck: "false", onkeydown }, manifest)),
     h("button", { class: "primary" }, "Ask"));
 }
@@ -56,14 +56,14 @@ function trial({ verdict: result, executors, reason }, prefix = "") {
 function verdict(answer) {
   const resource = answer.binding?.resource;
   return [
-    h("h2", {}, `${answer.kind} ${answer.name}`),
+    h("h2", {}, `${kindNames([answer])(answer)} ${answer.name}`),
     trial(answer),
     answer.refusals.slice(1).map((refusal) => notice("bad", sentence(refusal))),
     answer.atMaxExecutors && trial(answer.atMaxExecutors, "At its maximum, "),
     answer.mostExecutors !== undefined && h("p", {}, `The most executors that fit: ${answer.mostExecutors}`),
     answer.largestHolders.length > 0 && table([
       { title: "Largest holders", cell: (holder) => h("a", { href: applicationLink(answer.namespace, holder) }, holder.name) },
-      { title: "Kind", cell: (holder) => holder.kind },
+      { title: "Kind", cell: kindNames(answer.largestHolders) },
       { title: `Committed ${nameOf(resource)}`, numeric: true, cell: (holder) => human(resource, holder.committed) },
     ], answer.largestHolders),
     answer.notConsidered.length > 0 && remark(`Not considered: ${answer.notConsidered.join("; ")}.`),

@@ -1,12 +1,10 @@
 import { ask, attempt } from "./api.js";
 import { h } from "./dom.js";
 import { askHistory, historyCard } from "./history.js";
-import {
-  badge, card, completionTable, doubts, figureColumns, heading, limitOf, more, remark, table, tiles, unlessRefused,
-} from "./parts.js";
-import { applicationLink, kindOf, linkTo } from "./place.js";
+import { card, completionTable, doubts, heading, limitOf, more, remark, tiles, unlessRefused } from "./parts.js";
+import { linkTo } from "./place.js";
 import { quotaTable } from "./quota.js";
-import { CPU } from "./units.js";
+import { applicationTable, rowsUnder } from "./tree.js";
 
 const RECENT = 10;
 
@@ -35,16 +33,7 @@ export async function namespace(query, name) {
 }
 
 function applications(totals, query) {
-  const size = (application) => application.committed[CPU] ?? 0;
-  const all = totals.applications.toSorted((one, other) => size(other) - size(one));
+  const all = rowsUnder(null, totals.applications);
   const shown = all.slice(0, limitOf(query));
-  const link = (application) => h("a", { href: applicationLink(totals.namespace, application) }, application.name);
-  return card("applications", "Applications",
-    table([
-      { title: "Application", cell: (application) => [link(application), application.problem && badge("flagged", "warn")] },
-      { title: "Kind", cell: (application) => application.kind },
-      !query.at && { title: "State", cell: (application) => badge(application.state) },
-      ...figureColumns(shown),
-    ], shown, { key: (application) => `${kindOf(application)}/${application.name}`, empty: "It has no applications." }),
-    shown.length < all.length && more(query));
+  return card("applications", "Applications", applicationTable(shown), shown.length < all.length && more(query));
 }

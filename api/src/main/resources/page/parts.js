@@ -1,6 +1,6 @@
 // What several views are made of.
 import { h } from "./dom.js";
-import { applicationLink, choose, linkTo, linkWith } from "./place.js";
+import { applicationLink, choose, kindNames, kindOf, linkTo, linkWith } from "./place.js";
 import { age, human, keysOf, moment, nameOf, PODS } from "./units.js";
 
 export const PAGE_SIZE = 50;
@@ -96,20 +96,22 @@ export function figureColumns(rows, sortable = []) {
   const column = (title, cell, sort) => ({ title, cell, sort, numeric: true });
   return [
     column("Pods", (row) => figure(PODS, row.held[PODS])),
-    ...keysOf(rows.map((row) => row.committed ?? row.held)).flatMap((key) => [
+    ...keysOf(rows.flatMap((row) => [row.committed ?? row.held, row.waiting])).flatMap((key) => [
       column(shortName(key), (row) => figure(key, row.held[key]), sortable.find((name) => name === nameOf(key))),
       rows.some((row) => row.committed && row.committed[key] !== row.held[key]) &&
         column("committed", (row) => figure(key, row.committed[key])),
+      rows.some((row) => row.waiting?.[key]) && column("waiting", (row) => figure(key, row.waiting?.[key])),
       rows.some((row) => row.measured?.[key] !== undefined) && column("in use", (row) => measured(key, row)),
     ]),
   ];
 }
 
 export function tiles(item) {
-  return h("dl", { id: "figures", class: "tiles" }, [PODS, ...keysOf([item.committed, item.recurring])].map((key) => {
+  return h("dl", { id: "figures", class: "tiles" }, [PODS, ...keysOf([item.committed, item.recurring, item.waiting])].map((key) => {
     const beside = [
       ["placed", item.placed[key] !== item.held[key] && human(key, item.placed[key])],
       ["committed", human(key, item.committed[key])],
+      ["waiting", item.waiting?.[key] && human(key, item.waiting[key])],
       ["recurring", item.recurring[key] !== undefined && human(key, item.recurring[key])],
       key === PODS ? ["sampled", item.measured && human(key, item.measured[key])] : ["in use", item.measured?.[key] !== undefined && measured(key, item)],
     ].filter(([, value]) => value);
@@ -125,20 +127,34 @@ export function doubts(item) {
   return [
     item.blind && notice("warn", "The cluster was not being followed at that time: these figures have only the changes that Kubernetes dates."),
     item.unreadable > 0 && notice("warn", `${item.unreadable} of its objects could not be read, and may be missing from the figures.`),
-    item.problem && notice("warn", `${item.problem.field}: ${item.problem.reason}`),
+    item.problem && notice("warn", item.problem.field === "size"
+      ? `Its size cannot be known in advance: ${item.problem.reason}.`
+      : `${item.problem.field}: ${item.problem.reason}`),
     item.capped && notice("warn", "A figure is too large to show, and has been capped."),
   ];
 }
 
 export function completionTable(namespace, completions) {
   const seconds = (run) => (new Date(run.finishedAt) - new Date(run.startedAt)) / 1000;
+  const kindName = kindNames(completions);
+  const isChild = (run) => run.topLevel && (run.topLevel.name !== run.name || kindOf(run.topLevel) !== kindOf(run));
   return table([
     { title: "Finished", cell: (run) => h("time", { datetime: run.finishedAt }, moment(run.finishedAt)) },
     { title: "Application", cell: (run) => h("a", { href: applicationLink(namespace, run, { at: whileRunning(run) }) }, run.name) },
+    { title: "Kind", cell: (run) => [kindName(run), isChild(run) && h("small", { class: "faint" }, ` of ${run.topLevel.name}`)] },
     { title: "Outcome", cell: (run) => badge(run.outcome) },
     { title: "Took", numeric: true, cell: (run) => run.startedAt && age(seconds(run)) },
-    { title: "Error", cell: (run) => h("span", { class: "prose" }, run.errorMessage) },
+    { title: "Error", cell: (run) => h("span", { class: "prose" }, errorOf(run)) },
   ], completions, { key: (run) => run.id, empty: "No run has ended yet." });
+}
+
+/** The cause first, where the message does not have it. */
+function errorOf({ failure, errorMessage = "" }) {
+  if (!failure || errorMessage.includes(failure.reason)) {
+    return errorMessage;
+  }
+  const cause = failure.reason === "Error" ? `exit code ${failure.exitCode}` : failure.reason;
+  return [failure.pod ? `${cause} in ${failure.pod}` : cause, errorMessage].filter(Boolean).join(": ");
 }
 
 /** An application that has ended may be gone, and holds nothing, so its link goes to the middle of its run. */

@@ -44,6 +44,16 @@ export function kindOf({ kind, group }) {
   return group ? `${kind}.${group}` : kind;
 }
 
+/** Alone, a name that two built-in kinds have means the one of this group. */
+const USUAL_GROUPS = [["Job", "batch"], ["SparkApplication", "sparkoperator.k8s.io"]];
+
+/** Gives a row's kind, with its group where the name alone could mean another. */
+export function kindNames(rows) {
+  const groups = Map.groupBy([...USUAL_GROUPS, ...rows.map(({ kind, group }) => [kind, group])], ([kind]) => kind);
+  const shared = new Set([...groups].filter(([, pairs]) => pairs.some(([, group]) => group !== pairs[0][1])).map(([kind]) => kind));
+  return (row) => (shared.has(row.kind) ? kindOf(row) : row.kind);
+}
+
 export function applicationLink(namespace, application, query) {
   return linkTo(["namespaces", namespace, kindOf(application), application.name], query);
 }

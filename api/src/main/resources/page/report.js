@@ -1,7 +1,7 @@
 import { attempt, call } from "./api.js";
 import { h } from "./dom.js";
 import { card, heading, limitOf, more, notice, remark, select, sentence, table, unlessRefused } from "./parts.js";
-import { choose } from "./place.js";
+import { choose, kindNames } from "./place.js";
 import { counted, ZONE } from "./units.js";
 
 const OWNER = ["cluster", "namespace", "team", "kind", "name"];
@@ -36,7 +36,7 @@ function form(question) {
     text("Until", "until", "now"),
     text("Zone", "zone", "UTC"),
     text("Namespace", "namespace", "all"),
-    choice("Group by", "groupBy", ["namespace", "team", "parent", "application", "cluster"]),
+    choice("Group by", "groupBy", ["namespace", "team", "tree", "parent", "application", "cluster"]),
     choice("Step", "step", [["", "none"], "hour", "day", "month"]),
     choice("Basis", "basis", ["held", "placed", "committed"]),
     h("button", { class: "primary" }, "Show"));
@@ -57,7 +57,7 @@ function hours(value) {
 }
 
 function rows(answer, query) {
-  const named = ["application", "parent"].includes(answer.groupBy) ? "name" : answer.groupBy;
+  const named = ["application", "tree", "parent"].includes(answer.groupBy) ? "name" : answer.groupBy;
   const items = answer.items.toSorted((one, other) => Date.parse(one.since) - Date.parse(other.since) || other.coreHours - one.coreHours);
   const shown = items.slice(0, limitOf(query));
   // Java has more ways to write an offset than a browser takes.
@@ -67,13 +67,14 @@ function rows(answer, query) {
   const fields = OWNER.filter((field) =>
     field === named || (items.some((item) => field in item) && (field !== "cluster" || answer.coverage.length > 1)));
   const clusters = answer.coverage.map((part) => part.cluster + (part.origin === "simulated" ? " (simulated)" : "")).join(", ");
+  const kindName = kindNames(shown);
   const amount = (title, field) => ({ title, numeric: true, cell: (item) => hours(item[field]) });
   return [
     table([
       answer.step && { title: "From", cell: (item) => item.since && moment(item.since) },
       ...fields.map((field) => ({
         title: field === named ? answer.groupBy : field,
-        cell: (item) => (field === named && item.unattributed ? h("span", { class: "faint" }, "(none)") : item[field]),
+        cell: (item) => (field === named && item.unattributed ? h("span", { class: "faint" }, "(none)") : field === "kind" ? kindName(item) : item[field]),
       })),
       amount("Core-hours", "coreHours"),
       amount("GiB-hours", "gibHours"),

@@ -25,7 +25,7 @@ function cluster(line) {
       { title: "Kind", cell: (kind) => kind.kind },
       { title: "State", cell: (kind) => badge(kind.state) },
       { title: "Objects", numeric: true, cell: (kind) => kind.objects !== undefined && number(kind.objects) },
-      { title: "Reason", cell: (kind) => [kind.reason, kind.since && ` since ${moment(kind.since)}`] },
+      { title: "Reason", cell: (kind) => [kind.state === "absent" ? "the cluster has no CRD for it" : kind.reason, kind.since && ` since ${moment(kind.since)}`] },
     ], line.kinds),
     table([
       { title: "Blind from", cell: (blind) => moment(blind.since) },

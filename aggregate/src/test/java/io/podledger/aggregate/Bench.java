@@ -71,7 +71,8 @@ public class Bench {
     public final List<Tail.Entry> log = new ArrayList<>();
     public Instant now = START;
     public long epoch;
-    public Source source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team");
+    public Source source =
+            new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team").keeping(List.of(), List.of());
 
     private final MemoryStore memory = new MemoryStore();
     private final Store sampled = new MemoryStore();
@@ -279,6 +280,18 @@ public class Bench {
         assertThat(Json.tree(new UsageQueries(books()).namespace(NS).value().value()))
                 .isEqualTo(record);
         return record;
+    }
+
+    public JsonNode application(Kube object) {
+        KubeObject read = object.read();
+        return table(Topic.APPLICATIONS)
+                .get(NS.keyOf(AppRef.of(read.kind(), read.meta().name())));
+    }
+
+    public List<JsonNode> completionsOf(Kube object) {
+        return records(Topic.COMPLETIONS).stream()
+                .filter(run -> run.get("uid").equals(object.json().at("/metadata/uid")))
+                .toList();
     }
 
     public long millicpu(String figure) {

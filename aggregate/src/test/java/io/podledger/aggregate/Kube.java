@@ -138,6 +138,29 @@ public record Kube(ObjectNode json) {
                 "[{apiVersion: %s, kind: %s, name: %s, controller: true}]".formatted(apiVersion, kind, name));
     }
 
+    public Kube under(Kube owner) {
+        return ownedBy(
+                owner.json.get("apiVersion").asText(),
+                owner.json.get("kind").asText(),
+                owner.json.at("/metadata/name").asText());
+    }
+
+    public Kube named(String name) {
+        return text("/metadata/name", name).uid(name);
+    }
+
+    /** With that condition true, and no other. */
+    public Kube condition(String type) {
+        return set("/status/conditions", "[{type: " + type + ", status: 'True'}]");
+    }
+
+    public Kube exited(int code, String reason) {
+        return phase("Failed")
+                .set(
+                        "/status/containerStatuses",
+                        "[{name: main, state: {terminated: {exitCode: " + code + ", reason: " + reason + "}}}]");
+    }
+
     public Kube phase(String phase) {
         return text("/status/phase", phase);
     }

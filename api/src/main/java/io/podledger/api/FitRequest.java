@@ -2,9 +2,8 @@ package io.podledger.api;
 
 import io.podledger.model.Failure;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.kind.Kinds;
-import io.podledger.model.quota.Candidate;
 import io.podledger.model.read.Manifests;
+import io.podledger.model.read.internal.Submitted;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +12,12 @@ public final class FitRequest {
     private FitRequest() {}
 
     public static Manifests.Entry only(List<Manifests.Entry> entries, String source, @Nullable String namespace) {
-        List<Manifests.Entry> candidates = entries.stream()
-                .filter(entry -> Candidate.isOne(entry.object()))
-                .toList();
+        List<Manifests.Entry> candidates =
+                entries.stream().filter(Submitted::makesPods).toList();
         if (candidates.size() != 1) {
             throw Failure.badInput(
-                    source + " must hold exactly one " + Kinds.submittable() + ", and holds " + candidates.size());
+                    source + " must hold exactly one job, schedule, workload or pod, and holds " + candidates.size()
+                            + (candidates.isEmpty() ? "; for a kind that is not built in, see --kinds" : ""));
         }
         KubeObject object = candidates.get(0).object();
         if (object.problem() != null) {

@@ -22,11 +22,12 @@ import io.podledger.aggregate.query.UsageQueries;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.autoscale.ScaledResource;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.internal.Selection;
 import io.podledger.model.output.Completion;
 import io.podledger.model.read.Manifests;
+import io.podledger.model.read.internal.Submitted;
 import java.io.ByteArrayInputStream;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Optional;
 
 /** Answers each route from the books. Commands that read files call this too, so they print what the API would. */
@@ -75,6 +76,9 @@ public final class Queries {
             case NAMESPACE -> usage.namespace(namespace(question));
             case APPLICATIONS -> usage.applications(namespace(question), question.paging());
             case APPLICATION -> usage.application(namespace(question), question.name("kind"), question.name("name"));
+            case SELECTED_APPLICATIONS ->
+                usage.selected(
+                        cluster(question), question.optionalName("namespace"), question.selection(), question.paging());
             case PODS -> pods.pods(namespace(question), question.paging());
             case APPLICATION_PODS ->
                 pods.podsOf(namespace(question), question.name("kind"), question.name("name"), question.paging());
@@ -129,9 +133,16 @@ public final class Queries {
 
     public Found<FitQueries.FitView> fit(Question question, byte[] manifest) {
         String namespace = question.name("ns");
-        var entries = new ArrayList<Manifests.Entry>();
-        Manifests.read(new ByteArrayInputStream(manifest), "the body", namespace, entries::add);
-        KubeObject candidate = FitRequest.only(entries, "the body", namespace).object();
+        var submitted = new Submitted();
+        Manifests.read(
+                new ByteArrayInputStream(manifest),
+                "the body",
+                namespace,
+                books.source(cluster(question)).kinds(),
+                submitted::add,
+                submitted::addOther);
+        KubeObject candidate =
+                FitRequest.only(submitted.entries(), "the body", namespace).object();
         return new FitQueries(books).fit(namespace(question), candidate);
     }
 
@@ -148,12 +159,17 @@ public final class Queries {
     }
 
     CompletionQueries.Filter completionFilter(Question question) {
+        Selection selection = question.selection();
+        if (!selection.equals(Selection.ALL)) {
+            selection.requireKept(books.source(cluster(question)).keepLabels());
+        }
         return new CompletionQueries.Filter(
                 question.optionalName("namespace"),
                 question.optional("kind"),
                 question.optional("name"),
                 question.choice("outcome", Completion.Outcome.class),
-                question.time("since", books.now()));
+                question.time("since", books.now()),
+                selection);
     }
 
     private NamespaceKey namespace(Question question) {

@@ -9,6 +9,7 @@ import io.podledger.aggregate.query.Report;
 import io.podledger.aggregate.query.Span;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
+import io.podledger.model.facts.internal.Selection;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -101,6 +102,10 @@ public record Question(Map<String, String> parameters) {
                 requireNonNullElse(optional("search"), "").toLowerCase(Locale.ROOT),
                 requireNonNullElse(choice("sortBy", Listing.Order.class), Listing.Order.NAME),
                 paging());
+    }
+
+    Selection selection() {
+        return Selection.parse(optionalName("team"), optional("labelSelector"));
     }
 
     Paging paging() {

@@ -2,6 +2,7 @@ package io.podledger.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.podledger.model.internal.Internal;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +27,17 @@ public enum Route {
     RECOMMENDATIONS(Style.GET, "/v1/recommendations", "cluster stale sortBy limit continue"),
     REPORT(Style.GET, "/v1/report", "cluster stale namespace since until step zone groupBy basis format"),
     FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster stale"),
-    COMPLETIONS(Style.GET, "/v1/completions", "cluster stale namespace kind name outcome since zone limit continue"),
-    COMPLETION_STREAM(Style.STREAM, "/v1/streams/completions", "cluster namespace kind name outcome since zone after"),
-    NAMESPACE_STREAM(Style.STREAM, "/v1/streams/namespaces", "cluster namespace");
+    COMPLETIONS(
+            Style.GET,
+            "/v1/completions",
+            "cluster stale namespace kind name outcome team labelSelector since zone limit continue"),
+    COMPLETION_STREAM(
+            Style.STREAM,
+            "/v1/streams/completions",
+            "cluster namespace kind name outcome team labelSelector since zone after"),
+    NAMESPACE_STREAM(Style.STREAM, "/v1/streams/namespaces", "cluster namespace"),
+    @Internal
+    SELECTED_APPLICATIONS(Style.GET, "/v1/applications", "cluster stale namespace team labelSelector limit continue");
 
     public enum Style {
         GET,

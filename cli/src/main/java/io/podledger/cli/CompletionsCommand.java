@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -40,6 +41,9 @@ final class CompletionsCommand extends QueryCommand {
             description = "List them in the order announced, and go on as more end. With --since now, only those.")
     private boolean follow;
 
+    @Mixin
+    private SelectOptions select;
+
     private int printed;
     private boolean stale;
     private String trouble = "";
@@ -55,10 +59,11 @@ final class CompletionsCommand extends QueryCommand {
     public Integer call() throws InterruptedException {
         var filter = parameters(
                 "namespace", namespace, "kind", kind, "name", name, "outcome", outcome, "since", since, "zone", zone);
+        filter.putAll(select.parameters());
         var view = new CompletionsView();
         requirePositive(limit);
         if (!follow) {
-            print(backend().list(Route.COMPLETIONS, filter, limit), view);
+            print(backend(select.keys()).list(Route.COMPLETIONS, filter, limit), view);
         } else if (!files.isEmpty()) {
             throw Failure.badInput("--follow needs a server: try `podledger up --from`");
         } else {

@@ -2,11 +2,9 @@ package io.podledger.cli;
 
 import io.podledger.api.table.Text;
 import io.podledger.cli.service.Secrets;
-import io.podledger.ingest.file.Input;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Map;
 
 /** All that a command knows of the world outside. Results go to {@code out}, and all else to {@code err}. */
@@ -17,9 +15,6 @@ public record Console(
         PrintWriter err,
         InstantSource clock,
         boolean terminal) {
-    List<Input> inputs(List<String> paths) {
-        return paths.stream().map(path -> new Input(path, in)).toList();
-    }
 
     public void note(String line) {
         err.println("podledger: " + Text.printable(Secrets.masked(line)));

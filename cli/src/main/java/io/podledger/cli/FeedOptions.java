@@ -11,6 +11,7 @@ import io.podledger.ingest.kube.Kubeconfig;
 import io.podledger.ingest.kube.KubernetesFeed;
 import io.podledger.model.Failure;
 import io.podledger.model.event.Source;
+import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.sample.Sampling;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,6 +29,9 @@ final class FeedOptions {
 
     @Mixin
     private ClusterOptions cluster;
+
+    @Mixin
+    private ReadOptions reading;
 
     @Option(
             names = "--from",
@@ -68,19 +72,21 @@ final class FeedOptions {
             throw Failure.badInput(
                     "choose one source: --demo, --from, or a cluster (--kubeconfig, --context, --namespaces)");
         }
+        var unused = reading.keepLabels();
+        List<KindDeclaration> declared = reading.kinds.declared(console);
         if (demo) {
             return new NamedFeed(cluster.nameOr("demo"), new DemoFeed(seed));
         }
         String name = cluster.nameOr(FileBackend.CLUSTER);
         if (!files.isEmpty()) {
-            var feed = new FileFeed(console.inputs(files));
+            var feed = new FileFeed(reading.kinds.inputs(console, files));
             feed.check();
             return new NamedFeed(name, feed);
         }
         List<String> watched = cluster.namespaces();
         Kubeconfig found = cluster.find(console);
         name = cluster.nameOr(found.name());
-        return new NamedFeed(name, new KubernetesFeed(found, name, watched, console.clock(), meters));
+        return new NamedFeed(name, new KubernetesFeed(found, name, watched, console.clock(), meters, declared));
     }
 
     Ingester.Settings settings(Kafka kafka, NamedFeed source) {
@@ -91,6 +97,7 @@ final class FeedOptions {
                 source.cluster,
                 teamLabel,
                 metrics,
-                metricsInterval);
+                metricsInterval,
+                reading.keepLabels());
     }
 }

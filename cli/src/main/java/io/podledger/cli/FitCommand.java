@@ -8,7 +8,7 @@ import io.podledger.cli.render.FitText;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.read.Manifests;
-import java.util.ArrayList;
+import io.podledger.model.read.internal.Submitted;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,10 +34,13 @@ final class FitCommand extends QueryCommand {
         if (file.equals("-") && files.contains("-")) {
             throw Failure.badInput("only one of -f and --from can be standard input");
         }
-        var entries = new ArrayList<Manifests.Entry>();
-        console.inputs(List.of(file)).get(0).read(requireNonNullElse(namespace, "default"), entries::add);
+        var submitted = new Submitted();
+        reading.kinds
+                .inputs(console, List.of(file))
+                .get(0)
+                .readInto(submitted, requireNonNullElse(namespace, "default"));
         // Only the candidate is sent: the file may hold Secrets beside it.
-        Manifests.Entry candidate = FitRequest.only(entries, file, namespace);
+        Manifests.Entry candidate = FitRequest.only(submitted.entries(), file, namespace);
         JsonNode answer =
                 backend().fit(parameters("ns", candidate.object().meta().namespace()), Json.write(candidate.json()));
         print(answer, new FitText());

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -44,6 +45,9 @@ abstract class QueryCommand implements Callable<Integer> {
             description = "Answer from manifests, with nothing running; - is standard input.")
     List<String> files = new ArrayList<>();
 
+    @Mixin
+    ReadOptions reading;
+
     QueryCommand(Console console) {
         this.console = console;
     }
@@ -55,15 +59,23 @@ abstract class QueryCommand implements Callable<Integer> {
     }
 
     final Backend backend() {
+        return backend(List.of());
+    }
+
+    /** Of files, those labels are kept too. */
+    final Backend backend(List<String> asked) {
         if (files.isEmpty()) {
             return server.backend();
         }
 
         return new FileBackend(
-                console.inputs(files),
+                reading.kinds.inputs(console, files),
                 ClusterOptions.checked(requireNonNullElse(cluster, FileBackend.CLUSTER)),
                 console.clock(),
-                console::note);
+                console::note,
+                Stream.concat(reading.keepLabels().stream(), asked.stream())
+                        .distinct()
+                        .toList());
     }
 
     /** The cluster, and those of the given names and values whose value is not null. */

@@ -33,7 +33,7 @@ final class ReportOptions {
             names = "--group-by",
             paramLabel = "WHAT",
             description =
-                    "cluster, namespace, application, parent or team; in a replay also label:KEY. Default: namespace")
+                    "cluster, namespace, application, tree, parent or team; in a replay also label:KEY. Default: namespace")
     @Nullable
     String groupBy;
 

@@ -1,22 +1,29 @@
 package io.podledger.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.cli.render.SizeView;
-import io.podledger.ingest.file.Input;
 import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
+import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.kind.spark.SparkFamily;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.PodSet;
+import io.podledger.model.internal.kind.Submission;
+import io.podledger.model.internal.kind.spark.SparkPods;
 import io.podledger.model.read.Manifests;
-import io.podledger.model.rules.PodCharge;
+import io.podledger.model.read.internal.Submitted;
 import io.podledger.model.rules.SparkSize;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,25 +32,38 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "size",
-        description = "Show what Spark will request for an application. Needs nothing running.",
+        description =
+                "Show the pods that a job will ask for. Needs nothing running. Exits 1 for one that is not valid, 3 if a size cannot be known.",
         footer = {"Example:", "  podledger size -f examples/nightly-etl.yaml"})
 final class SizeCommand implements Callable<Integer> {
     private sealed interface Item {}
 
-    /** The minimum and maximum are for dynamic allocation; no maximum there means unbounded. */
+    /** The spark part is absent for other kinds. */
     private record Sized(
             String namespace,
             String name,
             String group,
             String kind,
+            @JsonUnwrapped @Nullable Spark spark,
+            Amount total,
+            List<Pods> podSets,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> leftOut,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped)
+            implements Item {}
+
+    /** The amount is that of one pod. */
+    private record Pods(String name, long count, Amount amount) {}
+
+    /** The minimum and maximum are for dynamic allocation; no maximum there means unbounded. */
+    private record Spark(
             Amount driver,
             Amount executor,
             int executors,
             @Nullable Integer minExecutors,
-            @Nullable Integer maxExecutors,
-            Amount total,
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped)
-            implements Item {}
+            @Nullable Integer maxExecutors) {}
+
+    /** It says why. */
+    private record Unknown(String namespace, String name, String group, String kind, String unknown) implements Item {}
 
     private record Refused(
             String namespace,
@@ -60,7 +80,7 @@ final class SizeCommand implements Callable<Integer> {
             paramLabel = "FILE",
             arity = "1..*",
             required = true,
-            description = "SparkApplications or schedules; - is standard input.")
+            description = "Jobs, schedules, workloads or pods; - is standard input.")
     private List<String> files = new ArrayList<>();
 
     @Option(
@@ -72,19 +92,22 @@ final class SizeCommand implements Callable<Integer> {
     @Mixin
     private OutputOptions output;
 
+    @Mixin
+    private KindsOption kinds;
+
     SizeCommand(Console console) {
         this.console = console;
     }
 
     @Override
     public Integer call() {
-        var items = new ArrayList<Item>();
-        for (Input input : console.inputs(files)) {
-            input.read(namespace, entry -> size(entry).ifPresent(items::add));
-        }
+        var submitted = new Submitted();
+        kinds.inputs(console, files).forEach(input -> input.readInto(submitted, namespace));
+        List<Item> items =
+                wanted(submitted.entries()).stream().map(SizeCommand::size).toList();
         if (items.isEmpty()) {
-            throw Failure.badInput(
-                    "there is no SparkApplication or ScheduledSparkApplication in " + String.join(", ", files));
+            throw Failure.badInput("there is no job, schedule, workload or pod in " + String.join(", ", files)
+                    + "; for a kind that is not built in, see --kinds");
         }
         output.format.print(Json.tree(Map.of("items", items)), new SizeView(), console.out());
         int exit = Exit.OK;
@@ -92,40 +115,81 @@ final class SizeCommand implements Callable<Integer> {
             if (item instanceof Refused refused) {
                 console.note(refused.place + ": " + refused.namespace + "/" + refused.name + ": " + refused.error);
                 exit = Exit.NEGATIVE;
+            } else if (item instanceof Unknown unknown) {
+                console.note(unknown.namespace + "/" + unknown.name + ": its size cannot be known: " + unknown.unknown);
+                exit = exit == Exit.OK ? Exit.CANNOT_TELL : exit;
             }
         }
         return exit;
     }
 
-    private static Optional<Item> size(Manifests.Entry entry) {
+    /** Programs rely on it that Kubernetes' own kinds are passed over beside a Spark application. */
+    private List<Manifests.Entry> wanted(List<Manifests.Entry> entries) {
+        if (entries.stream()
+                .noneMatch(entry -> SparkPods.isSpark(AppRef.of(entry.object().kind(), "")))) {
+            return entries;
+        }
+        List<Manifests.Entry> custom = entries.stream()
+                .filter(entry -> entry.object().kind().group().contains("."))
+                .toList();
+        if (custom.size() < entries.size()) {
+            console.note("pods, Jobs and workloads beside a Spark application are passed over: size them apart");
+        }
+        return custom;
+    }
+
+    private static Item size(Manifests.Entry entry) {
         KubeObject object = entry.object();
+        Meta meta = object.meta();
+        GroupKind kind = object.kind();
         try {
-            return SparkFamily.sizeOf(object).map(size -> sized(object, size));
+            Submission submission = Kinds.submitterOf(object)
+                    .orElseThrow(() -> new ProblemException(requireNonNull(object.problem())))
+                    .submissionOf(object);
+            return submission.unknown() == null
+                    ? sized(meta, kind, submission)
+                    : new Unknown(meta.namespace(), meta.name(), kind.group(), kind.kind(), submission.unknown());
         } catch (ProblemException e) {
-            return Optional.of(new Refused(
-                    object.meta().namespace(),
-                    object.meta().name(),
-                    object.kind().group(),
-                    object.kind().kind(),
+            return new Refused(
+                    meta.namespace(),
+                    meta.name(),
+                    kind.group(),
+                    kind.kind(),
                     e.problem().toString(),
-                    entry.placeOf(e.problem())));
+                    entry.placeOf(e.problem()));
         }
     }
 
-    private static Item sized(KubeObject object, SparkSize size) {
-        SparkSize.Executors executors = size.executors();
-        Amount total = size.with(executors.initial());
+    private static Item sized(Meta meta, GroupKind kind, Submission submission) {
+        List<Pods> sets = submission.podSets().stream()
+                .map(set -> new Pods(
+                        set.name(),
+                        set.count(),
+                        set.amount().without(Amount.PODS).capped()))
+                .toList();
+        SparkSize.Executors executors = submission.executors();
+        Spark spark = executors == null
+                ? null
+                : new Spark(
+                        sets.get(0).amount,
+                        sets.get(1).amount,
+                        executors.initial(),
+                        executors.dynamic() ? executors.min() : null,
+                        executors.dynamic() && executors.max() != SparkSize.Executors.UNBOUNDED
+                                ? executors.max()
+                                : null);
+        Amount total = PodSet.totalOf(submission.podSets());
         return new Sized(
-                object.meta().namespace(),
-                object.meta().name(),
-                object.kind().group(),
-                object.kind().kind(),
-                PodCharge.of(size.driver()).amount().without(Amount.PODS).capped(),
-                PodCharge.of(size.executor()).amount().without(Amount.PODS).capped(),
-                executors.initial(),
-                executors.dynamic() ? executors.min() : null,
-                executors.dynamic() && executors.max() != SparkSize.Executors.UNBOUNDED ? executors.max() : null,
+                meta.namespace(),
+                meta.name(),
+                kind.group(),
+                kind.kind(),
+                spark,
                 total.capped(),
-                size.with(Math.max(1, executors.initial())).exceedsCap());
+                sets,
+                submission.leftOut(),
+                total.exceedsCap()
+                        || submission.podSets().stream()
+                                .anyMatch(set -> set.amount().exceedsCap()));
     }
 }

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.Route;
 import io.podledger.cli.render.UsageView;
 import io.podledger.model.Failure;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -32,6 +34,12 @@ final class UsageCommand extends QueryCommand {
     @Option(names = "--zone", paramLabel = "ZONE", description = "For a time with no offset, such as Europe/Berlin.")
     private @Nullable String zone;
 
+    @Option(names = "--all", description = "Also list each application's children.")
+    private boolean all;
+
+    @Mixin
+    private SelectOptions select;
+
     UsageCommand(Console console) {
         super(console);
     }
@@ -40,10 +48,15 @@ final class UsageCommand extends QueryCommand {
     public Integer call() {
         if (at != null && !files.isEmpty()) {
             throw Failure.badInput("files have no past, so --at needs a server, or `podledger replay`");
+        } else if (at != null && select.isGiven()) {
+            throw Failure.badInput(
+                    "teams and labels are not kept for a past instant: try `podledger report --group-by team`");
         }
-        JsonNode answer = backend()
-                .list(Route.NAMESPACES, parameters("namespace", namespace, "at", at, "zone", zone), Integer.MAX_VALUE);
-        print(answer, new UsageView(sortBy));
+        Map<String, String> asked = parameters("namespace", namespace, "at", at, "zone", zone);
+        asked.putAll(select.parameters());
+        JsonNode answer = backend(select.keys())
+                .list(select.isGiven() ? Route.SELECTED_APPLICATIONS : Route.NAMESPACES, asked, Integer.MAX_VALUE);
+        print(answer, new UsageView(sortBy, all, select.isGiven()));
         UsageView.caveats(answer).forEach(console::note);
         return Exit.OK;
     }

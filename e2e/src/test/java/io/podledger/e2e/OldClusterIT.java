@@ -78,7 +78,7 @@ class OldClusterIT {
         eventually(() -> assertThat(gateway.requests)
                 .filteredOn(request -> request.path().equals("/apis"))
                 .hasSize(2));
-        assertThat(gateway.requests("/spark.apache.org/")).hasSize(1);
+        assertThat(gateway.requests("/spark.apache.org/")).isEmpty();
     }
 
     private static String oldCrds() throws IOException {

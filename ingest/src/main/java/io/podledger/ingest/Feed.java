@@ -2,6 +2,7 @@ package io.podledger.ingest;
 
 import io.podledger.model.event.Source;
 import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.declaration.KindDeclaration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +38,12 @@ public interface Feed extends AutoCloseable {
 
     /** For a feed that begins in the past: brings it up to now, polling its metrics on the way. It is called once publishing has begun. */
     default void catchUp(Runnable poll) {}
+
+    /** The kinds that it reads beside the built-in ones. */
+    @Internal
+    default List<KindDeclaration> declaredKinds() {
+        return List.of();
+    }
 
     /** What keeps it from following all that it should. */
     @Internal

@@ -8,6 +8,7 @@ import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.read.Kind;
 import java.time.Duration;
 import java.time.Instant;
@@ -61,8 +62,14 @@ public final class Mirror {
 
     /** For every kind, a scope whose feed cannot miss anything. */
     public Map<GroupKind, Scope> local() {
+        return local(List.of());
+    }
+
+    @Internal
+    public Map<GroupKind, Scope> local(List<KindDeclaration> declared) {
         var scopes = new LinkedHashMap<GroupKind, Scope>();
-        Kind.ALL.forEach(kind -> scopes.put(kind.groupKind(), add(kind.groupKind(), new Scope(this, null, false))));
+        Kind.allWith(declared)
+                .forEach(kind -> scopes.put(kind.groupKind(), add(kind.groupKind(), new Scope(this, null, false))));
         return scopes;
     }
 

@@ -12,6 +12,8 @@ import io.podledger.aggregate.internal.projection.History;
 import io.podledger.aggregate.internal.projection.Projection;
 import io.podledger.aggregate.internal.projection.Quotas;
 import io.podledger.aggregate.internal.projection.Totals;
+import io.podledger.aggregate.internal.projection.TreeMeters;
+import io.podledger.aggregate.internal.projection.Waiting;
 import io.podledger.aggregate.internal.sync.ClockCheck;
 import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.aggregate.internal.sync.Markers;
@@ -47,7 +49,9 @@ final class ClusterFold {
         projections = Stream.concat(
                         Stream.of(
                                 new Quotas(),
+                                new Waiting(),
                                 new Totals(books),
+                                new TreeMeters(corrections),
                                 corrections,
                                 new History(),
                                 new Completions(books, corrections)),

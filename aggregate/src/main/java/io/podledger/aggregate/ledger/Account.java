@@ -3,6 +3,8 @@ package io.podledger.aggregate.ledger;
 import io.podledger.aggregate.internal.projection.Pages;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -11,12 +13,19 @@ import org.jspecify.annotations.Nullable;
  * One subject's present figures, and the stretch of history that led to them. Earlier ones are entries of their own.
  *
  * @param meter for an application, what its current run has consumed
+ * @param parent for an application or a tree, the last one in whose tree it was
  */
 public record Account(
         Instant opened,
         Figures figures,
         Stretch latest,
-        @Nullable Meter meter) {
+        @Nullable Meter meter,
+        @Internal @Nullable AppRef parent) {
+
+    public Account(Instant opened, Figures figures, Stretch latest, @Nullable Meter meter) {
+        this(opened, figures, latest, meter, null);
+    }
+
     /**
      * Counts for one run.
      *

@@ -1,24 +1,32 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.aggregate.ledger.internal.Branch;
+import io.podledger.aggregate.ledger.internal.Subtotal;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Problem;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.internal.profile.Profile;
 import io.podledger.model.output.ApplicationRecord;
 import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Declared;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Ids;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An application, which lasts as long as it has a stored pod or a defining object.
+ * An application, which lasts as long as it has a stored pod, a defining object or a child.
  *
  * @param pods how many are stored, charged or not
  * @param podUse what its pods count against quotas
  * @param parentByPods its parent by its pods' labels
  * @param ids what its latest pod called it; kept when the pods go, since the run may end after them
+ * @param branch absent if it has never been in a tree
+ * @param profile absent while the ingester is 0.1.0's
  */
 public record ApplicationEntry(
         AppRef application,
@@ -29,7 +37,22 @@ public record ApplicationEntry(
         @Nullable AppRef parentByPods,
         Ids ids,
         @Nullable Defined defined,
-        Stamp stamp) {
+        Stamp stamp,
+        @Internal @Nullable Branch branch,
+        @Internal @Nullable Profile profile) {
+
+    public ApplicationEntry(
+            AppRef application,
+            long pods,
+            Amount held,
+            Amount placed,
+            QuotaUse podUse,
+            @Nullable AppRef parentByPods,
+            Ids ids,
+            @Nullable Defined defined,
+            Stamp stamp) {
+        this(application, pods, held, placed, podUse, parentByPods, ids, defined, stamp, null, null);
+    }
 
     /** What the defining object says. */
     public record Defined(
@@ -41,29 +64,99 @@ public record ApplicationEntry(
             Amount recurring,
             Definition.@Nullable Scale scale,
             @Nullable Problem problem,
-            @Nullable String team) {}
+            @Nullable String team,
+            @Internal Map<String, String> labels,
+            @Internal Amount waiting,
+            @Internal @Nullable String queue) {
+
+        public Defined(
+                String uid,
+                @Nullable Long generation,
+                @Nullable AppRef parent,
+                String state,
+                @Nullable Declared declared,
+                Amount recurring,
+                Definition.@Nullable Scale scale,
+                @Nullable Problem problem,
+                @Nullable String team) {
+            this(
+                    uid,
+                    generation,
+                    parent,
+                    state,
+                    declared,
+                    recurring,
+                    scale,
+                    problem,
+                    team,
+                    Map.of(),
+                    Amount.NONE,
+                    null);
+        }
+    }
 
     public @Nullable Declared declared() {
         return defined == null ? null : defined.declared;
     }
 
+    /** Its own, in which a parent declares only what its descendants have not committed. */
     public Figures figures() {
-        Declared declared = declared();
         return Figures.ofApplication(
                 held,
                 placed,
-                declared == null ? Amount.NONE : declared.total(),
+                asked().beyond(below().figures().committed()),
                 defined == null ? Amount.NONE : defined.recurring);
     }
 
     /** Its pods, and those that it has yet to create. */
     public QuotaUse quotaUse() {
         Declared declared = declared();
-        return declared == null ? podUse : podUse.plus(declared.pendingBeyond(held));
+        return declared == null ? podUse : podUse.plus(declared.pendingBeyond(covered()));
+    }
+
+    /** What stands against its claim already: its pods, and all that its descendants commit. */
+    @Internal
+    public Amount covered() {
+        return held.plus(below().figures().committed());
+    }
+
+    /** With all its descendants. */
+    @Internal
+    public Subtotal subtotal() {
+        Subtotal below = below();
+        Figures sum = figures().plus(below.figures());
+        return new Subtotal(
+                new Figures(
+                        sum.held(),
+                        sum.placed(),
+                        asked().max(below.figures().declared()),
+                        sum.committed(),
+                        sum.recurring()),
+                // Children are resumed a moment after their parent, which claims their pods at once.
+                (defined == null ? Amount.NONE : defined.waiting)
+                        .max(below.waiting().beyond(asked())));
+    }
+
+    /** What it adds to its namespace's {@code waiting}. */
+    @Internal
+    public Amount ownWaiting() {
+        return branch != null
+                ? subtotal().waiting().minus(below().waiting())
+                : defined == null ? Amount.NONE : defined.waiting;
     }
 
     public @Nullable AppRef parent() {
-        return defined != null && defined.parent != null ? defined.parent : parentByPods;
+        return parentOf(defined, parentByPods, branch);
+    }
+
+    /** Pods and children that outlast its object stay in the tree. */
+    @Internal
+    public static @Nullable AppRef parentOf(
+            @Nullable Defined defined, @Nullable AppRef parentByPods, @Nullable Branch branch) {
+        if (defined != null) {
+            return defined.parent == null ? parentByPods : defined.parent;
+        }
+        return parentByPods != null || branch == null ? parentByPods : branch.joinedTo();
     }
 
     public ApplicationRecord toRecord(NamespaceKey key) {
@@ -79,8 +172,37 @@ public record ApplicationEntry(
                 parent(),
                 defined == null ? null : defined.scale,
                 figures().capped(),
-                defined == null ? null : defined.problem,
+                problem(),
                 stamp.time(),
-                stamp.position());
+                stamp.position(),
+                profile == null ? null : description(profile));
+    }
+
+    private ApplicationRecord.Description description(Profile kept) {
+        boolean isParent = branch != null && branch.children() > 0;
+        return new ApplicationRecord.Description(
+                kept.tags().team(),
+                kept.tags().labels(),
+                defined == null ? null : defined.queue,
+                kept.topLevel(),
+                (isParent ? subtotal().waiting() : ownWaiting()).capped(),
+                isParent ? subtotal().figures().capped() : null);
+    }
+
+    /** A size that its object does not tell is known once a child declares it. */
+    private @Nullable Problem problem() {
+        Problem problem = defined == null ? null : defined.problem;
+        boolean told =
+                !below().figures().declared().isEmpty() || !below().waiting().isEmpty();
+        return problem != null && told && problem.field().equals(Definitions.UNKNOWN_SIZE) ? null : problem;
+    }
+
+    private Amount asked() {
+        Declared declared = declared();
+        return declared == null ? Amount.NONE : declared.total();
+    }
+
+    private Subtotal below() {
+        return branch == null ? Subtotal.NONE : branch.below();
     }
 }

@@ -1,7 +1,9 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Amount;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Figures;
 import io.podledger.model.output.NamespaceRecord;
 import io.podledger.model.quota.QuotaRecord;
@@ -22,7 +24,20 @@ public record NamespaceEntry(
         Vocabulary vocabulary,
         long objects,
         long unreadable,
-        Stamp stamp) {
+        Stamp stamp,
+        @Internal @Nullable Amount waiting) {
+
+    public NamespaceEntry(
+            Figures figures,
+            QuotaUse quotaUse,
+            Map<String, QuotaFacts> quotas,
+            Team team,
+            Vocabulary vocabulary,
+            long objects,
+            long unreadable,
+            Stamp stamp) {
+        this(figures, quotaUse, quotas, team, vocabulary, objects, unreadable, stamp, null);
+    }
 
     /** The team that the namespace's label names, and the figures of all in it that name none of their own. */
     public record Team(@Nullable String name, Figures inherited) {}
@@ -35,6 +50,7 @@ public record NamespaceEntry(
                 QuotaRecord.of(quotas, quotaUse),
                 unreadable,
                 stamp.time(),
-                stamp.position());
+                stamp.position(),
+                waiting == null ? null : waiting.capped());
     }
 }

@@ -3,7 +3,9 @@ package io.podledger.aggregate.ledger;
 import io.podledger.model.AppRef;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.rules.Holding;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param problem why its latest version could not be read
  * @param touched the offset of the last event about it, by which a sweep knows that a list had it
  * @param defines the application that it is the defining object of
+ * @param labels those that are kept; absent if it came from 0.1.0's ingester
  */
 public record ObjectEntry(
         KubeObject object,
@@ -21,4 +24,17 @@ public record ObjectEntry(
         @Nullable Holding holding,
         @Nullable AppRef defines,
         @Nullable Run run,
-        @Nullable String team) {}
+        @Nullable String team,
+        @Internal @Nullable Map<String, String> labels) {
+
+    public ObjectEntry(
+            KubeObject object,
+            @Nullable Problem problem,
+            long touched,
+            @Nullable Holding holding,
+            @Nullable AppRef defines,
+            @Nullable Run run,
+            @Nullable String team) {
+        this(object, problem, touched, holding, defines, run, team, null);
+    }
+}

@@ -2,6 +2,7 @@ package io.podledger.aggregate.ledger;
 
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
+import io.podledger.model.internal.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,10 @@ public record Subject(Type type, String namespace, String name) {
         TEAM,
         APPLICATION,
         PARENT,
-        POD
+        POD,
+        /** A parent with all its descendants. It has only what they hold. */
+        @Internal
+        TREE
     }
 
     /** From a row of {@link Keys#accounts}. */

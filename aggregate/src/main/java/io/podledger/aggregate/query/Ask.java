@@ -8,6 +8,7 @@ public sealed interface Ask<T>
         permits Clusters.All,
                 Books.FreshnessOf,
                 UsageQueries.Namespaces,
+                SelectedApplications,
                 PastQueries.NamespacesAt,
                 CompletionQueries.Latest,
                 RecommendationQueries.Best,
@@ -18,6 +19,8 @@ public sealed interface Ask<T>
 
     /** Whether it may take many seconds on a healthy instance. */
     default boolean isSlow() {
-        return this instanceof ReportPart.Consumed || this instanceof PastQueries.NamespacesAt;
+        return this instanceof ReportPart.Consumed
+                || this instanceof PastQueries.NamespacesAt
+                || this instanceof SelectedApplications;
     }
 }

@@ -10,6 +10,8 @@ import io.podledger.aggregate.store.Range;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.event.Source;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -143,6 +145,18 @@ public final class Books {
             }
             return new Found<>(query.apply(past), freshness);
         });
+    }
+
+    /** How the cluster's ingester is set. */
+    @Internal
+    public Source source(String cluster) {
+        return await(partitions.ask(partitions.nearestFirst().get(0), new StatusQueries.Standings(), viewer())).stream()
+                .filter(part -> part.sync().cluster().equals(cluster))
+                .findFirst()
+                .orElseThrow(() -> Failure.unavailable("the first sync of cluster " + cluster + " has not finished"))
+                .sync()
+                .entry()
+                .source();
     }
 
     /** Of one namespace, or of the whole cluster. */

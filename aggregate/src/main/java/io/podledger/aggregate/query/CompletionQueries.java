@@ -3,6 +3,8 @@ package io.podledger.aggregate.query;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Row;
+import io.podledger.model.facts.internal.Selection;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,13 +19,24 @@ public final class CompletionQueries {
             @Nullable String kind,
             @Nullable String name,
             Completion.@Nullable Outcome outcome,
-            @Nullable Instant since) {
+            @Nullable Instant since,
+            @Internal @Nullable Selection selection) {
+
+        public Filter(
+                @Nullable String namespace,
+                @Nullable String kind,
+                @Nullable String name,
+                Completion.@Nullable Outcome outcome,
+                @Nullable Instant since) {
+            this(namespace, kind, name, outcome, since, null);
+        }
 
         public boolean matches(Completion completion) {
             return (namespace == null || namespace.equals(completion.namespace()))
                     && (kind == null || completion.application().groupKind().answersTo(kind))
                     && (name == null || name.equals(completion.name()))
                     && (outcome == null || outcome == completion.outcome())
+                    && (selection == null || selection.matches(completion.team(), completion.labels()))
                     && !isTooOld(completion);
         }
 

@@ -13,6 +13,8 @@ import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.LimitRangeFacts;
 import io.podledger.model.facts.NamespaceFacts;
+import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.internal.kind.batch.BatchKinds;
 import io.podledger.model.internal.kind.spark.SparkFamily;
 import io.podledger.model.quota.Admission;
 import io.podledger.model.quota.Candidate;
@@ -63,7 +65,9 @@ public final class FitQueries {
         try {
             candidate = Candidate.of(manifest);
         } catch (ProblemException e) {
-            return FitAnswer.refused("it is not valid: " + e.problem());
+            return e.problem().field().equals(Definitions.UNKNOWN_SIZE)
+                    ? FitAnswer.unknown(e.problem().reason())
+                    : FitAnswer.refused("it is not valid: " + e.problem());
         }
         ObjectEntry namespace = scope.store()
                 .get(scope.objects(GroupKind.NAMESPACE).key(scope.key().namespace()));
@@ -86,8 +90,14 @@ public final class FitQueries {
         ObjectEntry existing = scope.store()
                 .get(scope.objects(manifest.kind()).key(manifest.meta().name()));
         Holding samePod = existing == null ? null : existing.holding();
-        QuotaUse replaced =
-                samePod == null ? uses.getOrDefault(candidate.replaces(), QuotaUse.NONE) : samePod.quotaUse();
+        AppRef namesake = candidate.replaces();
+        QuotaUse replaced = samePod != null
+                ? samePod.quotaUse()
+                : namesake == null
+                        ? QuotaUse.NONE
+                        : Descendants.of(scope.store(), scope.key(), namesake).stream()
+                                .map(member -> uses.getOrDefault(member, QuotaUse.NONE))
+                                .reduce(QuotaUse.NONE, QuotaUse::plus);
         FitAnswer answer = Fit.of(
                 candidate, new Fit.Namespace(scope.entry().quotas(), admission, uses, replaced, existing != null));
         return doubt(scope).map(answer::doubted).orElse(answer);
@@ -107,9 +117,9 @@ public final class FitQueries {
             int executors =
                     declared.total().get(Amount.PODS).subtract(BigInteger.ONE).intValue();
             return SparkFamily.sizeOf(object.object())
-                    .map(size -> entry.podUse()
-                            .plus(Declared.of(size.map(admission::defaulted), executors)
-                                    .pendingBeyond(entry.held())))
+                    .map(size -> Declared.of(size.map(admission::defaulted), executors))
+                    .or(() -> BatchKinds.claimOf(object.object(), admission::defaulted))
+                    .map(claim -> entry.podUse().plus(claim.pendingBeyond(entry.covered())))
                     .orElseGet(entry::quotaUse);
         } catch (ProblemException e) {
             // It was edited into something invalid after the applications were read.

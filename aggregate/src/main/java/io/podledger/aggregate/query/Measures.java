@@ -6,7 +6,6 @@ import io.podledger.aggregate.measure.NamespaceUse;
 import io.podledger.aggregate.measure.PodTrack;
 import io.podledger.aggregate.measure.PollEntry;
 import io.podledger.aggregate.measure.SampleKeys;
-import io.podledger.aggregate.store.Row;
 import io.podledger.model.AppRef;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.Meta;
@@ -15,8 +14,8 @@ import io.podledger.model.sample.PodSample;
 import io.podledger.model.sample.Sampling;
 import io.podledger.model.sample.Use;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Joins one cluster's latest samples to the books. A sample counts until it expires, or a later poll lacks it. */
@@ -52,16 +51,22 @@ final class Measures {
     }
 
     Measured<ApplicationRecord> application(ApplicationRecord record) {
+        return new Measured<>(record, shown(useOf(record)));
+    }
+
+    /** A parent's is that of its whole tree. */
+    Optional<Use> useOf(ApplicationRecord record) {
         var name = new AppRef(record.group(), record.kind(), record.name());
-        List<Row<PodTrack>> pods = record.figures().held().isEmpty()
-                ? List.of()
-                : replica.samples().rows(SampleKeys.pods(new NamespaceKey(cluster, record.namespace()), name));
-        return new Measured<>(
-                record,
-                shown(pods.stream()
-                        .flatMap(row -> current(row.value()).stream())
-                        .map(Use::of)
-                        .reduce(Use::plus)));
+        var namespace = new NamespaceKey(cluster, record.namespace());
+        ApplicationRecord.Description described = record.description();
+        Set<AppRef> members = described != null && described.tree() != null
+                ? Descendants.of(replica, namespace, name)
+                : record.figures().held().isEmpty() ? Set.of() : Set.of(name);
+        return members.stream()
+                .flatMap(member -> replica.samples().rows(SampleKeys.pods(namespace, member)).stream())
+                .flatMap(row -> current(row.value()).stream())
+                .map(Use::of)
+                .reduce(Use::plus);
     }
 
     <T> Measured<T> pod(T view, ObjectEntry entry) {

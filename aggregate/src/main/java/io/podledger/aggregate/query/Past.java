@@ -2,6 +2,7 @@ package io.podledger.aggregate.query;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.projection.Pages;
 import io.podledger.aggregate.internal.sync.Doubts;
 import io.podledger.aggregate.ledger.Account;
@@ -15,6 +16,7 @@ import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.internal.Correction;
@@ -24,11 +26,12 @@ import io.podledger.model.output.Figures;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -134,7 +137,7 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
     }
 
     /** Cut to the span, and with those that are still open. */
-    List<BlindInterval> blind(Span span, Set<GroupKind> kinds) {
+    List<BlindInterval> blind(Span span, Predicate<GroupKind> kinds) {
         var found = new ArrayList<BlindInterval>();
         sync.entry().watches().forEach((kind, watch) -> {
             if (watch.blindSince() != null) {
@@ -150,7 +153,7 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
             }
         }
         return found.stream()
-                .filter(interval -> kinds.contains(interval.kind()))
+                .filter(interval -> kinds.test(interval.kind()))
                 .flatMap(interval -> {
                     Span cut = new Span(interval.from(), interval.to()).within(span);
                     return cut.isEmpty()
@@ -181,9 +184,20 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
     }
 
     /** The kinds whose changes move a figure. */
-    static Set<GroupKind> kindsBehind(Balance.Basis basis) {
-        return basis == Balance.Basis.COMMITTED
-                ? Set.copyOf(Kinds.with(Trait.HOLDS, Trait.DECLARES))
-                : Set.copyOf(Kinds.with(Trait.HOLDS));
+    static Predicate<GroupKind> kindsBehind(Balance.Basis basis) {
+        return kind -> Kinds.has(kind, Trait.HOLDS)
+                || (basis == Balance.Basis.COMMITTED && Kinds.mayHave(kind, Trait.DECLARES));
+    }
+
+    /** The application at the top of the last tree that an account was in. */
+    Subject topOf(Line line) {
+        Subject top = line.subject;
+        var passed = new HashSet<AppRef>();
+        for (AppRef parent = line.account.parent(); parent != null && passed.add(parent); ) {
+            top = new Subject(Subject.Type.TREE, top.namespace(), StoreKeys.nameOf(parent));
+            Account tree = store.get(StoreKeys.account(cluster, top));
+            parent = tree == null ? null : tree.parent();
+        }
+        return top;
     }
 }

@@ -12,6 +12,7 @@ import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ public final class PodQueries {
                 .value();
     }
 
-    /** Pods are stored by name, so this looks through those of the namespace. */
+    /** With those of its descendants. Pods are stored by name, so this looks through those of the namespace. */
     public Page<Detail> podsOf(NamespaceKey key, String kind, String name, Paging paging) {
         return books.inNamespace(key, scope -> {
                     List<AppRef> named = scope.store().rows(scope.applications().under(name)).stream()
@@ -49,6 +50,7 @@ public final class PodQueries {
                             .toList();
                     AppRef application = UsageQueries.only(named, Function.identity(), kind)
                             .orElseThrow(() -> scope.missing("application " + kind + "/" + name));
+                    Set<AppRef> tree = Descendants.of(scope.store(), key, application);
                     List<Row<ObjectEntry>> rows = KINDS.stream()
                             .flatMap(pods -> scope
                                     .store()
@@ -57,9 +59,8 @@ public final class PodQueries {
                                             paging.after(),
                                             paging.probe(),
                                             pod -> pod.holding() != null
-                                                    && pod.holding()
-                                                            .application()
-                                                            .equals(application))
+                                                    && tree.contains(
+                                                            pod.holding().application()))
                                     .stream())
                             .toList();
                     return Page.merge(List.of(new Rows<>(rows, scope.freshness())), paging)

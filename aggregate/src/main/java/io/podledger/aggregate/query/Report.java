@@ -57,7 +57,10 @@ public record Report(
         APPLICATION,
         PARENT,
         TEAM,
-        POD
+        POD,
+        /** Each top-level application, with all its descendants. */
+        @Internal
+        TREE
     }
 
     /** With no end, the window goes up to what is known. With no cluster, it takes all. */

@@ -11,7 +11,6 @@ import io.podledger.model.event.Source;
 import io.podledger.model.internal.Correction;
 import java.math.BigDecimal;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -104,11 +103,10 @@ final class ReportPart {
     }
 
     private Sums sums() {
-        var kinds = new HashSet<>(Past.kindsBehind(request.basis()));
-        if (request.groupBy() == Report.GroupBy.TEAM) {
-            kinds.add(GroupKind.NAMESPACE);
-        }
-        List<BlindInterval> intervals = past.blind(asked.covered, kinds);
+        List<BlindInterval> intervals = past.blind(
+                asked.covered,
+                Past.kindsBehind(request.basis())
+                        .or(kind -> request.groupBy() == Report.GroupBy.TEAM && kind.equals(GroupKind.NAMESPACE)));
         blind = Blind.merge(intervals.stream()).stream()
                 .map(gap -> new Span(gap.since(), gap.until()))
                 .toList();
@@ -120,6 +118,13 @@ final class ReportPart {
                         request.namespace(),
                         request.since(),
                         this::addApplication);
+            case TREE ->
+                past.forEach(
+                        Subject.Type.APPLICATION,
+                        request.namespace(),
+                        request.since(),
+                        line -> post(
+                                line, Report.Owner.of(past.cluster(), past.topOf(line)), UnaryOperator.identity()));
             case CLUSTER, NAMESPACE, TEAM -> {}
         }
         return new Sums(
@@ -151,7 +156,7 @@ final class ReportPart {
                         UnaryOperator.identity());
             case TEAM -> post(line, Report.Owner.ofTeam(line.subject().team()), UnaryOperator.identity());
             case PARENT -> post(line, withoutParent(line), UnaryOperator.identity());
-            case APPLICATION, POD -> {}
+            case APPLICATION, POD, TREE -> {}
         }
     }
 

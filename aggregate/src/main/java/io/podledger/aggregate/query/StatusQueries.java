@@ -259,13 +259,7 @@ public final class StatusQueries {
                         .reduce(Freshness::and)
                         .orElseThrow(),
                 slowest.epoch(),
-                new Source(
-                        source.ingester(),
-                        source.origin(),
-                        source.clusterUid(),
-                        source.partitions(),
-                        books.grant().narrow(cluster, source.namespaces()),
-                        source.teamLabel()),
+                source.watching(books.grant().narrow(cluster, source.namespaces())),
                 slowest.clockSkewSeconds(),
                 kinds(standings, now).entrySet().stream()
                         .map(kind -> new KindLine(

@@ -9,6 +9,8 @@ import io.podledger.aggregate.store.Row;
 import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.facts.internal.Selection;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.output.ApplicationRecord;
 import io.podledger.model.output.Figures;
 import io.podledger.model.output.NamespaceRecord;
@@ -141,6 +143,19 @@ public final class UsageQueries {
                                             total.capped());
                                 }))
                 .value();
+    }
+
+    /** In one namespace, or in all. */
+    @Internal
+    public Page<Measured<ApplicationRecord>> selected(
+            String cluster, @Nullable String namespace, Selection selection, Paging paging) {
+        Instant now = books.now();
+        return Page.merge(
+                        books.ask(cluster, namespace, new SelectedApplications(cluster, namespace, selection, paging)),
+                        paging)
+                .map(stored -> new Measured<>(
+                        stored.entry().toRecord(new NamespaceKey(cluster, stored.namespace())),
+                        stored.use() == null ? null : stored.use().shownAt(now)));
     }
 
     /** The kind is {@code Kind} or {@code Kind.group}. */

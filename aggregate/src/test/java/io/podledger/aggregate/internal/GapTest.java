@@ -190,4 +190,23 @@ class GapTest {
         assertThat(run.get("meteredSince").asText()).isEqualTo("2026-03-01T00:00:25Z");
         assertThat(run.at("/resourceSeconds/requests.millicpu").asText()).isEqualTo("10000");
     }
+
+    @Test
+    void shouldEndAPodsRunWhenItStoppedHoldingAndMarkASuccessorThatBeganInTheGap() {
+        Kube first = pod("p", 1).uid("first").created(12);
+        Kube second = pod("p", 2).uid("second").created(25);
+        Kube deleted = first.text("/metadata/deletionTimestamp", START.plusSeconds(20))
+                .set("/metadata/deletionGracePeriodSeconds", 0);
+        bench.live(10)
+                .after(30)
+                .beat()
+                .put(first, deleted)
+                .after(1)
+                .delete(first)
+                .put(second, second.phase("Succeeded"));
+
+        assertThat(bench.records(Topic.COMPLETIONS))
+                .map(run -> run.at("/resourceSeconds/pods").asText() + " " + run.get("blindShare"))
+                .containsExactly("8 1", "16 0.9375");
+    }
 }

@@ -3,6 +3,7 @@ package io.podledger.api.table;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
+import io.podledger.model.internal.Internal;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -52,6 +53,19 @@ public record Column(
     public static List<Column> everyAmount(String figure, Iterable<JsonNode> items) {
         return keys(items, figure).stream()
                 .map(key -> amount(figure + "." + key, figure, key))
+                .toList();
+    }
+
+    /** A column for every label that any item has. */
+    @Internal
+    public static List<Column> everyLabel(Iterable<JsonNode> items) {
+        var keys = new TreeSet<String>();
+        items.forEach(item -> item.path("labels").fieldNames().forEachRemaining(keys::add));
+        return keys.stream()
+                .map(key -> computed(
+                        key,
+                        "labels." + key,
+                        item -> item.path("labels").path(key).asText()))
                 .toList();
     }
 

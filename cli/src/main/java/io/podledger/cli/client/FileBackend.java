@@ -19,6 +19,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Problem;
 import io.podledger.model.event.Source;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Rejection;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -35,6 +36,13 @@ public final class FileBackend implements Backend {
     private long offset;
 
     public FileBackend(List<Input> inputs, String cluster, InstantSource clock, Consumer<String> notes) {
+        this(inputs, cluster, clock, notes, List.of());
+    }
+
+    @Internal
+    public FileBackend(
+            List<Input> inputs, String cluster, InstantSource clock, Consumer<String> notes, List<String> keepLabels) {
+        var feed = new FileFeed(inputs);
         var places = new HashMap<String, String>();
         var store = new MemoryStore();
         var engine = new Engine(store, Shard.ONLY, Keeping.NO_HISTORY, (topic, key, value) -> {
@@ -44,13 +52,14 @@ public final class FileBackend implements Backend {
                         + new Problem(rejection.field(), rejection.reason()));
             }
         });
-        var source = new Source("local", Source.Origin.FILES, null, 1, null, Source.DEFAULT_TEAM_LABEL);
+        var source = new Source("local", Source.Origin.FILES, null, 1, null, Source.DEFAULT_TEAM_LABEL)
+                .keeping(keepLabels, feed.declaredKinds());
         var writer = new EventWriter(cluster, 0, source, key -> 0, (partition, event) -> engine.apply(event, offset++));
         var mirror = new Mirror(clock, Mirror.DEFAULT_CAPACITY);
-        Map<GroupKind, Scope> scopes = mirror.local();
+        Map<GroupKind, Scope> scopes = mirror.local(feed.declaredKinds());
         Runnable fold = () -> mirror.drain().forEach(writer::write);
         mirror.resume();
-        try (var feed = new FileFeed(inputs)) {
+        try (feed) {
             feed.readAll(scopes, entry -> {
                 fold.run();
                 Problem problem = entry.object().problem();

@@ -10,16 +10,6 @@ import java.util.List;
 import java.util.stream.Stream;
 
 public final class CompletionsView implements View {
-    private static final List<Column> COLUMNS = List.of(
-            Column.text("finished", "finishedAt").shownAs(time -> time.replaceFirst("\\.\\d+", "")),
-            Column.text("namespace", "namespace"),
-            Column.text("kind", "kind"),
-            Column.text("name", "name"),
-            Column.text("outcome", "outcome"),
-            Column.amount("cpu still held", "stillHeld", Amount.CPU),
-            Column.text("error", "errorMessage")
-                    .shownAs(text -> text.length() > 80 ? text.substring(0, 79) + "…" : text));
-
     /** Rows that are printed as they come cannot be measured first. */
     private static final int[] USUAL_WIDTHS = {20, 16, 16, 24, 10, 14, 0};
 
@@ -27,13 +17,14 @@ public final class CompletionsView implements View {
 
     @Override
     public void print(JsonNode answer, PrintWriter out) {
-        new Table(COLUMNS, answer.path("items")).print(out);
+        new Table(columns(answer.path("items")), answer.path("items")).print(out);
     }
 
     /** Prints one more of an endless list: a row, a line of JSON, or a YAML document. */
     public void printNext(JsonNode completion, Format format, PrintWriter out) {
         switch (format) {
-            case TABLE -> new Table(COLUMNS, List.of(completion)).print(out, !headed, USUAL_WIDTHS.clone());
+            case TABLE ->
+                new Table(columns(List.of(completion)), List.of(completion)).print(out, !headed, USUAL_WIDTHS.clone());
             case CSV -> new Table(csvColumns(List.of()), List.of(completion)).printCsv(out, !headed);
             case JSON -> out.println(completion);
             case YAML -> {
@@ -47,6 +38,45 @@ public final class CompletionsView implements View {
     @Override
     public Table csv(JsonNode answer) {
         return new Table(csvColumns(answer.path("items")), answer.path("items"));
+    }
+
+    private static List<Column> columns(Iterable<JsonNode> runs) {
+        return List.of(
+                Column.text("finished", "finishedAt").shownAs(time -> time.replaceFirst("\\.\\d+", "")),
+                Column.text("namespace", "namespace"),
+                KindColumn.of(runs),
+                Column.computed("name", "name", CompletionsView::name),
+                Column.text("outcome", "outcome"),
+                Column.amount("cpu still held", "stillHeld", Amount.CPU),
+                Column.computed("error", "error", CompletionsView::error)
+                        .shownAs(text -> text.length() > 80 ? text.substring(0, 79) + "…" : text));
+    }
+
+    private static String name(JsonNode run) {
+        JsonNode top = run.path("topLevel");
+        boolean child = top.isObject()
+                && Stream.of("group", "kind", "name")
+                        .anyMatch(field -> !top.path(field).equals(run.path(field)));
+        return run.path("name").asText()
+                + (child
+                        ? " (of " + top.path("kind").asText() + " "
+                                + top.path("name").asText() + ")"
+                        : "");
+    }
+
+    /** The cause first, where the message does not have it. */
+    private static String error(JsonNode run) {
+        JsonNode failure = run.path("failure");
+        String message = run.path("errorMessage").asText();
+        String reason = failure.path("reason").asText();
+        if (message.contains(reason)) {
+            return message;
+        }
+        String cause = (reason.equals("Error")
+                        ? "exit code " + failure.path("exitCode").asText()
+                        : reason)
+                + (failure.has("pod") ? " in " + failure.path("pod").asText() : "");
+        return message.isEmpty() ? cause : cause + ": " + message;
     }
 
     private static List<Column> csvColumns(Iterable<JsonNode> items) {
@@ -69,7 +99,18 @@ public final class CompletionsView implements View {
                         "errorMessage")
                 .forEach(field -> columns.add(Column.text(field, field)));
         columns.addAll(Column.everyAmount("stillHeld", items));
-        columns.add(Column.text("blindShare", "blindShare"));
+        Stream.of(
+                        "blindShare",
+                        "team",
+                        "queue",
+                        "topLevel/group",
+                        "topLevel/kind",
+                        "topLevel/name",
+                        "failure/reason",
+                        "failure/exitCode",
+                        "failure/pod")
+                .forEach(field -> columns.add(Column.text(field, field)));
+        columns.addAll(Column.everyLabel(items));
         return columns;
     }
 }

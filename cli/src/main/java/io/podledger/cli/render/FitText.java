@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 public final class FitText implements View {
     @Override
     public void print(JsonNode answer, PrintWriter out) {
-        String subject = answer.path("kind").asText() + " "
+        String subject = KindColumn.of(List.of(answer)).shown().apply(answer) + " "
                 + answer.path("namespace").asText() + "/" + answer.path("name").asText();
         out.println(Text.printable(subject + executors(answer) + " " + verdict(answer)));
         answer.path("refusals")
@@ -35,7 +35,7 @@ public final class FitText implements View {
             new Table(
                             List.of(
                                     Column.text("largest holders", "name"),
-                                    Column.text("kind", "kind"),
+                                    KindColumn.of(answer.path("largestHolders")),
                                     committed.rightAligned()),
                             answer.path("largestHolders"))
                     .print(out);

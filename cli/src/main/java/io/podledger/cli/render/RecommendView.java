@@ -35,7 +35,7 @@ public final class RecommendView implements View {
         var columns = new ArrayList<>(List.of(
                 Column.text("namespace", "namespace"),
                 Column.text("workload", "workload"),
-                Column.text("kind", "kind"),
+                KindColumn.of(answer.path("items")),
                 Column.text("container", "name"),
                 Column.text("pods", "pods").rightAligned()));
         for (ScaledResource resource : ScaledResource.values()) {

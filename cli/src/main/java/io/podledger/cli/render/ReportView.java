@@ -54,7 +54,7 @@ public final class ReportView implements View {
         }
         String grouping = report.path("groupBy").asText();
         String named = switch (grouping) {
-            case "application", "parent" -> "name";
+            case "application", "parent", "tree" -> "name";
             default -> grouping;
         };
         boolean oneCluster = report.path("coverage").size() == 1;
@@ -67,7 +67,7 @@ public final class ReportView implements View {
                                 ? "(none)"
                                 : row.path(field).asText()));
             } else if (rows.stream().anyMatch(row -> row.has(field)) && !(field.equals("cluster") && oneCluster)) {
-                columns.add(Column.text(field, field));
+                columns.add(field.equals("kind") ? KindColumn.of(rows) : Column.text(field, field));
             }
         }
         rows.add(report.path("total")

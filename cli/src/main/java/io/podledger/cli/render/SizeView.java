@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
+import io.podledger.api.table.Text;
+import io.podledger.model.Amount;
 import io.podledger.model.Json;
 import io.podledger.model.Units;
 import java.io.PrintWriter;
@@ -16,15 +18,13 @@ public final class SizeView implements View {
     public void print(JsonNode answer, PrintWriter out) {
         var rows = new ArrayList<JsonNode>();
         for (JsonNode item : answer.path("items")) {
-            if (!item.has("error")) {
-                String count = item.path("executors").asText();
-                if (item.has("minExecutors")) {
-                    count += " (" + item.path("minExecutors").asText() + " to "
-                            + item.path("maxExecutors").asText("any") + ")";
-                }
-                rows.add(row(item, "driver", "1").set("namespace", item.get("namespace")));
-                rows.add(row(item, "executor", count).without("name"));
-                rows.add(row(item, "total", item.at("/total/pods").asText()).without("name"));
+            if (item.has("total")) {
+                int first = rows.size();
+                item.path("podSets")
+                        .forEach(set -> rows.add(row(set.path("name").asText(), count(item, set), set.get("amount"))));
+                rows.add(row("total", item.at("/total/pods").asText("0"), item.get("total")));
+                ((ObjectNode) rows.get(first))
+                        .setAll(item.<ObjectNode>deepCopy().retain("namespace", "name", "group", "kind"));
             }
         }
         var columns = new ArrayList<>(List.of(
@@ -32,11 +32,24 @@ public final class SizeView implements View {
                 Column.text("name", "name"),
                 Column.text("pod", "pod"),
                 Column.text("count", "count")));
+        if (answer.path("items")
+                        .valueStream()
+                        .map(item -> List.of(item.path("group"), item.path("kind")))
+                        .distinct()
+                        .count()
+                > 1) {
+            columns.add(2, KindColumn.of(answer.path("items")));
+        }
         Column.keys(rows, "amount").stream()
                 .skip(1)
                 .forEach(key -> columns.add(Column.amount(Units.name(key), "amount", key)));
         if (!rows.isEmpty()) {
             new Table(columns, rows).print(out);
+        }
+        for (JsonNode item : answer.path("items")) {
+            item.path("leftOut")
+                    .forEach(what -> out.println(
+                            Text.printable("Not in " + item.path("name").asText() + "'s total: " + what.asText())));
         }
     }
 
@@ -50,15 +63,25 @@ public final class SizeView implements View {
                     .skip(1)
                     .forEach(key -> columns.add(Column.amount(key, part, key)));
         }
+        Stream.of("group", "kind", "unknown").forEach(field -> columns.add(Column.text(field, field)));
+        columns.add(Column.amount(Amount.PODS, "total", Amount.PODS));
         return new Table(columns, answer.path("items"));
     }
 
-    private static ObjectNode row(JsonNode item, String pod, String count) {
+    private static String count(JsonNode item, JsonNode set) {
+        boolean dynamic = item.has("minExecutors") && set.path("name").asText().equals("executor");
+        return set.path("count").asText()
+                + (dynamic
+                        ? " (" + item.path("minExecutors").asText() + " to "
+                                + item.path("maxExecutors").asText("any") + ")"
+                        : "");
+    }
+
+    private static ObjectNode row(String pod, String count, JsonNode amount) {
         return Json.MAPPER
                 .createObjectNode()
-                .put("name", item.path("name").asText())
                 .put("pod", pod)
                 .put("count", count)
-                .set("amount", item.get(pod));
+                .set("amount", amount);
     }
 }

@@ -10,6 +10,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -60,7 +61,17 @@ public final class StatusView implements View {
                         Units.counted(cluster.get("inferredDeletions").asLong(), "inferred deletion"));
             }
             out.printf("%s%n%n", Units.counted(cluster.path("blindIntervals").size(), "recent blind interval"));
-            new Table(KINDS, cluster.path("kinds")).print(out);
+            Map<Boolean, List<JsonNode>> byAbsence = cluster.path("kinds")
+                    .valueStream()
+                    .collect(Collectors.partitioningBy(
+                            kind -> kind.path("state").asText().equals("absent")));
+            List<JsonNode> absent = byAbsence.getOrDefault(true, List.of());
+            new Table(KINDS, byAbsence.getOrDefault(false, List.of())).print(out);
+            if (!absent.isEmpty()) {
+                out.printf("%nNot followed, since the cluster has no CRD for them (absent):%n");
+                absent.forEach(kind ->
+                        out.println("  " + Text.printable(kind.path("kind").asText())));
+            }
             out.println();
         }
     }

@@ -6,22 +6,37 @@ import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
+import io.podledger.model.Problem;
 import io.podledger.model.Units;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.kind.Definitions;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Namespaces, or one namespace by application. */
 public final class UsageView implements View {
-    private static final List<String> FIGURES = List.of("held", "placed", "declared", "committed", "recurring");
+    private static final List<String> FIGURES =
+            List.of("held", "placed", "declared", "committed", "recurring", "waiting");
 
     private final String sortBy;
+    private final boolean withChildren;
+    private final boolean selected;
 
     /** Rows are sorted by the key of that name in {@code committed}, the largest first, or by {@code name} or quota {@code pressure}. */
     public UsageView(String sortBy) {
+        this(sortBy, false, false);
+    }
+
+    /** With {@code selected}, the answer is a list of applications. */
+    @Internal
+    public UsageView(String sortBy, boolean withChildren, boolean selected) {
         this.sortBy = sortBy;
+        this.withChildren = withChildren;
+        this.selected = selected;
     }
 
     public static List<String> caveats(JsonNode answer) {
@@ -37,8 +52,8 @@ public final class UsageView implements View {
     @Override
     public void print(JsonNode answer, PrintWriter out) {
         JsonNode first = answer.at("/items/0");
-        if (!first.has("applications")) {
-            List<JsonNode> rows = sorted(answer.path("items"));
+        if (!selected && !first.has("applications")) {
+            List<JsonNode> rows = sorted(answer.path("items").valueStream().toList());
             List<Column> columns = withAmounts(rows, Column.text("namespace", "namespace"));
             if (rows.stream().anyMatch(row -> !row.path("quotas").isEmpty())) {
                 columns.add(Column.computed("tightest quota", "quota", QuotaTable::tightest));
@@ -46,24 +61,14 @@ public final class UsageView implements View {
             new Table(columns, rows).print(out);
             return;
         }
-        List<JsonNode> rows = new ArrayList<>(sorted(first.path("applications")));
+        JsonNode applications = selected ? answer.path("items") : first.path("applications");
+        Optional<String> key = sortKey(applications.valueStream().toList());
+        List<JsonNode> rows = ApplicationRows.of(applications, withChildren, some -> sorted(some, key));
         rows.removeIf(
                 row -> FIGURES.stream().allMatch(figure -> row.path(figure).isEmpty()) && !row.has("problem"));
-        rows.add(first.<ObjectNode>deepCopy().put("name", "TOTAL"));
-        List<Column> columns = withAmounts(rows, Column.text("application", "name"), Column.text("kind", "kind"));
-        if (rows.stream().anyMatch(row -> row.has("state"))) {
-            columns.add(2, Column.text("state", "state"));
-        }
-        if (rows.stream().anyMatch(row -> row.has("problem"))) {
-            columns.add(Column.computed(
-                    "problem",
-                    "problem",
-                    row -> row.has("problem")
-                            ? row.at("/problem/field").asText() + ": "
-                                    + row.at("/problem/reason").asText()
-                            : ""));
-        }
-        new Table(columns, rows).print(out);
+        List<JsonNode> named = List.copyOf(rows);
+        rows.add((selected ? ApplicationRows.total(rows, FIGURES) : first.<ObjectNode>deepCopy()).put("name", "TOTAL"));
+        new Table(applicationColumns(named, rows), rows).print(out);
         if (!first.path("quotas").isEmpty()) {
             out.println();
             QuotaTable.of(first).print(out);
@@ -73,15 +78,58 @@ public final class UsageView implements View {
     @Override
     public Table csv(JsonNode answer) {
         JsonNode first = answer.at("/items/0");
-        List<JsonNode> rows = sorted(first.has("applications") ? first.path("applications") : answer.path("items"));
+        List<JsonNode> rows = sorted((first.has("applications") ? first.path("applications") : answer.path("items"))
+                .valueStream()
+                .toList());
+        boolean ofApplications = selected || first.has("applications");
         var columns = new ArrayList<Column>();
-        (first.has("applications")
+        (ofApplications
                         ? List.of("cluster", "namespace", "group", "kind", "name", "state")
                         : List.of("cluster", "namespace"))
                 .forEach(field -> columns.add(Column.text(field, field)));
         FIGURES.forEach(figure -> columns.addAll(Column.everyAmount(figure, rows)));
         Stream.of(Amount.PODS, Amount.CPU, Amount.MEMORY).forEach(key -> columns.add(measured(key)));
+        if (ofApplications) {
+            Stream.of("team", "queue", "parent/group", "parent/kind", "parent/name")
+                    .forEach(field -> columns.add(Column.text(field, field)));
+            columns.addAll(Column.everyLabel(rows));
+        }
         return new Table(columns, rows);
+    }
+
+    /** A column that would say the same in every row is left out. */
+    private List<Column> applicationColumns(List<JsonNode> applications, List<JsonNode> rows) {
+        var leading = new ArrayList<Column>();
+        if (selected) {
+            leading.add(Column.text("namespace", "namespace"));
+        }
+        leading.add(Column.computed(
+                "application",
+                "name",
+                row -> "  ".repeat(row.path("depth").asInt()) + row.path("name").asText()));
+        leading.add(KindColumn.of(applications));
+        if (applications.stream().anyMatch(row -> row.has("state"))) {
+            leading.add(Column.text("state", "state"));
+        }
+        if (applications.stream().map(row -> row.path("team")).distinct().count() > 1) {
+            leading.add(Column.text("team", "team"));
+        }
+        List<Column> columns = withAmounts(rows, leading.toArray(Column[]::new));
+        if (applications.stream()
+                .anyMatch(row -> row.has("queue") && !row.path("waiting").isEmpty())) {
+            columns.add(Column.text("queue", "queue"));
+        }
+        if (applications.stream().anyMatch(row -> row.has("problem"))) {
+            columns.add(Column.computed("problem", "problem", row -> describe(row.path("problem"))));
+        }
+        return columns;
+    }
+
+    private static String describe(JsonNode problem) {
+        String field = problem.path("field").asText();
+        return field.equals(Definitions.UNKNOWN_SIZE)
+                ? "size unknown"
+                : new Problem(field, problem.path("reason").asText()).toString();
     }
 
     private static Column measured(String key) {
@@ -109,30 +157,41 @@ public final class UsageView implements View {
                 }
             }
         }
+        for (String key : Column.keys(rows, "waiting")) {
+            if ((key.equals(Amount.CPU) || key.contains("/"))
+                    && rows.stream().anyMatch(row -> !row.path("waiting").isEmpty())) {
+                columns.add(Column.amount("waiting " + Units.name(key), "waiting", key));
+            }
+        }
         if (rows.stream().anyMatch(row -> !row.path("recurring").isEmpty())) {
             columns.add(Column.amount("recurring cpu", "recurring", Amount.CPU));
         }
         return columns;
     }
 
-    private List<JsonNode> sorted(JsonNode items) {
-        List<JsonNode> rows = items.valueStream().toList();
-        if (sortBy.equals("name")) {
-            return rows;
-        } else if (sortBy.equals("pressure")) {
-            return rows.stream()
-                    .sorted(Comparator.comparingDouble(QuotaTable::pressure).reversed())
-                    .toList();
+    private List<JsonNode> sorted(List<JsonNode> rows) {
+        return sorted(rows, sortKey(rows));
+    }
+
+    private List<JsonNode> sorted(List<JsonNode> rows, Optional<String> key) {
+        Comparator<JsonNode> ascending = sortBy.equals("pressure")
+                ? Comparator.comparingDouble(QuotaTable::pressure)
+                : Comparator.comparing(
+                        row -> row.path("committed").path(key.orElse("")).bigIntegerValue());
+        return rows.stream().sorted(ascending.reversed()).toList();
+    }
+
+    /** Empty if the order is not by a resource. */
+    private Optional<String> sortKey(List<JsonNode> rows) {
+        if (sortBy.equals("name") || sortBy.equals("pressure")) {
+            return Optional.empty();
         }
         List<String> keys = Column.keys(rows, "committed");
-        String key = keys.stream()
+        return Optional.of(keys.stream()
                 .filter(this::isSortKey)
                 .findFirst()
                 .orElseThrow(() -> Failure.badInput("--sort-by must be name, pressure or one of "
-                        + keys.stream().map(Units::name).toList()));
-        Comparator<JsonNode> ascending =
-                Comparator.comparing(row -> row.path("committed").path(key).bigIntegerValue());
-        return rows.stream().sorted(ascending.reversed()).toList();
+                        + keys.stream().map(Units::name).toList())));
     }
 
     private boolean isSortKey(String key) {

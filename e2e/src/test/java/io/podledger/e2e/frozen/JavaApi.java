@@ -34,8 +34,9 @@ final class JavaApi {
     static void write(Path jar) throws IOException, NotFoundException {
         List<String> names = new ClassFileImporter()
                 .withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.podledger").stream()
-                        .filter(type ->
-                                !type.getPackageName().matches(".*\\.(internal|e2e)\\b.*") && isVisible(type.reflect()))
+                        .filter(type -> !type.getPackageName().matches(".*\\.(internal|e2e)\\b.*")
+                                && !type.isAnnotatedWith(INTERNAL)
+                                && isVisible(type.reflect()))
                         .map(JavaClass::getName)
                         .sorted()
                         .toList();

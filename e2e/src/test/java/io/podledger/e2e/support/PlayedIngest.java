@@ -41,7 +41,8 @@ public final class PlayedIngest {
     public PlayedIngest(Consumer<ProducerRecord<String, byte[]>> send, String prefix, int partitions) {
         this.partitions = partitions;
         TopicSetup.prepare(TestKafka.client(), prefix, partitions, null);
-        var source = new Source("test", Source.Origin.FILES, null, partitions, null, Source.DEFAULT_TEAM_LABEL);
+        var source = new Source("test", Source.Origin.FILES, null, partitions, null, Source.DEFAULT_TEAM_LABEL)
+                .keeping(List.of(), List.of());
         writer = new EventWriter("c", 0, source, key -> Murmur2.partition(key, partitions), (partition, event) -> {
             byte[] value = Json.write(event);
             events++;

@@ -54,6 +54,13 @@ final class Population {
         steady("demo-observability", "prometheus", 2, "2", "12Gi");
 
         namespace("demo-sandbox", "platform");
+
+        namespace("demo-research", "research");
+        quota("demo-research", Map.of("requests.cpu", "30"));
+        var batch = new SimulatedBatch(cluster, "demo-research");
+        batch.jobSet("weather");
+        batch.waitingPyTorchJob("finetune", "large-jobs");
+        cluster.every(80, () -> batch.rayJob("embed-" + cluster.suffix(), 55));
     }
 
     private void namespace(String name, String team) {
@@ -168,7 +175,7 @@ final class Population {
         };
     }
 
-    private static List<Container> containers(String name, String cpu, String memory) {
+    static List<Container> containers(String name, String cpu, String memory) {
         var resources = new Resources(
                 Map.of(Resources.CPU, Quantity.parse(cpu), Resources.MEMORY, Quantity.parse(memory)),
                 Map.of(Resources.MEMORY, Quantity.parse(memory)));

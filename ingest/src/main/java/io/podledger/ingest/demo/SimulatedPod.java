@@ -52,6 +52,17 @@ final class SimulatedPod {
         cluster.apply(json);
     }
 
+    void runOutOfMemory(String container) {
+        json.withArray("/status/containerStatuses")
+                .addObject()
+                .put("name", container)
+                .withObject("/state/terminated")
+                .put("reason", "OOMKilled")
+                .put("exitCode", 137)
+                .put("finishedAt", cluster.timestamp());
+        exit(false);
+    }
+
     void delete() {
         over = true;
         cluster.delete(json);

@@ -8,6 +8,8 @@ import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Scope;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Source;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.read.Manifests;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +39,15 @@ public final class FileFeed implements Feed {
         return Source.Origin.FILES;
     }
 
+    @Internal
+    @Override
+    public List<KindDeclaration> declaredKinds() {
+        return inputs.stream()
+                .flatMap(input -> input.declared().stream())
+                .distinct()
+                .toList();
+    }
+
     /** Reads what can be read twice, so that a bad file is refused before any of it is published. */
     public void check() {
         inputs.stream().filter(input -> !input.isPipe()).forEach(input -> input.read("default", entry -> {}));
@@ -62,7 +73,7 @@ public final class FileFeed implements Feed {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Failures go to onFatal.
     public void start(Mirror mirror, Consumer<Throwable> onFatal) {
-        Map<GroupKind, Scope> scopes = mirror.local();
+        Map<GroupKind, Scope> scopes = mirror.local(declaredKinds());
         var waiting = new AtomicBoolean();
         threads.execute(() -> {
             try {

@@ -1,16 +1,28 @@
 package io.podledger.ingest.file;
 
 import io.podledger.model.Failure;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.read.Manifests;
+import io.podledger.model.read.internal.Submitted;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** A file of manifests, or standard input for {@code -}. */
-public record Input(String path, InputStream standardInput) {
+public record Input(
+        String path, InputStream standardInput, @Internal List<KindDeclaration> declared) {
+
+    public Input(String path, InputStream standardInput) {
+        this(path, standardInput, List.of());
+    }
+
     /** Throws a Failure if there is nothing to read at the path. */
     public Input {
         if (!path.equals("-")) {
@@ -28,9 +40,27 @@ public record Input(String path, InputStream standardInput) {
     }
 
     public void read(String defaultNamespace, Consumer<Manifests.Entry> each) {
+        open((input, name) -> Manifests.read(input, name, defaultNamespace, declared, each, other -> {}));
+    }
+
+    @Internal
+    public void readInto(Submitted submitted, String defaultNamespace) {
+        open((input, name) ->
+                Manifests.read(input, name, defaultNamespace, declared, submitted::add, submitted::addOther));
+    }
+
+    /** For a file that declares kinds. */
+    @Internal
+    public List<KindDeclaration> readKinds() {
+        var kinds = new ArrayList<KindDeclaration>();
+        open((input, name) -> kinds.addAll(Manifests.readKinds(input, name)));
+        return List.copyOf(kinds);
+    }
+
+    private void open(BiConsumer<InputStream, String> read) {
         // Files.newInputStream cannot tell how much of a pipe is ready, and fails when asked.
         try (InputStream input = path.equals("-") ? standardInput : new FileInputStream(path)) {
-            Manifests.read(input, path.equals("-") ? "standard input" : path, defaultNamespace, each);
+            read.accept(input, path.equals("-") ? "standard input" : path);
         } catch (IOException e) {
             throw Failure.badInput(path + ": " + Failure.rootMessage(e));
         }

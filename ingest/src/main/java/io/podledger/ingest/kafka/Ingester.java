@@ -53,7 +53,20 @@ public final class Ingester implements AutoCloseable {
             String cluster,
             String teamLabel,
             Sampling.Mode metrics,
-            Duration metricsInterval) {}
+            Duration metricsInterval,
+            @Internal List<String> keepLabels) {
+
+        public Settings(
+                Map<String, Object> client,
+                String prefix,
+                int partitions,
+                String cluster,
+                String teamLabel,
+                Sampling.Mode metrics,
+                Duration metricsInterval) {
+            this(client, prefix, partitions, cluster, teamLabel, metrics, metricsInterval, List.of());
+        }
+    }
 
     public enum Role {
         CLAIMING,
@@ -89,12 +102,13 @@ public final class Ingester implements AutoCloseable {
         this.metrics = new PublishMetrics(meters, settings.cluster);
         this.onFatal = onFatal;
         var own = new Source(
-                UUID.randomUUID().toString().substring(0, 8),
-                feed.origin(),
-                feed.clusterUid(),
-                settings.partitions,
-                feed.namespaces(),
-                settings.teamLabel);
+                        UUID.randomUUID().toString().substring(0, 8),
+                        feed.origin(),
+                        feed.clusterUid(),
+                        settings.partitions,
+                        feed.namespaces(),
+                        settings.teamLabel)
+                .keeping(settings.keepLabels, feed.declaredKinds());
         this.leases = new LeaseReader(settings.client, settings.prefix, settings.cluster, own.ingester());
         try {
             leases.catchUp();
@@ -272,15 +286,7 @@ public final class Ingester implements AutoCloseable {
         if (uid == null || uid.equals(source.clusterUid())) {
             return false;
         }
-        source = following(
-                new Source(
-                        source.ingester(),
-                        source.origin(),
-                        uid,
-                        source.partitions(),
-                        source.namespaces(),
-                        source.teamLabel()),
-                source);
+        source = following(source.ofCluster(uid), source);
         return true;
     }
 

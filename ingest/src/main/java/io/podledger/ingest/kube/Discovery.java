@@ -17,7 +17,7 @@ final class Discovery {
 
     sealed interface Answer {}
 
-    record Served(String version) implements Answer {}
+    record Served(String version, String plural) implements Answer {}
 
     record Absent() implements Answer {}
 
@@ -67,12 +67,20 @@ final class Discovery {
                             if (!reply.isOk()) {
                                 return CompletableFuture.completedFuture(new Unknown(reply));
                             }
+                            // A subresource is listed under its resource's kind too.
                             return reply.json()
-                                            .path("resources")
-                                            .findValuesAsText("name")
-                                            .contains(kind.plural())
-                                    ? CompletableFuture.completedFuture(new Served(versions.get(0)))
-                                    : firstServing(kind, versions.subList(1, versions.size()));
+                                    .path("resources")
+                                    .valueStream()
+                                    .filter(resource -> resource.path("kind")
+                                                    .asText()
+                                                    .equals(kind.groupKind().kind())
+                                            && !resource.path("name").asText().contains("/")
+                                            && resource.path("namespaced").asBoolean())
+                                    .findFirst()
+                                    .map(resource -> CompletableFuture.<Answer>completedFuture(new Served(
+                                            versions.get(0),
+                                            resource.path("name").asText())))
+                                    .orElseGet(() -> firstServing(kind, versions.subList(1, versions.size())));
                         },
                         thread);
     }

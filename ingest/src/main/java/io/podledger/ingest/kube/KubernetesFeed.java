@@ -10,6 +10,7 @@ import io.podledger.model.Failure;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.read.Kind;
 import java.net.HttpURLConnection;
@@ -50,6 +51,7 @@ public final class KubernetesFeed implements Feed {
     private final ApiServer server;
     private final String cluster;
     private final @Nullable List<String> namespaces;
+    private final List<KindDeclaration> declared;
     private final CheckedClock clock;
     private final MeterRegistry meters;
     private final List<Reflector> reflectors = new CopyOnWriteArrayList<>();
@@ -69,6 +71,18 @@ public final class KubernetesFeed implements Feed {
             @Nullable List<String> namespaces,
             InstantSource clock,
             MeterRegistry meters) {
+        this(kubeconfig, cluster, namespaces, clock, meters, List.of());
+    }
+
+    @Internal
+    public KubernetesFeed(
+            Kubeconfig kubeconfig,
+            String cluster,
+            @Nullable List<String> namespaces,
+            InstantSource clock,
+            MeterRegistry meters,
+            List<KindDeclaration> declared) {
+        this.declared = declared;
         try {
             this.server = new ApiServer(kubeconfig.config());
         } catch (KubernetesClientException e) {
@@ -108,6 +122,12 @@ public final class KubernetesFeed implements Feed {
 
     @Internal
     @Override
+    public List<KindDeclaration> declaredKinds() {
+        return declared;
+    }
+
+    @Internal
+    @Override
     public InstantSource clock(InstantSource real, boolean booksAreNew) {
         return clock;
     }
@@ -117,7 +137,7 @@ public final class KubernetesFeed implements Feed {
     public void start(Mirror mirror, Consumer<Throwable> onFatal) {
         Executor thread = task -> threads.execute(Daemons.guarded(task, onFatal));
         var shared = new Reflector.Cluster(server, new Discovery(server, thread), clock, thread, this::countError);
-        for (Kind kind : Kind.ALL) {
+        for (Kind kind : Kind.allWith(declared)) {
             Stream<Target> targets = namespaces == null
                     ? Stream.of(new Target(kind, null))
                     : namespaces.stream().map(namespace -> new Target(kind, namespace));

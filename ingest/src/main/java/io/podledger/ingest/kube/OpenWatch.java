@@ -27,7 +27,7 @@ final class OpenWatch {
     OpenWatch(
             ApiServer server,
             Target target,
-            String apiVersion,
+            Discovery.Served served,
             String resourceVersion,
             Scope scope,
             InstantSource clock) {
@@ -36,8 +36,7 @@ final class OpenWatch {
         this.clock = clock;
         this.resourceVersion = resourceVersion;
         stream = server.stream(
-                target.url(apiVersion, query(resourceVersion, LIFETIME_SECONDS) + "&allowWatchBookmarks=true"),
-                this::take);
+                target.url(served, query(resourceVersion, LIFETIME_SECONDS) + "&allowWatchBookmarks=true"), this::take);
         var unused = stream.thenAccept(ended::complete);
     }
 

@@ -50,7 +50,11 @@ final class Reflector {
     private final Backoff backoff = new Backoff();
     private final Probe probe = new Probe();
 
-    private String apiVersion;
+    private Discovery.Served served;
+
+    /** For a custom resource, discovery is asked first: without the right to list it, one that is absent would seem forbidden. */
+    private boolean undiscovered;
+
     private boolean asking;
     private boolean stopped;
 
@@ -74,7 +78,9 @@ final class Reflector {
         this.cluster = cluster;
         this.target = target;
         this.scope = scope;
-        this.apiVersion = target.kind().version();
+        this.served =
+                new Discovery.Served(target.kind().version(), target.kind().plural());
+        this.undiscovered = target.kind().groupKind().group().contains(".");
     }
 
     Target target() {
@@ -93,6 +99,8 @@ final class Reflector {
             check(watch);
         } else if (!backoff.isOver()) {
             return;
+        } else if (undiscovered) {
+            ask(cluster.discovery.find(target.kind()), this::firstDiscovered);
         } else if (missing) {
             ask(cluster.discovery.find(target.kind()), this::discovered);
         } else if (resourceVersion == null) {
@@ -164,7 +172,7 @@ final class Reflector {
 
     private void open(String from, boolean justListed) {
         resourceVersion = from;
-        var opened = new OpenWatch(cluster.server, target, apiVersion, from, scope, cluster.clock);
+        var opened = new OpenWatch(cluster.server, target, served, from, scope, cluster.clock);
         watch = opened;
         var unused = opened.ended()
                 .thenAcceptAsync(
@@ -259,12 +267,27 @@ final class Reflector {
         }
     }
 
+    private void firstDiscovered(Discovery.Answer answer) {
+        undiscovered = false;
+        if (answer instanceof Discovery.Served found) {
+            follow(found);
+        } else if (answer instanceof Discovery.Absent) {
+            discovered(answer);
+        }
+    }
+
+    private void follow(Discovery.Served found) {
+        if (!found.version().equals(served.version())) {
+            LOG.info("The cluster serves {} as {}, and it is followed so", target, found.version());
+        }
+        served = found;
+    }
+
     private void discovered(Discovery.Answer answer) {
-        if (answer instanceof Discovery.Served served) {
+        if (answer instanceof Discovery.Served found) {
             missing = false;
-            if (!served.version().equals(apiVersion)) {
-                LOG.info("The cluster serves {} as {}, and it is followed so", target, served.version());
-                apiVersion = served.version();
+            if (!found.equals(served)) {
+                follow(found);
                 resourceVersion = null;
             } else if (!absent) {
                 trouble(Reason.UNREACHABLE, "HTTP 404, though the cluster serves it", null);
@@ -290,7 +313,7 @@ final class Reflector {
 
     private void markAbsent() {
         if (!absent) {
-            LOG.info("The cluster does not serve {}; it will be picked up if it appears", target);
+            LOG.debug("The cluster does not serve {}; it will be picked up if it appears", target);
         }
         absent = true;
         hadObjects = false;
@@ -316,7 +339,7 @@ final class Reflector {
     }
 
     private CompletableFuture<Reply> get(String query, Duration patience) {
-        return cluster.server.get(target.url(apiVersion, query), patience);
+        return cluster.server.get(target.url(served, query), patience);
     }
 
     private <T> void ask(CompletableFuture<T> question, Consumer<T> then) {

@@ -14,12 +14,12 @@ import org.slf4j.LoggerFactory;
 record Target(Kind kind, @Nullable String namespace) {
     private static final Logger LOG = LoggerFactory.getLogger(Target.class);
 
-    /** Of its objects in that version of its API, with those parameters. */
-    String url(String version, String query) {
+    /** Of its objects where the cluster serves them, with those parameters. */
+    String url(Discovery.Served served, String query) {
         String group = kind.groupKind().group();
         boolean byPath = namespace != null && kind.isNamespaced();
-        return (group.isEmpty() ? "api/" : "apis/" + group + "/") + version + "/"
-                + (byPath ? "namespaces/" + namespace + "/" : "") + kind.plural() + "?" + query
+        return (group.isEmpty() ? "api/" : "apis/" + group + "/") + served.version() + "/"
+                + (byPath ? "namespaces/" + namespace + "/" : "") + served.plural() + "?" + query
                 + (namespace == null || byPath ? "" : "&fieldSelector=metadata.name%3D" + namespace);
     }
 

@@ -1,5 +1,8 @@
 package io.podledger.model.event;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.declaration.KindDeclaration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param partitions the partition count of {@code events}, which may never change
  * @param namespaces those that are watched; absent for all
  * @param teamLabel the label that names a team. It is in the log, so that a replay groups as the service did
+ * @param keepLabels those that applications carry; absent if the ingester is 0.1.0's, whose events lack some facts
+ * @param kinds those that its user has declared, so that a manifest of one can be read where the file is not
  */
 public record Source(
         String ingester,
@@ -17,8 +22,22 @@ public record Source(
         @Nullable String clusterUid,
         int partitions,
         @Nullable List<String> namespaces,
-        String teamLabel) {
+        String teamLabel,
+        @Internal @Nullable List<String> keepLabels,
+
+        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<KindDeclaration> kinds) {
     public static final String DEFAULT_TEAM_LABEL = "team";
+
+    public Source(
+            String ingester,
+            Origin origin,
+            @Nullable String clusterUid,
+            int partitions,
+            @Nullable List<String> namespaces,
+            String teamLabel) {
+        this(ingester, origin, clusterUid, partitions, namespaces, teamLabel, null, List.of());
+    }
 
     public enum Origin {
         KUBERNETES,
@@ -39,8 +58,21 @@ public record Source(
 
     /** Keeps an identity that an earlier ingester could read and this one cannot. */
     public Source after(Source earlier) {
-        return clusterUid != null
-                ? this
-                : new Source(ingester, origin, earlier.clusterUid, partitions, namespaces, teamLabel);
+        return clusterUid != null ? this : ofCluster(earlier.clusterUid);
+    }
+
+    @Internal
+    public Source ofCluster(@Nullable String uid) {
+        return new Source(ingester, origin, uid, partitions, namespaces, teamLabel, keepLabels, kinds);
+    }
+
+    @Internal
+    public Source watching(@Nullable List<String> some) {
+        return new Source(ingester, origin, clusterUid, partitions, some, teamLabel, keepLabels, kinds);
+    }
+
+    @Internal
+    public Source keeping(List<String> labels, List<KindDeclaration> declared) {
+        return new Source(ingester, origin, clusterUid, partitions, namespaces, teamLabel, labels, declared);
     }
 }

@@ -1,6 +1,7 @@
 package io.podledger.model.facts;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -15,4 +16,11 @@ public record JobFacts(
         boolean suspend,
         @Nullable Instant startTime,
         long failedPods,
-        @Nullable Ending end) implements Facts {}
+        @Nullable Ending end,
+        @Internal @Nullable String failureReason)
+        implements Facts {
+
+    public JobFacts(JobSpec spec, boolean suspend, @Nullable Instant startTime, long failedPods, @Nullable Ending end) {
+        this(spec, suspend, startTime, failedPods, end, null);
+    }
+}

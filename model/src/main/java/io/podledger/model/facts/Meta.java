@@ -51,7 +51,12 @@ public record Meta(
     }
 
     public Optional<Owner> controller() {
-        return owners.stream().filter(Owner::controller).findFirst();
+        for (Owner owner : owners) {
+            if (owner.controller) {
+                return Optional.of(owner);
+            }
+        }
+        return Optional.empty();
     }
 
     public Optional<AppRef> owner(GroupKind kind) {

@@ -2,6 +2,7 @@ package io.podledger.model.facts;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Quantity;
+import io.podledger.model.internal.Internal;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
@@ -60,5 +61,13 @@ public record Resources(Map<String, Quantity> requests, Map<String, Quantity> li
         var merged = new TreeMap<>(ours);
         theirs.forEach((name, value) -> merged.merge(name, value, onBoth));
         return merged;
+    }
+
+    /** From a cpu and a memory quantity for each. */
+    @Internal
+    public static Resources of(String cpu, String memory, String cpuLimit, String memoryLimit) {
+        return new Resources(
+                Map.of(CPU, Quantity.parse(cpu), MEMORY, Quantity.parse(memory)),
+                Map.of(CPU, Quantity.parse(cpuLimit), MEMORY, Quantity.parse(memoryLimit)));
     }
 }

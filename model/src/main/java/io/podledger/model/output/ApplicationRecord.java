@@ -1,13 +1,17 @@
 package io.podledger.model.output;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.Position;
 import io.podledger.model.Problem;
 import io.podledger.model.Versioned;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
 import io.podledger.model.rules.Definition;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param uid of the defining object; absent, like the generation and the state, while only its pods are known
  * @param problem why the defining object could not be read or sized
+ * @param description absent while the ingester is 0.1.0's
  */
 @Schema(1)
 public record ApplicationRecord(
@@ -31,5 +36,56 @@ public record ApplicationRecord(
         @JsonUnwrapped Figures.Capped figures,
         @Nullable Problem problem,
         Instant changedAt,
-        Position position)
-        implements Versioned {}
+        Position position,
+        @Internal @JsonUnwrapped @Nullable Description description)
+        implements Versioned {
+
+    /**
+     * Whose it is, and its place in a tree.
+     *
+     * @param topLevel absent if that is this application
+     * @param waiting what it and its descendants will ask for when they are no longer suspended
+     * @param tree for a parent: its own figures and those of all its descendants
+     */
+    @Internal
+    public record Description(
+            @Nullable String team,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> labels,
+            @Nullable String queue,
+            @Nullable AppRef topLevel,
+            Amount waiting,
+            Figures.@Nullable Capped tree) {}
+
+    public ApplicationRecord(
+            String cluster,
+            String namespace,
+            String group,
+            String kind,
+            String name,
+            @Nullable String uid,
+            @Nullable Long generation,
+            @Nullable String state,
+            @Nullable AppRef parent,
+            Definition.@Nullable Scale scale,
+            Figures.Capped figures,
+            @Nullable Problem problem,
+            Instant changedAt,
+            Position position) {
+        this(
+                cluster,
+                namespace,
+                group,
+                kind,
+                name,
+                uid,
+                generation,
+                state,
+                parent,
+                scale,
+                figures,
+                problem,
+                changedAt,
+                position,
+                null);
+    }
+}

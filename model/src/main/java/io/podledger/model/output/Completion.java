@@ -7,6 +7,7 @@ import io.podledger.model.Position;
 import io.podledger.model.Versioned;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
+import io.podledger.model.internal.profile.Cause;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Map;
@@ -17,10 +18,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param finishedAt as the object states it, or else when the end was observed
  * @param backfill the run had already ended when it was first seen
- * @param stillHeld what the application's pods were charged at {@code position}
+ * @param stillHeld what the pods of the application and its descendants were charged at {@code position}
  * @param resourceSeconds what its pods held from {@code meteredSince} on; absent in a backfill, unless its pods tell
  * @param meteredUntil where that is not {@code observedAt}, because the run ended in a gap
  * @param blindShare of the run's time; absent in what 0.1.0 announced
+ * @param topLevel the application at the top of its tree, which may be itself; absent while the ingester is 0.1.0's
  */
 @Schema(1)
 public record Completion(
@@ -48,7 +50,15 @@ public record Completion(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped,
         Position position,
         @Internal @Nullable Instant meteredUntil,
-        @Internal @Nullable BigDecimal blindShare)
+        @Internal @Nullable BigDecimal blindShare,
+        @Internal @Nullable AppRef topLevel,
+        @Internal @Nullable String team,
+
+        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        Map<String, String> labels,
+
+        @Internal @Nullable String queue,
+        @Internal @Nullable Cause failure)
         implements Versioned {
     public Completion(
             String id,
@@ -98,6 +108,11 @@ public record Completion(
                 peak,
                 capped,
                 position,
+                null,
+                null,
+                null,
+                null,
+                Map.of(),
                 null,
                 null);
     }

@@ -2,17 +2,21 @@ package io.podledger.model.output;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.model.Amount;
 import io.podledger.model.Position;
 import io.podledger.model.Versioned;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
 import io.podledger.model.quota.QuotaRecord;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value of the topic of namespaces.
  *
  * @param unreadable how many of its objects are flagged, and so may be missing from the figures
+ * @param waiting what its suspended applications will ask for; absent while the ingester is 0.1.0's
  */
 @Schema(1)
 public record NamespaceRecord(
@@ -22,5 +26,18 @@ public record NamespaceRecord(
         List<QuotaRecord> quotas,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) long unreadable,
         Instant changedAt,
-        Position position)
-        implements Versioned {}
+        Position position,
+        @Internal @Nullable Amount waiting)
+        implements Versioned {
+
+    public NamespaceRecord(
+            String cluster,
+            String namespace,
+            Figures.Capped figures,
+            List<QuotaRecord> quotas,
+            long unreadable,
+            Instant changedAt,
+            Position position) {
+        this(cluster, namespace, figures, quotas, unreadable, changedAt, position, null);
+    }
+}

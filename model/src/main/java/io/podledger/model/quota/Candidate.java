@@ -1,8 +1,10 @@
 package io.podledger.model.quota;
 
 import io.podledger.model.AppRef;
+import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.PodSpec;
+import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.internal.kind.KindSpec;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Submission;
@@ -32,13 +34,16 @@ public record Candidate(
             "SparkApplication, ScheduledSparkApplication, Job, CronJob, Deployment, StatefulSet or Pod";
 
     public static boolean isOne(KubeObject object) {
-        return Kinds.find(object.kind()).filter(KindSpec::canBeSubmitted).isPresent();
+        return Kinds.submitterOf(object).isPresent();
     }
 
     /** Throws ProblemException if it cannot be sized. A schedule stands for one run, beside any others. */
     public static Candidate of(KubeObject object) {
-        KindSpec<?> kind = Kinds.find(object.kind()).orElseThrow();
+        KindSpec<?> kind = Kinds.submitterOf(object).orElseThrow();
         Submission submission = kind.submissionOf(object);
+        if (submission.unknown() != null) {
+            throw new ProblemException(Definitions.UNKNOWN_SIZE, submission.unknown());
+        }
         return new Candidate(
                 object,
                 submission.replacesItsNamesake()

@@ -7,6 +7,7 @@ import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.quota.FitAnswer.Trial;
 import io.podledger.model.quota.FitAnswer.Verdict;
 import io.podledger.model.rules.PodCharge;
@@ -175,6 +176,9 @@ public final class Fit {
 
     private List<String> notConsidered() {
         var notes = new ArrayList<>(NOT_CONSIDERED);
+        Kinds.submitterOf(candidate.object())
+                .ifPresent(kind ->
+                        notes.addAll(0, kind.submissionOf(candidate.object()).leftOut()));
         if (candidate.executors() != null) {
             notes.add("spark-defaults.conf, pod template files and stage-level resource profiles");
         } else if (namespace.exists && candidate.object().kind().equals(GroupKind.DEPLOYMENT)) {

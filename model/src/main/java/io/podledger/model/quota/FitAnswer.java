@@ -3,6 +3,7 @@ package io.podledger.model.quota;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
+import io.podledger.model.internal.Internal;
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,14 @@ public record FitAnswer(
     /** For a manifest that would never come to have pods. */
     public static FitAnswer refused(String reason) {
         return new FitAnswer(Trial.refused(reason), null, null, List.of(), List.of());
+    }
+
+    /** For a manifest whose pods cannot be known in advance. */
+    @Internal
+    public static FitAnswer unknown(String why) {
+        var trial = new Trial(
+                Verdict.CANNOT_TELL, "its size is not known: " + why, null, Amount.NONE, null, Amount.NONE, List.of());
+        return new FitAnswer(trial, null, null, List.of(), List.of());
     }
 
     public FitAnswer doubted(String why) {

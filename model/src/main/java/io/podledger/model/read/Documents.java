@@ -13,5 +13,7 @@ interface Documents {
      * @param list the document as far as it has been read
      * @return false to have this item, and all after it, left in the document
      */
-    boolean takeItem(JsonNode list, JsonNode item, int line);
+    default boolean takeItem(JsonNode list, JsonNode item, int line) {
+        return false;
+    }
 }

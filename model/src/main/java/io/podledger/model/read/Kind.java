@@ -3,13 +3,17 @@ package io.podledger.model.read;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.GroupKind;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.KindSpec;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
+import io.podledger.model.internal.kind.declared.DeclaredKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A Kubernetes kind that podledger reads, and where the API server serves it. */
 public final class Kind {
@@ -22,6 +26,14 @@ public final class Kind {
 
     private Kind(KindSpec<?> spec) {
         this.spec = spec;
+    }
+
+    /** Those that are built in, and then the declared ones. */
+    @Internal
+    public static List<Kind> allWith(List<KindDeclaration> declared) {
+        return Stream.concat(
+                        ALL.stream(), declared.stream().map(DeclaredKind::of).map(Kind::new))
+                .toList();
     }
 
     public static Kind of(GroupKind groupKind) {

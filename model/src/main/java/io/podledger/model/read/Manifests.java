@@ -1,7 +1,5 @@
 package io.podledger.model.read;
 
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.Failure;
@@ -9,20 +7,19 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
 import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
-import java.io.BufferedReader;
-import java.io.IOException;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.declaration.KindDeclaration;
+import io.podledger.model.internal.kind.declared.KindsFile;
 import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
 import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.reader.ReaderException;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * Reads whatever kubectl prints or accepts: JSON or YAML; an object, a List, several documents, or watch events.
@@ -41,18 +38,28 @@ public final class Manifests {
         }
     }
 
-    private static final int SNIFF = 4096;
-
     private final String source;
     private final String defaultNamespace;
     private final Consumer<Entry> each;
+    private final Map<GroupKind, Kind> kinds = new LinkedHashMap<>();
+
+    /** Takes the objects of other kinds. */
+    private final Consumer<JsonNode> others;
+
     private int documents;
     private int objects;
 
     /** Of the document being read. */
     private int line;
 
-    private Manifests(String source, String defaultNamespace, Consumer<Entry> each) {
+    private Manifests(
+            String source,
+            String defaultNamespace,
+            List<KindDeclaration> declared,
+            Consumer<Entry> each,
+            Consumer<JsonNode> others) {
+        Kind.allWith(declared).forEach(kind -> kinds.put(kind.groupKind(), kind));
+        this.others = others;
         this.source = source;
         this.defaultNamespace = defaultNamespace;
         this.each = each;
@@ -64,52 +71,54 @@ public final class Manifests {
      * @param source what to call the input in messages
      */
     public static void read(InputStream input, String source, String defaultNamespace, Consumer<Entry> each) {
-        var manifests = new Manifests(source, defaultNamespace, each);
-        var lines = new LineByLine(input);
-        try {
-            manifests.parse(new BufferedReader(new UnicodeReader(lines)));
-        } catch (JsonProcessingException e) {
-            JsonLocation at = e.getLocation();
-            throw manifests.failure(
-                    at == null ? "is nested too deeply or too large" : "line " + at.getLineNr() + ": not valid JSON");
-        } catch (MarkedYAMLException e) {
-            // What follows a colon or a quote in the library's message is the user's text.
-            String problem = String.valueOf(e.getProblem()).replaceAll("(?s)(:|, but| alias| tag).*", "");
-            throw manifests.failure("line " + (e.getProblemMark().getLine() + 1) + ": not valid YAML: " + problem);
-        } catch (YamlTrees.Refusal e) {
-            throw manifests.failure(String.valueOf(e.getMessage()));
-        } catch (YAMLException | CharacterCodingException e) {
-            boolean encoding = !(e instanceof YAMLException)
-                    || e instanceof ReaderException
-                    || e.getCause() instanceof CharacterCodingException;
-            throw manifests.failure("line " + lines.line()
-                    + (encoding
-                            ? ": not text in UTF-8, or in UTF-16 with a byte-order mark: save it as UTF-8"
-                            : ": beyond the limits on nesting and aliases"));
-        } catch (IOException e) {
-            throw manifests.failure(Failure.rootMessage(e));
-        }
+        read(input, source, defaultNamespace, List.of(), each, other -> {});
+    }
+
+    /** Also the declared kinds. Objects of any other go to {@code others}. */
+    @Internal
+    public static void read(
+            InputStream input,
+            String source,
+            String defaultNamespace,
+            List<KindDeclaration> declared,
+            Consumer<Entry> each,
+            Consumer<JsonNode> others) {
+        var manifests = new Manifests(source, defaultNamespace, declared, each, others);
+        Syntax.parse(input, source, new Documents() {
+            @Override
+            public void document(JsonNode document, int start) {
+                manifests.document(document, start);
+            }
+
+            @Override
+            public boolean takeItem(JsonNode list, JsonNode item, int start) {
+                return manifests.takeItem(list, item, start);
+            }
+        });
         if (manifests.documents == 0) {
             throw manifests.failure("is empty");
         }
     }
 
-    private void parse(BufferedReader reader) throws IOException {
-        var sink = new Documents() {
-            @Override
-            public void document(JsonNode document, int start) {
-                Manifests.this.document(document, start);
+    /** Reads a file that declares kinds. Throws a Failure that names the line of a mistake, and what to correct. */
+    @Internal
+    public static List<KindDeclaration> readKinds(InputStream input, String source) {
+        var documents = new ArrayList<JsonNode>();
+        Syntax.parse(input, source, (document, line) -> {
+            if (!documents.isEmpty()) {
+                throw Syntax.failure(source, "line " + line + ": a second document: put all kinds in one list");
             }
-
-            @Override
-            public boolean takeItem(JsonNode list, JsonNode item, int start) {
-                return Manifests.this.takeItem(list, item, start);
-            }
-        };
-        if (startsAsJson(reader)) {
-            JsonTrees.read(reader, sink);
-        } else {
-            YamlDocuments.read(reader, sink);
+            documents.add(document);
+        });
+        if (documents.isEmpty() || !documents.get(0).isObject()) {
+            throw Syntax.failure(source, "is not a file of kinds: it must begin with `kinds:`");
+        }
+        try {
+            return KindsFile.read(documents.get(0));
+        } catch (ProblemException e) {
+            throw Syntax.failure(
+                    source,
+                    "line " + Placed.lineOf(documents.get(0), e.problem().field()) + ": " + e.problem());
         }
     }
 
@@ -132,20 +141,6 @@ public final class Manifests {
             bare.set("apiVersion", list.get("apiVersion"));
         }
         object(item, deleted);
-    }
-
-    // YAML's flow style also opens with a brace, but seldom with a quoted key after it.
-    private static boolean startsAsJson(BufferedReader reader) throws IOException {
-        reader.mark(SNIFF);
-        var start = new StringBuilder();
-        for (int i = 0, c = 0; i < SNIFF && c >= 0 && start.length() < 2; i++) {
-            c = reader.read();
-            if (c >= 0 && !Character.isWhitespace(c)) {
-                start.append((char) c);
-            }
-        }
-        reader.reset();
-        return Set.of("{\"", "{}", "[{").contains(start.toString());
     }
 
     private void document(JsonNode document, int start) {
@@ -176,20 +171,22 @@ public final class Manifests {
             throw failure("line " + Math.max(line, Placed.lineOf(json, ""))
                     + ": this is not a Kubernetes object: it needs apiVersion and kind");
         }
-        Kind.of(json)
-                .ifPresentOrElse(
-                        known -> each.accept(new Entry(read(known, json), deleted, json, source)),
-                        () -> refuseASlip(json));
+        GroupKind stated = GroupKind.ofApiVersion(json.path("apiVersion").asText(), kind);
+        Kind known = kinds.get(stated);
+        if (known == null) {
+            refuseASlip(json, stated);
+            others.accept(json);
+        } else {
+            each.accept(new Entry(read(known, json), deleted, json, source));
+        }
     }
 
     /** To pass over one of our own kinds that is misspelt, or lacks its group, would give a false zero. */
-    private void refuseASlip(JsonNode json) {
-        GroupKind stated = GroupKind.ofApiVersion(
-                json.path("apiVersion").asText(), json.path("kind").asText());
+    private void refuseASlip(JsonNode json, GroupKind stated) {
         String letters =
                 Normalizer.normalize(stated.kind(), Normalizer.Form.NFKC).replaceAll("[^A-Za-z]", "");
         Optional<GroupKind> meant = Stream.concat(
-                        Kind.ALL.stream().map(Kind::groupKind),
+                        kinds.keySet().stream(),
                         Stream.of(GroupKind.parse("List")).filter(list -> json.has("items")))
                 .filter(kind -> kind.kind().equalsIgnoreCase(letters))
                 .filter(kind -> stated.group().isEmpty() || stated.group().equals(kind.group()))
@@ -220,6 +217,6 @@ public final class Manifests {
     }
 
     private Failure failure(String what) {
-        return Failure.badInput(source + (what.startsWith("is ") ? " " : ": ") + what);
+        return Syntax.failure(source, what);
     }
 }

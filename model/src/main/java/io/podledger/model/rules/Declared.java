@@ -1,11 +1,35 @@
 package io.podledger.model.rules;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.quota.PodClass;
 import io.podledger.model.quota.QuotaUse;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
-/** What an active Spark application's spec asks for. */
-public record Declared(Amount total, Amount driver, PodClass driverClass, PodClass executorClass) {
+/**
+ * What an active application's spec asks for.
+ *
+ * @param parts by class of pod, in the order in which they are made; empty for Spark, which has the three fields before it
+ */
+public record Declared(
+        Amount total,
+        Amount driver,
+        PodClass driverClass,
+        PodClass executorClass,
+
+        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<Part> parts) {
+    private static final PodClass PLAIN = new PodClass(false, false, null, false);
+
+    @Internal
+    public record Part(PodClass podClass, Amount amount) {}
+
+    public Declared(Amount total, Amount driver, PodClass driverClass, PodClass executorClass) {
+        this(total, driver, driverClass, executorClass, List.of());
+    }
+
     public static Declared of(SparkSize size, int executors) {
         return new Declared(
                 size.with(executors),
@@ -14,10 +38,44 @@ public record Declared(Amount total, Amount driver, PodClass driverClass, PodCla
                 PodClass.of(size.executor(), null));
     }
 
-    /** What is yet to be asked of the quotas. The driver comes first, so what is held covers it first. */
+    @Internal
+    public static Declared ofParts(List<Part> parts) {
+        return new Declared(
+                parts.stream().map(Part::amount).reduce(Amount.NONE, Amount::plus), Amount.NONE, PLAIN, PLAIN, parts);
+    }
+
+    /** What is yet to be asked of the quotas. What is held covers the parts in their order. */
     public QuotaUse pendingBeyond(Amount held) {
-        Amount forDriver = driver.beyond(held);
-        Amount forExecutors = total.beyond(held).minus(forDriver);
-        return QuotaUse.pending(driverClass, forDriver).plus(QuotaUse.pending(executorClass, forExecutors));
+        QuotaUse pending = QuotaUse.NONE;
+        Amount left = held;
+        for (Part part : inOrder()) {
+            pending = pending.plus(QuotaUse.pending(part.podClass, part.amount.beyond(left)));
+            left = left.beyond(part.amount);
+        }
+        return pending;
+    }
+
+    @Internal
+    public List<PodClass> classes() {
+        return parts.isEmpty()
+                ? List.of(driverClass, executorClass)
+                : parts.stream().map(Part::podClass).toList();
+    }
+
+    Declared map(UnaryOperator<Amount> amounts, UnaryOperator<PodClass> classes) {
+        return new Declared(
+                amounts.apply(total),
+                amounts.apply(driver),
+                classes.apply(driverClass),
+                classes.apply(executorClass),
+                parts.stream()
+                        .map(part -> new Part(classes.apply(part.podClass), amounts.apply(part.amount)))
+                        .toList());
+    }
+
+    private List<Part> inOrder() {
+        return parts.isEmpty()
+                ? List.of(new Part(driverClass, driver), new Part(executorClass, total.minus(driver)))
+                : parts;
     }
 }

@@ -42,13 +42,7 @@ public record Definition(
     }
 
     public Definition map(UnaryOperator<Amount> amounts, UnaryOperator<PodClass> classes) {
-        Declared mapped = declared == null
-                ? null
-                : new Declared(
-                        amounts.apply(declared.total()),
-                        amounts.apply(declared.driver()),
-                        classes.apply(declared.driverClass()),
-                        classes.apply(declared.executorClass()));
+        Declared mapped = declared == null ? null : declared.map(amounts, classes);
         return new Definition(application, parent, state, mapped, amounts.apply(recurring), scale, problem, run);
     }
 }

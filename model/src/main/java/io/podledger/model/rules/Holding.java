@@ -3,6 +3,7 @@ package io.podledger.model.rules;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.quota.PodClass;
 import io.podledger.model.quota.QuotaUse;
@@ -47,6 +48,11 @@ public record Holding(
                 releasedAfter,
                 other.podClass,
                 other.roundedUp));
+    }
+
+    @Internal
+    public Holding withNode() {
+        return new Holding(application, parent, ids, held, true, releasedAfter, podClass, roundedUp);
     }
 
     public Holding released() {

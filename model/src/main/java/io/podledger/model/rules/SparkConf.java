@@ -10,6 +10,7 @@ public final class SparkConf {
               | (driver|executor)\\.resource\\.[^.]+\\.(amount|vendor)
               | executor\\.(instances|pyspark\\.memory)
               | kubernetes\\.(driver|executor)\\.(request\\.cores|limit\\.cores|podTemplateContainerName)
+              | yarn\\.(driver|executor)\\.memoryOverhead
               | kubernetes\\.memoryOverheadFactor
               | memory\\.offHeap\\.(enabled|size)
               | dynamic[aA]llocation\\.(enabled|initialExecutors|minExecutors|maxExecutors)

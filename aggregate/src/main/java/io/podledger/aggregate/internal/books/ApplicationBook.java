@@ -8,10 +8,14 @@ import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Stamp;
+import io.podledger.aggregate.ledger.internal.Branch;
+import io.podledger.aggregate.ledger.internal.Subtotal;
 import io.podledger.aggregate.store.Key;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.Topic;
+import io.podledger.model.internal.profile.Profile;
+import io.podledger.model.internal.profile.Tags;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.Ids;
@@ -19,9 +23,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** An application, which lasts as long as it has a stored pod or a defining object. */
+/** An application, which lasts as long as it has a stored pod, a defining object or a child. */
 public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
     record Id(AppRef application) implements NamespaceRow.Id<ApplicationBook> {
         @Override
@@ -41,6 +46,12 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
     private Ids ids = Ids.NONE;
     private ApplicationEntry.@Nullable Defined defined;
 
+    Branch branch = Branch.NONE;
+
+    /** Absent until an ingester later than 0.1.0 has told of it. */
+    @Nullable
+    Profile profile;
+
     /** Absent while it does not exist. */
     private @Nullable Stamp stamp;
 
@@ -59,12 +70,14 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
             ids = stored.ids();
             defined = stored.defined();
             stamp = stored.stamp();
+            branch = requireNonNullElse(stored.branch(), Branch.NONE);
+            profile = stored.profile();
         }
     }
 
     @Override
     public boolean exists() {
-        return pods > 0 || defined != null;
+        return pods > 0 || defined != null || branch.children() > 0;
     }
 
     public Amount held() {
@@ -77,7 +90,31 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
     }
 
     public @Nullable AppRef parent() {
-        return defined != null && defined.parent() != null ? defined.parent() : parentByPods;
+        return ApplicationEntry.parentOf(defined, parentByPods, branch);
+    }
+
+    public Branch branch() {
+        return branch;
+    }
+
+    /** What its pods and those of its descendants hold. */
+    public Amount heldInTree() {
+        return held.plus(branch.below().figures().held());
+    }
+
+    /** What its own object says, and else its members. */
+    Tags statedTags() {
+        Tags own = defined == null ? Tags.NONE : Tags.of(defined.team(), defined.labels());
+        return profile == null ? own : own.orElse(profile.fromMembers());
+    }
+
+    void describe(UnaryOperator<Profile> change) {
+        profile = change.apply(requireNonNullElse(profile, Profile.NEW));
+    }
+
+    /** As it stands, also before its first record. */
+    ApplicationEntry snapshot() {
+        return entryAt(stamp == null ? book.cluster.stamp() : stamp);
     }
 
     ApplicationEntry.@Nullable Defined defined() {
@@ -116,7 +153,13 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
     }
 
     boolean isImpossible() {
-        return pods < 0 || held.hasNegative() || placed.hasNegative() || (pods == 0 && !held.isEmpty());
+        return pods < 0
+                || held.hasNegative()
+                || placed.hasNegative()
+                || (pods == 0 && !held.isEmpty())
+                || branch.children() < 0
+                || branch.below().figures().hasNegative()
+                || (branch.children() == 0 && !branch.below().equals(Subtotal.NONE));
     }
 
     boolean isSumOf(List<Holding> holdings, ApplicationEntry.@Nullable Defined definition) {
@@ -160,13 +203,16 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
         }
     }
 
-    /** Its last pod and its defining object have gone. */
+    /** Its last pod, its last child and its defining object have gone. */
     public void close() {
         if (stamp != null && stamp.published()) {
             book.cluster.commit.publishNow(Topic.APPLICATIONS, topicKey(), null);
         }
         stamp = null;
         ids = Ids.NONE;
+        branch = Branch.NONE;
+        Aliases.set(book, this, List.of());
+        profile = null;
     }
 
     @Override
@@ -181,9 +227,22 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
 
     @Override
     public @Nullable ApplicationEntry entry() {
-        return stamp == null
-                ? null
-                : new ApplicationEntry(name, pods, held, placed, podUse, parentByPods, ids, defined, stamp);
+        return stamp == null ? null : entryAt(stamp);
+    }
+
+    private ApplicationEntry entryAt(Stamp when) {
+        return new ApplicationEntry(
+                name,
+                pods,
+                held,
+                placed,
+                podUse,
+                parentByPods,
+                ids,
+                defined,
+                when,
+                branch.equals(Branch.NONE) ? null : branch,
+                profile);
     }
 
     @Override

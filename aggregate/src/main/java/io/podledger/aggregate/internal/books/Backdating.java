@@ -80,12 +80,21 @@ final class Backdating {
             Declared declared = finished == null ? defined.declared() : timeline.claimed();
             Amount asked =
                     declared == null ? Amount.NONE : Vocabularies.within(journal.book.vocabulary, declared.total());
+            // What its descendants commit now, they are taken to have committed throughout.
+            asked = asked.beyond(journal.book
+                    .application(application)
+                    .branch
+                    .below()
+                    .figures()
+                    .committed());
             journal.adopted(application, created);
             journal.backdate(
                     application,
                     null,
                     row.team,
-                    claim(asked, defined.recurring()),
+                    // What it committed depends on what its pods held at each instant, and is worked out when they are
+                    // all in.
+                    new Figures(Amount.NONE, Amount.NONE, asked, Amount.NONE, defined.recurring()),
                     created,
                     requireNonNullElse(finished, now));
         }
@@ -109,13 +118,7 @@ final class Backdating {
         }
         Instant finished = finishOf(row.run, gap);
         if (before.declared != null && finished != null && row.defines != null) {
-            journal.backdate(
-                    row.defines,
-                    null,
-                    before.team,
-                    claim(before.declared.total(), Amount.NONE).negated(),
-                    finished,
-                    now);
+            journal.claimEnded(row.defines, before.team, finished);
         }
     }
 
@@ -129,14 +132,14 @@ final class Backdating {
             journal.guess(was.application(), pod, before.team, figuresOf(was), by);
         }
         if (before.declared != null && row.defines != null) {
-            journal.backdate(
-                    row.defines,
-                    null,
-                    before.team,
-                    claim(before.declared.total(), Amount.NONE).negated(),
-                    by,
-                    now);
+            journal.claimEnded(row.defines, before.team, by);
         }
+    }
+
+    /** When a pod that holds nothing any more stopped, if that was in the gap. */
+    @Nullable
+    Instant stoppedHolding() {
+        return row.holding == null || !row.holding.held().isEmpty() ? null : endOf(Kinds.timelineOf(row.object()));
     }
 
     /** When it stopped holding: it ended, or overstayed its deletion. Null if it does not say. */
@@ -162,10 +165,5 @@ final class Backdating {
 
     private static Posting.Pod podOf(KubeObject object) {
         return new Posting.Pod(object.meta().name(), object.meta().uid());
-    }
-
-    /** What it committed depends on what its pods held at each instant, and is worked out when they are all in. */
-    private static Figures claim(Amount declared, Amount recurring) {
-        return new Figures(Amount.NONE, Amount.NONE, declared, Amount.NONE, recurring);
     }
 }

@@ -11,16 +11,18 @@ import org.jspecify.annotations.Nullable;
 record Claim(@Nullable String team, Figures figures, QuotaUse pending) {
     static final Claim NONE = new Claim(null, Figures.NONE, QuotaUse.NONE);
 
-    static Claim of(ApplicationEntry.@Nullable Defined defined, Amount held) {
-        if (defined == null
+    static Claim of(@Nullable ApplicationEntry application) {
+        ApplicationEntry.Defined defined = application == null ? null : application.defined();
+        if (application == null
+                || defined == null
                 || (defined.declared() == null && defined.recurring().isEmpty())) {
             return NONE;
         }
         Declared declared = defined.declared();
-        Amount asked = declared == null ? Amount.NONE : declared.total();
+        Amount asked = application.figures().declared();
         return new Claim(
                 defined.team(),
-                new Figures(Amount.NONE, Amount.NONE, asked, asked.beyond(held), defined.recurring()),
-                declared == null ? QuotaUse.NONE : declared.pendingBeyond(held));
+                new Figures(Amount.NONE, Amount.NONE, asked, asked.beyond(application.held()), defined.recurring()),
+                declared == null ? QuotaUse.NONE : declared.pendingBeyond(application.covered()));
     }
 }

@@ -43,6 +43,12 @@ public final class ClusterBook {
         if (!journals.isEmpty()) {
             for (Journal journal : journals.values()) {
                 projections.accept(journal, journal.close());
+                if (journal.book.retagDue) {
+                    var retagged = new Journal(journal.book);
+                    Tagging.retagAll(retagged);
+                    projections.accept(retagged, retagged.close());
+                    journal.book.retagDue = false;
+                }
                 if (journal.book.isFoundWrong()) {
                     recount(journal.book.name.namespace(), false);
                 }

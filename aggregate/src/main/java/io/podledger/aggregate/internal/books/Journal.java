@@ -1,19 +1,28 @@
 package io.podledger.aggregate.internal.books;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.ledger.internal.Branch;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
+import io.podledger.model.internal.profile.Cause;
+import io.podledger.model.internal.profile.Profile;
+import io.podledger.model.internal.profile.Tags;
 import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
+import io.podledger.model.rules.Ids;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +43,7 @@ public final class Journal {
 
     private final Map<ApplicationBook, Posting.Restated> applications = new LinkedHashMap<>(4);
     private final List<Move> moves = new ArrayList<>(2);
-    private final List<Posting> runs = new ArrayList<>(0);
+    private final List<Supplier<Posting>> runs = new ArrayList<>(0);
 
     /** Made at the end, when each application's parent and the namespace's team are known. */
     private final List<Supplier<Posting>> late = new ArrayList<>(0);
@@ -50,8 +59,11 @@ public final class Journal {
     }
 
     /** Returns the holding to keep. */
-    Holding addPod(Posting.Pod pod, Holding holding, @Nullable String podsTeam) {
+    Holding addPod(Posting.Pod pod, Holding holding, @Nullable String podsTeam, @Nullable Map<String, String> labels) {
         ApplicationBook application = changing(holding.application());
+        if (labels != null) {
+            application.describe(profile -> profile.withMember(Tags.of(podsTeam, labels)));
+        }
         QuotaUse use = holding.quotaUse();
         moves.add(new Move(application, pod, podsTeam, figuresOf(holding), use));
         return application.add(holding, use);
@@ -93,19 +105,38 @@ public final class Journal {
         team = named;
     }
 
-    void began(AppRef application) {
-        runs.add(new Posting.RunBegan(application));
+    void began(AppRef application, boolean again) {
+        ApplicationBook running = changing(application);
+        if (again && running.profile != null) {
+            running.describe(Profile::inANewRun);
+        }
+        runs.add(() -> new Posting.RunBegan(application));
     }
 
-    void ended(String uid, Definition definition, RunEnd end, Instant at) {
-        AppRef application = definition.application();
-        runs.add(new Posting.RunEnded(
-                uid,
-                application,
-                definition.parent(),
-                end,
-                book.application(application).ids(),
-                at));
+    void failed(AppRef application, Cause cause) {
+        changing(application).describe(profile -> profile.failedBy(cause));
+    }
+
+    /** A run that its object has not ended itself is described as it was before the event. */
+    void ended(String uid, Definition definition, RunEnd end, Instant at, @Nullable Instant created) {
+        ApplicationBook application = changing(definition.application());
+        Ids pods = application.ids();
+        runs.add(() -> {
+            ApplicationEntry entry = Runs.hasEnded(end.run()) ? application.snapshot() : before(application);
+            ApplicationEntry.Defined defined = entry == null ? null : entry.defined();
+            AppRef parent = definition.parent() == null
+                            && defined != null
+                            && defined.uid().equals(uid)
+                    ? defined.parent()
+                    : definition.parent();
+            return new Posting.RunEnded(uid, application.name, parent, end, pods, at, created, RunProfile.of(entry));
+        });
+    }
+
+    void claimEnded(AppRef application, @Nullable String own, Instant at) {
+        if (at.isBefore(book.cluster.now())) {
+            late.add(() -> new Posting.ClaimEnded(application, Posting.Team.of(own, team), at));
+        }
     }
 
     /** Its defining object, which names its parent, has existed since then. */
@@ -152,7 +183,10 @@ public final class Journal {
         if (!Objects.equals(team, book.team.name())) {
             postings.add(new Posting.Relabelled(book.team.name(), team, book.team.inherited()));
             book.team = new NamespaceEntry.Team(team, book.team.inherited());
+            book.retagDue = book.cluster.isDetailed();
         }
+        Trees.settle(this, postings);
+        Tagging.settle(this);
         for (Posting.Restated restated : applications.values()) {
             ApplicationEntry earlier = restated.before();
             AppRef parent = restated.application().parent();
@@ -172,7 +206,7 @@ public final class Journal {
         moves.forEach(move -> postings.add(change(move.application, move.team, move.pod, move.figures, move.use)));
         late.forEach(posting -> postings.add(posting.get()));
         postings.addAll(applications.values());
-        postings.addAll(runs);
+        runs.forEach(posting -> postings.add(posting.get()));
         return postings;
     }
 
@@ -183,11 +217,17 @@ public final class Journal {
     private void postClaim(ApplicationBook application, @Nullable ApplicationEntry earlier, List<Posting> postings) {
         if (earlier != null
                 && earlier.held().equals(application.held())
-                && Objects.equals(earlier.defined(), application.defined())) {
+                && Objects.equals(earlier.defined(), application.defined())
+                && requireNonNullElse(earlier.branch(), Branch.NONE).equals(application.branch)) {
             return;
         }
-        Claim was = earlier == null ? Claim.NONE : Claim.of(earlier.defined(), earlier.held());
-        Claim is = Claim.of(application.defined(), application.held());
+        ApplicationEntry now = application.snapshot();
+        Amount waiting = now.ownWaiting().minus(earlier == null ? Amount.NONE : earlier.ownWaiting());
+        if (!waiting.isEmpty()) {
+            postings.add(new Posting.WaitingChange(waiting));
+        }
+        Claim was = Claim.of(earlier);
+        Claim is = Claim.of(now);
         if (was.equals(is)) {
             return;
         }
@@ -222,6 +262,19 @@ public final class Journal {
         ApplicationBook application = book.application(name);
         applications.computeIfAbsent(application, first -> new Posting.Restated(first, first.entry()));
         book.cluster.commit.changed(application);
+        if (application.profile == null && book.cluster.isDetailed()) {
+            application.profile = Profile.NEW;
+        }
         return application;
+    }
+
+    Set<ApplicationBook> changed() {
+        return applications.keySet();
+    }
+
+    /** For one that has changed. Null if it is new. */
+    @Nullable
+    ApplicationEntry before(ApplicationBook application) {
+        return requireNonNull(applications.get(application)).before();
     }
 }

@@ -9,6 +9,7 @@ import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Stamp;
 import io.podledger.aggregate.ledger.Vocabulary;
 import io.podledger.aggregate.store.Key;
+import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
@@ -36,6 +37,12 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
 
     /** The sum of its applications' use of quota. A projection keeps it. */
     public QuotaUse quotaUse = QuotaUse.NONE;
+
+    /** What its suspended applications will ask for, where that is known. A projection keeps it. */
+    public @Nullable Amount waiting;
+
+    /** What its applications inherit has changed. */
+    boolean retagDue;
 
     Map<String, QuotaFacts> quotas = Map.of();
     NamespaceEntry.Team team = new NamespaceEntry.Team(null, Figures.NONE);
@@ -75,6 +82,7 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
             objects = stored.objects();
             unreadable = stored.unreadable();
             stamp = stored.stamp();
+            waiting = stored.waiting();
         }
         grow(OVERHEAD_BYTES);
     }
@@ -146,6 +154,7 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
             cluster.commit.publishNow(Topic.NAMESPACES, name.toString(), null);
         }
         stamp = null;
+        waiting = null;
         figures = Figures.NONE;
         quotaUse = QuotaUse.NONE;
         vocabulary = Vocabularies.EMPTY;
@@ -160,7 +169,7 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
     public @Nullable NamespaceEntry entry() {
         return stamp == null
                 ? null
-                : new NamespaceEntry(figures, quotaUse, quotas, team, vocabulary, objects, unreadable, stamp);
+                : new NamespaceEntry(figures, quotaUse, quotas, team, vocabulary, objects, unreadable, stamp, waiting);
     }
 
     @Override

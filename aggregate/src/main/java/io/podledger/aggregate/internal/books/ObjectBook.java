@@ -7,17 +7,18 @@ import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.aggregate.internal.sync.Gaps;
 import io.podledger.aggregate.internal.sync.Markers;
 import io.podledger.aggregate.internal.sync.Sweeper;
-import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.ledger.Run;
 import io.podledger.aggregate.ledger.Timer;
 import io.podledger.aggregate.ledger.Vocabulary;
+import io.podledger.model.AppRef;
 import io.podledger.model.Names;
 import io.podledger.model.Problem;
 import io.podledger.model.event.Event;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.internal.kind.Kinds;
-import io.podledger.model.internal.kind.Meaning;
 import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.output.Completion;
 import io.podledger.model.output.Rejection;
@@ -25,8 +26,11 @@ import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.RunStatus;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +38,8 @@ import org.jspecify.annotations.Nullable;
  * UID: a name's next UID closes the one before it.
  */
 public final class ObjectBook implements Sweeper.Remover {
+    private record Tagged(@Nullable String team, @Nullable Map<String, String> labels) {}
+
     private final ClusterBook books;
     private final ClusterState cluster;
     private final Markers markers;
@@ -57,23 +63,28 @@ public final class ObjectBook implements Sweeper.Remover {
             vanished(row, gap == null ? null : gap.hold(seen.meta().creationTimestamp()));
         }
         boolean known = row.uid != null;
-        // A stub says only that the object is still there: what was last known of it stands.
-        KubeObject object = seen.facts() == null && known ? row.object() : seen;
-        String team = teamOf(object.meta());
+        KubeObject object = known ? Kinds.successorOf(row::object, seen) : seen;
+        Tagged tagged = new Tagged(teamOf(object.meta()), labelsOf(object.meta()));
         Problem earlier = row.problem;
-        boolean alike = known && Objects.equals(row.team, team) && Objects.equals(earlier, seen.problem());
+        boolean alike =
+                known && tagged.equals(new Tagged(row.team, row.labels)) && Objects.equals(earlier, seen.problem());
+        List<AppRef> newAliases = List.of();
         if (!alike || row.onlyHolds() || !row.object().equals(object)) {
-            Meaning meaning = Kinds.meaningOf(object);
-            Holding holding = meaning.holdingAt(cluster.now());
+            Reading entry = Reading.of(row.book(), object, tagged.labels != null);
             Backdating.Before before = gap != null && known ? Backdating.Before.of(row) : null;
-            if (!(alike && holding != null && meaning.definition() == null && takesShortCut(row, holding))) {
+            if (!(alike
+                    && entry.holding() != null
+                    && entry.definition() == null
+                    && takesShortCut(row, entry.holding()))) {
                 if (known) {
                     withdraw(row);
                 }
-                row.team = team;
+                row.team = tagged.team;
+                row.labels = tagged.labels;
                 row.problem = seen.problem();
-                enter(row, object, meaning);
+                enter(row, object.meta(), entry);
             }
+            newAliases = noteDetail(row, entry.detail());
             if (gap != null && before == null) {
                 new Backdating(books.journal(row.book()), row, gap).appeared(object);
             } else if (gap != null
@@ -84,6 +95,9 @@ public final class ObjectBook implements Sweeper.Remover {
         }
         row.touched = cluster.sequence();
         row.store(object);
+        if (!newAliases.isEmpty()) {
+            Aliases.podsUnder(row.book(), newAliases).forEach(this::reattribute);
+        }
         if (row.problem != null && !row.problem.equals(earlier)) {
             cluster.reject(Rejection.ofObject(cluster.name, seen, row.problem, cluster.position()));
         }
@@ -122,83 +136,107 @@ public final class ObjectBook implements Sweeper.Remover {
         Journal journal = books.journal(row.book());
         Posting.Pod pod = podOf(row);
         journal.removePod(pod, holding, row.team);
-        row.holding = journal.addPod(pod, holding.released(), row.team);
+        row.holding = journal.addPod(pod, holding.released(), row.team, null);
         row.store(row.object());
     }
 
     /** With no outcome, its run ends unannounced. */
-    private void close(ObjectRow row, Completion.@Nullable Outcome outcome, Instant at) {
+    private void close(ObjectRow row, Completion.@Nullable Outcome outcome, Instant by) {
+        Journal journal = books.journal(row.book());
         Gaps.Gap gap = outcome == null ? null : gapOf(row);
-        if (gap != null && (gap.open() || outcome == Completion.Outcome.UNKNOWN)) {
-            new Backdating(books.journal(row.book()), row, gap).went(at);
+        Instant at = by;
+        if (gap != null) {
+            var backdating = new Backdating(journal, row, gap);
+            if (gap.open() || outcome == Completion.Outcome.UNKNOWN) {
+                backdating.went(by);
+            }
+            at = Times.earlier(by, requireNonNullElse(backdating.stoppedHolding(), by));
         }
         withdraw(row);
         Run run = row.run;
         if (outcome != null && run != null && !Runs.hasEnded(run)) {
-            Definition definition = Kinds.meaningOf(row.object()).definition();
+            KubeObject object = row.object();
+            Definition definition = Kinds.meaningOf(object).definition();
             if (definition != null) {
-                books.journal(row.book())
-                        .ended(requireNonNull(row.uid), definition, new RunEnd(run, outcome, false), at);
+                journal.ended(
+                        object.meta().uid(),
+                        definition,
+                        new RunEnd(run, outcome, false),
+                        at,
+                        createdAt(row, object.meta()));
             }
         }
         row.delete();
     }
 
-    private void enter(ObjectRow row, KubeObject object, Meaning meaning) {
+    private void enter(ObjectRow row, Meta meta, Reading read) {
         Journal journal = books.journal(row.book());
-        NamespaceBook book = journal.book;
-        Meta meta = object.meta();
-        Holding holding = meaning.holdingAt(cluster.now());
-        Definition definition = meaning.definition();
-        Vocabulary allowed = Vocabularies.admit(book, holding, definition);
+        Vocabulary allowed = Vocabularies.admit(
+                journal.book, read.holding(), read.definition(), read.detail().waiting());
+        Reading entry = allowed == null ? read : read.within(allowed);
         if (allowed != null) {
-            holding = holding == null ? null : Vocabularies.within(allowed, holding);
-            definition = definition == null ? null : Vocabularies.within(allowed, definition);
             row.problem = requireNonNullElse(row.problem, Vocabularies.EXCEEDED);
         }
-        if (meaning.quota() != null && !QuotaTable.add(book, meta.name(), meaning.quota())) {
+        if (entry.quota() != null && !QuotaTable.add(journal.book, meta.name(), entry.quota())) {
             row.problem = QuotaTable.FULL;
-        } else if (Kinds.has(object.kind(), Trait.NAMESPACE)) {
+        } else if (Kinds.has(row.id.kind(), Trait.NAMESPACE)) {
             journal.setTeam(row.team);
         }
         count(row, 1);
-        row.holding =
-                holding == null ? null : journal.addPod(new Posting.Pod(meta.name(), meta.uid()), holding, row.team);
+        Holding holding = entry.holding();
+        row.holding = holding == null
+                ? null
+                : journal.addPod(new Posting.Pod(meta.name(), meta.uid()), holding, row.team, row.labels);
         releaseOf(row).ifPresent(cluster.timers::set);
+        Definition definition = entry.definition();
         row.defines = definition == null ? null : definition.application();
         if (definition != null) {
-            define(journal, row, meta, definition);
+            journal.define(definition.application(), entry.defined(meta, row.problem, row.team, row.labels));
+            advanceRun(journal, row, meta, definition);
         }
     }
 
-    static ApplicationEntry.Defined defined(
-            Meta meta, Definition definition, @Nullable Problem unreadable, @Nullable String team) {
-        return new ApplicationEntry.Defined(
-                meta.uid(),
-                meta.generation(),
-                definition.parent(),
-                definition.state(),
-                definition.declared(),
-                definition.recurring(),
-                definition.scale(),
-                unreadable == null ? definition.problem() : unreadable,
-                team);
-    }
-
-    private void define(Journal journal, ObjectRow row, Meta meta, Definition definition) {
-        journal.define(definition.application(), defined(meta, definition, row.problem, row.team));
+    private void advanceRun(Journal journal, ObjectRow row, Meta meta, Definition definition) {
         RunStatus status = definition.run();
+        Run last = row.run;
         if (status != null) {
             row.run = Runs.advance(
-                    row.run,
+                    last,
                     status,
-                    () -> journal.began(definition.application()),
+                    () -> journal.began(definition.application(), last != null),
                     end -> journal.ended(
                             meta.uid(),
                             definition,
                             end,
-                            requireNonNullElse(Backdating.finishOf(end.run(), gapOf(row)), cluster.now())));
+                            requireNonNullElse(Backdating.finishOf(end.run(), gapOf(row)), cluster.now()),
+                            createdAt(row, meta)));
         }
+    }
+
+    /** Returns the aliases that are new to its application. */
+    private List<AppRef> noteDetail(ObjectRow row, Detail detail) {
+        AppRef name = row.holding == null ? row.defines : row.holding.application();
+        if (name != null && detail.cause() != null) {
+            books.journal(row.book()).failed(name, detail.cause());
+        }
+        if (name == null
+                || detail.aliases().isEmpty()
+                || detail.aliases().equals(Aliases.of(row.book().application(name)))) {
+            return List.of();
+        }
+        Aliases.set(row.book(), books.journal(row.book()).changing(name), detail.aliases());
+        return detail.aliases();
+    }
+
+    private void reattribute(KubeObject pod) {
+        ObjectRow row = storedRowOf(pod);
+        withdraw(row);
+        enter(row, pod.meta(), Reading.of(row.book(), pod, true));
+        row.store(pod);
+    }
+
+    private static @Nullable Instant createdAt(ObjectRow row, Meta meta) {
+        return row.holding == null ? null : meta.creationTimestamp();
     }
 
     private void withdraw(ObjectRow row) {
@@ -226,15 +264,7 @@ public final class ObjectBook implements Sweeper.Remover {
         if (was == null
                 || !row.onlyHolds()
                 || (was.placed() && !holding.placed())
-                || !holding.equals(new Holding(
-                        was.application(),
-                        was.parent(),
-                        was.ids(),
-                        was.held(),
-                        holding.placed(),
-                        holding.releasedAfter(),
-                        was.podClass(),
-                        was.roundedUp()))) {
+                || !holding.addsTheSameAs(was.placed() == holding.placed() ? was : was.withNode())) {
             return false;
         }
         boolean rescheduled = !Objects.equals(was.releasedAfter(), holding.releasedAfter());
@@ -265,6 +295,17 @@ public final class ObjectBook implements Sweeper.Remover {
         return meta.label(requireNonNullElse(teamLabel, cluster.entry().source().teamLabel()))
                 .map(Names::coerce)
                 .orElse(null);
+    }
+
+    /** Null if the ingester is 0.1.0's. */
+    private @Nullable Map<String, String> labelsOf(Meta meta) {
+        List<String> keys = cluster.entry().source().keepLabels();
+        if (keys == null || keys.isEmpty()) {
+            return keys == null ? null : Map.of();
+        }
+        var kept = new TreeMap<String, String>();
+        keys.forEach(key -> meta.label(key).ifPresent(value -> kept.put(key, value)));
+        return kept;
     }
 
     private ObjectRow rowOf(KubeObject object) {

@@ -15,6 +15,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.rules.Holding;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A name of one kind, and what the object that has it added to the books, so that exactly that is taken off again. */
@@ -34,7 +35,8 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
             @Nullable Holding holding,
             @Nullable AppRef defines,
             @Nullable Run run,
-            @Nullable String team) {}
+            @Nullable String team,
+            @Nullable Map<String, String> labels) {}
 
     final Id id;
 
@@ -61,6 +63,10 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
     @Nullable
     String team;
 
+    /** Those that are kept. Absent if it came from 0.1.0's ingester. */
+    @Nullable
+    Map<String, String> labels;
+
     /** As it was loaded, until the row changes. */
     private @Nullable KubeObject object;
 
@@ -79,6 +85,7 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
             defines = stored.defines();
             run = stored.run();
             team = stored.team();
+            labels = stored.labels();
         }
     }
 
@@ -114,6 +121,7 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
         defines = null;
         run = null;
         team = null;
+        labels = null;
         changed();
     }
 
@@ -134,7 +142,7 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
 
     @Override
     protected @Nullable ObjectEntry entry() {
-        return exists() ? new ObjectEntry(object(), problem, touched, holding, defines, run, team) : null;
+        return exists() ? new ObjectEntry(object(), problem, touched, holding, defines, run, team, labels) : null;
     }
 
     @Override
@@ -147,7 +155,8 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
         byte[] entry = encoded == null
                 ? null
                 : Codec.encode(
-                        new EncodedEntry(encoded, problem, touched, holding, defines, run, team), EncodedEntry.class);
+                        new EncodedEntry(encoded, problem, touched, holding, defines, run, team, labels),
+                        EncodedEntry.class);
         storage.writeEncoded(key, entry);
         return entry == null ? 0 : entry.length;
     }

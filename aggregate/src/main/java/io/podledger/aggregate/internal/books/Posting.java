@@ -1,6 +1,7 @@
 package io.podledger.aggregate.internal.books;
 
 import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
@@ -55,7 +56,27 @@ public sealed interface Posting {
     record EndGuessed(AppRef application, Team team, Pod pod, Figures figures, Instant until) implements Posting {}
 
     /** All that the namespace holds, as changes from nothing. A sum that differs must be set right, and the book told. */
-    record Recounted(List<Change> whole) implements Posting {}
+    record Recounted(List<Change> whole, List<TreeChange> trees, Amount waiting) implements Posting {}
+
+    /** An application's claim had ended by then, which was in a gap. */
+    record ClaimEnded(AppRef application, Team team, Instant at) implements Posting {}
+
+    /** A difference in what the namespace's suspended applications will ask for. */
+    record WaitingChange(Amount difference) implements Posting {}
+
+    /**
+     * A difference in what a parent and its descendants hold together.
+     *
+     * @param first it has just got its first child, and this is all that they hold
+     */
+    record TreeChange(AppRef parent, Amount held, boolean first) implements Posting {}
+
+    /**
+     * An application has proved to be part of those trees, and so has what it consumed before that was known.
+     *
+     * @param withTree it is a parent itself, and brings its descendants
+     */
+    record Adopted(AppRef application, boolean withTree, List<AppRef> trees) implements Posting {}
 
     /**
      * An application took its figures from one parent to another. Its changes in the same event are the new one's.
@@ -86,8 +107,16 @@ public sealed interface Posting {
      *
      * @param pods what the application's pods called it
      * @param at when it did, which is before now if that was in a gap
+     * @param created for a run that is a pod, which consumes from its creation
      */
     record RunEnded(
-            String uid, AppRef application, @Nullable AppRef parent, RunEnd end, Ids pods, Instant at)
+            String uid,
+            AppRef application,
+            @Nullable AppRef parent,
+            RunEnd end,
+            Ids pods,
+            Instant at,
+            @Nullable Instant created,
+            @Nullable RunProfile profile)
             implements Posting {}
 }

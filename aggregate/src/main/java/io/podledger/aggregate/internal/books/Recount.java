@@ -1,12 +1,16 @@
 package io.podledger.aggregate.internal.books;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podledger.aggregate.internal.commit.Commit;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.ledger.internal.Branch;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
+import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
@@ -14,12 +18,15 @@ import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
+import io.podledger.model.internal.profile.Tags;
 import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +38,10 @@ import org.jspecify.annotations.Nullable;
 final class Recount {
     /** What an object holds, and for whom. */
     private record Held(
-            Posting.Pod pod, Holding holding, @Nullable String team) {}
+            Posting.Pod pod,
+            Holding holding,
+            @Nullable String team,
+            @Nullable Map<String, String> labels) {}
 
     /** One application, as its objects give it. */
     private static final class Sums {
@@ -72,8 +82,20 @@ final class Recount {
         store.rows(Keys.applications(book.name.cluster()).under(book.name.namespace()))
                 .forEach(row -> sumsOf(row.value().application()));
         applications.forEach(this::check);
+        List<ApplicationBook> all = checkTrees();
+        all.forEach(this::post);
         checkNamespace();
-        journal.recounted(new Posting.Recounted(whole));
+        if (book.isFoundWrong()) {
+            all.forEach(application -> Tagging.check(journal, application));
+            Tagging.settle(journal);
+        }
+        journal.recounted(new Posting.Recounted(
+                whole,
+                all.stream()
+                        .filter(one -> one.branch.hasTree())
+                        .map(parent -> new Posting.TreeChange(parent.name, parent.heldInTree(), false))
+                        .toList(),
+                all.stream().map(one -> one.snapshot().ownWaiting()).reduce(Amount.NONE, Amount::plus)));
         return (int) objects;
     }
 
@@ -88,7 +110,9 @@ final class Recount {
         unreadable += entry.problem() == null ? 0 : 1;
         if (entry.holding() != null) {
             var pod = new Posting.Pod(object.meta().name(), object.meta().uid());
-            sumsOf(entry.holding().application()).pods.add(new Held(pod, entry.holding(), entry.team()));
+            sumsOf(entry.holding().application())
+                    .pods
+                    .add(new Held(pod, entry.holding(), entry.team(), entry.labels()));
         }
         if (entry.defines() != null) {
             sumsOf(entry.defines()).definers.add(entry);
@@ -111,10 +135,55 @@ final class Recount {
         if (!application.isSumOf(pods, defined)) {
             book.foundWrong("applications");
             journal.changing(name).setTo(pods, defined);
+            sums.pods.stream()
+                    .filter(pod -> pod.labels != null)
+                    .forEach(pod -> application.describe(
+                            profile -> profile.withMember(Tags.of(pod.team, requireNonNull(pod.labels)))));
         }
-        sums.pods.forEach(held ->
-                post(application, held.team, held.pod, Journal.figuresOf(held.holding), held.holding.quotaUse()));
-        Claim claim = Claim.of(defined, application.held());
+    }
+
+    /** Adds each parent up from its children, the deepest first. Returns all the applications. */
+    private List<ApplicationBook> checkTrees() {
+        applications.keySet().forEach(name -> Trees.relink(journal, book.application(name)));
+        var depths = new LinkedHashMap<ApplicationBook, Integer>();
+        for (AppRef name : applications.keySet()) {
+            List<AppRef> ancestors = Trees.ancestors(book, book.application(name));
+            depths.put(book.application(name), ancestors.size());
+            for (int i = 0; i < ancestors.size(); i++) {
+                depths.put(book.application(ancestors.get(i)), ancestors.size() - 1 - i);
+            }
+        }
+        List<ApplicationBook> all = depths.keySet().stream()
+                .sorted(Comparator.comparing(depths::get, Comparator.reverseOrder()))
+                .toList();
+        var sums = new HashMap<AppRef, Branch>();
+        for (ApplicationBook application : all) {
+            Branch sum = sums.getOrDefault(application.name, Branch.NONE);
+            Branch due = application.branch.over(sum.children(), sum.below());
+            if (!due.equals(application.branch)) {
+                book.foundWrong("trees");
+                journal.changing(application.name).branch = due;
+            }
+            AppRef parent = due.joinedTo();
+            if (parent != null && application.exists()) {
+                Branch siblings = sums.getOrDefault(parent, Branch.NONE);
+                sums.put(
+                        parent,
+                        siblings.over(
+                                siblings.children() + 1,
+                                siblings.below().plus(application.snapshot().subtotal())));
+            }
+        }
+        return all;
+    }
+
+    private void post(ApplicationBook application) {
+        applications
+                .getOrDefault(application.name, new Sums())
+                .pods
+                .forEach(held -> post(
+                        application, held.team, held.pod, Journal.figuresOf(held.holding), held.holding.quotaUse()));
+        Claim claim = Claim.of(application.snapshot());
         post(application, claim.team(), null, claim.figures(), claim.pending());
     }
 
@@ -123,7 +192,8 @@ final class Recount {
         ApplicationEntry.Defined stored = application.defined();
         for (ObjectEntry entry : definers) {
             KubeObject object = entry.object();
-            Definition definition = Kinds.meaningOf(object).definition();
+            Reading reading = Reading.of(book, object, entry.labels() != null);
+            Definition definition = reading.definition();
             if (definition != null && stored != null && Vocabularies.EXCEEDED.equals(entry.problem())) {
                 return stored;
             } else if (definition != null
@@ -131,7 +201,7 @@ final class Recount {
                                     AppRef.of(object.kind(), object.meta().name()))
                             || (stored != null
                                     && stored.uid().equals(object.meta().uid())))) {
-                return ObjectBook.defined(object.meta(), definition, entry.problem(), entry.team());
+                return reading.defined(object.meta(), entry.problem(), entry.team(), entry.labels());
             }
         }
         return null;

@@ -1,6 +1,7 @@
 package io.podledger.aggregate.internal.books;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.ledger.Run;
 import io.podledger.model.Names;
@@ -134,7 +135,15 @@ public final class Runs {
         }
         boolean resubmitted = was.submission() != null && !was.submission().equals(is.submission());
         boolean reset = is.submissions() < was.submissions() || (resubmitted && is.submissions() == was.submissions());
-        return status.stage() == Stage.RESTARTING || (reset && !is.revision().equals(run.firstRevision()));
+        return status.stage() == Stage.RESTARTING
+                || (reset && !is.revision().equals(run.firstRevision()) && !isRetry(run.last(), status));
+    }
+
+    // An operator may count submissions afresh for a retry too, but not the attempts that ran.
+    private static boolean isRetry(RunStatus last, RunStatus status) {
+        long was = requireNonNullElse(last.details().attempt(), 0L);
+        long is = requireNonNullElse(status.details().attempt(), 0L);
+        return is > was || (is == was && is > 0 && (last.stage() == Stage.WAITING || status.stage() == Stage.WAITING));
     }
 
     private static @Nullable String submission(RunStatus status) {

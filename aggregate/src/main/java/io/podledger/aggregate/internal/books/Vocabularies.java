@@ -1,6 +1,7 @@
 package io.podledger.aggregate.internal.books;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.ledger.Vocabulary;
 import io.podledger.model.Amount;
@@ -36,18 +37,21 @@ final class Vocabularies {
     private Vocabularies() {}
 
     /** Makes room for an object's names. Returns null if there is room for all, and otherwise those that it may use. */
-    static @Nullable Vocabulary admit(NamespaceBook book, @Nullable Holding holding, @Nullable Definition definition) {
+    static @Nullable Vocabulary admit(
+            NamespaceBook book, @Nullable Holding holding, @Nullable Definition definition, Amount waiting) {
+        List<Amount> amounts = amounts(holding, definition, waiting);
+        List<PodClass> classes = classes(holding, definition);
         Vocabulary known = book.vocabulary;
         // The list of resources is of all that were ever used, so a longer one does not tell which are in use.
         if (covers(
                 known.resources().size() <= MAX_RESOURCES ? known : new Vocabulary(List.of(), known.priorityClasses()),
-                holding,
-                definition)) {
+                amounts,
+                classes)) {
             return null;
         }
-        Vocabulary allowed = learning(known, holding, definition);
-        if (known.resources().size() > MAX_RESOURCES || !covers(allowed, holding, definition)) {
-            allowed = learning(inUse(book), holding, definition);
+        Vocabulary allowed = learning(known, amounts, classes);
+        if (known.resources().size() > MAX_RESOURCES || !covers(allowed, amounts, classes)) {
+            allowed = learning(inUse(book), amounts, classes);
         }
         List<String> ever = grown(
                 known.resources(),
@@ -56,12 +60,16 @@ final class Vocabularies {
         book.vocabulary = new Vocabulary(ever, allowed.priorityClasses());
         allowed = new Vocabulary(
                 allowed.resources().stream().filter(ever::contains).toList(), allowed.priorityClasses());
-        return covers(allowed, holding, definition) ? null : allowed;
+        return covers(allowed, amounts, classes) ? null : allowed;
     }
 
     private static Vocabulary inUse(NamespaceBook book) {
-        Set<String> resources =
-                book.figures.committed().plus(book.figures.recurring()).asMap().keySet();
+        Set<String> resources = book.figures
+                .committed()
+                .plus(book.figures.recurring())
+                .plus(requireNonNullElse(book.waiting, Amount.NONE))
+                .asMap()
+                .keySet();
         Set<String> classes = book.quotaUse.shares().stream()
                 .map(share -> share.podClass().priorityClass())
                 .filter(Objects::nonNull)
@@ -74,25 +82,25 @@ final class Vocabularies {
     }
 
     /** Whether it has every name that an object brings. */
-    private static boolean covers(Vocabulary known, @Nullable Holding holding, @Nullable Definition definition) {
+    private static boolean covers(Vocabulary known, List<Amount> amounts, List<PodClass> classes) {
         boolean covered = true;
-        for (Amount amount : amounts(holding, definition)) {
+        for (Amount amount : amounts) {
             for (int i = 0; i < amount.size(); i++) {
                 covered &= has(known, amount.keyAt(i));
             }
         }
-        for (PodClass podClass : classes(holding, definition)) {
+        for (PodClass podClass : classes) {
             covered &= has(known, podClass);
         }
         return covered;
     }
 
     /** With as many of an object's new names as there is room for. */
-    private static Vocabulary learning(Vocabulary known, @Nullable Holding holding, @Nullable Definition definition) {
-        Stream<String> resources = amounts(holding, definition).stream()
+    private static Vocabulary learning(Vocabulary known, List<Amount> amounts, List<PodClass> classes) {
+        Stream<String> resources = amounts.stream()
                 .flatMap(amount -> amount.asMap().keySet().stream())
                 .filter(key -> !has(known, key) && key.length() <= MAX_KEY_LENGTH);
-        Stream<String> priorityClasses = classes(holding, definition).stream()
+        Stream<String> priorityClasses = classes.stream()
                 .filter(podClass -> !has(known, podClass))
                 .map(podClass -> requireNonNull(podClass.priorityClass()));
         return new Vocabulary(
@@ -118,20 +126,19 @@ final class Vocabularies {
                 : new PodClass(podClass.terminating(), podClass.bestEffort(), null, podClass.crossNamespace());
     }
 
-    private static List<Amount> amounts(@Nullable Holding holding, @Nullable Definition definition) {
+    private static List<Amount> amounts(@Nullable Holding holding, @Nullable Definition definition, Amount waiting) {
         Declared declared = definition == null ? null : definition.declared();
         return List.of(
                 holding == null ? Amount.NONE : holding.held(),
                 declared == null ? Amount.NONE : declared.total(),
-                definition == null ? Amount.NONE : definition.recurring());
+                definition == null ? Amount.NONE : definition.recurring(),
+                waiting);
     }
 
     private static List<PodClass> classes(@Nullable Holding holding, @Nullable Definition definition) {
         Declared declared = definition == null ? null : definition.declared();
         PodClass own = holding == null ? null : holding.podClass();
-        return declared != null
-                ? List.of(declared.driverClass(), declared.executorClass())
-                : own == null ? List.of() : List.of(own);
+        return declared != null ? declared.classes() : own == null ? List.of() : List.of(own);
     }
 
     private static boolean has(Vocabulary known, String key) {

@@ -26,8 +26,7 @@ public final class StoreKeys {
     }
 
     public static Key<ApplicationEntry> application(NamespaceKey namespace, AppRef application) {
-        return Keys.applications(namespace.cluster())
-                .key(namespace.namespace() + "/" + application.name() + "/" + application.groupKind());
+        return Keys.applications(namespace.cluster()).key(namespace.namespace() + "/" + nameOf(application));
     }
 
     public static Key<ObjectEntry> object(NamespaceKey namespace, GroupKind kind, String name) {
@@ -36,6 +35,20 @@ public final class StoreKeys {
 
     public static Key<Account> account(String cluster, Subject subject) {
         return Keys.accounts(cluster, subject.type()).key(subject.namespace() + "/" + subject.name());
+    }
+
+    /** Those that are in the sums of a parent. */
+    public static Range<AppRef> children(NamespaceKey namespace, AppRef parent) {
+        return new Range<>("j/" + namespace + "/" + nameOf(parent) + "/", AppRef.class);
+    }
+
+    /** The application that a name stands for. */
+    public static Key<AppRef> alias(NamespaceKey namespace, AppRef alias) {
+        return new Key<>("l/" + namespace + "/" + nameOf(alias), AppRef.class);
+    }
+
+    public static String nameOf(AppRef application) {
+        return application.name() + "/" + application.groupKind();
     }
 
     /** An account's earlier pages, by the time at which each ended. */

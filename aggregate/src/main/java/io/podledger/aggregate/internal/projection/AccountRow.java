@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.projection;
 
+import static io.podledger.aggregate.internal.commit.StoreKeys.nameOf;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -8,6 +9,7 @@ import io.podledger.aggregate.internal.books.NamespaceRow;
 import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.sync.ClusterState;
+import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.Timer;
@@ -20,6 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -33,13 +36,14 @@ final class AccountRow extends NamespaceRow<Account> {
         }
     }
 
-    private final Subject subject;
+    final Subject subject;
 
     /** Absent until it first changes. */
     private @Nullable Folio folio;
 
     private Figures figures = Figures.NONE;
     private Account.@Nullable Meter meter;
+    private @Nullable AppRef parent;
 
     /** Changes to the past that are not yet in the pages. */
     private @Nullable NavigableMap<Instant, Figures> late;
@@ -54,6 +58,7 @@ final class AccountRow extends NamespaceRow<Account> {
             folio = new Folio(book.cluster, subject, stored.opened(), new Page(stored.latest()));
             figures = stored.figures();
             meter = stored.meter();
+            parent = stored.parent();
         }
     }
 
@@ -63,6 +68,20 @@ final class AccountRow extends NamespaceRow<Account> {
 
     static AccountRow ofApplication(NamespaceBook book, AppRef application) {
         return of(book, Subject.Type.APPLICATION, nameOf(application));
+    }
+
+    static AccountRow ofTree(NamespaceBook book, AppRef parent) {
+        return of(book, metered(book, parent, true));
+    }
+
+    /** The account that meters an application's runs. */
+    static Subject metered(NamespaceBook book, AppRef application, boolean hasTree) {
+        return new Subject(
+                hasTree ? Subject.Type.TREE : Subject.Type.APPLICATION, book.name.namespace(), nameOf(application));
+    }
+
+    static boolean isMetered(Subject subject) {
+        return subject.type() == Subject.Type.APPLICATION || subject.type() == Subject.Type.TREE;
     }
 
     static AccountRow ofParent(NamespaceBook book, AppRef parent) {
@@ -83,10 +102,6 @@ final class AccountRow extends NamespaceRow<Account> {
         return of(book, new Subject(type, book.name.namespace(), name));
     }
 
-    static String nameOf(AppRef application) {
-        return application.name() + "/" + application.groupKind();
-    }
-
     Figures figures() {
         return figures;
     }
@@ -101,7 +116,7 @@ final class AccountRow extends NamespaceRow<Account> {
             postedAt = book.cluster.position();
             peakBeforePosting = meter.peak();
             meter = new Account.Meter(meter.since(), meter.base(), meter.peak().max(figures.held()), meter.read());
-        } else if (subject.type() == Subject.Type.APPLICATION) {
+        } else if (isMetered(subject)) {
             restartMeter();
         }
     }
@@ -119,7 +134,7 @@ final class AccountRow extends NamespaceRow<Account> {
         if (late != null) {
             open().insert(late);
             late = null;
-            if (meter == null && subject.type() == Subject.Type.APPLICATION) {
+            if (meter == null && isMetered(subject)) {
                 restartMeter();
             }
         }
@@ -133,6 +148,31 @@ final class AccountRow extends NamespaceRow<Account> {
     void set(Account.Meter changed) {
         meter = changed;
         changed();
+    }
+
+    /** Counts what a member consumed before it was known to be one. */
+    void takeOver(MeterReading member) {
+        if (!member.peak().isEmpty()) {
+            Instant now = book.cluster.now();
+            Account.Meter own = meter == null ? new Account.Meter(now, open().heldBy(now), Amount.NONE, false) : meter;
+            set(new Account.Meter(
+                    Times.earlier(own.since(), member.since()),
+                    own.base().minus(member.milliseconds()),
+                    own.peak().max(member.peak()),
+                    own.read()));
+        }
+    }
+
+    void setParent(@Nullable AppRef tree) {
+        if (!Objects.equals(parent, tree)) {
+            parent = tree;
+            if (folio != null) {
+                changed();
+            } else if (subject.type() == Subject.Type.TREE) {
+                // A report finds the top of a tree through it, also while its members only claim.
+                open();
+            }
+        }
     }
 
     /** Starts a run's count, unless one is going that began with its pods: they may be seen before its object. */
@@ -226,6 +266,6 @@ final class AccountRow extends NamespaceRow<Account> {
     protected @Nullable Account entry() {
         return folio == null
                 ? null
-                : new Account(folio.opened(), figures, folio.latest().stored(), meter);
+                : new Account(folio.opened(), figures, folio.latest().stored(), meter, parent);
     }
 }

@@ -7,25 +7,31 @@ import io.podledger.aggregate.internal.books.ClusterBook;
 import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.books.RunEnd;
+import io.podledger.aggregate.internal.books.RunProfile;
 import io.podledger.aggregate.internal.books.Runs;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.internal.sync.Watches;
 import io.podledger.aggregate.ledger.Account;
+import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Run;
+import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Trait;
+import io.podledger.model.internal.profile.Profile;
 import io.podledger.model.output.Completion;
 import io.podledger.model.output.Consumption;
 import io.podledger.model.rules.Ids;
@@ -48,7 +54,14 @@ public final class Completions implements Projection {
             Ids pods,
             MeterReading reading,
             Instant at,
-            @Nullable Unsettled unsettled) {}
+            @Nullable Unsettled unsettled,
+            @Nullable Instant created,
+            @Nullable RunProfile profile) {
+
+        boolean hasTree() {
+            return profile != null && profile.hasTree();
+        }
+    }
 
     /** A run that a gap has touched, whose meter is read again when it is announced. */
     record Unsettled(
@@ -85,7 +98,10 @@ public final class Completions implements Projection {
 
     @Override
     public void afterEvent() {
-        if (cluster.progress.waitingCompletions > 0 && cluster.isSynced() && !arePodsReconciling()) {
+        if (cluster.progress.waitingCompletions > 0
+                && cluster.isSynced()
+                && !isReconciling(Kinds.ESSENTIAL)
+                && !areTreesReconciling()) {
             Range<Ended> waiting = waiting(cluster.name);
             for (Row<Ended> row : cluster.commit.rows(waiting, null, Event.SWEEP_STEP)) {
                 cluster.commit.delete(waiting.key(row.name()));
@@ -96,6 +112,9 @@ public final class Completions implements Projection {
         for (Pending next : pending) {
             if (next.posting instanceof Posting.RunBegan began) {
                 AccountRow.ofApplication(next.book, began.application()).startMeter();
+                if (next.book.application(began.application()).branch().hasTree()) {
+                    AccountRow.ofTree(next.book, began.application()).startMeter();
+                }
             } else if (next.posting instanceof Posting.RunEnded ended) {
                 end(next.book, ended);
             }
@@ -104,10 +123,12 @@ public final class Completions implements Projection {
     }
 
     private void end(NamespaceBook book, Posting.RunEnded run) {
-        AccountRow account = AccountRow.ofApplication(book, run.application());
+        Subject metered = AccountRow.metered(
+                book, run.application(), run.profile() != null && run.profile().hasTree());
+        AccountRow account = AccountRow.of(book, metered);
         Unsettled unsettled = null;
-        if (run.at().isBefore(cluster.now()) || corrections.hasTouched(book, run.application())) {
-            Instant previousEnd = corrections.endRun(book, run.application(), run.at());
+        if (run.at().isBefore(cluster.now()) || corrections.hasTouched(metered)) {
+            Instant previousEnd = corrections.endRun(book, metered, run.at());
             account.settled();
             unsettled = new Unsettled(account.meter(), previousEnd, run.at());
         }
@@ -121,8 +142,12 @@ public final class Completions implements Projection {
                 run.pods(),
                 reading,
                 cluster.now(),
-                unsettled);
-        if (arePodsReconciling() || (run.end().backfill() && !cluster.isSynced())) {
+                unsettled,
+                run.created(),
+                run.profile());
+        if (isReconciling(Kinds.ESSENTIAL)
+                || (unsettled != null && areTreesReconciling())
+                || (run.end().backfill() && !cluster.isSynced())) {
             String order = StoreKeys.ascending(cluster.sequence()) + "/"
                     + StoreKeys.ascending(cluster.progress.waitingCompletions++);
             cluster.commit.put(waiting(cluster.name).key(order), ended);
@@ -132,15 +157,25 @@ public final class Completions implements Projection {
     }
 
     /** Until a list is applied, stillHeld would miss the pods further down it, and count those that it lacks. */
-    private boolean arePodsReconciling() {
-        Watch pods = cluster.watch(Kinds.ESSENTIAL);
-        return Watches.isReconciling(pods)
-                || (cluster.isSynced() && !pods.current() && pods.reported().reason() == KindStatus.Reason.SYNCING);
+    private boolean isReconciling(GroupKind kind) {
+        Watch watch = cluster.watch(kind);
+        return Watches.isReconciling(watch)
+                || (cluster.isSynced() && !watch.current() && watch.reported().reason() == KindStatus.Reason.SYNCING);
+    }
+
+    /** A run's parent, or one of its children, may be in a list that is still to come. */
+    private boolean areTreesReconciling() {
+        return cluster.isDetailed()
+                && cluster.entry().watches().keySet().stream()
+                        .anyMatch(kind -> Kinds.mayHave(kind, Trait.APPLICATION) && isReconciling(kind));
     }
 
     private void announce(Ended ended) {
         NamespaceBook book = books.namespace(ended.namespace);
-        Completion completion = completion(ended, book.application(ended.application), readingOf(book, ended));
+        ApplicationBook application = book.application(ended.application);
+        RunProfile profile = profileOf(ended, application.entry());
+        Completion completion =
+                completion(ended, application, profile, readingOf(book, ended, profile != null && profile.hasTree()));
         Key<Completion> key = Keys.completions(cluster.name).key(completion.id());
         if (cluster.commit.get(key) != null) {
             // Its object was closed and came back, as when a namespace is left out for a while.
@@ -157,13 +192,25 @@ public final class Completions implements Projection {
         cluster.commit.announce(Topic.COMPLETIONS, book.name.keyOf(ended.application), completion);
     }
 
-    private MeterReading readingOf(NamespaceBook book, Ended ended) {
+    /** While it waited, the rest of its tree may have been seen. */
+    private @Nullable RunProfile profileOf(Ended ended, @Nullable ApplicationEntry now) {
+        ApplicationEntry.Defined defined = now == null ? null : now.defined();
+        boolean stillThere = ended.profile != null
+                && defined != null
+                && defined.uid().equals(ended.uid)
+                && Runs.hasEnded(ended.end.run());
+        return stillThere ? RunProfile.of(now) : ended.profile;
+    }
+
+    private MeterReading readingOf(NamespaceBook book, Ended ended, boolean hasTree) {
         Unsettled run = ended.unsettled;
         if (run == null) {
             return ended.reading;
         }
-        Folio history = AccountRow.ofApplication(book, ended.application).settled();
-        Provisional gap = corrections.stored(book, ended.application).orElse(null);
+        AccountRow account = AccountRow.of(book, AccountRow.metered(book, ended.application, hasTree));
+        Folio history = account.settled();
+        Provisional gap = corrections.stored(account.subject).orElse(null);
+        Account.Meter running = hasTree == ended.hasTree() ? run.meter : account.meter();
         if (history == null || gap == null) {
             return new MeterReading(
                     Times.earlier(ended.reading.since(), run.until),
@@ -172,13 +219,14 @@ public final class Completions implements Projection {
         }
         Account.Meter meter = gap.remeter(
                 history,
-                requireNonNullElse(run.meter, new Account.Meter(ended.at, Amount.NONE, Amount.NONE, false)),
+                requireNonNullElse(running, new Account.Meter(ended.at, Amount.NONE, Amount.NONE, false)),
                 run.previousEnd,
                 run.until);
         return new MeterReading(meter.since(), history.heldBy(run.until).minus(meter.base()), meter.peak());
     }
 
-    private Completion completion(Ended ended, ApplicationBook application, MeterReading reading) {
+    private Completion completion(
+            Ended ended, ApplicationBook application, @Nullable RunProfile profile, MeterReading reading) {
         Run run = ended.end.run();
         RunStatus.Details details = Runs.details(run);
         Ids pods = ended.pods.equals(Ids.NONE) ? application.ids() : ended.pods;
@@ -188,7 +236,10 @@ public final class Completions implements Projection {
         // nothing.
         boolean metered = !ended.end.backfill()
                 || (until.isBefore(ended.at) && !reading.milliseconds().isEmpty());
-        Instant began = Times.earlier(reading.since(), requireNonNullElse(run.startedAt(), until));
+        Instant began = Times.earlier(
+                reading.since(), requireNonNullElse(ended.created == null ? run.startedAt() : ended.created, until));
+        Profile described = profile == null ? Profile.NEW : profile.profile();
+        Long attempt = details.attempt();
         return new Completion(
                 Runs.id(run, ended.uid),
                 cluster.name,
@@ -203,17 +254,23 @@ public final class Completions implements Projection {
                 Runs.hasEnded(run) ? requireNonNullElse(details.finishedAt(), ended.at) : ended.at,
                 ended.at,
                 ended.end.backfill(),
-                details.attempt(),
+                // A run whose submissions all failed was a first attempt too.
+                profile == null || attempt == null ? attempt : Long.valueOf(Math.max(1, attempt)),
                 ids.spark(),
                 ids.yunikorn(),
                 details.errorMessage(),
-                application.held().capped(),
+                application.heldInTree().capped(),
                 metered ? reading.since() : null,
                 metered ? Consumption.seconds(reading.milliseconds()) : null,
                 metered ? reading.peak().capped() : null,
-                application.held().exceedsCap() || reading.peak().exceedsCap(),
+                application.heldInTree().exceedsCap() || reading.peak().exceedsCap(),
                 cluster.position(),
                 metered && until.isBefore(ended.at) ? until : null,
-                metered ? cluster.gaps.blindShare(began, until) : BigDecimal.ONE);
+                metered ? cluster.gaps.blindShare(began, until) : BigDecimal.ONE,
+                profile == null ? null : requireNonNullElse(described.topLevel(), ended.application),
+                described.tags().team(),
+                described.tags().labels(),
+                profile == null ? null : profile.queue(),
+                ended.end.outcome() == Completion.Outcome.FAILED ? described.failure() : null);
     }
 }

@@ -6,10 +6,13 @@ import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.internal.sync.Watches;
+import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
+import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.event.Event;
 import io.podledger.model.internal.Correction;
@@ -54,12 +57,14 @@ public final class Corrections implements Projection {
 
         for (Posting posting : postings) {
             if (posting instanceof Posting.Backdated late) {
-                heal(book, late.application(), healing -> healing.backdate(late));
+                heal(book, own(book, late.application()), healing -> healing.backdate(late));
             } else if (posting instanceof Posting.EndGuessed pod) {
-                heal(book, pod.application(), healing -> healing.guess(pod));
+                heal(book, own(book, pod.application()), healing -> healing.guess(pod));
+            } else if (posting instanceof Posting.ClaimEnded claim) {
+                heal(book, own(book, claim.application()), healing -> healing.endClaim(claim));
             } else if (posting instanceof Posting.Reparented moved
                     && cluster.gaps.earliest().isPresent()) {
-                heal(book, moved.application(), healing -> healing.reparent(moved));
+                heal(book, own(book, moved.application()), healing -> healing.reparent(moved));
             } else if (posting instanceof Posting.Relabelled moved) {
                 cluster.gaps.earliest().ifPresent(gapSince -> noteFormerTeam(book, moved.from(), gapSince));
             }
@@ -71,12 +76,11 @@ public final class Corrections implements Projection {
         if (!mayBeUnsettled || Watches.isReconciling(cluster.watch(Kinds.ESSENTIAL))) {
             return;
         }
-        Range<AppRef> unsettled = Provisional.unsettled(cluster.name);
-        List<Row<AppRef>> rows = cluster.commit.rows(unsettled, null, Event.SWEEP_STEP);
-        for (Row<AppRef> row : rows) {
-            NamespaceBook book =
-                    books.namespace(row.name().substring(0, row.name().indexOf('/')));
-            stored(book, row.value())
+        Range<Subject> unsettled = Provisional.unsettled(cluster.name);
+        List<Row<Subject>> rows = cluster.commit.rows(unsettled, null, Event.SWEEP_STEP);
+        for (Row<Subject> row : rows) {
+            NamespaceBook book = books.namespace(row.value().namespace());
+            stored(row.value())
                     .ifPresent(stored -> new Healing(this, book, row.value(), stored, stored.gapSince()).settle());
             cluster.commit.delete(unsettled.key(row.name()));
         }
@@ -95,38 +99,63 @@ public final class Corrections implements Projection {
         backdated.clear();
     }
 
-    /** Whether the gap that is going on, or has just ended, has touched the application. */
-    boolean hasTouched(NamespaceBook book, AppRef application) {
-        return current(book, application).isPresent();
+    /** Whether the gap that is going on, or has just ended, has touched the account. */
+    boolean hasTouched(Subject account) {
+        return current(account).isPresent();
     }
 
-    Optional<Provisional> stored(NamespaceBook book, AppRef application) {
+    Optional<Provisional> stored(Subject account) {
         return Optional.ofNullable(
-                cluster.commit.get(Provisional.of(cluster.name).key(Provisional.nameOf(book, application))));
+                cluster.commit.get(Provisional.of(cluster.name).key(Provisional.nameOf(account))));
+    }
+
+    /** With what has been found in the gap so far. */
+    Instant startOfRun(AccountRow account, Account.Meter meter) {
+        return current(account.subject)
+                .map(Provisional::backdatedTo)
+                .filter(meter.since()::isAfter)
+                .orElse(meter.since());
     }
 
     /** Returns when the run before it ended, if that was in the gap too. */
     @Nullable
-    Instant endRun(NamespaceBook book, AppRef application, Instant at) {
-        Instant previous =
-                current(book, application).map(Provisional::runEndedAt).orElse(null);
-        heal(book, application, healing -> healing.endRun(at));
+    Instant endRun(NamespaceBook book, Subject account, Instant at) {
+        Instant previous = current(account).map(Provisional::runEndedAt).orElse(null);
+        heal(book, account, healing -> healing.endRun(at));
+        if (account.type() == Subject.Type.TREE) {
+            // The guesses about its own pods are kept with its own account.
+            heal(book, own(book, account.application()), healing -> healing.endRun(at));
+        }
         return previous;
     }
 
-    private void heal(NamespaceBook book, AppRef application, Consumer<Healing> change) {
-        String name = Provisional.nameOf(book, application);
+    /** No report shows a tree's account, so this is not announced. */
+    void backdateTree(NamespaceBook book, AppRef parent, Amount held, Instant since, Instant until) {
+        if (since.isBefore(until) && !held.isEmpty()) {
+            AccountRow tree = AccountRow.ofTree(book, parent);
+            heal(book, tree.subject, healing -> healing.noteBackdatedTo(since));
+            tree.backdate(Figures.ofPods(held, Amount.NONE), since, until);
+            backdated.add(tree);
+        }
+    }
+
+    private static Subject own(NamespaceBook book, AppRef application) {
+        return AccountRow.metered(book, application, false);
+    }
+
+    private void heal(NamespaceBook book, Subject account, Consumer<Healing> change) {
+        String name = Provisional.nameOf(account);
         Key<Provisional> key = Provisional.of(cluster.name).key(name);
-        Optional<Provisional> stored = current(book, application);
+        Optional<Provisional> stored = current(account);
         var healing = new Healing(
                 this,
                 book,
-                application,
+                account,
                 stored.orElse(null),
                 cluster.gaps.earliest().orElse(cluster.now()));
         change.accept(healing);
         cluster.commit.put(key, healing.stored());
-        cluster.commit.put(Provisional.unsettled(cluster.name).key(name), application);
+        cluster.commit.put(Provisional.unsettled(cluster.name).key(name), account);
         mayBeUnsettled = true;
         if (stored.isEmpty()) {
             cluster.timers.expireLater(key);
@@ -153,11 +182,11 @@ public final class Corrections implements Projection {
         return labels == null ? List.of() : labels.formerTeams();
     }
 
-    private Optional<Provisional> current(NamespaceBook book, AppRef application) {
+    private Optional<Provisional> current(Subject account) {
         return cluster.gaps
                 .earliest()
-                .flatMap(gapSince -> stored(book, application)
-                        .filter(stored -> stored.touchedAt().isAfter(gapSince)));
+                .flatMap(gapSince ->
+                        stored(account).filter(stored -> stored.touchedAt().isAfter(gapSince)));
     }
 
     private void noteFormerTeam(NamespaceBook book, @Nullable String team, Instant gapSince) {

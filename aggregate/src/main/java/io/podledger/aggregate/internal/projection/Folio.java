@@ -1,5 +1,7 @@
 package io.podledger.aggregate.internal.projection;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.aggregate.internal.sync.Times;
@@ -109,6 +111,16 @@ final class Folio {
         return series;
     }
 
+    interface SpanVisitor {
+        void visit(Figures figures, Instant since, Instant until);
+    }
+
+    /** Of a series that {@link #figuresFrom} gave. */
+    static void forEachSpan(NavigableMap<Instant, Figures> series, Instant end, SpanVisitor visitor) {
+        series.forEach(
+                (since, figures) -> visitor.visit(figures, since, requireNonNullElse(series.higherKey(since), end)));
+    }
+
     /** As an amount multiplied by milliseconds. */
     Amount heldBy(Instant time) {
         return time.isBefore(opened)
@@ -152,8 +164,7 @@ final class Folio {
     /** An application's pages in a gap are read again for its run, whether or not they can be asked about. */
     private void store(Page page, Instant end) {
         if (cluster.retention.keeps(page.from(), end)
-                || (subject.type() == Subject.Type.APPLICATION
-                        && cluster.gaps.earliest().isPresent())) {
+                || (AccountRow.isMetered(subject) && cluster.gaps.earliest().isPresent())) {
             cluster.commit.putFinal(keyOf(end), page.stored());
         }
     }

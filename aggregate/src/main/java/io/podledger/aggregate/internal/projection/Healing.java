@@ -7,14 +7,17 @@ import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.ledger.Account;
+import io.podledger.aggregate.ledger.Subject;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,13 +44,13 @@ final class Healing {
     Healing(
             Corrections corrections,
             NamespaceBook book,
-            AppRef application,
+            Subject subject,
             @Nullable Provisional stored,
             Instant gapSince) {
         this.corrections = corrections;
         this.book = book;
-        this.application = application;
-        this.account = AccountRow.ofApplication(book, application);
+        this.application = subject.application();
+        this.account = AccountRow.of(book, subject);
         this.gapSince = gapSince;
         meter = account.meter();
         if (stored != null) {
@@ -95,8 +98,9 @@ final class Healing {
                 && parent != null) {
             // Its pods were listed before the object that names their parent.
             AccountRow parents = AccountRow.ofParent(book, parent);
-            forEachSpan(
+            Folio.forEachSpan(
                     history.figuresFrom(moved.at()),
+                    now,
                     (figures, since, until) -> corrections.backdate(parents, figures, since, until));
         } else if (formerParents.isEmpty()
                 || formerParents.get(formerParents.size() - 1).until().isBefore(now)) {
@@ -115,10 +119,32 @@ final class Healing {
         if (late.pod() == null) {
             claimant = late.team();
         }
-        backdatedTo = Times.earlier(since, requireNonNullElse(backdatedTo, since));
+        noteBackdatedTo(since);
         // An application that came and went within the event has no parent left to ask for.
         parent = late.parent() != null ? late.parent() : parent;
         book(late.team(), late.pod(), late.figures(), late.since(), late.until());
+    }
+
+    void noteBackdatedTo(Instant since) {
+        backdatedTo = Times.earlier(since, requireNonNullElse(backdatedTo, since));
+    }
+
+    /** A parent's claim changes with its children, so what is taken off is what was booked at each instant. */
+    void endClaim(Posting.ClaimEnded claim) {
+        Folio history = account.settled();
+        claimant = claim.team();
+        if (history != null) {
+            Folio.forEachSpan(
+                    history.figuresFrom(claim.at()),
+                    book.cluster.now(),
+                    (figures, since, until) -> book(
+                            claimant,
+                            null,
+                            new Figures(Amount.NONE, Amount.NONE, figures.declared(), Amount.NONE, Amount.NONE)
+                                    .negated(),
+                            since,
+                            until));
+        }
     }
 
     void guess(Posting.EndGuessed pod) {
@@ -157,7 +183,7 @@ final class Healing {
         if (history == null) {
             return;
         }
-        forEachSpan(history.figuresFrom(gapSince), (figures, since, until) -> {
+        Folio.forEachSpan(history.figuresFrom(gapSince), book.cluster.now(), (figures, since, until) -> {
             Amount lacking = figures.held().max(figures.declared()).minus(figures.committed());
             book(
                     claimant,
@@ -173,15 +199,6 @@ final class Healing {
         }
     }
 
-    private interface SpanVisitor {
-        void visit(Figures figures, Instant since, Instant until);
-    }
-
-    private void forEachSpan(NavigableMap<Instant, Figures> series, SpanVisitor visitor) {
-        series.forEach((since, figures) ->
-                visitor.visit(figures, since, requireNonNullElse(series.higherKey(since), book.cluster.now())));
-    }
-
     private void book(Posting.Team team, Posting.@Nullable Pod pod, Figures figures, Instant from, Instant until) {
         // Also what is taken off again: it was never booked before then.
         Instant since = Times.later(from, notBefore);
@@ -189,6 +206,9 @@ final class Healing {
             return;
         }
         corrections.backdate(account, figures, since, until);
+        if (!figures.held().isEmpty()) {
+            trees().forEach(tree -> corrections.backdateTree(book, tree, figures.held(), since, until));
+        }
         if (pod != null && book.cluster.retention.pods()) {
             corrections.backdate(AccountRow.ofPod(book, application, pod), figures, since, until);
         }
@@ -204,6 +224,19 @@ final class Healing {
                 figures,
                 since,
                 owner -> Optional.of(AccountRow.ofTeam(book, owner.team())));
+    }
+
+    /** Those that it is part of, its own included. It may have left them in this event, with its last pod. */
+    private Set<AppRef> trees() {
+        var trees = new LinkedHashSet<AppRef>();
+        if (book.application(application).branch().hasTree()) {
+            trees.add(application);
+        }
+        AppRef next = parent;
+        while (next != null && book.application(next).branch().hasTree() && trees.add(next)) {
+            next = book.application(next).branch().joinedTo();
+        }
+        return trees;
     }
 
     private void split(

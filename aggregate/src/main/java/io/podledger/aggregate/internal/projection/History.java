@@ -1,10 +1,12 @@
 package io.podledger.aggregate.internal.projection;
 
+import io.podledger.aggregate.internal.books.ApplicationBook;
 import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Subject;
+import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.output.Figures;
 import java.util.LinkedHashMap;
@@ -35,16 +37,32 @@ public final class History implements Projection {
         changes.forEach(AccountRow::post);
         changes.clear();
         for (Posting posting : postings) {
-            if (posting instanceof Posting.Restated restated && restated.before() == null) {
-                // The name may have been another's, whose account is still kept.
-                AccountRow.ofApplication(book, restated.application().name).restartMeter();
+            if (posting instanceof Posting.Restated restated) {
+                restate(book, restated.application(), restated.before() == null);
             }
+        }
+    }
+
+    private static void restate(NamespaceBook book, ApplicationBook application, boolean isNew) {
+        if (isNew) {
+            // The name may have been another's, whose account is still kept.
+            AccountRow.ofApplication(book, application.name).restartMeter();
+        }
+        AppRef parent = application.branch().joinedTo();
+        if (isNew || parent != null) {
+            AccountRow.ofApplication(book, application.name).setParent(parent);
+        }
+        if (application.branch().hasTree()) {
+            AccountRow.ofTree(book, application.name).setParent(parent);
         }
     }
 
     /** Leaves in {@code changes} what each account lacks. */
     private void check(NamespaceBook book, Posting.Recounted recounted) {
         recounted.whole().forEach(change -> add(book, change, false));
+        recounted
+                .trees()
+                .forEach(tree -> add(AccountRow.ofTree(book, tree.parent()), Figures.ofPods(tree.held(), Amount.NONE)));
         addStored(book, Subject.Type.TEAM);
         addStored(book, Subject.Type.PARENT);
         if (book.isFoundWrong()
@@ -52,6 +70,7 @@ public final class History implements Projection {
                         .anyMatch(due -> !due.getKey().figures().equals(due.getValue()))) {
             // There is one for each application of the last hundred days, so they are read only on suspicion.
             addStored(book, Subject.Type.APPLICATION);
+            addStored(book, Subject.Type.TREE);
         }
         changes.replaceAll((account, due) -> due.minus(account.figures()));
         if (!changes.values().stream().allMatch(Figures.NONE::equals)) {

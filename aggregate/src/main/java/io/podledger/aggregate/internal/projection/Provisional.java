@@ -3,10 +3,10 @@ package io.podledger.aggregate.internal.projection;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.ledger.Account;
+import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.model.Amount;
@@ -19,7 +19,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What must be remembered of an application while changes can still be booked in a gap.
+ * What must be remembered of an application, or of a tree, while changes can still be booked in a gap.
  *
  * @param gapSince nothing is booked before this
  * @param touchedAt when it was last added to, by which a later gap knows that it is not its own
@@ -61,16 +61,16 @@ record Provisional(
     }
 
     /** The applications that have been backdated since they were last settled. */
-    static Range<AppRef> unsettled(String cluster) {
-        return new Range<>("p/" + cluster + "/", AppRef.class);
+    static Range<Subject> unsettled(String cluster) {
+        return new Range<>("p/" + cluster + "/", Subject.class);
     }
 
     static Key<Labels> labels(NamespaceKey namespace) {
         return new Key<>("v/" + namespace, Labels.class);
     }
 
-    static String nameOf(NamespaceBook book, AppRef application) {
-        return book.name.namespace() + "/" + AccountRow.nameOf(application);
+    static String nameOf(Subject account) {
+        return account.namespace() + "/" + account.name() + "/" + account.type();
     }
 
     /**

@@ -84,6 +84,7 @@ public final class Totals implements Projection {
 
     private static boolean showsChange(NamespaceEntry was, NamespaceEntry is) {
         return was.unreadable() != is.unreadable()
+                || !Objects.equals(was.waiting(), is.waiting())
                 || !was.figures().capped().equals(is.figures().capped())
                 || (!(was.quotas().isEmpty() && is.quotas().isEmpty())
                         && !(was.quotas().equals(is.quotas()) && was.quotaUse().equals(is.quotaUse()))

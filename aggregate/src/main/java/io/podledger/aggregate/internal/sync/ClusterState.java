@@ -131,6 +131,11 @@ public final class ClusterState {
         return entryChanged;
     }
 
+    /** Whether its events have the facts that 0.1.0 lacked. Without them the records stay as 0.1.0 made them. */
+    public boolean isDetailed() {
+        return entry.source().keepLabels() != null;
+    }
+
     public boolean isSynced() {
         return entry.phase() != ClusterEntry.Phase.UNSYNCED;
     }

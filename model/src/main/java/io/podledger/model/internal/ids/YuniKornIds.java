@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class YuniKornIds {
     public static final String APP_ID = "yunikorn.apache.org/app-id";
 
+    /** The annotation of a pod that only keeps room for one of a gang. */
+    public static final String PLACEHOLDER = "yunikorn.apache.org/placeholder";
+
     /** The label in which Spark states its application id. */
     public static final String SPARK_SELECTOR = "spark-app-selector";
 

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes definitions, a part at a time. */
 public final class Definitions {
+    /** The field of a problem that says why a size cannot be known in advance. */
+    public static final String UNKNOWN_SIZE = "size";
+
     private Definitions() {}
 
     public static Definition of(AppRef application, @Nullable AppRef parent, String state, @Nullable RunStatus run) {

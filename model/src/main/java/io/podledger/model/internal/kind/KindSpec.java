@@ -16,43 +16,51 @@ import io.podledger.model.rules.Definition;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * All that podledger knows of one kind: where it is served, how it is read, and what its objects mean.
- *
- * @param reader throws ProblemException for an object that cannot be read
- * @param submission absent for a kind that {@code fit} cannot judge
- */
-public record KindSpec<F extends Facts>(
-        GroupKind groupKind,
-        String version,
-        String plural,
-        Class<F> factsType,
-        Function<Field, F> reader,
-        Set<Trait> traits,
-        BiFunction<Meta, F, Meaning> meaning,
-        @Nullable Function<F, Submission> submission,
-        BiFunction<Meta, F, Timeline> timeline) {
+/** All that podledger knows of one kind: where it is served, how it is read, and what its objects mean. It is made a rule at a time. */
+public final class KindSpec<F extends Facts> {
+    /** The field of a manifest in which a command puts the object that {@link #drawsOn} it, so that its reader has both. */
+    public static final String TEMPLATE = "podledger.io/template";
 
-    /** A kind whose objects are stored, and mean nothing to the figures. */
+    private final GroupKind groupKind;
+    private final String version;
+    private final String plural;
+    private final Class<F> factsType;
+    private final Function<Field, F> reader;
+    private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+
+    private BiFunction<Meta, F, Meaning> meaning = (meta, facts) -> Meaning.NONE;
+    private BiFunction<Meta, F, Detail> detail =
+            (meta, facts) -> has(Trait.APPLICATION) ? Detail.of(meta) : Detail.NONE;
+    private BiFunction<Meta, F, Timeline> timeline = (meta, facts) -> Timeline.NONE;
+    private @Nullable Function<F, Submission> submission;
+    private @Nullable BinaryOperator<F> succession;
+    private Set<GroupKind> templateKinds = Set.of();
+    private BiPredicate<JsonNode, JsonNode> drawsOn = (object, template) -> false;
+
+    private KindSpec(
+            GroupKind groupKind, String version, String plural, Class<F> factsType, Function<Field, F> reader) {
+        this.groupKind = groupKind;
+        this.version = version;
+        this.plural = plural;
+        this.factsType = factsType;
+        this.reader = reader;
+    }
+
+    /** A kind whose objects are stored, and mean nothing to the figures. The reader throws ProblemException for one that cannot be read. */
     public static <F extends Facts> KindSpec<F> of(
             GroupKind groupKind, String version, String plural, Class<F> factsType, Function<Field, F> reader) {
-        return new KindSpec<>(
-                groupKind,
-                version,
-                plural,
-                factsType,
-                reader,
-                Set.of(),
-                (meta, facts) -> Meaning.NONE,
-                null,
-                (meta, facts) -> Timeline.NONE);
+        return new KindSpec<>(groupKind, version, plural, factsType, reader);
     }
 
     public KindSpec<F> meaning(BiFunction<Meta, F, Meaning> rule) {
-        return new KindSpec<>(groupKind, version, plural, factsType, reader, traits, rule, submission, timeline);
+        meaning = rule;
+        return this;
     }
 
     /** Each object defines an application. */
@@ -60,20 +68,63 @@ public record KindSpec<F extends Facts>(
         return meaning(rule.andThen(Meaning::defining)).with(Trait.APPLICATION);
     }
 
-    /** The rule throws ProblemException for an object that cannot be sized. */
+    public KindSpec<F> detailed(BiFunction<Meta, F, Detail> rule) {
+        detail = rule;
+        return this;
+    }
+
+    /** For {@code size} and {@code fit}. The rule throws ProblemException for an object that is not valid. */
     public KindSpec<F> submitting(Function<F, Submission> rule) {
-        return new KindSpec<>(groupKind, version, plural, factsType, reader, traits, meaning, rule, timeline);
+        submission = rule;
+        return this;
     }
 
     /** It is asked only for an object that has changed in a gap. */
     public KindSpec<F> dated(BiFunction<Meta, F, Timeline> rule) {
-        return new KindSpec<>(groupKind, version, plural, factsType, reader, traits, meaning, submission, rule);
+        timeline = rule;
+        return this;
+    }
+
+    /** For an operator that does not act on every edit: from an object's last facts and its new ones, those that count. */
+    public KindSpec<F> succeeding(BinaryOperator<F> rule) {
+        succession = rule;
+        return this;
+    }
+
+    /** Its pods are described by an object of one of those kinds. The rule says whether a manifest names that one. */
+    public KindSpec<F> drawingOn(Set<GroupKind> kinds, BiPredicate<JsonNode, JsonNode> rule) {
+        templateKinds = kinds;
+        drawsOn = rule;
+        return this;
     }
 
     public KindSpec<F> with(Trait trait) {
-        var all = EnumSet.of(trait);
-        all.addAll(traits);
-        return new KindSpec<>(groupKind, version, plural, factsType, reader, all, meaning, submission, timeline);
+        traits.add(trait);
+        return this;
+    }
+
+    public GroupKind groupKind() {
+        return groupKind;
+    }
+
+    public String version() {
+        return version;
+    }
+
+    public String plural() {
+        return plural;
+    }
+
+    Class<F> factsType() {
+        return factsType;
+    }
+
+    public Set<GroupKind> templateKinds() {
+        return templateKinds;
+    }
+
+    public boolean drawsOn(JsonNode object, JsonNode template) {
+        return drawsOn.test(object, template);
     }
 
     public boolean has(Trait trait) {
@@ -99,22 +150,36 @@ public record KindSpec<F extends Facts>(
         return new KubeObject(groupKind, requireNonNullElse(meta, identity), facts, root.firstPassedOver());
     }
 
-    /** Throws ProblemException for an object that cannot be read or sized. */
+    /** Throws ProblemException for an object that cannot be read, or is not valid. */
     public Submission submissionOf(KubeObject object) {
         Problem problem = object.problem();
         if (problem != null) {
             throw new ProblemException(problem);
         }
-        return requireNonNull(submission).apply(factsType.cast(requireNonNull(object.facts())));
+        return requireNonNull(submission).apply(factsOf(object));
     }
 
-    Meaning meaningOf(Meta meta, Facts facts) {
-        return meaning.apply(meta, factsType.cast(facts));
+    Meaning meaningOf(KubeObject object) {
+        return meaning.apply(object.meta(), factsOf(object));
+    }
+
+    Detail detailOf(KubeObject object) {
+        return detail.apply(object.meta(), factsOf(object));
     }
 
     Timeline timelineOf(KubeObject object) {
-        return factsType.isInstance(object.facts())
-                ? timeline.apply(object.meta(), factsType.cast(requireNonNull(object.facts())))
-                : Timeline.NONE;
+        return timeline.apply(object.meta(), factsOf(object));
+    }
+
+    KubeObject successorOf(Supplier<KubeObject> last, KubeObject object) {
+        if (succession == null || !factsType.isInstance(last.get().facts())) {
+            return object;
+        }
+        return new KubeObject(
+                object.kind(), object.meta(), succession.apply(factsOf(last.get()), factsOf(object)), object.problem());
+    }
+
+    private F factsOf(KubeObject object) {
+        return factsType.cast(requireNonNull(object.facts()));
     }
 }

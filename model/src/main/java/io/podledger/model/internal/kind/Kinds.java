@@ -1,5 +1,7 @@
 package io.podledger.model.internal.kind;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.facts.Facts;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -54,36 +57,55 @@ public final class Kinds {
         return known != null && known.has(trait);
     }
 
-    /** The kinds that {@code fit} can judge, in words. */
-    public static String submittable() {
-        List<String> names = ALL.stream()
-                .filter(KindSpec::canBeSubmitted)
-                .map(kind -> kind.groupKind().kind())
-                .distinct()
-                .toList();
-        return String.join(", ", names.subList(0, names.size() - 1)) + " or " + names.get(names.size() - 1);
+    /** With those that users declare, which are all applications that declare their size. */
+    public static boolean mayHave(GroupKind kind, Trait trait) {
+        return BY_NAME.containsKey(kind) ? has(kind, trait) : trait == Trait.APPLICATION || trait == Trait.DECLARES;
+    }
+
+    /** The rules by which an object is sized. Empty for a kind that makes no pods, or does not say how many. */
+    public static Optional<KindSpec<?>> submitterOf(KubeObject object) {
+        return find(object.kind())
+                .or(() -> Optional.ofNullable(object.facts()).map(facts -> rulesOf(object)))
+                .filter(KindSpec::canBeSubmitted);
     }
 
     public static Meaning meaningOf(KubeObject object) {
-        Facts facts = object.facts();
-        KindSpec<?> kind = BY_NAME.get(object.kind());
-        if (facts == null) {
-            return kind == null || kind.has(Trait.APPLICATION)
-                    ? Meaning.defining(Definitions.of(
-                            AppRef.of(object.kind(), object.meta().name()), null, "Unreadable", null))
-                    : Meaning.NONE;
+        if (object.facts() != null) {
+            return rulesOf(object).meaningOf(object);
         }
-        // Anyone may write to the log, and so pair a kind with the facts of another.
-        KindSpec<?> rules = kind != null && kind.factsType().isInstance(facts)
-                ? kind
+        return mayHave(object.kind(), Trait.APPLICATION)
+                ? Meaning.defining(
+                        Definitions.of(AppRef.of(object.kind(), object.meta().name()), null, "Unreadable", null))
+                : Meaning.NONE;
+    }
+
+    public static Detail detailOf(KubeObject object) {
+        return object.facts() == null
+                ? Detail.of(object.meta())
+                : rulesOf(object).detailOf(object);
+    }
+
+    public static Timeline timelineOf(KubeObject object) {
+        return object.facts() == null ? Timeline.NONE : rulesOf(object).timelineOf(object);
+    }
+
+    /** What counts of a new version of an object. A stub says only that it is still there: what was last known of it stands. */
+    public static KubeObject successorOf(Supplier<KubeObject> last, KubeObject object) {
+        return object.facts() == null ? last.get() : rulesOf(object).successorOf(last, object);
+    }
+
+    /** For an object that has facts. Anyone may write to the log, and so pair a kind with the facts of another. */
+    public static KindSpec<?> rulesOf(KubeObject object) {
+        Facts facts = requireNonNull(object.facts());
+        KindSpec<?> kind = BY_NAME.get(object.kind());
+        if (kind != null && kind.factsType().isInstance(facts)) {
+            return kind;
+        }
+        return facts instanceof SharedFacts shared
+                ? shared.rulesAs(object.kind())
                 : ALL.stream()
                         .filter(other -> other.factsType().isInstance(facts))
                         .findFirst()
                         .orElseThrow();
-        return rules.meaningOf(object.meta(), facts);
-    }
-
-    public static Timeline timelineOf(KubeObject object) {
-        return find(object.kind()).map(kind -> kind.timelineOf(object)).orElse(Timeline.NONE);
     }
 }

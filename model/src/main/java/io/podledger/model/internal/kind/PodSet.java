@@ -1,7 +1,13 @@
 package io.podledger.model.internal.kind;
 
+import io.podledger.model.Amount;
 import io.podledger.model.ProblemException;
 import io.podledger.model.facts.PodSpec;
+import io.podledger.model.quota.PodClass;
+import io.podledger.model.rules.Declared;
+import io.podledger.model.rules.PodCharge;
+import java.util.LinkedHashMap;
+import java.util.List;
 
 /** So many pods of one template. */
 public record PodSet(String name, PodSpec spec, long count) {
@@ -11,5 +17,25 @@ public record PodSet(String name, PodSpec spec, long count) {
             throw new ProblemException("", "its pod template has no containers");
         }
         return new PodSet("pod", spec, count);
+    }
+
+    public static Amount totalOf(List<PodSet> sets) {
+        return sets.stream().map(set -> set.amount().times(set.count)).reduce(Amount.NONE, Amount::plus);
+    }
+
+    /** Of one pod. */
+    public Amount amount() {
+        return PodCharge.of(spec).amount();
+    }
+
+    public static Declared declaredBy(List<PodSet> sets) {
+        var byClass = new LinkedHashMap<PodClass, Amount>();
+        sets.stream()
+                .filter(set -> set.count > 0)
+                .forEach(set ->
+                        byClass.merge(PodClass.of(set.spec, null), set.amount().times(set.count), Amount::plus));
+        return Declared.ofParts(byClass.entrySet().stream()
+                .map(part -> new Declared.Part(part.getKey(), part.getValue()))
+                .toList());
     }
 }

@@ -9,14 +9,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param replacesItsNamesake they take the place of the pods of the application that has its name
  * @param executors present where the last set can grow and shrink as Spark's executors do
+ * @param unknown why its pods cannot be known in advance; there are no sets then
+ * @param leftOut what it may have beyond those pods
  */
-public record Submission(List<PodSet> podSets, boolean replacesItsNamesake, SparkSize.@Nullable Executors executors) {
+public record Submission(
+        List<PodSet> podSets,
+        boolean replacesItsNamesake,
+        SparkSize.@Nullable Executors executors,
+        @Nullable String unknown,
+        List<String> leftOut) {
+
     public static Submission replacing(List<PodSet> podSets) {
-        return new Submission(podSets, true, null);
+        return new Submission(podSets, true, null, null, List.of());
     }
 
     /** As a pod does, or one run of a schedule. */
     public static Submission adding(List<PodSet> podSets) {
-        return new Submission(podSets, false, null);
+        return new Submission(podSets, false, null, null, List.of());
     }
 }

@@ -8,6 +8,8 @@ public enum Trait {
     APPLICATION,
     /** Its objects claim resources for pods that do not exist yet. */
     DECLARES,
+    /** Its objects start runs that stand alone, so its children form no tree under it. */
+    SCHEDULE,
     /** Its objects are the namespaces themselves. */
     NAMESPACE,
     /** The books do not open until it is listed. Only one kind is so. */

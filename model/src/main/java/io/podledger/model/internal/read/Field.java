@@ -2,6 +2,7 @@ package io.podledger.model.internal.read;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.Instants;
 import io.podledger.model.Problem;
@@ -50,6 +51,23 @@ public final class Field {
     public Field get(String name) {
         expect(node.isObject(), "an object");
         return new Field(node.path(name), this, name, passedOver);
+    }
+
+    /** By a JSON Pointer. */
+    public Field at(String pointer) {
+        Field field = this;
+        for (JsonPointer step = JsonPointer.compile(pointer); !step.matches(); step = step.tail()) {
+            int index = step.getMatchingIndex();
+            field = field.node.isArray() && index >= 0
+                    ? new Field(field.node.path(index), field, "[" + index + "]", passedOver)
+                    : field.get(step.getMatchingProperty());
+        }
+        return field;
+    }
+
+    /** In the same place, with another value. */
+    public Field with(JsonNode other) {
+        return new Field(other, parent, step, passedOver);
     }
 
     public boolean isPresent() {
@@ -190,7 +208,7 @@ public final class Field {
         }
     }
 
-    private String path() {
+    public String path() {
         String above = parent == null ? "" : parent.path();
         return above.isEmpty() || step.startsWith("[") ? above + step : above + "." + step;
     }

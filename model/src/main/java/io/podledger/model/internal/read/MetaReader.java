@@ -43,7 +43,10 @@ public final class MetaReader {
 
     /** Only those on the allow-list. */
     public static Map<String, String> annotations(Field holder) {
-        return holder.get("annotations").map(YuniKornIds.APP_ID::equals, MetaReader::yuniKornId);
+        return holder.get("annotations")
+                .map(
+                        key -> key.equals(YuniKornIds.APP_ID) || key.equals(YuniKornIds.PLACEHOLDER),
+                        MetaReader::yuniKornId);
     }
 
     // Anyone can write any text here and in an owner reference; it must not make their pod unreadable, and so free.

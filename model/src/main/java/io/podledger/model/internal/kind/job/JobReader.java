@@ -7,6 +7,7 @@ import io.podledger.model.facts.JobSpec;
 import io.podledger.model.internal.read.Field;
 import io.podledger.model.internal.read.PodSpecReader;
 import io.podledger.model.internal.read.Redaction;
+import java.util.Optional;
 import java.util.Set;
 
 /** Reads the kinds of the {@code batch} group. */
@@ -15,12 +16,12 @@ final class JobReader {
 
     static JobFacts job(Field job) {
         Field status = job.get("status");
-        Ending end = status.get("conditions").items().stream()
+        Optional<Field> ended = status.get("conditions").items().stream()
                 .filter(condition -> Set.of("Complete", "Failed")
                                 .contains(condition.get("type").text(""))
                         && condition.get("status").text("").equalsIgnoreCase("true"))
-                .findFirst()
-                .map(condition -> new Ending(
+                .findFirst();
+        Ending end = ended.map(condition -> new Ending(
                         condition.get("type").fact(""),
                         (status.get("completionTime").isPresent()
                                         ? status.get("completionTime")
@@ -37,7 +38,10 @@ final class JobReader {
                 job.get("spec").get("suspend").isTrue(),
                 status.get("startTime").time(),
                 status.get("failed").count(0),
-                end);
+                end,
+                ended.filter(condition -> condition.get("type").text("").equals("Failed"))
+                        .map(condition -> condition.get("reason").text())
+                        .orElse(null));
     }
 
     static CronJobFacts cronJob(Field cronJob) {

@@ -9,7 +9,9 @@ import io.podledger.model.facts.JobSpec;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.internal.ids.YuniKornIds;
 import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.internal.kind.PodSet;
+import io.podledger.model.internal.profile.Cause;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Ids;
 import io.podledger.model.rules.RunStatus;
@@ -37,6 +39,18 @@ final class JobRules {
                 meta.controller().map(Meta.Owner::application).orElse(null),
                 end == null ? active : end.state(),
                 new RunStatus(stage, null, details));
+    }
+
+    static Detail detail(Meta meta, JobFacts job) {
+        Ending end = job.end();
+        if (end != null) {
+            return Detail.of(meta)
+                    .failedBy(job.failureReason() == null ? null : Cause.stated(job.failureReason(), end.time()));
+        }
+        var pods = new PodSet("pod", job.spec().template().spec(), job.spec().podsAtOnce());
+        return job.suspend() && meta.deletionTimestamp() == null
+                ? Detail.of(meta).waitingFor(PodSet.totalOf(List.of(pods)))
+                : Detail.of(meta);
     }
 
     static Definition cronJob(Meta meta, CronJobFacts cronJob) {

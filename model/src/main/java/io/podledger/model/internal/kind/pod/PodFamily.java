@@ -14,6 +14,7 @@ public final class PodFamily implements KindFamily {
     public List<KindSpec<?>> kinds() {
         return List.of(KindSpec.of(GroupKind.POD, "v1", "pods", PodFacts.class, PodReader::read)
                 .meaning(PodRules::meaning)
+                .detailed(PodDetails::of)
                 .dated(PodRules::timeline)
                 .with(Trait.HOLDS)
                 .with(Trait.ESSENTIAL)

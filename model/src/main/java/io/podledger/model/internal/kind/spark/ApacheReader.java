@@ -6,7 +6,6 @@ import io.podledger.model.facts.SparkSpec;
 import io.podledger.model.internal.read.Field;
 import io.podledger.model.internal.read.PodSpecReader;
 import io.podledger.model.internal.read.Redaction;
-import io.podledger.model.rules.SparkConf;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -75,7 +74,7 @@ final class ApacheReader {
         return new SparkSpec(
                 language,
                 spec.get("runtimeVersions").get("sparkVersion").text(),
-                spec.get("sparkConf").strings(SparkConf::isSizing),
+                SparkSettings.read(spec.get("sparkConf"), SparkSettings.DRIVER_MASTER, SparkSettings.MASTER),
                 null,
                 null,
                 role(spec.get("driverSpec")),

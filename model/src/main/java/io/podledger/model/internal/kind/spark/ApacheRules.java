@@ -22,8 +22,8 @@ import java.util.Set;
 final class ApacheRules {
     private static final Set<String> FINAL = Set.of("ResourceReleased", "TerminatedWithoutReleaseResources");
 
-    /** The operator hashes an id that is longer than a label may be. */
-    private static final int MAX_ID_LENGTH = 63;
+    /** The operator hashes an id that is longer, and then only the pods tell it. */
+    private static final int MAX_ID_LENGTH = 46;
 
     static final SparkSizer SIZER = new SparkSizer(ApacheRules::size);
 
@@ -56,6 +56,24 @@ final class ApacheRules {
                 : SIZER.declaring(definition, spec, facts.state().startsWith("Running"));
     }
 
+    /** The operator reads the spec when it asks for a driver, and not again until the next attempt. */
+    static ApacheApplicationFacts edited(ApacheApplicationFacts last, ApacheApplicationFacts next) {
+        boolean sameAttempt = last.attempt() == next.attempt() && !isWaiting(last) && !isWaiting(next);
+        return sameAttempt && last.spec() != null
+                ? new ApacheApplicationFacts(
+                        last.spec(),
+                        last.ownAppId() || next.ownAppId(),
+                        next.state(),
+                        next.attempt(),
+                        next.startTime(),
+                        next.attemptEnd())
+                : next;
+    }
+
+    private static boolean isWaiting(ApacheApplicationFacts facts) {
+        return facts.state().equals("Submitted") || facts.state().equals("ScheduledToRestart");
+    }
+
     private static Stage stage(Meta meta, ApacheApplicationFacts facts) {
         Ending end = facts.attemptEnd();
         if (FINAL.contains(facts.state())) {
@@ -66,9 +84,7 @@ final class ApacheRules {
         } else if (end != null) {
             return succeeded(end) ? Stage.ATTEMPT_SUCCEEDED : Stage.ATTEMPT_FAILED;
         }
-        return facts.state().equals("Submitted") || facts.state().equals("ScheduledToRestart")
-                ? Stage.WAITING
-                : Stage.STARTED;
+        return isWaiting(facts) ? Stage.WAITING : Stage.STARTED;
     }
 
     private static boolean succeeded(Ending end) {

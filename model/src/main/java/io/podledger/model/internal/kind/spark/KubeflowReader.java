@@ -9,7 +9,6 @@ import io.podledger.model.internal.read.Field;
 import io.podledger.model.internal.read.MetaReader;
 import io.podledger.model.internal.read.PodSpecReader;
 import io.podledger.model.internal.read.Redaction;
-import io.podledger.model.rules.SparkConf;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -53,7 +52,8 @@ final class KubeflowReader {
         return new SparkSpec(
                 language(spec.get("mainApplicationFile").text("")),
                 spec.get("sparkVersion").text(),
-                spec.get("sparkConf").strings(SparkConf::isSizing),
+                // The operator gives spark-submit a master of its own, which wins.
+                SparkSettings.read(spec.get("sparkConf"), SparkSettings.DRIVER_MASTER),
                 spec.get("memoryOverheadFactor").text(),
                 dynamic.get("enabled").isTrue()
                         ? new SparkSpec.DynamicAllocation(
@@ -94,7 +94,7 @@ final class KubeflowReader {
         var annotations = new HashMap<>(written.annotations());
         annotations.putAll(MetaReader.annotations(role));
         Field scheduler =
-                role.get("schedulerName").isPresent() ? role.get("schedulerName") : spec.get("batchScheduler");
+                spec.get("batchScheduler").isPresent() ? spec.get("batchScheduler") : role.get("schedulerName");
         PodSpec pod = written.spec()
                 .scheduled(
                         role.get("priorityClassName").text(),

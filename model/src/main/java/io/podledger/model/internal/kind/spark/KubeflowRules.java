@@ -11,6 +11,7 @@ import io.podledger.model.facts.PodTemplate;
 import io.podledger.model.facts.SparkSpec;
 import io.podledger.model.internal.ids.YuniKornIds;
 import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.rules.Attribution;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Ids;
@@ -37,6 +38,13 @@ final class KubeflowRules {
             return definition;
         }
         return SIZER.declaring(definition, spec, DRIVER_HAS_RUN.contains(facts.state()));
+    }
+
+    static Detail detail(Meta meta, KubeflowApplicationFacts facts) {
+        SparkSpec spec = facts.spec();
+        boolean waits = (facts.suspend() || SUSPENDED.contains(facts.state()))
+                && !run(meta, facts).stage().isFinal();
+        return waits && spec != null ? Detail.of(meta).waitingFor(SIZER.initial(spec)) : Detail.of(meta);
     }
 
     static Definition schedule(Meta meta, KubeflowScheduleFacts facts) {

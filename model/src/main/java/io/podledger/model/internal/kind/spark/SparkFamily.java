@@ -30,6 +30,7 @@ public final class SparkFamily implements KindFamily {
                                 KubeflowApplicationFacts.class,
                                 KubeflowReader::application)
                         .defining(KubeflowRules::application)
+                        .detailed(KubeflowRules::detail)
                         .dated((meta, facts) -> KubeflowRules.SIZER.timeline(facts.spec()))
                         .with(Trait.DECLARES)
                         .submitting(facts -> submission(kubeflowSize(requireNonNull(facts.spec())), true)),
@@ -40,6 +41,7 @@ public final class SparkFamily implements KindFamily {
                                 KubeflowScheduleFacts.class,
                                 KubeflowReader::schedule)
                         .defining(KubeflowRules::schedule)
+                        .with(Trait.SCHEDULE)
                         .submitting(facts -> submission(kubeflowSize(facts.template()), false)),
                 KindSpec.of(
                                 GroupKind.APACHE_APPLICATION,
@@ -48,6 +50,7 @@ public final class SparkFamily implements KindFamily {
                                 ApacheApplicationFacts.class,
                                 ApacheReader::application)
                         .defining(ApacheRules::application)
+                        .succeeding(ApacheRules::edited)
                         .dated((meta, facts) -> ApacheRules.SIZER.timeline(facts.spec()))
                         .with(Trait.DECLARES)
                         .submitting(facts -> submission(ApacheRules.SIZER.size(requireNonNull(facts.spec())), true)));
@@ -77,6 +80,6 @@ public final class SparkFamily implements KindFamily {
         var podSets = List.of(
                 new PodSet("driver", size.driver(), 1),
                 new PodSet("executor", size.executor(), size.executors().initial()));
-        return new Submission(podSets, replacesItsNamesake, size.executors());
+        return new Submission(podSets, replacesItsNamesake, size.executors(), null, List.of());
     }
 }

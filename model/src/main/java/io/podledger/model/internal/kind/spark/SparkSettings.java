@@ -2,7 +2,10 @@ package io.podledger.model.internal.kind.spark;
 
 import io.podledger.model.ProblemException;
 import io.podledger.model.Quantity;
+import io.podledger.model.internal.read.Field;
+import io.podledger.model.rules.SparkConf;
 import java.math.BigInteger;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -12,10 +15,14 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Spark's sizing settings, parsed as Spark parses them. A value that Spark would refuse throws ProblemException. */
 final class SparkSettings {
+    static final String MASTER = "spark.master";
+    static final String DRIVER_MASTER = "spark.kubernetes.driver.master";
+
     private static final Pattern SIZE = Pattern.compile("(\\d{1,19})(?:([kmgtp])b?|(b))?");
     private static final int MIB_BITS = 20;
 
@@ -27,6 +34,16 @@ final class SparkSettings {
     }
 
     private final Map<String, Setting> settings = new TreeMap<>();
+
+    /** The settings that are facts. Of those masters only the kind is kept, and only if the executors are not pods: an address may hold credentials. */
+    static Map<String, String> read(Field conf, String... masters) {
+        var facts = new HashMap<>(conf.strings(SparkConf::isSizing));
+        for (String key : masters) {
+            String master = conf.get(key).text("").strip();
+            Stream.of("local", "spark://", "yarn").filter(master::startsWith).forEach(kind -> facts.put(key, kind));
+        }
+        return Map.copyOf(facts);
+    }
 
     /** As on spark-submit's command line, the last value given wins. */
     void set(String key, @Nullable Object value, String field) {

@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.spark;
 
+import io.podledger.model.Amount;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Recent;
 import io.podledger.model.facts.SparkSpec;
@@ -38,6 +39,15 @@ final class SparkSizer {
             return Timeline.claiming(spec == null ? null : sized(spec).least);
         } catch (ProblemException e) {
             return Timeline.NONE;
+        }
+    }
+
+    /** Nothing, for a spec that Spark would refuse. */
+    Amount initial(SparkSpec spec) {
+        try {
+            return sized(spec).initial.total();
+        } catch (ProblemException e) {
+            return Amount.NONE;
         }
     }
 

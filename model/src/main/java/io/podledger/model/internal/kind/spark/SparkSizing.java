@@ -52,7 +52,10 @@ final class SparkSizing {
         }
         return new SparkSize.Shape(
                 heap,
-                conf.mebibytes(key + "Overhead").orElseGet(() -> overhead(role, heap)),
+                conf.mebibytes(key + "Overhead")
+                        // Spark still takes the name that this had before 2.3.
+                        .or(() -> conf.mebibytes("spark.yarn." + role + ".memoryOverhead"))
+                        .orElseGet(() -> overhead(role, heap)),
                 role.equals("executor") ? executorExtras() : 0,
                 conf.quantity("spark.kubernetes." + role + ".limit.cores").orElse(null));
     }
@@ -129,7 +132,11 @@ final class SparkSizing {
     }
 
     private SparkSize.Executors executors() {
-        if (!conf.isTrue(DYNAMIC + "enabled")) {
+        if (conf.text(SparkSettings.MASTER)
+                .or(() -> conf.text(SparkSettings.DRIVER_MASTER))
+                .isPresent()) {
+            return new SparkSize.Executors(false, 0, 0, 0);
+        } else if (!conf.isTrue(DYNAMIC + "enabled")) {
             int count = conf.integer(INSTANCES, 1).orElse(2);
             return new SparkSize.Executors(false, count, count, count);
         }

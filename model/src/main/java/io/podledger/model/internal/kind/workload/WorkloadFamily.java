@@ -2,8 +2,10 @@ package io.podledger.model.internal.kind.workload;
 
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
 import io.podledger.model.facts.WorkloadFacts;
 import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.internal.kind.KindFamily;
 import io.podledger.model.internal.kind.KindSpec;
 import io.podledger.model.internal.kind.PodSet;
@@ -12,12 +14,14 @@ import io.podledger.model.internal.read.Field;
 import io.podledger.model.rules.Definition;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 public final class WorkloadFamily implements KindFamily {
     @Override
     public List<KindSpec<?>> kinds() {
         return List.of(
                 workload(GroupKind.DEPLOYMENT, "deployments", WorkloadReader::replicated)
+                        .detailed((meta, facts) -> Detail.of(meta).alsoKnownAs(stemsOf(meta.name())))
                         .submitting(WorkloadFamily::replicas),
                 workload(GroupKind.STATEFUL_SET, "statefulsets", WorkloadReader::replicated)
                         .submitting(WorkloadFamily::replicas),
@@ -31,6 +35,13 @@ public final class WorkloadFamily implements KindFamily {
                 .defining((meta, workload) -> Definitions.scaled(
                         Definitions.of(AppRef.of(kind, meta.name()), null, "Active", null),
                         new Definition.Scale(workload.replicas(), workload.selector())));
+    }
+
+    /** A ReplicaSet's name is its Deployment's, cut short to leave room for a dash and a hash of up to ten characters. */
+    private static List<AppRef> stemsOf(String name) {
+        return IntStream.range(Names.MAX_LENGTH - 11, name.length())
+                .mapToObj(length -> AppRef.of(GroupKind.DEPLOYMENT, name.substring(0, length)))
+                .toList();
     }
 
     private static Submission replicas(WorkloadFacts workload) {

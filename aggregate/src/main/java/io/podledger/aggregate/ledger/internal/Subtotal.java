@@ -1,0 +1,17 @@
+package io.podledger.aggregate.ledger.internal;
+
+import io.podledger.model.Amount;
+import io.podledger.model.output.Figures;
+
+/** What some applications of one tree add up to. What a parent and its children both declare, or both wait for, is in it once. */
+public record Subtotal(Figures figures, Amount waiting) {
+    public static final Subtotal NONE = new Subtotal(Figures.NONE, Amount.NONE);
+
+    public Subtotal plus(Subtotal other) {
+        return new Subtotal(figures.plus(other.figures), waiting.plus(other.waiting));
+    }
+
+    public Subtotal minus(Subtotal other) {
+        return new Subtotal(figures.minus(other.figures), waiting.minus(other.waiting));
+    }
+}

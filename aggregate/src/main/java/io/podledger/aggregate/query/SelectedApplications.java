@@ -1,0 +1,64 @@
+package io.podledger.aggregate.query;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.facts.internal.Selection;
+import io.podledger.model.internal.profile.Profile;
+import io.podledger.model.internal.profile.Tags;
+import io.podledger.model.sample.Use;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The applications of a team, or with some labels, in one namespace or in all that may be seen. */
+record SelectedApplications(String cluster, @Nullable String namespace, Selection selection, Paging paging)
+        implements Ask<Rows<SelectedApplications.Stored>> {
+
+    record Stored(
+            String namespace,
+            ApplicationEntry entry,
+            @Nullable Use use) {}
+
+    @Override
+    public Rows<Stored> run(Replica replica, Viewer viewer) {
+        Freshness freshness = new Books.FreshnessOf(cluster, namespace).run(replica, viewer);
+        selection.requireKept(
+                SyncStatus.requireSynced(replica, cluster).entry().source().keepLabels());
+        var measures = new Measures(replica, cluster, viewer.now());
+        return new Rows<>(
+                paging.pick(rows(replica, viewer)).stream()
+                        .map(row -> {
+                            String home = row.name().substring(0, row.name().indexOf('/'));
+                            return new Row<>(
+                                    row.name(),
+                                    new Stored(
+                                            home,
+                                            row.value(),
+                                            measures.useOf(row.value().toRecord(new NamespaceKey(cluster, home)))
+                                                    .orElse(null)));
+                        })
+                        .toList(),
+                freshness);
+    }
+
+    private Stream<Row<ApplicationEntry>> rows(Replica replica, Viewer viewer) {
+        Range<ApplicationEntry> all = Keys.applications(cluster);
+        List<String> only =
+                namespace == null ? viewer.grant().onlyNamespaces(cluster).orElse(null) : List.of(namespace);
+        return only == null
+                ? replica.rows(all, paging.after(), paging.probe(), this::isWanted).stream()
+                : only.stream()
+                        .flatMap(one -> replica.rows(all.under(one), null, Integer.MAX_VALUE, this::isWanted).stream()
+                                .map(row -> new Row<>(one + "/" + row.name(), row.value())));
+    }
+
+    private boolean isWanted(ApplicationEntry application) {
+        Tags tags = requireNonNullElse(application.profile(), Profile.NEW).tags();
+        return selection.matches(tags.team(), tags.labels());
+    }
+}

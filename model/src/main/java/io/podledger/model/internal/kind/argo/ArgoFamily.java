@@ -1,0 +1,20 @@
+package io.podledger.model.internal.kind.argo;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.internal.kind.KindFamily;
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.batch.BatchKinds;
+import java.util.List;
+
+public final class ArgoFamily implements KindFamily {
+    @Override
+    public List<KindSpec<?>> kinds() {
+        return List.of(
+                BatchKinds.job(GroupKind.parse("Workflow.argoproj.io"), "v1alpha1", "workflows", ArgoReader::workflow),
+                BatchKinds.schedule(
+                        GroupKind.parse("CronWorkflow.argoproj.io"),
+                        "v1alpha1",
+                        "cronworkflows",
+                        ArgoReader::schedule));
+    }
+}

@@ -1,0 +1,37 @@
+package io.podledger.model.internal.kind.batch;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.podledger.model.GroupKind;
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.SharedFacts;
+import io.podledger.model.internal.read.Field;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operator's object that makes pods, directly or through children.
+ *
+ * @param pods absent if its spec could not be read; the status still tells how the run goes
+ * @param queue the one of its own scheduler
+ */
+@JsonTypeName("batch")
+public record BatchFacts(
+        @Nullable BatchPods pods,
+        boolean suspended,
+        @Nullable String queue,
+        BatchStatus status) implements SharedFacts {
+
+    /** A spec that cannot be read flags the object, and does not hide its status. */
+    public static BatchFacts of(Field spec, Function<Field, BatchPods> pods, boolean suspended, BatchStatus status) {
+        return new BatchFacts(spec.attempt(field -> pods.apply(field.require())), suspended, null, status);
+    }
+
+    public BatchFacts inQueue(String name) {
+        return new BatchFacts(pods, suspended, name, status);
+    }
+
+    @Override
+    public KindSpec<?> rulesAs(GroupKind kind) {
+        return BatchKinds.job(kind, "", "", unread -> this);
+    }
+}

@@ -1,0 +1,141 @@
+package io.podledger.model.internal.kind.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Problem;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.PodSpec;
+import io.podledger.model.internal.kind.Definitions;
+import io.podledger.model.internal.kind.Detail;
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.PodSet;
+import io.podledger.model.internal.kind.Submission;
+import io.podledger.model.internal.kind.Trait;
+import io.podledger.model.internal.profile.Cause;
+import io.podledger.model.internal.read.Field;
+import io.podledger.model.rules.Declared;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Ids;
+import io.podledger.model.rules.RunStatus;
+import io.podledger.model.rules.RunStatus.Stage;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a kind of a reader of {@link BatchFacts}. */
+public final class BatchKinds {
+    private BatchKinds() {}
+
+    /** Each object is a run, which claims its pods until it ends, and waits for them while it is suspended. */
+    public static KindSpec<BatchFacts> job(
+            GroupKind kind, String version, String plural, Function<Field, BatchFacts> reader) {
+        return claiming(kind, version, plural, reader, meta -> true);
+    }
+
+    /** As a job; but one that something else controls is only its means, and has no run of its own. */
+    public static KindSpec<BatchFacts> cluster(
+            GroupKind kind, String version, String plural, Function<Field, BatchFacts> reader) {
+        return claiming(kind, version, plural, reader, meta -> meta.controller().isEmpty());
+    }
+
+    /** Its pods are those of one run. */
+    public static KindSpec<BatchFacts> schedule(
+            GroupKind kind, String version, String plural, Function<Field, BatchFacts> reader) {
+        return KindSpec.of(kind, version, plural, BatchFacts.class, reader)
+                .defining((meta, facts) -> {
+                    Definition base = definition(kind, meta, facts, null);
+                    return facts.suspended()
+                            ? base
+                            : sized(base, facts, pods -> Definitions.recurring(base, PodSet.totalOf(pods.all())));
+                })
+                .with(Trait.SCHEDULE)
+                .submitting(facts -> submission(facts, false));
+    }
+
+    /** What an object claims once its pods have been given what they lack. Empty for one of another family. */
+    public static Optional<Declared> claimOf(KubeObject object, UnaryOperator<PodSpec> defaults) {
+        BatchPods pods = object.facts() instanceof BatchFacts facts ? facts.pods() : null;
+        return Optional.ofNullable(pods)
+                .map(found -> PodSet.declaredBy(found.needed().stream()
+                        .map(set -> new PodSet(set.name(), defaults.apply(set.spec()), set.count()))
+                        .toList()));
+    }
+
+    private static KindSpec<BatchFacts> claiming(
+            GroupKind kind, String version, String plural, Function<Field, BatchFacts> reader, Predicate<Meta> isARun) {
+        return KindSpec.of(kind, version, plural, BatchFacts.class, reader)
+                .defining((meta, facts) -> {
+                    Definition base = definition(kind, meta, facts, isARun.test(meta) ? run(facts) : null);
+                    return isOver(meta, facts)
+                            ? base
+                            : sized(
+                                    base,
+                                    facts,
+                                    pods -> facts.suspended()
+                                            ? base
+                                            : Definitions.declaring(base, PodSet.declaredBy(pods.needed())));
+                })
+                .detailed(BatchKinds::detail)
+                .with(Trait.DECLARES)
+                .submitting(facts -> submission(facts, true));
+    }
+
+    private static Definition definition(GroupKind kind, Meta meta, BatchFacts facts, @Nullable RunStatus run) {
+        String state = facts.suspended() && facts.status().end() == null
+                ? "Suspended"
+                : facts.status().state();
+        return Definitions.of(AppRef.of(kind, meta.name()), null, state, run);
+    }
+
+    private static Definition sized(Definition base, BatchFacts facts, Function<BatchPods, Definition> use) {
+        BatchPods pods = facts.pods();
+        if (pods == null) {
+            return base;
+        }
+        return pods.unknown() == null
+                ? use.apply(pods)
+                : Definitions.unsized(base, new Problem(Definitions.UNKNOWN_SIZE, pods.unknown()));
+    }
+
+    /** An object that is being deleted makes no more pods. */
+    private static boolean isOver(Meta meta, BatchFacts facts) {
+        return facts.status().end() != null || meta.deletionTimestamp() != null;
+    }
+
+    private static RunStatus run(BatchFacts facts) {
+        BatchStatus status = facts.status();
+        BatchStatus.End end = status.end();
+        Stage stage = end == null ? Stage.STARTED : end.succeeded() ? Stage.SUCCEEDED : Stage.FAILED;
+        return new RunStatus(
+                stage,
+                status.run() == null ? null : new RunStatus.Rerun("", status.run(), 0),
+                new RunStatus.Details(
+                        status.startTime(),
+                        end == null ? null : end.time(),
+                        status.attempt(),
+                        Ids.NONE,
+                        end == null ? null : end.message() == null ? end.reason() : end.message()));
+    }
+
+    private static Detail detail(Meta meta, BatchFacts facts) {
+        Detail detail = Detail.of(meta).orInQueue(facts.queue());
+        BatchStatus.End end = facts.status().end();
+        if (end != null && end.reason() != null) {
+            return detail.failedBy(Cause.stated(end.reason(), end.time()));
+        }
+        BatchPods pods = facts.pods();
+        return facts.suspended() && pods != null && !isOver(meta, facts)
+                ? detail.waitingFor(PodSet.totalOf(pods.needed()))
+                : detail;
+    }
+
+    private static Submission submission(BatchFacts facts, boolean replacesItsNamesake) {
+        BatchPods pods = requireNonNull(facts.pods());
+        return new Submission(pods.all(), replacesItsNamesake, null, pods.unknown(), pods.leftOut());
+    }
+}
