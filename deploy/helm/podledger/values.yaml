@@ -26,6 +26,10 @@ access:
 ingest:
   enabled: true
   metrics: all
+  # Labels that applications and completions carry.
+  keepLabels: []
+  # The entries of a --kinds file. Each also has `resource`, the kind's plural, for ingest's role.
+  kinds: []
   kafkaSecret: ""
   extraArgs: []
   resources:

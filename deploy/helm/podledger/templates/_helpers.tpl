@@ -12,7 +12,18 @@ namespace: {{ .root.Release.Namespace | quote }}
 labels: {{- include "podledger.labels" . | nindent 2 }}
 {{- end }}
 
-{{/* The pod template. "args" are the part's own. */}}
+{{/* A ConfigMap of "files", if there are any. */}}
+{{- define "podledger.files" -}}
+{{- with .files }}
+apiVersion: v1
+kind: ConfigMap
+metadata: {{- include "podledger.metadata" $ | nindent 2 }}
+data: {{- toYaml . | nindent 2 }}
+---
+{{- end }}
+{{- end }}
+
+{{/* The pod template. "args" and "files" are the part's own. */}}
 {{- define "podledger.pod" -}}
 {{- $values := .root.Values }}
 {{- $own := get $values .part }}
@@ -22,6 +33,10 @@ labels: {{- include "podledger.labels" . | nindent 2 }}
 {{- end -}}
 metadata:
   labels: {{- include "podledger.labels" . | nindent 4 }}
+  {{- with .files }}
+  # So that a change to them restarts the pod.
+  annotations: {podledger.io/files: {{ toJson . | sha256sum | quote }}}
+  {{- end }}
 spec:
   {{- if eq .part "serve" }}
   automountServiceAccountToken: false
@@ -102,6 +117,9 @@ spec:
         {{- if eq .part "serve" }}
         - {name: data, mountPath: /data}
         {{- end }}
+        {{- if .files }}
+        - {name: files, mountPath: /etc/podledger/files, readOnly: true}
+        {{- end }}
         {{- range $name, $secret := $secrets }}
         {{- if $secret }}
         - {name: {{ $name }}, mountPath: /etc/podledger/{{ $name }}, readOnly: true}
@@ -109,6 +127,9 @@ spec:
         {{- end }}
   volumes:
     - {name: tmp, emptyDir: {}}
+    {{- if .files }}
+    - {name: files, configMap: {name: {{ .root.Release.Name }}-{{ .part }}}}
+    {{- end }}
     {{- range $name, $secret := $secrets }}
     {{- if $secret }}
     - {name: {{ $name }}, secret: {secretName: {{ $secret | quote }}}}

@@ -4,9 +4,19 @@
 - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [list, watch]}
 - {apiGroups: [sparkoperator.k8s.io], resources: [sparkapplications, scheduledsparkapplications], verbs: [list, watch]}
 - {apiGroups: [spark.apache.org], resources: [sparkapplications], verbs: [list, watch]}
+- {apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices], verbs: [list, watch]}
+- {apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [list, watch]}
+- {apiGroups: [trainer.kubeflow.org], resources: [trainjobs], verbs: [list, watch]}
+- {apiGroups: [kubeflow.org], resources: [pytorchjobs, tfjobs, xgboostjobs, mpijobs], verbs: [list, watch]}
+- {apiGroups: [batch.volcano.sh], resources: [jobs], verbs: [list, watch]}
+- {apiGroups: [argoproj.io], resources: [workflows, cronworkflows], verbs: [list, watch]}
+- {apiGroups: [flink.apache.org], resources: [flinkdeployments], verbs: [list, watch]}
 - {apiGroups: [bkbcs.tencent.com], resources: [applications, taskgroups], verbs: [list, watch]}
 - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list, watch]}
 - {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalers], verbs: [list, watch]}
+{{- range .Values.ingest.kinds }}
+- {apiGroups: [{{ quote .group }}], resources: [{{ required "give each of ingest.kinds its resource, the plural" .resource | quote }}], verbs: [list, watch]}
+{{- end }}
 {{- if ne (toString .Values.ingest.metrics | replace "false" "off") "off" }}
 - {apiGroups: [metrics.k8s.io], resources: [pods], verbs: [list]}
 {{- end }}
@@ -21,6 +31,20 @@
 {{- if .Values.ingest.enabled }}
 {{- /* Unquoted, off is a boolean in YAML. */}}
 {{- $metrics := toString .Values.ingest.metrics | replace "false" "off" }}
-{{ include "podledger.client" (dict "root" . "part" "ingest" "args" (list (print "--metrics=" $metrics)) "rules" (include "podledger.ingest.rules" .)) }}
+{{- $args := list (print "--metrics=" $metrics) }}
+{{- with .Values.ingest.keepLabels }}
+{{- $args = append $args (print "--keep-labels=" (join "," .)) }}
+{{- end }}
+{{- $files := dict }}
+{{- with .Values.ingest.kinds }}
+{{- $kinds := list }}
+{{- range . }}
+{{- $kinds = append $kinds (omit . "resource") }}
+{{- end }}
+{{- $files = dict "kinds.yaml" (toYaml (dict "kinds" $kinds)) }}
+{{- $args = append $args "--kinds=/etc/podledger/files/kinds.yaml" }}
+{{- end }}
+{{ include "podledger.files" (dict "root" . "part" "ingest" "files" $files) }}
+{{ include "podledger.client" (dict "root" . "part" "ingest" "args" $args "files" $files "rules" (include "podledger.ingest.rules" .)) }}
 {{ include "podledger.grant" (dict "root" . "part" "ingest" "name" "namespaces" "rules" (include "podledger.ingest.namespaces" .)) }}
 {{- end }}

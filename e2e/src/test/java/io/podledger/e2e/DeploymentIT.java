@@ -11,6 +11,10 @@ import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.UsesControlPlane;
+import io.podledger.model.internal.declaration.KindDeclaration;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Trait;
+import io.podledger.model.internal.kind.declared.KindsFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -41,6 +45,41 @@ class DeploymentIT {
                         .output())
                 .contains("clusterrole.")
                 .doesNotContain("writeback");
+    }
+
+    @Test
+    void shouldLetIngestWatchEveryKindThatItKnowsOrIsTold() throws IOException {
+        Chart chart = Chart.render("default", VALUES + " -f src/test/resources/chart-values.yaml");
+        JsonNode rules = chart.objects().stream()
+                .filter(object ->
+                        object.at("/metadata/name").asText().equals("default:books-ingest") && object.has("rules"))
+                .findFirst()
+                .orElseThrow()
+                .get("rules");
+        assertThat(rules.valueStream()
+                        .flatMap(rule -> rule.get("resources")
+                                .valueStream()
+                                .map(resource -> resource.asText() + "."
+                                        + rule.at("/apiGroups/0").asText())))
+                .contains("renderings.example.com")
+                .containsAll(Kinds.ALL.stream()
+                        .filter(kind -> !kind.has(Trait.NAMESPACE))
+                        .map(kind -> kind.plural() + "." + kind.groupKind().group())
+                        .toList());
+
+        assertThat(chart.arguments("ingest"))
+                .contains("--keep-labels=app,project", "--kinds=/etc/podledger/files/kinds.yaml");
+        assertThat(chart.objects())
+                .filteredOn(object -> object.has("data"))
+                .singleElement()
+                .satisfies(map -> assertThat(KindsFile.read(new YAMLMapper()
+                                .readTree(map.at("/data/kinds.yaml").asText())))
+                        .extracting(KindDeclaration::kind)
+                        .containsExactly("Render"));
+        assertThat(ControlPlane.get()
+                        .withInput(chart.yaml(), "apply", "--server-side", "--dry-run=server", "-f", "-")
+                        .output())
+                .contains("configmap/books-ingest");
     }
 
     @Test

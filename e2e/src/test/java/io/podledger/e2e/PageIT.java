@@ -286,6 +286,23 @@ class PageIT {
         assertThat(sideways).as("the page scrolls sideways").isEqualTo(false);
     }
 
+    @Test
+    void shouldShowTreesFromTheTopAndWhatIsWaiting() throws IOException {
+        open("#/namespaces/demo-research?cluster=demo", ADMIN);
+        browser.awaitText("#figures", "waiting 32");
+        browser.awaitText("#applications", "finetune PyTorchJob Suspended large-jobs", "weather JobSet Running");
+        assertThat(browser.texts("#applications tbody a")).noneMatch(name -> name.contains("shard"));
+        browser.screenshot("trees");
+
+        browser.find("#applications a[href*=weather]").click();
+        browser.awaitText("#figures", "cpu held 8");
+        eventually(() ->
+                assertThat(browser.texts("#children tbody a")).containsExactly("weather-shard-0", "weather-shard-1"));
+        browser.screenshot("parent");
+        browser.find("#children tbody a").click();
+        browser.awaitText("main", "from weather", "cpu held 4");
+    }
+
     /** Afresh, as a link would. */
     private static void open(String fragment, String token) {
         browser.open(up.url() + "/page/icon.svg");

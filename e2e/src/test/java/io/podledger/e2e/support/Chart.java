@@ -24,14 +24,17 @@ public record Chart(String yaml) {
 
     /** The command line of a part's container. */
     public String arguments(String part) throws IOException {
+        return objects().stream()
+                .map(object -> object.at("/spec/template/spec/containers/0"))
+                .filter(container -> container.path("name").asText().equals(part))
+                .flatMap(container -> container.get("args").valueStream())
+                .map(JsonNode::asText)
+                .collect(Collectors.joining(" "));
+    }
+
+    public List<JsonNode> objects() throws IOException {
         try (var documents = new YAMLMapper().readerFor(JsonNode.class).<JsonNode>readValues(yaml)) {
-            return documents.readAll().stream()
-                    .filter(Objects::nonNull)
-                    .map(object -> object.at("/spec/template/spec/containers/0"))
-                    .filter(container -> container.path("name").asText().equals(part))
-                    .flatMap(container -> container.get("args").valueStream())
-                    .map(JsonNode::asText)
-                    .collect(Collectors.joining(" "));
+            return documents.readAll().stream().filter(Objects::nonNull).toList();
         }
     }
 }
