@@ -81,9 +81,14 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /v1/namespaces/{ns}/pods:
     get:
-      summary: "A namespace's pods and BCS TaskGroups by name, with the arithmetic behind each charge."
+      summary: "A namespace's pods and BCS TaskGroups by name, with the arithmetic behind each charge. With any filter, the live pods or claims behind a figure, the largest first."
       parameters:
         - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/holding"
+        - $ref: "#/components/parameters/quota"
+        - $ref: "#/components/parameters/team"
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/cluster"
         - $ref: "#/components/parameters/stale"
         - $ref: "#/components/parameters/limit"
@@ -236,14 +241,85 @@ paths:
         - {name: ns, in: path, required: true, schema: {type: string}}
         - $ref: "#/components/parameters/cluster"
         - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/validate"
       requestBody:
         required: true
-        description: A manifest with exactly one object that makes pods.
+        description: "Manifests of jobs, workloads, pods and claims, which are judged together."
         content: {application/json: {}, application/yaml: {}}
       responses:
         "200":
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Fit"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/refused:
+    get:
+      summary: "Which applications are refused their pods, and who holds what they need."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Explanation"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/reservations:
+    get:
+      summary: "The reservations that stand."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/ReservationPage"}}}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      summary: "Reserves room for manifests if they fit. After a 503 nothing stays held."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/ttl"
+        - $ref: "#/components/parameters/validate"
+      requestBody:
+        required: true
+        description: "Manifests of jobs, workloads, pods and claims, which are judged together."
+        content: {application/json: {}, application/yaml: {}}
+      responses:
+        "201":
+          description: Granted.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Fit"}}}
+        "409":
+          description: It does not fit.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Fit"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/reservations/{kind}/{name}:
+    delete:
+      summary: "Releases a reservation."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - {name: kind, in: path, required: true, schema: {type: string}}
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+      responses:
+        "204":
+          description: Released.
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/admission:
+    post:
+      summary: "The validating webhook. The path may end in /TOKEN, in place of a bearer token."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+      requestBody:
+        required: true
+        description: An AdmissionReview of admission.k8s.io/v1.
+        content: {application/json: {}}
+      responses:
+        "200":
+          description: The AdmissionReview with its response.
         default: {$ref: "#/components/responses/Problem"}
   /v1/applications:
     get:
@@ -428,6 +504,26 @@ components:
       in: query
       description: "Only applications of this name."
       schema: {type: string}
+    holding:
+      name: holding
+      in: query
+      description: "A resource, as a quota names it. The default is pods."
+      schema: {type: string}
+    quota:
+      name: quota
+      in: query
+      description: "Only what is in this quota's scopes."
+      schema: {type: string}
+    ttl:
+      name: ttl
+      in: query
+      description: "From 10s to 1h. The default is 2m."
+      schema: {type: string}
+    validate:
+      name: validate
+      in: query
+      description: "With false, a field that seems misspelt or misplaced is passed over."
+      schema: {type: boolean}
     team:
       name: team
       in: query

@@ -62,16 +62,36 @@ $defs:
       tightest: {$ref: "#/$defs/Strings", description: "Its keys, the one with the smallest share free first."}
       hard: {$ref: "#/$defs/SignedAmount", description: Zero is kept.}
       used: {$ref: "#/$defs/Amount", description: The quota's status.used.}
-      held: {$ref: "#/$defs/Amount", description: Our own sum over the pods in its scopes.}
+      held: {$ref: "#/$defs/Amount", description: Our own sum over the objects in its scopes.}
+      counted: {$ref: "#/$defs/Strings", description: "The keys beside those of pods for which held and drift are known."}
       drift: {$ref: "#/$defs/SignedAmount", description: used - held.}
       pending: {$ref: "#/$defs/Amount", description: What accepted applications have yet to create.}
       free: {$ref: "#/$defs/SignedAmount", description: "hard - max(used, held) - pending. Zero is kept."}
+  Refusal:
+    description: "An application whose next pod would be refused, or that can never have all its pods."
+    type: object
+    required: [application, wants, reason, shortfall]
+    properties:
+      application: {$ref: "#/$defs/AppRef"}
+      wants: {$ref: "#/$defs/Amount", description: "What the pods that it lacks would ask for."}
+      reason: {type: string}
+      quota: {type: string, description: "With the resource, what stops it. Absent if it is no want of room."}
+      resource: {type: string}
+      shortfall: {$ref: "#/$defs/Amount", description: "For all those pods."}
+      neverFits: {const: true, description: It is larger than the quota itself.}
   Namespace:
     allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Figures"}]
     required: [quotas, changedAt, position]
     properties:
       quotas: {type: array, items: {$ref: "#/$defs/Quota"}, description: The tightest first.}
       waiting: {$ref: "#/$defs/Amount", description: "What its suspended applications will ask for. Absent, and so unknown, while the ingester is 0.1.0's."}
+      refused:
+        description: Absent while none is. It follows a change within a heartbeat or two.
+        type: object
+        required: [applications, largest]
+        properties:
+          applications: {$ref: "#/$defs/Count"}
+          largest: {type: array, maxItems: 20, items: {$ref: "#/$defs/Refusal"}}
       unreadable: {$ref: "#/$defs/Count", description: Flagged objects that may be missing from the figures.}
       changedAt: {$ref: "#/$defs/Time"}
       position: {$ref: "#/$defs/Position"}
@@ -89,6 +109,7 @@ $defs:
       state: {type: string, description: In the words of the object's own kind.}
       parent: {$ref: "#/$defs/AppRef"}
       topLevel: {$ref: "#/$defs/AppRef", description: The application at the top of its tree. Absent if that is this one.}
+      reserved: {$ref: "#/$defs/Amount", description: "What it has been promised. It is part of committed."}
       tree: {$ref: "#/$defs/Figures", description: "For a parent, its own figures and those of all its descendants."}
       waiting: {$ref: "#/$defs/Amount", description: What it and its descendants will ask for when they are no longer suspended.}
       replicas: {$ref: "#/$defs/Count"}
@@ -200,10 +221,10 @@ $defs:
     allOf: [{$ref: "#/$defs/Versioned"}]
     required: [type, cluster, observedAt]
     properties:
-      type: {enum: [claim, seen, deleted, syncStart, syncEnd, heartbeat]}
+      type: {enum: [claim, seen, deleted, syncStart, syncEnd, heartbeat, reserve, release]}
       cluster: {type: string}
       observedAt: {$ref: "#/$defs/Time"}
-      epoch: {$ref: "#/$defs/Count", description: All but claim.}
+      epoch: {$ref: "#/$defs/Count", description: "All but claim, reserve and release."}
       ingester: {type: string, description: claim}
       action: {enum: [add, update, list], description: seen}
       object:
@@ -216,7 +237,13 @@ $defs:
           facts: {type: object, required: [type], additionalProperties: true}
           problem: {$ref: "#/$defs/Problem"}
       kind: {type: string, description: "deleted, syncStart, syncEnd"}
-      namespace: {type: string, description: deleted}
+      namespace: {type: string, description: "deleted, reserve, release"}
+      id: {type: string, description: "reserve, release"}
+      by: {type: string, description: "reserve, release. Who asked."}
+      ttlSeconds: {type: integer, description: reserve}
+      manifests: {type: array, items: {type: object, additionalProperties: true}, description: "reserve. Each is as a seen event's object."}
+      applications: {type: array, items: {$ref: "#/$defs/AppRef"}, description: release}
+      only: {type: string, description: release. Only what the request with this id was granted.}
       name: {type: string, description: deleted}
       uid: {type: string, description: deleted}
       source: {$ref: "#/$defs/Source", description: "syncStart, syncEnd, heartbeat"}
@@ -392,6 +419,10 @@ $defs:
       held: {$ref: "#/$defs/Amount"}
       placed: {$ref: "#/$defs/Amount"}
       capped: {const: true}
+      kind: {type: string, description: Only for a claim.}
+      team: {type: string}
+      createdAt: {$ref: "#/$defs/Time"}
+      idle: {type: string, description: "Why it holds and does no work, such as Unschedulable, Terminating or CrashLoopBackOff."}
       notCharged: {type: string, description: Why it holds nothing.}
       releasedAfter: {$ref: "#/$defs/Time"}
       problem: {$ref: "#/$defs/Problem"}
@@ -502,22 +533,23 @@ $defs:
       needs: {$ref: "#/$defs/Amount"}
       shortfall: {$ref: "#/$defs/Amount"}
       refusals: {$ref: "#/$defs/Strings", description: Why its pods would be refused whatever the headroom.}
-      binding:
-        description: Where it falls shortest; or, if it fits, where it leaves least.
-        type: object
-        required: [quota, resource, free, needs, shortfall]
-        properties:
-          quota: {type: string}
-          resource: {type: string}
-          hard: {$ref: "#/$defs/Count"}
-          used: {$ref: "#/$defs/Count"}
-          held: {$ref: "#/$defs/Count"}
-          drift: {$ref: "#/$defs/Signed"}
-          pending: {$ref: "#/$defs/Count"}
-          free: {$ref: "#/$defs/Signed"}
-          needs: {$ref: "#/$defs/Count"}
-          replaces: {$ref: "#/$defs/Count"}
-          shortfall: {$ref: "#/$defs/Count"}
+      binding: {$ref: "#/$defs/Binding"}
+  Binding:
+    description: Where it falls shortest; or, if it fits, where it leaves least.
+    type: object
+    required: [quota, resource, free, needs, shortfall]
+    properties:
+      quota: {type: string}
+      resource: {type: string}
+      hard: {$ref: "#/$defs/Count"}
+      used: {$ref: "#/$defs/Count"}
+      held: {$ref: "#/$defs/Count"}
+      drift: {$ref: "#/$defs/Signed"}
+      pending: {$ref: "#/$defs/Count"}
+      free: {$ref: "#/$defs/Signed"}
+      needs: {$ref: "#/$defs/Count"}
+      replaces: {$ref: "#/$defs/Count"}
+      shortfall: {$ref: "#/$defs/Count"}
   Fit:
     allOf:
       - $ref: "#/$defs/InNamespace"
@@ -532,7 +564,56 @@ $defs:
         type: array
         items: {allOf: [{$ref: "#/$defs/AppRef"}], properties: {committed: {$ref: "#/$defs/Count"}}}
       notConsidered: {$ref: "#/$defs/Strings"}
+      podSets:
+        description: "The sizes that were judged, each that of one pod."
+        type: array
+        items: {type: object, properties: {application: {$ref: "#/$defs/AppRef"}, name: {type: string}, count: {$ref: "#/$defs/Count"}, amount: {$ref: "#/$defs/Amount"}}}
+      admittedNow: {type: boolean, description: "The API server would admit it, knowing nothing of what is pending."}
+      alsoShort: {type: array, items: {$ref: "#/$defs/Binding"}}
+      unjudged: {$ref: "#/$defs/Strings", description: "The quotas' keys that its use of is not known."}
+      warnings: {$ref: "#/$defs/Strings", description: "Why it may not run, though it is admitted."}
+      expiresAt: {$ref: "#/$defs/Time", description: "For a reservation that is granted."}
       position: {$ref: "#/$defs/Position"}
+  ReservationPage:
+    allOf: [{$ref: "#/$defs/Page"}]
+    properties:
+      items:
+        type: array
+        items:
+          allOf: [{$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/AppRef"}]
+          required: [amount, grantedAt, expiresAt, by]
+          properties: {amount: {$ref: "#/$defs/Amount"}, grantedAt: {$ref: "#/$defs/Time"}, expiresAt: {$ref: "#/$defs/Time"}, by: {type: string}}
+  Explanation:
+    allOf: [{$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Fresh"}]
+    required: [count, items, held, stalled]
+    properties:
+      count: {$ref: "#/$defs/Count", description: "How many applications are refused."}
+      items: {type: array, maxItems: 500, items: {$ref: "#/$defs/Refusal"}}
+      held:
+        description: "For each resource that refuses any, up to three; or else for the tightest."
+        type: array
+        items:
+          type: object
+          properties:
+            quota: {type: string}
+            resource: {type: string}
+            hard: {$ref: "#/$defs/Count"}
+            used: {$ref: "#/$defs/Count"}
+            idle: {$ref: "#/$defs/Count"}
+            holders: {$ref: "#/$defs/Count"}
+            largest:
+              type: array
+              items:
+                allOf: [{$ref: "#/$defs/AppRef"}]
+                properties:
+                  team: {type: string}
+                  since: {$ref: "#/$defs/Time", description: "When its oldest pod was created."}
+                  held: {$ref: "#/$defs/Count"}
+                  idle: {type: object, additionalProperties: {$ref: "#/$defs/Count"}, description: "By cause, what its pods hold and do not work with."}
+      stalled:
+        description: Those that wait for something other than quota.
+        type: array
+        items: {allOf: [{$ref: "#/$defs/AppRef"}], properties: {reason: {type: string}, pods: {$ref: "#/$defs/Count"}, queue: {type: string}}}
   Blind:
     type: object
     required: [since, until, kinds]

@@ -50,6 +50,18 @@ serve:
     requests: {cpu: 500m, memory: 1536Mi}
     limits: {memory: 1536Mi}
 
+# The validating webhook. It needs serve.tlsSecret and access.tokenSecret.
+admission:
+  enabled: false
+  # For a job that does not fit, and where the books cannot tell or be reached: warn or deny.
+  mode: warn
+  inDoubt: warn
+  # One with +admit, in lower-case letters and digits. Leave it empty if the API server sends it as a header.
+  token: ""
+  # The PEM that signed serve's certificate; or an annotation that has it injected.
+  caBundle: ""
+  annotations: {}
+
 writeback:
   enabled: false
   kafkaSecret: ""

@@ -4,6 +4,9 @@
 {{- if .Values.serve.tlsSecret }}
 {{- $args = concat $args (list "--tls-cert=/etc/podledger/tls/tls.crt" "--tls-key=/etc/podledger/tls/tls.key" "--certificate-authority=/etc/podledger/tls/ca.crt") }}
 {{- end }}
+{{- if .Values.admission.enabled }}
+{{- $args = concat $args (list (print "--admission=" .Values.admission.mode) (print "--admission-in-doubt=" .Values.admission.inDoubt)) }}
+{{- end }}
 apiVersion: apps/v1
 kind: StatefulSet
 metadata: {{- include "podledger.metadata" $serve | nindent 2 }}

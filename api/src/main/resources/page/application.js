@@ -54,19 +54,20 @@ function sums(found) {
   const rows = [
     ["held", "what its own live pods are charged", found.held],
     ["declared", found.tree ? "what its spec asks for beyond its descendants" : "what its spec asks for", found.declared],
-    ["committed", "the larger of held and declared", found.committed],
+    ["reserved", "what it has been promised", found.reserved],
+    ["committed", "the largest of held, declared and reserved", found.committed],
     ["whole tree", "committed by it and its descendants", found.tree?.committed],
     ["waiting", "what it will ask for when it is resumed", found.waiting],
     ["recurring", "one run of its schedule", found.recurring],
     ["rest of the namespace", found.tree ? "committed by all others, its descendants too" : "committed by all others", found.restOfNamespace.committed],
-  ].filter(([name, , amount]) => !["declared", "whole tree", "waiting", "recurring"].includes(name) || amount?.[PODS]);
+  ].filter(([name, , amount]) => !["declared", "reserved", "whole tree", "waiting", "recurring"].includes(name) || amount?.[PODS]);
   return amountTable(rows, [PODS, ...keysOf(rows.map(([, , amount]) => amount))]);
 }
 
 function podTable(pods) {
   return table([
     { title: "Pod", cell: (pod) => h("details", {}, h("summary", {}, pod.name), arithmetic(pod)) },
-    { title: "Phase", cell: (pod) => badge(pod.phase) },
+    { title: "Phase", cell: (pod) => (pod.idle ? badge(pod.idle, "warn") : badge(pod.phase)) },
     { title: "Node", cell: (pod) => pod.nodeName },
     ...figureColumns(pods).slice(1),
   ], pods, { key: (pod) => pod.uid, empty: "It has no pods." });

@@ -2,7 +2,7 @@ import { attempt } from "./api.js";
 import { h } from "./dom.js";
 import { card, heading, notice, remark, sentence, table, unlessRefused } from "./parts.js";
 import { applicationLink, choose, here, kindNames } from "./place.js";
-import { human, nameOf } from "./units.js";
+import { human, keysOf, nameOf } from "./units.js";
 
 const VERDICTS = { fits: ["good", "it fits"], does_not_fit: ["bad", "it does not fit"], cannot_tell: ["warn", "cannot tell"] };
 
@@ -59,8 +59,16 @@ function verdict(answer) {
     h("h2", {}, `${kindNames([answer])(answer)} ${answer.name}`),
     trial(answer),
     answer.refusals.slice(1).map((refusal) => notice("bad", sentence(refusal))),
+    answer.alsoShort?.map((also) => notice("bad", `Also short by ${human(also.resource, also.shortfall)} ${nameOf(also.resource)} in quota ${also.quota}.`)),
+    answer.admittedNow && answer.verdict === "does_not_fit" && remark("The API server would admit it now, on room that others are counting on."),
+    answer.warnings?.map((warning) => notice("warn", sentence(warning))),
     answer.atMaxExecutors && trial(answer.atMaxExecutors, "At its maximum, "),
     answer.mostExecutors !== undefined && h("p", {}, `The most executors that fit: ${answer.mostExecutors}`),
+    answer.podSets && table([
+      { title: "Judged as", cell: (set) => `${set.application.name}: ${set.name}` },
+      { title: "Count", numeric: true, cell: (set) => set.count },
+      ...keysOf(answer.podSets.map((set) => set.amount)).map((key) => ({ title: nameOf(key), numeric: true, cell: (set) => human(key, set.amount[key]) })),
+    ], answer.podSets),
     answer.largestHolders.length > 0 && table([
       { title: "Largest holders", cell: (holder) => h("a", { href: applicationLink(answer.namespace, holder) }, holder.name) },
       { title: "Kind", cell: kindNames(answer.largestHolders) },

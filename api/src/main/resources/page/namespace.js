@@ -4,6 +4,7 @@ import { askHistory, historyCard } from "./history.js";
 import { card, completionTable, doubts, heading, limitOf, more, remark, tiles, unlessRefused } from "./parts.js";
 import { linkTo } from "./place.js";
 import { quotaTable } from "./quota.js";
+import { refusedCard } from "./refused.js";
 import { applicationTable, rowsUnder } from "./tree.js";
 
 const RECENT = 10;
@@ -15,6 +16,7 @@ export async function namespace(query, name) {
     askHistory(name, query),
     at ? null : attempt(["completions"], { cluster, namespace: name, limit: RECENT }),
   ]);
+  const refused = totals.refused && await attempt(["namespaces", name, "refused"], { cluster });
   return {
     title: name,
     freshness,
@@ -24,6 +26,7 @@ export async function namespace(query, name) {
         h("a", { class: "button", href: linkTo(["report"], { namespace: name, groupBy: "parent", at: "" }) }, "Report"))),
       doubts(totals),
       tiles(totals),
+      refused && refusedCard(refused),
       at ? remark("Quotas and measured use are not kept for the past.") : card("quotas", "Quota", quotaTable(totals.quotas)),
       historyCard(history, query),
       applications(totals, query),

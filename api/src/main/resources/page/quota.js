@@ -28,13 +28,18 @@ export function pressure({ quotas: [quota] }) {
   return [bar(tightest), h("span", { class: "remark" }, `of ${human(tightest.key, tightest.hard)} ${nameOf(tightest.key)}`)];
 }
 
+/** Kubernetes counts nothing against an extended resource's bare name, or its limit. */
+function isEnforced(key) {
+  return /^[^/]*$|^requests\.|^count\/|class\.(storage|resource)\.k8s\.io\//.test(key);
+}
+
 export function quotaTable(quotas) {
   const lines = quotas.flatMap((quota) => quota.tightest.map((key) => line(quota, key)));
   const amount = (title, value) => ({ title, numeric: true, cell: (row) => human(row.key, value(row)) });
   const scope = (term) => (term.operator === "Exists" ? term.key : `${term.key} ${term.operator} ${term.values ?? ""}`);
   return table([
     { title: "Quota", cell: (row) => [row.quota.name, " ", h("span", { class: "remark" }, row.quota.scopes?.map(scope).join(", "))] },
-    { title: "Resource", cell: (row) => nameOf(row.key) },
+    { title: "Resource", cell: (row) => (isEnforced(row.key) ? nameOf(row.key) : `${row.key} (not enforced)`) },
     { title: "Taken", cell: bar },
     amount("Used", (row) => row.quota.used[row.key]),
     lines.some((row) => row.quota.drift[row.key]) && amount("Drift", (row) => row.quota.drift[row.key]),

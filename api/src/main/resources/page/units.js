@@ -7,7 +7,7 @@ export const MEMORY = "requests.memory";
 const BINARY = ["", "Ki", "Mi", "Gi", "Ti", "Pi"];
 
 export function isBytes(key) {
-  return !key.includes("/") && /\.memory$|storage$|\.hugepages-/.test(key);
+  return (key.includes("/") ? /\.storageclass\..*\/requests\.storage$/ : /\.memory$|storage$|\.hugepages-/).test(key);
 }
 
 export function number(value, decimals = 3) {

@@ -11,6 +11,7 @@ import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
+import io.podledger.aggregate.ledger.internal.Decision;
 import io.podledger.aggregate.measure.SampleBook;
 import io.podledger.aggregate.measure.StoredObjects;
 import io.podledger.aggregate.query.Books;
@@ -336,5 +337,22 @@ public class Bench {
                         row -> Long.parseLong(
                                         row.consumption().resourceSeconds().get(Amount.CPU))
                                 / 1000));
+    }
+
+    /** Asks for room for two minutes, and returns what became of that. */
+    public Decision reserve(Kube... manifests) {
+        return decide(new Event.Reserve(
+                CLUSTER,
+                now,
+                NS.namespace(),
+                "request-" + offset,
+                "tester",
+                120,
+                Stream.of(manifests).map(Kube::read).toList()));
+    }
+
+    public Decision decide(Event.Request request) {
+        send(request);
+        return store().get(Decision.key(NS, request.id()));
     }
 }

@@ -182,4 +182,13 @@ public record Kube(ObjectNode json) {
     public KubeObject read() {
         return Kind.of(json).orElseThrow().read(json, "default");
     }
+
+    public static Kube quota(String hard) {
+        return of("v1", "ResourceQuota", "q").set("/spec/hard", "{" + hard + "}");
+    }
+
+    public static Kube claim(String name, String size) {
+        return of("v1", "PersistentVolumeClaim", name)
+                .set("/spec", "{storageClassName: gold, resources: {requests: {storage: " + size + "}}}");
+    }
 }

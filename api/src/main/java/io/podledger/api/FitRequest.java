@@ -1,30 +1,73 @@
 package io.podledger.api;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.read.Manifests;
+import io.podledger.model.read.internal.Strict;
 import io.podledger.model.read.internal.Submitted;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The one manifest that a fit question is about. Kinds that make no pods may stand beside it. */
+/** The manifests that a fit question is about. Kinds that make no pods or claims may stand beside them. */
 public final class FitRequest {
+    private static final int MOST = 100;
+
     private FitRequest() {}
 
+    /** @deprecated a question may be about several */
+    @Deprecated
     public static Manifests.Entry only(List<Manifests.Entry> entries, String source, @Nullable String namespace) {
-        List<Manifests.Entry> candidates =
-                entries.stream().filter(Submitted::makesPods).toList();
-        if (candidates.size() != 1) {
+        var submitted = new Submitted();
+        entries.forEach(submitted::add);
+        if (submitted.entries().size() != 1) {
+            throw Failure.badInput(source + " must hold exactly one job, schedule, workload or pod, and holds "
+                    + submitted.entries().size());
+        }
+        return checked(submitted.entries(), source, namespace, false).get(0);
+    }
+
+    /** Those that make pods come first. */
+    @Internal
+    public static List<Manifests.Entry> all(
+            Submitted submitted, String source, @Nullable String namespace, boolean strict) {
+        List<Manifests.Entry> entries = Stream.concat(submitted.entries().stream(), submitted.claims().stream())
+                .toList();
+        if (entries.isEmpty()) {
             throw Failure.badInput(
-                    source + " must hold exactly one job, schedule, workload or pod, and holds " + candidates.size()
-                            + (candidates.isEmpty() ? "; for a kind that is not built in, see --kinds" : ""));
+                    source + " holds no job, schedule, workload, pod or claim" + submitted.whatWasFound());
+        } else if (entries.size() > MOST) {
+            throw Failure.badInput(source + " may hold at most " + MOST + " jobs, workloads and claims");
         }
-        KubeObject object = candidates.get(0).object();
-        if (object.problem() != null) {
-            throw Failure.badInput(candidates.get(0).placeOf(object.problem()) + ": " + object.problem());
-        } else if (namespace != null && !namespace.equals(object.meta().namespace())) {
-            throw Failure.badInput(source + " is for namespace " + object.meta().namespace() + ", not " + namespace);
+        return checked(entries, source, namespace, strict);
+    }
+
+    private static List<Manifests.Entry> checked(
+            List<Manifests.Entry> entries, String source, @Nullable String namespace, boolean strict) {
+        String expected =
+                requireNonNullElse(namespace, entries.get(0).object().meta().namespace());
+        var names = new HashSet<AppRef>();
+        for (Manifests.Entry entry : entries) {
+            KubeObject object = entry.object();
+            AppRef name = AppRef.of(object.kind(), object.meta().name());
+            Optional<String> objection = strict ? Strict.objectionTo(entry) : Optional.empty();
+            if (objection.isPresent()) {
+                throw Failure.badInput(entry.source() + ": " + objection.get());
+            } else if (object.problem() != null) {
+                throw Failure.badInput(entry.placeOf(object.problem()) + ": " + object.problem());
+            } else if (!expected.equals(object.meta().namespace())) {
+                throw Failure.badInput(
+                        source + " is for namespace " + object.meta().namespace() + ", not " + expected);
+            } else if (!names.add(name)) {
+                throw Failure.badInput(source + " holds " + name + " twice");
+            }
         }
-        return candidates.get(0);
+        return entries;
     }
 }

@@ -17,6 +17,7 @@ import io.podledger.api.access.Access;
 import io.podledger.api.table.ReportTable;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
+import io.podledger.model.internal.Internal;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -24,6 +25,7 @@ import java.io.UncheckedIOException;
 import java.net.http.HttpResponse;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,9 +34,19 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the routes to HTTP, and sends a question about one namespace to an instance that has it. */
-public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource clock, Turnstile heavy, Clusters clusters) {
+public record LedgerRoutes(
+        Fleet fleet,
+        EventStreams streams,
+        InstantSource clock,
+        Turnstile heavy,
+        Clusters clusters,
+        @Internal @Nullable ReservationRoutes reservations) {
     /** Above the 1.5 MiB that etcd stores of one object. */
     static final int MAX_BODY_BYTES = 3 << 20;
+
+    public LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource clock, Turnstile heavy, Clusters clusters) {
+        this(fleet, streams, clock, heavy, clusters, null);
+    }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Reply(int status, String type, byte[] body) {}
@@ -50,12 +62,16 @@ public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource cloc
     }
 
     void register(RoutesConfig routes, Access access) {
-        for (Route route : Route.values()) {
+        if (reservations != null) {
+            reservations.register(routes, access, grant -> new Books(fleet, clock, grant, clusters));
+        }
+        for (Route route : EnumSet.complementOf(EnumSet.copyOf(ReservationRoutes.ROUTES))) {
             switch (route.style()) {
                 case GET -> routes.get(route.path(), context -> answer(route, context, access.grantOf(context), null));
                 case POST ->
                     routes.post(
                             route.path(), context -> answer(route, context, access.grantOf(context), body(context)));
+                case DELETE -> throw new IllegalStateException(route + " writes");
                 case STREAM ->
                     routes.get(
                             route.path(),
@@ -149,7 +165,7 @@ public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource cloc
                 response.body());
     }
 
-    private static byte[] body(Context context) throws IOException {
+    static byte[] body(Context context) throws IOException {
         byte[] body = context.req().getInputStream().readNBytes(MAX_BODY_BYTES + 1);
         if (body.length > MAX_BODY_BYTES) {
             throw new HttpResponseException(
@@ -159,7 +175,7 @@ public record LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource cloc
     }
 
     // A mistyped filter that was ignored would give a confident answer to another question.
-    private static Question question(Context context, Route route) {
+    static Question question(Context context, Route route) {
         var parameters = new HashMap<>(context.pathParamMap());
         context.queryParamMap().forEach((name, values) -> {
             if (!route.parameters().contains(name)) {

@@ -27,7 +27,7 @@ final class Problems {
                 (error, context) ->
                         send(context, HttpStatus.forStatus(error.getStatus()), String.valueOf(error.getMessage())));
         routes.exception(Exception.class, (error, context) -> {
-            LOG.error("A request failed: path={}", context.path(), error);
+            LOG.error("A request failed: path={}", context.path().replaceFirst("(/admission)/.*", "$1"), error);
             send(context, HttpStatus.INTERNAL_SERVER_ERROR, "the request failed; the server's log has the cause");
         });
     }

@@ -15,20 +15,25 @@ import io.podledger.aggregate.query.Listing;
 import io.podledger.aggregate.query.PastQueries;
 import io.podledger.aggregate.query.PodQueries;
 import io.podledger.aggregate.query.RecommendationQueries;
+import io.podledger.aggregate.query.RefusalQueries;
 import io.podledger.aggregate.query.ReportQueries;
+import io.podledger.aggregate.query.ReservationQueries;
 import io.podledger.aggregate.query.Span;
 import io.podledger.aggregate.query.StatusQueries;
 import io.podledger.aggregate.query.UsageQueries;
+import io.podledger.model.Amount;
+import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.autoscale.ScaledResource;
-import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.internal.Selection;
 import io.podledger.model.output.Completion;
 import io.podledger.model.read.Manifests;
 import io.podledger.model.read.internal.Submitted;
 import java.io.ByteArrayInputStream;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Answers each route from the books. Commands that read files call this too, so they print what the API would. */
 public final class Queries {
@@ -79,7 +84,9 @@ public final class Queries {
             case SELECTED_APPLICATIONS ->
                 usage.selected(
                         cluster(question), question.optionalName("namespace"), question.selection(), question.paging());
-            case PODS -> pods.pods(namespace(question), question.paging());
+            case PODS -> pods(question);
+            case REFUSED -> RefusalQueries.explain(books, namespace(question));
+            case RESERVATIONS -> new ReservationQueries(books).reservations(namespace(question), question.paging());
             case APPLICATION_PODS ->
                 pods.podsOf(namespace(question), question.name("kind"), question.name("name"), question.paging());
             case POD -> pods.pod(namespace(question), question.name("name"));
@@ -95,7 +102,7 @@ public final class Queries {
             case COMPLETIONS ->
                 new CompletionQueries(books)
                         .completions(cluster(question), completionFilter(question), question.paging());
-            case FIT, COMPLETION_STREAM, NAMESPACE_STREAM ->
+            case FIT, RESERVE, RELEASE, ADMISSION, COMPLETION_STREAM, NAMESPACE_STREAM ->
                 throw new IllegalArgumentException(route + " is not a plain GET");
         };
     }
@@ -115,6 +122,23 @@ public final class Queries {
         };
     }
 
+    private Object pods(Question question) {
+        if (Stream.of("holding", "quota", "team", "kind", "name")
+                .allMatch(filter -> question.optional(filter) == null)) {
+            return pods.pods(namespace(question), question.paging());
+        }
+        if ((question.optional("kind") == null) != (question.optional("name") == null)) {
+            throw Failure.badInput("kind and name go together");
+        }
+        var wanted = new PodQueries.Behind(
+                requireNonNullElse(question.optional("holding"), Amount.PODS),
+                question.optionalName("quota"),
+                question.optionalName("team"),
+                question.optionalName("kind"),
+                question.optionalName("name"));
+        return pods.behind(namespace(question), wanted, question.paging());
+    }
+
     private Object autoscaler(Question question) {
         AutoscalerQueries.Type type = requireNonNull(question.choice("type", AutoscalerQueries.Type.class));
         ScaledResource resource = question.choice("resource", ScaledResource.class);
@@ -132,18 +156,26 @@ public final class Queries {
     }
 
     public Found<FitQueries.FitView> fit(Question question, byte[] manifest) {
+        return new FitQueries(books)
+                .fit(
+                        namespace(question),
+                        manifests(question, manifest).stream()
+                                .map(Manifests.Entry::object)
+                                .toList());
+    }
+
+    List<Manifests.Entry> manifests(Question question, byte[] body) {
         String namespace = question.name("ns");
         var submitted = new Submitted();
         Manifests.read(
-                new ByteArrayInputStream(manifest),
+                new ByteArrayInputStream(body),
                 "the body",
                 namespace,
                 books.source(cluster(question)).kinds(),
                 submitted::add,
                 submitted::addOther);
-        KubeObject candidate =
-                FitRequest.only(submitted.entries(), "the body", namespace).object();
-        return new FitQueries(books).fit(namespace(question), candidate);
+        boolean strict = question.optional("validate") == null || question.isTrue("validate");
+        return FitRequest.all(submitted, "the body", namespace, strict);
     }
 
     Freshness freshness(Question question) {
@@ -172,7 +204,7 @@ public final class Queries {
                 selection);
     }
 
-    private NamespaceKey namespace(Question question) {
+    NamespaceKey namespace(Question question) {
         return new NamespaceKey(cluster(question), question.name("ns"));
     }
 

@@ -16,7 +16,7 @@ public enum Route {
     NAMESPACE(Style.GET, "/v1/namespaces/{ns}", "cluster stale at zone"),
     APPLICATIONS(Style.GET, "/v1/namespaces/{ns}/applications", "cluster stale at zone limit continue"),
     APPLICATION(Style.GET, "/v1/namespaces/{ns}/applications/{kind}/{name}", "cluster stale at zone"),
-    PODS(Style.GET, "/v1/namespaces/{ns}/pods", "cluster stale limit continue"),
+    PODS(Style.GET, "/v1/namespaces/{ns}/pods", "cluster stale holding quota team kind name limit continue"),
     APPLICATION_PODS(Style.GET, "/v1/namespaces/{ns}/applications/{kind}/{name}/pods", "cluster stale limit continue"),
     POD(Style.GET, "/v1/namespaces/{ns}/pods/{name}", "cluster stale"),
     HISTORY(Style.GET, "/v1/namespaces/{ns}/history", "cluster stale since until zone points"),
@@ -26,7 +26,7 @@ public enum Route {
     NAMESPACE_RECOMMENDATIONS(Style.GET, "/v1/namespaces/{ns}/recommendations", "cluster stale sortBy limit continue"),
     RECOMMENDATIONS(Style.GET, "/v1/recommendations", "cluster stale sortBy limit continue"),
     REPORT(Style.GET, "/v1/report", "cluster stale namespace since until step zone groupBy basis format"),
-    FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster stale"),
+    FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster stale validate"),
     COMPLETIONS(
             Style.GET,
             "/v1/completions",
@@ -37,13 +37,25 @@ public enum Route {
             "cluster namespace kind name outcome team labelSelector since zone after"),
     NAMESPACE_STREAM(Style.STREAM, "/v1/streams/namespaces", "cluster namespace"),
     @Internal
-    SELECTED_APPLICATIONS(Style.GET, "/v1/applications", "cluster stale namespace team labelSelector limit continue");
+    SELECTED_APPLICATIONS(Style.GET, "/v1/applications", "cluster stale namespace team labelSelector limit continue"),
+    @Internal
+    REFUSED(Style.GET, "/v1/namespaces/{ns}/refused", "cluster stale"),
+    @Internal
+    RESERVATIONS(Style.GET, "/v1/namespaces/{ns}/reservations", "cluster stale limit continue"),
+    @Internal
+    RESERVE(Style.POST, "/v1/namespaces/{ns}/reservations", "cluster ttl validate"),
+    @Internal
+    RELEASE(Style.DELETE, "/v1/namespaces/{ns}/reservations/{kind}/{name}", "cluster"),
+    @Internal
+    ADMISSION(Style.POST, "/v1/admission", "cluster");
 
     public enum Style {
         GET,
         POST,
         /** A GET that answers with server-sent events. */
-        STREAM
+        STREAM,
+        @Internal
+        DELETE
     }
 
     private final Style style;

@@ -11,8 +11,13 @@ import java.util.function.Supplier;
 public final class Turnstile {
     static final int AT_ONCE = 4;
 
-    private final Map<Route, Semaphore> places =
-            Map.of(Route.REPORT, new Semaphore(AT_ONCE, true), Route.FIT, new Semaphore(AT_ONCE, true));
+    private final Map<Route, Semaphore> places = Map.of(
+            Route.REFUSED,
+            new Semaphore(AT_ONCE, true),
+            Route.REPORT,
+            new Semaphore(AT_ONCE, true),
+            Route.FIT,
+            new Semaphore(AT_ONCE, true));
     private final Duration patience;
 
     public Turnstile(Duration patience) {

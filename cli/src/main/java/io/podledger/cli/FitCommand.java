@@ -4,26 +4,45 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.FitRequest;
+import io.podledger.api.Route;
 import io.podledger.cli.render.FitText;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.read.Manifests;
 import io.podledger.model.read.internal.Submitted;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "fit",
         description = "Say whether a manifest's pods would be admitted. Exits 0 if so, 1 if not, 3 if it cannot tell.",
-        footer = {"Example:", "  podledger fit -f examples/nightly-etl.yaml"})
+        footer = {
+            "Examples:",
+            "  podledger fit -f examples/nightly-etl.yaml",
+            "  podledger fit -f job.yaml --reserve && kubectl apply -f job.yaml"
+        })
 final class FitCommand extends QueryCommand {
     @Option(
             names = {"-f", "--filename"},
             paramLabel = "FILE",
             required = true,
-            description = "The manifest of a job, a schedule, a workload or a pod; - is standard input.")
+            description =
+                    "Jobs, schedules, workloads, pods and claims, which are judged together; - is standard input.")
     private String file = "";
+
+    @Option(names = "--reserve", description = "If it fits, hold the room until it is applied.")
+    private boolean reserve;
+
+    @Option(names = "--ttl", paramLabel = "TIME", description = "For how long at most, from 10s to 1h. Default: 2m")
+    private @Nullable Duration ttl;
+
+    @Mixin
+    private ValidateOption validate;
 
     FitCommand(Console console) {
         super(console);
@@ -33,16 +52,32 @@ final class FitCommand extends QueryCommand {
     public Integer call() {
         if (file.equals("-") && files.contains("-")) {
             throw Failure.badInput("only one of -f and --from can be standard input");
+        } else if (reserve && !files.isEmpty()) {
+            throw Failure.badInput("--reserve needs a server, not --from");
+        } else if (ttl != null && !reserve) {
+            throw Failure.badInput("--ttl needs --reserve");
         }
         var submitted = new Submitted();
         reading.kinds
                 .inputs(console, List.of(file))
                 .get(0)
                 .readInto(submitted, requireNonNullElse(namespace, "default"));
-        // Only the candidate is sent: the file may hold Secrets beside it.
-        Manifests.Entry candidate = FitRequest.only(submitted.entries(), file, namespace);
-        JsonNode answer =
-                backend().fit(parameters("ns", candidate.object().meta().namespace()), Json.write(candidate.json()));
+        // Only these are sent: the file may hold Secrets beside them.
+        List<Manifests.Entry> entries = FitRequest.all(submitted, file, namespace, validate.strict);
+        byte[] body = Json.write(
+                entries.size() == 1
+                        ? entries.get(0).json()
+                        : entries.stream().map(Manifests.Entry::json).toList());
+        Map<String, String> asked = parameters(
+                "ns",
+                entries.get(0).object().meta().namespace(),
+                "validate",
+                validate.strict ? null : "false",
+                "ttl",
+                ttl == null ? null : ttl.toSeconds() + "s");
+        JsonNode answer = reserve
+                ? server.backend().post(Route.RESERVE, asked, body)
+                : backend().fit(asked, body);
         print(answer, new FitText());
         return switch (answer.path("verdict").asText()) {
             case "fits" -> Exit.OK;

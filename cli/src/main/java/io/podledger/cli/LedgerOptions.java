@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.api.Endpoint;
 import io.podledger.api.Peers;
+import io.podledger.api.Webhook;
 import io.podledger.cli.service.Address;
 import io.podledger.cli.service.Service;
 import io.podledger.model.Failure;
@@ -17,6 +18,11 @@ import picocli.CommandLine.Option;
 
 /** How an instance keeps the books, and works with the others. */
 final class LedgerOptions {
+    private enum Answer {
+        WARN,
+        DENY
+    }
+
     @Mixin
     private HistoryOptions history;
 
@@ -45,6 +51,18 @@ final class LedgerOptions {
             description = "For RocksDB, outside the heap. Default: 128Mi")
     private Quantity storeMemory = Quantity.parse("128Mi");
 
+    @Option(
+            names = "--admission",
+            paramLabel = "MODE",
+            description = "What the webhook does with a job that does not fit: warn or deny. Default: warn")
+    private Answer admission = Answer.WARN;
+
+    @Option(
+            names = "--admission-in-doubt",
+            paramLabel = "MODE",
+            description = "And where the books cannot tell. Default: warn")
+    private Answer inDoubt = Answer.WARN;
+
     @Mixin
     private TrustOptions trust;
 
@@ -52,6 +70,8 @@ final class LedgerOptions {
     Service.Instance instance(Endpoint endpoint, Address listening, int usualThreads) {
         if (standbys < 0 || standbys > 8) {
             throw Failure.badInput("--standbys must be from 0 to 8");
+        } else if (inDoubt == Answer.DENY && admission != Answer.DENY) {
+            throw Failure.badInput("--admission-in-doubt deny needs --admission deny");
         } else if (threads != null && threads < 1) {
             throw Failure.badInput("--threads must be at least 1");
         } else if (storeMemory.compareTo(Quantity.parse("16Mi")) < 0
@@ -72,7 +92,8 @@ final class LedgerOptions {
                 standbys,
                 requireNonNullElse(threads, usualThreads),
                 storeMemory.units().longValueExact(),
-                new Peers(endpoint, trust.context()));
+                new Peers(endpoint, trust.context()),
+                new Webhook(admission == Answer.DENY, inDoubt == Answer.DENY));
     }
 
     private static String hostName() {

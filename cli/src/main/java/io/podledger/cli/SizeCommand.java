@@ -14,17 +14,22 @@ import io.podledger.model.Json;
 import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import io.podledger.model.internal.fit.Defaults;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.PodSet;
 import io.podledger.model.internal.kind.Submission;
 import io.podledger.model.internal.kind.spark.SparkPods;
 import io.podledger.model.read.Manifests;
+import io.podledger.model.read.internal.Strict;
 import io.podledger.model.read.internal.Submitted;
 import io.podledger.model.rules.SparkSize;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -95,6 +100,9 @@ final class SizeCommand implements Callable<Integer> {
     @Mixin
     private KindsOption kinds;
 
+    @Mixin
+    private ValidateOption validate;
+
     SizeCommand(Console console) {
         this.console = console;
     }
@@ -103,11 +111,14 @@ final class SizeCommand implements Callable<Integer> {
     public Integer call() {
         var submitted = new Submitted();
         kinds.inputs(console, files).forEach(input -> input.readInto(submitted, namespace));
-        List<Item> items =
-                wanted(submitted.entries()).stream().map(SizeCommand::size).toList();
+        List<KubeObject> claims =
+                submitted.claims().stream().map(Manifests.Entry::object).toList();
+        List<Item> items = wanted(submitted.entries()).stream()
+                .map(entry -> size(entry, Defaults.of(claims)))
+                .toList();
         if (items.isEmpty()) {
             throw Failure.badInput("there is no job, schedule, workload or pod in " + String.join(", ", files)
-                    + "; for a kind that is not built in, see --kinds");
+                    + submitted.whatWasFound());
         }
         output.format.print(Json.tree(Map.of("items", items)), new SizeView(), console.out());
         int exit = Exit.OK;
@@ -138,16 +149,21 @@ final class SizeCommand implements Callable<Integer> {
         return custom;
     }
 
-    private static Item size(Manifests.Entry entry) {
+    private Item size(Manifests.Entry entry, Defaults defaults) {
         KubeObject object = entry.object();
         Meta meta = object.meta();
         GroupKind kind = object.kind();
+        Optional<String> objection = validate.strict ? Strict.objectionTo(entry) : Optional.empty();
+        if (objection.isPresent()) {
+            return new Refused(
+                    meta.namespace(), meta.name(), kind.group(), kind.kind(), objection.get(), entry.source());
+        }
         try {
             Submission submission = Kinds.submitterOf(object)
                     .orElseThrow(() -> new ProblemException(requireNonNull(object.problem())))
                     .submissionOf(object);
             return submission.unknown() == null
-                    ? sized(meta, kind, submission)
+                    ? sized(meta, kind, submission, defaults)
                     : new Unknown(meta.namespace(), meta.name(), kind.group(), kind.kind(), submission.unknown());
         } catch (ProblemException e) {
             return new Refused(
@@ -160,12 +176,13 @@ final class SizeCommand implements Callable<Integer> {
         }
     }
 
-    private static Item sized(Meta meta, GroupKind kind, Submission submission) {
+    private static Item sized(Meta meta, GroupKind kind, Submission submission, Defaults defaults) {
+        Function<PodSet, Amount> each = set -> defaults.pod(set.spec()).amount();
         List<Pods> sets = submission.podSets().stream()
                 .map(set -> new Pods(
                         set.name(),
                         set.count(),
-                        set.amount().without(Amount.PODS).capped()))
+                        each.apply(set).without(Amount.PODS).capped()))
                 .toList();
         SparkSize.Executors executors = submission.executors();
         Spark spark = executors == null
@@ -178,7 +195,9 @@ final class SizeCommand implements Callable<Integer> {
                         executors.dynamic() && executors.max() != SparkSize.Executors.UNBOUNDED
                                 ? executors.max()
                                 : null);
-        Amount total = PodSet.totalOf(submission.podSets());
+        Amount total = submission.podSets().stream()
+                .map(set -> each.apply(set).times(set.count()))
+                .reduce(Amount.NONE, Amount::plus);
         return new Sized(
                 meta.namespace(),
                 meta.name(),
@@ -187,9 +206,10 @@ final class SizeCommand implements Callable<Integer> {
                 spark,
                 total.capped(),
                 sets,
-                submission.leftOut(),
+                Stream.concat(submission.leftOut().stream(), defaults.missingTemplates().stream())
+                        .toList(),
                 total.exceedsCap()
                         || submission.podSets().stream()
-                                .anyMatch(set -> set.amount().exceedsCap()));
+                                .anyMatch(set -> each.apply(set).exceedsCap()));
     }
 }

@@ -173,7 +173,8 @@ class CommandLineTest {
             completions --from - --outcome good | 2 | outcome must be one of
             completions --from - --limit 0      | 2 | limit must be
             size                                | 2 | --filename
-            fit -f -                            | 2 | must hold exactly one
+            fit -f - --from - --reserve         | 2 | only one of
+            fit -f - --ttl 1m                   | 2 | --ttl needs --reserve
             usage --from - --at 1h              | 2 | files have no past
             replay                              | 2 | ask one thing
             replay --at 03/01/2026              | 2 | day first or month first

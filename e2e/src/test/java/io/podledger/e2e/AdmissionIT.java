@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.NamespaceableResource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.podledger.e2e.support.ClaimMixes;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Mixes;
 import io.podledger.e2e.support.Product;
@@ -20,12 +21,17 @@ import io.podledger.e2e.support.TestKafka;
 import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.Amount;
 import io.podledger.model.Json;
+import io.podledger.model.rules.QuotaKeys;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -148,6 +154,88 @@ class AdmissionIT {
                 .hasSize(15)
                 .filteredOn(quota -> quota.get("held").size() > 1)
                 .hasSizeGreaterThan(5);
+    }
+
+    /** The API server itself says what an object takes: the quota is then set to just that, and to one unit less. */
+    @Test
+    void shouldAgreeOnClaimsAndClassesAtTheBoundaryAndOneUnitPastIt() {
+        ControlPlane plane = ControlPlane.get();
+        plane.withInput(ClaimMixes.CLASSES, "apply", "-f", "-").output();
+        try {
+            object("{apiVersion: v1, kind: Namespace, metadata: {name: claims}}")
+                    .create();
+            ClaimMixes.quotas().forEach(quota -> create("claims", quota));
+            eventually(() -> assertThat(up.get("/v1/status").at("/clusters/0/kinds"))
+                    .filteredOn(kind -> kind.get("kind").asText().matches("(Storage|Runtime|Priority)Class.*"))
+                    .map(kind -> kind.get("objects").asInt())
+                    .containsExactly(5, 1, 2));
+            var bounds = new HashSet<String>();
+            for (int seed = 0; seed < MIXES / 8; seed++) {
+                String manifest = new ClaimMixes(seed).object("new-" + seed);
+                awaitSettled("claims");
+                Map<List<String>, BigDecimal> before = used("claims");
+                assertThat(create("claims", manifest)).as(lastRefusal).isTrue();
+                Map<List<String>, BigDecimal> grown = used("claims");
+                grown.entrySet().removeIf(line -> line.getValue().compareTo(before.get(line.getKey())) == 0);
+                List<String> bound = grown.keySet().stream()
+                        .sorted(Comparator.comparing((List<String> key) -> bounds.contains(key.toString()))
+                                .thenComparing(Object::toString))
+                        .findFirst()
+                        .orElseThrow();
+                bounds.add(bound.toString());
+                BigDecimal exactly =
+                        grown.get(bound).multiply(BigDecimal.valueOf(2)).subtract(before.get(bound));
+                String twin = manifest.replace("new-", "twin-");
+                for (BigDecimal hard : List.of(
+                        exactly.subtract(new BigDecimal(bound.get(1).endsWith("cpu") ? "0.001" : "1")), exactly)) {
+                    setHard(bound, hard.toPlainString());
+                    JsonNode answer = up.post("/v1/namespaces/claims/fit", twin);
+                    assertThat(List.of(answer.get("verdict").asText().equals("fits"), create("claims", twin)))
+                            .as("%s at %s %s: %s", twin, bound, hard, answer)
+                            .containsOnly(hard.compareTo(exactly) == 0);
+                }
+                setHard(bound, "1000000000000000");
+            }
+            assertThat(bounds).hasSizeGreaterThan(10);
+        } finally {
+            plane.withInput(ClaimMixes.CLASSES, "delete", "-f", "-").output();
+        }
+    }
+
+    /** By the quota's name and its key. */
+    private static Map<List<String>, BigDecimal> used(String namespace) {
+        var used = new HashMap<List<String>, BigDecimal>();
+        cluster.resourceQuotas()
+                .inNamespace(namespace)
+                .list()
+                .getItems()
+                .forEach(quota -> quota.getStatus()
+                        .getUsed()
+                        .forEach((key, value) ->
+                                used.put(List.of(quota.getMetadata().getName(), key), value.getNumericalAmount())));
+        return used;
+    }
+
+    private static void setHard(List<String> bound, String hard) {
+        // The edit brings a recount, which must not race with the object that was just made.
+        awaitSettled("claims");
+        cluster.resourceQuotas()
+                .inNamespace("claims")
+                .withName(bound.get(0))
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        "{\"spec\":{\"hard\":{\"" + bound.get(1) + "\":\"" + hard + "\"}}}");
+        BigInteger expected = new BigDecimal(hard)
+                .movePointRight(bound.get(1).endsWith("cpu") ? 3 : 0)
+                .toBigInteger()
+                .min(Amount.CAP);
+        eventually(() -> assertThat(up.get("/v1/namespaces/claims").get("quotas"))
+                .anyMatch(quota -> quota.get("name").asText().equals(bound.get(0))
+                        && quota.get("hard")
+                                .path(QuotaKeys.ofQuota(bound.get(1)))
+                                .bigIntegerValue()
+                                .equals(expected)));
+        awaitSettled("claims");
     }
 
     /** The quota controller counts from a cache. Once a new quota counts the latest pod, that cache has every pod. */

@@ -30,7 +30,10 @@ class ContractTest {
         JsonNode operation = Contract.OPEN_API
                 .get("paths")
                 .path(route.path())
-                .path(route.style() == Route.Style.POST ? "post" : "get");
+                .path(
+                        route.style() == Route.Style.STREAM
+                                ? "get"
+                                : route.style().name().toLowerCase(Locale.ROOT));
         assertThat(operation.isObject()).isTrue();
         assertThat(operation.path("parameters").findValuesAsText("$ref"))
                 .map(reference ->

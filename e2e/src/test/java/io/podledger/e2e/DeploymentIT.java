@@ -13,7 +13,6 @@ import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.Kinds;
-import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.internal.kind.declared.KindsFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,20 +49,14 @@ class DeploymentIT {
     @Test
     void shouldLetIngestWatchEveryKindThatItKnowsOrIsTold() throws IOException {
         Chart chart = Chart.render("default", VALUES + " -f src/test/resources/chart-values.yaml");
-        JsonNode rules = chart.objects().stream()
-                .filter(object ->
-                        object.at("/metadata/name").asText().equals("default:books-ingest") && object.has("rules"))
-                .findFirst()
-                .orElseThrow()
-                .get("rules");
-        assertThat(rules.valueStream()
+        assertThat(chart.objects().stream()
+                        .flatMap(object -> object.path("rules").valueStream())
                         .flatMap(rule -> rule.get("resources")
                                 .valueStream()
                                 .map(resource -> resource.asText() + "."
                                         + rule.at("/apiGroups/0").asText())))
                 .contains("renderings.example.com")
                 .containsAll(Kinds.ALL.stream()
-                        .filter(kind -> !kind.has(Trait.NAMESPACE))
                         .map(kind -> kind.plural() + "." + kind.groupKind().group())
                         .toList());
 

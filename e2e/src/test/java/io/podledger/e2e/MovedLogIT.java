@@ -59,7 +59,8 @@ class MovedLogIT {
             up.awaitCores(ns.path(), "held", 5);
 
             assertThat(up.get("/v1/status").at("/clusters/0/epoch").asLong()).isLessThan(EXPIRED);
-            eventually(() -> assertThat(up.get("/v1/completions").get("items").findValuesAsText("name"))
+            eventually(() -> assertThat(up.get("/v1/completions").get("items"))
+                    .map(run -> run.get("name").asText())
                     .containsExactly("goes"));
         }
     }

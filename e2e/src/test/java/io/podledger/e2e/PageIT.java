@@ -303,6 +303,18 @@ class PageIT {
         browser.awaitText("main", "from weather", "cpu held 4");
     }
 
+    @Test
+    void shouldSayWhoIsRefusedAndWhoIsInItsWay() throws IOException {
+        open("#/namespaces/demo-builds?cluster=demo", ADMIN);
+        browser.awaitText(
+                "#refused",
+                "release-build Job 2 cpu in compute 4 3",
+                "runners Deployment platform 3d 6",
+                "old-importer Pod shop 3d 3 3 CrashLoopBackOff");
+        browser.awaitText("#figures", "storage held 200Gi");
+        browser.screenshot("refused");
+    }
+
     /** Afresh, as a link would. */
     private static void open(String fragment, String token) {
         browser.open(up.url() + "/page/icon.svg");

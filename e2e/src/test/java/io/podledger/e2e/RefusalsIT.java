@@ -40,12 +40,14 @@ class RefusalsIT {
                                 .asText())
                         .isNotEmpty();
 
-                gateway.refuse(path -> path.contains("/jobs") || path.contains("/sparkoperator.k8s.io") ? 404 : 0);
-                eventually(() -> assertThat(List.of(up.kind(GroupKind.JOB), up.kind(GroupKind.KUBEFLOW_APPLICATION)))
-                        .containsOnly("stale unreachable"));
+                // One at a time, since kinds that fail together for one cause share a line.
+                gateway.refuse(path -> path.contains("/jobs") ? 404 : 0);
                 eventually(
                         () -> assertThat(up.request("/readyz").body()).contains("cannot follow Job.batch: HTTP 404"));
                 eventually(() -> assertThat(up.log()).containsOnlyOnce("Cannot follow Job.batch: HTTP 404"));
+                gateway.refuse(path -> path.contains("/jobs") || path.contains("/sparkoperator.k8s.io") ? 404 : 0);
+                eventually(() -> assertThat(List.of(up.kind(GroupKind.JOB), up.kind(GroupKind.KUBEFLOW_APPLICATION)))
+                        .containsOnly("stale unreachable"));
                 assertThat(Product.run("status --server " + up.url()).out())
                         .contains("Problem: cluster local: the API server is away");
                 ns.sparkState("job", "FAILED");

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.Route;
 import io.podledger.cli.service.Tls;
+import io.podledger.e2e.support.Certificate;
 import io.podledger.e2e.support.Chart;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Product;
@@ -48,6 +49,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The chart's own command lines and accounts, with SASL_SSL, ACLs, HTTPS and tokens, on two instances. */
 @UsesControlPlane
 class SecuredIT {
+    private static final String WITHOUT_CRDS =
+            ".*\\.(ray\\.io|x-k8s\\.io|kubeflow\\.org|volcano\\.sh|argoproj\\.io|flink\\.apache\\.org)";
+
     private static final String ALL = "a-token-for-everything";
     private static final String CONFINED = "a-token-for-one-namespace";
     private static final String TOKENS = ALL + " *\n" + CONFINED + " prod/mine # a comment\n";
@@ -68,15 +72,7 @@ class SecuredIT {
         plane = ControlPlane.get();
         etc = Shell.directory("etc");
         Files.writeString(Files.createDirectory(etc.resolve("access")).resolve("tokens"), TOKENS);
-        Path tls = Files.createDirectory(etc.resolve("tls"));
-        Shell.run(
-                        "",
-                        List.of(
-                                "sh",
-                                "-c",
-                                "cd " + tls
-                                        + " && openssl req -x509 -newkey rsa:2048 -nodes -keyout tls.key -out tls.crt -subj /CN=test -addext subjectAltName=IP:127.0.0.1 && cp tls.crt ca.crt"))
-                .output();
+        Path tls = Certificate.in(Files.createDirectory(etc.resolve("tls")));
         https = HttpClient.newBuilder()
                 .sslContext(Tls.trusting(tls.resolve("ca.crt")))
                 .build();
@@ -159,12 +155,11 @@ class SecuredIT {
 
     @Test
     void shouldFollowEveryKindWithTheChartsAccountAndTheManualsAcls() throws IOException {
-        eventually(() -> assertThat(ask(URLS.get(0) + "/v1/status", ALL)
-                        .json()
-                        .at("/clusters/0/kinds")
-                        .findValuesAsText("state"))
+        eventually(() -> assertThat(ask(URLS.get(0) + "/v1/status", ALL).json().at("/clusters/0/kinds"))
                 .hasSize(Kind.ALL.size())
-                .containsOnly("live"));
+                .allSatisfy(line -> assertThat(line.get("state").asText())
+                        .as(line.toString())
+                        .isEqualTo(line.get("kind").asText().matches(WITHOUT_CRDS) ? "absent" : "live")));
         JsonNode cluster = ask(URLS.get(0) + "/v1/status", ALL).json().at("/clusters/0");
         assertThat(cluster.at("/source/clusterUid").asText()).isNotEmpty();
         assertThat(cluster.at("/metrics/state").asText()).isIn("live", "absent");

@@ -1,10 +1,12 @@
 package io.podledger.ingest;
 
+import io.podledger.model.Names;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import java.util.function.IntConsumer;
 import java.util.function.ToIntFunction;
 
 /** Turns the mirror's notices into the events of one epoch. */
@@ -57,7 +59,9 @@ public final class EventWriter {
                             cluster, epoch, snapshot.at(), source, snapshot.kind(), sync, snapshot.namespaces()));
         }
         for (KubeObject object : snapshot.objects()) {
-            counts[send(new Event.Seen(cluster, epoch, snapshot.at(), Event.Action.LIST, object))]++;
+            send(
+                    new Event.Seen(cluster, epoch, snapshot.at(), Event.Action.LIST, object),
+                    partition -> counts[partition]++);
         }
         for (int partition = 0; partition < counts.length; partition++) {
             sink.send(
@@ -84,9 +88,17 @@ public final class EventWriter {
         }
     }
 
-    private int send(Event.Change change) {
-        int partition = partitioner.applyAsInt(change.key());
-        sink.send(partition, change);
-        return partition;
+    private void send(Event.Change change) {
+        send(change, partition -> {});
+    }
+
+    /** An object that is in no namespace goes to every partition, so that none needs another's. */
+    private void send(Event.Change change, IntConsumer onSent) {
+        boolean everywhere = change.namespace().equals(Names.CLUSTER_SCOPE);
+        int first = everywhere ? 0 : partitioner.applyAsInt(change.key());
+        for (int partition = first; partition < (everywhere ? source.partitions() : first + 1); partition++) {
+            sink.send(partition, change);
+            onSent.accept(partition);
+        }
     }
 }

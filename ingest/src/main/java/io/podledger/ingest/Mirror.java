@@ -40,6 +40,8 @@ public final class Mirror {
         }
     }
 
+    final Joins joins = new Joins(this);
+
     private final InstantSource clock;
     private final int capacity;
     private final Map<GroupKind, MirroredKind> kinds = new LinkedHashMap<>();
@@ -57,7 +59,7 @@ public final class Mirror {
 
     /** A scope whose feed may fall silent unnoticed, and so must confirm it from time to time. */
     public Scope watched(GroupKind kind, @Nullable String namespace) {
-        return add(kind, new Scope(this, namespace, true));
+        return add(kind, new Scope(this, kind, namespace, true));
     }
 
     /** For every kind, a scope whose feed cannot miss anything. */
@@ -69,7 +71,8 @@ public final class Mirror {
     public Map<GroupKind, Scope> local(List<KindDeclaration> declared) {
         var scopes = new LinkedHashMap<GroupKind, Scope>();
         Kind.allWith(declared)
-                .forEach(kind -> scopes.put(kind.groupKind(), add(kind.groupKind(), new Scope(this, null, false))));
+                .forEach(kind -> scopes.put(
+                        kind.groupKind(), add(kind.groupKind(), new Scope(this, kind.groupKind(), null, false))));
         return scopes;
     }
 
@@ -82,7 +85,16 @@ public final class Mirror {
         return (kind, name) -> find(kind, namespace, name);
     }
 
-    private synchronized @Nullable KubeObject find(GroupKind kind, String namespace, String name) {
+    boolean hasListed(GroupKind kind) {
+        return kinds.containsKey(kind)
+                && requireNonNull(kinds.get(kind)).scopes().anyMatch(Scope::hasListed);
+    }
+
+    void listed(GroupKind kind) {
+        joins.listed(kind, kinds.values().stream().flatMap(MirroredKind::scopes));
+    }
+
+    synchronized @Nullable KubeObject find(GroupKind kind, String namespace, String name) {
         MirroredKind mirrored = kinds.get(kind);
         return mirrored == null
                 ? null
@@ -198,15 +210,21 @@ public final class Mirror {
             kinds.values().forEach(MirroredKind::oweAll);
         }
         // Pods go first, so that a run that ended unseen is announced with what it still holds.
-        MirroredKind pods = kinds.get(GroupKind.POD);
         boolean sent = false;
         for (MirroredKind kind : kinds.values()) {
-            if (kind.owesSnapshot(now) && !kind.isListing(now) && (pods == null || !pods.isListing(now))) {
+            if (kind.owesSnapshot(now) && !isListing(kind.kind, now) && !isListing(GroupKind.POD, now)) {
                 offer(kind.snapshot(now));
                 sent = true;
             }
         }
         beat(now, sent);
+    }
+
+    /** Also while a kind that completes its facts is. */
+    private boolean isListing(GroupKind kind, Instant now) {
+        return Stream.concat(Stream.of(kind), Joins.kindsBehind(kind).stream())
+                .map(kinds::get)
+                .anyMatch(one -> one != null && one.isListing(now));
     }
 
     private void beat(Instant now, boolean always) {

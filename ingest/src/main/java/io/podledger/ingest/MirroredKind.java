@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The scopes of one kind, which the ledger sees as one. Guarded by the mirror's lock. */
 final class MirroredKind {
-    private final GroupKind kind;
+    final GroupKind kind;
     private final List<Scope> scopes = new ArrayList<>();
 
     MirroredKind(GroupKind kind) {

@@ -1,5 +1,6 @@
 package io.podledger.ingest;
 
+import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * lock, which orders its changes with the snapshots and heartbeats.
  */
 public final class Scope {
+    final GroupKind kind;
     private final Mirror mirror;
     private final @Nullable String namespace;
     private final boolean needsConfirming;
@@ -33,7 +35,8 @@ public final class Scope {
 
     long listings;
 
-    Scope(Mirror mirror, @Nullable String namespace, boolean needsConfirming) {
+    Scope(Mirror mirror, GroupKind kind, @Nullable String namespace, boolean needsConfirming) {
+        this.kind = kind;
         this.mirror = mirror;
         this.namespace = namespace;
         this.needsConfirming = needsConfirming;
@@ -57,21 +60,34 @@ public final class Scope {
             absent = false;
             trouble = null;
             confirmedAt = mirror.now();
+            mirror.listed(kind);
         });
     }
 
     public void put(KubeObject object) {
         synchronized (mirror) {
-            KubeObject before = objects.put(key(object), object);
             if (!listing) {
-                Instant now = mirror.now();
-                heard(now);
-                if (!object.equals(before)) {
-                    mirror.offer(
-                            new Notice.Changed(now, before == null ? Event.Action.ADD : Event.Action.UPDATE, object));
-                }
+                heard(mirror.now());
+            }
+            update(object);
+        }
+    }
+
+    /** It is no news of the watch. */
+    void update(KubeObject read) {
+        KubeObject object = mirror.joins.joined(this, read);
+        KubeObject before = objects.put(key(object), object);
+        if (!listing && !object.equals(before)) {
+            mirror.offer(
+                    new Notice.Changed(mirror.now(), before == null ? Event.Action.ADD : Event.Action.UPDATE, object));
+            if (before == null) {
+                mirror.joins.arrived(object);
             }
         }
+    }
+
+    boolean hasListed() {
+        return listed;
     }
 
     /** Takes the object's final state, which may be all that tells how a run ended. */
@@ -83,6 +99,7 @@ public final class Scope {
             }
             put(object);
             objects.remove(key(object));
+            mirror.joins.removed(this, object);
             mirror.offer(new Notice.Removed(mirror.now(), object));
         }
     }

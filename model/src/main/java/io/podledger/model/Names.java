@@ -1,9 +1,15 @@
 package io.podledger.model;
 
+import io.podledger.model.internal.Internal;
+
 /** What may be a segment of a key. */
 public final class Names {
     public static final int MAX_LENGTH = 253;
     public static final String RULE = "1 to " + MAX_LENGTH + " characters, with no slash, space or control character";
+
+    /** Stands for the namespace of objects that have none. */
+    @Internal
+    public static final String CLUSTER_SCOPE = "_cluster";
 
     private Names() {}
 

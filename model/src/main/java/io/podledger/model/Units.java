@@ -48,8 +48,9 @@ public final class Units {
     }
 
     public static boolean isBytes(String key) {
-        return !key.contains("/")
-                && (key.endsWith(".memory") || key.endsWith("storage") || key.contains(".hugepages-"));
+        return key.contains("/")
+                ? key.endsWith(".storageclass.storage.k8s.io/requests.storage")
+                : key.endsWith(".memory") || key.endsWith("storage") || key.contains(".hugepages-");
     }
 
     private static String plain(BigDecimal number) {

@@ -4,6 +4,7 @@ import io.podledger.aggregate.internal.books.ClusterBook;
 import io.podledger.aggregate.internal.books.Journal;
 import io.podledger.aggregate.internal.books.ObjectBook;
 import io.podledger.aggregate.internal.books.Posting;
+import io.podledger.aggregate.internal.books.Reservations;
 import io.podledger.aggregate.internal.books.WorkingSet;
 import io.podledger.aggregate.internal.projection.AccountUpkeep;
 import io.podledger.aggregate.internal.projection.Completions;
@@ -11,6 +12,7 @@ import io.podledger.aggregate.internal.projection.Corrections;
 import io.podledger.aggregate.internal.projection.History;
 import io.podledger.aggregate.internal.projection.Projection;
 import io.podledger.aggregate.internal.projection.Quotas;
+import io.podledger.aggregate.internal.projection.Reviews;
 import io.podledger.aggregate.internal.projection.Totals;
 import io.podledger.aggregate.internal.projection.TreeMeters;
 import io.podledger.aggregate.internal.projection.Waiting;
@@ -34,6 +36,8 @@ final class ClusterFold {
     private final ObjectBook objects;
     private final Corrections corrections;
     private final AccountUpkeep accounts;
+    private final Reservations reservations;
+    private final Reviews reviews;
     private final List<Projection> projections;
 
     ClusterFold(ClusterState cluster, WorkingSet workingSet, Engine.Settings settings) {
@@ -45,12 +49,15 @@ final class ClusterFold {
         sweeper = new Sweeper(cluster, markers, objects);
         corrections = new Corrections(books);
         accounts = new AccountUpkeep(books);
+        reservations = new Reservations(books, objects);
+        reviews = new Reviews(books);
         // A namespace's record shows its quotas, and a completion reads its application's account.
         projections = Stream.concat(
                         Stream.of(
                                 new Quotas(),
                                 new Waiting(),
                                 new Totals(books),
+                                reviews,
                                 new TreeMeters(corrections),
                                 corrections,
                                 new History(),
@@ -83,8 +90,16 @@ final class ClusterFold {
         cluster.timers.expire(accounts);
         if (event instanceof Event.Heartbeat) {
             corrections.settle();
+            reviews.onHeartbeat();
             markers.publishHeartbeat();
         }
+        cluster.end();
+    }
+
+    void decide(Event.Request request, Position position, long sequence) {
+        cluster.begin(position, sequence);
+        reservations.decide(request);
+        books.settle();
         cluster.end();
     }
 
@@ -93,9 +108,13 @@ final class ClusterFold {
     }
 
     /** It takes effect when it was due, and not when it was noticed. */
-    private void release(Timer.Release timer) {
+    private void release(Timer timer) {
         cluster.advanceTo(timer.due());
-        objects.release(timer);
+        if (timer instanceof Timer.Lapse lapse) {
+            reservations.lapse(lapse);
+        } else {
+            objects.release((Timer.Release) timer);
+        }
         books.settle();
     }
 

@@ -128,15 +128,20 @@ public final class Engine {
     /** Returns whether it counted. */
     public boolean apply(Event event, long offset) {
         bookmark.pass(offset);
-        if (!(event instanceof Event.Fenced fenced)) {
+        if (event instanceof Event.Claim) {
             return false;
         }
         ClusterFold known = find(event.cluster());
-        Problem refusal = Fencing.refusal(fenced, known == null ? null : known.cluster.entry(), shard);
+        Problem refusal = Fencing.refusal(event, known == null ? null : known.cluster.entry(), shard);
         if (refusal != null) {
             reject(event, refusal, offset);
             return false;
-        } else if (!Fencing.admits(fenced, known == null ? null : known.cluster)) {
+        } else if (event instanceof Event.Request request && known != null) {
+            known.decide(request, position(offset), bookmark.sequenceOf(offset));
+            makeRoom();
+            return true;
+        }
+        if (!(event instanceof Event.Fenced fenced) || !Fencing.admits(fenced, known == null ? null : known.cluster)) {
             return false;
         }
         bookmark.note(event);

@@ -1,6 +1,7 @@
 package io.podledger.aggregate.ledger;
 
 import io.podledger.aggregate.ledger.internal.Branch;
+import io.podledger.aggregate.ledger.internal.Reservation;
 import io.podledger.aggregate.ledger.internal.Subtotal;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
@@ -11,15 +12,17 @@ import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.internal.profile.Profile;
 import io.podledger.model.output.ApplicationRecord;
 import io.podledger.model.output.Figures;
+import io.podledger.model.quota.PodClass;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Declared;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Ids;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An application, which lasts as long as it has a stored pod, a defining object or a child.
+ * An application, which lasts as long as it has a stored pod or claim, a defining object, a child or a reservation.
  *
  * @param pods how many are stored, charged or not
  * @param podUse what its pods count against quotas
@@ -39,7 +42,8 @@ public record ApplicationEntry(
         @Nullable Defined defined,
         Stamp stamp,
         @Internal @Nullable Branch branch,
-        @Internal @Nullable Profile profile) {
+        @Internal @Nullable Profile profile,
+        @Internal @Nullable Reservation reservation) {
 
     public ApplicationEntry(
             AppRef application,
@@ -51,7 +55,7 @@ public record ApplicationEntry(
             Ids ids,
             @Nullable Defined defined,
             Stamp stamp) {
-        this(application, pods, held, placed, podUse, parentByPods, ids, defined, stamp, null, null);
+        this(application, pods, held, placed, podUse, parentByPods, ids, defined, stamp, null, null, null);
     }
 
     /** What the defining object says. */
@@ -67,7 +71,8 @@ public record ApplicationEntry(
             @Nullable String team,
             @Internal Map<String, String> labels,
             @Internal Amount waiting,
-            @Internal @Nullable String queue) {
+            @Internal @Nullable String queue,
+            @Internal long wantedPods) {
 
         public Defined(
                 String uid,
@@ -91,7 +96,8 @@ public record ApplicationEntry(
                     team,
                     Map.of(),
                     Amount.NONE,
-                    null);
+                    null,
+                    0);
         }
     }
 
@@ -99,19 +105,49 @@ public record ApplicationEntry(
         return defined == null ? null : defined.declared;
     }
 
-    /** Its own, in which a parent declares only what its descendants have not committed. */
+    /** Its own, in which a parent declares and reserves only what its descendants have not committed. */
     public Figures figures() {
-        return Figures.ofApplication(
+        Amount below = below().figures().committed();
+        Amount declared = asked().beyond(below);
+        return new Figures(
                 held,
                 placed,
-                asked().beyond(below().figures().committed()),
+                declared,
+                held.max(declared).max(reserved().beyond(below)),
                 defined == null ? Amount.NONE : defined.recurring);
     }
 
     /** Its pods, and those that it has yet to create. */
     public QuotaUse quotaUse() {
-        Declared declared = declared();
-        return declared == null ? podUse : podUse.plus(declared.pendingBeyond(covered()));
+        return podUse.plus(pendingIf(declared()));
+    }
+
+    /** What it has yet to take of the quotas, if it declares that. */
+    @Internal
+    public QuotaUse pendingIf(@Nullable Declared declared) {
+        QuotaUse pending = declared == null
+                ? QuotaUse.NONE
+                : declared.pendingBeyond(covered().max(reserved()));
+        return reservation == null
+                ? pending
+                : pending.plus(reservation.claim().pendingBeyond(covered()))
+                        .plus(QuotaUse.pending(
+                                PodClass.ofClaim(List.of()), defined == null ? reservation.objects() : Amount.NONE));
+    }
+
+    /** Whether its own claim has taken over all that was reserved for it. */
+    @Internal
+    public boolean coversItsReservation() {
+        return reserved().beyond(covered().max(asked())).isEmpty();
+    }
+
+    /** How many more pods it should have now. */
+    @Internal
+    public long podsLacking() {
+        long wanted = defined == null
+                ? 0
+                : Math.max(defined.wantedPods, asked().get(Amount.PODS).longValue());
+        return wanted == 0 ? 0 : Math.max(0, wanted - covered().get(Amount.PODS).longValue());
     }
 
     /** What stands against its claim already: its pods, and all that its descendants commit. */
@@ -186,7 +222,8 @@ public record ApplicationEntry(
                 defined == null ? null : defined.queue,
                 kept.topLevel(),
                 (isParent ? subtotal().waiting() : ownWaiting()).capped(),
-                isParent ? subtotal().figures().capped() : null);
+                isParent ? subtotal().figures().capped() : null,
+                reservation == null ? null : reserved().capped());
     }
 
     /** A size that its object does not tell is known once a child declares it. */
@@ -195,6 +232,10 @@ public record ApplicationEntry(
         boolean told =
                 !below().figures().declared().isEmpty() || !below().waiting().isEmpty();
         return problem != null && told && problem.field().equals(Definitions.UNKNOWN_SIZE) ? null : problem;
+    }
+
+    private Amount reserved() {
+        return reservation == null ? Amount.NONE : reservation.claim().total();
     }
 
     private Amount asked() {

@@ -1,5 +1,7 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.aggregate.ledger.internal.Counts;
+import io.podledger.aggregate.ledger.internal.Review;
 import io.podledger.model.Amount;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.QuotaFacts;
@@ -8,6 +10,7 @@ import io.podledger.model.output.Figures;
 import io.podledger.model.output.NamespaceRecord;
 import io.podledger.model.quota.QuotaRecord;
 import io.podledger.model.quota.QuotaUse;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +28,10 @@ public record NamespaceEntry(
         long objects,
         long unreadable,
         Stamp stamp,
-        @Internal @Nullable Amount waiting) {
+        @Internal @Nullable Amount waiting,
+        @Internal @Nullable Counts counts,
+        @Internal long reservations,
+        @Internal @Nullable Review review) {
 
     public NamespaceEntry(
             Figures figures,
@@ -36,21 +42,40 @@ public record NamespaceEntry(
             long objects,
             long unreadable,
             Stamp stamp) {
-        this(figures, quotaUse, quotas, team, vocabulary, objects, unreadable, stamp, null);
+        this(figures, quotaUse, quotas, team, vocabulary, objects, unreadable, stamp, null, null, 0, null);
     }
 
     /** The team that the namespace's label names, and the figures of all in it that name none of their own. */
     public record Team(@Nullable String name, Figures inherited) {}
+
+    /** With its objects by number. */
+    @Internal
+    public QuotaUse wholeUse() {
+        return counts == null || counts.counted().isEmpty()
+                ? quotaUse
+                : quotaUse.plus(QuotaUse.ofObjects(counts.objects()));
+    }
+
+    @Internal
+    public List<String> counted() {
+        return counts == null ? List.of() : counts.counted();
+    }
+
+    @Internal
+    public List<QuotaRecord> quotaRecords() {
+        return QuotaRecord.of(quotas, wholeUse(), counted());
+    }
 
     public NamespaceRecord toRecord(NamespaceKey key) {
         return new NamespaceRecord(
                 key.cluster(),
                 key.namespace(),
                 figures.capped(),
-                QuotaRecord.of(quotas, quotaUse),
+                quotaRecords(),
                 unreadable,
                 stamp.time(),
                 stamp.position(),
-                waiting == null ? null : waiting.capped());
+                waiting == null ? null : waiting.capped(),
+                review == null ? null : review.refused());
     }
 }

@@ -2,6 +2,8 @@ package io.podledger.aggregate.ledger;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.podledger.model.AppRef;
+import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.List;
 
@@ -10,7 +12,8 @@ import java.util.List;
 @JsonSubTypes({
     @JsonSubTypes.Type(Timer.Release.class),
     @JsonSubTypes.Type(Timer.Expire.class),
-    @JsonSubTypes.Type(Timer.Prune.class)
+    @JsonSubTypes.Type(Timer.Prune.class),
+    @JsonSubTypes.Type(Timer.Lapse.class)
 })
 public sealed interface Timer {
     enum Queue {
@@ -24,7 +27,7 @@ public sealed interface Timer {
     String subject();
 
     default Queue queue() {
-        return this instanceof Release ? Queue.RELEASES : Queue.EXPIRY;
+        return this instanceof Release || this instanceof Lapse ? Queue.RELEASES : Queue.EXPIRY;
     }
 
     /** A pod has overstayed its deletion. */
@@ -32,6 +35,15 @@ public sealed interface Timer {
         @Override
         public String subject() {
             return namespace + "/" + pod;
+        }
+    }
+
+    /** The reservations that a request made have had their time. */
+    @Internal
+    record Lapse(Instant due, String namespace, String request, List<AppRef> applications) implements Timer {
+        @Override
+        public String subject() {
+            return "/" + namespace + "/" + request;
         }
     }
 

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Names;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Watched(Instant since, @Nullable List<String> namespaces) {
     public boolean includes(String namespace) {
-        return namespaces == null || namespaces.contains(namespace);
+        return namespaces == null || namespaces.contains(namespace) || namespace.equals(Names.CLUSTER_SCOPE);
     }
 }

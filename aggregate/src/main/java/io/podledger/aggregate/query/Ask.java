@@ -7,6 +7,9 @@ package io.podledger.aggregate.query;
 public sealed interface Ask<T>
         permits Clusters.All,
                 Books.FreshnessOf,
+                Books.SourceOf,
+                ReservationQueries.Decided,
+                ReservationQueries.Tried,
                 UsageQueries.Namespaces,
                 SelectedApplications,
                 PastQueries.NamespacesAt,

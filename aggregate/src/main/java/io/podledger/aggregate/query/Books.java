@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.books.StoredTenancy;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
@@ -35,6 +36,14 @@ public final class Books {
             return Keys.objects(key.cluster(), kind).under(key.namespace());
         }
 
+        StoredTenancy tenancy() {
+            return new StoredTenancy(
+                    store,
+                    key,
+                    entry,
+                    SyncStatus.requireSynced(store, key.cluster()).entry());
+        }
+
         StoredObjects neighbours() {
             return new StoredObjects(store, key);
         }
@@ -54,6 +63,13 @@ public final class Books {
                         "namespace " + namespace + " is not among those that ingest watches: see its --namespaces");
             }
             return sync.freshness(viewer, namespace);
+        }
+    }
+
+    record SourceOf(String cluster) implements Ask<Source> {
+        @Override
+        public Source run(Replica replica, Viewer viewer) {
+            return SyncStatus.requireSynced(replica, cluster).entry().source();
         }
     }
 
@@ -150,13 +166,7 @@ public final class Books {
     /** How the cluster's ingester is set. */
     @Internal
     public Source source(String cluster) {
-        return await(partitions.ask(partitions.nearestFirst().get(0), new StatusQueries.Standings(), viewer())).stream()
-                .filter(part -> part.sync().cluster().equals(cluster))
-                .findFirst()
-                .orElseThrow(() -> Failure.unavailable("the first sync of cluster " + cluster + " has not finished"))
-                .sync()
-                .entry()
-                .source();
+        return await(partitions.ask(partitions.nearestFirst().get(0), new SourceOf(cluster), viewer()));
     }
 
     /** Of one namespace, or of the whole cluster. */
@@ -168,9 +178,13 @@ public final class Books {
 
     <T> Found<T> inNamespace(NamespaceKey key, Function<Scope, T> query) {
         return partitions.read(partitions.partitionOf(grant.require(key)), store -> {
-            Freshness freshness = new FreshnessOf(key.cluster(), key.namespace()).run(store, viewer());
-            return new Found<>(query.apply(scope(store, key, freshness)), freshness);
+            Scope scope = scopeFor(store, key, viewer());
+            return new Found<>(query.apply(scope), scope.freshness);
         });
+    }
+
+    static Scope scopeFor(Replica store, NamespaceKey key, Viewer viewer) {
+        return scope(store, key, new FreshnessOf(key.cluster(), key.namespace()).run(store, viewer));
     }
 
     /**

@@ -87,6 +87,14 @@ public final class Gauges {
                     add(metric, labels, values);
                 });
         Optional.ofNullable(measured.use()).ifPresent(use -> add("namespace_measured", labels, use.measured()));
+        if (namespace.waiting() != null && !namespace.quotas().isEmpty()) {
+            points.add(new Point(
+                    "namespace_refused_applications",
+                    labels,
+                    namespace.refused() == null
+                            ? 0
+                            : (double) namespace.refused().applications()));
+        }
         for (QuotaRecord quota : namespace.quotas()) {
             add("quota_hard", with(labels, "quota", quota.name()), quota.hard());
             add("quota_free", with(labels, "quota", quota.name()), quota.free());

@@ -1,17 +1,32 @@
 package io.podledger.aggregate.query;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.internal.books.Descendants;
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.store.Row;
+import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.autoscale.Vpa;
 import io.podledger.model.facts.PodFacts;
+import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
+import io.podledger.model.internal.quota.Headroom;
+import io.podledger.model.rules.Holding;
+import io.podledger.model.rules.QuotaKeys;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -19,7 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Pods, and the BCS TaskGroups that stand in for them. */
 public final class PodQueries {
-    private static final List<GroupKind> KINDS = Kinds.with(Trait.HOLDS);
+    private static final List<GroupKind> KINDS = Kinds.with(Trait.HOLDS).stream()
+            .filter(kind -> !Kinds.has(kind, Trait.CLAIM))
+            .toList();
 
     /** A pod, with its use and the VPA that controls it. */
     public record Detail(@JsonUnwrapped Measured<PodView> pod, Vpa.@Nullable Match vpa) {}
@@ -45,12 +62,7 @@ public final class PodQueries {
     /** With those of its descendants. Pods are stored by name, so this looks through those of the namespace. */
     public Page<Detail> podsOf(NamespaceKey key, String kind, String name, Paging paging) {
         return books.inNamespace(key, scope -> {
-                    List<AppRef> named = scope.store().rows(scope.applications().under(name)).stream()
-                            .map(row -> row.value().application())
-                            .toList();
-                    AppRef application = UsageQueries.only(named, Function.identity(), kind)
-                            .orElseThrow(() -> scope.missing("application " + kind + "/" + name));
-                    Set<AppRef> tree = Descendants.of(scope.store(), key, application);
+                    Set<AppRef> tree = treeOf(scope, kind, name);
                     List<Row<ObjectEntry>> rows = KINDS.stream()
                             .flatMap(pods -> scope
                                     .store()
@@ -69,6 +81,92 @@ public final class PodQueries {
                 .value();
     }
 
+    /**
+     * Which of those that hold something are wanted.
+     *
+     * @param resource as a quota or a table names it
+     * @param kind with the name, an application whose tree they are in
+     */
+    @Internal
+    public record Behind(
+            String resource,
+            @Nullable String quota,
+            @Nullable String team,
+            @Nullable String kind,
+            @Nullable String name) {}
+
+    /** The pods, or the claims, behind a figure, the largest first. Pods by number go by their cpu. */
+    @Internal
+    public Page<Detail> behind(NamespaceKey key, Behind wanted, Paging paging) {
+        return books.inNamespace(key, scope -> {
+                    String resource = keyOf(wanted.resource);
+                    QuotaFacts quota = wanted.quota == null
+                            ? null
+                            : Optional.ofNullable(scope.entry().quotas().get(wanted.quota))
+                                    .orElseThrow(() -> scope.missing("quota " + wanted.quota));
+                    Set<AppRef> tree =
+                            wanted.kind == null || wanted.name == null ? null : treeOf(scope, wanted.kind, wanted.name);
+                    Function<ObjectEntry, @Nullable String> teams = teams(scope);
+                    Stream<Row<ObjectEntry>> rows = Kinds.with(Trait.HOLDS).stream()
+                            .flatMap(kind -> scope.store().rows(scope.objects(kind)).stream())
+                            .map(Row::value)
+                            .filter(entry -> chargeOf(entry, quota, resource).signum() > 0
+                                    && (tree == null
+                                            || tree.contains(requireNonNull(entry.holding())
+                                                    .application()))
+                                    && (wanted.team == null || wanted.team.equals(teams.apply(entry))))
+                            .map(entry -> new Row<>(
+                                    Paging.largestFirst(
+                                            chargeOf(
+                                                    entry, quota, resource.equals(Amount.PODS) ? Amount.CPU : resource),
+                                            entry.object().meta().name()),
+                                    entry));
+                    return Page.merge(List.of(new Rows<>(paging.pick(rows), scope.freshness())), paging)
+                            .map(details(scope));
+                })
+                .value();
+    }
+
+    /** Within a quota, or whatever its scopes. */
+    static BigInteger chargeOf(ObjectEntry entry, @Nullable QuotaFacts quota, String key) {
+        Holding holding = entry.holding();
+        return holding == null
+                ? BigInteger.ZERO
+                : quota == null
+                        ? holding.held().get(key)
+                        : Headroom.whole(holding.quotaUse().heldIn(quota).get(key), RoundingMode.CEILING);
+    }
+
+    private static String keyOf(String resource) {
+        String key = QuotaKeys.ofQuota(resource);
+        return key.equals("storage") || !QuotaKeys.isEnforced(key) ? "requests." + key : key;
+    }
+
+    private static Set<AppRef> treeOf(Books.Scope scope, String kind, String name) {
+        List<AppRef> named = scope.store().rows(scope.applications().under(name)).stream()
+                .map(row -> row.value().application())
+                .toList();
+        return Descendants.of(
+                scope.store(),
+                scope.key(),
+                UsageQueries.only(named, Function.identity(), kind)
+                        .orElseThrow(() -> scope.missing("application " + kind + "/" + name)));
+    }
+
+    /** A pod's own, or else its application's. */
+    private static Function<ObjectEntry, @Nullable String> teams(Books.Scope scope) {
+        var known = new HashMap<AppRef, Optional<String>>();
+        return pod -> pod.team() != null || pod.holding() == null
+                ? pod.team()
+                : known.computeIfAbsent(
+                                pod.holding().application(),
+                                application -> Optional.ofNullable(
+                                                scope.store().get(StoreKeys.application(scope.key(), application)))
+                                        .map(ApplicationEntry::profile)
+                                        .map(profile -> profile.tags().team()))
+                        .orElse(null);
+    }
+
     public Found<Detail> pod(NamespaceKey key, String name) {
         return books.inNamespace(
                 key,
@@ -83,8 +181,9 @@ public final class PodQueries {
     private Function<ObjectEntry, Detail> details(Books.Scope scope) {
         var measures = new Measures(scope.store(), scope.key().cluster(), books.now());
         Map<String, List<Vpa>> vpas = scope.neighbours().vpas();
+        Function<ObjectEntry, @Nullable String> teams = teams(scope);
         return entry -> new Detail(
-                measures.pod(PodView.of(scope.key().cluster(), entry), entry),
+                measures.pod(PodView.of(scope.key().cluster(), entry, teams.apply(entry)), entry),
                 entry.object().facts() instanceof PodFacts pod
                         ? Vpa.match(entry.object().meta(), pod.spec(), vpas, scope.neighbours())
                                 .orElse(null)

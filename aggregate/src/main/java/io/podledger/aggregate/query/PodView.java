@@ -1,20 +1,26 @@
 package io.podledger.aggregate.query;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.BcsTaskGroupFacts;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.Resources;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.PodCharge;
 import io.podledger.model.rules.QuotaKeys;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +43,56 @@ public record PodView(
         @Nullable String notCharged,
         @Nullable Instant releasedAfter,
         @Nullable Arithmetic arithmetic,
-        @Nullable Problem problem) {
+        @Nullable Problem problem,
+        @Internal @JsonUnwrapped @Nullable Marks marks) {
+
+    public PodView(
+            String cluster,
+            String namespace,
+            String name,
+            String uid,
+            @Nullable AppRef application,
+            @Nullable String phase,
+            @Nullable String nodeName,
+            Amount held,
+            Amount placed,
+            boolean capped,
+            @Nullable String notCharged,
+            @Nullable Instant releasedAfter,
+            @Nullable Arithmetic arithmetic,
+            @Nullable Problem problem) {
+        this(
+                cluster,
+                namespace,
+                name,
+                uid,
+                application,
+                phase,
+                nodeName,
+                held,
+                placed,
+                capped,
+                notCharged,
+                releasedAfter,
+                arithmetic,
+                problem,
+                null);
+    }
+
+    static final String TERMINATING = "Terminating";
+
+    /**
+     * Whose it is, and how it is doing.
+     *
+     * @param kind only for a claim
+     * @param idle why it holds what it does not work with
+     */
+    @Internal
+    public record Marks(
+            @Nullable String kind,
+            @Nullable String team,
+            @Nullable Instant createdAt,
+            @Nullable String idle) {}
 
     /** The larger of steady and startup, or podLevel for what it names; plus overhead. */
     public record Arithmetic(
@@ -51,12 +106,45 @@ public record PodView(
         INIT
     }
 
-    static PodView of(String cluster, ObjectEntry entry) {
+    static Optional<String> idleness(ObjectEntry entry) {
+        if (entry.holding() == null || entry.holding().held().isEmpty()) {
+            return Optional.empty();
+        }
+        return entry.object().meta().deletionTimestamp() != null
+                ? Optional.of(TERMINATING)
+                : Optional.ofNullable(entry.object().facts() instanceof PodFacts pod ? pod.stuck() : null);
+    }
+
+    static PodView of(String cluster, ObjectEntry entry, @Nullable String team) {
         Meta meta = entry.object().meta();
         Holding holding = entry.holding();
+        GroupKind kind = entry.object().kind();
+        var marks = new Marks(
+                Kinds.has(kind, Trait.CLAIM) ? kind.kind() : null,
+                team,
+                entry.labels() == null ? null : meta.creationTimestamp(),
+                idleness(entry).filter(why -> entry.labels() != null).orElse(null));
+        if (holding != null && marks.kind != null) {
+            return of(
+                    cluster,
+                    entry,
+                    holding,
+                    holding.placed() ? "Bound" : "Pending",
+                    null,
+                    "it asks for nothing",
+                    null,
+                    marks);
+        }
         if (holding != null && entry.object().facts() instanceof BcsTaskGroupFacts group) {
             return of(
-                    cluster, entry, holding, group.status(), group.hostName(), "its status is " + group.status(), null);
+                    cluster,
+                    entry,
+                    holding,
+                    group.status(),
+                    group.hostName(),
+                    "its status is " + group.status(),
+                    null,
+                    marks);
         }
         if (holding == null || !(entry.object().facts() instanceof PodFacts pod)) {
             return new PodView(
@@ -76,7 +164,8 @@ public record PodView(
                     entry.problem());
         }
         String notCharged = pod.hasEnded() ? "its phase is " + pod.phase() : "it has overstayed its deletion";
-        return of(cluster, entry, holding, pod.phase(), pod.nodeName(), notCharged, arithmetic(PodCharge.of(pod)));
+        return of(
+                cluster, entry, holding, pod.phase(), pod.nodeName(), notCharged, arithmetic(PodCharge.of(pod)), marks);
     }
 
     private static PodView of(
@@ -86,7 +175,8 @@ public record PodView(
             String phase,
             @Nullable String node,
             String ifNotCharged,
-            @Nullable Arithmetic arithmetic) {
+            @Nullable Arithmetic arithmetic,
+            Marks marks) {
         Meta meta = entry.object().meta();
         return new PodView(
                 cluster,
@@ -102,7 +192,8 @@ public record PodView(
                 holding.held().isEmpty() ? ifNotCharged : null,
                 holding.releasedAfter(),
                 arithmetic,
-                entry.problem());
+                entry.problem(),
+                marks);
     }
 
     private static Arithmetic arithmetic(PodCharge charge) {

@@ -20,6 +20,8 @@ import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.internal.Correction;
 import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.read.Kind;
 import io.podledger.model.sample.PodSample;
 import io.podledger.model.sample.Sampling;
@@ -265,8 +267,7 @@ public final class StatusQueries {
                         .map(kind -> new KindLine(
                                 kind.getKey(),
                                 books.grant().narrow(cluster, kind.getValue()),
-                                count.apply(
-                                        sum(standings, tally -> tally.objects().getOrDefault(kind.getKey(), 0L)))))
+                                count.apply(objects(standings, kind.getKey()))))
                         .toList(),
                 metrics(parts, now, count),
                 count.apply(sum(standings, Tally::unreadable)),
@@ -293,6 +294,13 @@ public final class StatusQueries {
                         .sorted(Comparator.comparing(Correction::at).reversed())
                         .limit(RECENT_BLIND_INTERVALS)
                         .toList());
+    }
+
+    /** Every partition has those that are in no namespace. */
+    private static long objects(List<SyncStatus> standings, GroupKind kind) {
+        return sum(
+                Kinds.has(kind, Trait.CLUSTER_SCOPED) ? standings.subList(0, 1) : standings,
+                tally -> tally.objects().getOrDefault(kind, 0L));
     }
 
     private static long sum(List<SyncStatus> standings, ToLongFunction<Tally> figure) {

@@ -63,7 +63,7 @@ public final class UsageQueries {
                                     row -> row.value().figures(),
                                     row -> QuotaRecord.pressure(
                                                     row.value().quotas(),
-                                                    row.value().quotaUse())
+                                                    row.value().wholeUse())
                                             .orElse(-1))
                             .stream()
                             .map(row -> new Row<>(

@@ -10,6 +10,7 @@ import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Subject;
+import io.podledger.aggregate.ledger.internal.Decision;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
@@ -42,7 +43,7 @@ final class Changelog {
     Changelog(Tail.Opener tails) {
         try (Tail tail = tails.open(StreamsSettings.changelog(tails.prefix()))) {
             tail.readUntil(tail.ends(), partition -> true, entry -> {
-                if (entry.keyText().matches("(?s)[mctnaok]/.*")) {
+                if (entry.keyText().matches("(?s)[mctnaokx]/.*")) {
                     partitions
                             .computeIfAbsent(entry.partition(), partition -> new TreeMap<>())
                             .compute(entry.keyText(), (key, old) -> entry.value());
@@ -79,6 +80,9 @@ final class Changelog {
                 checked += sides.compare(
                         Keys.objects(name, kind),
                         (one, other) -> Map.of("uid", one.object().meta().uid()));
+            }
+            if (wholeLog) {
+                checked += sides.compare(Decision.of(name), (one, other) -> one);
             }
             Instant now = requireNonNull(replayed.get(Keys.tally(name))).clock();
             for (Subject.Type type : Subject.Type.values()) {

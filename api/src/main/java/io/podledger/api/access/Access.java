@@ -4,7 +4,13 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.podledger.aggregate.query.Grant;
+import io.podledger.api.access.internal.Caller;
+import io.podledger.api.access.internal.Right;
+import io.podledger.model.Failure;
+import io.podledger.model.internal.Internal;
+import java.util.EnumSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -12,6 +18,17 @@ import java.util.regex.Pattern;
 public sealed interface Access {
     /** Throws HttpResponseException for a request that may see nothing. */
     Grant grantOf(Context request);
+
+    /** For a request that changes something. Throws as {@link #grantOf} does. */
+    @Internal
+    default Caller callerOf(Context request) {
+        // With no token to lack, a web page could otherwise post to this machine.
+        if (request.header("Origin") != null) {
+            throw new Failure(Failure.Cause.DENIED, "a web page may reserve only with a token");
+        }
+        return new Caller(
+                grantOf(request), this instanceof ThisMachine ? EnumSet.allOf(Right.class) : Set.of(), "local");
+    }
 
     /** The Authorization header for a call of our own to another instance. */
     default Optional<String> credentials() {
@@ -48,10 +65,22 @@ public sealed interface Access {
 
         @Override
         public Grant grantOf(Context request) {
-            return Optional.ofNullable(request.header("Authorization"))
-                    .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
-                    .flatMap(header -> tokens.get()
-                            .grantOf(header.substring(SCHEME.length()).strip()))
+            Caller caller = callerOf(request);
+            if (caller.rights().contains(Right.ADMIT)) {
+                throw new Failure(Failure.Cause.DENIED, "this token is only for the webhook");
+            }
+            return caller.grant();
+        }
+
+        /** Few clusters let their API server be given a header to send, so the webhook's path may end in the token. */
+        @Override
+        @Internal
+        public Caller callerOf(Context request) {
+            return Optional.ofNullable(request.pathParamMap().get("token"))
+                    .or(() -> Optional.ofNullable(request.header("Authorization"))
+                            .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
+                            .map(header -> header.substring(SCHEME.length()).strip()))
+                    .flatMap(token -> tokens.get().callerOf(token))
                     .orElseThrow(() -> new HttpResponseException(
                             HttpStatus.UNAUTHORIZED.getCode(),
                             "a valid token is needed: set PODLEDGER_TOKEN, or send Authorization: Bearer"));

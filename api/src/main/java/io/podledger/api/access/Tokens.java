@@ -3,20 +3,31 @@ package io.podledger.api.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podledger.aggregate.query.Grant;
+import io.podledger.api.access.internal.Caller;
+import io.podledger.api.access.internal.Right;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
 import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A token file: on each line a token, and then {@code *} or the {@code cluster/namespace} pairs that it is for. */
+/** A token file: on each line a token, and then {@code *} or the {@code cluster/namespace} pairs that it is for, its rights and its name. */
 public final class Tokens {
     private static final Pattern SYNTAX = Pattern.compile("[A-Za-z0-9._~+/=-]{16,512}");
 
-    private record Entry(String token, Grant grant) {}
+    private static final String NAME = "name=";
+
+    private record Entry(String token, Caller caller) {
+        boolean isForPeers() {
+            return caller.grant().isUnconfined() && !caller.rights().contains(Right.ADMIT);
+        }
+    }
 
     private final List<Entry> entries;
 
@@ -37,24 +48,42 @@ public final class Tokens {
             } else if (!SYNTAX.matcher(words.get(0)).matches()) {
                 throw Failure.badInput(where
                         + "a token is 16 to 512 letters, digits and ._~+/=-: make one with `openssl rand -hex 24`");
-            } else if (words.size() == 1) {
-                throw Failure.badInput(where + "say what the token is for: * or CLUSTER/NAMESPACE");
             } else if (entries.containsKey(words.get(0))) {
                 throw Failure.badInput(where + "an earlier line has the same token");
             }
-            entries.put(
-                    words.get(0),
-                    new Entry(
-                            words.get(0),
-                            new Grant(words.stream()
-                                    .skip(1)
-                                    .map(word -> scope(word, where))
-                                    .toList())));
+            entries.put(words.get(0), new Entry(words.get(0), caller(words, where)));
         }
-        if (entries.values().stream().noneMatch(entry -> entry.grant.isUnconfined())) {
+        if (entries.values().stream().noneMatch(Entry::isForPeers)) {
             throw Failure.badInput(source + " needs a token for *: instances call each other with the first of those");
         }
         return new Tokens(List.copyOf(entries.values()));
+    }
+
+    private static Caller caller(List<String> words, String where) {
+        var scopes = new ArrayList<Grant.Scope>();
+        var rights = EnumSet.noneOf(Right.class);
+        String name = "token-"
+                + UUID.nameUUIDFromBytes(words.get(0).getBytes(UTF_8))
+                        .toString()
+                        .substring(0, 6);
+        for (String word : words.subList(1, words.size())) {
+            if (word.contains("/") || !(word.startsWith("+") || word.startsWith(NAME))) {
+                scopes.add(scope(word, where));
+            } else if (word.startsWith(NAME)) {
+                name = Names.coerce(word.substring(NAME.length()));
+            } else {
+                rights.add(Stream.of(Right.values())
+                        .filter(right -> right.word().equals(word))
+                        .findFirst()
+                        .orElseThrow(() -> Failure.badInput(where + "the rights are +reserve and +admit")));
+            }
+        }
+        if (scopes.isEmpty()) {
+            throw Failure.badInput(where + "say what the token is for: * or CLUSTER/NAMESPACE");
+        } else if (rights.size() > 1) {
+            throw Failure.badInput(where + "a token with +admit is the API server's alone, and takes no other right");
+        }
+        return new Caller(new Grant(List.copyOf(scopes)), rights, name);
     }
 
     private static Grant.Scope scope(String word, String where) {
@@ -68,19 +97,15 @@ public final class Tokens {
     }
 
     /** The time that this takes does not tell how much of a guess was right. */
-    Optional<Grant> grantOf(String token) {
+    Optional<Caller> callerOf(String token) {
         byte[] given = token.getBytes(UTF_8);
         return entries.stream()
                 .filter(entry -> MessageDigest.isEqual(given, entry.token.getBytes(UTF_8)))
-                .map(Entry::grant)
+                .map(Entry::caller)
                 .findFirst();
     }
 
     String forPeers() {
-        return entries.stream()
-                .filter(entry -> entry.grant.isUnconfined())
-                .findFirst()
-                .orElseThrow()
-                .token;
+        return entries.stream().filter(Entry::isForPeers).findFirst().orElseThrow().token;
     }
 }

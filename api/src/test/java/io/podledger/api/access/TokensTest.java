@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.podledger.aggregate.query.Grant;
+import io.podledger.api.access.internal.Caller;
+import io.podledger.api.access.internal.Right;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,11 +22,11 @@ class TokensTest {
     void shouldConfineATokenToItsPairs() {
         Tokens tokens =
                 Tokens.parse("f", "# all\r\n\r\nhunter2-hunter2-a\tprod/etl */sandbox staging/* # theirs\r\n" + ROOT);
-        Grant grant = tokens.grantOf("hunter2-hunter2-a").orElseThrow();
+        Grant grant = tokens.callerOf("hunter2-hunter2-a").map(Caller::grant).orElseThrow();
         assertThat(Stream.of("prod/etl", "prod/ml", "dev/etl", "dev/sandbox", "staging/any"))
                 .filteredOn(pair -> grant.sees(pair.split("/", -1)[0], pair.split("/", -1)[1]))
                 .containsExactly("prod/etl", "dev/sandbox", "staging/any");
-        assertThat(tokens.grantOf("hunter2-hunter2-")).isEmpty();
+        assertThat(tokens.callerOf("hunter2-hunter2-").map(Caller::grant)).isEmpty();
         assertThat(tokens.forPeers()).isEqualTo("0123456789abcdef");
     }
 
@@ -37,12 +39,28 @@ class TokensTest {
                 "hunter2-hunter2-a prod/etl-*",
                 "hunter2-hunter2-a prod/a,b",
                 "* hunter2-hunter2-a",
+                "hunter2-hunter2-a +reserve",
+                "hunter2-hunter2-a * +write",
+                "hunter2-hunter2-a * +reserve +admit",
                 "0123456789abcdef a/b"
             })
     void shouldNameABadLineWithoutQuotingIt(String line) {
         assertThatThrownBy(() -> Tokens.parse("f", ROOT + line))
                 .hasMessageStartingWith("f: line 2: ")
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void shouldGiveRightsOnlyWhereTheyAreWrittenAndKeepTheWebhooksTokenFromOtherUse() {
+        Tokens tokens =
+                Tokens.parse("f", "hunter2-hunter2-a * +admit\nhunter2-hunter2-b a/b +reserve name=airflow\n" + ROOT);
+        assertThat(tokens.callerOf("hunter2-hunter2-b")
+                        .orElseThrow()
+                        .with(Right.RESERVE)
+                        .name())
+                .isEqualTo("airflow");
+        assertThat(tokens.callerOf("0123456789abcdef").orElseThrow().rights()).isEmpty();
+        assertThat(tokens.forPeers()).isEqualTo("0123456789abcdef");
     }
 
     @Test

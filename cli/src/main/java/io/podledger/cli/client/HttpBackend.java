@@ -8,6 +8,7 @@ import io.podledger.api.Route;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
+import io.podledger.model.internal.Internal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,14 +68,32 @@ public final class HttpBackend implements Backend {
 
     @Override
     public JsonNode fit(Map<String, String> parameters, byte[] manifest) {
+        return post(Route.FIT, parameters, manifest);
+    }
+
+    @Internal
+    public JsonNode post(Route route, Map<String, String> parameters, byte[] manifest) {
         try {
-            HttpURLConnection connection = open(Route.FIT, parameters);
+            HttpURLConnection connection = open(route, parameters);
             connection.setRequestProperty("Content-Type", "application/json");
             connection.setDoOutput(true);
             try (OutputStream body = connection.getOutputStream()) {
                 body.write(manifest);
             }
             return answer(connection);
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    @Internal
+    public void delete(Route route, Map<String, String> parameters) {
+        try {
+            HttpURLConnection connection = open(route, parameters);
+            connection.setRequestMethod("DELETE");
+            if (connection.getResponseCode() != HttpURLConnection.HTTP_NO_CONTENT) {
+                answer(connection);
+            }
         } catch (IOException e) {
             throw unreachable(e);
         }
@@ -118,8 +137,10 @@ public final class HttpBackend implements Backend {
     private InputStream body(HttpURLConnection connection, String expectedType) throws IOException {
         int status = connection.getResponseCode();
         String type = requireNonNullElse(connection.getContentType(), "");
-        if (status == HttpURLConnection.HTTP_OK && type.startsWith(expectedType)) {
-            return connection.getInputStream();
+        if (type.startsWith(expectedType) && (status / 100 == 2 || status == HttpURLConnection.HTTP_CONFLICT)) {
+            return status == HttpURLConnection.HTTP_CONFLICT
+                    ? connection.getErrorStream()
+                    : connection.getInputStream();
         } else if (!type.startsWith("application/problem+json")) {
             throw Failure.unavailable(
                     server + " does not answer as podledger does (HTTP " + status + "): check --server");

@@ -7,6 +7,7 @@ import io.podledger.api.table.Text;
 import io.podledger.model.Units;
 import java.io.PrintWriter;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -15,11 +16,32 @@ public final class FitText implements View {
     public void print(JsonNode answer, PrintWriter out) {
         String subject = KindColumn.of(List.of(answer)).shown().apply(answer) + " "
                 + answer.path("namespace").asText() + "/" + answer.path("name").asText();
-        out.println(Text.printable(subject + executors(answer) + " " + verdict(answer)));
+        long others = answer.path("podSets").findValues("application").stream()
+                        .distinct()
+                        .count()
+                - 1;
+        out.println(Text.printable(subject + (others > 0 ? ", with " + others + " more," : "") + executors(answer) + " "
+                + verdict(answer)));
         answer.path("refusals")
                 .valueStream()
                 .skip(1)
                 .forEach(refusal -> out.println("  also: " + Text.printable(refusal.asText())));
+        answer.path("alsoShort")
+                .forEach(also -> out.println(Text.printable("  also: short by %s %s in quota %s"
+                        .formatted(
+                                Units.human(
+                                        also.path("resource").asText(),
+                                        also.path("shortfall").bigIntegerValue()),
+                                Units.name(also.path("resource").asText()),
+                                also.path("quota").asText()))));
+        if (answer.path("admittedNow").asBoolean()
+                && answer.path("verdict").asText().equals("does_not_fit")) {
+            out.println("The API server would admit it now, on room that others are counting on.");
+        }
+        if (answer.has("expiresAt")) {
+            out.println("Reserved until " + answer.get("expiresAt").asText());
+        }
+        answer.path("warnings").forEach(warning -> out.println("Warning: " + Text.printable(warning.asText())));
         JsonNode atMax = answer.path("atMaxExecutors");
         if (atMax.isObject()) {
             out.println(Text.printable("At its maximum" + executors(atMax) + " it " + verdict(atMax)));
@@ -27,6 +49,7 @@ public final class FitText implements View {
         if (answer.has("mostExecutors")) {
             out.println("The most executors that fit: " + answer.get("mostExecutors"));
         }
+        printSizes(answer.path("podSets"), out);
         if (!answer.path("largestHolders").isEmpty()) {
             String resource = answer.at("/binding/resource").asText();
             Column committed = Column.text("committed " + Units.name(resource), "committed")
@@ -66,6 +89,22 @@ public final class FitText implements View {
                         .map(path -> Column.text(path, path))
                         .toList(),
                 List.of(answer));
+    }
+
+    private static void printSizes(JsonNode sets, PrintWriter out) {
+        var columns = new ArrayList<>(List.of(
+                Column.text("judged as", "name"), Column.text("count", "count").rightAligned()));
+        if (sets.findValues("application").stream().distinct().count() > 1) {
+            columns.add(1, Column.text("of", "application/name"));
+        }
+        Column.keys(sets, "amount").stream()
+                .skip(1)
+                .filter(key -> !key.startsWith("limits.") && !key.contains(".storageclass."))
+                .forEach(key -> columns.add(Column.amount(Units.name(key), "amount", key)));
+        if (!sets.isEmpty()) {
+            out.println();
+            new Table(columns, sets).print(out);
+        }
     }
 
     private static String executors(JsonNode trial) {

@@ -22,7 +22,8 @@ final class QuotaTable {
         }
         var columns = new ArrayList<>(List.of(
                 Column.text("quota", "name"),
-                Column.text("resource", "resource").shownAs(Units::name)));
+                Column.text("resource", "resource")
+                        .shownAs(key -> QuotaKeys.isEnforced(key) ? Units.name(key) : key + " (not enforced)")));
         for (String figure : List.of("hard", "used", "held", "drift", "pending", "free")) {
             columns.add(
                     Column.computed(figure, figure, row -> cell(row, figure)).rightAligned());
@@ -59,7 +60,11 @@ final class QuotaTable {
     private static String cell(JsonNode row, String figure) {
         String key = row.path("resource").asText();
         boolean ours = List.of("held", "drift", "pending").contains(figure);
-        return ours && !QuotaKeys.isAboutPods(key)
+        return ours
+                        && !QuotaKeys.isAboutPods(key)
+                        && row.path("counted")
+                                .valueStream()
+                                .noneMatch(counted -> counted.asText().equals(key))
                 ? ""
                 : Units.human(key, row.path(figure).path(key).bigIntegerValue());
     }

@@ -42,6 +42,7 @@ public final class SizeView implements View {
         }
         Column.keys(rows, "amount").stream()
                 .skip(1)
+                .filter(key -> !key.contains(".storageclass."))
                 .forEach(key -> columns.add(Column.amount(Units.name(key), "amount", key)));
         if (!rows.isEmpty()) {
             new Table(columns, rows).print(out);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
+import io.podledger.api.table.Text;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
 import io.podledger.model.Problem;
@@ -73,6 +74,19 @@ public final class UsageView implements View {
             out.println();
             QuotaTable.of(first).print(out);
         }
+        if (first.has("refused")) {
+            out.println();
+            first.at("/refused/largest")
+                    .valueStream()
+                    .filter(one -> one.has("neverFits"))
+                    .limit(3)
+                    .forEach(one -> out.println(
+                            Text.printable(one.at("/application/name").asText() + " can never fit quota "
+                                    + one.path("quota").asText() + ".")));
+            out.println("Refused: "
+                    + Units.counted(first.at("/refused/applications").asLong(), "application")
+                    + "; see `podledger why`.");
+        }
     }
 
     @Override
@@ -108,8 +122,9 @@ public final class UsageView implements View {
                 "name",
                 row -> "  ".repeat(row.path("depth").asInt()) + row.path("name").asText()));
         leading.add(KindColumn.of(applications));
-        if (applications.stream().anyMatch(row -> row.has("state"))) {
-            leading.add(Column.text("state", "state"));
+        if (applications.stream().anyMatch(row -> row.has("state") || row.has("reserved"))) {
+            leading.add(Column.computed(
+                    "state", "state", row -> row.path("state").asText(row.has("reserved") ? "(reserved)" : "")));
         }
         if (applications.stream().map(row -> row.path("team")).distinct().count() > 1) {
             leading.add(Column.text("team", "team"));
@@ -140,7 +155,7 @@ public final class UsageView implements View {
     private List<Column> withAmounts(List<JsonNode> rows, Column... leading) {
         var columns = new ArrayList<>(List.of(leading));
         for (String key : Column.keys(rows, "committed")) {
-            if (!key.startsWith("limits.") || isSortKey(key)) {
+            if (!key.matches("limits\\..*|persistentvolumeclaims|.*\\.storageclass\\..*") || isSortKey(key)) {
                 String name = Units.name(key);
                 columns.add(Column.amount(name, "held", key));
                 // Most of the time the two are equal, and a second column would only be noise.

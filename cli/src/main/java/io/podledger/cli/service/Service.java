@@ -12,6 +12,7 @@ import io.podledger.aggregate.query.StatusQueries;
 import io.podledger.aggregate.streams.LedgerStreams;
 import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.aggregate.streams.Tail;
+import io.podledger.aggregate.streams.internal.RequestLog;
 import io.podledger.api.Endpoint;
 import io.podledger.api.EventStreams;
 import io.podledger.api.Fleet;
@@ -20,7 +21,9 @@ import io.podledger.api.LedgerRoutes;
 import io.podledger.api.Peers;
 import io.podledger.api.Probes;
 import io.podledger.api.Queries;
+import io.podledger.api.ReservationRoutes;
 import io.podledger.api.Turnstile;
+import io.podledger.api.Webhook;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.kafka.Ingester;
 import io.podledger.model.internal.Internal;
@@ -41,7 +44,19 @@ import org.jspecify.annotations.Nullable;
 public final class Service {
     /** How this process takes part in keeping the books. */
     public record Instance(
-            Keeping keeping, Address address, int standbys, int threads, long storeMemoryBytes, Peers peers) {}
+            Keeping keeping,
+            Address address,
+            int standbys,
+            int threads,
+            long storeMemoryBytes,
+            Peers peers,
+            @Internal Webhook webhook) {
+
+        public Instance(
+                Keeping keeping, Address address, int standbys, int threads, long storeMemoryBytes, Peers peers) {
+            this(keeping, address, standbys, threads, storeMemoryBytes, peers, new Webhook(false, false));
+        }
+    }
 
     private final Lifetime lifetime;
     private final InstantSource clock;
@@ -115,7 +130,10 @@ public final class Service {
                 new EventStreams(new Tail.Opener(kafka.client(), kafka.prefix(), kafka.partitions())),
                 clock,
                 new Turnstile(Duration.ofSeconds(3)),
-                new Clusters());
+                new Clusters(),
+                new ReservationRoutes(
+                        lifetime.own(new RequestLog(kafka.client(), kafka.prefix(), kafka.partitions())),
+                        options.webhook));
         return routes.queries();
     }
 

@@ -8,6 +8,10 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -25,6 +30,10 @@ class ClusterBenchmark {
     private static final int PODS_EACH = 15;
     private static final int NAMESPACES = 1000;
     private static final int CHANGES_A_SECOND = 100;
+
+    private static final String JOB = """
+    {"apiVersion":"batch/v1","kind":"Job","metadata":{"name":"job"},"spec":{"parallelism":4,"template":{"spec":{"restartPolicy":"Never",
+     "containers":[{"name":"c","image":"i","resources":{"requests":{"cpu":"2","memory":"4Gi"}}}]}}}}""";
 
     private final Results results = new Results();
 
@@ -85,6 +94,63 @@ class ClusterBenchmark {
                 }
             }
         }
+    }
+
+    @Test
+    void reservations() throws Exception {
+        try (var plane = ControlPlane.own(2000)) {
+            var cluster = new BigCluster(plane, NAMESPACES, index -> index % NAMESPACES, NAMESPACES * PODS_EACH);
+            cluster.addQuotas();
+            try (Product serve = serve("reserving.");
+                    Product ingest = ingest("reserving.", plane)) {
+                cluster.awaitTotal(serve);
+                var ours = HttpClient.newBuilder()
+                        .version(HttpClient.Version.HTTP_1_1)
+                        .build();
+                var theirs = plane.client().getHttpClient();
+                for (int run = -3; run < Results.RUNS; run++) {
+                    atFiftyASecond(
+                            run,
+                            "a reservation",
+                            namespace -> ours.sendAsync(
+                                            HttpRequest.newBuilder(URI.create(serve.url() + "/v1/namespaces/"
+                                                            + namespace + "/reservations?ttl=10s"))
+                                                    .POST(HttpRequest.BodyPublishers.ofString(JOB))
+                                                    .build(),
+                                            HttpResponse.BodyHandlers.discarding())
+                                    .thenApply(HttpResponse::statusCode));
+                    atFiftyASecond(
+                            run,
+                            "a dry run of its create",
+                            namespace -> theirs.sendAsync(
+                                            theirs.newHttpRequestBuilder()
+                                                    .uri(plane.client().getMasterUrl() + "apis/batch/v1/namespaces/"
+                                                            + namespace + "/jobs?dryRun=All")
+                                                    .post("application/json", JOB)
+                                                    .build(),
+                                            String.class)
+                                    .thenApply(response -> response.code()));
+                }
+                assertThat(ingest.log()).doesNotContain("broke off");
+            }
+        }
+    }
+
+    /** No call waits for the one before it. */
+    private void atFiftyASecond(int run, String what, Function<String, CompletableFuture<Integer>> call) {
+        var calls = new ConcurrentLinkedQueue<CompletableFuture<Double>>();
+        try (var flow = new Flow(NAMESPACES / 2, 50, index -> {
+            long began = System.nanoTime();
+            calls.add(call.apply(BigCluster.namespace(index)).thenApply(code -> {
+                assertThat(code).isEqualTo(201);
+                return (double) (System.nanoTime() - began) / 1e6;
+            }));
+        })) {
+            flow.await();
+        }
+        List<Double> millis = calls.stream().map(CompletableFuture::join).toList();
+        results.note(run, what + ", p50 ms", Results.percentile(millis, 0.5));
+        results.note(run, what + ", p99 ms", Results.percentile(millis, 0.99));
     }
 
     private record Side(String name, Arrivals.Counts counts) {}

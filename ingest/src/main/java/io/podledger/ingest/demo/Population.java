@@ -55,6 +55,10 @@ final class Population {
 
         namespace("demo-sandbox", "platform");
 
+        namespace("demo-builds", "platform");
+        quota("demo-builds", Map.of("requests.cpu", "10", "requests.storage", "500Gi"));
+        crowded("demo-builds");
+
         namespace("demo-research", "research");
         quota("demo-research", Map.of("requests.cpu", "30"));
         var batch = new SimulatedBatch(cluster, "demo-research");
@@ -74,6 +78,29 @@ final class Population {
         ObjectNode quota = cluster.object("v1", "ResourceQuota", namespace, "compute");
         quota.withObject("/spec").set("hard", Json.tree(hard));
         cluster.apply(quota);
+    }
+
+    /** Its quota is full, in part of pods that do no work, and a Job waits for it. */
+    private void crowded(String namespace) {
+        steady(namespace, "runners", 3, "2", "4Gi");
+        new SimulatedPod(cluster, namespace, "old-importer", containers("import", "3", "2Gi"))
+                .label("team", "shop")
+                .create()
+                .crashLoop("import");
+        ObjectNode job = cluster.object("batch/v1", "Job", namespace, "release-build");
+        job.withObject("/spec")
+                .put("parallelism", 2)
+                .withObject("/template/spec")
+                .set("containers", Json.tree(containers("build", "2", "8Gi")));
+        job.withObject("/status").put("startTime", cluster.timestamp());
+        cluster.apply(job);
+        ObjectNode claim = cluster.object("v1", "PersistentVolumeClaim", namespace, "build-cache");
+        claim.withObject("/spec")
+                .put("storageClassName", "fast")
+                .withObject("/resources/requests")
+                .put("storage", "200Gi");
+        claim.withObject("/status").put("phase", "Bound");
+        cluster.apply(claim);
     }
 
     private void autoscalers(String namespace, String horizontal, String vertical) {

@@ -63,6 +63,15 @@ final class SimulatedPod {
         exit(false);
     }
 
+    void crashLoop(String container) {
+        json.withArray("/status/containerStatuses")
+                .addObject()
+                .put("name", container)
+                .withObject("/state/waiting")
+                .put("reason", "CrashLoopBackOff");
+        cluster.apply(json);
+    }
+
     void delete() {
         over = true;
         cluster.delete(json);

@@ -75,7 +75,7 @@ final class Discovery {
                                                     .asText()
                                                     .equals(kind.groupKind().kind())
                                             && !resource.path("name").asText().contains("/")
-                                            && resource.path("namespaced").asBoolean())
+                                            && resource.path("namespaced").asBoolean() == kind.isNamespaced())
                                     .findFirst()
                                     .map(resource -> CompletableFuture.<Answer>completedFuture(new Served(
                                             versions.get(0),

@@ -12,6 +12,7 @@ import io.podledger.model.event.Source;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.read.Kind;
 import java.net.HttpURLConnection;
 import java.time.InstantSource;
@@ -138,7 +139,7 @@ public final class KubernetesFeed implements Feed {
         Executor thread = task -> threads.execute(Daemons.guarded(task, onFatal));
         var shared = new Reflector.Cluster(server, new Discovery(server, thread), clock, thread, this::countError);
         for (Kind kind : Kind.allWith(declared)) {
-            Stream<Target> targets = namespaces == null
+            Stream<Target> targets = namespaces == null || Kinds.has(kind.groupKind(), Trait.CLUSTER_SCOPED)
                     ? Stream.of(new Target(kind, null))
                     : namespaces.stream().map(namespace -> new Target(kind, namespace));
             reflectors.addAll(targets.map(target ->

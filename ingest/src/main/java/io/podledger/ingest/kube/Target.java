@@ -5,6 +5,8 @@ import io.podledger.model.Names;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.read.Kind;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,7 +41,7 @@ record Target(Kind kind, @Nullable String namespace) {
             Meta identity = Meta.bare(
                     kind.isNamespaced()
                             ? Names.coerce(metadata.path("namespace").asText())
-                            : name,
+                            : Kinds.has(kind.groupKind(), Trait.NAMESPACE) ? name : Names.CLUSTER_SCOPE,
                     name,
                     uid);
             return new KubeObject(kind.groupKind(), identity, null, new Problem("", "it could not be read"));

@@ -2,10 +2,14 @@ package io.podledger.model.event;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.ProblemException;
 import io.podledger.model.Versioned;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,6 +45,71 @@ public sealed interface Event extends Versioned {
     /** An ingester's bid for a cluster. Its offset on partition 0 is that ingester's epoch. */
     @JsonTypeName("claim")
     record Claim(String cluster, Instant observedAt, String ingester) implements Event {}
+
+    /** What a caller asks of the books of one namespace. The time is that of the instance that took the call, and moves no clock. */
+    @Internal
+    sealed interface Request extends Event {
+        String namespace();
+
+        /** Under which its decision is kept. */
+        String id();
+
+        @Override
+        default String key() {
+            return new NamespaceKey(cluster(), namespace()).toString();
+        }
+    }
+
+    /** Asks for room for some manifests, all or none. */
+    @Internal
+    @JsonTypeName("reserve")
+    record Reserve(
+            String cluster,
+            Instant observedAt,
+            String namespace,
+            String id,
+            String by,
+            long ttlSeconds,
+            List<KubeObject> manifests)
+            implements Request {
+        public static final Duration SHORTEST = Duration.ofSeconds(10);
+        public static final Duration LONGEST = Duration.ofHours(1);
+
+        public Reserve {
+            Names.require(namespace, "namespace");
+            Names.require(id, "id");
+            Names.require(by, "by");
+            if (ttlSeconds < SHORTEST.toSeconds() || ttlSeconds > LONGEST.toSeconds()) {
+                throw new ProblemException("ttlSeconds", "is out of range");
+            } else if (manifests.isEmpty()
+                    || manifests.stream()
+                            .anyMatch(one -> !one.meta().namespace().equals(namespace))) {
+                throw new ProblemException("manifests", "expected some, and all of that namespace");
+            }
+        }
+    }
+
+    /**
+     * Gives a reservation back.
+     *
+     * @param only the id of the request that must have made it, for an instance that could not learn its decision
+     */
+    @Internal
+    @JsonTypeName("release")
+    record Release(
+            String cluster,
+            Instant observedAt,
+            String namespace,
+            String id,
+            String by,
+            List<AppRef> applications,
+            @Nullable String only)
+            implements Request {
+        public Release {
+            Names.require(namespace, "namespace");
+            Names.require(id, "id");
+        }
+    }
 
     /** What an ingester writes once it has an epoch. A higher epoch fences a lower one. */
     sealed interface Fenced extends Event {

@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import io.podledger.model.Json;
 import io.podledger.model.Records;
 import io.podledger.model.facts.Facts;
+import io.podledger.model.internal.facts.PodExtras;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.sample.Sampling;
 import java.io.IOException;
@@ -69,8 +70,11 @@ final class RecordReader extends JsonDeserializer<Object> implements ResolvableD
 
     /** For the records of events and samples, which have no names or creators of their own. */
     static com.fasterxml.jackson.databind.Module module() {
-        Set<String> packages =
-                Set.of(Event.class.getPackageName(), Facts.class.getPackageName(), Sampling.class.getPackageName());
+        Set<String> packages = Set.of(
+                Event.class.getPackageName(),
+                Facts.class.getPackageName(),
+                PodExtras.class.getPackageName(),
+                Sampling.class.getPackageName());
         var module = new SimpleModule("records");
         module.setDeserializers(new SimpleDeserializers() {
             @Override

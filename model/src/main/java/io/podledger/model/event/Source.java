@@ -1,6 +1,7 @@
 package io.podledger.model.event;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.podledger.model.Names;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import java.util.List;
@@ -47,7 +48,7 @@ public record Source(
     }
 
     public boolean watches(String namespace) {
-        return namespaces == null || namespaces.contains(namespace);
+        return namespaces == null || namespaces.contains(namespace) || namespace.equals(Names.CLUSTER_SCOPE);
     }
 
     /** Whether the two are known to be different clusters. */

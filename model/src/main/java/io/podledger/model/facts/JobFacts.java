@@ -17,10 +17,24 @@ public record JobFacts(
         @Nullable Instant startTime,
         long failedPods,
         @Nullable Ending end,
-        @Internal @Nullable String failureReason)
+        @Internal @Nullable String failureReason,
+        @Internal @Nullable Long succeededPods)
         implements Facts {
 
     public JobFacts(JobSpec spec, boolean suspend, @Nullable Instant startTime, long failedPods, @Nullable Ending end) {
-        this(spec, suspend, startTime, failedPods, end, null);
+        this(spec, suspend, startTime, failedPods, end, null, null);
+    }
+
+    /** How many pods it would have at once from now on. */
+    @Internal
+    public long podsLeft() {
+        Long completions = spec.completions();
+        long done = succeededPods == null ? 0 : succeededPods;
+        // With no number of completions, the first pod to succeed ends the making of more.
+        return end != null || (completions == null && done > 0)
+                ? 0
+                : completions == null
+                        ? spec.parallelism()
+                        : Math.max(0, Math.min(spec.parallelism(), completions - done));
     }
 }

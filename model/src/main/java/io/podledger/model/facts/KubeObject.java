@@ -2,6 +2,7 @@ package io.podledger.model.facts;
 
 import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
+import io.podledger.model.internal.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,5 +18,10 @@ public record KubeObject(
         @Nullable Problem problem) {
     public KubeObject stub(Problem reason) {
         return new KubeObject(kind, Meta.bare(meta.namespace(), meta.name(), meta.uid()), null, reason);
+    }
+
+    @Internal
+    public KubeObject with(Facts changed) {
+        return new KubeObject(kind, meta, changed, problem);
     }
 }

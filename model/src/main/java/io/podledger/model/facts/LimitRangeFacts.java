@@ -6,7 +6,7 @@ import io.podledger.model.Quantity;
 import java.util.List;
 import java.util.Map;
 
-/** A LimitRange, with only its Container and Pod items. */
+/** A LimitRange, with its items for containers, pods and claims. */
 @JsonTypeName("limitRange")
 public record LimitRangeFacts(List<Item> items) implements Facts {
     @JsonInclude(JsonInclude.Include.NON_EMPTY)

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param exits by app container, those that have terminated
  * @param oomKills by app container, when it was last killed for want of memory
  * @param scheduledAt when it was given a node, unless that is its start time
+ * @param stuck why it does no work: Unschedulable, or what a container waits for
  */
 @JsonTypeName("pod")
 public record PodFacts(
@@ -30,7 +31,8 @@ public record PodFacts(
         Map<String, Exit> exits,
         @Nullable Ready ready,
         Map<String, Instant> oomKills,
-        @Internal @Nullable Instant scheduledAt)
+        @Internal @Nullable Instant scheduledAt,
+        @Internal @Nullable String stuck)
         implements Facts {
     public PodFacts(
             PodSpec spec,
@@ -56,6 +58,7 @@ public record PodFacts(
                 exits,
                 ready,
                 oomKills,
+                null,
                 null);
     }
 

@@ -3,6 +3,8 @@ package io.podledger.model.facts;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Quantity;
 import io.podledger.model.Recent;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.facts.PodExtras;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -24,11 +26,33 @@ public record PodSpec(
         @Nullable String priorityClassName,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean activeDeadline,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean crossNamespaceAffinity,
-        @Nullable String schedulerName) {
+        @Nullable String schedulerName,
+        @Internal @Nullable PodExtras extras) {
 
     public static final PodSpec EMPTY = new PodSpec(List.of(), List.of(), null, Map.of(), null, false, false, null);
 
     private static final Recent<PodSpec, PodSpec> SHARED = new Recent<>(1024, spec -> spec);
+
+    public PodSpec(
+            List<Container> containers,
+            List<Container> initContainers,
+            @Nullable Resources resources,
+            Map<String, Quantity> overhead,
+            @Nullable String priorityClassName,
+            boolean activeDeadline,
+            boolean crossNamespaceAffinity,
+            @Nullable String schedulerName) {
+        this(
+                containers,
+                initContainers,
+                resources,
+                overhead,
+                priorityClassName,
+                activeDeadline,
+                crossNamespaceAffinity,
+                schedulerName,
+                null);
+    }
 
     /** An equal one that is already kept, if there is one: the pods of one application mostly have the same. */
     public PodSpec shared() {
@@ -43,7 +67,10 @@ public record PodSpec(
                 entries += 1 + container.resources().size();
             }
         }
-        return entries <= 32;
+        return entries
+                        + allExtras().volumes().size()
+                        + allExtras().deviceTemplates().size()
+                <= 32;
     }
 
     public Stream<Container> allContainers() {
@@ -59,7 +86,8 @@ public record PodSpec(
                 priorityClassName,
                 activeDeadline,
                 crossNamespaceAffinity,
-                schedulerName);
+                schedulerName,
+                extras);
     }
 
     /** With what is set outside a template, where that is set. */
@@ -72,7 +100,8 @@ public record PodSpec(
                 priorityClass == null ? priorityClassName : priorityClass,
                 activeDeadline,
                 crossNamespace || crossNamespaceAffinity,
-                scheduler == null ? schedulerName : scheduler);
+                scheduler == null ? schedulerName : scheduler,
+                extras);
     }
 
     public PodSpec mapResources(UnaryOperator<Resources> change) {
@@ -81,5 +110,38 @@ public record PodSpec(
                 containers.stream().map(each).toList(),
                 initContainers.stream().map(each).toList(),
                 resources);
+    }
+
+    @Internal
+    public PodExtras allExtras() {
+        return extras == null ? PodExtras.NONE : extras;
+    }
+
+    @Internal
+    public PodSpec with(PodExtras changed) {
+        return new PodSpec(
+                containers,
+                initContainers,
+                resources,
+                overhead,
+                priorityClassName,
+                activeDeadline,
+                crossNamespaceAffinity,
+                schedulerName,
+                changed.equals(PodExtras.NONE) ? null : changed);
+    }
+
+    @Internal
+    public PodSpec withOverhead(Map<String, Quantity> added) {
+        return new PodSpec(
+                containers,
+                initContainers,
+                resources,
+                added,
+                priorityClassName,
+                activeDeadline,
+                crossNamespaceAffinity,
+                schedulerName,
+                extras);
     }
 }

@@ -1,13 +1,36 @@
 package io.podledger.model.facts;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.facts.Rollout;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Deployment, StatefulSet or DaemonSet.
  *
  * @param replicas how many pods it wants
  * @param selector with each of {@code matchLabels} as an {@code In} term
+ * @param unscaled it is a manifest with no replicas, which leaves them as they are
+ * @param refused its controller says that it cannot create a pod
  */
 @JsonTypeName("workload")
-public record WorkloadFacts(long replicas, List<Requirement> selector, PodSpec template) implements Facts {}
+public record WorkloadFacts(
+        long replicas,
+        List<Requirement> selector,
+        PodSpec template,
+
+        @Internal @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        boolean unscaled,
+
+        @Internal @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        boolean refused,
+
+        @Internal @Nullable Rollout rollout)
+        implements Facts {
+
+    public WorkloadFacts(long replicas, List<Requirement> selector, PodSpec template) {
+        this(replicas, selector, template, false, false, null);
+    }
+}

@@ -54,7 +54,8 @@ public record ApplicationRecord(
             @Nullable String queue,
             @Nullable AppRef topLevel,
             Amount waiting,
-            Figures.@Nullable Capped tree) {}
+            Figures.@Nullable Capped tree,
+            @Nullable Amount reserved) {}
 
     public ApplicationRecord(
             String cluster,

@@ -7,6 +7,7 @@ import io.podledger.model.Position;
 import io.podledger.model.Versioned;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
+import io.podledger.model.internal.quota.Refused;
 import io.podledger.model.quota.QuotaRecord;
 import java.time.Instant;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unreadable how many of its objects are flagged, and so may be missing from the figures
  * @param waiting what its suspended applications will ask for; absent while the ingester is 0.1.0's
+ * @param refused absent while none is
  */
 @Schema(1)
 public record NamespaceRecord(
@@ -27,7 +29,8 @@ public record NamespaceRecord(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) long unreadable,
         Instant changedAt,
         Position position,
-        @Internal @Nullable Amount waiting)
+        @Internal @Nullable Amount waiting,
+        @Internal @Nullable Refused refused)
         implements Versioned {
 
     public NamespaceRecord(
@@ -38,6 +41,6 @@ public record NamespaceRecord(
             long unreadable,
             Instant changedAt,
             Position position) {
-        this(cluster, namespace, figures, quotas, unreadable, changedAt, position, null);
+        this(cluster, namespace, figures, quotas, unreadable, changedAt, position, null, null);
     }
 }

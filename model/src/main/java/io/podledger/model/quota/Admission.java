@@ -6,6 +6,7 @@ import io.podledger.model.facts.LimitRangeFacts;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.facts.Resources;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.rules.PodCharge;
 import io.podledger.model.rules.PodDefaults;
 import io.podledger.model.rules.QuotaKeys;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** What the API server does to a new pod before it looks at any quota's headroom: defaults, and refusals. */
 public final class Admission {
@@ -34,7 +36,8 @@ public final class Admission {
     }
 
     /** Kubernetes does not say which LimitRange wins then. */
-    boolean hasConflictingDefaults() {
+    @Internal
+    public boolean hasConflictingDefaults() {
         List<Resources> all = ranges.values().stream().map(Admission::defaults).toList();
         return all.stream()
                 .anyMatch(one ->
@@ -42,7 +45,8 @@ public final class Admission {
     }
 
     /** Why a defaulted pod would be refused whatever the headroom. */
-    List<String> refusals(PodSpec pod, Map<String, QuotaFacts> quotas) {
+    @Internal
+    public List<String> refusals(PodSpec pod, Map<String, QuotaFacts> quotas) {
         var refusals = new ArrayList<String>();
         pod.allContainers()
                 .forEach(container -> validate("container " + container.name(), container.resources(), refusals));
@@ -54,7 +58,7 @@ public final class Admission {
                         item,
                         PodCharge.asStored(pod).beforeOverhead(),
                         refusals);
-            } else {
+            } else if (item.type().equals("Container")) {
                 pod.allContainers()
                         .forEach(container -> checkBounds(
                                 "LimitRange " + name + ": container " + container.name(),
@@ -69,6 +73,18 @@ public final class Admission {
                 checkStated(name, quota, pod, refusals);
             }
         });
+        return refusals;
+    }
+
+    /** Why a claim of that size would be refused. */
+    @Internal
+    public List<String> refusals(Quantity storage) {
+        var refusals = new ArrayList<String>();
+        var asked = Map.of("storage", storage);
+        ranges.forEach((name, range) -> range.items().stream()
+                .filter(item -> item.type().equals("PersistentVolumeClaim"))
+                .forEach(item ->
+                        checkBounds("LimitRange " + name + ": a claim", item, new Resources(asked, asked), refusals)));
         return refusals;
     }
 
@@ -89,13 +105,41 @@ public final class Admission {
     private static void validate(String who, Resources resources, List<String> refusals) {
         new TreeMap<>(resources.requests()).forEach((name, request) -> {
             Quantity limit = resources.limits().get(name);
-            if (limit != null && request.compareTo(limit) > 0) {
+            String invalid = whyInvalid(name, request, resources);
+            if (invalid != null) {
+                refusals.add(who + " asks for " + name + ", which " + invalid);
+            } else if (limit != null && request.compareTo(limit) > 0) {
                 refusals.add(
                         who + " requests " + show(name, request) + ", more than its limit of " + show(name, limit));
             } else if (!QuotaKeys.mayBeOvercommitted(name) && !request.equals(limit)) {
                 refusals.add(who + " must have a limit equal to its request for " + name);
             }
         });
+    }
+
+    private static @Nullable String whyInvalid(String name, Quantity request, Resources all) {
+        if (QuotaKeys.isExtended(name)) {
+            return request.value().scale() > 0 ? "comes only in whole numbers" : null;
+        } else if (QuotaKeys.isHugePages(name)) {
+            return all.only(Resources::isCpuOrMemory).isEmpty()
+                    ? "needs cpu or memory beside it"
+                    : isInPages(name, request) ? null : "comes only in whole pages";
+        }
+        return Resources.isCpuOrMemory(name) || name.equals("ephemeral-storage") || name.contains("kubernetes.io/")
+                ? null
+                : "is no resource: a device's name has a domain, as in nvidia.com/gpu";
+    }
+
+    private static boolean isInPages(String name, Quantity request) {
+        try {
+            return request.units()
+                            .mod(Quantity.parse(name.substring(name.indexOf('-') + 1))
+                                    .units())
+                            .signum()
+                    == 0;
+        } catch (IllegalArgumentException | ArithmeticException noSize) {
+            return false;
+        }
     }
 
     private static void validatePodLevel(PodSpec pod, List<String> refusals) {

@@ -55,8 +55,4 @@ public record Candidate(
                         .toList(),
                 submission.executors());
     }
-
-    List<Group> withExecutors(long count) {
-        return List.of(groups.get(0), new Group("executor", groups.get(1).spec, count));
-    }
 }

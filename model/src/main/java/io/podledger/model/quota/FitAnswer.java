@@ -1,5 +1,6 @@
 package io.podledger.model.quota;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
@@ -20,7 +21,38 @@ public record FitAnswer(
         @Nullable Long mostExecutors,
         @Nullable Trial atMaxExecutors,
         List<Holder> largestHolders,
-        List<String> notConsidered) {
+        List<String> notConsidered,
+        @Internal @JsonUnwrapped @Nullable Remarks remarks) {
+
+    public FitAnswer(
+            Trial trial,
+            @Nullable Long mostExecutors,
+            @Nullable Trial atMaxExecutors,
+            List<Holder> largestHolders,
+            List<String> notConsidered) {
+        this(trial, mostExecutors, atMaxExecutors, largestHolders, notConsidered, null);
+    }
+
+    /**
+     * What else its reader should know.
+     *
+     * @param podSets the sizes that were judged, each that of one pod or claim
+     * @param admittedNow the API server would admit it as things stand, since it knows nothing of pods that are yet to come
+     * @param alsoShort the other resources that fall short, each in its tightest quota
+     * @param unjudged keys of the quotas that podledger cannot tell the manifest's use of
+     * @param warnings why it may not run, though it is admitted
+     */
+    @Internal
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record Remarks(
+            List<Sized> podSets,
+            boolean admittedNow,
+            List<Binding> alsoShort,
+            List<String> unjudged,
+            List<String> warnings) {}
+
+    @Internal
+    public record Sized(AppRef application, String name, long count, Amount amount) {}
 
     public enum Verdict {
         FITS,
@@ -100,6 +132,12 @@ public record FitAnswer(
                 mostExecutors,
                 atMaxExecutors == null ? null : atMaxExecutors.doubted(why),
                 largestHolders,
-                notConsidered);
+                notConsidered,
+                remarks);
+    }
+
+    @Internal
+    public FitAnswer withHolders(List<Holder> holders) {
+        return new FitAnswer(trial, mostExecutors, atMaxExecutors, holders, notConsidered, remarks);
     }
 }

@@ -5,14 +5,30 @@ import io.podledger.model.Quantity;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.facts.Requirement;
 import io.podledger.model.facts.Resources;
+import io.podledger.model.internal.Internal;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All that a quota's scopes can ask about a pod. Pods of one class count against the same quotas. */
+/**
+ * All that a quota's scopes can ask about a pod. Pods of one class count against the same quotas.
+ *
+ * @param priorityClass for a claim, its VolumeAttributesClasses, joined by commas
+ * @param claim it is no pod, and so in none of the scopes of pods
+ */
 @JsonInclude(JsonInclude.Include.NON_DEFAULT)
 public record PodClass(
-        boolean terminating, boolean bestEffort, @Nullable String priorityClass, boolean crossNamespace) {
+        boolean terminating,
+        boolean bestEffort,
+        @Nullable String priorityClass,
+        boolean crossNamespace,
+        @Internal boolean claim) {
+
+    public PodClass(boolean terminating, boolean bestEffort, @Nullable String priorityClass, boolean crossNamespace) {
+        this(terminating, bestEffort, priorityClass, crossNamespace, false);
+    }
 
     /** Without a QoS class from the pod's status, it is worked out from the spec. */
     public static PodClass of(PodSpec spec, @Nullable String qosClass) {
@@ -30,7 +46,23 @@ public record PodClass(
                 .allMatch(Quantity::isZero);
     }
 
+    @Internal
+    public static PodClass ofClaim(List<String> attributeClasses) {
+        return new PodClass(
+                false, false, attributeClasses.isEmpty() ? null : String.join(",", attributeClasses), false, true);
+    }
+
+    private boolean isAClaimIn(Requirement scope) {
+        return scope.key().equals("VolumeAttributesClass")
+                && (priorityClass == null
+                        ? scope.isMetBy(null)
+                        : Stream.of(priorityClass.split(",", -1)).anyMatch(scope::isMetBy));
+    }
+
     public boolean isIn(QuotaFacts quota) {
+        if (claim) {
+            return quota.scopes().stream().allMatch(this::isAClaimIn);
+        }
         return quota.scopes().stream().allMatch(scope -> switch (scope.key()) {
             case "Terminating" -> terminating;
             case "NotTerminating" -> !terminating;

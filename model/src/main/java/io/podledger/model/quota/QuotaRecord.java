@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.facts.Requirement;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.quota.Headroom;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Comparator;
@@ -18,10 +20,11 @@ import java.util.function.Function;
  *
  * @param tightest its resources, the one with the smallest share free first
  * @param used its {@code status.used}
- * @param held our own sum over the pods in its scopes
- * @param drift used less held, for the keys that are about pods
+ * @param held our own sum over the objects in its scopes
+ * @param drift used less held, for the keys that are counted
  * @param pending what accepted applications have yet to create
  * @param free hard, less the larger of used and held, less pending
+ * @param counted the keys beside those of pods for which held and drift are known
  */
 public record QuotaRecord(
         String name,
@@ -32,10 +35,31 @@ public record QuotaRecord(
         Amount held,
         Amount drift,
         Amount pending,
-        Map<String, BigInteger> free) {
+        Map<String, BigInteger> free,
+
+        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<String> counted) {
+
+    public QuotaRecord(
+            String name,
+            List<Requirement> scopes,
+            List<String> tightest,
+            Map<String, BigInteger> hard,
+            Amount used,
+            Amount held,
+            Amount drift,
+            Amount pending,
+            Map<String, BigInteger> free) {
+        this(name, scopes, tightest, hard, used, held, drift, pending, free, List.of());
+    }
 
     /** The tightest quota first. */
     public static List<QuotaRecord> of(Map<String, QuotaFacts> quotas, QuotaUse use) {
+        return of(quotas, use, List.of());
+    }
+
+    @Internal
+    public static List<QuotaRecord> of(Map<String, QuotaFacts> quotas, QuotaUse use, List<String> counted) {
         record Quota(String name, QuotaFacts facts, List<Headroom> lines) {}
         return quotas.entrySet().stream()
                 .map(quota -> new Quota(quota.getKey(), quota.getValue(), Headroom.of(quota.getValue(), use)))
@@ -49,9 +73,10 @@ public record QuotaRecord(
                         column(quota.lines, Headroom::hard, RoundingMode.CEILING),
                         amount(quota.lines, Headroom::used),
                         amount(quota.lines, Headroom::held),
-                        amount(quota.lines, Headroom::drift),
+                        amount(quota.lines, line -> line.drift(counted)),
                         amount(quota.lines, Headroom::pending),
-                        column(quota.lines, Headroom::free, RoundingMode.FLOOR)))
+                        column(quota.lines, Headroom::free, RoundingMode.FLOOR),
+                        counted.stream().filter(quota.facts.hard()::containsKey).toList()))
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.podledger.model.Amount;
 import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.internal.Internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -53,7 +54,32 @@ public record QuotaUse(List<Share> shares) {
     }
 
     public static QuotaUse ofStoredPod(PodClass podClass, Amount held, Amount roundedUp) {
-        return new QuotaUse(List.of(new Share(podClass, held.plus(ONE_STORED), roundedUp, Amount.NONE)));
+        return new QuotaUse(
+                List.of(new Share(podClass, podClass.claim() ? held : held.plus(ONE_STORED), roundedUp, Amount.NONE)));
+    }
+
+    /** Objects of other kinds than pods, by the keys that count them. */
+    @Internal
+    public static QuotaUse ofObjects(Amount counts) {
+        // Quotas have two keys for their own number.
+        return ofClaim(
+                PodClass.ofClaim(List.of()),
+                counts.plus(Amount.of(
+                        "resourcequotas", counts.get("count/resourcequotas").longValue())));
+    }
+
+    @Internal
+    public static QuotaUse ofClaim(PodClass claimClass, Amount held) {
+        return held.isEmpty() ? NONE : ofStoredPod(claimClass, held, Amount.NONE);
+    }
+
+    /** What exists, which is all that the API server knows of. */
+    @Internal
+    public QuotaUse withoutPending() {
+        return new QuotaUse(shares.stream()
+                .filter(share -> !share.held.isEmpty())
+                .map(share -> new Share(share.podClass, share.held, share.roundedUp, Amount.NONE))
+                .toList());
     }
 
     public static QuotaUse pending(PodClass podClass, Amount amount) {
@@ -75,19 +101,22 @@ public record QuotaUse(List<Share> shares) {
         return combine(other, Amount::minus);
     }
 
-    QuotaUse times(long factor) {
+    @Internal
+    public QuotaUse times(long factor) {
         return new QuotaUse(shares.stream()
                 .map(share -> share.with(share, (amount, same) -> amount.times(factor)))
                 .toList());
     }
 
     /** In thousandths of each key's unit, which is exact. */
-    Amount heldIn(QuotaFacts quota) {
+    @Internal
+    public Amount heldIn(QuotaFacts quota) {
         return sum(quota, share -> share.held.times(THOUSANDTHS).minus(share.roundedUp));
     }
 
     /** In thousandths. */
-    Amount pendingIn(QuotaFacts quota) {
+    @Internal
+    public Amount pendingIn(QuotaFacts quota) {
         return sum(quota, share -> share.pending.times(THOUSANDTHS));
     }
 

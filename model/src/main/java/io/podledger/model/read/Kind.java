@@ -73,7 +73,7 @@ public final class Kind {
     }
 
     public boolean isNamespaced() {
-        return !spec.has(Trait.NAMESPACE);
+        return !spec.has(Trait.NAMESPACE) && !spec.has(Trait.CLUSTER_SCOPED);
     }
 
     @Override

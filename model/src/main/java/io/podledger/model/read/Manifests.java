@@ -9,6 +9,7 @@ import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
+import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.declared.KindsFile;
 import java.io.InputStream;
 import java.text.Normalizer;
@@ -35,6 +36,22 @@ public final class Manifests {
         /** The file and line that a problem of this object is about. */
         public String placeOf(Problem problem) {
             return source + ": line " + Placed.lineOf(json, problem.field());
+        }
+
+        /** Its name was made up here, and the API server will make up another. */
+        @Internal
+        public boolean hasNoNameYet() {
+            return json.path("metadata").hasNonNull("generateName")
+                    && !json.path("metadata").has("uid");
+        }
+
+        /** What kubectl's strict validation would refuse, as far as it bears on a size, each with its line. */
+        @Internal
+        public List<String> slips() {
+            Stream<String> fields = Kinds.find(object.kind()).stream()
+                    .flatMap(kind -> kind.slipsIn(json).stream())
+                    .map(slip -> "line " + Placed.lineOf(json, slip.field()) + ": " + slip);
+            return Stream.concat(Placed.repeatIn(json).stream(), fields).toList();
         }
     }
 

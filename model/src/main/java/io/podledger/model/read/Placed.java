@@ -3,8 +3,10 @@ package io.podledger.model.read;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.model.Names;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +24,9 @@ final class Placed extends ObjectNode {
 
     /** In the order of the fields. */
     private int[] lines = new int[4];
+
+    private @Nullable String repeated;
+    private int repeatedAt;
 
     /** Lines count from 1. Each field that is added gets the current one. */
     Placed(IntSupplier currentLine) {
@@ -49,7 +54,18 @@ final class Placed extends ObjectNode {
     JsonNode place(String name, JsonNode value, int at) {
         lines = size() < lines.length ? lines : Arrays.copyOf(lines, 2 * size());
         lines[size()] = at;
+        if (has(name)) {
+            repeated = name;
+            repeatedAt = at;
+        }
         return super.replace(name, value);
+    }
+
+    /** Says where a key is first given twice, of which only the last would count. */
+    static Optional<String> repeatIn(JsonNode node) {
+        return node instanceof Placed placed && placed.repeated != null
+                ? Optional.of("line " + placed.repeatedAt + ": " + Names.coerce(placed.repeated) + " is given twice")
+                : node.valueStream().flatMap(child -> repeatIn(child).stream()).findFirst();
     }
 
     /** The line of a problem's field; or, if the object lacks it, of what should hold it. It is 0 where none is known. */

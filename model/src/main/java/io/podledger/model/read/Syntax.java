@@ -25,7 +25,7 @@ final class Syntax {
         try {
             var reader = new BufferedReader(new UnicodeReader(lines));
             if (startsAsJson(reader)) {
-                JsonTrees.read(reader, sink);
+                JsonTrees.read(new WithoutSeparators(reader), sink);
             } else {
                 YamlDocuments.read(reader, sink);
             }

@@ -76,6 +76,8 @@ public record Holding(
     }
 
     public QuotaUse quotaUse() {
-        return podClass == null ? QuotaUse.NONE : QuotaUse.ofStoredPod(podClass, held, roundedUp);
+        return podClass == null || (podClass.claim() && held.isEmpty())
+                ? QuotaUse.NONE
+                : QuotaUse.ofStoredPod(podClass, held, roundedUp);
     }
 }

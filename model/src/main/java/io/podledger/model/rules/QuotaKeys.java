@@ -3,6 +3,7 @@ package io.podledger.model.rules;
 import io.podledger.model.Amount;
 import io.podledger.model.Quantity;
 import io.podledger.model.facts.Resources;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.quota.QuotaUse;
 import java.math.BigInteger;
 import java.util.Set;
@@ -45,6 +46,14 @@ public final class QuotaKeys {
                 || (key.startsWith("requests.") && !key.equals("requests.storage"));
     }
 
+    /** Kubernetes accepts a quota on an extended resource by its bare name, or on its limit, and counts nothing against it. */
+    @Internal
+    public static boolean isEnforced(String key) {
+        return !key.contains("/")
+                || key.matches(
+                        "(requests\\.|count/).*|.*\\.(storageclass\\.storage|deviceclass\\.resource)\\.k8s\\.io/.*");
+    }
+
     /** Whether a request may be below its limit. */
     public static boolean mayBeOvercommitted(String resource) {
         return !isHugePages(resource) && !isExtended(resource);
@@ -65,11 +74,13 @@ public final class QuotaKeys {
         return Amount.of(values);
     }
 
-    static boolean isHugePages(String resource) {
+    @Internal
+    public static boolean isHugePages(String resource) {
         return resource.startsWith("hugepages-");
     }
 
-    private static boolean isExtended(String resource) {
+    @Internal
+    public static boolean isExtended(String resource) {
         return resource.contains("/") && !resource.contains("kubernetes.io/") && !resource.startsWith("requests.");
     }
 

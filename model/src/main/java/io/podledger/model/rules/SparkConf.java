@@ -11,7 +11,8 @@ public final class SparkConf {
               | executor\\.(instances|pyspark\\.memory)
               | kubernetes\\.(driver|executor)\\.(request\\.cores|limit\\.cores|podTemplateContainerName)
               | yarn\\.(driver|executor)\\.memoryOverhead
-              | kubernetes\\.memoryOverheadFactor
+              | kubernetes\\.(driver|executor)\\.volumes\\.persistentVolumeClaim\\.[^.]+\\.options\\.(storageClass|sizeLimit)
+          | kubernetes\\.memoryOverheadFactor
               | memory\\.offHeap\\.(enabled|size)
               | dynamic[aA]llocation\\.(enabled|initialExecutors|minExecutors|maxExecutors)
             )""", Pattern.COMMENTS);

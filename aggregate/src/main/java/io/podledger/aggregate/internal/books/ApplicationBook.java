@@ -9,6 +9,7 @@ import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Stamp;
 import io.podledger.aggregate.ledger.internal.Branch;
+import io.podledger.aggregate.ledger.internal.Reservation;
 import io.podledger.aggregate.ledger.internal.Subtotal;
 import io.podledger.aggregate.store.Key;
 import io.podledger.model.Amount;
@@ -20,13 +21,14 @@ import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.Ids;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** An application, which lasts as long as it has a stored pod, a defining object or a child. */
+/** An application, which lasts as long as it has a stored pod or claim, a defining object, a child or a reservation. */
 public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
     record Id(AppRef application) implements NamespaceRow.Id<ApplicationBook> {
         @Override
@@ -52,6 +54,8 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
     @Nullable
     Profile profile;
 
+    private @Nullable Reservation reservation;
+
     /** Absent while it does not exist. */
     private @Nullable Stamp stamp;
 
@@ -72,12 +76,13 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
             stamp = stored.stamp();
             branch = requireNonNullElse(stored.branch(), Branch.NONE);
             profile = stored.profile();
+            reservation = stored.reservation();
         }
     }
 
     @Override
     public boolean exists() {
-        return pods > 0 || defined != null || branch.children() > 0;
+        return pods > 0 || defined != null || branch.children() > 0 || reservation != null;
     }
 
     public Amount held() {
@@ -104,7 +109,9 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
 
     /** What its own object says, and else its members. */
     Tags statedTags() {
-        Tags own = defined == null ? Tags.NONE : Tags.of(defined.team(), defined.labels());
+        Tags own = defined == null
+                ? Tags.of(reservation == null ? null : reservation.team(), Map.of())
+                : Tags.of(defined.team(), defined.labels());
         return profile == null ? own : own.orElse(profile.fromMembers());
     }
 
@@ -187,6 +194,17 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
         defined = definition;
     }
 
+    @Nullable
+    Reservation reservation() {
+        return reservation;
+    }
+
+    /** Null ends the one that it has. */
+    void reserve(@Nullable Reservation granted) {
+        book.reservations += (granted == null ? 0 : 1) - (reservation == null ? 0 : 1);
+        reservation = granted;
+    }
+
     /** Its record has changed, and goes out with the commit unless the first sync holds it back. */
     public void restamp() {
         stamp = book.cluster.stamp();
@@ -242,7 +260,8 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
                 defined,
                 when,
                 branch.equals(Branch.NONE) ? null : branch,
-                profile);
+                profile,
+                reservation);
     }
 
     @Override

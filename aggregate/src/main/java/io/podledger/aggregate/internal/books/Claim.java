@@ -1,10 +1,12 @@
 package io.podledger.aggregate.internal.books;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.aggregate.ledger.internal.Reservation;
 import io.podledger.model.Amount;
 import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
-import io.podledger.model.rules.Declared;
 import org.jspecify.annotations.Nullable;
 
 /** The part of an application's figures that no pod stands behind, and so goes by its defining object's team. */
@@ -12,17 +14,25 @@ record Claim(@Nullable String team, Figures figures, QuotaUse pending) {
     static final Claim NONE = new Claim(null, Figures.NONE, QuotaUse.NONE);
 
     static Claim of(@Nullable ApplicationEntry application) {
-        ApplicationEntry.Defined defined = application == null ? null : application.defined();
-        if (application == null
-                || defined == null
-                || (defined.declared() == null && defined.recurring().isEmpty())) {
+        if (application == null) {
             return NONE;
         }
-        Declared declared = defined.declared();
-        Amount asked = application.figures().declared();
+        ApplicationEntry.Defined defined = application.defined();
+        Reservation reservation = application.reservation();
+        if (reservation == null
+                && (defined == null
+                        || (defined.declared() == null && defined.recurring().isEmpty()))) {
+            return NONE;
+        }
+        Figures all = application.figures();
         return new Claim(
-                defined.team(),
-                new Figures(Amount.NONE, Amount.NONE, asked, asked.beyond(application.held()), defined.recurring()),
-                declared == null ? QuotaUse.NONE : declared.pendingBeyond(application.covered()));
+                defined == null ? requireNonNull(reservation).team() : defined.team(),
+                new Figures(
+                        Amount.NONE,
+                        Amount.NONE,
+                        all.declared(),
+                        all.committed().minus(all.held()),
+                        all.recurring()),
+                application.pendingIf(application.declared()));
     }
 }

@@ -6,11 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.internal.Branch;
+import io.podledger.aggregate.ledger.internal.Reservation;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.internal.profile.Cause;
 import io.podledger.model.internal.profile.Profile;
 import io.podledger.model.internal.profile.Tags;
+import io.podledger.model.output.Completion;
 import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Definition;
@@ -101,6 +103,11 @@ public final class Journal {
         }
     }
 
+    /** Null ends the one that it has. */
+    void reserve(AppRef application, @Nullable Reservation granted) {
+        changing(application).reserve(granted);
+    }
+
     void setTeam(@Nullable String named) {
         team = named;
     }
@@ -121,6 +128,9 @@ public final class Journal {
     void ended(String uid, Definition definition, RunEnd end, Instant at, @Nullable Instant created) {
         ApplicationBook application = changing(definition.application());
         Ids pods = application.ids();
+        if (end.outcome() != Completion.Outcome.SUPERSEDED) {
+            application.reserve(null);
+        }
         runs.add(() -> {
             ApplicationEntry entry = Runs.hasEnded(end.run()) ? application.snapshot() : before(application);
             ApplicationEntry.Defined defined = entry == null ? null : entry.defined();
@@ -186,6 +196,12 @@ public final class Journal {
             book.retagDue = book.cluster.isDetailed();
         }
         Trees.settle(this, postings);
+        for (ApplicationBook application : book.reservations == 0 ? Set.<ApplicationBook>of() : changed()) {
+            // This changes no figure, so its ancestors need not hear of it.
+            if (application.reservation() != null && application.snapshot().coversItsReservation()) {
+                application.reserve(null);
+            }
+        }
         Tagging.settle(this);
         for (Posting.Restated restated : applications.values()) {
             ApplicationEntry earlier = restated.before();
@@ -218,6 +234,7 @@ public final class Journal {
         if (earlier != null
                 && earlier.held().equals(application.held())
                 && Objects.equals(earlier.defined(), application.defined())
+                && Objects.equals(earlier.reservation(), application.reservation())
                 && requireNonNullElse(earlier.branch(), Branch.NONE).equals(application.branch)) {
             return;
         }

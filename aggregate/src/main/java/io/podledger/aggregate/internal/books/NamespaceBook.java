@@ -8,13 +8,17 @@ import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Stamp;
 import io.podledger.aggregate.ledger.Vocabulary;
+import io.podledger.aggregate.ledger.internal.Counts;
+import io.podledger.aggregate.ledger.internal.Review;
 import io.podledger.aggregate.store.Key;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
 import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
 import java.util.HashMap;
@@ -40,6 +44,14 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
 
     /** What its suspended applications will ask for, where that is known. A projection keeps it. */
     public @Nullable Amount waiting;
+
+    /** Absent until an ingester later than 0.1.0 has listed all its objects. */
+    public @Nullable Counts counts;
+
+    /** A projection keeps it. */
+    public @Nullable Review review;
+
+    long reservations;
 
     /** What its applications inherit has changed. */
     boolean retagDue;
@@ -83,6 +95,9 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
             unreadable = stored.unreadable();
             stamp = stored.stamp();
             waiting = stored.waiting();
+            counts = stored.counts();
+            reservations = stored.reservations();
+            review = stored.review();
         }
         grow(OVERHEAD_BYTES);
     }
@@ -112,8 +127,25 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
         return whole ? null : cluster.commit.get(key.get());
     }
 
+    /** A reservation counts as one. */
     public boolean hasObjects() {
-        return objects > 0;
+        return objects > 0 || reservations > 0;
+    }
+
+    public Map<String, QuotaFacts> quotas() {
+        return quotas;
+    }
+
+    /** An object has come, or gone. */
+    void count(GroupKind kind, int sign) {
+        Counts was = counts == null && !exists() && cluster.isDetailed() ? Counts.NONE : counts;
+        Amount more = Kinds.oneOf(kind).times(sign);
+        counts = was == null || more.isEmpty() ? was : new Counts(was.objects().plus(more), was.counted());
+    }
+
+    /** The objects that are in no namespace have a book too, which has no record. */
+    private boolean isPublished() {
+        return stamp != null && stamp.published() && !name.namespace().equals(Names.CLUSTER_SCOPE);
     }
 
     /** The team that its label names. */
@@ -144,17 +176,19 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
     /** Its record has changed, and goes out with the commit unless the first sync holds it back. */
     public void restamp() {
         stamp = cluster.stamp();
-        unpublished = stamp.published();
+        unpublished = isPublished();
         cluster.commit.changed(this);
     }
 
     /** Its last object has gone, and all that it had learned goes too. */
     public void close() {
-        if (stamp != null && stamp.published()) {
+        if (isPublished()) {
             cluster.commit.publishNow(Topic.NAMESPACES, name.toString(), null);
         }
         stamp = null;
         waiting = null;
+        counts = null;
+        review = null;
         figures = Figures.NONE;
         quotaUse = QuotaUse.NONE;
         vocabulary = Vocabularies.EMPTY;
@@ -169,7 +203,19 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
     public @Nullable NamespaceEntry entry() {
         return stamp == null
                 ? null
-                : new NamespaceEntry(figures, quotaUse, quotas, team, vocabulary, objects, unreadable, stamp, waiting);
+                : new NamespaceEntry(
+                        figures,
+                        quotaUse,
+                        quotas,
+                        team,
+                        vocabulary,
+                        objects,
+                        unreadable,
+                        stamp,
+                        waiting,
+                        counts,
+                        reservations,
+                        review);
     }
 
     @Override

@@ -63,6 +63,9 @@ public final class ObjectBook implements Sweeper.Remover {
             vanished(row, gap == null ? null : gap.hold(seen.meta().creationTimestamp()));
         }
         boolean known = row.uid != null;
+        if (!known) {
+            row.book().count(seen.kind(), 1);
+        }
         KubeObject object = known ? Kinds.successorOf(row::object, seen) : seen;
         Tagged tagged = new Tagged(teamOf(object.meta()), labelsOf(object.meta()));
         Problem earlier = row.problem;
@@ -166,6 +169,10 @@ public final class ObjectBook implements Sweeper.Remover {
                         createdAt(row, object.meta()));
             }
         }
+        if (row.defines != null && run == null) {
+            journal.reserve(row.defines, null);
+        }
+        row.book().count(row.id.kind(), -1);
         row.delete();
     }
 
@@ -291,7 +298,8 @@ public final class ObjectBook implements Sweeper.Remover {
     }
 
     /** The team that an object's own labels name. */
-    private @Nullable String teamOf(Meta meta) {
+    @Nullable
+    String teamOf(Meta meta) {
         return meta.label(requireNonNullElse(teamLabel, cluster.entry().source().teamLabel()))
                 .map(Names::coerce)
                 .orElse(null);

@@ -59,6 +59,7 @@ record Reading(
                 team,
                 requireNonNullElse(labels, Map.of()),
                 detail.waiting(),
-                detail.queue());
+                detail.queue(),
+                detail.wantedPods());
     }
 }

@@ -8,6 +8,7 @@ import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.ledger.internal.Branch;
+import io.podledger.aggregate.ledger.internal.Counts;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.Amount;
@@ -56,6 +57,7 @@ final class Recount {
     private final Map<String, QuotaFacts> quotas = new TreeMap<>();
     private final List<Posting.Change> whole = new ArrayList<>();
     private @Nullable String team;
+    private Amount byKind = Amount.NONE;
     private long objects;
     private long unreadable;
 
@@ -85,6 +87,7 @@ final class Recount {
         List<ApplicationBook> all = checkTrees();
         all.forEach(this::post);
         checkNamespace();
+        checkCounts(all);
         if (book.isFoundWrong()) {
             all.forEach(application -> Tagging.check(journal, application));
             Tagging.settle(journal);
@@ -107,6 +110,7 @@ final class Recount {
             return;
         }
         objects++;
+        byKind = byKind.plus(Kinds.oneOf(object.kind()));
         unreadable += entry.problem() == null ? 0 : 1;
         if (entry.holding() != null) {
             var pod = new Posting.Pod(object.meta().name(), object.meta().uid());
@@ -233,6 +237,22 @@ final class Recount {
             book.unreadable = unreadable;
             book.quotas = quotas;
             book.team = inherited;
+        }
+    }
+
+    private void checkCounts(List<ApplicationBook> all) {
+        long reservations =
+                all.stream().filter(one -> one.reservation() != null).count();
+        Counts was = book.counts;
+        if (book.reservations != reservations || (was != null && !was.objects().equals(byKind))) {
+            book.foundWrong("the namespace's counts");
+        }
+        book.reservations = reservations;
+        if (was == null
+                ? book.cluster.isDetailed() && objects > 0
+                : !was.objects().equals(byKind)) {
+            book.counts = new Counts(byKind, was == null ? List.of() : was.counted());
+            store.changed(book);
         }
     }
 }

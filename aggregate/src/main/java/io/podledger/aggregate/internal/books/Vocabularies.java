@@ -40,7 +40,10 @@ final class Vocabularies {
     static @Nullable Vocabulary admit(
             NamespaceBook book, @Nullable Holding holding, @Nullable Definition definition, Amount waiting) {
         List<Amount> amounts = amounts(holding, definition, waiting);
-        List<PodClass> classes = classes(holding, definition);
+        return admit(book, amounts, classes(holding, definition));
+    }
+
+    static @Nullable Vocabulary admit(NamespaceBook book, List<Amount> amounts, List<PodClass> classes) {
         Vocabulary known = book.vocabulary;
         // The list of resources is of all that were ever used, so a longer one does not tell which are in use.
         if (covers(
@@ -123,7 +126,12 @@ final class Vocabularies {
     private static PodClass within(Vocabulary known, PodClass podClass) {
         return has(known, podClass)
                 ? podClass
-                : new PodClass(podClass.terminating(), podClass.bestEffort(), null, podClass.crossNamespace());
+                : new PodClass(
+                        podClass.terminating(),
+                        podClass.bestEffort(),
+                        null,
+                        podClass.crossNamespace(),
+                        podClass.claim());
     }
 
     private static List<Amount> amounts(@Nullable Holding holding, @Nullable Definition definition, Amount waiting) {

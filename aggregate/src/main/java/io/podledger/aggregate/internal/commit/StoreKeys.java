@@ -12,6 +12,7 @@ import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import java.time.Instant;
 
@@ -22,7 +23,10 @@ public final class StoreKeys {
     private StoreKeys() {}
 
     public static Key<NamespaceEntry> namespace(NamespaceKey namespace) {
-        return Keys.namespaces(namespace.cluster()).key(namespace.namespace());
+        // No list of namespaces must come upon the book of the objects that are in none.
+        return namespace.namespace().equals(Names.CLUSTER_SCOPE)
+                ? new Key<>("N/" + namespace.cluster(), NamespaceEntry.class)
+                : Keys.namespaces(namespace.cluster()).key(namespace.namespace());
     }
 
     public static Key<ApplicationEntry> application(NamespaceKey namespace, AppRef application) {
@@ -35,6 +39,11 @@ public final class StoreKeys {
 
     public static Key<Account> account(String cluster, Subject subject) {
         return Keys.accounts(cluster, subject.type()).key(subject.namespace() + "/" + subject.name());
+    }
+
+    /** When a kind that 0.1.0 did not follow was first listed. Of the time before, its figures are unknown. */
+    public static Key<Instant> followedSince(String cluster, GroupKind kind) {
+        return new Key<>("g/" + cluster + "/" + kind, Instant.class);
     }
 
     /** Those that are in the sums of a parent. */

@@ -2,10 +2,15 @@ package io.podledger.aggregate.internal.projection;
 
 import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
+import io.podledger.aggregate.internal.sync.Watches;
 import io.podledger.aggregate.ledger.NamespaceEntry;
+import io.podledger.aggregate.ledger.internal.Counts;
+import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.quota.QuotaUse;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Sums a namespace's use by class of pod, from which any quota's sum follows. */
@@ -24,5 +29,26 @@ public final class Quotas implements Projection {
                 }
             }
         }
+        Counts counts = book.counts;
+        List<String> counted = counts == null || book.quotas().isEmpty() ? List.of() : counted(book);
+        if (counts != null && !counted.equals(counts.counted())) {
+            book.counts = new Counts(counts.objects(), counted);
+            book.cluster.commit.changed(book);
+        }
+    }
+
+    private static List<String> counted(NamespaceBook book) {
+        var keys = new TreeSet<String>();
+        for (QuotaFacts quota : book.quotas().values()) {
+            for (String key : quota.hard().keySet()) {
+                if (Kinds.countedBy(key)
+                        .filter(kind ->
+                                Watches.follows(book.cluster.entry().watches().get(kind), book.name.namespace()))
+                        .isPresent()) {
+                    keys.add(key);
+                }
+            }
+        }
+        return List.copyOf(keys);
     }
 }

@@ -10,7 +10,6 @@ import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.output.Figures;
-import io.podledger.model.quota.QuotaRecord;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -87,8 +86,9 @@ public final class Totals implements Projection {
                 || !Objects.equals(was.waiting(), is.waiting())
                 || !was.figures().capped().equals(is.figures().capped())
                 || (!(was.quotas().isEmpty() && is.quotas().isEmpty())
-                        && !(was.quotas().equals(is.quotas()) && was.quotaUse().equals(is.quotaUse()))
-                        && !QuotaRecord.of(was.quotas(), was.quotaUse())
-                                .equals(QuotaRecord.of(is.quotas(), is.quotaUse())));
+                        && !(was.quotas().equals(is.quotas())
+                                && was.wholeUse().equals(is.wholeUse())
+                                && was.counted().equals(is.counted()))
+                        && !was.quotaRecords().equals(is.quotaRecords()));
     }
 }

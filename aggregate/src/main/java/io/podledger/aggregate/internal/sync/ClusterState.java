@@ -185,6 +185,10 @@ public final class ClusterState {
         return doubts;
     }
 
+    public boolean hasUnread() {
+        return doubts.unreadSince() != null;
+    }
+
     public void noteUnread() {
         setUnreadSince(requireNonNullElse(doubts.unreadSince(), now()));
     }

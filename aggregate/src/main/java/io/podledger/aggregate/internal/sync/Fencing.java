@@ -2,6 +2,7 @@ package io.podledger.aggregate.internal.sync;
 
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Shard;
+import io.podledger.model.Names;
 import io.podledger.model.Problem;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
@@ -13,14 +14,16 @@ public final class Fencing {
     private Fencing() {}
 
     /** Why the event does not belong in these books at all. */
-    public static @Nullable Problem refusal(Event.Fenced event, @Nullable ClusterEntry known, Shard shard) {
-        if (event instanceof Event.Change change) {
-            int home = shard.partitioner().applyAsInt(change.key());
+    public static @Nullable Problem refusal(Event event, @Nullable ClusterEntry known, Shard shard) {
+        if (!(event instanceof Event.Marker marker)) {
+            int home = shard.partitioner().applyAsInt(event.key());
             return home == shard.partition()
+                            || (event instanceof Event.Change change
+                                    && change.namespace().equals(Names.CLUSTER_SCOPE))
                     ? null
                     : new Problem("key", "belongs on partition " + home + " by murmur2, not on " + shard.partition());
         }
-        Source source = ((Event.Marker) event).source();
+        Source source = marker.source();
         int partitions = known == null ? shard.partitions() : known.source().partitions();
         if (source.partitions() != partitions) {
             return new Problem(

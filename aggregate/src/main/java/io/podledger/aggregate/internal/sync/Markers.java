@@ -5,6 +5,7 @@ import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.ledger.Watched;
+import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
@@ -149,6 +150,10 @@ public final class Markers {
             cluster.reject(Rejection.ofRecord(cluster.name, problem, cluster.position()));
             update(end.kind(), Watches.listed(watch, false));
             return;
+        }
+        Key<Instant> followed = StoreKeys.followedSince(cluster.name, end.kind());
+        if (cluster.isDetailed() && cluster.commit.get(followed) == null) {
+            cluster.commit.put(followed, cluster.now());
         }
         cluster.recounts.listed(end.kind(), list);
         cluster.progress.objects.add(end.kind(), Math.max(0, listed - cluster.progress.objects.of(end.kind())));

@@ -53,10 +53,10 @@ public final class Timers {
     }
 
     /** Passes on the releases that are due before a time, the earliest first. */
-    public void releaseBefore(Instant time, Consumer<Timer.Release> release) {
+    public void releaseBefore(Instant time, Consumer<Timer> release) {
         for (Timer timer : dueBefore(Timer.Queue.RELEASES, time)) {
             cancel(timer);
-            release.accept((Timer.Release) timer);
+            release.accept(timer);
         }
     }
 

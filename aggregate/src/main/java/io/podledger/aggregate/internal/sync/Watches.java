@@ -21,6 +21,13 @@ public final class Watches {
         return watch.list() != null || watch.sweep() != null;
     }
 
+    /** Whether its objects in a namespace are known, however lately. */
+    public static boolean follows(@Nullable Watch watch, String namespace) {
+        KindStatus status = watch == null ? KindStatus.UNWATCHED : watch.reported();
+        return status.state() != KindStatus.State.UNWATCHED
+                && !(status.reason() == KindStatus.Reason.FORBIDDEN && status.isStaleIn(namespace));
+    }
+
     static Watch reporting(Watch was, KindStatus status) {
         boolean needsList = status.reason() == KindStatus.Reason.SYNCING
                 || status.equals(KindStatus.ABSENT)

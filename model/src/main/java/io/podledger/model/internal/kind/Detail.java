@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param owner its application's parent, unless the definition names one
  * @param waiting what its application will ask for when it is no longer suspended
  * @param aliases names under which pods of its application may have been put
+ * @param wantedPods how many it should have now, for a kind that declares none
  * @param provisional its holding's application may be such an alias
  */
 public record Detail(
@@ -21,8 +22,9 @@ public record Detail(
         @Nullable String queue,
         @Nullable Cause cause,
         List<AppRef> aliases,
-        boolean provisional) {
-    public static final Detail NONE = new Detail(null, Amount.NONE, null, null, List.of(), false);
+        boolean provisional,
+        long wantedPods) {
+    public static final Detail NONE = new Detail(null, Amount.NONE, null, null, List.of(), false, 0);
 
     private static final String QUEUE_LABEL = "kueue.x-k8s.io/queue-name";
 
@@ -34,27 +36,31 @@ public record Detail(
                 .filter(found -> !found.kind().group().isEmpty())
                 .map(Meta.Owner::application)
                 .orElse(null);
-        return new Detail(owner, Amount.NONE, meta.label(QUEUE_LABEL).orElse(null), null, List.of(), false);
+        return new Detail(owner, Amount.NONE, meta.label(QUEUE_LABEL).orElse(null), null, List.of(), false, 0);
     }
 
     public Detail waitingFor(Amount asked) {
-        return new Detail(owner, asked, queue, cause, aliases, provisional);
+        return new Detail(owner, asked, queue, cause, aliases, provisional, wantedPods);
     }
 
     /** Kueue's label comes first, since that queue holds a job before its own scheduler sees it. */
     public Detail orInQueue(@Nullable String own) {
-        return new Detail(owner, waiting, queue == null ? own : queue, cause, aliases, provisional);
+        return new Detail(owner, waiting, queue == null ? own : queue, cause, aliases, provisional, wantedPods);
     }
 
     public Detail failedBy(@Nullable Cause why) {
-        return why == null ? this : new Detail(owner, waiting, queue, why, aliases, provisional);
+        return why == null ? this : new Detail(owner, waiting, queue, why, aliases, provisional, wantedPods);
     }
 
     public Detail alsoKnownAs(List<AppRef> names) {
-        return new Detail(owner, waiting, queue, cause, names, provisional);
+        return new Detail(owner, waiting, queue, cause, names, provisional, wantedPods);
     }
 
     public Detail provisionally() {
-        return new Detail(owner, waiting, queue, cause, aliases, true);
+        return new Detail(owner, waiting, queue, cause, aliases, true, wantedPods);
+    }
+
+    public Detail wanting(long pods) {
+        return new Detail(owner, waiting, queue, cause, aliases, provisional, pods);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
 import io.podledger.model.Problem;
 import io.podledger.model.ProblemException;
 import io.podledger.model.facts.Facts;
@@ -12,13 +13,17 @@ import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.internal.read.Field;
 import io.podledger.model.internal.read.MetaReader;
+import io.podledger.model.internal.read.Slips;
 import io.podledger.model.rules.Definition;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +35,7 @@ public final class KindSpec<F extends Facts> {
     private final GroupKind groupKind;
     private final String version;
     private final String plural;
+    private final String countKey;
     private final Class<F> factsType;
     private final Function<Field, F> reader;
     private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
@@ -40,6 +46,10 @@ public final class KindSpec<F extends Facts> {
     private BiFunction<Meta, F, Timeline> timeline = (meta, facts) -> Timeline.NONE;
     private @Nullable Function<F, Submission> submission;
     private @Nullable BinaryOperator<F> succession;
+    private BinaryOperator<F> application = (live, manifest) -> manifest;
+    private Predicate<String> quotaKeys = key -> false;
+    private @Nullable Join join;
+    private Set<String> otherVersions = Set.of();
     private Set<GroupKind> templateKinds = Set.of();
     private BiPredicate<JsonNode, JsonNode> drawsOn = (object, template) -> false;
 
@@ -48,6 +58,7 @@ public final class KindSpec<F extends Facts> {
         this.groupKind = groupKind;
         this.version = version;
         this.plural = plural;
+        this.countKey = "count/" + plural + (groupKind.group().isEmpty() ? "" : "." + groupKind.group());
         this.factsType = factsType;
         this.reader = reader;
     }
@@ -98,6 +109,29 @@ public final class KindSpec<F extends Facts> {
         return this;
     }
 
+    /** From a live object and a manifest of its name, what the object is once that is applied. */
+    public KindSpec<F> applying(BinaryOperator<F> rule) {
+        application = rule;
+        return this;
+    }
+
+    /** The keys of a quota, beside its count, that its objects count against. */
+    public KindSpec<F> counting(Predicate<String> keys) {
+        quotaKeys = keys;
+        return this;
+    }
+
+    public KindSpec<F> joining(Join rule) {
+        join = rule;
+        return this;
+    }
+
+    /** Versions of the same form, in which a manifest may be written. */
+    public KindSpec<F> alsoIn(String... versions) {
+        otherVersions = Set.of(versions);
+        return this;
+    }
+
     public KindSpec<F> with(Trait trait) {
         traits.add(trait);
         return this;
@@ -131,20 +165,52 @@ public final class KindSpec<F extends Facts> {
         return traits.contains(trait);
     }
 
+    public Optional<Join> join() {
+        return Optional.ofNullable(join);
+    }
+
+    boolean countsAgainst(String quotaKey) {
+        return quotaKey.equals(countKey) || quotaKeys.test(quotaKey);
+    }
+
+    /** What the API server would refuse of a manifest, and the reader would pass over in silence. */
+    public List<Problem> slipsIn(JsonNode manifest) {
+        Field root = Field.watched(manifest);
+        root.passOver("apiVersion", "kind", "metadata", TEMPLATE);
+        root.attempt(reader);
+        String stated = manifest.path("apiVersion").asText().replaceFirst(".*/", "");
+        return stated.equals(version) || otherVersions.contains(stated)
+                ? Slips.in(root)
+                : List.of(new Problem("apiVersion", "is not a version of this kind that is known: write " + version));
+    }
+
+    KubeObject applied(KubeObject live, KubeObject manifest) {
+        return factsType.isInstance(live.facts())
+                ? manifest.with(application.apply(factsOf(live), factsOf(manifest)))
+                : manifest;
+    }
+
     public boolean canBeSubmitted() {
         return submission != null;
     }
 
     /** The key under which a ResourceQuota counts objects of this kind. */
     public String countKey() {
-        return "count/" + plural + (groupKind.group().isEmpty() ? "" : "." + groupKind.group());
+        return countKey;
     }
 
     /** Reads an object, as a flagged stub if need be. Throws ProblemException only when it has no usable name. */
     public KubeObject read(JsonNode json, String defaultNamespace) {
         Field root = Field.root(json);
         Field metadata = root.get("metadata");
-        Meta identity = MetaReader.identity(groupKind, !has(Trait.NAMESPACE), metadata, defaultNamespace);
+        Meta identity = MetaReader.identity(
+                groupKind,
+                metadata,
+                name -> has(Trait.NAMESPACE)
+                        ? name
+                        : has(Trait.CLUSTER_SCOPED)
+                                ? Names.CLUSTER_SCOPE
+                                : metadata.get("namespace").fact(defaultNamespace));
         Meta meta = metadata.attempt(field -> MetaReader.read(identity, field));
         Facts facts = meta == null ? null : root.attempt(reader);
         return new KubeObject(groupKind, requireNonNullElse(meta, identity), facts, root.firstPassedOver());
@@ -175,8 +241,7 @@ public final class KindSpec<F extends Facts> {
         if (succession == null || !factsType.isInstance(last.get().facts())) {
             return object;
         }
-        return new KubeObject(
-                object.kind(), object.meta(), succession.apply(factsOf(last.get()), factsOf(object)), object.problem());
+        return object.with(succession.apply(factsOf(last.get()), factsOf(object)));
     }
 
     private F factsOf(KubeObject object) {

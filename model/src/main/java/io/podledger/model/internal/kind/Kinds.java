@@ -2,8 +2,10 @@ package io.podledger.model.internal.kind;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Recent;
 import io.podledger.model.facts.Facts;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.internal.Subtypes;
@@ -14,6 +16,7 @@ import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The registry: every kind of every {@link KindFamily}. */
 public final class Kinds {
@@ -24,6 +27,13 @@ public final class Kinds {
 
     private static final Map<GroupKind, KindSpec<?>> BY_NAME =
             ALL.stream().collect(Collectors.toMap(KindSpec::groupKind, kind -> kind));
+
+    private static final Recent<String, Optional<GroupKind>> COUNTED_BY = new Recent<>(
+            256,
+            key -> ALL.stream()
+                    .filter(kind -> isCounted(kind.groupKind()) && kind.countsAgainst(key))
+                    .findFirst()
+                    .map(KindSpec::groupKind));
 
     /** The one kind without which there are no books. */
     public static final GroupKind ESSENTIAL = with(Trait.ESSENTIAL).get(0);
@@ -92,6 +102,31 @@ public final class Kinds {
     /** What counts of a new version of an object. A stub says only that it is still there: what was last known of it stands. */
     public static KubeObject successorOf(Supplier<KubeObject> last, KubeObject object) {
         return object.facts() == null ? last.get() : rulesOf(object).successorOf(last, object);
+    }
+
+    /** What an object is once a manifest is applied to it. */
+    public static KubeObject applied(@Nullable KubeObject live, KubeObject manifest) {
+        return live == null || manifest.facts() == null
+                ? manifest
+                : rulesOf(manifest).applied(live, manifest);
+    }
+
+    /** The kind, other than pods, whose objects count against a quota's key. */
+    public static Optional<GroupKind> countedBy(String quotaKey) {
+        return COUNTED_BY.get(quotaKey);
+    }
+
+    /** One object, as a quota counts it. Pods are counted with what they hold. */
+    public static Amount oneOf(GroupKind kind) {
+        return isCounted(kind) ? Amount.of(requireNonNull(BY_NAME.get(kind)).countKey(), 1) : Amount.NONE;
+    }
+
+    private static boolean isCounted(GroupKind kind) {
+        KindSpec<?> known = BY_NAME.get(kind);
+        return known != null
+                && !known.has(Trait.ESSENTIAL)
+                && !known.has(Trait.NAMESPACE)
+                && !known.has(Trait.CLUSTER_SCOPED);
     }
 
     /** For an object that has facts. Anyone may write to the log, and so pair a kind with the facts of another. */

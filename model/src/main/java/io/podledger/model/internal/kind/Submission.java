@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind;
 
+import io.podledger.model.GroupKind;
 import io.podledger.model.rules.SparkSize;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,28 @@ public record Submission(
         boolean replacesItsNamesake,
         SparkSize.@Nullable Executors executors,
         @Nullable String unknown,
-        List<String> leftOut) {
+        List<String> leftOut,
+        @Nullable Run run) {
+
+    /**
+     * What a schedule makes for each run.
+     *
+     * @param exclusive it never has two at once
+     */
+    public record Run(GroupKind kind, boolean exclusive) {}
+
+    public Submission(
+            List<PodSet> podSets,
+            boolean replacesItsNamesake,
+            SparkSize.@Nullable Executors executors,
+            @Nullable String unknown,
+            List<String> leftOut) {
+        this(podSets, replacesItsNamesake, executors, unknown, leftOut, null);
+    }
+
+    public Submission asARunOf(GroupKind kind, boolean exclusive) {
+        return new Submission(podSets, false, executors, unknown, leftOut, new Run(kind, exclusive));
+    }
 
     public static Submission replacing(List<PodSet> podSets) {
         return new Submission(podSets, true, null, null, List.of());

@@ -4,6 +4,10 @@ package io.podledger.model.internal.kind;
 public enum Trait {
     /** Its objects hold resources, so while it is not followed, what is held is not known. */
     HOLDS,
+    /** What its objects hold is storage or devices, and no pod. */
+    CLAIM,
+    /** Its objects are in no namespace. Every partition has them, under a name that no namespace can have. */
+    CLUSTER_SCOPED,
     /** Each object is an application, also one that cannot be read. */
     APPLICATION,
     /** Its objects claim resources for pods that do not exist yet. */

@@ -1,5 +1,6 @@
 package io.podledger.model.internal.read;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonPointer;
@@ -14,12 +15,17 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,25 +38,50 @@ public final class Field {
     /** Ingest keeps the facts of every object, and most of their text is the same as their neighbours'. */
     private static final Recent<String, String> SHARED = new Recent<>(16_384, text -> text);
 
+    /** An object, and the names that the reader has asked it for. */
+    record Visit(Field holder, Set<String> asked) {}
+
+    private record Notes(List<Problem> passedOver, @Nullable Map<String, Visit> visits) {}
+
     private final JsonNode node;
     private final @Nullable Field parent;
     private final String step;
-    private final List<Problem> passedOver;
+    private final Notes notes;
 
-    private Field(JsonNode node, @Nullable Field parent, String step, List<Problem> passedOver) {
+    private Field(JsonNode node, @Nullable Field parent, String step, Notes notes) {
         this.node = node;
         this.parent = parent;
         this.step = step;
-        this.passedOver = passedOver;
+        this.notes = notes;
     }
 
     public static Field root(JsonNode object) {
-        return new Field(object, null, "", new ArrayList<>());
+        return new Field(object, null, "", new Notes(new ArrayList<>(), null));
+    }
+
+    /** It remembers what is asked for, so that what is not can be found. */
+    public static Field watched(JsonNode object) {
+        return new Field(object, null, "", new Notes(new ArrayList<>(), new LinkedHashMap<>()));
+    }
+
+    Collection<Visit> visits() {
+        return requireNonNull(notes.visits).values();
+    }
+
+    /** These belong here, though nothing comes of them. */
+    public void passOver(String... names) {
+        Stream.of(names).forEach(this::get);
     }
 
     public Field get(String name) {
         expect(node.isObject(), "an object");
-        return new Field(node.path(name), this, name, passedOver);
+        if (notes.visits != null && node.isObject()) {
+            notes.visits
+                    .computeIfAbsent(path(), place -> new Visit(this, new HashSet<>()))
+                    .asked
+                    .add(name);
+        }
+        return new Field(node.path(name), this, name, notes);
     }
 
     /** By a JSON Pointer. */
@@ -59,7 +90,7 @@ public final class Field {
         for (JsonPointer step = JsonPointer.compile(pointer); !step.matches(); step = step.tail()) {
             int index = step.getMatchingIndex();
             field = field.node.isArray() && index >= 0
-                    ? new Field(field.node.path(index), field, "[" + index + "]", passedOver)
+                    ? new Field(field.node.path(index), field, "[" + index + "]", notes)
                     : field.get(step.getMatchingProperty());
         }
         return field;
@@ -67,7 +98,7 @@ public final class Field {
 
     /** In the same place, with another value. */
     public Field with(JsonNode other) {
-        return new Field(other, parent, step, passedOver);
+        return new Field(other, parent, step, notes);
     }
 
     public boolean isPresent() {
@@ -152,7 +183,7 @@ public final class Field {
     public List<Field> items() {
         expect(node.isArray(), "a list");
         return IntStream.range(0, node.size())
-                .mapToObj(i -> new Field(node.get(i), this, "[" + i + "]", passedOver))
+                .mapToObj(i -> new Field(node.get(i), this, "[" + i + "]", notes))
                 .toList();
     }
 
@@ -188,14 +219,14 @@ public final class Field {
         try {
             return read.apply(this);
         } catch (ProblemException e) {
-            passedOver.add(e.problem());
+            notes.passedOver.add(e.problem());
             return null;
         }
     }
 
     @Nullable
     public Problem firstPassedOver() {
-        return passedOver.isEmpty() ? null : passedOver.get(0);
+        return notes.passedOver.isEmpty() ? null : notes.passedOver.get(0);
     }
 
     public ProblemException problem(String reason) {

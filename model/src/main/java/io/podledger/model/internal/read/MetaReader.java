@@ -8,16 +8,17 @@ import io.podledger.model.facts.Meta;
 import io.podledger.model.internal.ids.YuniKornIds;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 
 public final class MetaReader {
     private MetaReader() {}
 
-    public static Meta identity(GroupKind kind, boolean namespaced, Field metadata, String defaultNamespace) {
+    public static Meta identity(GroupKind kind, Field metadata, UnaryOperator<String> namespaceOfName) {
         String name = metadata.get("name").fact("");
         if (name.isEmpty()) {
             throw metadata.get("name").problem("is missing");
         }
-        String namespace = namespaced ? metadata.get("namespace").fact(defaultNamespace) : name;
+        String namespace = namespaceOfName.apply(name);
         String uid = metadata.get("uid").text();
         if (uid == null) {
             // The same manifest, read again, is the same object.

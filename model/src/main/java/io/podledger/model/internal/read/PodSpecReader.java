@@ -4,7 +4,13 @@ import io.podledger.model.facts.Container;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.PodTemplate;
 import io.podledger.model.facts.Resources;
+import io.podledger.model.internal.facts.PodExtras;
+import io.podledger.model.internal.facts.Volume;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 public final class PodSpecReader {
 
@@ -20,8 +26,29 @@ public final class PodSpecReader {
                 spec.get("priorityClassName").text(),
                 spec.get("activeDeadlineSeconds").integer(-1) >= 0,
                 crossesNamespaces(spec.get("affinity")),
-                spec.get("schedulerName").text());
+                spec.get("schedulerName").text(),
+                extras(spec));
         return read.shared();
+    }
+
+    private static @Nullable PodExtras extras(Field spec) {
+        var volumes = new ArrayList<Volume>(0);
+        for (Field volume : spec.get("volumes").items()) {
+            if (volume.json().hasNonNull("ephemeral")) {
+                volumes.add(VolumeReader.read(
+                        volume.at("/ephemeral/volumeClaimTemplate"),
+                        volume.get("name").fact(""),
+                        false));
+            }
+        }
+        var extras = new PodExtras(
+                spec.get("runtimeClassName").text(),
+                List.copyOf(volumes),
+                spec.get("resourceClaims").items().stream()
+                        .map(claim -> claim.get("resourceClaimTemplateName").text())
+                        .filter(Objects::nonNull)
+                        .toList());
+        return extras.equals(PodExtras.NONE) ? null : extras;
     }
 
     public static PodTemplate template(Field template) {

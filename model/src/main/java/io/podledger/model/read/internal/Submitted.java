@@ -3,12 +3,17 @@ package io.podledger.model.read.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
 import io.podledger.model.internal.kind.KindSpec;
 import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Trait;
+import io.podledger.model.internal.kind.claim.ClaimFamily;
+import io.podledger.model.internal.read.Slips;
 import io.podledger.model.read.Manifests;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Gathers the manifests that make pods, for {@code size} and {@code fit}. One may draw on a template that comes later, or in another file. */
@@ -18,6 +23,8 @@ public final class Submitted {
 
     private final List<Manifests.Entry> entries = new ArrayList<>();
     private final List<JsonNode> templates = new ArrayList<>();
+    private final List<Manifests.Entry> claims = new ArrayList<>();
+    private final Set<String> otherKinds = new TreeSet<>();
 
     /** An object of a declared kind may be so broken that it has no facts to know it by. */
     public static boolean makesPods(Manifests.Entry entry) {
@@ -28,10 +35,16 @@ public final class Submitted {
     public void add(Manifests.Entry entry) {
         if (makesPods(entry)) {
             entries.add(entry);
+        } else if (Kinds.has(entry.object().kind(), Trait.CLAIM)
+                || entry.object().kind().equals(ClaimFamily.DEVICE_TEMPLATE)) {
+            claims.add(entry);
+        } else {
+            otherKinds.add(entry.object().kind().kind());
         }
     }
 
     public void addOther(JsonNode object) {
+        otherKinds.add(Names.coerce(object.path("kind").asText()));
         if (TEMPLATE_KINDS.contains(GroupKind.ofApiVersion(
                 object.path("apiVersion").asText(), object.path("kind").asText()))) {
             templates.add(object);
@@ -40,6 +53,26 @@ public final class Submitted {
 
     public List<Manifests.Entry> entries() {
         return entries.stream().map(this::withTemplate).toList();
+    }
+
+    /** Claims, and templates for them. */
+    public List<Manifests.Entry> claims() {
+        return claims;
+    }
+
+    /** For input in which nothing makes pods: what it has instead. */
+    public String whatWasFound() {
+        String meant = otherKinds.stream()
+                .flatMap(found -> Kinds.ALL.stream()
+                        .map(kind -> kind.groupKind().kind())
+                        .filter(kind -> !kind.equals(found) && Slips.isOneSlipFrom(found, kind)))
+                .findFirst()
+                .map(kind -> ": did you mean " + kind + "?")
+                .orElse("; for a kind that is not built in, see --kinds");
+        return (otherKinds.isEmpty()
+                        ? ""
+                        : ", only " + otherKinds.stream().limit(5).collect(Collectors.joining(", ")))
+                + meant;
     }
 
     private Manifests.Entry withTemplate(Manifests.Entry entry) {

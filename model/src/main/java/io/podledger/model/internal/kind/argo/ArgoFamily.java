@@ -9,12 +9,14 @@ import java.util.List;
 public final class ArgoFamily implements KindFamily {
     @Override
     public List<KindSpec<?>> kinds() {
+        GroupKind workflow = GroupKind.parse("Workflow.argoproj.io");
         return List.of(
-                BatchKinds.job(GroupKind.parse("Workflow.argoproj.io"), "v1alpha1", "workflows", ArgoReader::workflow),
+                BatchKinds.job(workflow, "v1alpha1", "workflows", ArgoReader::workflow),
                 BatchKinds.schedule(
                         GroupKind.parse("CronWorkflow.argoproj.io"),
                         "v1alpha1",
                         "cronworkflows",
+                        workflow,
                         ArgoReader::schedule));
     }
 }

@@ -9,6 +9,7 @@ import io.podledger.model.internal.kind.batch.BatchStatus;
 import io.podledger.model.internal.profile.Cause;
 import io.podledger.model.internal.read.Field;
 import io.podledger.model.internal.read.PodSpecReader;
+import io.podledger.model.internal.read.Schedules;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,10 +49,11 @@ final class ArgoReader {
         Field spec = schedule.get("spec");
         boolean stopped = schedule.get("status").get("phase").text("").equals("Stopped");
         return BatchFacts.of(
-                spec.get("workflowSpec"),
-                ArgoReader::pods,
-                spec.get("suspend").isTrue() || stopped,
-                BatchStatus.of("Scheduled", null, null));
+                        spec.get("workflowSpec"),
+                        ArgoReader::pods,
+                        spec.get("suspend").isTrue() || stopped,
+                        BatchStatus.of("Scheduled", null, null))
+                .exclusiveIf(Schedules.isExclusive(spec));
     }
 
     private static BatchPods pods(Field spec) {

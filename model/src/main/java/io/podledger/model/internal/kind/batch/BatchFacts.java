@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.batch;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.GroupKind;
 import io.podledger.model.internal.kind.KindSpec;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * An operator's object that makes pods, directly or through children.
  *
  * @param pods absent if its spec could not be read; the status still tells how the run goes
+ * @param exclusive it is a schedule that never has two runs at once
  * @param queue the one of its own scheduler
  */
 @JsonTypeName("batch")
@@ -19,15 +21,21 @@ public record BatchFacts(
         @Nullable BatchPods pods,
         boolean suspended,
         @Nullable String queue,
-        BatchStatus status) implements SharedFacts {
+        BatchStatus status,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean exclusive)
+        implements SharedFacts {
 
     /** A spec that cannot be read flags the object, and does not hide its status. */
     public static BatchFacts of(Field spec, Function<Field, BatchPods> pods, boolean suspended, BatchStatus status) {
-        return new BatchFacts(spec.attempt(field -> pods.apply(field.require())), suspended, null, status);
+        return new BatchFacts(spec.attempt(field -> pods.apply(field.require())), suspended, null, status, false);
     }
 
     public BatchFacts inQueue(String name) {
-        return new BatchFacts(pods, suspended, name, status);
+        return new BatchFacts(pods, suspended, name, status, exclusive);
+    }
+
+    public BatchFacts exclusiveIf(boolean single) {
+        return new BatchFacts(pods, suspended, queue, status, single);
     }
 
     @Override

@@ -45,7 +45,7 @@ public final class BatchKinds {
 
     /** Its pods are those of one run. */
     public static KindSpec<BatchFacts> schedule(
-            GroupKind kind, String version, String plural, Function<Field, BatchFacts> reader) {
+            GroupKind kind, String version, String plural, GroupKind runs, Function<Field, BatchFacts> reader) {
         return KindSpec.of(kind, version, plural, BatchFacts.class, reader)
                 .defining((meta, facts) -> {
                     Definition base = definition(kind, meta, facts, null);
@@ -54,7 +54,7 @@ public final class BatchKinds {
                             : sized(base, facts, pods -> Definitions.recurring(base, PodSet.totalOf(pods.all())));
                 })
                 .with(Trait.SCHEDULE)
-                .submitting(facts -> submission(facts, false));
+                .submitting(facts -> submission(facts).asARunOf(runs, facts.exclusive()));
     }
 
     /** What an object claims once its pods have been given what they lack. Empty for one of another family. */
@@ -82,7 +82,7 @@ public final class BatchKinds {
                 })
                 .detailed(BatchKinds::detail)
                 .with(Trait.DECLARES)
-                .submitting(facts -> submission(facts, true));
+                .submitting(BatchKinds::submission);
     }
 
     private static Definition definition(GroupKind kind, Meta meta, BatchFacts facts, @Nullable RunStatus run) {
@@ -134,8 +134,8 @@ public final class BatchKinds {
                 : detail;
     }
 
-    private static Submission submission(BatchFacts facts, boolean replacesItsNamesake) {
+    private static Submission submission(BatchFacts facts) {
         BatchPods pods = requireNonNull(facts.pods());
-        return new Submission(pods.all(), replacesItsNamesake, null, pods.unknown(), pods.leftOut());
+        return new Submission(pods.all(), true, null, pods.unknown(), pods.leftOut());
     }
 }

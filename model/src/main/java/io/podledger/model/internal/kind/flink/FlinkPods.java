@@ -73,6 +73,8 @@ final class FlinkPods {
     private Optional<PodSpec> pod(String role, double usualCores) {
         String name = role.toLowerCase(Locale.ROOT);
         Field stated = spec.get(role).get("resources");
+        Stream.of(spec.get(role).get("resource"), stated.get("requests"), stated.get("limits"))
+                .forEach(amounts -> amounts.passOver(Resources.CPU, Resources.MEMORY));
         boolean modern = !stated.get("requests").json().isEmpty()
                 || !stated.get("limits").json().isEmpty();
         Function<String, Optional<Field>> amount = resource -> (modern

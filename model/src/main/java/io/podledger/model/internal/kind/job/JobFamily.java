@@ -5,7 +5,6 @@ import io.podledger.model.facts.CronJobFacts;
 import io.podledger.model.facts.JobFacts;
 import io.podledger.model.internal.kind.KindFamily;
 import io.podledger.model.internal.kind.KindSpec;
-import io.podledger.model.internal.kind.Submission;
 import io.podledger.model.internal.kind.Trait;
 import java.util.List;
 
@@ -16,10 +15,11 @@ public final class JobFamily implements KindFamily {
                 KindSpec.of(GroupKind.JOB, "v1", "jobs", JobFacts.class, JobReader::job)
                         .defining(JobRules::job)
                         .detailed(JobRules::detail)
-                        .submitting(job -> Submission.replacing(JobRules.podSets(job.spec()))),
+                        .applying(JobRules::applied)
+                        .submitting(JobRules::submission),
                 KindSpec.of(GroupKind.CRON_JOB, "v1", "cronjobs", CronJobFacts.class, JobReader::cronJob)
                         .defining(JobRules::cronJob)
                         .with(Trait.SCHEDULE)
-                        .submitting(cronJob -> Submission.adding(JobRules.podSets(cronJob.template()))));
+                        .submitting(JobRules::submission));
     }
 }

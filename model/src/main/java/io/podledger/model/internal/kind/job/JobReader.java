@@ -7,6 +7,7 @@ import io.podledger.model.facts.JobSpec;
 import io.podledger.model.internal.read.Field;
 import io.podledger.model.internal.read.PodSpecReader;
 import io.podledger.model.internal.read.Redaction;
+import io.podledger.model.internal.read.Schedules;
 import java.util.Optional;
 import java.util.Set;
 
@@ -41,14 +42,16 @@ final class JobReader {
                 end,
                 ended.filter(condition -> condition.get("type").text("").equals("Failed"))
                         .map(condition -> condition.get("reason").text())
-                        .orElse(null));
+                        .orElse(null),
+                status.get("succeeded").ifPresent(count -> count.count(0)));
     }
 
     static CronJobFacts cronJob(Field cronJob) {
         Field spec = cronJob.get("spec");
         return new CronJobFacts(
                 jobSpec(spec.get("jobTemplate").get("spec")),
-                spec.get("suspend").isTrue());
+                spec.get("suspend").isTrue(),
+                Schedules.isExclusive(spec));
     }
 
     private static JobSpec jobSpec(Field spec) {

@@ -11,6 +11,7 @@ import io.podledger.model.internal.ids.YuniKornIds;
 import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.internal.kind.PodSet;
+import io.podledger.model.internal.kind.Submission;
 import io.podledger.model.internal.profile.Cause;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Ids;
@@ -47,10 +48,11 @@ final class JobRules {
             return Detail.of(meta)
                     .failedBy(job.failureReason() == null ? null : Cause.stated(job.failureReason(), end.time()));
         }
-        var pods = new PodSet("pod", job.spec().template().spec(), job.spec().podsAtOnce());
-        return job.suspend() && meta.deletionTimestamp() == null
+        var pods =
+                new PodSet("pod", job.spec().template().spec(), meta.deletionTimestamp() == null ? job.podsLeft() : 0);
+        return job.suspend()
                 ? Detail.of(meta).waitingFor(PodSet.totalOf(List.of(pods)))
-                : Detail.of(meta);
+                : Detail.of(meta).wanting(pods.count());
     }
 
     static Definition cronJob(Meta meta, CronJobFacts cronJob) {
@@ -58,7 +60,25 @@ final class JobRules {
                 AppRef.of(GroupKind.CRON_JOB, meta.name()), null, cronJob.suspend() ? "Suspended" : "Scheduled", null);
     }
 
-    static List<PodSet> podSets(JobSpec job) {
-        return List.of(PodSet.ofPods(job.template().spec(), job.podsAtOnce()));
+    static Submission submission(JobFacts job) {
+        return Submission.replacing(List.of(PodSet.ofPods(job.spec().template().spec(), job.podsLeft())));
+    }
+
+    static Submission submission(CronJobFacts cronJob) {
+        JobSpec job = cronJob.template();
+        return Submission.adding(List.of(PodSet.ofPods(job.template().spec(), job.podsAtOnce())))
+                .asARunOf(GroupKind.JOB, cronJob.exclusive());
+    }
+
+    /** What is done of it stays done. */
+    static JobFacts applied(JobFacts live, JobFacts manifest) {
+        return new JobFacts(
+                manifest.spec(),
+                manifest.suspend(),
+                live.startTime(),
+                live.failedPods(),
+                live.end(),
+                live.failureReason(),
+                live.succeededPods());
     }
 }

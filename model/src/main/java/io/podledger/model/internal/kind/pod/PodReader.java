@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.pod;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.internal.read.Field;
@@ -11,6 +12,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 final class PodReader {
+    private static final List<String> WAITING_IN_VAIN =
+            List.of("CrashLoopBackOff", "ImagePullBackOff", "CreateContainerConfigError");
+
     private PodReader() {}
 
     static PodFacts read(Field pod) {
@@ -34,7 +38,26 @@ final class PodReader {
                 exits(status),
                 ready(status),
                 oomKills(status),
-                scheduledAt(status));
+                scheduledAt(status),
+                stuck(status));
+    }
+
+    private static @Nullable String stuck(Field status) {
+        for (JsonNode condition : status.get("conditions").json()) {
+            if (condition.path("reason").asText().equals("Unschedulable")) {
+                return "Unschedulable";
+            }
+        }
+        for (String list : List.of("initContainerStatuses", "containerStatuses")) {
+            for (JsonNode container : status.get(list).json()) {
+                int known = WAITING_IN_VAIN.indexOf(
+                        container.path("state").path("waiting").path("reason").asText());
+                if (known >= 0) {
+                    return WAITING_IN_VAIN.get(known);
+                }
+            }
+        }
+        return null;
     }
 
     private static @Nullable Instant scheduledAt(Field status) {

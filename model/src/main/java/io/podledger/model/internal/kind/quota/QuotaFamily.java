@@ -13,7 +13,8 @@ public final class QuotaFamily implements KindFamily {
     public List<KindSpec<?>> kinds() {
         return List.of(
                 KindSpec.of(GroupKind.QUOTA, "v1", "resourcequotas", QuotaFacts.class, QuotaReader::quota)
-                        .meaning((meta, quota) -> Meaning.limiting(quota)),
+                        .meaning((meta, quota) -> Meaning.limiting(quota))
+                        .counting("resourcequotas"::equals),
                 KindSpec.of(
                         GroupKind.LIMIT_RANGE, "v1", "limitranges", LimitRangeFacts.class, QuotaReader::limitRange));
     }

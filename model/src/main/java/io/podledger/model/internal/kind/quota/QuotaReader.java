@@ -31,8 +31,8 @@ final class QuotaReader {
 
     static LimitRangeFacts limitRange(Field range) {
         return new LimitRangeFacts(range.get("spec").get("limits").items().stream()
-                .filter(item ->
-                        Set.of("Container", "Pod").contains(item.get("type").text("")))
+                .filter(item -> Set.of("Container", "Pod", "PersistentVolumeClaim")
+                        .contains(item.get("type").text("")))
                 .map(item -> new LimitRangeFacts.Item(
                         item.get("type").fact(""),
                         item.get("min").quantities(),

@@ -30,6 +30,7 @@ final class RayPods {
      */
     static BatchPods ofCluster(Field spec, boolean copied) {
         boolean scales = spec.get("enableInTreeAutoscaling").isTrue();
+        spec.get("headGroupSpec").passOver("resources", "replicas");
         Group head = Group.of("head", spec.get("headGroupSpec").get("template"), 1);
         if (scales) {
             head = head.withSidecar(
@@ -73,6 +74,7 @@ final class RayPods {
     }
 
     private static Group workers(Field group, boolean mayShrink) {
+        group.passOver("resources");
         long least = group.get("minReplicas").count(0);
         long wanted = group.get("replicas").count(0);
         long replicas = wanted < least

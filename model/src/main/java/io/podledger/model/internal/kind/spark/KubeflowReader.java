@@ -9,6 +9,7 @@ import io.podledger.model.internal.read.Field;
 import io.podledger.model.internal.read.MetaReader;
 import io.podledger.model.internal.read.PodSpecReader;
 import io.podledger.model.internal.read.Redaction;
+import io.podledger.model.internal.read.Schedules;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -44,7 +45,8 @@ final class KubeflowReader {
         return new KubeflowScheduleFacts(
                 spec(schedule.get("spec").get("template")),
                 schedule.get("spec").get("suspend").isTrue(),
-                schedule.get("status").get("scheduleState").fact("New"));
+                schedule.get("status").get("scheduleState").fact("New"),
+                Schedules.isExclusive(schedule.get("spec")));
     }
 
     private static SparkSpec spec(Field spec) {

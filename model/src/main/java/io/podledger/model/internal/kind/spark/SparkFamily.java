@@ -33,7 +33,7 @@ public final class SparkFamily implements KindFamily {
                         .detailed(KubeflowRules::detail)
                         .dated((meta, facts) -> KubeflowRules.SIZER.timeline(facts.spec()))
                         .with(Trait.DECLARES)
-                        .submitting(facts -> submission(kubeflowSize(requireNonNull(facts.spec())), true)),
+                        .submitting(facts -> submission(kubeflowSize(requireNonNull(facts.spec())))),
                 KindSpec.of(
                                 GroupKind.KUBEFLOW_SCHEDULE,
                                 "v1beta2",
@@ -42,7 +42,8 @@ public final class SparkFamily implements KindFamily {
                                 KubeflowReader::schedule)
                         .defining(KubeflowRules::schedule)
                         .with(Trait.SCHEDULE)
-                        .submitting(facts -> submission(kubeflowSize(facts.template()), false)),
+                        .submitting(facts -> submission(kubeflowSize(facts.template()))
+                                .asARunOf(GroupKind.KUBEFLOW_APPLICATION, facts.exclusive())),
                 KindSpec.of(
                                 GroupKind.APACHE_APPLICATION,
                                 "v1",
@@ -51,9 +52,10 @@ public final class SparkFamily implements KindFamily {
                                 ApacheReader::application)
                         .defining(ApacheRules::application)
                         .succeeding(ApacheRules::edited)
+                        .alsoIn("v1alpha1", "v1beta1")
                         .dated((meta, facts) -> ApacheRules.SIZER.timeline(facts.spec()))
                         .with(Trait.DECLARES)
-                        .submitting(facts -> submission(ApacheRules.SIZER.size(requireNonNull(facts.spec())), true)));
+                        .submitting(facts -> submission(ApacheRules.SIZER.size(requireNonNull(facts.spec())))));
     }
 
     /** Empty for an object that is not Spark's. Throws ProblemException for one that cannot be sized. */
@@ -76,10 +78,10 @@ public final class SparkFamily implements KindFamily {
         return KubeflowRules.SIZER.size(spec);
     }
 
-    private static Submission submission(SparkSize size, boolean replacesItsNamesake) {
+    private static Submission submission(SparkSize size) {
         var podSets = List.of(
                 new PodSet("driver", size.driver(), 1),
                 new PodSet("executor", size.executor(), size.executors().initial()));
-        return new Submission(podSets, replacesItsNamesake, size.executors(), null, List.of());
+        return new Submission(podSets, true, size.executors(), null, List.of());
     }
 }

@@ -8,9 +8,11 @@ import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.PodTemplate;
 import io.podledger.model.facts.Resources;
 import io.podledger.model.facts.SparkSpec;
+import io.podledger.model.internal.facts.Volume;
 import io.podledger.model.rules.SparkSize;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -99,7 +101,28 @@ final class SparkSizing {
                 .orElse(new Container("spark-kubernetes-" + name, Resources.NONE, false));
         containers.remove(main);
         containers.add(0, main.with(main.resources().overriddenBy(resources(name, shape))));
-        return template.with(containers, template.initContainers(), template.resources());
+        return template.with(containers, template.initContainers(), template.resources())
+                .with(template.allExtras().with(volumes(name)));
+    }
+
+    /** Spark makes a claim for each pod where a volume has both a class and a size. */
+    private List<Volume> volumes(String role) {
+        String prefix = "spark.kubernetes." + role + ".volumes.persistentVolumeClaim.";
+        var volumes = new ArrayList<Volume>();
+        for (String key : conf.keys()) {
+            if (key.startsWith(prefix) && key.endsWith(".options.sizeLimit")) {
+                String name = key.substring(prefix.length(), key.indexOf('.', prefix.length()));
+                conf.text(prefix + name + ".options.storageClass")
+                        .ifPresent(storageClass -> volumes.add(new Volume(
+                                name,
+                                storageClass.isEmpty() ? null : storageClass,
+                                storageClass.isEmpty(),
+                                conf.quantity(key).orElseThrow(),
+                                List.of(),
+                                false)));
+            }
+        }
+        return volumes;
     }
 
     private Resources resources(String role, SparkSize.Shape shape) {

@@ -26,9 +26,10 @@ public final class TrainingFamily implements KindFamily {
                         "xgboostjobs",
                         job -> TrainingReader.read(job, "xgbReplicaSpecs")),
                 BatchKinds.job(
-                        GroupKind.parse("MPIJob.kubeflow.org"),
-                        "v2beta1",
-                        "mpijobs",
-                        job -> TrainingReader.read(job, "mpiReplicaSpecs")));
+                                GroupKind.parse("MPIJob.kubeflow.org"),
+                                "v2beta1",
+                                "mpijobs",
+                                job -> TrainingReader.read(job, "mpiReplicaSpecs"))
+                        .alsoIn("v1"));
     }
 }

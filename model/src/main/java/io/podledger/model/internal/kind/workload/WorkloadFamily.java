@@ -3,6 +3,8 @@ package io.podledger.model.internal.kind.workload;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.WorkloadFacts;
 import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.internal.kind.Detail;
@@ -20,10 +22,10 @@ public final class WorkloadFamily implements KindFamily {
     @Override
     public List<KindSpec<?>> kinds() {
         return List.of(
-                workload(GroupKind.DEPLOYMENT, "deployments", WorkloadReader::replicated)
-                        .detailed((meta, facts) -> Detail.of(meta).alsoKnownAs(stemsOf(meta.name())))
+                workload(GroupKind.DEPLOYMENT, "deployments", WorkloadReader::deployment)
+                        .detailed((meta, facts) -> detail(meta, facts).alsoKnownAs(stemsOf(meta.name())))
                         .submitting(WorkloadFamily::replicas),
-                workload(GroupKind.STATEFUL_SET, "statefulsets", WorkloadReader::replicated)
+                workload(GroupKind.STATEFUL_SET, "statefulsets", WorkloadReader::statefulSet)
                         .submitting(WorkloadFamily::replicas),
                 // Its manifest does not say how many pods it will have.
                 workload(GroupKind.DAEMON_SET, "daemonsets", WorkloadReader::daemonSet));
@@ -34,7 +36,27 @@ public final class WorkloadFamily implements KindFamily {
         return KindSpec.of(kind, "v1", plural, WorkloadFacts.class, reader)
                 .defining((meta, workload) -> Definitions.scaled(
                         Definitions.of(AppRef.of(kind, meta.name()), null, "Active", null),
-                        new Definition.Scale(workload.replicas(), workload.selector())));
+                        new Definition.Scale(workload.replicas(), workload.selector())))
+                .detailed(WorkloadFamily::detail)
+                .applying(WorkloadFamily::applied);
+    }
+
+    /** A rollout that is refused its first new pod has all its replicas, and wants one more. */
+    private static Detail detail(Meta meta, WorkloadFacts workload) {
+        return Detail.of(meta)
+                .wanting(meta.deletionTimestamp() != null ? 0 : workload.replicas() + (workload.refused() ? 1 : 0));
+    }
+
+    /** A manifest with no template is a change of scale. */
+    private static WorkloadFacts applied(WorkloadFacts live, WorkloadFacts manifest) {
+        WorkloadFacts rest = manifest.template().equals(PodSpec.EMPTY) ? live : manifest;
+        return new WorkloadFacts(
+                manifest.unscaled() ? live.replicas() : manifest.replicas(),
+                rest.selector(),
+                rest.template(),
+                false,
+                false,
+                rest.rollout());
     }
 
     /** A ReplicaSet's name is its Deployment's, cut short to leave room for a dash and a hash of up to ten characters. */

@@ -1,6 +1,8 @@
-package io.podledger.model.quota;
+package io.podledger.model.internal.fit;
 
 import io.podledger.model.Units;
+import io.podledger.model.internal.quota.Headroom;
+import io.podledger.model.quota.FitAnswer;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 
@@ -9,7 +11,7 @@ import java.math.RoundingMode;
  *
  * @param replaces what it would give back
  */
-record Demand(String quota, Headroom room, BigInteger needs, BigInteger replaces) {
+record Demand(String quota, Headroom room, BigInteger drift, BigInteger needs, BigInteger replaces) {
     /** Admission looks only at what grows, so what shrinks passes even where the quota is overdrawn. */
     BigInteger shortfall() {
         BigInteger growth = needs.subtract(replaces);
@@ -33,7 +35,7 @@ record Demand(String quota, Headroom room, BigInteger needs, BigInteger replaces
                 up(room.hard()),
                 up(room.used()),
                 up(room.held()),
-                up(room.drift()),
+                up(drift),
                 up(room.pending()),
                 Headroom.whole(room.free(), RoundingMode.FLOOR),
                 up(needs),
@@ -52,7 +54,7 @@ record Demand(String quota, Headroom room, BigInteger needs, BigInteger replaces
         String text = "it needs " + show(needs) + " " + place + ", which has "
                 + show(room.free().add(replaces)) + " of " + show(room.hard()) + " free"
                 + (replaces.signum() > 0 ? " counting its own" : "") + ": short by " + show(shortfall());
-        if (room.drift().compareTo(shortfall()) >= 0) {
+        if (drift.compareTo(shortfall()) >= 0) {
             text += "; the cause is drift: status.used says " + show(room.used()) + ", but the pods add up to "
                     + show(room.held());
         } else if (room.pending().signum() > 0) {

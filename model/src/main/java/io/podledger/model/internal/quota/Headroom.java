@@ -1,13 +1,15 @@
-package io.podledger.model.quota;
+package io.podledger.model.internal.quota;
 
 import io.podledger.model.Amount;
 import io.podledger.model.Quantity;
 import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.QuotaKeys;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -17,13 +19,14 @@ import java.util.List;
  *
  * @param key as amounts are keyed
  * @param used the quota's {@code status.used}
- * @param held our own sum; zero for a key that is not about pods
+ * @param held our own sum; zero for a key whose objects are not followed
  * @param pending what accepted applications have yet to create
  * @param free negative when overcommitted
  */
-record Headroom(String key, BigInteger hard, BigInteger used, BigInteger held, BigInteger pending, BigInteger free) {
+public record Headroom(
+        String key, BigInteger hard, BigInteger used, BigInteger held, BigInteger pending, BigInteger free) {
     /** The smallest share of its hard limit free comes first. */
-    static final Comparator<Headroom> TIGHTEST_FIRST = Comparator.comparingDouble(
+    private static final Comparator<Headroom> TIGHTEST_FIRST = Comparator.comparingDouble(
                     (Headroom line) -> line.shareFreeAfter(BigInteger.ZERO))
             .thenComparing(Headroom::key);
 
@@ -32,7 +35,7 @@ record Headroom(String key, BigInteger hard, BigInteger used, BigInteger held, B
     private static final BigInteger THOUSAND = BigInteger.valueOf(1000);
 
     /** One for each of the quota's resources, tightest first. */
-    static List<Headroom> of(QuotaFacts quota, QuotaUse use) {
+    public static List<Headroom> of(QuotaFacts quota, QuotaUse use) {
         Amount held = use.heldIn(quota);
         Amount pending = use.pendingIn(quota);
         var lines = new ArrayList<Headroom>();
@@ -58,18 +61,19 @@ record Headroom(String key, BigInteger hard, BigInteger used, BigInteger held, B
                 key, hard, used, held, pending, hard.subtract(used.max(held)).subtract(pending));
     }
 
-    BigInteger drift() {
-        return QuotaKeys.isAboutPods(key) ? used.subtract(held) : BigInteger.ZERO;
+    /** Pods are always counted, and other keys where they are listed. */
+    public BigInteger drift(Collection<String> counted) {
+        return QuotaKeys.isAboutPods(key) || counted.contains(key) ? used.subtract(held) : BigInteger.ZERO;
     }
 
-    double shareFreeAfter(BigInteger more) {
+    public double shareFreeAfter(BigInteger more) {
         BigInteger left = free().subtract(more);
         // A limit of zero that nothing asks for forbids a resource, and is no sign of a full namespace.
         return hard.signum() == 0 ? (left.signum() < 0 ? -1 : 1) : left.doubleValue() / hard.doubleValue();
     }
 
     /** In whole units, within what JSON readers keep exact. */
-    static BigInteger whole(BigInteger thousandths, RoundingMode rounding) {
+    public static BigInteger whole(BigInteger thousandths, RoundingMode rounding) {
         if (thousandths.signum() == 0) {
             return thousandths;
         }

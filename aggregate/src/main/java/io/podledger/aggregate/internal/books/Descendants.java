@@ -1,4 +1,4 @@
-package io.podledger.aggregate.query;
+package io.podledger.aggregate.internal.books;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Set;
 
 /** Walks down a tree of applications. */
-final class Descendants {
+public final class Descendants {
     private Descendants() {}
 
     /** With the application itself, which comes first. */
-    static Set<AppRef> of(StoreReader store, NamespaceKey namespace, AppRef application) {
+    public static Set<AppRef> of(StoreReader store, NamespaceKey namespace, AppRef application) {
         var found = new LinkedHashSet<AppRef>();
         var due = new ArrayDeque<>(List.of(application));
         while (!due.isEmpty()) {

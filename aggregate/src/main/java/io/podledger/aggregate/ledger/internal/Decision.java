@@ -1,0 +1,30 @@
+package io.podledger.aggregate.ledger.internal;
+
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Range;
+import io.podledger.model.NamespaceKey;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of a request. It is kept until the instance that took the call has read it.
+ *
+ * @param answer fit's, as JSON, since nothing reads its parts
+ */
+public record Decision(
+        Outcome outcome, @Nullable String answer, @Nullable Instant expiresAt) {
+    public enum Outcome {
+        DONE,
+        REFUSED,
+        CANNOT_TELL,
+        NOT_FOUND
+    }
+
+    public static Range<Decision> of(String cluster) {
+        return new Range<>("x/" + cluster + "/", Decision.class);
+    }
+
+    public static Key<Decision> key(NamespaceKey namespace, String id) {
+        return of(namespace.cluster()).under(namespace.namespace()).key(id);
+    }
+}

@@ -1,0 +1,94 @@
+package io.podledger.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.model.Amount;
+import io.podledger.model.GroupKind;
+import io.podledger.model.ProblemException;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.internal.declaration.KindDeclaration;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.PodSet;
+import io.podledger.model.internal.kind.Trait;
+import io.podledger.model.read.Kind;
+import io.podledger.model.rules.Definition;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads an AdmissionReview's request. */
+final class Growth {
+    private Growth() {}
+
+    /** The object as it would be, if that asks for more than it did. All else is no business of the webhook's. */
+    static Optional<KubeObject> in(JsonNode request, List<KindDeclaration> declared) {
+        String operation = request.path("operation").asText();
+        String subresource = request.path("subResource").asText();
+        List<Kind> kinds = Kind.allWith(declared);
+        if (operation.equals("UPDATE") && subresource.equals("scale")) {
+            return scaled(request, kinds);
+        } else if (!subresource.isEmpty() || !(operation.equals("CREATE") || operation.equals("UPDATE"))) {
+            return Optional.empty();
+        }
+        Optional<KubeObject> was = read(request, "oldObject", kinds);
+        return read(request, "object", kinds)
+                .filter(object -> standsAlone(object, kinds))
+                .filter(object -> object.problem() == null && isActive(object))
+                .filter(object -> was.filter(Growth::isActive)
+                        .map(earlier -> !sizeOf(object).beyond(sizeOf(earlier)).isEmpty())
+                        .orElse(true));
+    }
+
+    private static Optional<KubeObject> read(JsonNode request, String field, List<Kind> kinds) {
+        JsonNode json = request.path(field);
+        GroupKind stated = GroupKind.ofApiVersion(
+                json.path("apiVersion").asText(), json.path("kind").asText());
+        return kinds.stream()
+                .filter(kind -> kind.groupKind().equals(stated))
+                .findFirst()
+                .map(kind -> kind.read(json, request.path("namespace").asText()));
+    }
+
+    /** With no template, it stands for the live one. */
+    private static Optional<KubeObject> scaled(JsonNode request, List<Kind> kinds) {
+        long replicas = request.at("/object/spec/replicas").asLong();
+        return kinds.stream()
+                .filter(kind -> kind.groupKind().group().equals("apps")
+                        && kind.plural().equals(request.at("/resource/resource").asText()))
+                .filter(kind ->
+                        replicas > request.at("/oldObject/spec/replicas").asLong())
+                .findFirst()
+                .map(kind -> kind.read(
+                        request.get("object"), request.path("namespace").asText()));
+    }
+
+    /** A child's pods were judged with its parent. A schedule starts nothing, and its runs are judged when it makes them. */
+    private static boolean standsAlone(KubeObject object, List<Kind> kinds) {
+        boolean isAChild = object.meta().owners().stream()
+                .map(Meta.Owner::kind)
+                .anyMatch(owner -> !Kinds.has(owner, Trait.SCHEDULE)
+                        && Kinds.mayHave(owner, Trait.APPLICATION)
+                        && kinds.stream().anyMatch(kind -> kind.groupKind().equals(owner)));
+        return !isAChild
+                && Kinds.submitterOf(object).isPresent()
+                && !Kinds.has(object.kind(), Trait.SCHEDULE)
+                && !Kinds.has(object.kind(), Trait.HOLDS);
+    }
+
+    private static boolean isActive(KubeObject object) {
+        Definition definition = Kinds.meaningOf(object).definition();
+        boolean suspended = !Kinds.detailOf(object).waiting().isEmpty()
+                || (definition != null && definition.state().equals("Suspended"));
+        return !suspended && object.meta().deletionTimestamp() == null;
+    }
+
+    /** Nothing, where it is not known. */
+    private static Amount sizeOf(KubeObject object) {
+        try {
+            return Kinds.submitterOf(object)
+                    .map(kind -> PodSet.totalOf(kind.submissionOf(object).podSets()))
+                    .orElse(Amount.NONE);
+        } catch (ProblemException e) {
+            return Amount.NONE;
+        }
+    }
+}

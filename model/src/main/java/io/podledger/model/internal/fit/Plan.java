@@ -1,0 +1,63 @@
+package io.podledger.model.internal.fit;
+
+import io.podledger.model.Amount;
+import io.podledger.model.AppRef;
+import io.podledger.model.internal.kind.PodSet;
+import io.podledger.model.quota.Candidate;
+import io.podledger.model.quota.QuotaUse;
+import io.podledger.model.rules.SparkSize;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What applying one manifest would come to.
+ *
+ * @param sets the pods that it has in the end
+ * @param steps what it must have at once on the way there
+ * @param beside its claims that belong to no one pod, and the objects that it adds
+ * @param replaced what it gives back
+ */
+public record Plan(
+        AppRef application,
+        List<PodSet> sets,
+        SparkSize.@Nullable Executors executors,
+        List<Step> steps,
+        Defaults.Admitted beside,
+        QuotaUse replaced,
+        List<String> notConsidered) {
+    /** The label says what fails if there is no room for it. */
+    record Step(String label, List<PodSet> sets) {}
+
+    /** For pods alone. */
+    public static Plan of(Candidate candidate, QuotaUse replaced, boolean exists) {
+        boolean counted = !exists && !candidate.objectKey().equals(QuotaUse.STORED_PODS);
+        return new Plan(
+                AppRef.of(candidate.object().kind(), candidate.object().meta().name()),
+                candidate.groups().stream()
+                        .map(group -> new PodSet(group.role(), group.spec(), group.count()))
+                        .toList(),
+                candidate.executors(),
+                List.of(),
+                new Defaults.Admitted(
+                        Amount.NONE, QuotaUse.ofObjects(Amount.of(candidate.objectKey(), counted ? 1 : 0)), List.of()),
+                replaced,
+                List.of());
+    }
+
+    Plan with(List<PodSet> other) {
+        return new Plan(application, other, executors, List.of(), beside, replaced, notConsidered);
+    }
+
+    Plan withExecutors(long count) {
+        return with(
+                List.of(sets.get(0), new PodSet(sets.get(1).name(), sets.get(1).spec(), count)));
+    }
+
+    Defaults.Admitted asked(Defaults defaults) {
+        return sets.stream()
+                .map(set -> (sets.size() > 1 ? defaults.pod(set.spec()).as(set.name()) : defaults.pod(set.spec()))
+                        .times(set.count()))
+                .reduce(Defaults.Admitted.NOTHING, Defaults.Admitted::plus)
+                .plus(beside);
+    }
+}

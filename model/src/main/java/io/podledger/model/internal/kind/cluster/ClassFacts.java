@@ -1,0 +1,22 @@
+package io.podledger.model.internal.kind.cluster;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.podledger.model.Quantity;
+import io.podledger.model.facts.Facts;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A PriorityClass, a RuntimeClass or a StorageClass.
+ *
+ * @param usual it is given to what names none
+ * @param priority of a PriorityClass
+ * @param overhead of a RuntimeClass
+ */
+@JsonTypeName("class")
+public record ClassFacts(
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean usual,
+        @Nullable Long priority,
+        Map<String, Quantity> overhead)
+        implements Facts {}

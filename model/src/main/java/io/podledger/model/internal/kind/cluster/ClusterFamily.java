@@ -1,0 +1,57 @@
+package io.podledger.model.internal.kind.cluster;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.internal.kind.KindFamily;
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.Trait;
+import io.podledger.model.internal.read.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+public final class ClusterFamily implements KindFamily {
+    public static final GroupKind NODE = GroupKind.parse("Node");
+    public static final GroupKind PRIORITY_CLASS = GroupKind.parse("PriorityClass.scheduling.k8s.io");
+    public static final GroupKind RUNTIME_CLASS = GroupKind.parse("RuntimeClass.node.k8s.io");
+    public static final GroupKind STORAGE_CLASS = GroupKind.parse("StorageClass.storage.k8s.io");
+
+    @Override
+    public List<KindSpec<?>> kinds() {
+        return List.of(
+                KindSpec.of(
+                                NODE,
+                                "v1",
+                                "nodes",
+                                NodeFacts.class,
+                                node -> new NodeFacts(
+                                        node.at("/status/allocatable").quantities()))
+                        .with(Trait.CLUSTER_SCOPED),
+                ofClass(
+                        PRIORITY_CLASS,
+                        "priorityclasses",
+                        one -> new ClassFacts(
+                                one.get("globalDefault").isTrue(),
+                                one.get("value").integer(),
+                                Map.of())),
+                ofClass(
+                        RUNTIME_CLASS,
+                        "runtimeclasses",
+                        one -> new ClassFacts(
+                                false, null, one.at("/overhead/podFixed").quantities())),
+                ofClass(STORAGE_CLASS, "storageclasses", ClusterFamily::storageClass));
+    }
+
+    private static KindSpec<ClassFacts> ofClass(GroupKind kind, String plural, Function<Field, ClassFacts> reader) {
+        return KindSpec.of(kind, "v1", plural, ClassFacts.class, reader).with(Trait.CLUSTER_SCOPED);
+    }
+
+    private static ClassFacts storageClass(Field one) {
+        boolean usual = Stream.of("storageclass.kubernetes.io", "storageclass.beta.kubernetes.io")
+                .anyMatch(domain -> one.at("/metadata/annotations")
+                        .get(domain + "/is-default-class")
+                        .text("")
+                        .equals("true"));
+        return new ClassFacts(usual, null, Map.of());
+    }
+}
