@@ -313,6 +313,7 @@ paths:
       summary: "The validating webhook. The path may end in /TOKEN, in place of a bearer token."
       parameters:
         - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/timeout"
       requestBody:
         required: true
         description: An AdmissionReview of admission.k8s.io/v1.
@@ -414,6 +415,7 @@ components:
       description: 400 for a wrong call, 401 and 403 for a missing or unfit token, 404 for what is known not to exist, 422 for a time out of range, 503 with Retry-After when it cannot tell.
       content: {application/problem+json: {schema: {$ref: "schemas.yaml#/$defs/ProblemDocument"}}}
   parameters:
+    timeout: {name: timeout, in: query, description: "The API server adds it. It is not used.", schema: {type: string}}
     cluster:
       name: cluster
       in: query

@@ -47,7 +47,7 @@ public enum Route {
     @Internal
     RELEASE(Style.DELETE, "/v1/namespaces/{ns}/reservations/{kind}/{name}", "cluster"),
     @Internal
-    ADMISSION(Style.POST, "/v1/admission", "cluster");
+    ADMISSION(Style.POST, "/v1/admission", "cluster timeout");
 
     public enum Style {
         GET,
