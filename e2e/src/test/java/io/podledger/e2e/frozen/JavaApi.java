@@ -35,7 +35,7 @@ final class JavaApi {
         List<String> names = new ClassFileImporter()
                 .withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.podledger").stream()
                         .filter(type -> !type.getPackageName().matches(".*\\.(internal|e2e)\\b.*")
-                                && !type.isAnnotatedWith(INTERNAL)
+                                && !isMarkedInternal(type)
                                 && isVisible(type.reflect()))
                         .map(JavaClass::getName)
                         .sorted()
@@ -84,5 +84,10 @@ final class JavaApi {
 
     private static boolean isVisible(Class<?> type) {
         return type == null || (Modifier.isPublic(type.getModifiers()) && isVisible(type.getEnclosingClass()));
+    }
+
+    private static boolean isMarkedInternal(JavaClass type) {
+        return type.isAnnotatedWith(INTERNAL)
+                || type.getEnclosingClass().filter(JavaApi::isMarkedInternal).isPresent();
     }
 }
