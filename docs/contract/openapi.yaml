@@ -217,7 +217,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
   /v1/report:
     get:
-      summary: "Resource-hours over a window."
+      summary: "Resource-hours over a window, and their cost."
       parameters:
         - $ref: "#/components/parameters/cluster"
         - $ref: "#/components/parameters/stale"
@@ -229,10 +229,37 @@ paths:
         - $ref: "#/components/parameters/groupBy"
         - $ref: "#/components/parameters/basis"
         - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/team"
+        - $ref: "#/components/parameters/shareIdle"
       responses:
         "200":
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Report"}}, text/csv: {}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/teams:
+    get:
+      summary: "What each team holds now, by name."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/TeamPage"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/capacity:
+    get:
+      summary: "What the nodes offer now, what is placed on them and what is idle, by class."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Capacity"}}}
         default: {$ref: "#/components/responses/Problem"}
   /v1/namespaces/{ns}/fit:
     post:
@@ -415,7 +442,6 @@ components:
       description: 400 for a wrong call, 401 and 403 for a missing or unfit token, 404 for what is known not to exist, 422 for a time out of range, 503 with Retry-After when it cannot tell.
       content: {application/problem+json: {schema: {$ref: "schemas.yaml#/$defs/ProblemDocument"}}}
   parameters:
-    timeout: {name: timeout, in: query, description: "The API server adds it. It is not used.", schema: {type: string}}
     cluster:
       name: cluster
       in: query
@@ -484,7 +510,7 @@ components:
     groupBy:
       name: groupBy
       in: query
-      description: "cluster, namespace, application, tree, parent or team."
+      description: "One or more of cluster, namespace, application, tree, parent, team and node, separated by commas."
       schema: {type: string}
     basis:
       name: basis
@@ -494,7 +520,7 @@ components:
     format:
       name: format
       in: query
-      description: "json or csv. Default json."
+      description: "json, csv, or focus for FOCUS 1.2 as CSV. Default json."
       schema: {type: string}
     kind:
       name: kind
@@ -530,6 +556,16 @@ components:
       name: team
       in: query
       description: "Only this team's."
+      schema: {type: string}
+    shareIdle:
+      name: shareIdle
+      in: query
+      description: "Spread the cost of idle nodes over the rows."
+      schema: {type: boolean}
+    timeout:
+      name: timeout
+      in: query
+      description: "The API server adds it. It is not used."
       schema: {type: string}
     labelSelector:
       name: labelSelector

@@ -152,6 +152,11 @@ $defs:
       peak: {$ref: "#/$defs/Amount", description: "The most that they held at once, key by key."}
       capped: {const: true}
       position: {$ref: "#/$defs/Position"}
+      cost: {$ref: "#/$defs/Money", description: "From the API only, where it has prices and the run's history."}
+      currency: {type: string}
+      unpriced: {$ref: "#/$defs/Unpriced"}
+  Money: {type: string, pattern: '^-?\d+(\.\d{1,9})?$', description: "A decimal, as text."}
+  Unpriced: {type: object, additionalProperties: {type: number}, description: "The hours of each resource that has no rate, and so is not in the cost."}
   Share: {type: number, minimum: 0, maximum: 1, description: "Rounded up to six decimals, so only none is 0."}
   Correction:
     description: The books have changed what they say of a past time, or have found it in doubt.
@@ -172,7 +177,8 @@ $defs:
       clusterUid: {type: string}
       partitions: {$ref: "#/$defs/Count"}
       namespaces: {$ref: "#/$defs/Strings", description: Those watched. Absent for all.}
-      teamLabel: {type: string}
+      teamLabel: {type: string, description: "The keys, in order and joined by commas."}
+      nodeLabels: {$ref: "#/$defs/Strings", description: Absent for the usual ones.}
       keepLabels: {$ref: "#/$defs/Strings", description: Absent if the ingester is 0.1.0's.}
       kinds: {type: array, items: {type: object, additionalProperties: true}, description: The entries of --kinds.}
   KindStatus:
@@ -308,6 +314,7 @@ $defs:
     properties:
       vpaName: {type: string, description: The VPA whose policy has been applied.}
       saving: {$ref: "#/$defs/SignedAmount", description: Negative where it needs more.}
+      hourlySaving: {$ref: "#/$defs/Money", description: "From the API only, where it has prices: for each hour that it runs."}
       containers:
         type: array
         items:
@@ -318,6 +325,7 @@ $defs:
             pods: {$ref: "#/$defs/Count", description: How many had it when it was last sampled.}
             requests: {$ref: "#/$defs/Amount", description: "What each of those requested, on average."}
             saving: {$ref: "#/$defs/SignedAmount", description: Over all those pods.}
+            hourlySaving: {$ref: "#/$defs/Money"}
             history:
               allOf: [{$ref: "#/$defs/Span"}]
               properties:
@@ -446,7 +454,7 @@ $defs:
     properties: {items: {type: array, items: {$ref: "#/$defs/Completion"}}}
   RecommendationPage:
     allOf: [{$ref: "#/$defs/Page"}]
-    properties: {items: {type: array, items: {$ref: "#/$defs/Recommendation"}}}
+    properties: {items: {type: array, items: {$ref: "#/$defs/Recommendation"}}, currency: {type: string}}
   Quantities: {description: Plain decimals in cores or bytes., type: object, additionalProperties: {type: string}}
   VpaPolicy:
     type: object
@@ -642,17 +650,60 @@ $defs:
       resourceSeconds: {$ref: "#/$defs/Seconds"}
       coreHours: {type: number, description: "Rounded to six decimals, as are the next two."}
       gibHours: {type: number}
-      gpuHours: {type: number, description: Of all resources whose name ends in /gpu.}
+      gpuHours: {type: number, description: "Of all resources whose name ends in /gpu, and of MIG slices in sevenths."}
+      cost: {$ref: "#/$defs/Money", description: "Of what was placed, where there are prices."}
+      costs: {type: object, additionalProperties: {$ref: "#/$defs/Money"}, description: "By resource, and under idle any share of that. They add up to the cost."}
+      unpriced: {$ref: "#/$defs/Unpriced"}
+  TeamPage:
+    allOf: [{$ref: "#/$defs/Page"}]
+    properties:
+      items:
+        type: array
+        items:
+          allOf: [{$ref: "#/$defs/Figures"}]
+          properties: {cluster: {type: string}, team: {type: string}, unattributed: {const: true}, namespaces: {$ref: "#/$defs/Strings"}}
+  Room:
+    type: object
+    required: [nodes, allocatable, placed, idle]
+    properties:
+      nodeClass: {type: string, description: "Its labels, as key=value,key=value; plain if it has none of them."}
+      nodes: {$ref: "#/$defs/Count"}
+      allocatable: {$ref: "#/$defs/Amount"}
+      placed: {$ref: "#/$defs/Amount"}
+      idle: {$ref: "#/$defs/SignedAmount", description: Negative while pods outlast their nodes.}
+      hourlyCost: {$ref: "#/$defs/Money"}
+      hourlyIdleCost: {$ref: "#/$defs/Money"}
+  Capacity:
+    allOf: [{$ref: "#/$defs/Fresh"}]
+    required: [cluster, items, total, unclassed]
+    properties:
+      cluster: {type: string}
+      items: {type: array, items: {$ref: "#/$defs/Room"}}
+      total: {$ref: "#/$defs/Room"}
+      unclassed: {$ref: "#/$defs/Amount", description: "Placed on nodes that are not known, and so in no item."}
+      currency: {type: string}
   Report:
     allOf: [{$ref: "#/$defs/Span"}]
     required: [basis, groupBy, zone, partial, notes, coverage, items, total, blindTotal]
     properties:
       basis: {enum: [held, placed, committed]}
-      groupBy: {enum: [cluster, namespace, application, tree, parent, team]}
+      groupBy: {enum: [cluster, namespace, application, tree, parent, team, node]}
+      thenBy: {$ref: "#/$defs/Strings", description: The further levels.}
+      currency: {type: string}
+      prices: {type: string, description: The digest of those that were applied.}
+      unattributed:
+        description: What has no team, in a report by team.
+        allOf: [{$ref: "#/$defs/Consumption"}]
+        properties:
+          share: {$ref: "#/$defs/Share", description: Of the core-hours.}
+          namespaces:
+            description: The ten with most of it.
+            type: array
+            items: {allOf: [{$ref: "#/$defs/Consumption"}, {$ref: "#/$defs/InNamespace"}]}
       step: {enum: [hour, day, month]}
       zone: {type: string}
       partial: {type: boolean}
-      notes: {$ref: "#/$defs/Strings", description: What is missing from a partial report.}
+      notes: {$ref: "#/$defs/Strings", description: "What is missing from a partial report, and then whatever else its reader should know."}
       coverage:
         type: array
         items:
@@ -674,6 +725,13 @@ $defs:
             kind: {type: string}
             name: {type: string}
             unattributed: {const: true, description: "The row for what has no team, or no parent."}
+            teams: {$ref: "#/$defs/Strings", description: Of an application that had several.}
+            nodeClass: {type: string, description: "Absent for what was on no node, or on one that is not known."}
+            idle: {const: true, description: The row for what the nodes had to spare. It consumes nothing.}
+            unused:
+              description: What an idle row's cost is for, in the fields of a row. It is negative where pods outlasted their nodes.
+              type: object
+              additionalProperties: true
             blindShare: {$ref: "#/$defs/Share", description: "The larger of the shares of its figures and of its time that were blind."}
       blindShare: {$ref: "#/$defs/Share", description: The same for the total.}
       total: {$ref: "#/$defs/Consumption"}

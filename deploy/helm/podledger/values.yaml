@@ -28,6 +28,9 @@ ingest:
   metrics: all
   # Labels that applications and completions carry.
   keepLabels: []
+  # The labels that name a team, in order, and those that make a node's class. Empty for the usual ones.
+  teamLabels: []
+  nodeLabels: []
   # The entries of a --kinds file. Each also has `resource`, the kind's plural, for ingest's role.
   kinds: []
   kafkaSecret: ""
@@ -44,6 +47,9 @@ serve:
   tlsSecret: ""
   storage: 20Gi
   storageClass: ""
+  # The content of a --prices file, and the entries of a --teams file. A change reaches running pods.
+  prices: {}
+  teams: {}
   kafkaSecret: ""
   extraArgs: []
   resources:

@@ -33,9 +33,9 @@ data: {{- toYaml . | nindent 2 }}
 {{- end -}}
 metadata:
   labels: {{- include "podledger.labels" . | nindent 4 }}
-  {{- with .files }}
-  # So that a change to them restarts the pod.
-  annotations: {podledger.io/files: {{ toJson . | sha256sum | quote }}}
+  {{- if and .files (ne .part "serve") }}
+  # So that a change to them restarts the pod. Serve reads its own again.
+  annotations: {podledger.io/files: {{ toJson .files | sha256sum | quote }}}
   {{- end }}
 spec:
   {{- if eq .part "serve" }}

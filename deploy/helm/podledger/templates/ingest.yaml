@@ -37,6 +37,12 @@
 {{- /* Unquoted, off is a boolean in YAML. */}}
 {{- $metrics := toString .Values.ingest.metrics | replace "false" "off" }}
 {{- $args := list (print "--metrics=" $metrics) }}
+{{- with .Values.ingest.teamLabels }}
+{{- $args = append $args (print "--team-label=" (join "," .)) }}
+{{- end }}
+{{- with .Values.ingest.nodeLabels }}
+{{- $args = append $args (print "--node-labels=" (join "," .)) }}
+{{- end }}
 {{- with .Values.ingest.keepLabels }}
 {{- $args = append $args (print "--keep-labels=" (join "," .)) }}
 {{- end }}

@@ -7,6 +7,16 @@
 {{- if .Values.admission.enabled }}
 {{- $args = concat $args (list (print "--admission=" .Values.admission.mode) (print "--admission-in-doubt=" .Values.admission.inDoubt)) }}
 {{- end }}
+{{- $files := dict }}
+{{- with .Values.serve.prices }}
+{{- $files = set $files "prices.yaml" (toYaml .) }}
+{{- $args = append $args "--prices=/etc/podledger/files/prices.yaml" }}
+{{- end }}
+{{- with .Values.serve.teams }}
+{{- $files = set $files "teams.yaml" (toYaml (dict "teams" .)) }}
+{{- $args = append $args "--teams=/etc/podledger/files/teams.yaml" }}
+{{- end }}
+{{ include "podledger.files" (dict "root" . "part" "serve" "files" $files) }}
 apiVersion: apps/v1
 kind: StatefulSet
 metadata: {{- include "podledger.metadata" $serve | nindent 2 }}
@@ -18,7 +28,7 @@ spec:
   minReadySeconds: 30
   selector:
     matchLabels: {{- include "podledger.labels" $serve | nindent 6 }}
-  template: {{- include "podledger.pod" (dict "root" . "part" "serve" "args" $args) | nindent 4 }}
+  template: {{- include "podledger.pod" (dict "root" . "part" "serve" "args" $args "files" $files) | nindent 4 }}
   volumeClaimTemplates:
     - metadata: {name: data}
       spec:

@@ -1,6 +1,6 @@
 // Builds and patches the page. Strings only ever become text nodes or attribute values, never markup.
 
-const SVG = new Set(["svg", "rect"]);
+const SVG = new Set(["svg", "rect", "title"]);
 
 /** An element. Names that start with "on", and "model", are properties; the rest are attributes. */
 export function h(tag, attributes, ...children) {

@@ -5,7 +5,7 @@ import { choose, linkTo } from "./place.js";
 import { signOutButton } from "./signin.js";
 import { localInput, moment, ZONE } from "./units.js";
 
-const SECTIONS = [["Namespaces", "namespaces"], ["Fit", "fit"], ["Report", "report"], ["Status", "status"]];
+const SECTIONS = [["Namespaces", "namespaces"], ["Fit", "fit"], ["Cost", "cost"], ["Report", "report"], ["Status", "status"]];
 
 /** With a `trouble`, the view is the last that could be had. With no `content`, what is shown of it stays. */
 export function frame({ place, clusters = [], cluster, view, content, trouble }) {

@@ -1,6 +1,7 @@
 // Shows the view that the address names, and keeps it up to date.
 import { ask, Refusal } from "./api.js";
 import { application } from "./application.js";
+import { cost } from "./cost.js";
 import { patch } from "./dom.js";
 import { fit } from "./fit.js";
 import { frame } from "./frame.js";
@@ -33,8 +34,8 @@ function viewOf({ path, query }, known) {
     return (rest.length === 1 ? namespace : application)(query, ...rest);
   } else if (section === "status") {
     return status(known);
-  } else if (section === "fit" || section === "report") {
-    return (section === "fit" ? fit : report)(query);
+  } else if (["fit", "report", "cost"].includes(section)) {
+    return { fit, report, cost }[section](query);
   }
   throw new Refusal(404, "there is no such page");
 }

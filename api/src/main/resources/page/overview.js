@@ -1,8 +1,9 @@
-import { ask } from "./api.js";
+import { ask, attempt } from "./api.js";
 import { h } from "./dom.js";
 import { badge, card, doubts, figureColumns, heading, limitOf, more, table } from "./parts.js";
 import { linkTo, linkWith } from "./place.js";
 import { pressure } from "./quota.js";
+import { counted, CPU, human, MEMORY, money, nameOf } from "./units.js";
 
 const TYPING_MS = 150;
 let timer;
@@ -12,6 +13,8 @@ export async function overview(query) {
   // Quotas are not kept for the past.
   const sortBy = at && (query.sortBy ?? "pressure") === "pressure" ? "cpu" : (query.sortBy ?? "pressure");
   const page = await ask(["namespaces"], { cluster, at, search: search?.trim(), sortBy, limit: limitOf(query) });
+  // Nodes are not for every token or every ingester, and the list does without them.
+  const capacity = !at && (await attempt(["capacity"], { cluster }));
   const columns = [
     { title: "Namespace", sort: "name", cell: name },
     !at && { title: "Tightest quota", sort: "pressure", cell: pressure },
@@ -24,11 +27,23 @@ export async function overview(query) {
     content: [
       heading([], "Namespaces", searchBox(search)),
       doubts({ blind: page.blind }),
+      capacity?.total?.nodes > 0 && capacityTiles(capacity),
       card("namespaces", null,
         table(columns, page.items, { key: (item) => item.namespace, sortedBy: sortBy, empty }),
         page.continue && more(query)),
     ],
   };
+}
+
+function capacityTiles({ total, currency }) {
+  const tile = (key, title, large, beside) => h("div", { class: "card", "data-key": key },
+    h("dt", {}, title),
+    h("dd", { class: "large" }, large),
+    h("dd", { class: "remark" }, beside.map(([text, value]) => h("span", {}, `${text} `, h("b", {}, value)))));
+  const keys = [CPU, MEMORY, ...Object.keys(total.allocatable).filter((key) => /\/(gpu$|mig-)/.test(key))];
+  return h("dl", { id: "capacity", class: "tiles" },
+    keys.map((key) => tile(key, `${nameOf(key)} allocatable`, human(key, total.allocatable[key]), ["placed", "idle"].map((figure) => [figure, human(key, total[figure][key])]))),
+    currency && tile("cost", `an hour of ${counted(total.nodes, "node")}`, money(total.hourlyCost, currency), [["idle", money(total.hourlyIdleCost, currency)]]));
 }
 
 function name(item) {

@@ -1,7 +1,7 @@
 // What several views are made of.
 import { h } from "./dom.js";
 import { applicationLink, choose, kindNames, kindOf, linkTo, linkWith } from "./place.js";
-import { age, human, keysOf, moment, nameOf, PODS } from "./units.js";
+import { age, counted, hours, human, keysOf, moment, money, nameOf, PODS } from "./units.js";
 
 export const PAGE_SIZE = 50;
 export const MOST_ROWS = 10_000;
@@ -134,6 +134,16 @@ export function doubts(item) {
   ];
 }
 
+export function reportCaveats(answer) {
+  const blind = answer.coverage.flatMap((part) => part.blindIntervals).length;
+  const corrected = Math.max(0, ...answer.coverage.flatMap((part) => part.corrections ?? []).map((one) => Date.parse(one.at))) || null;
+  return [
+    answer.notes.map((note) => notice("warn", answer.partial && h("b", {}, "Partial. "), sentence(note))),
+    blind > 0 && notice("warn", `${hours(answer.blindTotal.coreHours)} core-hours fall in ${counted(blind, "blind interval")}, where only what Kubernetes dates is certain.`),
+    corrected && notice("warn", `The past in this window was last corrected at ${new Date(corrected).toLocaleString()}: an earlier report may differ.`),
+  ];
+}
+
 export function completionTable(namespace, completions) {
   const seconds = (run) => (new Date(run.finishedAt) - new Date(run.startedAt)) / 1000;
   const kindName = kindNames(completions);
@@ -144,8 +154,13 @@ export function completionTable(namespace, completions) {
     { title: "Kind", cell: (run) => [kindName(run), isChild(run) && h("small", { class: "faint" }, ` of ${run.topLevel.name}`)] },
     { title: "Outcome", cell: (run) => badge(run.outcome) },
     { title: "Took", numeric: true, cell: (run) => run.startedAt && age(seconds(run)) },
+    completions.some((run) => run.cost) && { title: "Cost", numeric: true, cell: (run) => run.cost && costOf(run, run.currency) },
     { title: "Error", cell: (run) => h("span", { class: "prose" }, errorOf(run)) },
   ], completions, { key: (run) => run.id, empty: "No run has ended yet." });
+}
+
+export function costOf({ cost, unpriced }, currency) {
+  return [money(cost, currency), unpriced && h("small", { class: "faint" }, ` + ${Object.keys(unpriced).join(", ")}, unpriced`)];
 }
 
 /** The cause first, where the message does not have it. */

@@ -3,6 +3,7 @@
 export const PODS = "pods";
 export const CPU = "requests.millicpu";
 export const MEMORY = "requests.memory";
+export const UNATTRIBUTED = "unattributed";
 
 const BINARY = ["", "Ki", "Mi", "Gi", "Ti", "Pi"];
 
@@ -20,6 +21,16 @@ export function human(key, value = 0) {
   }
   const unit = Math.min(BINARY.length - 1, Math.floor(Math.log2(Math.max(1, Math.abs(value))) / 10));
   return number(value / 1024 ** unit, 1) + BINARY[unit];
+}
+
+/** What is less than a cent keeps two digits, so that it does not pass for free. */
+export function money(amount, currency) {
+  const small = Number(amount) !== 0 && Math.abs(amount) < 0.005;
+  return Number(amount).toLocaleString("en-US", { style: "currency", currency, ...(small && { maximumSignificantDigits: 2 }) });
+}
+
+export function hours(value) {
+  return value.toLocaleString("en-US", { minimumFractionDigits: 3, maximumFractionDigits: 3 });
 }
 
 export function nameOf(key) {

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.podledger.model.Json;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.PodFacts;
+import io.podledger.model.internal.kind.cluster.NodeFacts;
 import io.podledger.model.read.Kind;
 
 /** Kubernetes objects for tests. A UID is the object's name unless it is set. */
@@ -180,7 +182,25 @@ public record Kube(ObjectNode json) {
     }
 
     public KubeObject read() {
-        return Kind.of(json).orElseThrow().read(json, "default");
+        KubeObject object = Kind.of(json).orElseThrow().read(json, "default");
+        String nodeClass = json.path("class").textValue();
+        return nodeClass == null
+                ? object
+                : object.with(
+                        object.facts() instanceof NodeFacts node
+                                ? new NodeFacts(node.allocatable(), nodeClass)
+                                : ((PodFacts) object.facts()).on(nodeClass));
+    }
+
+    /** A node, or a pod on one, with the class that ingest would add. */
+    public Kube classed(String nodeClass) {
+        return text("/class", nodeClass);
+    }
+
+    public static Kube node(String name, int cores, String nodeClass) {
+        return of("v1", "Node", name)
+                .set("/status/allocatable", "{cpu: " + cores + ", pods: 110}")
+                .classed(nodeClass);
     }
 
     public static Kube quota(String hard) {

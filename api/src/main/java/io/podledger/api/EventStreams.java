@@ -12,6 +12,7 @@ import io.podledger.model.ProblemException;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
+import io.podledger.model.internal.billing.Terms;
 import io.podledger.model.output.Completion;
 import java.io.IOException;
 import java.time.Duration;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Predicate;
@@ -47,6 +49,14 @@ public final class EventStreams implements AutoCloseable {
             return parts.length > 1
                     && parts[0].equals(cluster)
                     && queries.grant().sees(cluster, parts[1]);
+        }
+
+        /** By the prices of now: a stream can be open for weeks. */
+        String billed(Completion run, String record) {
+            Billing billing = isRevoked() ? queries.billing : renewed.get().billing;
+            return billing.books().terms().equals(Terms.NONE)
+                    ? record
+                    : billing.completions(List.of(run)).get(0).toString();
         }
 
         boolean isRevoked() {
@@ -105,11 +115,11 @@ public final class EventStreams implements AutoCloseable {
     }
 
     /** A record that is none of ours is passed over, but one from a newer podledger stops the stream. */
-    private static boolean matches(CompletionQueries.Filter filter, Tail.Entry entry) {
+    private static Optional<Completion> completionIn(Tail.Entry entry) {
         try {
-            return filter.matches(EventCodec.decode(entry.value(), Completion.class));
+            return Optional.of(EventCodec.decode(entry.value(), Completion.class));
         } catch (ProblemException e) {
-            return false;
+            return Optional.empty();
         }
     }
 
@@ -129,8 +139,11 @@ public final class EventStreams implements AutoCloseable {
             follow(tail, session, id, entry -> {
                 next.set(entry.partition(), entry.offset() + 1);
                 String value = entry.valueText();
-                if (value != null && session.sees(cluster, entry.keyText()) && matches(filter, entry)) {
-                    sink.send("completion", id.get(), value);
+                Completion run = value != null && session.sees(cluster, entry.keyText())
+                        ? completionIn(entry).filter(filter::matches).orElse(null)
+                        : null;
+                if (value != null && run != null) {
+                    sink.send("completion", id.get(), session.billed(run, value));
                 }
             });
         }

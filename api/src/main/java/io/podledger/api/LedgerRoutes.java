@@ -14,10 +14,12 @@ import io.podledger.aggregate.query.Gauges;
 import io.podledger.aggregate.query.Grant;
 import io.podledger.aggregate.query.Viewer;
 import io.podledger.api.access.Access;
+import io.podledger.api.table.FocusTable;
 import io.podledger.api.table.ReportTable;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.billing.Terms;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -30,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,12 +43,13 @@ public record LedgerRoutes(
         InstantSource clock,
         Turnstile heavy,
         Clusters clusters,
-        @Internal @Nullable ReservationRoutes reservations) {
+        @Internal @Nullable ReservationRoutes reservations,
+        @Internal Supplier<Terms> terms) {
     /** Above the 1.5 MiB that etcd stores of one object. */
     static final int MAX_BODY_BYTES = 3 << 20;
 
     public LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource clock, Turnstile heavy, Clusters clusters) {
-        this(fleet, streams, clock, heavy, clusters, null);
+        this(fleet, streams, clock, heavy, clusters, null, () -> Terms.NONE);
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -53,7 +57,8 @@ public record LedgerRoutes(
 
     private enum Format {
         JSON,
-        CSV
+        CSV,
+        FOCUS
     }
 
     /** For this process's own use: it sees everything. */
@@ -79,7 +84,8 @@ public record LedgerRoutes(
                                     route,
                                     question(context, route),
                                     context,
-                                    () -> new Queries(new Books(fleet, clock, access.grantOf(context), clusters))));
+                                    () -> new Queries(new Books(fleet, clock, access.grantOf(context), clusters)
+                                            .under(terms.get()))));
             }
         }
         routes.post(Peers.ASK_PATH + "{name}", context -> {
@@ -120,12 +126,14 @@ public record LedgerRoutes(
     }
 
     private void answer(Route route, Context context, Grant grant, byte @Nullable [] body) {
-        Question question = question(context, route);
+        Question put = question(context, route);
+        Format format = put.choice("format", Format.class);
+        Question question = format == Format.FOCUS ? new Question(FocusTable.asking(put.parameters())) : put;
         Fleet asked = fleet.asked(question.isTrue("stale"), context.header(Peers.FORWARDED) != null);
-        var queries = new Queries(new Books(asked, clock, grant, clusters));
-        Format format = question.choice("format", Format.class);
-        Function<Question, Reply> here = put -> heavy.pass(
-                route, () -> written(body == null ? queries.answer(route, put) : queries.fit(put, body), format));
+        var queries = new Queries(new Books(asked, clock, grant, clusters).under(terms.get()));
+
+        Function<Question, Reply> here = own -> heavy.pass(
+                route, () -> written(body == null ? queries.answer(route, own) : queries.fit(own, body), format));
         Reply reply = queries.home(route, question)
                 .map(home -> {
                     Question pinned = question.with("cluster", home.cluster());
@@ -141,11 +149,12 @@ public record LedgerRoutes(
     }
 
     private static Reply written(Object answer, @Nullable Format format) {
-        if (format != Format.CSV) {
+        if (format == null || format == Format.JSON) {
             return new Reply(HttpStatus.OK.getCode(), "application/json", Json.write(answer));
         }
         var csv = new StringWriter();
-        ReportTable.of(Json.tree(answer)).printCsv(new PrintWriter(csv), true);
+        (format == Format.CSV ? ReportTable.of(Json.tree(answer)) : FocusTable.of(Json.tree(answer)))
+                .printCsv(new PrintWriter(csv), true);
         return new Reply(
                 HttpStatus.OK.getCode(),
                 "text/csv; charset=utf-8",

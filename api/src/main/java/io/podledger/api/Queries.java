@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.query.AutoscalerQueries;
 import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.CapacityQueries;
 import io.podledger.aggregate.query.CompletionQueries;
 import io.podledger.aggregate.query.FitQueries;
 import io.podledger.aggregate.query.Found;
@@ -20,6 +21,7 @@ import io.podledger.aggregate.query.ReportQueries;
 import io.podledger.aggregate.query.ReservationQueries;
 import io.podledger.aggregate.query.Span;
 import io.podledger.aggregate.query.StatusQueries;
+import io.podledger.aggregate.query.TeamQueries;
 import io.podledger.aggregate.query.UsageQueries;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
@@ -40,11 +42,13 @@ public final class Queries {
     private final Books books;
     private final UsageQueries usage;
     private final PodQueries pods;
+    final Billing billing;
 
     public Queries(Books books) {
         this.books = books;
         this.usage = new UsageQueries(books);
         this.pods = new PodQueries(books);
+        this.billing = new Billing(books);
     }
 
     public StatusQueries.Status status() {
@@ -78,12 +82,20 @@ public final class Queries {
             case REPORT -> ReportQueries.report(books, question.report(now, false));
             case STATUS -> status();
             case NAMESPACES -> namespaces(question);
+            case TEAMS ->
+                TeamQueries.teams(books, cluster(question), question.optionalName("namespace"), question.paging());
+            case CAPACITY -> CapacityQueries.capacity(books, cluster(question));
             case NAMESPACE -> usage.namespace(namespace(question));
-            case APPLICATIONS -> usage.applications(namespace(question), question.paging());
-            case APPLICATION -> usage.application(namespace(question), question.name("kind"), question.name("name"));
+            case APPLICATIONS -> billing.applications(usage.applications(namespace(question), question.paging()));
+            case APPLICATION ->
+                billing.applications(
+                        usage.application(namespace(question), question.name("kind"), question.name("name")));
             case SELECTED_APPLICATIONS ->
-                usage.selected(
-                        cluster(question), question.optionalName("namespace"), question.selection(), question.paging());
+                billing.applications(usage.selected(
+                        cluster(question),
+                        question.optionalName("namespace"),
+                        question.selection().under(books.terms().teams()),
+                        question.paging()));
             case PODS -> pods(question);
             case REFUSED -> RefusalQueries.explain(books, namespace(question));
             case RESERVATIONS -> new ReservationQueries(books).reservations(namespace(question), question.paging());
@@ -93,15 +105,15 @@ public final class Queries {
             case AUTOSCALERS -> new AutoscalerQueries(books).autoscalers(namespace(question), question.paging());
             case AUTOSCALER, AUTOSCALER_METRICS -> autoscaler(question);
             case RECOMMENDATIONS, NAMESPACE_RECOMMENDATIONS ->
-                new RecommendationQueries(books)
+                billing.advice(new RecommendationQueries(books)
                         .ranked(
                                 cluster(question),
                                 question.optionalName("ns"),
                                 requireNonNullElse(question.choice("sortBy", ScaledResource.class), ScaledResource.CPU),
-                                question.paging());
+                                question.paging()));
             case COMPLETIONS ->
-                new CompletionQueries(books)
-                        .completions(cluster(question), completionFilter(question), question.paging());
+                billing.completions(new CompletionQueries(books)
+                        .completions(cluster(question), completionFilter(question), question.paging()));
             case FIT, RESERVE, RELEASE, ADMISSION, COMPLETION_STREAM, NAMESPACE_STREAM ->
                 throw new IllegalArgumentException(route + " is not a plain GET");
         };
@@ -187,11 +199,11 @@ public final class Queries {
         String only = question.optionalName("namespace");
         return only == null
                 ? usage.namespaces(cluster(question), listing)
-                : usage.breakdown(new NamespaceKey(cluster(question), only));
+                : billing.applications(usage.breakdown(new NamespaceKey(cluster(question), only)));
     }
 
     CompletionQueries.Filter completionFilter(Question question) {
-        Selection selection = question.selection();
+        Selection selection = question.selection().under(books.terms().teams());
         if (!selection.equals(Selection.ALL)) {
             selection.requireKept(books.source(cluster(question)).keepLabels());
         }

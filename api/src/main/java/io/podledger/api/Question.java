@@ -13,9 +13,11 @@ import io.podledger.model.facts.internal.Selection;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of a request, whether it came over HTTP or from a command that reads files. */
@@ -70,12 +72,10 @@ public record Question(Map<String, String> parameters) {
     /** Only a replay has an account for each pod. */
     Report.Request report(Instant now, boolean byPod) {
         Instant since = time("since", now);
-        String groupBy = requireNonNullElse(optional("groupBy"), "");
         if (since == null) {
             throw Failure.badInput("since is missing: say when the window starts, such as 2026-03-01 or 7d");
-        } else if (groupBy.equalsIgnoreCase("pod") || groupBy.startsWith("label:")) {
-            throw Failure.badInput("only `podledger replay` can list pods (--pods), or group by any label");
         }
+        List<Report.GroupBy> levels = byPod ? List.of(Report.GroupBy.POD) : levels();
         return new Report.Request(
                 optionalName("cluster"),
                 optionalName("namespace"),
@@ -83,10 +83,29 @@ public record Question(Map<String, String> parameters) {
                 time("until", now),
                 choice("step", Span.Step.class),
                 requireNonNullElse(zone(), ZoneId.of("UTC")),
-                byPod
-                        ? Report.GroupBy.POD
-                        : requireNonNullElse(choice("groupBy", Report.GroupBy.class), Report.GroupBy.NAMESPACE),
-                requireNonNullElse(choice("basis", Balance.Basis.class), Balance.Basis.HELD));
+                levels.get(0),
+                requireNonNullElse(choice("basis", Balance.Basis.class), Balance.Basis.HELD),
+                levels.subList(1, levels.size()),
+                optionalName("team"),
+                isTrue("shareIdle"));
+    }
+
+    private List<Report.GroupBy> levels() {
+        var levels = new LinkedHashSet<Report.GroupBy>();
+        for (String level :
+                requireNonNullElse(optional("groupBy"), "namespace").strip().split("\\s*,\\s*", -1)) {
+            if (level.equalsIgnoreCase("pod") || level.startsWith("label:")) {
+                throw Failure.badInput("only `podledger replay` can list pods (--pods), or group by any label");
+            }
+            levels.add(constant("groupBy", level, Report.GroupBy.class));
+        }
+        if (Stream.of(Report.GroupBy.APPLICATION, Report.GroupBy.TREE, Report.GroupBy.PARENT)
+                        .filter(levels::contains)
+                        .count()
+                > 1) {
+            throw Failure.badInput("groupBy may have only one of application, tree and parent");
+        }
+        return List.copyOf(levels);
     }
 
     int points() {
@@ -114,14 +133,16 @@ public record Question(Map<String, String> parameters) {
 
     <E extends Enum<E>> @Nullable E choice(String name, Class<E> type) {
         String value = optional(name);
+        return value == null ? null : constant(name, value, type);
+    }
+
+    private static <E extends Enum<E>> E constant(String name, String value, Class<E> type) {
         List<E> choices = List.of(type.getEnumConstants());
-        return value == null
-                ? null
-                : choices.stream()
-                        .filter(choice -> choice.name().equalsIgnoreCase(value))
-                        .findFirst()
-                        .orElseThrow(() -> Failure.badInput(
-                                name + " must be one of " + choices.toString().toLowerCase(Locale.ROOT)));
+        return choices.stream()
+                .filter(choice -> choice.name().equalsIgnoreCase(value))
+                .findFirst()
+                .orElseThrow(() -> Failure.badInput(
+                        name + " must be one of " + choices.toString().toLowerCase(Locale.ROOT)));
     }
 
     @Nullable

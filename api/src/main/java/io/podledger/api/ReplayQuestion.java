@@ -15,6 +15,8 @@ import io.podledger.aggregate.query.ReportQueries;
 import io.podledger.aggregate.replay.Replay;
 import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.billing.Terms;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +51,12 @@ public final class ReplayQuestion {
 
     /** With the input in place of the freshness, which is about a running service. */
     public JsonNode answer(Replay.Result replayed) {
-        Books books = replayed.books();
+        return answer(replayed, Terms.NONE);
+    }
+
+    @Internal
+    public JsonNode answer(Replay.Result replayed, Terms terms) {
+        Books books = replayed.books().under(terms);
         Object answer;
         if (report != null) {
             answer = ReportQueries.report(books, report);

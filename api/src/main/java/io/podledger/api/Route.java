@@ -25,7 +25,10 @@ public enum Route {
     AUTOSCALER_METRICS(Style.GET, "/v1/namespaces/{ns}/autoscalers/{type}/{name}/metrics/{resource}", "cluster stale"),
     NAMESPACE_RECOMMENDATIONS(Style.GET, "/v1/namespaces/{ns}/recommendations", "cluster stale sortBy limit continue"),
     RECOMMENDATIONS(Style.GET, "/v1/recommendations", "cluster stale sortBy limit continue"),
-    REPORT(Style.GET, "/v1/report", "cluster stale namespace since until step zone groupBy basis format"),
+    REPORT(
+            Style.GET,
+            "/v1/report",
+            "cluster stale namespace since until step zone groupBy basis format team shareIdle"),
     FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster stale validate"),
     COMPLETIONS(
             Style.GET,
@@ -38,6 +41,10 @@ public enum Route {
     NAMESPACE_STREAM(Style.STREAM, "/v1/streams/namespaces", "cluster namespace"),
     @Internal
     SELECTED_APPLICATIONS(Style.GET, "/v1/applications", "cluster stale namespace team labelSelector limit continue"),
+    @Internal
+    TEAMS(Style.GET, "/v1/teams", "cluster stale namespace limit continue"),
+    @Internal
+    CAPACITY(Style.GET, "/v1/capacity", "cluster stale"),
     @Internal
     REFUSED(Style.GET, "/v1/namespaces/{ns}/refused", "cluster stale"),
     @Internal

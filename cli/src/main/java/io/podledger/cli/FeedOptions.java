@@ -10,7 +10,7 @@ import io.podledger.ingest.kafka.Ingester;
 import io.podledger.ingest.kube.Kubeconfig;
 import io.podledger.ingest.kube.KubernetesFeed;
 import io.podledger.model.Failure;
-import io.podledger.model.event.Source;
+import io.podledger.model.internal.Labels;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.sample.Sampling;
 import java.time.Duration;
@@ -47,12 +47,6 @@ final class FeedOptions {
     private long seed = 1;
 
     @Option(
-            names = "--team-label",
-            paramLabel = "KEY",
-            description = "The label of a pod, or else of its namespace, that names its team. Default: team")
-    private String teamLabel = Source.DEFAULT_TEAM_LABEL;
-
-    @Option(
             names = "--metrics",
             paramLabel = "WHICH",
             description = "Whose use to sample: ${COMPLETION-CANDIDATES}. Default: all")
@@ -72,7 +66,7 @@ final class FeedOptions {
             throw Failure.badInput(
                     "choose one source: --demo, --from, or a cluster (--kubeconfig, --context, --namespaces)");
         }
-        var unused = reading.keepLabels();
+        var unused = reading.labels(List.of());
         List<KindDeclaration> declared = reading.kinds.declared(console);
         if (demo) {
             return new NamedFeed(cluster.nameOr("demo"), new DemoFeed(seed));
@@ -89,15 +83,21 @@ final class FeedOptions {
         return new NamedFeed(name, new KubernetesFeed(found, name, watched, console.clock(), meters, declared));
     }
 
+    boolean isDemo() {
+        return demo;
+    }
+
     Ingester.Settings settings(Kafka kafka, NamedFeed source) {
+        Labels labels = reading.labels(List.of());
         return new Ingester.Settings(
                 kafka.client(),
                 kafka.prefix(),
                 kafka.partitions(),
                 source.cluster,
-                teamLabel,
+                labels.team(),
                 metrics,
                 metricsInterval,
-                reading.keepLabels());
+                labels.kept(),
+                labels.node());
     }
 }

@@ -9,6 +9,7 @@ import io.podledger.cli.service.Address;
 import io.podledger.cli.service.Service;
 import io.podledger.model.Failure;
 import io.podledger.model.Quantity;
+import io.podledger.model.internal.billing.Prices;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
@@ -66,8 +67,11 @@ final class LedgerOptions {
     @Mixin
     private TrustOptions trust;
 
+    @Mixin
+    private TermsOptions terms;
+
     /** Throws a Failure before anything is started or stored. */
-    Service.Instance instance(Endpoint endpoint, Address listening, int usualThreads) {
+    Service.Instance instance(Endpoint endpoint, Address listening, int usualThreads, @Nullable Prices usualPrices) {
         if (standbys < 0 || standbys > 8) {
             throw Failure.badInput("--standbys must be from 0 to 8");
         } else if (inDoubt == Answer.DENY && admission != Answer.DENY) {
@@ -93,7 +97,8 @@ final class LedgerOptions {
                 requireNonNullElse(threads, usualThreads),
                 storeMemory.units().longValueExact(),
                 new Peers(endpoint, trust.context()),
-                new Webhook(admission == Answer.DENY, inDoubt == Answer.DENY));
+                new Webhook(admission == Answer.DENY, inDoubt == Answer.DENY),
+                terms.follow(usualPrices));
     }
 
     private static String hostName() {

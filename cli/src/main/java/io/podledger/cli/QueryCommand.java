@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -73,9 +72,7 @@ abstract class QueryCommand implements Callable<Integer> {
                 ClusterOptions.checked(requireNonNullElse(cluster, FileBackend.CLUSTER)),
                 console.clock(),
                 console::note,
-                Stream.concat(reading.keepLabels().stream(), asked.stream())
-                        .distinct()
-                        .toList());
+                reading.labels(asked));
     }
 
     /** The cluster, and those of the given names and values whose value is not null. */

@@ -18,6 +18,7 @@ import io.podledger.cli.render.ReplayView;
 import io.podledger.cli.render.ReportView;
 import io.podledger.cli.render.UsageView;
 import io.podledger.model.Failure;
+import io.podledger.model.internal.billing.Terms;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.nio.file.Path;
@@ -69,7 +70,10 @@ final class ReplayCommand implements Callable<Integer> {
     private boolean verify;
 
     @Mixin
-    private OutputOptions output;
+    private ReportOutput output;
+
+    @Mixin
+    private TermsOptions terms;
 
     ReplayCommand(Console console) {
         this.console = console;
@@ -89,6 +93,8 @@ final class ReplayCommand implements Callable<Integer> {
                             : "with --at, --pods needs -n");
         } else if (verify && archive != null) {
             throw Failure.badInput("--verify compares with the live topics, so it reads Kafka and not an archive");
+        } else if (output.isFocus() && question.since == null) {
+            throw Failure.badInput("-o focus is for a window: give --since");
         }
         refuseIdle();
         return verify ? verify() : answer();
@@ -96,7 +102,8 @@ final class ReplayCommand implements Callable<Integer> {
 
     /** An option that was passed over would give a confident answer to another question. */
     private void refuseIdle() {
-        List<String> ofWindows = List.of("--until", "--step", "--basis", "--group-by");
+        List<String> ofWindows =
+                List.of("--until", "--step", "--basis", "--group-by", "--team", "--share-idle", "--teams", "--prices");
         Stream<String> idle = verify
                 ? Stream.concat(ofWindows.stream(), Stream.of("--namespace", "--cluster", "--zone", "--pods"))
                 : at == null ? Stream.empty() : ofWindows.stream();
@@ -110,23 +117,37 @@ final class ReplayCommand implements Callable<Integer> {
     }
 
     private int answer() {
+        Terms given = terms.follow(null).get();
         Map<String, String> parameters = question.parameters();
-        String groupBy = requireNonNullElse(question.groupBy, "");
-        String label = groupBy.startsWith(LABEL) ? groupBy.substring(LABEL.length()) : null;
-        parameters.putAll(Question.parameters("at", at, "groupBy", label != null ? "team" : null));
+        List<String> levels =
+                List.of(requireNonNullElse(question.groupBy, "").strip().split("\\s*,\\s*", -1));
+        List<String> labels =
+                levels.stream().filter(level -> level.startsWith(LABEL)).toList();
+        String label = labels.isEmpty() ? null : labels.get(0).substring(LABEL.length());
+        if (label != null && (labels.size() > 1 || levels.contains("team"))) {
+            throw Failure.badInput("a label takes the place of the team, so --group-by may have only one of them");
+        }
+        parameters.putAll(Question.parameters(
+                "at",
+                at,
+                "groupBy",
+                label == null ? null : String.join(",", levels).replace(LABEL + label, "team")));
         var asked = new ReplayQuestion(
-                new Question(parameters), label, pods, console.clock().instant());
+                new Question(output.asking(parameters)),
+                label,
+                pods,
+                console.clock().instant());
         Replay.Result replayed;
         try (var progress = new ProgressLine(console, "Replaying")) {
             replayed = Replay.run(log(progress), asked.keeping(), question.cluster, asked.until());
         }
-        JsonNode answer = asked.answer(replayed);
-        output.format.print(
+        JsonNode answer = asked.answer(replayed, given);
+        output.print(
                 answer,
                 new ReplayView(at == null ? new ReportView() : pods ? new PastPodsView() : new UsageView("cpu")),
                 console.out());
         (at == null ? ReportView.caveats(answer) : UsageView.caveats(answer)).forEach(console::note);
-        if (output.format == Format.CSV) {
+        if (output.format() == Format.CSV) {
             ReplayView.describe(answer.path("input")).forEach(console::note);
         }
         return Exit.OK;
@@ -138,7 +159,7 @@ final class ReplayCommand implements Callable<Integer> {
             Tail.Opener tails = brokers.existing();
             result = Verification.of(LiveTopics.read(tails), new KafkaLog(tails, progress));
         }
-        return VerifyCommand.print(result, output, console);
+        return VerifyCommand.print(result, output.format(), console);
     }
 
     private EventLog log(ProgressLine progress) {

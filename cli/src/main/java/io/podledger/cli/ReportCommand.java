@@ -10,8 +10,11 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "report",
-        description = "Add up core-hours, GiB-hours and every other resource over a window.",
-        footer = {"Example:", "  podledger report --since 2026-03 --until 2026-04 --zone Europe/Berlin --group-by team"
+        description = "Add up core-hours, GiB-hours, every other resource and their cost over a window.",
+        footer = {
+            "Examples:",
+            "  podledger report --since 2026-03 --until 2026-04 --zone Europe/Berlin --group-by team",
+            "  podledger report --since 7d --team ml --group-by namespace,application --share-idle"
         })
 final class ReportCommand implements Callable<Integer> {
     private final Console console;
@@ -23,7 +26,7 @@ final class ReportCommand implements Callable<Integer> {
     private boolean strict;
 
     @Mixin
-    private OutputOptions output;
+    private ReportOutput output;
 
     @Mixin
     private ServerOptions server;
@@ -34,8 +37,8 @@ final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        JsonNode report = server.backend().get(Route.REPORT, question.parameters());
-        output.format.print(report, new ReportView(), console.out());
+        JsonNode report = server.backend().get(Route.REPORT, output.asking(question.parameters()));
+        output.print(report, new ReportView(), console.out());
         ReportView.caveats(report).forEach(console::note);
         boolean blind = report.path("coverage")
                 .valueStream()

@@ -33,7 +33,7 @@ final class ReportOptions {
             names = "--group-by",
             paramLabel = "WHAT",
             description =
-                    "cluster, namespace, application, tree, parent or team; in a replay also label:KEY. Default: namespace")
+                    "One or more of cluster, namespace, application, tree, parent, team and node; in a replay also label:KEY. Default: namespace")
     @Nullable
     String groupBy;
 
@@ -50,6 +50,12 @@ final class ReportOptions {
     @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster.")
     @Nullable
     String cluster;
+
+    @Option(names = "--team", paramLabel = "TEAM", description = "Only this team's, or what is unattributed.")
+    private @Nullable String team;
+
+    @Option(names = "--share-idle", description = "Spread the cost of idle nodes over the rows, in proportion.")
+    private boolean shareIdle;
 
     Map<String, String> parameters() {
         return Question.parameters(
@@ -68,6 +74,10 @@ final class ReportOptions {
                 "namespace",
                 namespace,
                 "cluster",
-                cluster);
+                cluster,
+                "team",
+                team,
+                "shareIdle",
+                shareIdle ? "true" : null);
     }
 }

@@ -38,7 +38,7 @@ final class ServeCommand extends ServiceCommand {
         kafka.validate();
         Map<String, Object> client = kafka.brokers.client();
         Service.Instance instance = ledger.instance(
-                endpoint, listen.address(endpoint), Runtime.getRuntime().availableProcessors());
+                endpoint, listen.address(endpoint), Runtime.getRuntime().availableProcessors(), null);
         DataDir data =
                 lifetime.own(DataDir.open(dataDir == null ? DataDir.usual(console.environment(), "serve") : dataDir));
         service.aggregate(kafka.prepare(client), instance, data);

@@ -45,7 +45,8 @@ final class UpCommand extends ServiceCommand {
     @Override
     void start(Service service, Lifetime lifetime, Endpoint endpoint) {
         kafka.validate();
-        Service.Instance instance = ledger.instance(endpoint, listen.address(endpoint), 1);
+        Service.Instance instance =
+                ledger.instance(endpoint, listen.address(endpoint), 1, feed.isDemo() ? TermsOptions.ofTheDemo() : null);
         FeedOptions.NamedFeed source = feed.open(console, service.meters());
         lifetime.own(source.feed());
         boolean real = source.feed().origin() == Source.Origin.KUBERNETES;

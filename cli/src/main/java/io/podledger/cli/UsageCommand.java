@@ -1,7 +1,12 @@
 package io.podledger.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.podledger.api.Route;
+import io.podledger.cli.client.Backend;
+import io.podledger.cli.render.CapacityView;
+import io.podledger.cli.render.Format;
+import io.podledger.cli.render.TeamsView;
 import io.podledger.cli.render.UsageView;
 import io.podledger.model.Failure;
 import java.util.Map;
@@ -19,6 +24,18 @@ import picocli.CommandLine.Option;
             "  kubectl get pods -A -o json | podledger usage --from -"
         })
 final class UsageCommand extends QueryCommand {
+    private enum Level {
+        NAMESPACE,
+        TEAM,
+        NODE
+    }
+
+    @Option(
+            names = "--group-by",
+            paramLabel = "WHAT",
+            description = "namespace, team, or node for what each class of node offers. Default: namespace")
+    private Level groupBy = Level.NAMESPACE;
+
     @Option(
             names = "--sort-by",
             paramLabel = "RESOURCE",
@@ -52,12 +69,44 @@ final class UsageCommand extends QueryCommand {
             throw Failure.badInput(
                     "teams and labels are not kept for a past instant: try `podledger report --group-by team`");
         }
+        if (groupBy != Level.NAMESPACE) {
+            return byTeamOrNode();
+        }
         Map<String, String> asked = parameters("namespace", namespace, "at", at, "zone", zone);
         asked.putAll(select.parameters());
-        JsonNode answer = backend(select.keys())
-                .list(select.isGiven() ? Route.SELECTED_APPLICATIONS : Route.NAMESPACES, asked, Integer.MAX_VALUE);
+        Backend backend = backend(select.keys());
+        JsonNode answer = backend.list(
+                select.isGiven() ? Route.SELECTED_APPLICATIONS : Route.NAMESPACES, asked, Integer.MAX_VALUE);
+        JsonNode capacity = output.format == Format.TABLE && namespace == null && at == null && !select.isGiven()
+                ? capacity(backend)
+                : MissingNode.getInstance();
         print(answer, new UsageView(sortBy, all, select.isGiven()));
+        if (capacity.at("/total/nodes").asLong() > 0) {
+            CapacityView.printTotal(capacity, console.out());
+        }
         UsageView.caveats(answer).forEach(console::note);
         return Exit.OK;
+    }
+
+    private int byTeamOrNode() {
+        if (at != null || select.isGiven() || (groupBy == Level.NODE && namespace != null)) {
+            throw Failure.badInput(
+                    "that --group-by is of all that is held now: for the past, or a part, try `podledger report`");
+        }
+        if (groupBy == Level.TEAM) {
+            print(backend().list(Route.TEAMS, parameters("namespace", namespace), Integer.MAX_VALUE), new TeamsView());
+        } else {
+            print(backend().get(Route.CAPACITY, parameters()), new CapacityView());
+        }
+        return Exit.OK;
+    }
+
+    private JsonNode capacity(Backend backend) {
+        try {
+            return backend.get(Route.CAPACITY, parameters());
+        } catch (Failure e) {
+            // Nodes are not for every token or every ingester, and `--group-by node` says why.
+            return MissingNode.getInstance();
+        }
     }
 }

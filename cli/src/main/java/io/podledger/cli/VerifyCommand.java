@@ -3,6 +3,7 @@ package io.podledger.cli;
 import io.podledger.aggregate.replay.KafkaLog;
 import io.podledger.aggregate.replay.Verification;
 import io.podledger.aggregate.streams.Tail;
+import io.podledger.cli.render.Format;
 import io.podledger.cli.render.ReplayView;
 import io.podledger.cli.render.VerificationView;
 import io.podledger.model.Json;
@@ -37,11 +38,11 @@ final class VerifyCommand implements Callable<Integer> {
         if (!result.differences().isEmpty()) {
             console.note("`podledger rebuild` sets the state and the tables to what the log gives");
         }
-        return print(result, output, console);
+        return print(result, output.format, console);
     }
 
-    static int print(Verification.Result result, OutputOptions output, Console console) {
-        output.format.print(Json.tree(result), new ReplayView(new VerificationView()), console.out());
+    static int print(Verification.Result result, Format format, Console console) {
+        format.print(Json.tree(result), new ReplayView(new VerificationView()), console.out());
         return result.verified() ? Exit.OK : result.differences().isEmpty() ? Exit.CANNOT_TELL : Exit.NEGATIVE;
     }
 }

@@ -11,9 +11,12 @@ import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.UsesControlPlane;
+import io.podledger.model.internal.billing.PricesFile;
+import io.podledger.model.internal.billing.Teams;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.declared.KindsFile;
+import io.podledger.model.internal.read.Field;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -63,12 +66,27 @@ class DeploymentIT {
         assertThat(chart.arguments("ingest"))
                 .contains("--keep-labels=app,project", "--kinds=/etc/podledger/files/kinds.yaml");
         assertThat(chart.objects())
-                .filteredOn(object -> object.has("data"))
+                .filteredOn(object -> object.path("data").has("kinds.yaml"))
                 .singleElement()
-                .satisfies(map -> assertThat(KindsFile.read(new YAMLMapper()
-                                .readTree(map.at("/data/kinds.yaml").asText())))
+                .satisfies(map -> assertThat(KindsFile.read(fileOf(map, "kinds.yaml")))
                         .extracting(KindDeclaration::kind)
                         .containsExactly("Render"));
+        assertThat(chart.arguments("ingest")).contains("--team-label=team,owner", "--node-labels=pool");
+        assertThat(chart.arguments("serve"))
+                .contains("--prices=/etc/podledger/files/prices.yaml", "--teams=/etc/podledger/files/teams.yaml");
+        assertThat(chart.objects())
+                .filteredOn(object -> object.path("data").has("prices.yaml"))
+                .singleElement()
+                .satisfies(map -> {
+                    assertThat(PricesFile.read(fileOf(map, "prices.yaml"))
+                                    .rates()
+                                    .get(0)
+                                    .hourly()
+                                    .get("storage"))
+                            .isEqualByComparingTo("0.000014");
+                    assertThat(Teams.read(fileOf(map, "teams.yaml")).of("any", "ML"))
+                            .isEqualTo("ml");
+                });
         assertThat(ControlPlane.get()
                         .withInput(chart.yaml(), "apply", "--server-side", "--dry-run=server", "-f", "-")
                         .output())
@@ -139,5 +157,10 @@ class DeploymentIT {
         assertThat(Shell.run("", List.of("sh", "-c", script.formatted(Product.JAR.getParent(), elsewhere)))
                         .output())
                 .contains("executor", "COMMITTED CPU");
+    }
+
+    private static Field fileOf(JsonNode configMap, String name) throws IOException {
+        return Field.root(
+                new YAMLMapper().readTree(configMap.get("data").get(name).asText()));
     }
 }

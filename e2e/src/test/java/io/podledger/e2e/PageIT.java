@@ -231,8 +231,8 @@ class PageIT {
         Instant until = Instant.now().minus(Duration.ofHours(1)).truncatedTo(ChronoUnit.HOURS);
         Instant since = until.minus(Duration.ofDays(2));
         open("#/report?cluster=demo&groupBy=team&since=" + since + "&until=" + until, ADMIN);
-        // Two pods of two cores, and 12 GiB each, for 48 hours.
-        browser.awaitText("#report", "platform 192.000 1,152.000");
+        // Two pods of two cores and 12 GiB, and three of two cores and 4 GiB, for 48 hours.
+        browser.awaitText("#report", "platform 480.000 1,728.000");
         browser.awaitText("main", "core-hours fall in 1 blind interval");
         browser.screenshot("report");
         browser.find(".heading button").click();
@@ -313,6 +313,25 @@ class PageIT {
                 "old-importer Pod shop 3d 3 3 CrashLoopBackOff");
         browser.awaitText("#figures", "storage held 200Gi");
         browser.screenshot("refused");
+    }
+
+    @Test
+    void shouldShowWhatTheNodesCostAndWhoPays() throws IOException {
+        open("#/?cluster=demo", ADMIN);
+        browser.awaitText(
+                "#capacity", "cpu allocatable 256", "nvidia.com/gpu allocatable 6", "an hour of 14 nodes €15.73");
+
+        browser.find("nav a[href*=cost]").click();
+        browser.awaitText("#months", "This month so far €");
+        browser.awaitText("#cost", "ml €", "idle €", "Prices: sha256:");
+        assertThat(browser.texts("#cost rect.idle")).hasSizeBetween(3, 5);
+        browser.screenshot("cost");
+        browser.find("#cost a[href*='team=ml']").click();
+        browser.awaitText("#report", "demo-ml", "€");
+        assertThat(browser.texts("#report tbody tr")).hasSize(2);
+
+        open("#/cost", TENANT);
+        eventually(() -> assertThat(browser.texts("#cost tbody td:first-child")).containsExactly("ml"));
     }
 
     /** Afresh, as a link would. */

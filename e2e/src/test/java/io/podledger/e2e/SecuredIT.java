@@ -196,7 +196,18 @@ class SecuredIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = ".*STREAM", mode = EnumSource.Mode.MATCH_NONE)
+    @EnumSource(names = {"RESERVE", "RELEASE", "ADMISSION", "CAPACITY"})
+    void shouldRefuseThatTokenWhatWritesOrIsOfTheWholeCluster(Route route) {
+        for (String url : URLS) {
+            assertThat(ask(url, route, Map.of("ns", "mine"), "wrong-token-wrong-token")
+                            .status())
+                    .isEqualTo(401);
+            assertThat(ask(url, route, Map.of("ns", "mine"), CONFINED).status()).isEqualTo(403);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = ".*STREAM|RESERVE|RELEASE|ADMISSION|CAPACITY", mode = EnumSource.Mode.MATCH_NONE)
     void shouldTellATokenForOneNamespaceNothingOfAnother(Route route) {
         for (String url : URLS) {
             assertThat(ask(url, route, Map.of("ns", "mine"), "wrong-token-wrong-token")
@@ -336,10 +347,13 @@ class SecuredIT {
         HttpRequest.Builder request = request(url + route.target(all), token);
         return Product.send(
                 https,
-                route != Route.FIT
-                        ? request
-                        : request.POST(HttpRequest.BodyPublishers.ofString(
-                                "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c}]}}")));
+                route.style() == Route.Style.DELETE
+                        ? request.DELETE()
+                        : route.style() != Route.Style.POST
+                                ? request
+                                : request.POST(
+                                        HttpRequest.BodyPublishers.ofString(
+                                                "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c}]}}")));
     }
 
     private static Product.Reply ask(String url, String token) {

@@ -14,58 +14,72 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.BiPredicate;
 
 /** Completes objects' facts from their neighbours, and again when one that was missing arrives. Guarded by the mirror's lock. */
 final class Joins {
     private record Waiter(Scope scope, String namespace, String name) {}
 
     private final Mirror mirror;
+    private final List<String> nodeLabels;
 
     /** By the kind that they looked for in vain. */
     private final Map<GroupKind, Set<Waiter>> waiting = new HashMap<>();
 
-    Joins(Mirror mirror) {
+    Joins(Mirror mirror, List<String> nodeLabels) {
         this.mirror = mirror;
+        this.nodeLabels = nodeLabels;
     }
 
     static Set<GroupKind> kindsBehind(GroupKind kind) {
-        return Kinds.find(kind).flatMap(KindSpec::join).map(Join::kinds).orElse(Set.of());
+        return joinOf(kind).map(Join::kinds).orElse(Set.of());
     }
 
     KubeObject joined(Scope scope, KubeObject object) {
-        Join join = Kinds.find(object.kind()).flatMap(KindSpec::join).orElse(null);
+        Join join = joinOf(object.kind()).orElse(null);
         if (join == null) {
             return object;
         }
         var waiter = new Waiter(scope, object.meta().namespace(), object.meta().name());
         var missed = new ArrayList<GroupKind>(0);
-        KubeObject whole = join.rule().apply(object, (kind, name) -> {
-            KubeObject other = mirror.find(
-                    kind, Kinds.has(kind, Trait.CLUSTER_SCOPED) ? Names.CLUSTER_SCOPE : waiter.namespace, name);
-            // The end of a list has every object looked at again.
-            if (other == null && mirror.hasListed(kind)) {
-                missed.add(kind);
+        KubeObject whole = join.rule().apply(object, new Join.Others() {
+            @Override
+            public Optional<KubeObject> find(GroupKind kind, String name) {
+                if (Kinds.has(kind, Trait.CLUSTER_SCOPED)) {
+                    return Optional.ofNullable(mirror.find(kind, Names.CLUSTER_SCOPE, name));
+                }
+                KubeObject other = mirror.find(kind, waiter.namespace, name);
+                // The end of a list has every object looked at again.
+                if (other == null && mirror.hasListed(kind)) {
+                    missed.add(kind);
+                }
+                return Optional.ofNullable(other);
             }
-            return Optional.ofNullable(other);
+
+            @Override
+            public List<String> nodeLabels() {
+                return nodeLabels;
+            }
         });
-        if (whole.equals(object)) {
+        if (!missed.isEmpty() && whole.equals(object)) {
             missed.forEach(kind ->
                     waiting.computeIfAbsent(kind, none -> new LinkedHashSet<>()).add(waiter));
         }
         return whole;
     }
 
-    void arrived(KubeObject object) {
+    void changed(KubeObject object, boolean isNew) {
         Set<Waiter> waiters = waiting.getOrDefault(object.kind(), Set.of());
         String namespace = object.meta().namespace();
-        if (!waiters.isEmpty()) {
+        if (namespace.equals(Names.CLUSTER_SCOPE)) {
+            rejoin(object.kind(), (join, one) -> join.follows().test(one, object));
+        } else if (isNew && !waiters.isEmpty()) {
             for (Waiter waiter : waiters.stream()
-                    .filter(one -> namespace.equals(Names.CLUSTER_SCOPE) || namespace.equals(one.namespace))
+                    .filter(one -> namespace.equals(one.namespace))
                     .toList()) {
                 waiters.remove(waiter);
                 Optional.ofNullable(waiter.scope.find(waiter.namespace, waiter.name))
-                        .ifPresent(waiter.scope::update);
+                        .ifPresent(waiter.scope::rejoin);
             }
         }
     }
@@ -76,8 +90,23 @@ final class Joins {
                         scope, object.meta().namespace(), object.meta().name())));
     }
 
-    void listed(GroupKind kind, Stream<Scope> all) {
-        all.filter(scope -> kindsBehind(scope.kind).contains(kind))
-                .forEach(scope -> List.copyOf(scope.objects()).forEach(scope::update));
+    void listed(GroupKind kind) {
+        rejoin(kind, (join, one) -> true);
+    }
+
+    private void rejoin(GroupKind behind, BiPredicate<Join, KubeObject> wanted) {
+        mirror.scopes()
+                .filter(scope -> kindsBehind(scope.kind).contains(behind))
+                .forEach(scope -> {
+                    Join join = joinOf(scope.kind).orElseThrow();
+                    scope.objects().stream()
+                            .filter(one -> wanted.test(join, one))
+                            .toList()
+                            .forEach(scope::rejoin);
+                });
+    }
+
+    private static Optional<Join> joinOf(GroupKind kind) {
+        return Kinds.find(kind).flatMap(KindSpec::join);
     }
 }

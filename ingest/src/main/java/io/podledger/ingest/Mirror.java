@@ -9,6 +9,7 @@ import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
+import io.podledger.model.internal.facts.NodeClasses;
 import io.podledger.model.read.Kind;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,7 +41,7 @@ public final class Mirror {
         }
     }
 
-    final Joins joins = new Joins(this);
+    final Joins joins;
 
     private final InstantSource clock;
     private final int capacity;
@@ -53,6 +54,12 @@ public final class Mirror {
     private @Nullable Long clockSkewSeconds;
 
     public Mirror(InstantSource clock, int capacity) {
+        this(clock, capacity, NodeClasses.USUAL_LABELS);
+    }
+
+    @Internal
+    public Mirror(InstantSource clock, int capacity, List<String> nodeLabels) {
+        this.joins = new Joins(this, nodeLabels);
         this.clock = clock;
         this.capacity = capacity;
     }
@@ -90,8 +97,8 @@ public final class Mirror {
                 && requireNonNull(kinds.get(kind)).scopes().anyMatch(Scope::hasListed);
     }
 
-    void listed(GroupKind kind) {
-        joins.listed(kind, kinds.values().stream().flatMap(MirroredKind::scopes));
+    Stream<Scope> scopes() {
+        return kinds.values().stream().flatMap(MirroredKind::scopes);
     }
 
     synchronized @Nullable KubeObject find(GroupKind kind, String namespace, String name) {

@@ -60,7 +60,7 @@ public final class Scope {
             absent = false;
             trouble = null;
             confirmedAt = mirror.now();
-            mirror.listed(kind);
+            mirror.joins.listed(kind);
         });
     }
 
@@ -69,20 +69,24 @@ public final class Scope {
             if (!listing) {
                 heard(mirror.now());
             }
-            update(object);
+            update(object, false);
         }
     }
 
-    /** It is no news of the watch. */
-    void update(KubeObject read) {
+    /** It is no news of the watch. A snapshot that is owed will bring it. */
+    void rejoin(KubeObject object) {
+        update(object, owed);
+    }
+
+    private void update(KubeObject read, boolean quietly) {
         KubeObject object = mirror.joins.joined(this, read);
         KubeObject before = objects.put(key(object), object);
         if (!listing && !object.equals(before)) {
-            mirror.offer(
-                    new Notice.Changed(mirror.now(), before == null ? Event.Action.ADD : Event.Action.UPDATE, object));
-            if (before == null) {
-                mirror.joins.arrived(object);
+            if (!quietly) {
+                mirror.offer(new Notice.Changed(
+                        mirror.now(), before == null ? Event.Action.ADD : Event.Action.UPDATE, object));
             }
+            mirror.joins.changed(object, before == null);
         }
     }
 

@@ -1,9 +1,12 @@
 package io.podledger.ingest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Json;
 import io.podledger.model.Problem;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
@@ -11,6 +14,9 @@ import io.podledger.model.event.KindStatus.Reason;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.PodFacts;
+import io.podledger.model.internal.kind.cluster.ClusterFamily;
+import io.podledger.model.read.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -169,5 +175,44 @@ class MirrorTest {
 
     private static KubeObject pod(String namespace, String name, String version) {
         return new KubeObject(GroupKind.POD, Meta.bare(namespace, name, name), null, new Problem("version", version));
+    }
+
+    @Test
+    void shouldGiveAPodItsNodesClassInWhateverOrderTheyCome() {
+        Scope nodes = mirror.watched(ClusterFamily.NODE, null);
+        String node =
+                "{'apiVersion':'v1','kind':'Node','metadata':{'name':'n','labels':{'a':'b','karpenter.sh/capacity-type':'%s'}}}";
+        listed(
+                read(
+                        "{'apiVersion':'v1','kind':'Pod','metadata':{'name':'p'},'spec':{'nodeName':'n','containers':[{'name':'c'}]}}"));
+        list(nodes);
+        mirror.drain();
+
+        nodes.put(read(node.replace("%s", "spot")));
+        nodes.put(read(node.replace("%s", "on-demand")));
+
+        assertThat(mirror.drain())
+                .filteredOn(notice -> notice instanceof Notice.Changed changed
+                        && changed.object().facts() instanceof PodFacts)
+                .map(notice -> ((PodFacts) ((Notice.Changed) notice).object().facts()).nodeClass())
+                .containsExactly("karpenter.sh/capacity-type=spot", "karpenter.sh/capacity-type=on-demand");
+    }
+
+    @Test
+    void shouldHoldTheListOfPodsUntilItHasTheirNodes() {
+        Scope nodes = mirror.watched(ClusterFamily.NODE, null);
+        listed(
+                read(
+                        "{'apiVersion':'v1','kind':'Pod','metadata':{'name':'p'},'spec':{'nodeName':'n','containers':[{'name':'c'}]}}"));
+
+        list(nodes, read("{'apiVersion':'v1','kind':'Node','metadata':{'name':'n'}}"));
+
+        assertThat(drained()).containsExactly("snapshot [p]", "snapshot [n]", "beat LIVE");
+        assertThat(((PodFacts) pods.find("default", "p").facts()).nodeClass()).isEqualTo("plain");
+    }
+
+    private static KubeObject read(String manifest) {
+        JsonNode json = Json.read(manifest.replace('\'', '"').getBytes(UTF_8), JsonNode.class);
+        return Kind.of(json).orElseThrow().read(json, "default");
     }
 }

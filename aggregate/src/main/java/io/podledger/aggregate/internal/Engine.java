@@ -8,6 +8,7 @@ import io.podledger.aggregate.internal.books.ClusterBook;
 import io.podledger.aggregate.internal.books.WorkingSet;
 import io.podledger.aggregate.internal.commit.Commit;
 import io.podledger.aggregate.internal.commit.Storage;
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.projection.Projection;
 import io.podledger.aggregate.internal.sync.Bookmark;
 import io.podledger.aggregate.internal.sync.ClusterState;
@@ -178,6 +179,9 @@ public final class Engine {
     private ClusterFold open(Event.Marker first) {
         var entry = new ClusterEntry(first.epoch(), first.source(), ClusterEntry.Phase.UNSYNCED, null, Map.of(), null);
         commit.put(Keys.CLUSTERS.key(first.cluster()), entry);
+        if (first.source().keepLabels() != null) {
+            commit.put(StoreKeys.itemizedSince(first.cluster()), Instant.EPOCH);
+        }
         ClusterFold fold = fold(first.cluster(), entry, first.observedAt());
         clusters.put(first.cluster(), fold);
         return fold;

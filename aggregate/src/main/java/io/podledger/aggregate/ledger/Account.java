@@ -14,16 +14,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param meter for an application, what its current run has consumed
  * @param parent for an application or a tree, the last one in whose tree it was
+ * @param owner for an application, the last parent that it had, which may be a schedule
  */
 public record Account(
         Instant opened,
         Figures figures,
         Stretch latest,
         @Nullable Meter meter,
-        @Internal @Nullable AppRef parent) {
+        @Internal @Nullable AppRef parent,
+        @Internal @Nullable AppRef owner) {
 
     public Account(Instant opened, Figures figures, Stretch latest, @Nullable Meter meter) {
-        this(opened, figures, latest, meter, null);
+        this(opened, figures, latest, meter, null, null);
     }
 
     /**

@@ -1,5 +1,8 @@
 package io.podledger.aggregate.ledger;
 
+import static java.util.Objects.requireNonNull;
+
+import io.podledger.aggregate.ledger.internal.Payer;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.internal.Internal;
@@ -8,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an account is kept for. A namespace needs none: its teams' accounts add up to it.
  *
- * @param name for a team, its label's value after an equals sign, which alone stands for no team
+ * @param name for a team, its label's value after an equals sign, which alone stands for no team; and then, after a space, any class of node
  */
 public record Subject(Type type, String namespace, String name) {
     public enum Type {
@@ -18,7 +21,13 @@ public record Subject(Type type, String namespace, String name) {
         POD,
         /** A parent with all its descendants. It has only what they hold. */
         @Internal
-        TREE
+        TREE,
+        /** The part of an application that one team has on one class of node. */
+        @Internal
+        SHARE,
+        /** What the nodes of one class offer, as what is placed. Every partition has the same. */
+        @Internal
+        NODES
     }
 
     /** From a row of {@link Keys#accounts}. */
@@ -28,7 +37,32 @@ public record Subject(Type type, String namespace, String name) {
     }
 
     public @Nullable String team() {
-        return name.length() == 1 ? null : name.substring(1);
+        Payer payer = payer();
+        return payer == null ? null : payer.team();
+    }
+
+    /** Absent where the account is not kept apart by team. */
+    @Internal
+    public @Nullable Payer payer() {
+        return switch (type) {
+            case TEAM, NODES -> Payer.parse(name);
+            case SHARE -> Payer.parse(name.split("/", 3)[2]);
+            case POD -> name.split("/", 5).length == 5 ? Payer.parse(name.split("/", 5)[4]) : null;
+            case APPLICATION, PARENT, TREE -> null;
+        };
+    }
+
+    /** The account that differs from this one only in that. */
+    @Internal
+    public Subject paidBy(Payer other) {
+        return new Subject(
+                type,
+                namespace,
+                name.substring(
+                                0,
+                                name.length()
+                                        - requireNonNull(payer()).toString().length())
+                        + other);
     }
 
     /** For any but a team. */

@@ -16,6 +16,9 @@ public sealed interface Ask<T>
                 CompletionQueries.Latest,
                 RecommendationQueries.Best,
                 StatusQueries.Standings,
+                TeamQueries.Held,
+                CapacityQueries.Placed,
+                RunCosts.OfRuns,
                 ReportPart.Extent,
                 ReportPart.Consumed {
     T run(Replica replica, Viewer viewer);
@@ -24,6 +27,7 @@ public sealed interface Ask<T>
     default boolean isSlow() {
         return this instanceof ReportPart.Consumed
                 || this instanceof PastQueries.NamespacesAt
-                || this instanceof SelectedApplications;
+                || this instanceof SelectedApplications
+                || this instanceof RunCosts.OfRuns;
     }
 }

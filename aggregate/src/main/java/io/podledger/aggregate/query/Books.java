@@ -13,6 +13,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.event.Source;
 import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.billing.Terms;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -77,6 +78,7 @@ public final class Books {
     private final InstantSource clock;
     private final Grant grant;
     private final Clusters clusters;
+    private final Terms terms;
 
     public Books(Partitions partitions, InstantSource clock) {
         this(partitions, clock, Grant.ALL, new Clusters());
@@ -84,10 +86,25 @@ public final class Books {
 
     /** Every answer is confined to the grant. */
     public Books(Partitions partitions, InstantSource clock, Grant grant, Clusters clusters) {
+        this(partitions, clock, grant, clusters, Terms.NONE);
+    }
+
+    private Books(Partitions partitions, InstantSource clock, Grant grant, Clusters clusters, Terms terms) {
+        this.terms = terms;
         this.partitions = partitions;
         this.clock = clock;
         this.grant = grant;
         this.clusters = clusters;
+    }
+
+    @Internal
+    public Books under(Terms given) {
+        return new Books(partitions, clock, grant, clusters, given);
+    }
+
+    @Internal
+    public Terms terms() {
+        return terms;
     }
 
     Partitions partitions() {

@@ -36,7 +36,8 @@ public final class CompletionQueries {
                     && (kind == null || completion.application().groupKind().answersTo(kind))
                     && (name == null || name.equals(completion.name()))
                     && (outcome == null || outcome == completion.outcome())
-                    && (selection == null || selection.matches(completion.team(), completion.labels()))
+                    && (selection == null
+                            || selection.matches(completion.namespace(), completion.team(), completion.labels()))
                     && !isTooOld(completion);
         }
 

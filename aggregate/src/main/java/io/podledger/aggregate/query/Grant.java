@@ -49,6 +49,13 @@ public record Grant(List<Scope> scopes) {
         return key;
     }
 
+    /** Nodes are the whole cluster's, and so is what they have to spare. */
+    void requireWhole(String cluster) {
+        if (onlyNamespaces(cluster).isPresent()) {
+            throw refusal("the nodes of cluster " + cluster + ", since it is confined to namespaces");
+        }
+    }
+
     /** Without the names of other namespaces. Where only those are behind, it is live. */
     KindStatus narrow(String cluster, KindStatus status) {
         List<String> named = narrow(cluster, status.namespaces());

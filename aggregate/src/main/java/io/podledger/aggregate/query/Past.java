@@ -9,6 +9,7 @@ import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Stretch;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.ledger.Watched;
@@ -19,6 +20,7 @@ import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
 import io.podledger.model.internal.Correction;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
@@ -28,6 +30,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -38,18 +41,24 @@ import org.jspecify.annotations.Nullable;
 /** One cluster's history on one partition. */
 record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
     /** An account, ready to be asked about any time. */
-    record Line(Past past, Subject subject, Account account) {
+    record Line(Past past, Subject subject, Account account, Map<Instant, Stretch> pages) {
+        Line(Past past, Subject subject, Account account) {
+            this(past, subject, account, new HashMap<>());
+        }
+
+        private Stretch pageAt(Instant time) {
+            return pages.computeIfAbsent(time, same -> Pages.at(account, time, past.store, past.cluster, subject));
+        }
+
         Figures figuresAt(Instant time) {
-            return Pages.at(account, time, past.store, past.cluster, subject).figuresAt(time);
+            return pageAt(time).figuresAt(time);
         }
 
         /** In amounts multiplied by milliseconds, for spans that are in order. */
         List<Amount> consumed(List<Span> spans, Balance.Basis basis) {
             var accrued = new HashMap<Instant, Amount>();
-            Function<Instant, Amount> by = time -> accrued.computeIfAbsent(
-                    time,
-                    same -> Pages.at(account, time, past.store, past.cluster, subject)
-                            .accruedBy(time, basis));
+            Function<Instant, Amount> by =
+                    time -> accrued.computeIfAbsent(time, same -> pageAt(time).accruedBy(time, basis));
             return spans.stream()
                     .map(span -> span.isEmpty()
                             ? Amount.NONE
@@ -128,6 +137,47 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
                 }
             });
         }
+    }
+
+    /** Whether every application's figures are kept by share from that time on. */
+    boolean isItemizedFrom(Instant time) {
+        Instant since = store.get(StoreKeys.itemizedSince(cluster));
+        return since != null && !since.isAfter(time);
+    }
+
+    /** Whether ingest watched every namespace throughout. */
+    boolean watchedAll(Span span) {
+        List<Watched> scopes =
+                store.rows(Keys.watched(cluster)).stream().map(Row::value).toList();
+        return whyUnwatched(null, span).isEmpty()
+                && scopes.stream()
+                        .filter(scope -> !scope.since().isAfter(span.since()))
+                        .reduce((earlier, later) -> later)
+                        .map(scope -> scope.namespaces() == null)
+                        .orElse(sync.entry().source().namespaces() == null);
+    }
+
+    /** Why a kind that 0.1.0 did not follow is missing from some of the time from then on. */
+    Optional<String> whyUnfollowed(GroupKind kind, Instant from) {
+        Instant since = store.get(StoreKeys.followedSince(cluster, kind));
+        String what = kind.kind() + "s of cluster " + cluster;
+        return since == null
+                ? Optional.of("the " + what + " are not followed")
+                : since.isAfter(from)
+                        ? Optional.of("the " + what + " were not followed before " + since)
+                        : Optional.empty();
+    }
+
+    /** Each of the classes that had nodes at or after a time. */
+    void forEachClass(Instant since, Consumer<Line> visit) {
+        forEach(Subject.Type.NODES, Names.CLUSTER_SCOPE, since, visit);
+    }
+
+    /** The account of the application that a share, or a pod, is part of. */
+    Optional<Line> applicationOf(Subject part) {
+        var whole = new Subject(Subject.Type.APPLICATION, part.namespace(), StoreKeys.nameOf(part.application()));
+        return Optional.ofNullable(store.get(StoreKeys.account(cluster, whole)))
+                .map(account -> new Line(this, whole, account));
     }
 
     boolean hasNamespace(String namespace) {

@@ -18,6 +18,7 @@ import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
+import io.podledger.model.internal.profile.Profile;
 import io.podledger.model.internal.quota.Headroom;
 import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.QuotaKeys;
@@ -114,7 +115,10 @@ public final class PodQueries {
                                     && (tree == null
                                             || tree.contains(requireNonNull(entry.holding())
                                                     .application()))
-                                    && (wanted.team == null || wanted.team.equals(teams.apply(entry))))
+                                    && (wanted.team == null
+                                            || books.terms()
+                                                    .teams()
+                                                    .isOf(wanted.team, key.namespace(), teams.apply(entry))))
                             .map(entry -> new Row<>(
                                     Paging.largestFirst(
                                             chargeOf(
@@ -163,7 +167,7 @@ public final class PodQueries {
                                 application -> Optional.ofNullable(
                                                 scope.store().get(StoreKeys.application(scope.key(), application)))
                                         .map(ApplicationEntry::profile)
-                                        .map(profile -> profile.tags().team()))
+                                        .map(Profile::payer))
                         .orElse(null);
     }
 
@@ -183,7 +187,12 @@ public final class PodQueries {
         Map<String, List<Vpa>> vpas = scope.neighbours().vpas();
         Function<ObjectEntry, @Nullable String> teams = teams(scope);
         return entry -> new Detail(
-                measures.pod(PodView.of(scope.key().cluster(), entry, teams.apply(entry)), entry),
+                measures.pod(
+                        PodView.of(
+                                scope.key().cluster(),
+                                entry,
+                                books.terms().teams().of(scope.key().namespace(), teams.apply(entry))),
+                        entry),
                 entry.object().facts() instanceof PodFacts pod
                         ? Vpa.match(entry.object().meta(), pod.spec(), vpas, scope.neighbours())
                                 .orElse(null)

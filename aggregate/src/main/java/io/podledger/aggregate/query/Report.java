@@ -1,9 +1,10 @@
 package io.podledger.aggregate.query;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.podledger.aggregate.ledger.Balance;
-import io.podledger.aggregate.ledger.Subject;
 import io.podledger.model.AppRef;
 import io.podledger.model.event.Source;
 import io.podledger.model.internal.Correction;
@@ -12,8 +13,8 @@ import io.podledger.model.output.Consumption;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param partial less is known than was asked for; {@code notes} says what
  * @param coverage what the figures cover, by cluster
  * @param blindTotal the part of the total that falls in blind intervals
+ * @param prices the digest of those that were applied
  */
 public record Report(
         @JsonUnwrapped Span window,
@@ -35,7 +37,14 @@ public record Report(
         List<Item> items,
         Consumption total,
         Consumption blindTotal,
-        @Internal @Nullable BigDecimal blindShare) {
+        @Internal @Nullable BigDecimal blindShare,
+
+        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<GroupBy> thenBy,
+
+        @Internal @Nullable String currency,
+        @Internal @Nullable String prices,
+        @Internal @Nullable Unattributed unattributed) {
     public Report(
             Span window,
             Balance.Basis basis,
@@ -48,7 +57,23 @@ public record Report(
             List<Item> items,
             Consumption total,
             Consumption blindTotal) {
-        this(window, basis, groupBy, step, zone, partial, notes, coverage, items, total, blindTotal, null);
+        this(
+                window,
+                basis,
+                groupBy,
+                step,
+                zone,
+                partial,
+                notes,
+                coverage,
+                items,
+                total,
+                blindTotal,
+                null,
+                List.of(),
+                null,
+                null,
+                null);
     }
 
     public enum GroupBy {
@@ -60,7 +85,23 @@ public record Report(
         POD,
         /** Each top-level application, with all its descendants. */
         @Internal
-        TREE
+        TREE,
+        /** Each class of node. */
+        @Internal
+        NODE
+    }
+
+    /**
+     * What has no team, and where most of it is.
+     *
+     * @param share of the total's cpu
+     */
+    @Internal
+    public record Unattributed(@JsonUnwrapped Consumption consumption, BigDecimal share, List<Place> namespaces) {
+        public record Place(
+                String cluster,
+                String namespace,
+                @JsonUnwrapped Consumption consumption) {}
     }
 
     /** With no end, the window goes up to what is known. With no cluster, it takes all. */
@@ -72,7 +113,40 @@ public record Report(
             Span.@Nullable Step step,
             ZoneId zone,
             GroupBy groupBy,
-            Balance.Basis basis) {}
+            Balance.Basis basis,
+            @Internal @JsonSetter(nulls = Nulls.AS_EMPTY) List<GroupBy> thenBy,
+            @Internal @Nullable String team,
+            @Internal boolean shareIdle) {
+
+        public Request(
+                @Nullable String cluster,
+                @Nullable String namespace,
+                Instant since,
+                @Nullable Instant until,
+                Span.@Nullable Step step,
+                ZoneId zone,
+                GroupBy groupBy,
+                Balance.Basis basis) {
+            this(cluster, namespace, since, until, step, zone, groupBy, basis, List.of(), null, false);
+        }
+
+        boolean has(GroupBy level) {
+            return groupBy == level || thenBy.contains(level);
+        }
+
+        /** Of the levels below a namespace, the one that it has. */
+        @Nullable
+        GroupBy unit() {
+            return Stream.of(GroupBy.POD, GroupBy.APPLICATION, GroupBy.TREE, GroupBy.PARENT)
+                    .filter(this::has)
+                    .findFirst()
+                    .orElse(null);
+        }
+
+        boolean isByTeam() {
+            return has(GroupBy.TEAM) || team != null;
+        }
+    }
 
     public record Coverage(
             String cluster,
@@ -91,6 +165,7 @@ public record Report(
      * Whose a row is. A team's row spans clusters and namespaces.
      *
      * @param unattributed the row for what has no team, or no parent
+     * @param idle the row for what the nodes had to spare
      */
     public record Owner(
             @Nullable String cluster,
@@ -101,37 +176,26 @@ public record Report(
             @Nullable String name,
             @Nullable String pod,
             @Nullable String uid,
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unattributed) {
-        static final Comparator<Owner> ORDER = Comparator.comparing(Owner::unattributed)
-                .thenComparing(owner -> String.valueOf(owner.cluster))
-                .thenComparing(owner -> String.valueOf(owner.namespace))
-                .thenComparing(owner -> String.valueOf(owner.team))
-                .thenComparing(owner -> String.valueOf(owner.application()))
-                .thenComparing(owner -> String.valueOf(owner.pod))
-                .thenComparing(owner -> String.valueOf(owner.uid));
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unattributed,
+            @Internal @Nullable String nodeClass,
 
-        static Owner of(String cluster, @Nullable String namespace, boolean unattributed) {
-            return new Owner(cluster, namespace, null, null, null, null, null, null, unattributed);
+            @Internal @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+            boolean idle) {
+        public Owner(
+                @Nullable String cluster,
+                @Nullable String namespace,
+                @Nullable String team,
+                @Nullable String group,
+                @Nullable String kind,
+                @Nullable String name,
+                @Nullable String pod,
+                @Nullable String uid,
+                boolean unattributed) {
+            this(cluster, namespace, team, group, kind, name, pod, uid, unattributed, null, false);
         }
 
-        static Owner ofTeam(@Nullable String team) {
-            return new Owner(null, null, team, null, null, null, null, null, team == null);
-        }
-
-        /** An application, a parent or a pod. */
-        static Owner of(String cluster, Subject subject) {
-            AppRef named = subject.application();
-            boolean pod = subject.type() == Subject.Type.POD;
-            return new Owner(
-                    cluster,
-                    subject.namespace(),
-                    null,
-                    named.group(),
-                    named.kind(),
-                    named.name(),
-                    pod ? subject.podName() : null,
-                    pod ? subject.podUid() : null,
-                    false);
+        Owner withTeam(@Nullable String named) {
+            return new Owner(cluster, namespace, named, group, kind, name, pod, uid, unattributed, nodeClass, idle);
         }
 
         public @Nullable AppRef application() {
@@ -139,13 +203,24 @@ public record Report(
         }
     }
 
+    /**
+     * A row.
+     *
+     * @param teams of an application or a pod that had several
+     * @param unused what an idle row is for. It is no part of the total's resources
+     */
     public record Item(
             @JsonUnwrapped Span span,
             @JsonUnwrapped Owner owner,
             @JsonUnwrapped Consumption consumption,
-            @Internal @Nullable BigDecimal blindShare) {
+            @Internal @Nullable BigDecimal blindShare,
+
+            @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            List<String> teams,
+
+            @Internal @Nullable Consumption unused) {
         public Item(Span span, Owner owner, Consumption consumption) {
-            this(span, owner, consumption, null);
+            this(span, owner, consumption, null, List.of(), null);
         }
     }
 }

@@ -1,7 +1,10 @@
 package io.podledger.aggregate.query;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.model.Amount;
@@ -9,12 +12,20 @@ import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Source;
 import io.podledger.model.internal.Correction;
+import io.podledger.model.internal.billing.Cost;
+import io.podledger.model.internal.billing.Terms;
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Trait;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's share of a report. Each cell costs two look-ups for each account behind it, however long its span is. */
@@ -22,33 +33,13 @@ final class ReportPart {
     /** A row of the report: a step, by its number, and whose it is. */
     record Cell(int step, Report.Owner owner) {}
 
-    /** What a cell consumed, the part of that which was blind, and the share of its time that was. */
-    record Sum(Amount milliseconds, Amount blind, BigDecimal blindTime) {
-        Sum plus(Sum other) {
-            return new Sum(
-                    milliseconds.plus(other.milliseconds), blind.plus(other.blind), blindTime.max(other.blindTime));
-        }
-
-        Sum negated() {
-            return new Sum(Amount.NONE.minus(milliseconds), Amount.NONE.minus(blind), BigDecimal.ZERO);
-        }
-
-        BigDecimal blindShare() {
-            return BlindShares.ofFigures(blind, milliseconds).max(blindTime);
-        }
-    }
-
-    /** An instance of 0.1.0 gives only the milliseconds. */
-    record Entry(
-            Cell cell,
-            Amount milliseconds,
-            @Nullable Amount blind,
-            @Nullable BigDecimal blindTime) {
-        Sum sum(boolean anyBlind) {
-            return new Sum(
-                    milliseconds,
-                    requireNonNullElse(blind, anyBlind ? milliseconds : Amount.NONE),
-                    requireNonNullElse(blindTime, BigDecimal.ZERO));
+    /** An instance of 0.1.0 gives, and reads, only the milliseconds. */
+    record Entry(Cell cell, Amount milliseconds, @Nullable ReportSum rest) {
+        ReportSum sum(boolean anyBlind) {
+            return rest == null
+                    ? new ReportSum(
+                            milliseconds, anyBlind ? milliseconds : Amount.NONE, BigDecimal.ZERO, Cost.NONE, Set.of())
+                    : rest.over(milliseconds);
         }
     }
 
@@ -68,14 +59,41 @@ final class ReportPart {
         }
     }
 
+    /**
+     * A partition's rows.
+     *
+     * @param notes why the report is partial
+     * @param more absent from an instance of 0.1.0, which knows neither prices nor several levels
+     */
     record Sums(
             List<Entry> entries,
             Amount whileBlind,
             List<BlindInterval> blind,
             List<String> notes,
-            List<Correction> corrections) {}
+            List<Correction> corrections,
+            @Nullable More more) {}
 
-    record Consumed(String cluster, Report.Request request, Span covered, List<Span> steps) implements Ask<Sums> {
+    /**
+     * What the rows do not tell.
+     *
+     * @param remarks notes that leave the report whole
+     * @param unattributed by namespace, what has no team
+     * @param onNodes for each step, what all that was on nodes cost, also where it has no row
+     * @param unclassed the milliseconds of millicores that were on nodes of no known class
+     */
+    record More(
+            List<String> remarks,
+            Map<String, ReportSum> unattributed,
+            List<BigInteger> onNodes,
+            BigInteger unclassed) {}
+
+    /** An instance of 0.1.0 asks with no terms. */
+    record Consumed(
+            String cluster,
+            Report.Request request,
+            Span covered,
+            List<Span> steps,
+            @Nullable Terms terms) implements Ask<Sums> {
         @Override
         public Sums run(Replica replica, Viewer viewer) {
             return new ReportPart(Past.of(replica, cluster, viewer.grant()), this).sums();
@@ -85,14 +103,34 @@ final class ReportPart {
     private final Past past;
     private final Consumed asked;
     private final Report.Request request;
-    private final Map<Cell, Sum> cells = new HashMap<>();
+    private final Terms terms;
+    private final Grouping grouping;
+    private final Pricing pricing;
+    private final ReportNotes notes;
+    private final boolean withIdle;
+    private final List<BlindInterval> intervals;
+    private final List<Span> blind;
+
+    private final Map<Cell, ReportSum> cells = new HashMap<>();
+    private final Map<String, ReportSum> unattributed = new HashMap<>();
+    private final List<BigInteger> onNodes;
+    private BigInteger unclassed = BigInteger.ZERO;
     private Amount whileBlind = Amount.NONE;
-    private List<Span> blind = List.of();
 
     private ReportPart(Past past, Consumed asked) {
         this.past = past;
         this.asked = asked;
         this.request = asked.request;
+        terms = requireNonNullElse(asked.terms, Terms.NONE);
+        grouping = new Grouping(request, past.cluster());
+        pricing = new Pricing(terms.prices(), asked.steps);
+        notes = new ReportNotes(past, request, terms, asked.covered);
+        withIdle = notes.hasIdle();
+        intervals = past.blind(asked.covered, Past.kindsBehind(request.basis()).or(this::isAlsoBehind));
+        blind = Blind.merge(intervals.stream()).stream()
+                .map(gap -> new Span(gap.since(), gap.until()))
+                .toList();
+        onNodes = new ArrayList<>(Collections.nCopies(asked.steps.size(), BigInteger.ZERO));
     }
 
     static void requireFew(int rows) {
@@ -102,88 +140,176 @@ final class ReportPart {
         }
     }
 
+    private boolean isAlsoBehind(GroupKind kind) {
+        boolean namesTeams = Kinds.has(kind, Trait.NAMESPACE)
+                || (past.sync().entry().source().keepLabels() != null && Kinds.mayHave(kind, Trait.APPLICATION));
+        return (namesTeams && request.isByTeam())
+                || (Kinds.has(kind, Trait.SUPPLIES) && (terms.prices() != null || request.has(Report.GroupBy.NODE)));
+    }
+
     private Sums sums() {
-        List<BlindInterval> intervals = past.blind(
-                asked.covered,
-                Past.kindsBehind(request.basis())
-                        .or(kind -> request.groupBy() == Report.GroupBy.TEAM && kind.equals(GroupKind.NAMESPACE)));
-        blind = Blind.merge(intervals.stream()).stream()
-                .map(gap -> new Span(gap.since(), gap.until()))
-                .toList();
-        past.forEach(Subject.Type.TEAM, request.namespace(), request.since(), this::addTeam);
-        switch (request.groupBy()) {
-            case APPLICATION, PARENT, POD ->
-                past.forEach(
-                        Subject.Type.valueOf(request.groupBy().name()),
-                        request.namespace(),
-                        request.since(),
-                        this::addApplication);
-            case TREE ->
-                past.forEach(
-                        Subject.Type.APPLICATION,
-                        request.namespace(),
-                        request.since(),
-                        line -> post(
-                                line, Report.Owner.of(past.cluster(), past.topOf(line)), UnaryOperator.identity()));
-            case CLUSTER, NAMESPACE, TEAM -> {}
+        // Idle is shared among all, whichever are asked about.
+        past.forEach(
+                Subject.Type.TEAM, request.shareIdle() ? null : request.namespace(), request.since(), this::addTeam);
+        if (withIdle && past.store().partition() == 0) {
+            past.forEachClass(
+                    request.since(),
+                    line -> post(
+                            grouping.idleRowOf(classOf(line)),
+                            read(line, Balance.Basis.PLACED, classOf(line)),
+                            ReportSum::onNodes));
+        }
+        Report.GroupBy unit = request.unit();
+        if (unit == Report.GroupBy.POD) {
+            forEach(Subject.Type.POD, line -> addShare(line, line.subject(), false));
+        } else if (unit == Report.GroupBy.PARENT) {
+            forEach(Subject.Type.PARENT, this::addParent);
+            if (terms.prices() != null || request.isByTeam() || request.has(Report.GroupBy.NODE)) {
+                forEach(Subject.Type.SHARE, line -> addShare(line, parentOf(line), true));
+            }
+        } else if (unit != null) {
+            boolean itemized = past.isItemizedFrom(asked.covered.since());
+            if (!itemized) {
+                forEach(Subject.Type.APPLICATION, line -> addWhole(line, unitOf(line), UnaryOperator.identity()));
+            }
+            forEach(Subject.Type.SHARE, line -> addShare(line, unitOf(line), !itemized));
         }
         return new Sums(
                 cells.entrySet().stream()
                         .map(cell -> new Entry(
                                 cell.getKey(),
-                                cell.getValue().milliseconds,
-                                cell.getValue().blind,
-                                cell.getValue().blindTime))
+                                cell.getValue().milliseconds(),
+                                cell.getValue().over(Amount.NONE)))
                         .toList(),
                 whileBlind,
                 intervals,
-                Stream.concat(
-                                past.whyUnwatched(request.namespace(), asked.covered).stream(),
-                                Stream.ofNullable(past.store().standbyLag())
-                                        .map(lag -> "a standby answered, so the latest changes may be missing"))
-                        .toList(),
-                past.corrections(request.namespace(), asked.covered));
+                notes.whyPartial(),
+                past.corrections(request.namespace(), asked.covered),
+                new More(notes.remarks(), unattributed, onNodes, unclassed));
+    }
+
+    private void forEach(Subject.Type type, Consumer<Past.Line> visit) {
+        past.forEach(type, request.namespace(), request.since(), visit);
     }
 
     private void addTeam(Past.Line line) {
-        whileBlind = line.consumed(blind, request.basis()).stream().reduce(whileBlind, Amount::plus);
-        switch (request.groupBy()) {
-            case CLUSTER -> post(line, Report.Owner.of(past.cluster(), null, false), UnaryOperator.identity());
-            case NAMESPACE ->
-                post(
-                        line,
-                        Report.Owner.of(past.cluster(), line.subject().namespace(), false),
-                        UnaryOperator.identity());
-            case TEAM -> post(line, Report.Owner.ofTeam(line.subject().team()), UnaryOperator.identity());
-            case PARENT -> post(line, withoutParent(line), UnaryOperator.identity());
-            case APPLICATION, POD, TREE -> {}
+        String namespace = line.subject().namespace();
+        String nodeClass = classOf(line);
+        List<ReportSum> sums = read(line, request.basis(), nodeClass);
+        if (withIdle && nodeClass != null) {
+            // What is on a node is placed, so every basis gives the same.
+            post(grouping.idleRowOf(nodeClass), sums, sum -> sum.onNodes().negated());
+        }
+        for (int step = 0; request.shareIdle() && step < sums.size(); step++) {
+            onNodes.set(step, onNodes.get(step).add(sums.get(step).cost().onNodes()));
+        }
+        if (!isWanted(line)) {
+            return;
+        }
+        whileBlind = sums.stream().map(ReportSum::blind).reduce(whileBlind, Amount::plus);
+        if (nodeClass == null && terms.prices() != null) {
+            unclassed = unclassed.add(line.consumed(List.of(asked.covered), Balance.Basis.PLACED)
+                    .get(0)
+                    .get(Amount.CPU));
+        }
+        String team = teamOf(line);
+        if (team == null && request.has(Report.GroupBy.TEAM)) {
+            sums.forEach(sum -> unattributed.merge(namespace, sum, ReportSum::plus));
+        }
+        if (request.unit() == null) {
+            post(grouping.rowOf(namespace, null, team, nodeClass), sums, UnaryOperator.identity());
+        } else if (request.unit() == Report.GroupBy.PARENT) {
+            addWhole(line, null, UnaryOperator.identity());
         }
     }
 
-    private void addApplication(Past.Line line) {
-        post(line, Report.Owner.of(past.cluster(), line.subject()), UnaryOperator.identity());
-        if (request.groupBy() == Report.GroupBy.PARENT) {
-            // What has no parent has no account: it is the namespace's total, less what has one.
-            post(line, withoutParent(line), Sum::negated);
+    private void addParent(Past.Line line) {
+        addWhole(line, line.subject(), UnaryOperator.identity());
+        // What has no parent has no account: it is the namespace's total, less what has one.
+        addWhole(line, null, ReportSum::negated);
+    }
+
+    /** As if nothing were known of its teams and its nodes. */
+    private void addWhole(Past.Line line, @Nullable Subject unit, UnaryOperator<ReportSum> sign) {
+        if (request.team() == null) {
+            post(grouping.rowOf(line.subject().namespace(), unit, null, null), read(line, request.basis(), null), sign);
         }
     }
 
-    private Report.Owner withoutParent(Past.Line line) {
-        return Report.Owner.of(past.cluster(), line.subject().namespace(), true);
+    /** When {@code refining}, it is part of a whole that has been added, and takes the place of that part. */
+    private void addShare(Past.Line line, @Nullable Subject unit, boolean refining) {
+        if (line.subject().payer() == null) {
+            addWhole(line, unit, UnaryOperator.identity());
+        } else if (isWanted(line)) {
+            String team = teamOf(line);
+            post(
+                    grouping.rowOf(line.subject().namespace(), unit, team, classOf(line)),
+                    read(line, request.basis(), classOf(line)),
+                    sum -> request.unit() == Report.GroupBy.PARENT ? sum : sum.of(team));
+            if (refining) {
+                addWhole(line, unit, ReportSum::negated);
+            }
+        }
     }
 
-    private void post(Past.Line line, Report.Owner owner, UnaryOperator<Sum> sign) {
-        List<Amount> consumed = line.consumed(asked.steps, request.basis());
+    private Subject unitOf(Past.Line line) {
+        return request.unit() == Report.GroupBy.TREE
+                ? past.applicationOf(line.subject()).map(past::topOf).orElse(line.subject())
+                : line.subject();
+    }
+
+    private @Nullable Subject parentOf(Past.Line share) {
+        return past.applicationOf(share.subject())
+                .map(line -> line.account().owner())
+                .map(parent -> new Subject(Subject.Type.PARENT, share.subject().namespace(), StoreKeys.nameOf(parent)))
+                .orElse(null);
+    }
+
+    private boolean isWanted(Past.Line line) {
+        String namespace = line.subject().namespace();
+        return (request.namespace() == null || request.namespace().equals(namespace))
+                && (request.team() == null
+                        || terms.teams()
+                                .isOf(request.team(), namespace, line.subject().team()));
+    }
+
+    private @Nullable String teamOf(Past.Line line) {
+        return terms.teams().of(line.subject().namespace(), line.subject().team());
+    }
+
+    private static @Nullable String classOf(Past.Line line) {
+        return requireNonNull(line.subject().payer()).nodeClass();
+    }
+
+    /** For each step. */
+    private List<ReportSum> read(Past.Line line, Balance.Basis basis, @Nullable String nodeClass) {
+        List<Amount> consumed = line.consumed(asked.steps, basis);
+        List<Cost> costs = pricing.costOf(line, nodeClass);
+        var sums = new ArrayList<ReportSum>();
         for (int step = 0; step < consumed.size(); step++) {
-            if (!consumed.get(step).isEmpty()) {
-                Span span = asked.steps.get(step);
+            Span span = asked.steps.get(step);
+            sums.add(
+                    consumed.get(step).isEmpty() && costs.get(step).equals(Cost.NONE)
+                            ? ReportSum.NONE
+                            : new ReportSum(
+                                    consumed.get(step),
+                                    line.consumed(BlindShares.within(blind, span), basis).stream()
+                                            .reduce(Amount.NONE, Amount::plus),
+                                    // Any but a pod may have had pods that came and went unseen, also while it seemed
+                                    // to hold nothing.
+                                    line.subject().type() == Subject.Type.POD
+                                            ? BigDecimal.ZERO
+                                            : BlindShares.ofTime(blind, span),
+                                    costs.get(step),
+                                    Set.of()));
+        }
+        return sums;
+    }
 
-                Amount unseen = line.consumed(BlindShares.within(blind, span), request.basis()).stream()
-                        .reduce(Amount.NONE, Amount::plus);
-                // Any but a pod may have had pods that came and went unseen, also while it seemed to hold nothing.
-                BigDecimal time =
-                        line.subject().type() == Subject.Type.POD ? BigDecimal.ZERO : BlindShares.ofTime(blind, span);
-                cells.merge(new Cell(step, owner), sign.apply(new Sum(consumed.get(step), unseen, time)), Sum::plus);
+    private void post(Report.Owner owner, List<ReportSum> sums, UnaryOperator<ReportSum> change) {
+        for (int step = 0; step < sums.size(); step++) {
+            if (!sums.get(step).isEmpty()) {
+                cells.merge(new Cell(step, owner), change.apply(sums.get(step)), ReportSum::plus);
             }
         }
         requireFew(cells.size());

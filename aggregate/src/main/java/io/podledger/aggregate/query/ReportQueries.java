@@ -1,14 +1,23 @@
 package io.podledger.aggregate.query;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
+import io.podledger.model.NamespaceKey;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.Source;
 import io.podledger.model.internal.Correction;
+import io.podledger.model.internal.Shares;
+import io.podledger.model.internal.billing.Billable;
+import io.podledger.model.internal.billing.Cost;
+import io.podledger.model.internal.billing.Prices;
+import io.podledger.model.internal.billing.Teams;
+import io.podledger.model.internal.billing.Terms;
 import io.podledger.model.output.Consumption;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,15 +28,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds one report from its partitions' parts. */
 public final class ReportQueries {
     static final int MAX_ROWS = 500_000;
     private static final int MOST_NOTED_REPAIRS = 5;
+    private static final int MOST_UNATTRIBUTED = 10;
 
     private final Books books;
     private final Report.Request request;
-    private final Map<ReportPart.Cell, ReportPart.Sum> cells = new HashMap<>();
+    private final @Nullable Prices prices;
+    private final Map<ReportPart.Cell, ReportSum> cells = new HashMap<>();
+    private final Map<NamespaceKey, ReportSum> unattributed = new HashMap<>();
+    private final Set<String> remarks = new LinkedHashSet<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private Amount blindTotal = Amount.NONE;
     private BigDecimal blindTime = BigDecimal.ZERO;
@@ -35,6 +52,7 @@ public final class ReportQueries {
     private ReportQueries(Books books, Report.Request request) {
         this.books = books;
         this.request = request;
+        this.prices = books.terms().prices();
     }
 
     public static Report report(Books books, Report.Request request) {
@@ -43,8 +61,14 @@ public final class ReportQueries {
 
     private Report build() {
         Span.requireInOrder(request.since(), request.until());
+        if (request.shareIdle() && prices == null) {
+            throw Failure.badInput("idle is shared by cost, so that needs prices: see --prices");
+        }
         var known = new TreeMap<String, ReportPart.Known>();
         for (String cluster : books.clusters(request.cluster(), request.namespace())) {
+            if (request.shareIdle() || request.has(Report.GroupBy.NODE)) {
+                books.grant().requireWhole(cluster);
+            }
             books.ask(cluster, request.namespace(), new ReportPart.Extent(cluster, request.namespace())).stream()
                     .flatMap(List::stream)
                     .reduce(ReportQueries::both)
@@ -71,17 +95,29 @@ public final class ReportQueries {
                 coverage.add(add(cluster, extent.origin(), covered, steps));
             }
         });
-        List<Report.Item> items = cells.entrySet().stream()
-                .filter(cell -> !cell.getValue().milliseconds().isEmpty())
-                .sorted(Map.Entry.comparingByKey(Comparator.comparing(ReportPart.Cell::step)
-                        .thenComparing(ReportPart.Cell::owner, Report.Owner.ORDER)))
-                .map(cell -> new Report.Item(
-                        steps.get(cell.getKey().step()),
-                        cell.getKey().owner(),
-                        Consumption.of(cell.getValue().milliseconds()),
-                        cell.getValue().blindShare()))
-                .toList();
-        Amount total = cells.values().stream().map(ReportPart.Sum::milliseconds).reduce(Amount.NONE, Amount::plus);
+        return assemble(window, steps, coverage);
+    }
+
+    private Report assemble(Span window, List<Span> steps, List<Report.Coverage> coverage) {
+        var bill = new RunningTotal();
+        var items = new ArrayList<Report.Item>();
+        Amount milliseconds = Amount.NONE;
+        for (ReportPart.Cell cell :
+                cells.keySet().stream().sorted(Grouping.order(request)).toList()) {
+            ReportSum sum = requireNonNull(cells.get(cell));
+            if (!sum.isEmpty()
+                    && !(cell.owner().idle()
+                            && sum.cost().equals(Cost.NONE)
+                            && sum.milliseconds().only(Billable::isCompute).isEmpty())) {
+                items.add(item(steps.get(cell.step()), cell.owner(), sum, bill));
+                milliseconds = cell.owner().idle() ? milliseconds : milliseconds.plus(sum.milliseconds());
+            }
+        }
+        Consumption total = prices == null ? Consumption.of(milliseconds) : bill.total(Consumption.of(milliseconds));
+        if (!total.unpriced().isEmpty()) {
+            notes.add("the cost leaves out what has no rate: "
+                    + String.join(", ", total.unpriced().keySet()));
+        }
         return new Report(
                 window,
                 request.basis(),
@@ -89,12 +125,55 @@ public final class ReportQueries {
                 request.step(),
                 request.zone().getId(),
                 !notes.isEmpty(),
-                List.copyOf(notes),
+                Stream.concat(notes.stream(), remarks.stream()).toList(),
                 coverage,
                 items,
-                Consumption.of(total),
+                total,
                 Consumption.of(blindTotal),
-                BlindShares.ofFigures(blindTotal, total).max(blindTime));
+                BlindShares.ofFigures(blindTotal, milliseconds).max(blindTime),
+                request.thenBy(),
+                prices == null ? null : prices.currency(),
+                prices == null ? null : prices.digest(),
+                unattributed(milliseconds));
+    }
+
+    private Report.Item item(Span step, Report.Owner owner, ReportSum sum, RunningTotal bill) {
+        Consumption consumed = Consumption.of(owner.idle() ? Amount.NONE : sum.milliseconds());
+        List<String> teams = sum.teams().stream()
+                .map(team -> team.isEmpty() ? Teams.UNATTRIBUTED : team)
+                .sorted()
+                .toList();
+        return new Report.Item(
+                step,
+                teams.size() == 1 && !sum.teams().contains("") ? owner.withTeam(teams.get(0)) : owner,
+                prices == null ? consumed : bill.add(consumed, sum.cost()),
+                sum.blindShare(),
+                teams.size() > 1 ? teams : List.of(),
+                owner.idle() ? Consumption.of(sum.milliseconds()) : null);
+    }
+
+    private Report.@Nullable Unattributed unattributed(Amount total) {
+        ReportSum all = unattributed.values().stream().reduce(ReportSum.NONE, ReportSum::plus);
+        Function<ReportSum, Consumption> shown =
+                sum -> prices == null ? Consumption.of(sum.milliseconds()) : RunningTotal.alone(sum);
+        Comparator<ReportSum> size = Comparator.comparing(
+                        (ReportSum sum) -> sum.cost().total())
+                .thenComparing(sum -> sum.milliseconds().get(Amount.CPU));
+        return all.isEmpty()
+                ? null
+                : new Report.Unattributed(
+                        shown.apply(all),
+                        Shares.of(all.milliseconds().get(Amount.CPU), total.get(Amount.CPU)),
+                        unattributed.entrySet().stream()
+                                .filter(place -> !place.getValue().isEmpty())
+                                .sorted(Map.Entry.<NamespaceKey, ReportSum>comparingByValue(size.reversed())
+                                        .thenComparing(place -> place.getKey().toString()))
+                                .limit(MOST_UNATTRIBUTED)
+                                .map(place -> new Report.Unattributed.Place(
+                                        place.getKey().cluster(),
+                                        place.getKey().namespace(),
+                                        shown.apply(place.getValue())))
+                                .toList());
     }
 
     private static ReportPart.Known both(ReportPart.Known one, ReportPart.Known other) {
@@ -117,20 +196,14 @@ public final class ReportQueries {
     private Report.Coverage add(String cluster, Source.Origin origin, Span covered, List<Span> steps) {
         List<ReportPart.Sums> parts = books.ask(
                 cluster,
-                request.namespace(),
+                request.shareIdle() ? null : request.namespace(),
                 new ReportPart.Consumed(
                         cluster,
                         request,
                         covered,
-                        steps.stream().map(step -> step.within(covered)).toList()));
-        for (ReportPart.Sums part : parts) {
-            part.entries()
-                    .forEach(entry ->
-                            cells.merge(entry.cell(), entry.sum(!part.blind().isEmpty()), ReportPart.Sum::plus));
-            ReportPart.requireFew(cells.size());
-            blindTotal = blindTotal.plus(part.whileBlind());
-            notes.addAll(part.notes());
-        }
+                        steps.stream().map(step -> step.within(covered)).toList(),
+                        books.terms()));
+        merge(cluster, parts, steps.size());
         List<Blind> blind = Blind.merge(parts.stream().flatMap(part -> part.blind().stream()));
         blindTime = blindTime.max(BlindShares.ofTime(
                 blind.stream().map(gap -> new Span(gap.since(), gap.until())).toList(), covered));
@@ -146,5 +219,41 @@ public final class ReportQueries {
                         + repair.at() + ", and may be wrong from " + repair.since()
                         + " until then; `podledger replay` recomputes them"));
         return new Report.Coverage(cluster, origin, covered, blind, corrections);
+    }
+
+    private void merge(String cluster, List<ReportPart.Sums> parts, int steps) {
+        var own = new HashMap<ReportPart.Cell, ReportSum>();
+        var onNodes = new ArrayList<>(Collections.nCopies(steps, BigInteger.ZERO));
+        BigInteger unclassed = BigInteger.ZERO;
+        for (ReportPart.Sums part : parts) {
+            part.entries()
+                    .forEach(entry ->
+                            own.merge(entry.cell(), entry.sum(!part.blind().isEmpty()), ReportSum::plus));
+            ReportPart.requireFew(cells.size() + own.size());
+            blindTotal = blindTotal.plus(part.whileBlind());
+            notes.addAll(part.notes());
+            ReportPart.More more = part.more();
+            if (more != null) {
+                remarks.addAll(more.remarks());
+                more.unattributed()
+                        .forEach((namespace, sum) -> unattributed.put(new NamespaceKey(cluster, namespace), sum));
+                IntStream.range(0, steps)
+                        .forEach(step -> onNodes.set(
+                                step, onNodes.get(step).add(more.onNodes().get(step))));
+                unclassed = unclassed.add(more.unclassed());
+            } else if (!books.terms().equals(Terms.NONE) || !request.thenBy().isEmpty() || request.team() != null) {
+                throw Failure.unavailable(
+                        "an instance of 0.1.0 has a part of that, and cannot answer it: finish the upgrade");
+            }
+        }
+        if (unclassed.signum() > 0
+                && prices != null
+                && prices.rates().stream().anyMatch(rate -> !rate.node().isEmpty())) {
+            remarks.add(Consumption.hours(Amount.CPU, new BigDecimal(unclassed, 3))
+                            .toPlainString() + " core-hours of cluster " + cluster
+                    + " were on nodes of no known class, and have the rates that name no node");
+        }
+        (request.shareIdle() ? IdleShares.spread(own, onNodes, request) : own)
+                .forEach((cell, sum) -> cells.merge(cell, sum, ReportSum::plus));
     }
 }

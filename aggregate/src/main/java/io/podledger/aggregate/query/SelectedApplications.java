@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.NamespaceKey;
@@ -11,6 +12,7 @@ import io.podledger.model.facts.internal.Selection;
 import io.podledger.model.internal.profile.Profile;
 import io.podledger.model.internal.profile.Tags;
 import io.podledger.model.sample.Use;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,14 +53,27 @@ record SelectedApplications(String cluster, @Nullable String namespace, Selectio
         List<String> only =
                 namespace == null ? viewer.grant().onlyNamespaces(cluster).orElse(null) : List.of(namespace);
         return only == null
-                ? replica.rows(all, paging.after(), paging.probe(), this::isWanted).stream()
-                : only.stream()
-                        .flatMap(one -> replica.rows(all.under(one), null, Integer.MAX_VALUE, this::isWanted).stream()
-                                .map(row -> new Row<>(one + "/" + row.name(), row.value())));
+                ? wanted(replica, all, "", paging.after(), paging.probe())
+                : only.stream().flatMap(one -> wanted(replica, all.under(one), one + "/", null, Integer.MAX_VALUE));
     }
 
-    private boolean isWanted(ApplicationEntry application) {
+    private Stream<Row<ApplicationEntry>> wanted(
+            Replica replica, Range<ApplicationEntry> range, String prefix, @Nullable String after, int most) {
+        var found = new ArrayList<Row<ApplicationEntry>>();
+        try (Cursor<ApplicationEntry> rows = replica.scan(range, after)) {
+            while (found.size() < most && rows.hasNext()) {
+                Row<ApplicationEntry> row = rows.next();
+                String name = prefix + row.name();
+                if (isWanted(name.substring(0, name.indexOf('/')), row.value())) {
+                    found.add(new Row<>(name, row.value()));
+                }
+            }
+        }
+        return found.stream();
+    }
+
+    private boolean isWanted(String home, ApplicationEntry application) {
         Tags tags = requireNonNullElse(application.profile(), Profile.NEW).tags();
-        return selection.matches(tags.team(), tags.labels());
+        return selection.matches(home, tags.team(), tags.labels());
     }
 }

@@ -3,10 +3,13 @@ package io.podledger.api.table;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Consumption;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A report for a spreadsheet, the same from the command and from the API. */
@@ -24,6 +27,27 @@ public final class ReportTable {
         keys.forEach(key -> columns.add(hours(key)));
         keys.forEach(key -> columns.add(Column.computed(key, "resourceSeconds." + key, row -> seconds(row, key))));
         columns.add(Column.text("blindShare", "blindShare"));
+        if (report.path("items").valueStream().anyMatch(row -> row.has("teams"))) {
+            columns.add(Column.computed(
+                    "teams",
+                    "teams",
+                    row -> joined(row.path("teams").valueStream().map(JsonNode::asText))));
+        }
+        if (levels(report).contains("node")) {
+            columns.add(Column.text("nodeClass", "nodeClass"));
+        }
+        if (report.has("currency")) {
+            columns.add(Column.text("idle", "idle"));
+            columns.add(Column.text("cost", "cost").rightAligned());
+            columns.add(Column.computed(
+                    "currency", "currency", row -> report.path("currency").asText()));
+            columns.add(Column.computed(
+                    "unpriced",
+                    "unpriced",
+                    row -> joined(row.path("unpriced").propertyStream().map(Map.Entry::getKey))));
+            columns.add(Column.computed(
+                    "prices", "prices", row -> report.path("prices").asText()));
+        }
         return new Table(columns, report.path("items"));
     }
 
@@ -44,5 +68,18 @@ public final class ReportTable {
 
     private static String seconds(JsonNode row, String key) {
         return row.path("resourceSeconds").path(key).asText("0");
+    }
+
+    /** What it is grouped by, in order. */
+    @Internal
+    public static List<String> levels(JsonNode report) {
+        return Stream.concat(
+                        Stream.of(report.path("groupBy")), report.path("thenBy").valueStream())
+                .map(JsonNode::asText)
+                .toList();
+    }
+
+    private static String joined(Stream<String> names) {
+        return names.collect(Collectors.joining(" "));
     }
 }

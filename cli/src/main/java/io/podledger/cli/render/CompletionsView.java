@@ -8,23 +8,29 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 public final class CompletionsView implements View {
     /** Rows that are printed as they come cannot be measured first. */
-    private static final int[] USUAL_WIDTHS = {20, 16, 16, 24, 10, 14, 0};
+    private static final int[] USUAL_WIDTHS = {20, 16, 16, 24, 10, 14, 8, 0};
 
     private boolean headed;
 
+    /** Of an endless list, by its first row. */
+    private @Nullable JsonNode currency;
+
     @Override
     public void print(JsonNode answer, PrintWriter out) {
-        new Table(columns(answer.path("items")), answer.path("items")).print(out);
+        new Table(columns(answer.path("items"), answer.findValue("currency")), answer.path("items")).print(out);
     }
 
     /** Prints one more of an endless list: a row, a line of JSON, or a YAML document. */
     public void printNext(JsonNode completion, Format format, PrintWriter out) {
+        currency = headed ? currency : completion.get("currency");
         switch (format) {
             case TABLE ->
-                new Table(columns(List.of(completion)), List.of(completion)).print(out, !headed, USUAL_WIDTHS.clone());
+                new Table(columns(List.of(completion), currency), List.of(completion))
+                        .print(out, !headed, USUAL_WIDTHS.clone());
             case CSV -> new Table(csvColumns(List.of()), List.of(completion)).printCsv(out, !headed);
             case JSON -> out.println(completion);
             case YAML -> {
@@ -40,8 +46,8 @@ public final class CompletionsView implements View {
         return new Table(csvColumns(answer.path("items")), answer.path("items"));
     }
 
-    private static List<Column> columns(Iterable<JsonNode> runs) {
-        return List.of(
+    private static List<Column> columns(Iterable<JsonNode> runs, @Nullable JsonNode currency) {
+        var columns = new ArrayList<>(List.of(
                 Column.text("finished", "finishedAt").shownAs(time -> time.replaceFirst("\\.\\d+", "")),
                 Column.text("namespace", "namespace"),
                 KindColumn.of(runs),
@@ -49,7 +55,11 @@ public final class CompletionsView implements View {
                 Column.text("outcome", "outcome"),
                 Column.amount("cpu still held", "stillHeld", Amount.CPU),
                 Column.computed("error", "error", CompletionsView::error)
-                        .shownAs(text -> text.length() > 80 ? text.substring(0, 79) + "…" : text));
+                        .shownAs(text -> text.length() > 80 ? text.substring(0, 79) + "…" : text)));
+        if (currency != null) {
+            columns.add(columns.size() - 1, MoneyColumn.of(currency.asText(), "cost"));
+        }
+        return columns;
     }
 
     private static String name(JsonNode run) {
@@ -108,7 +118,9 @@ public final class CompletionsView implements View {
                         "topLevel/name",
                         "failure/reason",
                         "failure/exitCode",
-                        "failure/pod")
+                        "failure/pod",
+                        "cost",
+                        "currency")
                 .forEach(field -> columns.add(Column.text(field, field)));
         columns.addAll(Column.everyLabel(items));
         return columns;

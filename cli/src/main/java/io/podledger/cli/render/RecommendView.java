@@ -43,6 +43,9 @@ public final class RecommendView implements View {
             columns.add(controlled("target", resource));
             columns.add(controlled("saving", resource));
         }
+        if (answer.has("currency")) {
+            columns.add(MoneyColumn.of("saves " + answer.path("currency").asText() + "/h", "hourlySaving"));
+        }
         columns.add(Column.computed("history", "history", RecommendView::history));
         List<JsonNode> rows = rows(answer);
         if (!rows.isEmpty()) {
@@ -86,7 +89,8 @@ public final class RecommendView implements View {
                         "history/since",
                         "history/until",
                         "history/days",
-                        "history/oomKills")
+                        "history/oomKills",
+                        "hourlySaving")
                 .forEach(path -> columns.add(Column.text(path, path)));
         for (ScaledResource resource : ScaledResource.values()) {
             columns.add(Column.amount("requests", "requests", resource.key()));

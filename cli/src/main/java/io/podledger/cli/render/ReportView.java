@@ -5,6 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.api.table.Column;
 import io.podledger.api.table.ReportTable;
 import io.podledger.api.table.Table;
+import io.podledger.api.table.Text;
+import io.podledger.model.Amount;
+import io.podledger.model.internal.billing.Teams;
+import io.podledger.model.internal.facts.NodeClasses;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -13,15 +17,18 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 public final class ReportView implements View {
 
     /** What should make a reader doubt the total. */
     public static List<String> caveats(JsonNode report) {
         var caveats = new ArrayList<String>();
-        report.path("notes").forEach(note -> caveats.add("PARTIAL: " + note.asText()));
+        report.path("notes")
+                .forEach(note -> caveats.add((report.path("partial").asBoolean() ? "PARTIAL: " : "") + note.asText()));
         int blind = 0;
         for (JsonNode cluster : report.path("coverage")) {
             blind += cluster.path("blindIntervals").size();
@@ -52,35 +59,22 @@ public final class ReportView implements View {
                     .withZone(zone);
             columns.add(Column.text("from", "since").shownAs(time -> format.format(Instant.parse(time))));
         }
-        String grouping = report.path("groupBy").asText();
-        String named = switch (grouping) {
-            case "application", "parent", "tree" -> "name";
-            default -> grouping;
-        };
-        boolean oneCluster = report.path("coverage").size() == 1;
-        for (String field : ReportTable.OWNER) {
-            if (field.equals(named)) {
-                columns.add(Column.computed(
-                        report.path("teamLabel").asText(grouping),
-                        field,
-                        row -> row.has("unattributed")
-                                ? "(none)"
-                                : row.path(field).asText()));
-            } else if (rows.stream().anyMatch(row -> row.has(field)) && !(field.equals("cluster") && oneCluster)) {
-                columns.add(field.equals("kind") ? KindColumn.of(rows) : Column.text(field, field));
-            }
-        }
+        columns.addAll(owners(report, rows));
         rows.add(report.path("total")
                 .<ObjectNode>deepCopy()
-                .put(named, "TOTAL")
+                .put("label", "TOTAL")
                 .set("blindShare", report.path("blindShare")));
         for (String key : Column.keys(rows, "resourceSeconds")) {
-            if (!key.startsWith("limits.")) {
+            if (key.equals(Amount.PODS) || key.startsWith("requests.") || key.endsWith("/devices")) {
                 columns.add(ReportTable.hours(key)
                         .shownAs(hours -> new BigDecimal(hours)
                                 .setScale(3, RoundingMode.HALF_EVEN)
-                                .toPlainString()));
+                                .toPlainString())
+                        .onlyWhere(row -> !row.has("idle")));
             }
+        }
+        if (report.has("currency")) {
+            columns.add(MoneyColumn.of(report.path("currency").asText(), "cost"));
         }
         if (report.path("blindShare").asDouble() > 0) {
             columns.add(Column.text("blind", "blindShare")
@@ -88,6 +82,92 @@ public final class ReportView implements View {
                     .rightAligned());
         }
         new Table(columns, rows).print(out);
+        if (report.has("unattributed") || report.has("prices")) {
+            out.println();
+        }
+        if (report.has("unattributed")) {
+            JsonNode none = report.path("unattributed");
+            out.println(Text.printable(
+                    "Unattributed: " + percent(none.path("share").asText()) + " of the core-hours, mostly in "
+                            + String.join(
+                                    ", ",
+                                    none.path("namespaces").findValuesAsText("namespace").stream()
+                                            .limit(3)
+                                            .toList())
+                            + "."));
+        }
+        if (report.has("prices")) {
+            out.println("Prices   " + report.path("prices").asText());
+        }
+    }
+
+    /** In the order of the levels. The first also names the rows that are nobody's. */
+    private static List<Column> owners(JsonNode report, List<JsonNode> rows) {
+        var columns = new LinkedHashMap<String, Column>();
+        for (String level : ReportTable.levels(report)) {
+            List<String> fields = switch (level) {
+                case "cluster", "team", "node" -> List.of(level);
+                case "namespace" -> List.of("cluster", level);
+                case "pod" -> List.of("cluster", "namespace", "kind", "name", "pod", "uid");
+                default -> List.of("cluster", "namespace", "kind", "name");
+            };
+            fields.stream()
+                    .filter(field -> !field.equals("cluster")
+                            || level.equals(field)
+                            || report.path("coverage").size() > 1)
+                    .forEach(field -> columns.putIfAbsent(
+                            field,
+                            owner(report, rows, field, field.equals("name") && !level.equals("pod") ? level : field)));
+        }
+        if (rows.stream().anyMatch(row -> row.has("team") || row.has("teams"))) {
+            columns.putIfAbsent("team", owner(report, rows, "team", "team"));
+        }
+        var all = new ArrayList<>(columns.values());
+        Column first = all.get(0);
+        all.set(
+                0,
+                Column.computed(
+                        first.heading(),
+                        first.name(),
+                        row -> row.has("idle")
+                                ? ("idle "
+                                                + (first.name().equals("node")
+                                                        ? NodeClasses.brief(row.path("nodeClass")
+                                                                .asText())
+                                                        : first.name().equals("cluster")
+                                                                ? row.path("cluster")
+                                                                        .asText()
+                                                                : ""))
+                                        .strip()
+                                : row.path("label").asText(first.shown().apply(row))));
+        return all;
+    }
+
+    private static Column owner(JsonNode report, List<JsonNode> rows, String field, String heading) {
+        Column column = switch (field) {
+            case "kind" -> KindColumn.of(rows);
+            case "node" ->
+                Column.computed(
+                        heading,
+                        field,
+                        row -> NodeClasses.brief(row.path("nodeClass").asText("(no node)")));
+            case "team" ->
+                Column.computed(
+                                report.path("teamLabel").asText(heading),
+                                field,
+                                row -> row.has("teams")
+                                        ? row.path("teams")
+                                                .valueStream()
+                                                .map(JsonNode::asText)
+                                                .collect(Collectors.joining(","))
+                                        : row.path(field).asText(Teams.UNATTRIBUTED))
+                        .onlyWhere(row -> !row.has("idle"));
+            case "name" ->
+                Column.computed(heading, field, row -> row.path(field).asText("(none)"))
+                        .onlyWhere(row -> !row.has("idle"));
+            default -> Column.text(heading, field);
+        };
+        return column.onlyWhere(row -> !row.has("label"));
     }
 
     /** Rounded up, so that only none shows as none. */

@@ -27,6 +27,7 @@ import io.podledger.api.Webhook;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.kafka.Ingester;
 import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.billing.Terms;
 import io.podledger.writeback.Write;
 import io.podledger.writeback.Writeback;
 import java.nio.file.Path;
@@ -37,6 +38,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,11 +52,20 @@ public final class Service {
             int threads,
             long storeMemoryBytes,
             Peers peers,
-            @Internal Webhook webhook) {
+            @Internal Webhook webhook,
+            @Internal Supplier<Terms> terms) {
 
         public Instance(
                 Keeping keeping, Address address, int standbys, int threads, long storeMemoryBytes, Peers peers) {
-            this(keeping, address, standbys, threads, storeMemoryBytes, peers, new Webhook(false, false));
+            this(
+                    keeping,
+                    address,
+                    standbys,
+                    threads,
+                    storeMemoryBytes,
+                    peers,
+                    new Webhook(false, false),
+                    () -> Terms.NONE);
         }
     }
 
@@ -133,7 +144,8 @@ public final class Service {
                 new Clusters(),
                 new ReservationRoutes(
                         lifetime.own(new RequestLog(kafka.client(), kafka.prefix(), kafka.partitions())),
-                        options.webhook));
+                        options.webhook),
+                options.terms);
         return routes.queries();
     }
 

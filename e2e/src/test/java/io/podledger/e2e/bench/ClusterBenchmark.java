@@ -225,7 +225,7 @@ class ClusterBenchmark {
     }
 
     private static Product serve(String prefix) {
-        return Log.serve(prefix, Shell.directory("data")).awaitReady();
+        return Log.serve(prefix, Shell.directory("data"), "").awaitReady();
     }
 
     private static Product ingest(String prefix, ControlPlane plane) {

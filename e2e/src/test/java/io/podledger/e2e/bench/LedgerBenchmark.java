@@ -75,22 +75,30 @@ class LedgerBenchmark {
 
     @Test
     void reports() throws Exception {
-        try (var log = new Log("reports.", PODS, workload -> workload.days(31));
-                Product serve = log.serve()) {
-            log.awaitTotal(serve);
-            Instant end = Instant.parse(serve.get("/v1/status")
-                            .at("/clusters/0/freshness/asOf")
-                            .asText())
-                    .minusSeconds(60);
-            for (int run = -3; run < Results.RUNS; run++) {
-                for (int days : new int[] {1, 30}) {
-                    String path = "/v1/report?since=" + end.minus(Duration.ofDays(days)) + "&until=" + end;
-                    results.note(run, days + "-day report, ms", Results.millis(() -> serve.request(path)));
-                    JsonNode report = serve.request(path).json();
-                    assertThat(report.get("items")).hasSize(10_000);
-                    assertThat(report.at("/total/resourceSeconds/pods").asLong())
-                            .isEqualTo(10_000L * days * Event.MAX_SILENCE.toSeconds());
-                }
+        try (var log = new Log("reports.", PODS, workload -> workload.days(31))) {
+            try (Product serve = log.serve()) {
+                reports("", log, serve);
+                serve.stop();
+            }
+            try (Product serve = log.restart("--prices ../examples/prices.yaml").awaitReady()) {
+                reports("priced ", log, serve);
+            }
+        }
+    }
+
+    private void reports(String kind, Log log, Product serve) {
+        log.awaitTotal(serve);
+        Instant end = Instant.parse(
+                        serve.get("/v1/status").at("/clusters/0/freshness/asOf").asText())
+                .minusSeconds(60);
+        for (int run = -8; run < Results.RUNS; run++) {
+            for (int days : new int[] {1, 30}) {
+                String path = "/v1/report?since=" + end.minus(Duration.ofDays(days)) + "&until=" + end;
+                results.note(run, kind + days + "-day report, ms", Results.millis(() -> serve.request(path)));
+                JsonNode report = serve.request(path).json();
+                assertThat(report.get("items")).hasSize(kind.isEmpty() ? 10_000 : 10_001);
+                assertThat(report.at("/total/resourceSeconds/pods").asLong())
+                        .isEqualTo(10_000L * days * Event.MAX_SILENCE.toSeconds());
             }
         }
     }
@@ -169,7 +177,7 @@ class LedgerBenchmark {
     private void restarts(Log log) {
         for (int run = 0; run < Results.RUNS; run++) {
             long began = System.nanoTime();
-            try (Product serve = log.restart().awaitReady()) {
+            try (Product serve = log.restart("").awaitReady()) {
                 eventually(() -> assertThat(serve.request("/v1/namespaces/ns-0").status())
                         .isEqualTo(200));
                 results.note("restart of serve to its first answer, ms", (double) (System.nanoTime() - began) / 1e6);

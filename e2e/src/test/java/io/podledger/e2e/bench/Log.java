@@ -140,17 +140,17 @@ final class Log implements AutoCloseable {
     Product serve() throws Exception {
         forget(StreamsSettings.group(prefix));
         data = Shell.directory("data");
-        return restart();
+        return restart("");
     }
 
-    Product restart() {
-        return serve(prefix, data);
+    Product restart(String options) {
+        return serve(prefix, data, options);
     }
 
-    static Product serve(String prefix, Path data) {
+    static Product serve(String prefix, Path data, String options) {
         return Product.launch(Product.installed(
                 SERVE_HEAP + " " + System.getProperty("serve", ""),
-                "serve --listen :0 " + TestKafka.flags(prefix) + " --data-dir " + data));
+                "serve --listen :0 " + TestKafka.flags(prefix) + " --data-dir " + data + " " + options));
     }
 
     double rateOf(Product serve) {

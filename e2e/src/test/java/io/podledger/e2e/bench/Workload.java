@@ -14,6 +14,7 @@ import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.Resources;
+import io.podledger.model.internal.kind.cluster.ClusterFamily;
 import io.podledger.model.read.Kind;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +35,7 @@ final class Workload {
     static final int PODS_EACH = 15;
     private static final String LARGEST = "ns-0";
     private static final int AT_ONCE = 100;
+    private static final int NODES = 5000;
     private static final int[] CORES = {1, 2, 4};
 
     /** The room for one application. Each run in it has a new name. */
@@ -66,6 +68,7 @@ final class Workload {
     /** All its objects, as an ingester that starts would list them. */
     void list() {
         ingest.list(() -> {
+            addNodes();
             for (int i = 0; i < namespaces; i++) {
                 ingest.put(read(
                         GroupKind.NAMESPACE,
@@ -104,6 +107,7 @@ final class Workload {
     /** In place of all the rest: a short pod in every namespace on each day, with no blind time between. */
     void days(int days) {
         slots.clear();
+        addNodes();
         int beats = (int) Duration.ofDays(1).dividedBy(Event.MAX_SILENCE);
         for (int beat = 0; beat < days * beats; beat++) {
             int first = beat % beats;
@@ -153,6 +157,16 @@ final class Workload {
         starting.forEach(stage ->
                 IntStream.range(1, PODS_EACH).forEach(index -> changes.add(() -> ingest.put(pod(next, index, stage)))));
         return changes.iterator();
+    }
+
+    /** Two sizes, on demand and spot, in three zones. */
+    private void addNodes() {
+        for (int i = 0; i < NODES; i++) {
+            ingest.put(read(ClusterFamily.NODE, "", """
+        {"metadata":{"name":"node-%d","labels":{"node.kubernetes.io/instance-type":"m7.%dxlarge","karpenter.sh/capacity-type":"%s",
+         "topology.kubernetes.io/zone":"eu-west-1%c"}},"status":{"allocatable":{"cpu":"96","memory":"384Gi","pods":"110"}}}""".formatted(
+                            i, 24 << (i / 6 % 2), i % 2 == 0 ? "spot" : "on-demand", 'a' + i % 3)));
+        }
     }
 
     private int skewed(int bound) {
@@ -213,7 +227,7 @@ final class Workload {
                 false);
         var facts = new PodFacts(
                 PodSpec.EMPTY.with(List.of(container), List.of(), null).scheduled(null, "default-scheduler", false),
-                stage == Stage.PENDING ? null : "node-" + Math.floorMod(slot.number * 31 + index, 5000),
+                stage == Stage.PENDING ? null : "node-" + Math.floorMod(slot.number * 31 + index, NODES),
                 stage == Stage.SUCCEEDED ? "Succeeded" : started ? "Running" : "Pending",
                 null,
                 "Burstable",

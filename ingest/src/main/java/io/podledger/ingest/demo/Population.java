@@ -26,6 +26,8 @@ final class Population {
     }
 
     private void populate() {
+        nodes();
+
         namespace("demo-analytics", "analytics");
         quota("demo-analytics", Map.of("requests.cpu", "80", "requests.memory", "320Gi", "pods", "60"));
         cronJob("demo-analytics", "compact", 50);
@@ -65,6 +67,23 @@ final class Population {
         batch.jobSet("weather");
         batch.waitingPyTorchJob("finetune", "large-jobs");
         cluster.every(80, () -> batch.rayJob("embed-" + cluster.suffix(), 55));
+    }
+
+    private void nodes() {
+        for (int number = 1; number <= SimulatedPod.NODES + 2; number++) {
+            boolean gpu = number > SimulatedPod.NODES;
+            ObjectNode node = cluster.object("v1", "Node", "", "node-" + number);
+            node.withObject("/metadata/labels")
+                    .put("node.kubernetes.io/instance-type", gpu ? "gpu-32" : "general-16")
+                    .put("karpenter.sh/capacity-type", gpu || number % 2 == 1 ? "on-demand" : "spot");
+            ObjectNode room = node.withObject("/status/allocatable")
+                    .put("cpu", gpu ? "32" : "16")
+                    .put("memory", gpu ? "192Gi" : "96Gi");
+            if (gpu) {
+                room.put("nvidia.com/gpu", "3");
+            }
+            cluster.apply(node);
+        }
     }
 
     private void namespace(String name, String team) {

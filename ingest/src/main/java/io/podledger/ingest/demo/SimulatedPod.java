@@ -7,6 +7,9 @@ import java.util.List;
 
 /** A pod, and the scheduler and kubelet that look after it. */
 final class SimulatedPod {
+    /** Two more have GPUs. */
+    static final int NODES = 12;
+
     private final SimulatedCluster cluster;
     private final ObjectNode json;
     private boolean over;
@@ -30,7 +33,10 @@ final class SimulatedPod {
     /** It is Pending for a few seconds first. */
     SimulatedPod create() {
         cluster.apply(json);
-        String node = "node-" + cluster.random.nextInt(1, 13);
+        String node = "node-"
+                + (json.findValue("nvidia.com/gpu") == null
+                        ? cluster.random.nextInt(NODES) + 1
+                        : NODES + cluster.random.nextInt(2) + 1);
         cluster.after(cluster.random.nextInt(1, 5), () -> {
             if (!over) {
                 json.withObject("/spec").put("nodeName", node);

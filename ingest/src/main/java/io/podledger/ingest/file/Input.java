@@ -3,7 +3,9 @@ package io.podledger.ingest.file;
 import io.podledger.model.Failure;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
+import io.podledger.model.internal.kind.declared.KindsFile;
 import io.podledger.model.read.Manifests;
+import io.podledger.model.read.SettingsFile;
 import io.podledger.model.read.internal.Submitted;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -53,7 +55,7 @@ public record Input(
     @Internal
     public List<KindDeclaration> readKinds() {
         var kinds = new ArrayList<KindDeclaration>();
-        open((input, name) -> kinds.addAll(Manifests.readKinds(input, name)));
+        open((input, name) -> kinds.addAll(SettingsFile.read(input, name, "kinds", KindsFile::read)));
         return List.copyOf(kinds);
     }
 

@@ -15,6 +15,7 @@ import io.podledger.model.event.Event;
 import io.podledger.model.event.Lease;
 import io.podledger.model.event.Source;
 import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.facts.NodeClasses;
 import io.podledger.model.sample.Sampling;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -54,7 +55,8 @@ public final class Ingester implements AutoCloseable {
             String teamLabel,
             Sampling.Mode metrics,
             Duration metricsInterval,
-            @Internal List<String> keepLabels) {
+            @Internal List<String> keepLabels,
+            @Internal List<String> nodeLabels) {
 
         public Settings(
                 Map<String, Object> client,
@@ -64,7 +66,16 @@ public final class Ingester implements AutoCloseable {
                 String teamLabel,
                 Sampling.Mode metrics,
                 Duration metricsInterval) {
-            this(client, prefix, partitions, cluster, teamLabel, metrics, metricsInterval, List.of());
+            this(
+                    client,
+                    prefix,
+                    partitions,
+                    cluster,
+                    teamLabel,
+                    metrics,
+                    metricsInterval,
+                    List.of(),
+                    NodeClasses.USUAL_LABELS);
         }
     }
 
@@ -108,7 +119,8 @@ public final class Ingester implements AutoCloseable {
                         settings.partitions,
                         feed.namespaces(),
                         settings.teamLabel)
-                .keeping(settings.keepLabels, feed.declaredKinds());
+                .keeping(settings.keepLabels, feed.declaredKinds())
+                .classingBy(settings.nodeLabels);
         this.leases = new LeaseReader(settings.client, settings.prefix, settings.cluster, own.ingester());
         try {
             leases.catchUp();
@@ -117,7 +129,8 @@ public final class Ingester implements AutoCloseable {
             leases.close();
             throw e;
         }
-        this.mirror = new Mirror(feed.clock(clock, leases.identity() == null), Mirror.DEFAULT_CAPACITY);
+        this.mirror =
+                new Mirror(feed.clock(clock, leases.identity() == null), Mirror.DEFAULT_CAPACITY, settings.nodeLabels);
         Poller poller = feed.metrics(mirror)
                 .map(found -> new Poller(settings.cluster, mirror, found, feed.namespaces(), settings.metrics))
                 .orElseGet(() -> new Poller(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Names;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
+import io.podledger.model.internal.facts.NodeClasses;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param clusterUid the UID of kube-system, where it can be read
  * @param partitions the partition count of {@code events}, which may never change
  * @param namespaces those that are watched; absent for all
- * @param teamLabel the label that names a team. It is in the log, so that a replay groups as the service did
+ * @param teamLabel the labels that name a team, in order and joined by commas. It is in the log, so that a replay groups as the service did
  * @param keepLabels those that applications carry; absent if the ingester is 0.1.0's, whose events lack some facts
  * @param kinds those that its user has declared, so that a manifest of one can be read where the file is not
+ * @param nodeLabels those that make a node's class; absent for the usual ones
  */
 public record Source(
         String ingester,
@@ -27,7 +29,9 @@ public record Source(
         @Internal @Nullable List<String> keepLabels,
 
         @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
-        List<KindDeclaration> kinds) {
+        List<KindDeclaration> kinds,
+
+        @Internal @Nullable List<String> nodeLabels) {
     public static final String DEFAULT_TEAM_LABEL = "team";
 
     public Source(
@@ -37,7 +41,7 @@ public record Source(
             int partitions,
             @Nullable List<String> namespaces,
             String teamLabel) {
-        this(ingester, origin, clusterUid, partitions, namespaces, teamLabel, null, List.of());
+        this(ingester, origin, clusterUid, partitions, namespaces, teamLabel, null, List.of(), null);
     }
 
     public enum Origin {
@@ -64,16 +68,31 @@ public record Source(
 
     @Internal
     public Source ofCluster(@Nullable String uid) {
-        return new Source(ingester, origin, uid, partitions, namespaces, teamLabel, keepLabels, kinds);
+        return new Source(ingester, origin, uid, partitions, namespaces, teamLabel, keepLabels, kinds, nodeLabels);
     }
 
     @Internal
     public Source watching(@Nullable List<String> some) {
-        return new Source(ingester, origin, clusterUid, partitions, some, teamLabel, keepLabels, kinds);
+        return new Source(ingester, origin, clusterUid, partitions, some, teamLabel, keepLabels, kinds, nodeLabels);
     }
 
     @Internal
     public Source keeping(List<String> labels, List<KindDeclaration> declared) {
-        return new Source(ingester, origin, clusterUid, partitions, namespaces, teamLabel, labels, declared);
+        return new Source(
+                ingester, origin, clusterUid, partitions, namespaces, teamLabel, labels, declared, nodeLabels);
+    }
+
+    @Internal
+    public Source classingBy(List<String> labels) {
+        return new Source(
+                ingester,
+                origin,
+                clusterUid,
+                partitions,
+                namespaces,
+                teamLabel,
+                keepLabels,
+                kinds,
+                labels.equals(NodeClasses.USUAL_LABELS) ? null : labels);
     }
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param oomKills by app container, when it was last killed for want of memory
  * @param scheduledAt when it was given a node, unless that is its start time
  * @param stuck why it does no work: Unschedulable, or what a container waits for
+ * @param nodeClass that of its node, where ingest knows the node
  */
 @JsonTypeName("pod")
 public record PodFacts(
@@ -32,7 +33,8 @@ public record PodFacts(
         @Nullable Ready ready,
         Map<String, Instant> oomKills,
         @Internal @Nullable Instant scheduledAt,
-        @Internal @Nullable String stuck)
+        @Internal @Nullable String stuck,
+        @Internal @Nullable String nodeClass)
         implements Facts {
     public PodFacts(
             PodSpec spec,
@@ -59,6 +61,7 @@ public record PodFacts(
                 ready,
                 oomKills,
                 null,
+                null,
                 null);
     }
 
@@ -73,5 +76,24 @@ public record PodFacts(
 
     public boolean hasEnded() {
         return phase.equals("Succeeded") || phase.equals("Failed");
+    }
+
+    @Internal
+    public PodFacts on(String classOfNode) {
+        return new PodFacts(
+                spec,
+                nodeName,
+                phase,
+                reason,
+                qosClass,
+                startTime,
+                resizeInfeasible,
+                resized,
+                exits,
+                ready,
+                oomKills,
+                scheduledAt,
+                stuck,
+                classOfNode);
     }
 }

@@ -1,34 +1,60 @@
 package io.podledger.model.output;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
+import io.podledger.model.internal.Gpus;
+import io.podledger.model.internal.Internal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Resources held over time.
  *
  * @param resourceSeconds exact, keyed as an amount is. As text, since such sums outgrow what JSON readers keep exact
  * @param coreHours this and the next two are the same figures, rounded to six decimals
+ * @param cost of what was placed, where there are prices
+ * @param costs the same, by resource
+ * @param unpriced the hours of each resource that has no rate
  */
 public record Consumption(
-        Map<String, String> resourceSeconds, BigDecimal coreHours, BigDecimal gibHours, BigDecimal gpuHours) {
+        Map<String, String> resourceSeconds,
+        BigDecimal coreHours,
+        BigDecimal gibHours,
+        BigDecimal gpuHours,
+        @Internal @Nullable String cost,
+
+        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        Map<String, String> costs,
+
+        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        Map<String, BigDecimal> unpriced) {
+    public Consumption(
+            Map<String, String> resourceSeconds, BigDecimal coreHours, BigDecimal gibHours, BigDecimal gpuHours) {
+        this(resourceSeconds, coreHours, gibHours, gpuHours, null, Map.of(), Map.of());
+    }
+
     private static final BigDecimal SECONDS_PER_HOUR = BigDecimal.valueOf(3600);
 
     /** From an amount multiplied by the milliseconds for which it was held. */
     public static Consumption of(Amount milliseconds) {
-        BigInteger gpus = milliseconds.asMap().entrySet().stream()
-                .filter(entry -> entry.getKey().endsWith("/gpu"))
-                .map(Map.Entry::getValue)
+        BigInteger sevenths = milliseconds.asMap().entrySet().stream()
+                .map(entry -> entry.getValue().multiply(BigInteger.valueOf(Gpus.seventhsIn(entry.getKey()))))
                 .reduce(BigInteger.ZERO, BigInteger::add);
         return new Consumption(
                 seconds(milliseconds),
                 hours(Amount.CPU, new BigDecimal(milliseconds.get(Amount.CPU), 3)),
                 hours(Amount.MEMORY, new BigDecimal(milliseconds.get(Amount.MEMORY), 3)),
-                hours("", new BigDecimal(gpus, 3)));
+                hours(new BigDecimal(sevenths, 3), Gpus.SLICES));
+    }
+
+    @Internal
+    public Consumption costing(String total, Map<String, String> byResource, Map<String, BigDecimal> noRate) {
+        return new Consumption(resourceSeconds, coreHours, gibHours, gpuHours, total, byResource, noRate);
     }
 
     public static Map<String, String> seconds(Amount milliseconds) {
@@ -42,7 +68,10 @@ public record Consumption(
 
     /** In hours of cores, of GiB, or of whatever else the key counts. */
     public static BigDecimal hours(String key, BigDecimal seconds) {
-        long unit = key.endsWith(".millicpu") ? 1000 : Units.isBytes(key) ? 1L << 30 : 1;
+        return hours(seconds, key.endsWith(".millicpu") ? 1000 : Units.isBytes(key) ? 1L << 30 : 1);
+    }
+
+    private static BigDecimal hours(BigDecimal seconds, long unit) {
         BigDecimal hours = seconds.divide(
                         SECONDS_PER_HOUR.multiply(BigDecimal.valueOf(unit)), 6, RoundingMode.HALF_EVEN)
                 .stripTrailingZeros();

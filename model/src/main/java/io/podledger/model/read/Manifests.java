@@ -10,10 +10,8 @@ import io.podledger.model.facts.KubeObject;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.Kinds;
-import io.podledger.model.internal.kind.declared.KindsFile;
 import java.io.InputStream;
 import java.text.Normalizer;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -114,28 +112,6 @@ public final class Manifests {
         });
         if (manifests.documents == 0) {
             throw manifests.failure("is empty");
-        }
-    }
-
-    /** Reads a file that declares kinds. Throws a Failure that names the line of a mistake, and what to correct. */
-    @Internal
-    public static List<KindDeclaration> readKinds(InputStream input, String source) {
-        var documents = new ArrayList<JsonNode>();
-        Syntax.parse(input, source, (document, line) -> {
-            if (!documents.isEmpty()) {
-                throw Syntax.failure(source, "line " + line + ": a second document: put all kinds in one list");
-            }
-            documents.add(document);
-        });
-        if (documents.isEmpty() || !documents.get(0).isObject()) {
-            throw Syntax.failure(source, "is not a file of kinds: it must begin with `kinds:`");
-        }
-        try {
-            return KindsFile.read(documents.get(0));
-        } catch (ProblemException e) {
-            throw Syntax.failure(
-                    source,
-                    "line " + Placed.lineOf(documents.get(0), e.problem().field()) + ": " + e.problem());
         }
     }
 

@@ -6,11 +6,17 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.podledger.model.Json;
+import java.text.ParsePosition;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.time.format.ResolverStyle;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Date;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
@@ -96,7 +102,8 @@ final class YamlTrees extends SafeConstructor {
             throw new Refusal(node, "a value does not fit its tag");
         }
         if (value instanceof Date time) {
-            return TextNode.valueOf(time.toInstant().toString());
+            // The library would take 30 February for a day in March.
+            return TextNode.valueOf(isADay(node.getValue()) ? time.toInstant().toString() : node.getValue());
         } else if (value instanceof String text) {
             return TextNode.valueOf(text);
         }
@@ -105,5 +112,16 @@ final class YamlTrees extends SafeConstructor {
 
     static int line(Node node) {
         return node.getStartMark().getLine() + 1;
+    }
+
+    private static boolean isADay(String timestamp) {
+        try {
+            var unused = LocalDate.from(DateTimeFormatter.ofPattern("uuuu-M-d", Locale.ROOT)
+                    .withResolverStyle(ResolverStyle.STRICT)
+                    .parse(timestamp, new ParsePosition(0)));
+            return true;
+        } catch (DateTimeException e) {
+            return false;
+        }
     }
 }

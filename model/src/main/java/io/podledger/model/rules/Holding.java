@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param releasedAfter when a pod that is being deleted stops being charged
  * @param podClass which quotas count it; absent for a TaskGroup, which none does
  * @param roundedUp the thousandths by which {@code held} is more than the exact charge
+ * @param nodeClass of the node that it is placed on, if that is known
  */
 public record Holding(
         AppRef application,
@@ -29,7 +30,19 @@ public record Holding(
         boolean placed,
         @Nullable Instant releasedAfter,
         @Nullable PodClass podClass,
-        Amount roundedUp) {
+        Amount roundedUp,
+        @Internal @Nullable String nodeClass) {
+    public Holding(
+            AppRef application,
+            @Nullable AppRef parent,
+            @Nullable Ids ids,
+            Amount held,
+            boolean placed,
+            @Nullable Instant releasedAfter,
+            @Nullable PodClass podClass,
+            Amount roundedUp) {
+        this(application, parent, ids, held, placed, releasedAfter, podClass, roundedUp, null);
+    }
 
     /** @deprecated a front for the registry of kinds */
     @Deprecated
@@ -47,16 +60,17 @@ public record Holding(
                 other.placed,
                 releasedAfter,
                 other.podClass,
-                other.roundedUp));
+                other.roundedUp,
+                other.nodeClass));
     }
 
     @Internal
-    public Holding withNode() {
-        return new Holding(application, parent, ids, held, true, releasedAfter, podClass, roundedUp);
+    public Holding placedOn(@Nullable String classOfNode) {
+        return new Holding(application, parent, ids, held, true, releasedAfter, podClass, roundedUp, classOfNode);
     }
 
     public Holding released() {
-        return new Holding(application, parent, ids, Amount.NONE, placed, null, podClass, Amount.NONE);
+        return new Holding(application, parent, ids, Amount.NONE, placed, null, podClass, Amount.NONE, nodeClass);
     }
 
     public Holding map(UnaryOperator<Amount> amounts, UnaryOperator<PodClass> classes) {
@@ -68,7 +82,8 @@ public record Holding(
                 placed,
                 releasedAfter,
                 podClass == null ? null : classes.apply(podClass),
-                amounts.apply(roundedUp));
+                amounts.apply(roundedUp),
+                nodeClass);
     }
 
     public Amount placedAmount() {

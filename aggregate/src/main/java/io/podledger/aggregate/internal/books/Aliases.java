@@ -25,7 +25,8 @@ final class Aliases {
                         pod.placed(),
                         pod.releasedAfter(),
                         pod.podClass(),
-                        pod.roundedUp());
+                        pod.roundedUp(),
+                        pod.nodeClass());
     }
 
     static List<AppRef> of(ApplicationBook application) {

@@ -23,7 +23,6 @@ import io.podledger.model.rules.Ids;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -154,9 +153,23 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
         parentByPods = pods == 0 ? null : parentByPods;
     }
 
-    /** Whose its claim is. Empty while no object defines it. */
-    public Optional<Posting.Team> claimant() {
-        return Optional.ofNullable(defined).map(object -> Posting.Team.of(object.team(), book.team()));
+    /** Whose its claim is. */
+    public Posting.Team claimant() {
+        return teamOf(defined == null ? null : defined.team());
+    }
+
+    /** Of a part of it that names that team, or none. */
+    Posting.Team teamOf(@Nullable String own) {
+        return new Posting.Team(
+                own != null ? own : book.isItemized() ? payerOf(profile) : book.team(), own == null, book.isItemized());
+    }
+
+    static @Nullable String payerOf(@Nullable Profile profile) {
+        return profile == null ? null : profile.payer();
+    }
+
+    public boolean isDefined() {
+        return defined != null;
     }
 
     boolean isImpossible() {
@@ -187,11 +200,14 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
         podUse = QuotaUse.NONE;
         parentByPods = null;
         holdings.forEach(pod -> add(pod, pod.quotaUse()));
-        defined = definition;
+        define(definition);
     }
 
     void define(ApplicationEntry.@Nullable Defined definition) {
         defined = definition;
+        if (definition != null && profile != null && !Objects.equals(definition.team(), profile.ownTeam())) {
+            profile = profile.naming(definition.team());
+        }
     }
 
     @Nullable

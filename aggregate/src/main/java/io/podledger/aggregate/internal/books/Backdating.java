@@ -12,7 +12,9 @@ import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Supply;
 import io.podledger.model.internal.kind.Timeline;
+import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.output.Figures;
 import io.podledger.model.rules.Declared;
 import io.podledger.model.rules.Holding;
@@ -62,13 +64,27 @@ final class Backdating {
         if (created == null) {
             return;
         }
+        journal.appeared(row.defines, created);
+        Supply node = Kinds.has(object.kind(), Trait.SUPPLIES)
+                ? Kinds.meaningOf(object).supply()
+                : null;
+        if (node != null) {
+            journal.supply(node, 1, created);
+            journal.supply(node, -1, now);
+        }
         Timeline timeline = Kinds.timelineOf(object);
         Holding holding = row.holding;
         if (holding != null && timeline.running() != null) {
             Holding running = Vocabularies.within(journal.book.vocabulary, timeline.running());
             Instant end = holding.held().isEmpty() ? endOf(timeline) : now;
             if (end != null) {
-                pod(object, running, row.team, Figures.ofPods(running.held(), Amount.NONE), created, end);
+                journal.backdate(
+                        running.application(),
+                        podOf(object, null),
+                        row.team,
+                        Figures.ofPods(running.held(), Amount.NONE),
+                        created,
+                        end);
                 placed(object, running, timeline, created, end);
             }
         }
@@ -87,7 +103,7 @@ final class Backdating {
                     .below()
                     .figures()
                     .committed());
-            journal.adopted(application, created);
+
             journal.backdate(
                     application,
                     null,
@@ -111,9 +127,15 @@ final class Backdating {
                 placed(object, was, timeline, gap.since(), end);
             }
             if (end != null) {
-                pod(object, was, before.team, figuresOf(was).negated(), end, now);
+                journal.backdate(
+                        was.application(),
+                        podOf(object, was.nodeClass()),
+                        before.team,
+                        figuresOf(was).negated(),
+                        end,
+                        now);
             } else if (gap.open()) {
-                journal.guess(was.application(), podOf(object), before.team, figuresOf(was), now);
+                journal.guess(was.application(), podOf(object, was.nodeClass()), before.team, figuresOf(was), now);
             }
         }
         Instant finished = finishOf(row.run, gap);
@@ -127,7 +149,7 @@ final class Backdating {
         Before before = Before.of(row);
         Holding was = before.holding;
         if (was != null && !was.held().isEmpty()) {
-            var pod = new Posting.Pod(row.id.name(), requireNonNull(row.uid));
+            var pod = new Posting.Pod(row.id.name(), requireNonNull(row.uid), was.nodeClass());
             journal.backdate(was.application(), pod, before.team, figuresOf(was).negated(), by, now);
             journal.guess(was.application(), pod, before.team, figuresOf(was), by);
         }
@@ -153,17 +175,19 @@ final class Backdating {
     private void placed(KubeObject object, Holding holding, Timeline timeline, Instant notBefore, Instant end) {
         Instant placed = gap.hold(timeline.placedAt());
         if (placed != null) {
-            var figures = new Figures(Amount.NONE, holding.held(), Amount.NONE, Amount.NONE, Amount.NONE);
-            pod(object, holding, row.team, figures, Times.later(placed, notBefore), end);
+            Journal.placement(
+                    holding.placedOn(requireNonNull(row.holding).nodeClass()),
+                    (nodeClass, figures) -> journal.backdate(
+                            holding.application(),
+                            podOf(object, nodeClass),
+                            row.team,
+                            figures,
+                            Times.later(placed, notBefore),
+                            end));
         }
     }
 
-    private void pod(
-            KubeObject object, Holding holding, @Nullable String team, Figures figures, Instant since, Instant until) {
-        journal.backdate(holding.application(), podOf(object), team, figures, since, until);
-    }
-
-    private static Posting.Pod podOf(KubeObject object) {
-        return new Posting.Pod(object.meta().name(), object.meta().uid());
+    private static Posting.Pod podOf(KubeObject object, @Nullable String nodeClass) {
+        return new Posting.Pod(object.meta().name(), object.meta().uid(), nodeClass);
     }
 }

@@ -45,6 +45,7 @@ public final class ClusterBook {
                 projections.accept(journal, journal.close());
                 if (journal.book.retagDue) {
                     var retagged = new Journal(journal.book);
+                    retagged.since = journal.since;
                     Tagging.retagAll(retagged);
                     projections.accept(retagged, retagged.close());
                     journal.book.retagDue = false;

@@ -9,6 +9,7 @@ import io.podledger.aggregate.ledger.internal.Branch;
 import io.podledger.aggregate.ledger.internal.Reservation;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
+import io.podledger.model.internal.kind.Supply;
 import io.podledger.model.internal.profile.Cause;
 import io.podledger.model.internal.profile.Profile;
 import io.podledger.model.internal.profile.Tags;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -50,14 +52,18 @@ public final class Journal {
     /** Made at the end, when each application's parent and the namespace's team are known. */
     private final List<Supplier<Posting>> late = new ArrayList<>(0);
 
-    private Map<AppRef, Instant> adoptions = Map.of();
+    private @Nullable AppRef appeared;
     private Posting.@Nullable Recounted recounted;
     private @Nullable String team;
+
+    /** When the event's object came to be: now, unless that was in a gap. */
+    Instant since;
 
     Journal(NamespaceBook book) {
         this.book = book;
         this.before = book.entry();
         this.team = book.team.name();
+        this.since = book.cluster.now();
     }
 
     /** Returns the holding to keep. */
@@ -67,26 +73,29 @@ public final class Journal {
             application.describe(profile -> profile.withMember(Tags.of(podsTeam, labels)));
         }
         QuotaUse use = holding.quotaUse();
-        moves.add(new Move(application, pod, podsTeam, figuresOf(holding), use));
+        moves.add(new Move(application, pod.on(holding.nodeClass()), podsTeam, figuresOf(holding), use));
         return application.add(holding, use);
     }
 
     void removePod(Posting.Pod pod, Holding holding, @Nullable String podsTeam) {
         ApplicationBook application = changing(holding.application());
         QuotaUse use = QuotaUse.NONE.minus(holding.quotaUse());
-        moves.add(new Move(application, pod, podsTeam, figuresOf(holding).negated(), use));
+        moves.add(new Move(
+                application,
+                pod.on(holding.nodeClass()),
+                podsTeam,
+                figuresOf(holding).negated(),
+                use));
         application.remove(holding, use);
     }
 
     /** It has been given a node, and holds what it did. Returns the holding to keep. */
     Holding placePod(Posting.Pod pod, Holding holding, @Nullable String podsTeam) {
         ApplicationBook application = changing(holding.application());
-        moves.add(new Move(
-                application,
-                pod,
-                podsTeam,
-                new Figures(Amount.NONE, holding.held(), Amount.NONE, Amount.NONE, Amount.NONE),
-                QuotaUse.NONE));
+        placement(
+                holding,
+                (nodeClass, figures) ->
+                        moves.add(new Move(application, pod.on(nodeClass), podsTeam, figures, QuotaUse.NONE)));
         return application.place(holding);
     }
 
@@ -145,13 +154,20 @@ public final class Journal {
 
     void claimEnded(AppRef application, @Nullable String own, Instant at) {
         if (at.isBefore(book.cluster.now())) {
-            late.add(() -> new Posting.ClaimEnded(application, Posting.Team.of(own, team), at));
+            late.add(() -> new Posting.ClaimEnded(
+                    application, book.application(application).teamOf(own), at));
         }
     }
 
-    /** Its defining object, which names its parent, has existed since then. */
-    void adopted(AppRef application, Instant since) {
-        adoptions = Map.of(application, since);
+    /** The event's object, which defines that application if any, has existed since then. */
+    void appeared(@Nullable AppRef application, Instant created) {
+        appeared = application;
+        since = created;
+    }
+
+    void supply(Supply node, int sign, Instant from) {
+        late.add(() -> new Posting.Supplied(
+                new Supply(node.nodeClass(), node.allocatable().times(sign)), from));
     }
 
     void backdate(
@@ -159,22 +175,23 @@ public final class Journal {
             Posting.@Nullable Pod pod,
             @Nullable String own,
             Figures figures,
-            Instant since,
+            Instant from,
             Instant until) {
-        if (since.isBefore(until) && !figures.equals(Figures.NONE)) {
+        if (from.isBefore(until) && !figures.equals(Figures.NONE)) {
             late.add(() -> new Posting.Backdated(
                     application,
                     book.application(application).parent(),
-                    Posting.Team.of(own, team),
+                    book.application(application).teamOf(own),
                     pod,
                     figures,
-                    since,
+                    from,
                     until));
         }
     }
 
     void guess(AppRef application, Posting.Pod pod, @Nullable String own, Figures figures, Instant until) {
-        late.add(() -> new Posting.EndGuessed(application, Posting.Team.of(own, team), pod, figures, until));
+        late.add(() -> new Posting.EndGuessed(
+                application, book.application(application).teamOf(own), pod, figures, until));
     }
 
     /** The books have been set, and not changed by differences. */
@@ -191,7 +208,9 @@ public final class Journal {
             return postings;
         }
         if (!Objects.equals(team, book.team.name())) {
-            postings.add(new Posting.Relabelled(book.team.name(), team, book.team.inherited()));
+            if (!book.isItemized()) {
+                postings.add(new Posting.Relabelled(book.team.name(), team, book.team.inherited()));
+            }
             book.team = new NamespaceEntry.Team(team, book.team.inherited());
             book.retagDue = book.cluster.isDetailed();
         }
@@ -212,7 +231,14 @@ public final class Journal {
                         earlier.parent(),
                         parent,
                         earlier.figures(),
-                        adoptions.getOrDefault(earlier.application(), book.cluster.now())));
+                        earlier.application().equals(appeared) ? since : book.cluster.now()));
+            }
+            if (earlier != null && book.isItemized()) {
+                String from = ApplicationBook.payerOf(earlier.profile());
+                String to = ApplicationBook.payerOf(restated.application().profile);
+                if (!Objects.equals(from, to)) {
+                    postings.add(new Posting.Reassigned(earlier.application(), from, to, since));
+                }
             }
             postClaim(restated.application(), earlier, postings);
             if (restated.application().isImpossible()) {
@@ -224,6 +250,16 @@ public final class Journal {
         postings.addAll(applications.values());
         runs.forEach(posting -> postings.add(posting.get()));
         return postings;
+    }
+
+    /** What changes, for each class of node, when a pod that was waiting is placed. */
+    static void placement(Holding placed, BiConsumer<@Nullable String, Figures> change) {
+        if (placed.nodeClass() == null) {
+            change.accept(null, new Figures(Amount.NONE, placed.held(), Amount.NONE, Amount.NONE, Amount.NONE));
+        } else {
+            change.accept(null, Figures.ofPods(placed.held(), Amount.NONE).negated());
+            change.accept(placed.nodeClass(), figuresOf(placed));
+        }
     }
 
     static Figures figuresOf(Holding pod) {
@@ -267,12 +303,11 @@ public final class Journal {
             Posting.@Nullable Pod pod,
             Figures figures,
             QuotaUse use) {
-        if (own == null) {
+        if (own == null && !book.isItemized()) {
             // What names no team is summed in the namespace, so that relabelling that moves one sum and not every pod.
             book.team = new NamespaceEntry.Team(team, book.team.inherited().plus(figures));
         }
-        return new Posting.Change(
-                application.name, application.parent(), Posting.Team.of(own, team), pod, figures, use);
+        return new Posting.Change(application.name, application.parent(), application.teamOf(own), pod, figures, use);
     }
 
     ApplicationBook changing(AppRef name) {

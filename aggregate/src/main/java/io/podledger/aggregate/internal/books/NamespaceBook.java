@@ -148,6 +148,11 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
         return stamp != null && stamp.published() && !name.namespace().equals(Names.CLUSTER_SCOPE);
     }
 
+    /** Whether its accounts are kept by share. Until then, they are as 0.1.0 kept them. */
+    public boolean isItemized() {
+        return counts != null;
+    }
+
     /** The team that its label names. */
     public @Nullable String team() {
         return team.name();

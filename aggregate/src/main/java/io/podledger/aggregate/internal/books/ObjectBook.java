@@ -19,6 +19,7 @@ import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Meaning;
 import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.output.Completion;
 import io.podledger.model.output.Rejection;
@@ -73,7 +74,8 @@ public final class ObjectBook implements Sweeper.Remover {
                 known && tagged.equals(new Tagged(row.team, row.labels)) && Objects.equals(earlier, seen.problem());
         List<AppRef> newAliases = List.of();
         if (!alike || row.onlyHolds() || !row.object().equals(object)) {
-            Reading entry = Reading.of(row.book(), object, tagged.labels != null);
+            Reading entry =
+                    Reading.of(row.book(), object, tagged.labels != null).after(row.holding);
             Backdating.Before before = gap != null && known ? Backdating.Before.of(row) : null;
             if (!(alike
                     && entry.holding() != null
@@ -188,12 +190,14 @@ public final class ObjectBook implements Sweeper.Remover {
             row.problem = QuotaTable.FULL;
         } else if (Kinds.has(row.id.kind(), Trait.NAMESPACE)) {
             journal.setTeam(row.team);
+        } else if (entry.supply() != null) {
+            journal.supply(entry.supply(), 1, cluster.now());
         }
         count(row, 1);
         Holding holding = entry.holding();
         row.holding = holding == null
                 ? null
-                : journal.addPod(new Posting.Pod(meta.name(), meta.uid()), holding, row.team, row.labels);
+                : journal.addPod(new Posting.Pod(meta.name(), meta.uid(), null), holding, row.team, row.labels);
         releaseOf(row).ifPresent(cluster.timers::set);
         Definition definition = entry.definition();
         row.defines = definition == null ? null : definition.application();
@@ -238,7 +242,7 @@ public final class ObjectBook implements Sweeper.Remover {
     private void reattribute(KubeObject pod) {
         ObjectRow row = storedRowOf(pod);
         withdraw(row);
-        enter(row, pod.meta(), Reading.of(row.book(), pod, true));
+        enter(row, pod.meta(), Reading.of(row.book(), pod, true).after(row.holding));
         row.store(pod);
     }
 
@@ -251,10 +255,13 @@ public final class ObjectBook implements Sweeper.Remover {
         count(row, -1);
         if (Kinds.has(row.id.kind(), Trait.NAMESPACE)) {
             journal.setTeam(null);
-        } else if (row.holding == null
-                && row.defines == null
-                && Kinds.meaningOf(row.object()).quota() != null) {
-            QuotaTable.remove(journal.book, row.id.name());
+        } else if (row.holding == null && row.defines == null) {
+            Meaning meaning = Kinds.meaningOf(row.object());
+            if (meaning.quota() != null) {
+                QuotaTable.remove(journal.book, row.id.name());
+            } else if (meaning.supply() != null) {
+                journal.supply(meaning.supply(), -1, cluster.now());
+            }
         }
         if (row.holding != null) {
             journal.removePod(podOf(row), row.holding, row.team);
@@ -271,7 +278,7 @@ public final class ObjectBook implements Sweeper.Remover {
         if (was == null
                 || !row.onlyHolds()
                 || (was.placed() && !holding.placed())
-                || !holding.addsTheSameAs(was.placed() == holding.placed() ? was : was.withNode())) {
+                || !holding.addsTheSameAs(was.placed() == holding.placed() ? was : was.placedOn(holding.nodeClass()))) {
             return false;
         }
         boolean rescheduled = !Objects.equals(was.releasedAfter(), holding.releasedAfter());
@@ -300,9 +307,14 @@ public final class ObjectBook implements Sweeper.Remover {
     /** The team that an object's own labels name. */
     @Nullable
     String teamOf(Meta meta) {
-        return meta.label(requireNonNullElse(teamLabel, cluster.entry().source().teamLabel()))
-                .map(Names::coerce)
-                .orElse(null);
+        for (String key : requireNonNullElse(teamLabel, cluster.entry().source().teamLabel())
+                .split(",", -1)) {
+            Optional<String> team = meta.label(key);
+            if (team.isPresent()) {
+                return Names.coerce(team.get());
+            }
+        }
+        return null;
     }
 
     /** Null if the ingester is 0.1.0's. */
@@ -332,7 +344,7 @@ public final class ObjectBook implements Sweeper.Remover {
     }
 
     private static Posting.Pod podOf(ObjectRow row) {
-        return new Posting.Pod(row.id.name(), requireNonNull(row.uid));
+        return new Posting.Pod(row.id.name(), requireNonNull(row.uid), null);
     }
 
     private static Optional<Timer> releaseOf(ObjectRow row) {

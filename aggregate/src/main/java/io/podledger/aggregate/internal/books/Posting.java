@@ -3,6 +3,7 @@ package io.podledger.aggregate.internal.books;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
+import io.podledger.model.internal.kind.Supply;
 import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.Ids;
@@ -15,15 +16,21 @@ public sealed interface Posting {
     /**
      * Whose a change is.
      *
-     * @param inherited its object names no team, so it goes by the namespace's label
+     * @param inherited its object names no team, so it goes by its application's; or, unless it is itemized, by the namespace's label
+     * @param itemized its namespace has accounts for each team's share of an application, and for each class of node
      */
-    record Team(@Nullable String name, boolean inherited) {
-        static Team of(@Nullable String own, @Nullable String namespaces) {
-            return new Team(own == null ? namespaces : own, own == null);
+    record Team(@Nullable String name, boolean inherited, boolean itemized) {
+        /** The same way of belonging, to another team. */
+        public Team as(@Nullable String other) {
+            return new Team(other, inherited, itemized);
         }
     }
 
-    record Pod(String name, String uid) {}
+    record Pod(String name, String uid, @Nullable String nodeClass) {
+        Pod on(@Nullable String other) {
+            return new Pod(name, uid, other);
+        }
+    }
 
     /**
      * A difference in an application's figures, from now on. The changes of an application add up to its figures.
@@ -55,8 +62,27 @@ public sealed interface Posting {
     /** A pod went in a gap, and nothing says when. It is booked until that time, unless its run proves to have ended before. */
     record EndGuessed(AppRef application, Team team, Pod pod, Figures figures, Instant until) implements Posting {}
 
-    /** All that the namespace holds, as changes from nothing. A sum that differs must be set right, and the book told. */
-    record Recounted(List<Change> whole, List<TreeChange> trees, Amount waiting) implements Posting {}
+    /**
+     * All that the namespace holds, as changes from nothing. A sum that differs must be set right, and the book told.
+     *
+     * @param itemizing its figures are given by share for the first time
+     */
+    record Recounted(List<Change> whole, List<TreeChange> trees, Amount waiting, List<Supply> nodes, boolean itemizing)
+            implements Posting {}
+
+    /** A difference, which may be negative, in what the cluster's nodes offer. It is from before now if the node came in a gap. */
+    record Supplied(Supply difference, Instant since) implements Posting {}
+
+    /**
+     * Those of an application's figures that inherit their team have a new one. Its changes in the same event are the new one's.
+     *
+     * @param at before now if the object that names the team was created in a gap
+     */
+    record Reassigned(
+            AppRef application,
+            @Nullable String from,
+            @Nullable String to,
+            Instant at) implements Posting {}
 
     /** An application's claim had ended by then, which was in a gap. */
     record ClaimEnded(AppRef application, Team team, Instant at) implements Posting {}
@@ -90,7 +116,7 @@ public sealed interface Posting {
             Figures figures,
             Instant at) implements Posting {}
 
-    /** The namespace's label took all that inherits it from one team to another. */
+    /** The namespace's label took all that inherits it from one team to another, in a namespace that is not itemized. */
     record Relabelled(@Nullable String from, @Nullable String to, Figures figures) implements Posting {}
 
     /**

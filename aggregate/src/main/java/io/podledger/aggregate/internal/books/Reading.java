@@ -12,6 +12,7 @@ import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Meaning;
+import io.podledger.model.internal.kind.Supply;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
 import java.util.Map;
@@ -22,6 +23,7 @@ record Reading(
         @Nullable Holding holding,
         @Nullable Definition definition,
         @Nullable QuotaFacts quota,
+        @Nullable Supply supply,
         Detail detail) {
 
     static Reading of(NamespaceBook book, KubeObject object, boolean detailed) {
@@ -32,7 +34,19 @@ record Reading(
                 holding != null && detail.provisional() ? Aliases.resolved(book, holding) : holding,
                 meaning.definition(),
                 meaning.quota(),
+                meaning.supply(),
                 detail);
+    }
+
+    /** A pod keeps its class when its node is gone. */
+    Reading after(@Nullable Holding last) {
+        return holding == null
+                        || last == null
+                        || last.nodeClass() == null
+                        || holding.nodeClass() != null
+                        || !holding.placed()
+                ? this
+                : new Reading(holding.placedOn(last.nodeClass()), definition, quota, supply, detail);
     }
 
     Reading within(Vocabulary allowed) {
@@ -40,6 +54,7 @@ record Reading(
                 holding == null ? null : Vocabularies.within(allowed, holding),
                 definition == null ? null : Vocabularies.within(allowed, definition),
                 quota,
+                supply,
                 detail.waitingFor(Vocabularies.within(allowed, detail.waiting())));
     }
 

@@ -18,6 +18,8 @@ import io.podledger.model.event.Event;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.Meaning;
+import io.podledger.model.internal.kind.Supply;
 import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.internal.profile.Tags;
 import io.podledger.model.output.Figures;
@@ -31,6 +33,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +59,7 @@ final class Recount {
     private final Map<AppRef, Sums> applications = new LinkedHashMap<>();
     private final Map<String, QuotaFacts> quotas = new TreeMap<>();
     private final List<Posting.Change> whole = new ArrayList<>();
+    private final List<Supply> nodes = new ArrayList<>();
     private @Nullable String team;
     private Amount byKind = Amount.NONE;
     private long objects;
@@ -85,20 +89,31 @@ final class Recount {
                 .forEach(row -> sumsOf(row.value().application()));
         applications.forEach(this::check);
         List<ApplicationBook> all = checkTrees();
-        all.forEach(this::post);
-        checkNamespace();
+        boolean itemizing = !book.isItemized();
         checkCounts(all);
+        itemizing &= book.isItemized();
+        if (itemizing) {
+            book.team = new NamespaceEntry.Team(book.team(), Figures.NONE);
+        }
+        if (!Objects.equals(team, book.team())) {
+            book.foundWrong("the namespace's counts");
+            book.team = new NamespaceEntry.Team(team, book.team.inherited());
+        }
         if (book.isFoundWrong()) {
             all.forEach(application -> Tagging.check(journal, application));
             Tagging.settle(journal);
         }
+        all.forEach(this::post);
+        checkNamespace();
         journal.recounted(new Posting.Recounted(
                 whole,
                 all.stream()
                         .filter(one -> one.branch.hasTree())
                         .map(parent -> new Posting.TreeChange(parent.name, parent.heldInTree(), false))
                         .toList(),
-                all.stream().map(one -> one.snapshot().ownWaiting()).reduce(Amount.NONE, Amount::plus)));
+                all.stream().map(one -> one.snapshot().ownWaiting()).reduce(Amount.NONE, Amount::plus),
+                nodes,
+                itemizing));
         return (int) objects;
     }
 
@@ -113,7 +128,8 @@ final class Recount {
         byKind = byKind.plus(Kinds.oneOf(object.kind()));
         unreadable += entry.problem() == null ? 0 : 1;
         if (entry.holding() != null) {
-            var pod = new Posting.Pod(object.meta().name(), object.meta().uid());
+            var pod = new Posting.Pod(
+                    object.meta().name(), object.meta().uid(), entry.holding().nodeClass());
             sumsOf(entry.holding().application())
                     .pods
                     .add(new Held(pod, entry.holding(), entry.team(), entry.labels()));
@@ -123,8 +139,10 @@ final class Recount {
         } else if (Kinds.has(object.kind(), Trait.NAMESPACE)) {
             team = entry.team();
         } else if (entry.holding() == null && !QuotaTable.FULL.equals(entry.problem())) {
-            Optional.ofNullable(Kinds.meaningOf(object).quota())
+            Meaning meaning = Kinds.meaningOf(object);
+            Optional.ofNullable(meaning.quota())
                     .ifPresent(quota -> quotas.put(object.meta().name(), quota));
+            Optional.ofNullable(meaning.supply()).ifPresent(nodes::add);
         }
     }
 
@@ -217,15 +235,16 @@ final class Recount {
             Posting.@Nullable Pod pod,
             Figures figures,
             QuotaUse use) {
-        whole.add(new Posting.Change(
-                application.name, application.parent(), Posting.Team.of(own, team), pod, figures, use));
+        whole.add(
+                new Posting.Change(application.name, application.parent(), application.teamOf(own), pod, figures, use));
     }
 
     private void checkNamespace() {
         var inherited = new NamespaceEntry.Team(
                 team,
                 whole.stream()
-                        .filter(change -> change.team().inherited())
+                        .filter(change ->
+                                change.team().inherited() && !change.team().itemized())
                         .map(Posting.Change::figures)
                         .reduce(Figures.NONE, Figures::plus));
         if (book.objects != objects

@@ -11,14 +11,26 @@ import io.podledger.model.internal.profile.Profile;
 import io.podledger.model.internal.profile.Tags;
 import java.util.ArrayDeque;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Works out the team, the labels and the top-level application that each application shows, and hands changes down. */
+/** Works out the team, the labels and the top-level application that each application shows, and who pays for it, and hands changes down. */
 final class Tagging {
     private Tagging() {}
 
     /** For those that the event has changed, and their descendants. */
     static void settle(Journal journal) {
         NamespaceBook book = journal.book;
+        for (ApplicationBook application : journal.changed()) {
+            // A schedule keeps no list of its runs.
+            if (Kinds.has(application.name.groupKind(), Trait.SCHEDULE)) {
+                ApplicationEntry before = journal.before(application);
+                ApplicationEntry.Defined was = before == null ? null : before.defined();
+                book.retagDue |= application.profile != null
+                        && !application
+                                .statedTags()
+                                .equals(was == null ? Tags.NONE : Tags.of(was.team(), was.labels()));
+            }
+        }
         var due = new ArrayDeque<>(journal.changed());
         while (!due.isEmpty()) {
             ApplicationBook application = due.remove();
@@ -32,9 +44,6 @@ final class Tagging {
                             .rows(StoreKeys.children(book.name, application.name))
                             .forEach(child -> due.add(book.application(child.value())));
                 }
-                // A schedule keeps no list of its runs.
-                book.retagDue |= Kinds.has(application.name.groupKind(), Trait.SCHEDULE)
-                        && !application.statedTags().equals(Tags.NONE);
             }
         }
     }
@@ -59,14 +68,24 @@ final class Tagging {
     private static Profile shown(NamespaceBook book, ApplicationBook application, Profile profile) {
         ApplicationBook top = application;
         Tags tags = top.statedTags();
+        String payer = profile.ownTeam();
         for (AppRef next = top.branch.joinedTo(); next != null; next = top.branch.joinedTo()) {
             top = book.application(next);
             tags = tags.orElse(top.statedTags());
+            payer = orThatOf(payer, top);
         }
         AppRef schedule = top.parent();
         if (schedule != null) {
             tags = tags.orElse(book.application(schedule).statedTags());
+            payer = orThatOf(payer, book.application(schedule));
         }
-        return profile.shownAs(tags.orElse(Tags.of(book.team(), Map.of())), top.equals(application) ? null : top.name);
+        return profile.shownAs(
+                tags.orElse(Tags.of(book.team(), Map.of())),
+                top.equals(application) ? null : top.name,
+                payer == null ? book.team() : payer);
+    }
+
+    private static @Nullable String orThatOf(@Nullable String team, ApplicationBook ancestor) {
+        return team != null || ancestor.profile == null ? team : ancestor.profile.ownTeam();
     }
 }

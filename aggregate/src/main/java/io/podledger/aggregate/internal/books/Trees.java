@@ -6,6 +6,7 @@ import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.internal.Branch;
 import io.podledger.aggregate.ledger.internal.Subtotal;
+import io.podledger.aggregate.store.Key;
 import io.podledger.model.AppRef;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
@@ -147,6 +148,12 @@ final class Trees {
         application.branch = application.branch.under(parent);
         book.cluster.commit.put(
                 StoreKeys.children(book.name, parent).key(StoreKeys.nameOf(application.name)), application.name);
+        Key<AppRef> ever = StoreKeys.everChildren(book.name, parent)
+                .key(StoreKeys.nameOf(application.name) + "/" + book.cluster.sequence());
+        if (book.cluster.commit.get(ever) == null) {
+            book.cluster.commit.put(ever, application.name);
+            book.cluster.timers.expireLater(ever);
+        }
     }
 
     private void add(ApplicationBook parent, int children, Subtotal difference, @Nullable ApplicationBook child) {

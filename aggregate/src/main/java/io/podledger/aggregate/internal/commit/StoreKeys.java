@@ -37,6 +37,17 @@ public final class StoreKeys {
         return Keys.objects(namespace.cluster(), kind).key(namespace.namespace() + "/" + name);
     }
 
+    /** Of every type. */
+    public static Range<Account> accounts(String cluster) {
+        return new Range<>("k/" + cluster + "/", Account.class);
+    }
+
+    /** From a row of {@link #accounts}. */
+    public static Subject subjectOf(String row) {
+        String[] parts = row.split("/", 2);
+        return Subject.parse(Subject.Type.valueOf(parts[0]), parts[1]);
+    }
+
     public static Key<Account> account(String cluster, Subject subject) {
         return Keys.accounts(cluster, subject.type()).key(subject.namespace() + "/" + subject.name());
     }
@@ -44,6 +55,16 @@ public final class StoreKeys {
     /** When a kind that 0.1.0 did not follow was first listed. Of the time before, its figures are unknown. */
     public static Key<Instant> followedSince(String cluster, GroupKind kind) {
         return new Key<>("g/" + cluster + "/" + kind, Instant.class);
+    }
+
+    /** From then on, every application's figures are also kept by team and class of node. */
+    public static Key<Instant> itemizedSince(String cluster) {
+        return new Key<>("I/" + cluster, Instant.class);
+    }
+
+    /** All that have been a parent's children, for as long as their history is kept. */
+    public static Range<AppRef> everChildren(NamespaceKey namespace, AppRef parent) {
+        return new Range<>("J/" + namespace + "/" + nameOf(parent) + "/", AppRef.class);
     }
 
     /** Those that are in the sums of a parent. */

@@ -1,7 +1,6 @@
 package io.podledger.aggregate.internal.projection;
 
 import static io.podledger.aggregate.internal.commit.StoreKeys.nameOf;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.podledger.aggregate.internal.books.NamespaceBook;
@@ -13,6 +12,7 @@ import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.Timer;
+import io.podledger.aggregate.ledger.internal.Payer;
 import io.podledger.aggregate.store.Key;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
@@ -24,6 +24,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One subject's present figures and their history; for an application, also what its current run has consumed. */
@@ -44,6 +45,7 @@ final class AccountRow extends NamespaceRow<Account> {
     private Figures figures = Figures.NONE;
     private Account.@Nullable Meter meter;
     private @Nullable AppRef parent;
+    private @Nullable AppRef owner;
 
     /** Changes to the past that are not yet in the pages. */
     private @Nullable NavigableMap<Instant, Figures> late;
@@ -59,11 +61,35 @@ final class AccountRow extends NamespaceRow<Account> {
             figures = stored.figures();
             meter = stored.meter();
             parent = stored.parent();
+            owner = stored.owner();
         }
     }
 
-    static AccountRow ofTeam(NamespaceBook book, @Nullable String team) {
-        return of(book, Subject.Type.TEAM, "=" + requireNonNullElse(team, ""));
+    static AccountRow ofTeam(NamespaceBook book, @Nullable String team, @Nullable String nodeClass) {
+        return of(book, Subject.Type.TEAM, new Payer(team, false, nodeClass).toString());
+    }
+
+    static AccountRow ofNodes(NamespaceBook book, String nodeClass) {
+        return of(book, Subject.Type.NODES, new Payer(null, false, nodeClass).toString());
+    }
+
+    /** Visits those that a change goes into by whose it is: its team's, its share's, and with {@code toPod} its pod's. */
+    static void ofPayer(
+            NamespaceBook book,
+            AppRef application,
+            Posting.Team team,
+            Posting.@Nullable Pod pod,
+            boolean toPod,
+            Consumer<AccountRow> each) {
+        String nodeClass = pod == null || !team.itemized() ? null : pod.nodeClass();
+        String payer = team.itemized() ? "/" + new Payer(team.name(), team.inherited(), nodeClass) : "";
+        each.accept(ofTeam(book, team.name(), nodeClass));
+        if (team.itemized()) {
+            each.accept(of(book, Subject.Type.SHARE, nameOf(application) + payer));
+        }
+        if (toPod && pod != null) {
+            each.accept(of(book, Subject.Type.POD, nameOf(application) + "/" + pod.name() + "/" + pod.uid() + payer));
+        }
     }
 
     static AccountRow ofApplication(NamespaceBook book, AppRef application) {
@@ -86,10 +112,6 @@ final class AccountRow extends NamespaceRow<Account> {
 
     static AccountRow ofParent(NamespaceBook book, AppRef parent) {
         return of(book, Subject.Type.PARENT, nameOf(parent));
-    }
-
-    static AccountRow ofPod(NamespaceBook book, AppRef application, Posting.Pod pod) {
-        return of(book, Subject.Type.POD, nameOf(application) + "/" + pod.name() + "/" + pod.uid());
     }
 
     static AccountRow of(NamespaceBook book, Subject subject) {
@@ -160,6 +182,15 @@ final class AccountRow extends NamespaceRow<Account> {
                     own.base().minus(member.milliseconds()),
                     own.peak().max(member.peak()),
                     own.read()));
+        }
+    }
+
+    void setOwner(@Nullable AppRef named) {
+        if (!Objects.equals(owner, named)) {
+            owner = named;
+            if (folio != null) {
+                changed();
+            }
         }
     }
 
@@ -266,6 +297,6 @@ final class AccountRow extends NamespaceRow<Account> {
     protected @Nullable Account entry() {
         return folio == null
                 ? null
-                : new Account(folio.opened(), figures, folio.latest().stored(), meter, parent);
+                : new Account(folio.opened(), figures, folio.latest().stored(), meter, parent, owner);
     }
 }

@@ -44,11 +44,9 @@ public final class AccountUpkeep implements Timers.Pruner {
         if (setBackUntil == null) {
             return;
         }
-        List<Row<Account>> rows = cluster.commit.rows(
-                new Range<>("k/" + cluster.name + "/", Account.class), setBackUntil, Event.SWEEP_STEP);
+        List<Row<Account>> rows = cluster.commit.rows(StoreKeys.accounts(cluster.name), setBackUntil, Event.SWEEP_STEP);
         for (Row<Account> row : rows) {
-            String[] parts = row.name().split("/", 2);
-            Subject subject = Subject.parse(Subject.Type.valueOf(parts[0]), parts[1]);
+            Subject subject = StoreKeys.subjectOf(row.name());
             AccountRow.of(books.namespace(subject.namespace()), subject);
         }
         setBackUntil = rows.size() < Event.SWEEP_STEP

@@ -65,6 +65,16 @@ public final class Corrections implements Projection {
             } else if (posting instanceof Posting.Reparented moved
                     && cluster.gaps.earliest().isPresent()) {
                 heal(book, own(book, moved.application()), healing -> healing.reparent(moved));
+            } else if (posting instanceof Posting.Reassigned moved
+                    && cluster.gaps.earliest().isPresent()) {
+                heal(book, own(book, moved.application()), healing -> healing.reassign(moved));
+            } else if (posting instanceof Posting.Supplied node && node.since().isBefore(cluster.now())) {
+                backdate(
+                        AccountRow.ofNodes(book, node.difference().nodeClass()),
+                        History.figuresOf(node.difference()),
+                        node.since(),
+                        cluster.now());
+                mayBeUnsettled = true;
             } else if (posting instanceof Posting.Relabelled moved) {
                 cluster.gaps.earliest().ifPresent(gapSince -> noteFormerTeam(book, moved.from(), gapSince));
             }

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.projection;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.books.ApplicationBook;
@@ -13,12 +14,12 @@ import io.podledger.model.AppRef;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,8 @@ final class Healing {
     private @Nullable String podUid;
     private @Nullable AppRef parent;
     private final List<Provisional.Former> formerParents = new ArrayList<>();
-    private Posting.Team claimant = new Posting.Team(null, true);
+    private final List<Provisional.Former> formerPayers = new ArrayList<>();
+    private Posting.Team claimant;
     private final List<Provisional.Guess> guesses = new ArrayList<>();
 
     /** With nothing stored, it begins anew. */
@@ -52,8 +54,11 @@ final class Healing {
         this.application = subject.application();
         this.account = AccountRow.of(book, subject);
         this.gapSince = gapSince;
+        ApplicationBook current = book.application(application);
+        claimant = current.claimant();
         meter = account.meter();
         if (stored != null) {
+            formerPayers.addAll(stored.formerPayers());
             this.gapSince = Times.earlier(gapSince, stored.gapSince());
             meter = stored.meter();
             notBefore = stored.notBefore();
@@ -65,10 +70,9 @@ final class Healing {
             claimant = stored.claimant();
             guesses.addAll(stored.guesses());
         }
-        ApplicationBook current = book.application(application);
         if (current.exists()) {
             parent = current.parent();
-            claimant = current.claimant().orElse(claimant);
+            claimant = current.isDefined() ? current.claimant() : claimant;
         }
     }
 
@@ -84,7 +88,35 @@ final class Healing {
                 claimant,
                 List.copyOf(guesses),
                 notBefore,
-                podUid);
+                podUid,
+                List.copyOf(formerPayers));
+    }
+
+    void reassign(Posting.Reassigned moved) {
+        Instant now = book.cluster.now();
+        if (moved.at().isBefore(now)) {
+            // Its pods were listed before the object that names their team.
+            corrections.writePages();
+            var histories = new HashMap<AccountRow, NavigableMap<Instant, Figures>>();
+            Reassignment.forEach(
+                    book,
+                    moved,
+                    (whole, from, to) -> Folio.forEachSpan(
+                            histories.computeIfAbsent(
+                                    whole, row -> requireNonNull(row.settled()).figuresFrom(moved.at())),
+                            now,
+                            (figures, since, until) -> {
+                                corrections.backdate(from, figures.negated(), since, until);
+                                corrections.backdate(to, figures, since, until);
+                            }));
+        }
+        formerPayers.replaceAll(
+                former -> new Provisional.Former(Times.earlier(former.until(), moved.at()), null, former.team()));
+        formerPayers.add(new Provisional.Former(moved.at(), null, moved.from()));
+        UnaryOperator<Posting.Team> renamed = team -> team.inherited() ? team.as(moved.to()) : team;
+        claimant = renamed.apply(claimant);
+        guesses.replaceAll(guess ->
+                new Provisional.Guess(renamed.apply(guess.team()), guess.pod(), guess.figures(), guess.until()));
     }
 
     void reparent(Posting.Reparented moved) {
@@ -155,7 +187,12 @@ final class Healing {
         }
         // They are kept apart only where each has an account, since an application can lose thousands at once.
         var guess = new Provisional.Guess(
-                pod.team(), book.cluster.retention.pods() ? pod.pod() : null, pod.figures(), pod.until());
+                pod.team(),
+                book.cluster.retention.pods()
+                        ? pod.pod()
+                        : new Posting.Pod("", "", pod.pod().nodeClass()),
+                pod.figures(),
+                pod.until());
         for (int i = 0; i < guesses.size(); i++) {
             Provisional.Guess other = guesses.get(i);
             if (guess.equals(new Provisional.Guess(other.team(), other.pod(), guess.figures(), other.until()))) {
@@ -209,21 +246,23 @@ final class Healing {
         if (!figures.held().isEmpty()) {
             trees().forEach(tree -> corrections.backdateTree(book, tree, figures.held(), since, until));
         }
-        if (pod != null && book.cluster.retention.pods()) {
-            corrections.backdate(AccountRow.ofPod(book, application, pod), figures, since, until);
-        }
+        split(formerParents, new Provisional.Former(until, parent, null), since, (owner, start, end) -> {
+            if (owner.parent() != null) {
+                corrections.backdate(AccountRow.ofParent(book, owner.parent()), figures, start, end);
+            }
+        });
+        boolean byNamespace = team.inherited() && !team.itemized();
         split(
-                formerParents,
-                new Provisional.Former(until, parent, null),
-                figures,
+                byNamespace ? corrections.formerTeams(book) : team.inherited() ? formerPayers : List.of(),
+                new Provisional.Former(until, null, byNamespace ? book.team() : team.name()),
                 since,
-                owner -> Optional.ofNullable(owner.parent()).map(name -> AccountRow.ofParent(book, name)));
-        split(
-                team.inherited() ? corrections.formerTeams(book) : List.of(),
-                new Provisional.Former(until, null, team.inherited() ? book.team() : team.name()),
-                figures,
-                since,
-                owner -> Optional.of(AccountRow.ofTeam(book, owner.team())));
+                (owner, start, end) -> AccountRow.ofPayer(
+                        book,
+                        application,
+                        team.as(owner.team()),
+                        pod,
+                        book.cluster.retention.pods(),
+                        row -> corrections.backdate(row, figures, start, end)));
     }
 
     /** Those that it is part of, its own included. It may have left them in this event, with its last pod. */
@@ -239,19 +278,17 @@ final class Healing {
         return trees;
     }
 
-    private void split(
-            List<Provisional.Former> former,
-            Provisional.Former last,
-            Figures figures,
-            Instant since,
-            Function<Provisional.Former, Optional<AccountRow>> accountOf) {
+    private interface Term {
+        void visit(Provisional.Former owner, Instant since, Instant until);
+    }
+
+    private static void split(List<Provisional.Former> former, Provisional.Former last, Instant since, Term each) {
         Instant from = since;
         for (Provisional.Former owner :
                 Stream.concat(former.stream(), Stream.of(last)).toList()) {
-            Instant start = from;
             Instant end = Times.earlier(owner.until(), last.until());
-            if (start.isBefore(end)) {
-                accountOf.apply(owner).ifPresent(row -> corrections.backdate(row, figures, start, end));
+            if (from.isBefore(end)) {
+                each.visit(owner, from, end);
                 from = end;
             }
         }

@@ -8,19 +8,31 @@ import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
+import io.podledger.model.Names;
+import io.podledger.model.internal.kind.Supply;
 import io.podledger.model.output.Figures;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps an account for each team, application and parent in a namespace, from which any past figure follows. */
+/** Keeps an account for each team, application, share and parent in a namespace, and for each class of node, from which any past figure follows. */
 public final class History implements Projection {
     /** An account takes one event's changes as one, so that a pod that is replaced raises no peak. */
     private final Map<AccountRow, Figures> changes = new LinkedHashMap<>(8);
 
     @Override
     public void post(NamespaceBook book, @Nullable NamespaceEntry before, List<Posting> postings) {
+        // Scans come first: they write the accounts that wait, and an empty one then leaves the working set.
+        for (Posting posting : postings) {
+            if (posting instanceof Posting.Reassigned moved) {
+                Reassignment.forEach(book, moved, (whole, from, to) -> {
+                    add(from, whole.figures().negated());
+                    add(to, whole.figures());
+                });
+            }
+        }
         for (Posting posting : postings) {
             if (posting instanceof Posting.Change change) {
                 add(book, change, book.cluster.retention.pods());
@@ -28,8 +40,10 @@ public final class History implements Projection {
                 addToParent(book, moved.from(), moved.figures().negated());
                 addToParent(book, moved.to(), moved.figures());
             } else if (posting instanceof Posting.Relabelled moved) {
-                add(AccountRow.ofTeam(book, moved.from()), moved.figures().negated());
-                add(AccountRow.ofTeam(book, moved.to()), moved.figures());
+                add(AccountRow.ofTeam(book, moved.from(), null), moved.figures().negated());
+                add(AccountRow.ofTeam(book, moved.to(), null), moved.figures());
+            } else if (posting instanceof Posting.Supplied supplied) {
+                add(book, supplied.difference());
             } else if (posting instanceof Posting.Recounted recounted) {
                 check(book, recounted);
             }
@@ -52,6 +66,9 @@ public final class History implements Projection {
         if (isNew || parent != null) {
             AccountRow.ofApplication(book, application.name).setParent(parent);
         }
+        if (isNew || application.parent() != null) {
+            AccountRow.ofApplication(book, application.name).setOwner(application.parent());
+        }
         if (application.branch().hasTree()) {
             AccountRow.ofTree(book, application.name).setParent(parent);
         }
@@ -59,11 +76,14 @@ public final class History implements Projection {
 
     /** Leaves in {@code changes} what each account lacks. */
     private void check(NamespaceBook book, Posting.Recounted recounted) {
-        recounted.whole().forEach(change -> add(book, change, false));
+        addStored(book, book.name.namespace().equals(Names.CLUSTER_SCOPE) ? Subject.Type.NODES : Subject.Type.TEAM);
+        boolean toPods = recounted.itemizing() && book.cluster.retention.pods();
+        recounted.whole().forEach(change -> add(book, change, toPods));
+        recounted.nodes().forEach(node -> add(book, node));
         recounted
                 .trees()
                 .forEach(tree -> add(AccountRow.ofTree(book, tree.parent()), Figures.ofPods(tree.held(), Amount.NONE)));
-        addStored(book, Subject.Type.TEAM);
+
         addStored(book, Subject.Type.PARENT);
         if (book.isFoundWrong()
                 || changes.entrySet().stream()
@@ -71,11 +91,38 @@ public final class History implements Projection {
             // There is one for each application of the last hundred days, so they are read only on suspicion.
             addStored(book, Subject.Type.APPLICATION);
             addStored(book, Subject.Type.TREE);
+            addStored(book, Subject.Type.SHARE);
+        }
+        if (toPods) {
+            addStored(book, Subject.Type.POD);
         }
         changes.replaceAll((account, due) -> due.minus(account.figures()));
-        if (!changes.values().stream().allMatch(Figures.NONE::equals)) {
+        if (recounted.itemizing()
+                ? isMoreThanAMove()
+                : !changes.values().stream().allMatch(Figures.NONE::equals)) {
             book.foundWrong("accounts");
         }
+    }
+
+    /** To itemize a namespace opens its shares, and only moves figures among its teams and pods. */
+    private boolean isMoreThanAMove() {
+        var sums = new HashMap<Object, Figures>();
+        changes.forEach((account, change) -> {
+            Subject.Type type = account.subject.type();
+            if (type != Subject.Type.SHARE) {
+                sums.merge(
+                        type == Subject.Type.TEAM || type == Subject.Type.POD ? type : account, change, Figures::plus);
+            }
+        });
+        return !sums.values().stream().allMatch(Figures.NONE::equals);
+    }
+
+    private void add(NamespaceBook book, Supply nodes) {
+        add(AccountRow.ofNodes(book, nodes.nodeClass()), figuresOf(nodes));
+    }
+
+    static Figures figuresOf(Supply nodes) {
+        return new Figures(Amount.NONE, nodes.allocatable(), Amount.NONE, Amount.NONE, Amount.NONE);
     }
 
     private void addStored(NamespaceBook book, Subject.Type type) {
@@ -93,11 +140,14 @@ public final class History implements Projection {
     private void add(NamespaceBook book, Posting.Change change, boolean toPod) {
         if (!change.figures().equals(Figures.NONE)) {
             add(AccountRow.ofApplication(book, change.application()), change.figures());
-            add(AccountRow.ofTeam(book, change.team().name()), change.figures());
+            AccountRow.ofPayer(
+                    book,
+                    change.application(),
+                    change.team(),
+                    change.pod(),
+                    toPod,
+                    account -> add(account, change.figures()));
             addToParent(book, change.parent(), change.figures());
-            if (toPod && change.pod() != null) {
-                add(AccountRow.ofPod(book, change.application(), change.pod()), change.figures());
-            }
         }
     }
 

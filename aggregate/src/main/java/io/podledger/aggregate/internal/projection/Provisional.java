@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param claimant whose its claim is
  * @param notBefore for a pod that is an application, when its namesake ended
  * @param podUid the pod that this was worked out for
+ * @param formerPayers in order, the teams that its pods have inherited
  */
 record Provisional(
         Instant gapSince,
@@ -43,15 +44,16 @@ record Provisional(
         Posting.Team claimant,
         List<Guess> guesses,
         Instant notBefore,
-        @Nullable String podUid) {
-    /** A parent, or the team of a namespace, that stood until then. */
+        @Nullable String podUid,
+        List<Former> formerPayers) {
+    /** A parent, or a team, that stood until then. */
     record Former(
             Instant until,
             @Nullable AppRef parent,
             @Nullable String team) {}
 
     /** Pods that nothing dates the end of, and that are booked until then. */
-    record Guess(Posting.Team team, Posting.@Nullable Pod pod, Figures figures, Instant until) {}
+    record Guess(Posting.Team team, Posting.Pod pod, Figures figures, Instant until) {}
 
     /** A namespace's former teams, in order. */
     record Labels(List<Former> formerTeams) {}

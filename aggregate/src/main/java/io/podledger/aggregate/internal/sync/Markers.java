@@ -5,6 +5,7 @@ import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.ledger.Watched;
+import io.podledger.aggregate.ledger.internal.LabelChange;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.model.GroupKind;
@@ -129,6 +130,17 @@ public final class Markers {
                     scopes.key(StoreKeys.ascending(cluster.sequence())),
                     new Watched(cluster.now(), marker.source().namespaces()));
             cluster.gaps.scopeChanged();
+        }
+        if (!marker.source().teamLabel().equals(earlier.teamLabel())) {
+            Key<LabelChange> change = LabelChange.of(cluster.name).key(StoreKeys.ascending(cluster.sequence()));
+            cluster.commit.put(
+                    change,
+                    new LabelChange(
+                            cluster.now(), earlier.teamLabel(), marker.source().teamLabel()));
+            cluster.timers.expireLater(change);
+        }
+        if (marker.source().keepLabels() == null && earlier.keepLabels() != null) {
+            cluster.commit.delete(StoreKeys.itemizedSince(cluster.name));
         }
         cluster.handOver(marker.epoch(), marker.source().after(earlier));
         cluster.entry().watches().forEach((kind, watch) -> update(kind, Watches.handedOver(watch)));

@@ -2,7 +2,9 @@ package io.podledger.aggregate.internal.sync;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.Account;
+import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
@@ -11,11 +13,13 @@ import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
 import io.podledger.model.event.Event;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -88,18 +92,31 @@ public final class Recounts {
         boolean done = !left.hasNext() && next.size() < NAMESPACES_AT_ONCE;
         set(new Round(round.lists, round.soundSince, round.begun, done ? null : cursor, done));
         if (done) {
+            recounter.recount(Names.CLUSTER_SCOPE, false);
+            if (cluster.isDetailed() && cluster.commit.get(StoreKeys.itemizedSince(cluster.name)) == null) {
+                cluster.commit.put(StoreKeys.itemizedSince(cluster.name), cluster.now());
+            }
             checkAccounts(recounter);
         }
     }
 
     /** There is one for each application of the last hundred days, which is too many to read with its namespace. */
     private void checkAccounts(Recounter recounter) {
-        List<Row<Account>> rows = cluster.commit.rows(
-                Keys.accounts(cluster.name, Subject.Type.APPLICATION), round.cursor, Event.SWEEP_STEP);
-        rows.stream()
-                .filter(row -> !row.value().figures().equals(Figures.NONE)
-                        && cluster.commit.get(Keys.applications(cluster.name).key(row.name())) == null)
-                .map(row -> Subject.parse(Subject.Type.APPLICATION, row.name()).namespace())
+        List<Row<Account>> rows = cluster.commit.rows(StoreKeys.accounts(cluster.name), round.cursor, Event.SWEEP_STEP);
+        var running = new LinkedHashMap<Subject, Figures>();
+        for (Row<Account> row : rows) {
+            Subject account = StoreKeys.subjectOf(row.name());
+            if ((account.type() == Subject.Type.APPLICATION || account.type() == Subject.Type.SHARE)
+                    && !row.value().figures().equals(Figures.NONE)) {
+                running.merge(
+                        new Subject(account.type(), account.namespace(), StoreKeys.nameOf(account.application())),
+                        row.value().figures(),
+                        Figures::plus);
+            }
+        }
+        running.entrySet().stream()
+                .filter(sum -> isStray(sum.getKey(), sum.getValue()))
+                .map(sum -> sum.getKey().namespace())
                 .distinct()
                 .toList()
                 .forEach(namespace -> recounter.recount(namespace, true));
@@ -112,6 +129,24 @@ public final class Recounts {
                                 round.begun,
                                 rows.get(rows.size() - 1).name(),
                                 true));
+    }
+
+    /** The shares of an application may have been read only in part. */
+    private boolean isStray(Subject accounts, Figures read) {
+        ApplicationEntry application = cluster.commit.get(
+                Keys.applications(cluster.name).under(accounts.namespace()).key(accounts.name()));
+        return application == null
+                || (accounts.type() == Subject.Type.SHARE
+                        && !read.equals(application.figures())
+                        && !cluster
+                                .commit
+                                .rows(Keys.accounts(cluster.name, Subject.Type.SHARE)
+                                        .under(accounts.namespace())
+                                        .under(accounts.name()))
+                                .stream()
+                                .map(row -> row.value().figures())
+                                .reduce(Figures.NONE, Figures::plus)
+                                .equals(application.figures()));
     }
 
     /** Whether a list that should have had it lacked it, and yet no sweep has removed it: it has come back from an old copy of the store. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.model.Failure;
 import io.podledger.model.facts.Requirement;
+import io.podledger.model.internal.billing.Teams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +13,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Which applications are wanted, by their team and their kept labels. */
-public record Selection(@Nullable String team, List<Requirement> labels) {
-    public static final Selection ALL = new Selection(null, List.of());
+public record Selection(@Nullable String team, List<Requirement> labels, Teams teams) {
+    public static final Selection ALL = new Selection(null, List.of(), Teams.NONE);
 
     private static final int MOST_CHARACTERS = 4096;
     private static final Pattern TERM = Pattern.compile(
@@ -33,7 +34,11 @@ public record Selection(@Nullable String team, List<Requirement> labels) {
             }
             terms.add(requirement(term));
         }
-        return new Selection(team, terms);
+        return new Selection(team, terms, Teams.NONE);
+    }
+
+    public Selection under(Teams mended) {
+        return team == null ? this : new Selection(team, labels, mended);
     }
 
     private static Requirement requirement(Matcher term) {
@@ -50,8 +55,8 @@ public record Selection(@Nullable String team, List<Requirement> labels) {
                         List.of(values.strip().split("\\s*,\\s*", -1)));
     }
 
-    public boolean matches(@Nullable String itsTeam, Map<String, String> itsLabels) {
-        return (team == null || team.equals(itsTeam))
+    public boolean matches(String namespace, @Nullable String itsTeam, Map<String, String> itsLabels) {
+        return (team == null || teams.isOf(team, namespace, itsTeam))
                 && labels.stream().allMatch(term -> term.isMetBy(itsLabels.get(term.key())));
     }
 

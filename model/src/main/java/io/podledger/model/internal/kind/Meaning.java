@@ -12,24 +12,30 @@ import org.jspecify.annotations.Nullable;
  * @param holding what it holds, and for which application
  * @param definition the application that it defines: its parent, its claim and the state of its run
  * @param quota the limits that it sets on its namespace
+ * @param supply the room that it gives its cluster
  */
 public record Meaning(
         @Nullable Holding holding,
         @Nullable Definition definition,
-        @Nullable QuotaFacts quota) {
+        @Nullable QuotaFacts quota,
+        @Nullable Supply supply) {
     /** The object is only stored, for queries to read. */
-    public static final Meaning NONE = new Meaning(null, null, null);
+    public static final Meaning NONE = new Meaning(null, null, null, null);
 
     public static Meaning holding(Holding holding, @Nullable Definition definition) {
-        return new Meaning(holding, definition, null);
+        return new Meaning(holding, definition, null, null);
     }
 
     public static Meaning defining(Definition definition) {
-        return new Meaning(null, definition, null);
+        return new Meaning(null, definition, null, null);
     }
 
     public static Meaning limiting(QuotaFacts quota) {
-        return new Meaning(null, null, quota);
+        return new Meaning(null, null, quota, null);
+    }
+
+    public static Meaning supplying(Supply supply) {
+        return new Meaning(null, null, null, supply);
     }
 
     /** A pod that has overstayed its deletion holds nothing. */

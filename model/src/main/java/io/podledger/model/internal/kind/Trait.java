@@ -8,6 +8,8 @@ public enum Trait {
     CLAIM,
     /** Its objects are in no namespace. Every partition has them, under a name that no namespace can have. */
     CLUSTER_SCOPED,
+    /** Its objects give the room that pods are placed in. */
+    SUPPLIES,
     /** Each object is an application, also one that cannot be read. */
     APPLICATION,
     /** Its objects claim resources for pods that do not exist yet. */

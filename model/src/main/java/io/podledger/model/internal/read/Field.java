@@ -243,4 +243,28 @@ public final class Field {
         String above = parent == null ? "" : parent.path();
         return above.isEmpty() || step.startsWith("[") ? above + step : above + "." + step;
     }
+
+    /** Refuses any other field. */
+    public Field only(String... fields) {
+        map(name -> !List.of(fields).contains(name), stray -> {
+            throw stray.problem("there is no such field; there are " + String.join(", ", fields));
+        });
+        return this;
+    }
+
+    public List<Field> atMost(int most) {
+        if (node.size() > most) {
+            throw problem("may have at most " + most + " entries");
+        }
+        return items();
+    }
+
+    /** Text of that form. {@code what} describes it to whoever must correct it. */
+    public String matching(String pattern, String what) {
+        String text = fact("");
+        if (!text.matches(pattern)) {
+            throw problem((isPresent() ? "expected " : "is missing: give ") + what);
+        }
+        return text;
+    }
 }

@@ -1,12 +1,17 @@
 package io.podledger.model.internal.kind.cluster;
 
 import io.podledger.model.GroupKind;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.internal.facts.NodeClasses;
+import io.podledger.model.internal.kind.Join;
 import io.podledger.model.internal.kind.KindFamily;
 import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.Meaning;
 import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.internal.read.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -25,7 +30,10 @@ public final class ClusterFamily implements KindFamily {
                                 "nodes",
                                 NodeFacts.class,
                                 node -> new NodeFacts(
-                                        node.at("/status/allocatable").quantities()))
+                                        node.at("/status/allocatable").quantities(), null))
+                        .meaning((meta, node) -> Meaning.supplying(node.supply()))
+                        .joining(new Join(Set.of(), ClusterFamily::classed))
+                        .with(Trait.SUPPLIES)
                         .with(Trait.CLUSTER_SCOPED),
                 ofClass(
                         PRIORITY_CLASS,
@@ -53,5 +61,12 @@ public final class ClusterFamily implements KindFamily {
                         .text("")
                         .equals("true"));
         return new ClassFacts(usual, null, Map.of());
+    }
+
+    private static KubeObject classed(KubeObject node, Join.Others others) {
+        return node.facts() instanceof NodeFacts facts
+                ? node.with(new NodeFacts(
+                        facts.allocatable(), NodeClasses.of(node.meta().labels(), others.nodeLabels())))
+                : node;
     }
 }

@@ -1,13 +1,27 @@
 package io.podledger.model.internal.kind.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.podledger.model.Amount;
 import io.podledger.model.Quantity;
 import io.podledger.model.facts.Facts;
 import io.podledger.model.facts.Resources;
+import io.podledger.model.internal.facts.NodeClasses;
+import io.podledger.model.internal.kind.Supply;
+import io.podledger.model.rules.QuotaKeys;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
+/** A node. Ingest adds its class. */
 @JsonTypeName("node")
-public record NodeFacts(Map<String, Quantity> allocatable) implements Facts {
+public record NodeFacts(
+        Map<String, Quantity> allocatable, @Nullable String nodeClass) implements Facts {
+    Supply supply() {
+        Amount room = QuotaKeys.amountOf(new Resources(allocatable, Map.of()));
+        return new Supply(requireNonNullElse(nodeClass, NodeClasses.PLAIN), room.plus(Amount.of(Supply.NODES, 1)));
+    }
+
     /** If it were empty. */
     public boolean couldHold(Resources pod) {
         return pod.requests().entrySet().stream()

@@ -1,6 +1,5 @@
 package io.podledger.model.internal.kind.declared;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.GroupKind;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.Kinds;
@@ -19,10 +18,10 @@ public final class KindsFile {
 
     private KindsFile() {}
 
-    public static List<KindDeclaration> read(JsonNode document) {
-        Field kinds = only(Field.root(document), "kinds").get("kinds").require();
+    public static List<KindDeclaration> read(Field document) {
+        Field kinds = document.only("kinds").get("kinds").require();
         var seen = new HashSet<GroupKind>();
-        return atMost(MOST_KINDS, kinds).stream()
+        return kinds.atMost(MOST_KINDS).stream()
                 .map(entry -> {
                     KindDeclaration kind = kind(entry);
                     if (Kinds.find(kind.groupKind()).isPresent()) {
@@ -36,19 +35,17 @@ public final class KindsFile {
     }
 
     private static KindDeclaration kind(Field entry) {
-        only(entry, "group", "version", "kind", "podSets", "suspended", "state", "conditions", "succeeded", "failed");
+        entry.only("group", "version", "kind", "podSets", "suspended", "state", "conditions", "succeeded", "failed");
         var names = new HashSet<String>();
         var kind = new KindDeclaration(
-                matching(
-                        entry.get("group"),
-                        "[a-z0-9-]{1,63}(\\.[a-z0-9-]{1,63}){1,8}",
-                        "the CRD's group with no version, such as example.com"),
-                matching(entry.get("version"), "[a-z][a-z0-9-]{0,62}", "a version, such as v1"),
-                matching(
-                        entry.get("kind"),
-                        "[A-Z][A-Za-z0-9]{0,62}",
-                        "the kind as its objects state it, such as Render"),
-                atMost(MOST_IN_A_LIST, entry.get("podSets")).stream()
+                entry.get("group")
+                        .matching(
+                                "[a-z0-9-]{1,63}(\\.[a-z0-9-]{1,63}){1,8}",
+                                "the CRD's group with no version, such as example.com"),
+                entry.get("version").matching("[a-z][a-z0-9-]{0,62}", "a version, such as v1"),
+                entry.get("kind")
+                        .matching("[A-Z][A-Za-z0-9]{0,62}", "the kind as its objects state it, such as Render"),
+                entry.get("podSets").atMost(MOST_IN_A_LIST).stream()
                         .map(set -> podSet(set, names))
                         .toList(),
                 entry.get("suspended").ifPresent(KindsFile::pointer),
@@ -73,8 +70,8 @@ public final class KindsFile {
     }
 
     private static KindDeclaration.Pods podSet(Field set, Set<String> names) {
-        only(set, "name", "template", "replicas");
-        String name = matching(set.get("name"), "[^\\s/]{1,63}", "a short name with no space");
+        set.only("name", "template", "replicas");
+        String name = set.get("name").matching("[^\\s/]{1,63}", "a short name with no space");
         if (!names.add(name)) {
             throw set.get("name").problem("is given twice: rename one");
         }
@@ -83,34 +80,12 @@ public final class KindsFile {
     }
 
     private static List<String> states(Field list) {
-        return atMost(MOST_IN_A_LIST, list).stream()
-                .map(state -> matching(state, ".+", "a state, such as Done"))
+        return list.atMost(MOST_IN_A_LIST).stream()
+                .map(state -> state.matching(".+", "a state, such as Done"))
                 .toList();
     }
 
     private static String pointer(Field path) {
-        return matching(path, "(/([^/~]|~[01])++)++", "a JSON Pointer into the object, such as /spec/workers/template");
-    }
-
-    private static String matching(Field field, String pattern, String what) {
-        String text = field.fact("");
-        if (!text.matches(pattern)) {
-            throw field.problem((field.isPresent() ? "expected " : "is missing: give ") + what);
-        }
-        return text;
-    }
-
-    private static List<Field> atMost(int most, Field list) {
-        if (list.json().size() > most) {
-            throw list.problem("may have at most " + most + " entries");
-        }
-        return list.items();
-    }
-
-    private static Field only(Field holder, String... fields) {
-        holder.map(name -> !List.of(fields).contains(name), stray -> {
-            throw stray.problem("there is no such field; there are " + String.join(", ", fields));
-        });
-        return holder;
+        return path.matching("(/([^/~]|~[01])++)++", "a JSON Pointer into the object, such as /spec/workers/template");
     }
 }

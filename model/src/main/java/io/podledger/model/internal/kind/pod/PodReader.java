@@ -39,7 +39,8 @@ final class PodReader {
                 ready(status),
                 oomKills(status),
                 scheduledAt(status),
-                stuck(status));
+                stuck(status),
+                null);
     }
 
     private static @Nullable String stuck(Field status) {

@@ -66,7 +66,8 @@ final class PodRules {
                 pod.nodeName() != null,
                 PodCharge.releasedAfter(meta),
                 PodClass.of(pod.spec(), pod.qosClass()),
-                charge.roundedUp());
+                charge.roundedUp(),
+                pod.nodeClass());
     }
 
     private static @Nullable Definition definition(Meta meta, PodFacts pod, AppRef application, Ids ids) {

@@ -1,0 +1,85 @@
+package io.podledger.aggregate.query;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.ledger.Subject;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.output.Figures;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What each team holds now. */
+@Internal
+public final class TeamQueries {
+    /** With no team, it is what is unattributed. */
+    public record TeamUsage(
+            String cluster,
+            @Nullable String team,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unattributed,
+            List<String> namespaces,
+            @JsonUnwrapped Figures.Capped figures) {}
+
+    record Part(String namespace, @Nullable String team, Figures figures) {}
+
+    record Parts(List<Part> parts, Freshness freshness) {}
+
+    record Held(String cluster, @Nullable String namespace) implements Ask<Parts> {
+        @Override
+        public Parts run(Replica replica, Viewer viewer) {
+            Freshness freshness = new Books.FreshnessOf(cluster, namespace).run(replica, viewer);
+            var parts = new ArrayList<Part>();
+            Past.of(replica, cluster, viewer.grant())
+                    .forEach(
+                            Subject.Type.TEAM,
+                            namespace,
+                            Instant.MAX,
+                            line -> parts.add(new Part(
+                                    line.subject().namespace(),
+                                    line.subject().team(),
+                                    line.account().figures())));
+            return new Parts(parts, freshness);
+        }
+    }
+
+    private TeamQueries() {}
+
+    /** By name, in one namespace or in all that may be seen. */
+    public static Page<TeamUsage> teams(Books books, String cluster, @Nullable String namespace, Paging paging) {
+        List<Parts> all = books.ask(cluster, namespace, new Held(cluster, namespace));
+        Map<Optional<String>, List<Part>> byTeam = all.stream()
+                .flatMap(one -> one.parts.stream())
+                .collect(Collectors.groupingBy(
+                        part -> Optional.ofNullable(books.terms().teams().of(part.namespace, part.team))));
+        Stream<Row<TeamUsage>> rows = byTeam.entrySet().stream()
+                .map(team -> new Row<>(
+                        team.getKey().map(name -> "0" + name).orElse("1"),
+                        new TeamUsage(
+                                cluster,
+                                team.getKey().orElse(null),
+                                team.getKey().isEmpty(),
+                                team.getValue().stream()
+                                        .map(Part::namespace)
+                                        .distinct()
+                                        .sorted()
+                                        .toList(),
+                                team.getValue().stream()
+                                        .map(Part::figures)
+                                        .reduce(Figures.NONE, Figures::plus)
+                                        .capped())));
+        return Page.merge(
+                List.of(new Rows<>(
+                        paging.pick(rows),
+                        all.stream()
+                                .map(Parts::freshness)
+                                .reduce(Freshness::and)
+                                .orElseThrow())),
+                paging);
+    }
+}

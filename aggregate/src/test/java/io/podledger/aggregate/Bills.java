@@ -1,0 +1,76 @@
+package io.podledger.aggregate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.podledger.aggregate.ledger.Balance;
+import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Report;
+import io.podledger.aggregate.query.Report.GroupBy;
+import io.podledger.aggregate.query.ReportQueries;
+import io.podledger.aggregate.query.Span;
+import io.podledger.model.internal.billing.PricesFile;
+import io.podledger.model.internal.billing.Teams;
+import io.podledger.model.internal.billing.Terms;
+import io.podledger.model.internal.read.Field;
+import io.podledger.model.read.SettingsFile;
+import java.io.ByteArrayInputStream;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Asks books for reports under some teams and prices. */
+public record Bills(Books books) {
+    public static Bills of(Books books, String prices, String teams) {
+        return new Bills(books.under(new Terms(
+                teams == null ? Teams.NONE : read(teams, Teams::read),
+                prices == null ? null : read(prices, PricesFile::read))));
+    }
+
+    public Report report(Instant since, GroupBy... levels) {
+        return report(since, null, null, false, levels);
+    }
+
+    public Report report(Instant since, Span.Step step, String team, boolean shareIdle, GroupBy... levels) {
+        return ReportQueries.report(
+                books,
+                new Report.Request(
+                        null,
+                        null,
+                        since,
+                        null,
+                        step,
+                        ZoneOffset.UTC,
+                        levels[0],
+                        Balance.Basis.HELD,
+                        List.of(levels).subList(1, levels.length),
+                        team,
+                        shareIdle));
+    }
+
+    /** Its team, application, pod and class of node, as far as it has them. */
+    public static String nameOf(Report.Item row) {
+        Report.Owner owner = row.owner();
+        return Stream.of(
+                        owner.idle() ? "idle" : owner.unattributed() ? "none" : owner.team(),
+                        owner.name(),
+                        owner.pod(),
+                        owner.nodeClass())
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(" "));
+    }
+
+    public static Map<String, String> costs(Report report) {
+        return report.items().stream()
+                .collect(
+                        Collectors.toMap(Bills::nameOf, row -> row.consumption().cost()));
+    }
+
+    private static <T> T read(String yaml, Function<Field, T> reader) {
+        return SettingsFile.read(new ByteArrayInputStream(yaml.getBytes(UTF_8)), "test", "settings", reader);
+    }
+}

@@ -1,0 +1,99 @@
+package io.podledger.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Page;
+import io.podledger.aggregate.query.RunCosts;
+import io.podledger.model.Amount;
+import io.podledger.model.Json;
+import io.podledger.model.internal.billing.Cost;
+import io.podledger.model.internal.billing.Prices;
+import io.podledger.model.internal.billing.Tariff;
+import io.podledger.model.internal.billing.Teams;
+import io.podledger.model.internal.billing.Terms;
+import io.podledger.model.output.Completion;
+import io.podledger.model.output.Recommendation;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Applies teams and prices to answers that are made of stored records, which know neither. */
+record Billing(Books books) {
+    /** Of completions, each with its run's cost. */
+    Object completions(Page<Completion> page) {
+        if (books.terms().equals(Terms.NONE)) {
+            return page;
+        }
+        return ((ObjectNode) Json.tree(page))
+                .set("items", Json.MAPPER.createArrayNode().addAll(completions(page.items())));
+    }
+
+    List<ObjectNode> completions(List<Completion> runs) {
+        Prices prices = books.terms().prices();
+        Map<String, Cost> costs = prices == null ? Map.of() : RunCosts.of(books, prices, runs);
+        return runs.stream()
+                .map(run -> {
+                    var json = (ObjectNode) Json.tree(run);
+                    mendTeam(json);
+                    Cost cost = costs.get(run.id());
+                    if (prices != null && cost != null) {
+                        json.put("cost", cost.text()).put("currency", prices.currency());
+                        if (!cost.unpriced().isEmpty()) {
+                            json.set("unpriced", Json.tree(cost.unpricedHours()));
+                        }
+                    }
+                    return json;
+                })
+                .toList();
+    }
+
+    /** An application, a page of them, or a page of namespaces that have them. */
+    Object applications(Object answer) {
+        if (books.terms().teams().equals(Teams.NONE)) {
+            return answer;
+        }
+        JsonNode json = Json.tree(answer);
+        mendTeams(json);
+        return json;
+    }
+
+    /** Advice has no class of node, so it goes by the rates that name none. */
+    Object advice(Page<Recommendation> page) {
+        Prices prices = books.terms().prices();
+        if (prices == null) {
+            return page;
+        }
+        Tariff tariff = prices.at(books.now());
+        var json = (ObjectNode) Json.tree(page);
+        for (JsonNode item : json.path("items")) {
+            Stream.concat(Stream.of(item), item.path("containers").valueStream())
+                    .forEach(part -> {
+                        Cost saved =
+                                tariff.hourlyCostOf(Json.MAPPER.convertValue(part.path("saving"), Amount.class), null);
+                        if (saved.unpriced().isEmpty()) {
+                            ((ObjectNode) part).put("hourlySaving", saved.text());
+                        }
+                    });
+        }
+        return json.put("currency", prices.currency());
+    }
+
+    private void mendTeams(JsonNode json) {
+        if (json.has("kind") && json instanceof ObjectNode application) {
+            mendTeam(application);
+        }
+        Stream.of("items", "applications").forEach(list -> json.path(list).forEach(this::mendTeams));
+    }
+
+    private void mendTeam(ObjectNode record) {
+        String team = books.terms()
+                .teams()
+                .of(record.path("namespace").asText(), record.path("team").textValue());
+        if (team == null) {
+            record.remove("team");
+        } else {
+            record.put("team", team);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.podledger.cli.render;
+
+import io.podledger.api.table.Column;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+
+/** Money in a table. */
+final class MoneyColumn {
+    private MoneyColumn() {}
+
+    /** To the cent; but what is less keeps two digits, so that it does not pass for free. */
+    static String shown(String exact) {
+        var money = new BigDecimal(exact);
+        BigDecimal cents = money.setScale(2, RoundingMode.HALF_EVEN);
+        return (cents.signum() == 0 && money.signum() != 0 ? money.round(new MathContext(2)) : cents).toPlainString();
+    }
+
+    /** A star marks a cost that leaves something out. */
+    static Column of(String heading, String field) {
+        return new Column(
+                heading,
+                field,
+                true,
+                row -> row.path(field).asText(),
+                row -> !row.has(field)
+                        ? ""
+                        : (row.has("unpriced") ? "*" : "")
+                                + shown(row.path(field).asText()));
+    }
+}

@@ -1,0 +1,4 @@
+teams:
+  data-eng:
+    aliases: [Data-Eng, data_eng]
+    namespaces: [legacy]            # takes what has no team there
