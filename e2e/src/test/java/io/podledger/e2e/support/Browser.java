@@ -77,7 +77,8 @@ public final class Browser implements AutoCloseable {
     /** The visible text of all that match, read at one moment. */
     public List<String> texts(String selector) {
         return ((List<?>) script(
-                        "return [...document.querySelectorAll(arguments[0])].map((node) => node.innerText)", selector))
+                        "return [...document.querySelectorAll(arguments[0])].map((node) => node.innerText ?? node.textContent)",
+                        selector))
                 .stream()
                         .map(text -> text.toString().replaceAll("\\s+", " ").strip())
                         .toList();
