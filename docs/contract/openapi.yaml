@@ -231,10 +231,41 @@ paths:
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/team"
         - $ref: "#/components/parameters/shareIdle"
+        - $ref: "#/components/parameters/name"
       responses:
         "200":
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Report"}}, text/csv: {}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/changes:
+    get:
+      summary: "What started, grew, shrank or ended, and each change of a quota."
+      parameters:
+        - {name: ns, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/sortBy"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Changes"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/completions/{id}:
+    get:
+      summary: "One run."
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/CompletionAnswer"}}}
         default: {$ref: "#/components/responses/Problem"}
   /v1/teams:
     get:
@@ -378,6 +409,7 @@ paths:
         - $ref: "#/components/parameters/team"
         - $ref: "#/components/parameters/labelSelector"
         - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/zone"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/continue"
@@ -465,7 +497,7 @@ components:
     sortBy:
       name: sortBy
       in: query
-      description: "For recommendations, cpu (the default) or memory. For namespaces, name (the default), pressure, cpu or memory."
+      description: "For recommendations, cpu (the default) or memory. For namespaces, name (the default), pressure, cpu or memory. For changes, time (the default), latest, cpu or memory."
       schema: {type: string}
     at:
       name: at

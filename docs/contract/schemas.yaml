@@ -227,7 +227,7 @@ $defs:
     allOf: [{$ref: "#/$defs/Versioned"}]
     required: [type, cluster, observedAt]
     properties:
-      type: {enum: [claim, seen, deleted, syncStart, syncEnd, heartbeat, reserve, release]}
+      type: {enum: [claim, seen, deleted, syncStart, syncEnd, heartbeat, tick, reserve, release], description: "A tick is a heartbeat that says what the last one did."}
       cluster: {type: string}
       observedAt: {$ref: "#/$defs/Time"}
       epoch: {$ref: "#/$defs/Count", description: "All but claim, reserve and release."}
@@ -383,6 +383,7 @@ $defs:
     properties:
       at: {$ref: "#/$defs/Time"}
       blind: {type: boolean, description: The instant is in a blind interval.}
+      quotas: {type: array, items: {$ref: "#/$defs/Quota"}, description: "Of a namespace. Absent for the time that 0.1.0 recorded."}
   NamespaceThenOrNow:
     allOf: [{$ref: "#/$defs/Measured"}]
     oneOf: [{$ref: "#/$defs/Namespace"}, {$ref: "#/$defs/Past"}]
@@ -452,6 +453,7 @@ $defs:
   CompletionPage:
     allOf: [{$ref: "#/$defs/Page"}]
     properties: {items: {type: array, items: {$ref: "#/$defs/Completion"}}}
+  CompletionAnswer: {allOf: [{$ref: "#/$defs/Completion"}, {$ref: "#/$defs/Fresh"}]}
   RecommendationPage:
     allOf: [{$ref: "#/$defs/Page"}]
     properties: {items: {type: array, items: {$ref: "#/$defs/Recommendation"}}, currency: {type: string}}
@@ -642,6 +644,27 @@ $defs:
           description: Each figure is the mean over the span, rounded up.
           allOf: [{$ref: "#/$defs/Span"}]
           properties: {held: {$ref: "#/$defs/Amount"}, placed: {$ref: "#/$defs/Amount"}, committed: {$ref: "#/$defs/Amount"}}
+      blindIntervals: {type: array, items: {$ref: "#/$defs/Blind"}}
+  Difference:
+    type: object
+    required: [held, committed]
+    properties: {held: {$ref: "#/$defs/SignedAmount"}, committed: {$ref: "#/$defs/SignedAmount"}}
+  Changes:
+    description: Those after since, up to and including until.
+    allOf: [{$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Span"}, {$ref: "#/$defs/Page"}]
+    properties:
+      partial: {type: boolean, description: It covers less than was asked for.}
+      items:
+        type: array
+        items:
+          allOf: [{$ref: "#/$defs/AppRef"}, {$ref: "#/$defs/Difference"}]
+          required: [at, change]
+          properties:
+            at: {$ref: "#/$defs/Time"}
+            change: {enum: [started, grew, shrank, ended, changed]}
+            hard: {$ref: "#/$defs/SignedAmount", description: For a ResourceQuota.}
+            blind: {const: true}
+      total: {allOf: [{$ref: "#/$defs/Difference"}], properties: {changes: {$ref: "#/$defs/Count"}}, description: Of all pages.}
       blindIntervals: {type: array, items: {$ref: "#/$defs/Blind"}}
   Consumption:
     type: object

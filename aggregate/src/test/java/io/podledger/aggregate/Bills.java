@@ -49,7 +49,8 @@ public record Bills(Books books) {
                         Balance.Basis.HELD,
                         List.of(levels).subList(1, levels.length),
                         team,
-                        shareIdle));
+                        shareIdle,
+                        null));
     }
 
     /** Its team, application, pod and class of node, as far as it has them. */

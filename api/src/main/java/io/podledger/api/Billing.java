@@ -3,6 +3,7 @@ package io.podledger.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.query.Found;
 import io.podledger.aggregate.query.Page;
 import io.podledger.aggregate.query.RunCosts;
 import io.podledger.model.Amount;
@@ -27,6 +28,10 @@ record Billing(Books books) {
         }
         return ((ObjectNode) Json.tree(page))
                 .set("items", Json.MAPPER.createArrayNode().addAll(completions(page.items())));
+    }
+
+    JsonNode completion(Found<Completion> run) {
+        return completions(List.of(run.value())).get(0).set("freshness", Json.tree(run.freshness()));
     }
 
     List<ObjectNode> completions(List<Completion> runs) {

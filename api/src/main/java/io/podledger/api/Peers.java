@@ -69,7 +69,10 @@ public final class Peers {
     CompletableFuture<HttpResponse<byte[]>> forward(
             String address, Context original, Route route, Question question, byte @Nullable [] body) {
         HttpRequest.Builder request = request(address, route.target(question.parameters()))
-                .timeout(route == Route.HISTORY || question.optional("at") != null ? LONG_PATIENCE : PATIENCE)
+                .timeout(
+                        route == Route.HISTORY || route == Route.CHANGES || question.optional("at") != null
+                                ? LONG_PATIENCE
+                                : PATIENCE)
                 .method(
                         body == null ? "GET" : "POST",
                         body == null

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.aggregate.query.AutoscalerQueries;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.CapacityQueries;
+import io.podledger.aggregate.query.ChangeQueries;
 import io.podledger.aggregate.query.CompletionQueries;
 import io.podledger.aggregate.query.FitQueries;
 import io.podledger.aggregate.query.Found;
@@ -82,6 +83,18 @@ public final class Queries {
             case REPORT -> ReportQueries.report(books, question.report(now, false));
             case STATUS -> status();
             case NAMESPACES -> namespaces(question);
+            case CHANGES ->
+                ChangeQueries.changes(
+                        books,
+                        namespace(question),
+                        question.since(now),
+                        question.time("until", now),
+                        requireNonNullElse(
+                                question.choice("sortBy", ChangeQueries.Order.class), ChangeQueries.Order.TIME),
+                        question.paging());
+            case COMPLETION ->
+                billing.completion(new CompletionQueries(books)
+                        .completion(cluster(question), requireNonNullElse(question.optional("id"), "")));
             case TEAMS ->
                 TeamQueries.teams(books, cluster(question), question.optionalName("namespace"), question.paging());
             case CAPACITY -> CapacityQueries.capacity(books, cluster(question));
@@ -213,7 +226,8 @@ public final class Queries {
                 question.optional("name"),
                 question.choice("outcome", Completion.Outcome.class),
                 question.time("since", books.now()),
-                selection);
+                selection,
+                question.time("until", books.now()));
     }
 
     NamespaceKey namespace(Question question) {

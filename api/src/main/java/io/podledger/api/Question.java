@@ -71,11 +71,13 @@ public record Question(Map<String, String> parameters) {
 
     /** Only a replay has an account for each pod. */
     Report.Request report(Instant now, boolean byPod) {
-        Instant since = time("since", now);
-        if (since == null) {
-            throw Failure.badInput("since is missing: say when the window starts, such as 2026-03-01 or 7d");
-        }
+        Instant since = since(now);
         List<Report.GroupBy> levels = byPod ? List.of(Report.GroupBy.POD) : levels();
+        if (optional("name") != null
+                && Stream.of(Report.GroupBy.APPLICATION, Report.GroupBy.TREE, Report.GroupBy.PARENT, Report.GroupBy.POD)
+                        .noneMatch(levels::contains)) {
+            throw Failure.badInput("name picks among the rows, so group by application, tree or parent");
+        }
         return new Report.Request(
                 optionalName("cluster"),
                 optionalName("namespace"),
@@ -87,7 +89,8 @@ public record Question(Map<String, String> parameters) {
                 requireNonNullElse(choice("basis", Balance.Basis.class), Balance.Basis.HELD),
                 levels.subList(1, levels.size()),
                 optionalName("team"),
-                isTrue("shareIdle"));
+                isTrue("shareIdle"),
+                optionalName("name"));
     }
 
     private List<Report.GroupBy> levels() {
@@ -106,6 +109,14 @@ public record Question(Map<String, String> parameters) {
             throw Failure.badInput("groupBy may have only one of application, tree and parent");
         }
         return List.copyOf(levels);
+    }
+
+    Instant since(Instant now) {
+        Instant since = time("since", now);
+        if (since == null) {
+            throw Failure.badInput("since is missing: say when the window starts, such as 2026-03-01 or 7d");
+        }
+        return since;
     }
 
     int points() {

@@ -10,14 +10,17 @@ import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Listing;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.PastQueries;
+import io.podledger.aggregate.query.PodEvidence;
 import io.podledger.aggregate.query.Report;
 import io.podledger.aggregate.query.ReportQueries;
 import io.podledger.aggregate.replay.Replay;
+import io.podledger.aggregate.replay.WindowedReplay;
 import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Terms;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A question for a replay: what the fold must keep for it, and its answer in the API's own form. */
@@ -45,6 +48,17 @@ public final class ReplayQuestion {
         return Keeping.only(requireNonNull(at), at, label, pods);
     }
 
+    /** Idle is shared among all namespaces, so that takes them all. */
+    @Internal
+    public WindowedReplay.Window window() {
+        String namespace = report != null && report.shareIdle() ? null : question.optionalName("namespace");
+        return new WindowedReplay.Window(
+                question.optionalName("cluster"),
+                namespace == null ? null : List.of(namespace),
+                report == null ? requireNonNull(at) : report.since(),
+                until());
+    }
+
     public @Nullable Instant until() {
         return report == null ? at : report.until();
     }
@@ -59,7 +73,15 @@ public final class ReplayQuestion {
         Books books = replayed.books().under(terms);
         Object answer;
         if (report != null) {
-            answer = ReportQueries.report(books, report);
+            Report rows = ReportQueries.report(books, report);
+            JsonNode tree = Json.tree(rows);
+            for (int i = 0; i < rows.items().size(); i++) {
+                if (rows.items().get(i).owner().uid() != null) {
+                    ((ObjectNode) tree.at("/items/" + i)).setAll((ObjectNode)
+                            Json.tree(PodEvidence.of(books, rows.items().get(i))));
+                }
+            }
+            answer = tree;
         } else {
             var past = new PastQueries(books, requireNonNull(at));
             String cluster = books.cluster(question.optionalName("cluster"));

@@ -28,12 +28,12 @@ public enum Route {
     REPORT(
             Style.GET,
             "/v1/report",
-            "cluster stale namespace since until step zone groupBy basis format team shareIdle"),
+            "cluster stale namespace since until step zone groupBy basis format team shareIdle name"),
     FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster stale validate"),
     COMPLETIONS(
             Style.GET,
             "/v1/completions",
-            "cluster stale namespace kind name outcome team labelSelector since zone limit continue"),
+            "cluster stale namespace kind name outcome team labelSelector since until zone limit continue"),
     COMPLETION_STREAM(
             Style.STREAM,
             "/v1/streams/completions",
@@ -41,6 +41,10 @@ public enum Route {
     NAMESPACE_STREAM(Style.STREAM, "/v1/streams/namespaces", "cluster namespace"),
     @Internal
     SELECTED_APPLICATIONS(Style.GET, "/v1/applications", "cluster stale namespace team labelSelector limit continue"),
+    @Internal
+    CHANGES(Style.GET, "/v1/namespaces/{ns}/changes", "cluster stale since until zone sortBy limit continue"),
+    @Internal
+    COMPLETION(Style.GET, "/v1/completions/{id}", "cluster stale"),
     @Internal
     TEAMS(Style.GET, "/v1/teams", "cluster stale namespace limit continue"),
     @Internal

@@ -1,11 +1,13 @@
 package io.podledger.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.api.Route;
 import io.podledger.api.Times;
 import io.podledger.cli.client.Follower;
 import io.podledger.cli.render.CompletionsView;
 import io.podledger.model.Failure;
+import io.podledger.model.Json;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,12 @@ final class CompletionsCommand extends QueryCommand {
     @Option(names = "--since", paramLabel = "TIME", description = "Only those that finished at or after this time.")
     private @Nullable String since;
 
+    @Option(names = "--until", paramLabel = "TIME", description = "Only those that finished before this time.")
+    private @Nullable String until;
+
+    @Option(names = "--id", paramLabel = "ID", description = "Only the run with this id.")
+    private @Nullable String id;
+
     @Option(names = "--zone", paramLabel = "ZONE", description = "For times with no offset, such as Europe/Berlin.")
     private @Nullable String zone;
 
@@ -58,11 +66,31 @@ final class CompletionsCommand extends QueryCommand {
     @Override
     public Integer call() throws InterruptedException {
         var filter = parameters(
-                "namespace", namespace, "kind", kind, "name", name, "outcome", outcome, "since", since, "zone", zone);
+                "namespace",
+                namespace,
+                "kind",
+                kind,
+                "name",
+                name,
+                "outcome",
+                outcome,
+                "since",
+                since,
+                "until",
+                until,
+                "zone",
+                zone);
         filter.putAll(select.parameters());
         var view = new CompletionsView();
         requirePositive(limit);
-        if (!follow) {
+        if (follow && (until != null || id != null)) {
+            throw Failure.badInput("--follow goes on without end, so it takes no --until or --id");
+        } else if (id != null) {
+            var run = (ObjectNode) backend().get(Route.COMPLETION, parameters("id", id));
+            ObjectNode page = Json.MAPPER.createObjectNode().set("freshness", run.remove("freshness"));
+            page.putArray("items").add(run);
+            print(page, view);
+        } else if (!follow) {
             print(backend(select.keys()).list(Route.COMPLETIONS, filter, limit), view);
         } else if (!files.isEmpty()) {
             throw Failure.badInput("--follow needs a server: try `podledger up --from`");

@@ -1,40 +1,73 @@
 package io.podledger.cli;
 
-import io.podledger.aggregate.replay.Archive;
+import io.podledger.aggregate.query.Span;
+import io.podledger.aggregate.replay.Export;
+import io.podledger.aggregate.replay.Extract;
 import io.podledger.aggregate.replay.KafkaLog;
 import io.podledger.aggregate.replay.Provenance;
-import io.podledger.aggregate.streams.Tail;
+import io.podledger.api.Times;
 import io.podledger.cli.render.FieldsView;
 import io.podledger.cli.render.ReplayView;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
-import java.io.FileOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
+import io.podledger.model.Names;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "export",
-        description = "Write the events to a compressed archive, with a manifest of digests.",
-        footer = {"Example:", "  podledger export --bootstrap-server kafka:9092 --archive events.jsonl.gz"})
+        description = "Write the events to compressed archives, with digests.",
+        footer = {
+            "Examples:",
+            "  podledger export --bootstrap-server kafka:9092 --archive-dir /backup/podledger",
+            "  podledger export --bootstrap-server kafka:9092 --archive ml.jsonl.gz --namespaces ml,ml-dev --since 2026-03 --until 2026-04"
+        })
 final class ExportCommand implements Callable<Integer> {
     private final Console console;
+
+    @CommandLine.Spec
+    private CommandLine.Model.CommandSpec spec;
 
     @Mixin
     private BrokerOptions brokers;
 
+    @Option(names = "--archive", paramLabel = "FILE", description = "The file to write. It must not exist.")
+    private @Nullable Path archive;
+
     @Option(
-            names = "--archive",
-            paramLabel = "FILE",
-            required = true,
-            description = "The file to write. It must not exist.")
-    private Path archive = Path.of("");
+            names = "--archive-dir",
+            paramLabel = "DIR",
+            description = "Add what this directory lacks, chained to what it has.")
+    private @Nullable Path directory;
+
+    @Option(
+            names = "--namespaces",
+            paramLabel = "NS",
+            split = ",",
+            description = "With --since and --until: an extract of only these.")
+    private List<String> namespaces = new ArrayList<>();
+
+    @Option(names = "--cluster", paramLabel = "NAME", description = "The extract's cluster. Default: all")
+    private @Nullable String cluster;
+
+    @Option(names = "--since", paramLabel = "TIME", description = "The extract's start.")
+    private @Nullable String since;
+
+    @Option(names = "--until", paramLabel = "TIME", description = "Its end.")
+    private @Nullable String until;
+
+    @Option(names = "--zone", paramLabel = "ZONE", description = "For times with no offset. Default: UTC")
+    private @Nullable String zone;
 
     @Mixin
     private OutputOptions output;
@@ -44,28 +77,63 @@ final class ExportCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
-        if (Files.exists(archive)) {
-            throw Failure.badInput(
-                    archive + " exists, and an archive is never overwritten: name another with --archive");
+    public Integer call() {
+        Extract.Scope scope = scope();
+        if (archive != null && directory == null) {
+            toFile(archive, scope);
+        } else if (archive != null || directory == null) {
+            throw Failure.badInput("name one of --archive FILE and --archive-dir DIR");
+        } else if (scope != null) {
+            throw Failure.badInput("an extract is one file: give --archive in place of --archive-dir");
+        } else {
+            Export.Added added;
+            try (var progress = new ProgressLine(console, "Exporting")) {
+                added = Export.toChain(brokers.existing(), directory, progress);
+            }
+            output.format.print(Json.tree(added), new FieldsView(), console.out());
         }
-        Tail.Opener tails = brokers.existing();
-        // Under its own name it appears only when it is whole.
-        Path partial = archive.resolveSibling(archive.getFileName() + ".partial");
+        return Exit.OK;
+    }
+
+    private void toFile(Path file, Extract.@Nullable Scope scope) {
+        if (Files.exists(file)) {
+            throw Failure.badInput(file + " exists, and an archive is never overwritten: name another with --archive");
+        }
         Provenance manifest;
-        try (var progress = new ProgressLine(console, "Exporting");
-                OutputStream out = new FileOutputStream(partial.toFile())) {
-            manifest = Archive.write(new KafkaLog(tails, progress), out);
-            Files.move(partial, archive);
-        } catch (IOException e) {
-            throw Failure.badInput("cannot write " + archive + ": " + Failure.rootMessage(e));
-        } finally {
-            Files.deleteIfExists(partial);
+        try (var progress = new ProgressLine(console, "Exporting")) {
+            var log = new KafkaLog(brokers.existing(), progress);
+            manifest = Export.toFile(scope == null ? log : Extract.of(log, scope), file, scope);
         }
         output.format.print(
-                Json.tree(Map.of("archive", archive.toString(), "input", manifest)),
+                Json.tree(Map.of("archive", file.toString(), "input", manifest)),
                 new ReplayView(new FieldsView()),
                 console.out());
-        return Exit.OK;
+    }
+
+    /** Variables that are set for a service beside it, such as its cluster, do not make an extract. */
+    private Extract.@Nullable Scope scope() {
+        if (since == null && until == null && !isTyped("--namespaces") && !isTyped("--cluster")) {
+            return null;
+        }
+        if (since == null || until == null || namespaces.isEmpty()) {
+            throw Failure.badInput("an extract needs --namespaces, --since and --until");
+        }
+        List<String> names =
+                namespaces.stream().map(String::strip).distinct().sorted().toList();
+        if (!names.stream().allMatch(Names::isValid)) {
+            throw Failure.badInput("--namespaces: each must be " + Names.RULE);
+        }
+        ZoneId where = zone == null ? null : Times.zone(zone);
+        var scope = new Extract.Scope(
+                cluster,
+                names,
+                Times.parse("since", since, where, console.clock().instant()),
+                Times.parse("until", until, where, console.clock().instant()));
+        Span.requireInOrder(scope.since(), scope.until());
+        return scope;
+    }
+
+    private boolean isTyped(String option) {
+        return spec.commandLine().getParseResult().hasMatchedOption(option);
     }
 }

@@ -35,4 +35,13 @@ final class KafkaOptions {
     Kafka prepare(Map<String, Object> client) {
         return TopicSetup.prepare(client, brokers.prefix(), partitions, replicas);
     }
+
+    /** For a log that has been written already. */
+    Kafka prepare(Map<String, Object> client, int logsPartitions) {
+        if (partitions != null && partitions != logsPartitions) {
+            throw Failure.badInput("the archives have " + logsPartitions
+                    + " partitions, and that count is permanent: leave --partitions out");
+        }
+        return TopicSetup.prepare(client, brokers.prefix(), logsPartitions, replicas);
+    }
 }

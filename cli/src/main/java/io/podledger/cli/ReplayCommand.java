@@ -1,14 +1,19 @@
 package io.podledger.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.replay.Archive;
+import io.podledger.aggregate.replay.ArchiveChain;
 import io.podledger.aggregate.replay.EventLog;
+import io.podledger.aggregate.replay.Extract;
 import io.podledger.aggregate.replay.KafkaLog;
 import io.podledger.aggregate.replay.LiveTopics;
+import io.podledger.aggregate.replay.Provenance;
 import io.podledger.aggregate.replay.Replay;
 import io.podledger.aggregate.replay.Verification;
+import io.podledger.aggregate.replay.WindowedReplay;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.api.Question;
 import io.podledger.api.ReplayQuestion;
@@ -19,11 +24,10 @@ import io.podledger.cli.render.ReportView;
 import io.podledger.cli.render.UsageView;
 import io.podledger.model.Failure;
 import io.podledger.model.internal.billing.Terms;
-import java.io.FileInputStream;
-import java.io.FileNotFoundException;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +56,20 @@ final class ReplayCommand implements Callable<Integer> {
     @Mixin
     private BrokerOptions brokers;
 
-    @Option(names = "--archive", paramLabel = "FILE", description = "Read an export instead of Kafka.")
-    private @Nullable Path archive;
+    @Mixin
+    private ArchiveOptions archives;
+
+    @Option(
+            names = "--whole-log",
+            description = "Read every namespace from the log's start, and not from a snapshot before the window.")
+    private boolean wholeLog;
+
+    @Option(
+            names = "--expect-digest",
+            paramLabel = "SHA256",
+            description =
+                    "Exit 1, with no answer, unless this is the digest of what is read, or the one that export printed.")
+    private @Nullable String expected;
 
     @Option(names = "--at", paramLabel = "TIME", description = "What was held at this instant.")
     private @Nullable String at;
@@ -91,7 +107,7 @@ final class ReplayCommand implements Callable<Integer> {
                     at == null
                             ? "--pods makes a row for each pod, so it takes no --group-by"
                             : "with --at, --pods needs -n");
-        } else if (verify && archive != null) {
+        } else if (verify && archives.isGiven()) {
             throw Failure.badInput("--verify compares with the live topics, so it reads Kafka and not an archive");
         } else if (output.isFocus() && question.since == null) {
             throw Failure.badInput("-o focus is for a window: give --since");
@@ -102,10 +118,20 @@ final class ReplayCommand implements Callable<Integer> {
 
     /** An option that was passed over would give a confident answer to another question. */
     private void refuseIdle() {
-        List<String> ofWindows =
-                List.of("--until", "--step", "--basis", "--group-by", "--team", "--share-idle", "--teams", "--prices");
+        List<String> ofWindows = List.of(
+                "--until",
+                "--step",
+                "--basis",
+                "--group-by",
+                "--team",
+                "--share-idle",
+                "--teams",
+                "--prices",
+                "--name");
         Stream<String> idle = verify
-                ? Stream.concat(ofWindows.stream(), Stream.of("--namespace", "--cluster", "--zone", "--pods"))
+                ? Stream.concat(
+                        ofWindows.stream(),
+                        Stream.of("--namespace", "--cluster", "--zone", "--pods", "--expect-digest"))
                 : at == null ? Stream.empty() : ofWindows.stream();
         idle.filter(spec.commandLine().getParseResult()::hasMatchedOption)
                 .findFirst()
@@ -132,16 +158,29 @@ final class ReplayCommand implements Callable<Integer> {
                 at,
                 "groupBy",
                 label == null ? null : String.join(",", levels).replace(LABEL + label, "team")));
-        var asked = new ReplayQuestion(
-                new Question(output.asking(parameters)),
-                label,
-                pods,
-                console.clock().instant());
-        Replay.Result replayed;
+        JsonNode answer;
         try (var progress = new ProgressLine(console, "Replaying")) {
-            replayed = Replay.run(log(progress), asked.keeping(), question.cluster, asked.until());
+            Optional<EventLog> archived = archives.open(progress);
+            Optional<Extract.Scope> extract =
+                    archived.orElse(null) instanceof Archive one ? one.scope() : Optional.empty();
+            extract.filter(scope -> at == null)
+                    .ifPresent(scope ->
+                            parameters.putIfAbsent("until", scope.until().toString()));
+            var asked = new ReplayQuestion(
+                    new Question(output.asking(parameters)),
+                    label,
+                    pods,
+                    console.clock().instant());
+            extract.ifPresent(scope -> requireWithin(scope, asked.window()));
+            EventLog log = archived.orElseGet(() -> new KafkaLog(brokers.existing(), progress));
+            Replay.Result replayed = wholeLog
+                    ? Replay.run(log, asked.keeping(), question.cluster, asked.until())
+                    : WindowedReplay.run(log, asked.keeping(), asked.window()).result();
+            if (!isAsExpected(log, replayed.provenance())) {
+                return Exit.NEGATIVE;
+            }
+            answer = asked.answer(replayed, given);
         }
-        JsonNode answer = asked.answer(replayed, given);
         output.print(
                 answer,
                 new ReplayView(at == null ? new ReportView() : pods ? new PastPodsView() : new UsageView("cpu")),
@@ -162,21 +201,28 @@ final class ReplayCommand implements Callable<Integer> {
         return VerifyCommand.print(result, output.format(), console);
     }
 
-    private EventLog log(ProgressLine progress) {
-        Path file = archive;
-        if (file == null) {
-            return new KafkaLog(brokers.existing(), progress);
+    private static void requireWithin(Extract.Scope scope, WindowedReplay.Window window) {
+        if (window.since().isBefore(scope.since())
+                || requireNonNull(window.until()).isAfter(scope.until())) {
+            throw Failure.outOfRange(
+                    "that archive is an extract, of the time from " + scope.since() + " to " + scope.until());
         }
-        return new Archive(
-                file.toString(),
-                file.toFile().length(),
-                () -> {
-                    try {
-                        return new FileInputStream(file.toFile());
-                    } catch (FileNotFoundException e) {
-                        throw Failure.badInput(Failure.rootMessage(e));
-                    }
-                },
-                progress);
+    }
+
+    private boolean isAsExpected(EventLog log, Provenance read) {
+        String digest = expected == null
+                ? read.sha256()
+                : expected.strip().toLowerCase(Locale.ROOT).replaceFirst("^sha-?256[: ]+", "");
+        if (digest.equals(read.sha256())) {
+            return true;
+        }
+        String whole = log instanceof ArchiveChain chain
+                ? chain.digest()
+                : log instanceof Archive one ? one.manifest().sha256() : null;
+        if (!digest.equals(whole)) {
+            console.note("the digest is not the one expected: what was read has " + read.sha256()
+                    + (whole == null ? "" : ", and the archives have " + whole));
+        }
+        return digest.equals(whole);
     }
 }

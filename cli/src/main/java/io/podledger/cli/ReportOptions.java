@@ -54,6 +54,9 @@ final class ReportOptions {
     @Option(names = "--team", paramLabel = "TEAM", description = "Only this team's, or what is unattributed.")
     private @Nullable String team;
 
+    @Option(names = "--name", paramLabel = "NAME", description = "Only the application of this name, or its pods.")
+    private @Nullable String name;
+
     @Option(names = "--share-idle", description = "Spread the cost of idle nodes over the rows, in proportion.")
     private boolean shareIdle;
 
@@ -77,6 +80,8 @@ final class ReportOptions {
                 cluster,
                 "team",
                 team,
+                "name",
+                name,
                 "shareIdle",
                 shareIdle ? "true" : null);
     }

@@ -1,6 +1,7 @@
 package io.podledger.cli;
 
 import io.podledger.aggregate.query.StatusQueries;
+import io.podledger.aggregate.replay.EventLog;
 import io.podledger.api.Endpoint;
 import io.podledger.api.Queries;
 import io.podledger.cli.service.DataDir;
@@ -9,10 +10,12 @@ import io.podledger.cli.service.Kafka;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
 import io.podledger.ingest.kafka.Ingester;
+import io.podledger.model.Units;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,6 +38,12 @@ final class UpCommand extends ServiceCommand {
             description = "Default: ~/.local/state/podledger/CLUSTER; temporary for --demo and --from.")
     private @Nullable Path dataDir;
 
+    @Option(
+            names = "--import",
+            paramLabel = "DIR",
+            description = "First restore these archives, into an empty data directory.")
+    private @Nullable Path archives;
+
     @Mixin
     private LedgerOptions ledger;
 
@@ -45,6 +54,7 @@ final class UpCommand extends ServiceCommand {
     @Override
     void start(Service service, Lifetime lifetime, Endpoint endpoint) {
         kafka.validate();
+        EventLog backup = archives == null ? null : ArchiveOptions.open(archives, fraction -> {});
         Service.Instance instance =
                 ledger.instance(endpoint, listen.address(endpoint), 1, feed.isDemo() ? TermsOptions.ofTheDemo() : null);
         FeedOptions.NamedFeed source = feed.open(console, service.meters());
@@ -52,11 +62,14 @@ final class UpCommand extends ServiceCommand {
         boolean real = source.feed().origin() == Source.Origin.KUBERNETES;
         DataDir data = lifetime.own(DataDir.open(
                 dataDir == null && real ? DataDir.usual(console.environment(), source.cluster()) : dataDir));
-        Kafka topics = kafka.prepare(
-                kafka.brokers.isGiven()
-                        ? kafka.brokers.client()
-                        : Kafka.at(
-                                lifetime.own(new EmbeddedBroker(data)).address().toString()));
+        Map<String, Object> client = kafka.brokers.isGiven()
+                ? kafka.brokers.client()
+                : Kafka.at(lifetime.own(new EmbeddedBroker(data)).address().toString());
+        if (backup != null) {
+            console.note("imported "
+                    + Units.counted(ImportCommand.into(kafka, client, backup).records(), "record"));
+        }
+        Kafka topics = kafka.prepare(client);
         Queries queries = service.aggregate(topics, instance, data);
         service.listen(endpoint);
         Ingester ingester = service.ingest(feed.settings(topics, source), source.feed());

@@ -16,7 +16,7 @@ record Variables(Map<String, String> environment, List<String> typed) implements
             Set.of("--from", "--demo", "--context"),
             Set.of("--from", "--demo", "--namespaces"),
             Set.of("--at", "--since", "--verify"),
-            Set.of("--archive", "--verify"),
+            Set.of("--archive", "--archive-dir", "--verify"),
             Set.of("--token-file", "--no-auth"));
 
     @Override

@@ -23,32 +23,36 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Measures the bytes that a pod-day takes. It runs only when named; docs/audit.md has the command. */
 class Footprint {
     private static final int APPLICATIONS = 100;
     private static final int PODS_EACH = 10;
     private static final int TICKS_PER_HOUR = 720;
-    private static final int HOURS = 12;
+    private static final int HOURS = 24;
 
-    @Test
-    void measure() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void measure(boolean quiet) throws Exception {
+        String prefix = "footprint-" + quiet + ".";
         Path data = Shell.directory("data");
         Path archive = data.resolveSibling(data.getFileName() + ".jsonl.gz");
         try (var producer =
                 new KafkaProducer<>(TestKafka.client(), new StringSerializer(), new ByteArraySerializer())) {
-            var ingest = new PlayedIngest(PlayedIngest.to(producer), "footprint.", TopicSetup.DEFAULT_PARTITIONS);
-            for (int tick = 0; tick < HOURS * TICKS_PER_HOUR; tick++) {
+            var ingest = new PlayedIngest(PlayedIngest.to(producer), prefix, TopicSetup.DEFAULT_PARTITIONS);
+            for (int tick = 0; tick <= HOURS * TICKS_PER_HOUR; tick++) {
                 for (int slot = 0; slot < APPLICATIONS; slot++) {
-                    step(ingest, slot, tick - slot * TICKS_PER_HOUR / APPLICATIONS);
+                    int age = tick - slot * TICKS_PER_HOUR / APPLICATIONS;
+                    step(ingest, slot, quiet && age >= TICKS_PER_HOUR ? -1 : age);
                 }
                 ingest.pass(Event.HEARTBEAT_INTERVAL.minusMillis(
                         ingest.now().toEpochMilli() % Event.HEARTBEAT_INTERVAL.toMillis()));
             }
             ingest.pass(Event.HEARTBEAT_INTERVAL);
             double podDays;
-            try (var serve = Product.start("serve " + TestKafka.flags("footprint.") + " --data-dir " + data)) {
+            try (var serve = Product.start("serve " + TestKafka.flags(prefix) + " --data-dir " + data)) {
                 ingest.awaitCaughtUp(serve);
                 podDays = serve.get("/v1/report?since=2026-03-01")
                                 .at("/total/resourceSeconds/pods")
@@ -57,16 +61,17 @@ class Footprint {
                 serve.signal("TERM");
                 serve.awaitExit();
             }
-            Product.run("export --archive " + archive + " " + TestKafka.flags("footprint."))
+            Product.run("export --archive " + archive + " " + TestKafka.flags(prefix))
                     .output();
-            assertThat(podDays).isBetween(450.0, 500.0);
+            assertThat(podDays).isBetween(950.0, 1000.0);
             try (Stream<Path> files = Files.walk(data)) {
                 long store = files.filter(file -> file.toString().endsWith(".sst"))
                         .mapToLong(file -> file.toFile().length())
                         .sum();
                 System.out.printf(
                         Locale.ROOT,
-                        "%d events, %.0f pod-days. Bytes per pod-day: log %.0f, archive %.0f, store %.0f%n",
+                        "%s: %d events, %.0f pod-days. Bytes per pod-day: log %.0f, archive %.0f, store %.0f%n",
+                        quiet ? "Quiet" : "Replaced hourly",
                         ingest.events(),
                         podDays,
                         ingest.bytes() / podDays,

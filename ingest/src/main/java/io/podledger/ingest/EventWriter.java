@@ -6,8 +6,11 @@ import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import java.time.Duration;
+import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the mirror's notices into the events of one epoch. */
 public final class EventWriter {
@@ -16,12 +19,17 @@ public final class EventWriter {
         void send(int partition, Event event);
     }
 
+    private static final Duration RESTATE_AFTER = Duration.ofHours(1);
+
     private final String cluster;
     private final long epoch;
     private final Source source;
     private final ToIntFunction<String> partitioner;
     private final Sink sink;
     private long syncs;
+
+    /** The last that went out in full. Absent after a list, since a replay may begin there. */
+    private Notice.@Nullable Beat stated;
 
     /** By partition: what was listed since the last heartbeat, and so may be waiting for the ledger's sweep. */
     private final long[] unswept;
@@ -51,6 +59,7 @@ public final class EventWriter {
 
     private void write(Notice.Snapshot snapshot) {
         long sync = ++syncs;
+        stated = null;
         long[] counts = new long[source.partitions()];
         for (int partition = 0; partition < counts.length; partition++) {
             sink.send(
@@ -73,7 +82,12 @@ public final class EventWriter {
 
     // The ledger works only when an event comes. Without the extra heartbeats a quiet cluster would open slowly.
     private void write(Notice.Beat beat) {
-        var heartbeat = new Event.Heartbeat(cluster, epoch, beat.at(), source, beat.kinds(), beat.clockSkewSeconds());
+        Event tick = new Event.Tick(cluster, epoch, beat.at());
+        Event first = tick;
+        if (isNews(beat)) {
+            stated = beat;
+            first = new Event.Heartbeat(cluster, epoch, beat.at(), source, beat.kinds(), beat.clockSkewSeconds());
+        }
         boolean syncing = beat.kinds().values().stream().anyMatch(kind -> kind.reason() == KindStatus.Reason.SYNCING);
         for (int partition = 0; partition < unswept.length; partition++) {
             long extra = 0;
@@ -83,9 +97,22 @@ public final class EventWriter {
                 unswept[partition] = 0;
             }
             for (long i = 0; i <= extra; i++) {
-                sink.send(partition, heartbeat);
+                sink.send(partition, i == 0 ? first : tick);
             }
         }
+    }
+
+    private boolean isNews(Notice.Beat beat) {
+        Notice.Beat last = stated;
+        if (last == null
+                || !last.kinds().equals(beat.kinds())
+                || Duration.between(last.at(), beat.at()).abs().compareTo(RESTATE_AFTER) >= 0) {
+            return true;
+        }
+        Long was = last.clockSkewSeconds();
+        Long is = beat.clockSkewSeconds();
+        // It is measured in whole seconds, and so wavers by one.
+        return (was == null || is == null) ? !Objects.equals(was, is) : Math.abs(was - is) > 1;
     }
 
     private void send(Event.Change change) {

@@ -22,7 +22,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MirrorTest {
@@ -214,5 +216,38 @@ class MirrorTest {
     private static KubeObject read(String manifest) {
         JsonNode json = Json.read(manifest.replace('\'', '"').getBytes(UTF_8), JsonNode.class);
         return Kind.of(json).orElseThrow().read(json, "default");
+    }
+
+    @Test
+    void shouldStateHowTheKindsStandOnlyWhenThatIsNews() {
+        var sent = new ArrayList<String>();
+        var writer = new EventWriter(
+                "c",
+                7,
+                new Source("a", Source.Origin.FILES, null, 1, null, "team"),
+                key -> 0,
+                (partition, event) -> sent.add(event.getClass().getSimpleName()));
+        Map<GroupKind, KindStatus> live = Map.of(GroupKind.POD, KindStatus.LIVE);
+
+        Stream.of(
+                        new Notice.Beat(now, live, 0L),
+                        new Notice.Beat(now.plusSeconds(5), live, 1L),
+                        new Notice.Beat(now.plusSeconds(10), live, 9L),
+                        new Notice.Snapshot(now.plusSeconds(10), GroupKind.POD, null, List.of()),
+                        new Notice.Beat(now.plusSeconds(10), live, 9L),
+                        new Notice.Beat(now.plusSeconds(15), Map.of(), 9L),
+                        new Notice.Beat(now.plusSeconds(3615), Map.of(), 9L))
+                .forEach(writer::write);
+
+        assertThat(sent)
+                .containsExactly(
+                        "Heartbeat",
+                        "Tick",
+                        "Heartbeat",
+                        "SyncStart",
+                        "SyncEnd",
+                        "Heartbeat",
+                        "Heartbeat",
+                        "Heartbeat");
     }
 }

@@ -9,8 +9,10 @@ import io.podledger.aggregate.internal.books.WorkingSet;
 import io.podledger.aggregate.internal.projection.AccountUpkeep;
 import io.podledger.aggregate.internal.projection.Completions;
 import io.podledger.aggregate.internal.projection.Corrections;
+import io.podledger.aggregate.internal.projection.Evidence;
 import io.podledger.aggregate.internal.projection.History;
 import io.podledger.aggregate.internal.projection.Projection;
+import io.podledger.aggregate.internal.projection.QuotaHistory;
 import io.podledger.aggregate.internal.projection.Quotas;
 import io.podledger.aggregate.internal.projection.Reviews;
 import io.podledger.aggregate.internal.projection.Totals;
@@ -57,10 +59,12 @@ final class ClusterFold {
                                 new Quotas(),
                                 new Waiting(),
                                 new Totals(books),
+                                new QuotaHistory(),
                                 reviews,
                                 new TreeMeters(corrections),
                                 corrections,
                                 new History(),
+                                new Evidence(),
                                 new Completions(books, corrections)),
                         settings.moreProjections().stream().map(projection -> projection.apply(books)))
                 .toList();

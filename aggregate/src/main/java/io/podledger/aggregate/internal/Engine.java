@@ -21,6 +21,7 @@ import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.store.Store;
 import io.podledger.aggregate.store.StoreReader;
+import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Names;
 import io.podledger.model.Position;
@@ -29,6 +30,7 @@ import io.podledger.model.ProblemException;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
+import io.podledger.model.event.KindStatus;
 import io.podledger.model.internal.Correction;
 import io.podledger.model.output.Rejection;
 import java.io.IOException;
@@ -38,6 +40,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -99,7 +102,9 @@ public final class Engine {
             return false;
         }
         try {
-            if (EventCodec.decode(value) instanceof Event.Fenced event && bookmark.predates(event) && admits(event)) {
+            if (EventCodec.decode(value) instanceof Event.Fenced event
+                    && bookmark.predates(event)
+                    && admits(inFull(event))) {
                 bookmark.moveTo(offset);
                 return false;
             }
@@ -120,16 +125,18 @@ public final class Engine {
             return Optional.empty();
         }
         if (Arrays.equals(key, event.key().getBytes(UTF_8))) {
-            return apply(event, offset) ? Optional.of(event) : Optional.empty();
+            Event whole = inFull(event);
+            return apply(whole, offset) ? Optional.of(whole) : Optional.empty();
         }
         reject(event, new Problem("key", "is not the <cluster>/<namespace> of the value"), offset);
         return Optional.empty();
     }
 
     /** Returns whether it counted. */
-    public boolean apply(Event event, long offset) {
+    public boolean apply(Event sent, long offset) {
         bookmark.pass(offset);
-        if (event instanceof Event.Claim) {
+        Event event = inFull(sent);
+        if (event instanceof Event.Claim || event instanceof Event.Tick) {
             return false;
         }
         ClusterFold known = find(event.cluster());
@@ -163,10 +170,25 @@ public final class Engine {
         workingSet.trim();
     }
 
-    private boolean admits(Event.Fenced event) {
+    /** A tick becomes the heartbeat that it stands for, unless its ingester is not the current one. */
+    private Event inFull(Event event) {
+        ClusterFold known = event instanceof Event.Tick ? find(event.cluster()) : null;
+        if (known == null
+                || ((Event.Tick) event).epoch() != known.cluster.entry().epoch()) {
+            return event;
+        }
+        ClusterEntry entry = known.cluster.entry();
+        var kinds = new TreeMap<GroupKind, KindStatus>();
+        entry.watches().forEach((kind, watch) -> kinds.put(kind, watch.reported()));
+        return new Event.Heartbeat(
+                event.cluster(), entry.epoch(), event.observedAt(), entry.source(), kinds, entry.clockSkewSeconds());
+    }
+
+    private boolean admits(Event event) {
         ClusterFold known = find(event.cluster());
-        return Fencing.refusal(event, known == null ? null : known.cluster.entry(), shard) == null
-                && Fencing.admits(event, known == null ? null : known.cluster);
+        return event instanceof Event.Fenced fenced
+                && Fencing.refusal(event, known == null ? null : known.cluster.entry(), shard) == null
+                && Fencing.admits(fenced, known == null ? null : known.cluster);
     }
 
     private @Nullable ClusterFold find(String cluster) {

@@ -27,7 +27,10 @@ public record Subject(Type type, String namespace, String name) {
         SHARE,
         /** What the nodes of one class offer, as what is placed. Every partition has the same. */
         @Internal
-        NODES
+        NODES,
+        /** What a quota has used, and by how much its sums differ from its namespace's. */
+        @Internal
+        QUOTA
     }
 
     /** From a row of {@link Keys#accounts}. */
@@ -48,7 +51,7 @@ public record Subject(Type type, String namespace, String name) {
             case TEAM, NODES -> Payer.parse(name);
             case SHARE -> Payer.parse(name.split("/", 3)[2]);
             case POD -> name.split("/", 5).length == 5 ? Payer.parse(name.split("/", 5)[4]) : null;
-            case APPLICATION, PARENT, TREE -> null;
+            case APPLICATION, PARENT, TREE, QUOTA -> null;
         };
     }
 

@@ -16,6 +16,7 @@ public sealed interface Ask<T>
                 CompletionQueries.Latest,
                 RecommendationQueries.Best,
                 StatusQueries.Standings,
+                CompletionQueries.One,
                 TeamQueries.Held,
                 CapacityQueries.Placed,
                 RunCosts.OfRuns,

@@ -252,7 +252,7 @@ public final class Books {
         return entry;
     }
 
-    private static Failure missing(String what, Freshness freshness) {
+    static Failure missing(String what, Freshness freshness) {
         return freshness.stale()
                 ? Failure.unavailable("no " + what + " is known, but the books are stale, so there may be one")
                 : Failure.notFound("there is no " + what);

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Row;
@@ -9,6 +10,7 @@ import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The runs that have ended, the latest first. */
@@ -20,7 +22,8 @@ public final class CompletionQueries {
             @Nullable String name,
             Completion.@Nullable Outcome outcome,
             @Nullable Instant since,
-            @Internal @Nullable Selection selection) {
+            @Internal @Nullable Selection selection,
+            @Internal @Nullable Instant until) {
 
         public Filter(
                 @Nullable String namespace,
@@ -28,7 +31,7 @@ public final class CompletionQueries {
                 @Nullable String name,
                 Completion.@Nullable Outcome outcome,
                 @Nullable Instant since) {
-            this(namespace, kind, name, outcome, since, null);
+            this(namespace, kind, name, outcome, since, null, null);
         }
 
         public boolean matches(Completion completion) {
@@ -38,6 +41,7 @@ public final class CompletionQueries {
                     && (outcome == null || outcome == completion.outcome())
                     && (selection == null
                             || selection.matches(completion.namespace(), completion.team(), completion.labels()))
+                    && (until == null || completion.finishedAt().isBefore(until))
                     && !isTooOld(completion);
         }
 
@@ -64,7 +68,11 @@ public final class CompletionQueries {
 
         private List<Row<Completion>> find(Replica store, @Nullable String namespace) {
             var found = new ArrayList<Row<Completion>>();
-            try (Cursor<String> index = store.scan(Keys.completionIndex(cluster, namespace), paging.after())) {
+            try (Cursor<String> index = store.scan(
+                    Keys.completionIndex(cluster, namespace),
+                    paging.after() != null || filter.until == null
+                            ? paging.after()
+                            : StoreKeys.latestFirst(filter.until))) {
                 while (found.size() < paging.probe() && index.hasNext()) {
                     Row<String> row = index.next();
                     Completion completion = store.get(Keys.completions(cluster).key(row.value()));
@@ -79,6 +87,19 @@ public final class CompletionQueries {
         }
     }
 
+    record One(String cluster, String id) implements Ask<Rows<Completion>> {
+        @Override
+        public Rows<Completion> run(Replica replica, Viewer viewer) {
+            Freshness freshness = new Books.FreshnessOf(cluster, null).run(replica, viewer);
+            return new Rows<>(
+                    Stream.ofNullable(replica.get(Keys.completions(cluster).key(id)))
+                            .filter(run -> viewer.grant().sees(cluster, run.namespace()))
+                            .map(run -> new Row<>(id, run))
+                            .toList(),
+                    freshness);
+        }
+    }
+
     private final Books books;
 
     public CompletionQueries(Books books) {
@@ -87,5 +108,16 @@ public final class CompletionQueries {
 
     public Page<Completion> completions(String cluster, Filter filter, Paging paging) {
         return Page.merge(books.ask(cluster, filter.namespace, new Latest(cluster, filter, paging)), paging);
+    }
+
+    @Internal
+    public Found<Completion> completion(String cluster, String id) {
+        Page<Completion> found = Page.merge(books.ask(cluster, null, new One(cluster, id)), Paging.ALL);
+        return new Found<>(
+                found.items().stream()
+                        .findFirst()
+                        .orElseThrow(() -> Books.missing(
+                                "run with that id in the history of cluster " + cluster, found.freshness())),
+                found.freshness());
     }
 }

@@ -34,14 +34,14 @@ final class IdleShares {
                 cells.keySet().stream().sorted(Grouping.order(request)).toList()) {
             ReportSum sum = requireNonNull(cells.get(cell));
             BigInteger all = onNodes.get(cell.step());
-            boolean whole = request.namespace() == null && request.team() == null;
+
             if (cell.owner().idle()) {
                 // What has no rate cannot be shared, and must still be listed.
                 ReportSum left = all.signum() == 0
                         ? sum
                         : ReportSum.NONE.costing(
                                 new Cost(Amount.NONE, sum.cost().unpriced()));
-                if (whole) {
+                if (request.isOfAll()) {
                     shared.put(cell, left);
                 }
             } else if (all.signum() == 0) {

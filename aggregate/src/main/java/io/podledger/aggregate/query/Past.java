@@ -54,6 +54,11 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
             return pageAt(time).figuresAt(time);
         }
 
+        /** Visits each change after one time, up to and including another. */
+        void forEachChange(Span span, Pages.ChangeVisitor visit) {
+            Pages.forEachChange(account, span.since(), span.until(), past.store, past.cluster, subject, visit);
+        }
+
         /** In amounts multiplied by milliseconds, for spans that are in order. */
         List<Amount> consumed(List<Span> spans, Balance.Basis basis) {
             var accrued = new HashMap<Instant, Amount>();
@@ -175,9 +180,12 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
 
     /** The account of the application that a share, or a pod, is part of. */
     Optional<Line> applicationOf(Subject part) {
-        var whole = new Subject(Subject.Type.APPLICATION, part.namespace(), StoreKeys.nameOf(part.application()));
-        return Optional.ofNullable(store.get(StoreKeys.account(cluster, whole)))
-                .map(account -> new Line(this, whole, account));
+        return find(new Subject(Subject.Type.APPLICATION, part.namespace(), StoreKeys.nameOf(part.application())));
+    }
+
+    Optional<Line> find(Subject subject) {
+        return Optional.ofNullable(store.get(StoreKeys.account(cluster, subject)))
+                .map(account -> new Line(this, subject, account));
     }
 
     boolean hasNamespace(String namespace) {

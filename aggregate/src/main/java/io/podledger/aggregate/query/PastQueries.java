@@ -10,7 +10,10 @@ import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Figures;
+import io.podledger.model.quota.QuotaRecord;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +35,19 @@ public final class PastQueries {
             boolean blind,
             @JsonUnwrapped Figures.Capped figures,
             @Nullable List<PastApplication> applications,
-            @Nullable List<PastPod> pods) {}
+            @Nullable List<PastPod> pods,
+            @Internal @Nullable List<QuotaRecord> quotas) {
+        public PastNamespace(
+                String cluster,
+                String namespace,
+                Instant at,
+                boolean blind,
+                Figures.Capped figures,
+                @Nullable List<PastApplication> applications,
+                @Nullable List<PastPod> pods) {
+            this(cluster, namespace, at, blind, figures, applications, pods, null);
+        }
+    }
 
     public record PastApplication(
             String cluster,
@@ -54,7 +69,31 @@ public final class PastQueries {
 
     public record PastNamespacePage(@JsonUnwrapped Page<PastNamespace> page, boolean blind) {}
 
-    record Total(String namespace, Figures figures, boolean blind) {}
+    record Total(
+            String namespace,
+            Figures figures,
+            boolean blind,
+            @Nullable List<QuotaRecord> quotas) {
+        /** Negative where there is no quota. */
+        double pressure() {
+            QuotaRecord tightest = quotas == null
+                            || quotas.isEmpty()
+                            || quotas.get(0).tightest().isEmpty()
+                    ? null
+                    : quotas.get(0);
+            if (tightest == null) {
+                return -1;
+            }
+            double hard = tightest.hard()
+                    .getOrDefault(tightest.tightest().get(0), BigInteger.ZERO)
+                    .doubleValue();
+            double taken = hard
+                    - tightest.free()
+                            .getOrDefault(tightest.tightest().get(0), BigInteger.ZERO)
+                            .doubleValue();
+            return hard == 0 ? Math.signum(taken) : taken / hard;
+        }
+    }
 
     record Totals(Rows<Total> rows, boolean blind) {}
 
@@ -63,6 +102,9 @@ public final class PastQueries {
         public Totals run(Replica replica, Viewer viewer) {
             Past past = Past.of(replica, cluster, viewer.grant());
             past.requireKnown(at, viewer.now());
+            if (listing.order() == Listing.Order.PRESSURE && !past.isItemizedFrom(at)) {
+                throw Failure.badInput("quotas were not kept at that time: sort by name, cpu or memory");
+            }
             var totals = new TreeMap<String, Figures>();
             held(past, Subject.Type.TEAM, null, at)
                     .forEach(row -> totals.merge(row.value().subject.namespace(), row.value().figures, Figures::plus));
@@ -71,9 +113,15 @@ public final class PastQueries {
                     listing.pick(
                             totals.entrySet().stream()
                                     .map(total -> new Row<>(
-                                            total.getKey(), new Total(total.getKey(), total.getValue(), blind))),
+                                            total.getKey(),
+                                            new Total(
+                                                    total.getKey(),
+                                                    total.getValue(),
+                                                    blind,
+                                                    new PastQuotas(past, new NamespaceKey(cluster, total.getKey()))
+                                                            .at(at, total.getValue())))),
                             Total::figures,
-                            total -> 0),
+                            Total::pressure),
                     past.sync().freshness(viewer, null));
             return new Totals(rows, blind);
         }
@@ -91,6 +139,11 @@ public final class PastQueries {
             return sum(held(Subject.Type.TEAM).stream().map(Row::value).toList());
         }
 
+        @Nullable
+        List<QuotaRecord> quotas() {
+            return new PastQuotas(past, key).at(at, total());
+        }
+
         PastApplication application(Held held) {
             return new PastApplication(
                     key.cluster(), key.namespace(), held.subject.application(), at, held.figures.capped());
@@ -106,14 +159,19 @@ public final class PastQueries {
     }
 
     public PastNamespacePage namespaces(String cluster, Listing listing) {
-        if (listing.order() == Listing.Order.PRESSURE) {
-            throw Failure.badInput("quotas are not kept for the past: sort by name, cpu or memory");
-        }
+
         List<Totals> parts = books.ask(cluster, null, new NamespacesAt(cluster, at, listing));
         return new PastNamespacePage(
                 Page.merge(parts.stream().map(Totals::rows).toList(), listing.paging())
                         .map(total -> new PastNamespace(
-                                cluster, total.namespace, at, total.blind, total.figures.capped(), null, null)),
+                                cluster,
+                                total.namespace,
+                                at,
+                                total.blind,
+                                total.figures.capped(),
+                                null,
+                                null,
+                                total.quotas)),
                 parts.stream().anyMatch(Totals::blind));
     }
 
@@ -127,7 +185,8 @@ public final class PastQueries {
                         isBlind(then.past, at),
                         then.total().capped(),
                         null,
-                        null));
+                        null,
+                        then.quotas()));
     }
 
     /** With its applications; and with its pods, where the ledger has kept them. */
@@ -152,7 +211,8 @@ public final class PastQueries {
                     isBlind(then.past, at),
                     then.total().capped(),
                     applications,
-                    pods.isEmpty() ? null : pods);
+                    pods.isEmpty() ? null : pods,
+                    then.quotas());
         });
         return new Page<>(List.of(found.value()), null, found.freshness());
     }

@@ -116,7 +116,8 @@ public record Report(
             Balance.Basis basis,
             @Internal @JsonSetter(nulls = Nulls.AS_EMPTY) List<GroupBy> thenBy,
             @Internal @Nullable String team,
-            @Internal boolean shareIdle) {
+            @Internal boolean shareIdle,
+            @Internal @Nullable String name) {
 
         public Request(
                 @Nullable String cluster,
@@ -127,7 +128,7 @@ public record Report(
                 ZoneId zone,
                 GroupBy groupBy,
                 Balance.Basis basis) {
-            this(cluster, namespace, since, until, step, zone, groupBy, basis, List.of(), null, false);
+            this(cluster, namespace, since, until, step, zone, groupBy, basis, List.of(), null, false, null);
         }
 
         boolean has(GroupBy level) {
@@ -141,6 +142,10 @@ public record Report(
                     .filter(this::has)
                     .findFirst()
                     .orElse(null);
+        }
+
+        boolean isOfAll() {
+            return namespace == null && team == null && name == null;
         }
 
         boolean isByTeam() {

@@ -80,7 +80,7 @@ record ReportNotes(Past past, Report.Request request, Terms terms, Span covered)
     private boolean wantsIdle() {
         return terms.prices() != null
                 && past.grant().onlyNamespaces(past.cluster()).isEmpty()
-                && (request.shareIdle() || (request.namespace() == null && request.team() == null));
+                && (request.shareIdle() || request.isOfAll());
     }
 
     private boolean anyRate(Predicate<Prices.Rate> wanted) {

@@ -115,7 +115,6 @@ final class ReportPart {
     private final Map<String, ReportSum> unattributed = new HashMap<>();
     private final List<BigInteger> onNodes;
     private BigInteger unclassed = BigInteger.ZERO;
-    private Amount whileBlind = Amount.NONE;
 
     private ReportPart(Past past, Consumed asked) {
         this.past = past;
@@ -181,7 +180,10 @@ final class ReportPart {
                                 cell.getValue().milliseconds(),
                                 cell.getValue().over(Amount.NONE)))
                         .toList(),
-                whileBlind,
+                cells.entrySet().stream()
+                        .filter(cell -> !cell.getKey().owner().idle())
+                        .map(cell -> cell.getValue().blind())
+                        .reduce(Amount.NONE, Amount::plus),
                 intervals,
                 notes.whyPartial(),
                 past.corrections(request.namespace(), asked.covered),
@@ -206,14 +208,14 @@ final class ReportPart {
         if (!isWanted(line)) {
             return;
         }
-        whileBlind = sums.stream().map(ReportSum::blind).reduce(whileBlind, Amount::plus);
+
         if (nodeClass == null && terms.prices() != null) {
             unclassed = unclassed.add(line.consumed(List.of(asked.covered), Balance.Basis.PLACED)
                     .get(0)
                     .get(Amount.CPU));
         }
         String team = teamOf(line);
-        if (team == null && request.has(Report.GroupBy.TEAM)) {
+        if (team == null && request.name() == null && request.has(Report.GroupBy.TEAM)) {
             sums.forEach(sum -> unattributed.merge(namespace, sum, ReportSum::plus));
         }
         if (request.unit() == null) {
@@ -307,6 +309,9 @@ final class ReportPart {
     }
 
     private void post(Report.Owner owner, List<ReportSum> sums, UnaryOperator<ReportSum> change) {
+        if (request.name() != null && !owner.idle() && !request.name().equals(owner.name())) {
+            return;
+        }
         for (int step = 0; step < sums.size(); step++) {
             if (!sums.get(step).isEmpty()) {
                 cells.merge(new Cell(step, owner), change.apply(sums.get(step)), ReportSum::plus);

@@ -241,7 +241,10 @@ public final class ReportQueries {
                         .forEach(step -> onNodes.set(
                                 step, onNodes.get(step).add(more.onNodes().get(step))));
                 unclassed = unclassed.add(more.unclassed());
-            } else if (!books.terms().equals(Terms.NONE) || !request.thenBy().isEmpty() || request.team() != null) {
+            } else if (!books.terms().equals(Terms.NONE)
+                    || !request.thenBy().isEmpty()
+                    || request.team() != null
+                    || request.name() != null) {
                 throw Failure.unavailable(
                         "an instance of 0.1.0 has a part of that, and cannot answer it: finish the upgrade");
             }

@@ -1,34 +1,36 @@
 package io.podledger.aggregate.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import io.podledger.aggregate.internal.sync.Progress;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
-import java.io.BufferedOutputStream;
+import io.podledger.model.internal.Internal;
 import java.io.BufferedReader;
-import java.io.Closeable;
 import java.io.EOFException;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.security.DigestOutputStream;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,13 +39,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Archive implements EventLog {
     /** Of the archive itself. Each event in it states its own. */
-    private static final int SCHEMA = 1;
+    static final int SCHEMA = 1;
 
-    private static final String FORMAT = "podledger-events";
-    private static final int BLOCK = 1000;
+    static final String FORMAT = "podledger-events";
 
     /** Any one line. A key or value that is not UTF-8 is in Base64. */
-    private record Line(
+    record Line(
             @Nullable String archive,
             @Nullable Integer schema,
             @Nullable Integer partitions,
@@ -53,13 +54,17 @@ public final class Archive implements EventLog {
             @Nullable String value,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean base64,
             @Nullable String seal,
-            @Nullable Provenance manifest) {}
+            @Nullable Provenance manifest,
+            ArchiveChain.@Nullable Link link,
+            Extract.@Nullable Scope extract) {}
 
     private final String name;
     private final long size;
     private final Supplier<InputStream> bytes;
     private final Progress progress;
     private final int partitions;
+    private final Line header;
+    private @Nullable Provenance manifest;
 
     /** Throws a Failure unless it begins as an archive does. */
     public Archive(String name, long size, Supplier<InputStream> bytes, Progress progress) {
@@ -86,37 +91,44 @@ public final class Archive implements EventLog {
                     + ": upgrade it");
         }
         partitions = header.partitions;
+        this.header = header;
+    }
+
+    @Internal
+    public static Archive open(Path file, Progress progress) {
+        return new Archive(
+                file.toString(),
+                file.toFile().length(),
+                () -> {
+                    try {
+                        return new FileInputStream(file.toFile());
+                    } catch (FileNotFoundException e) {
+                        throw Failure.badInput(Failure.rootMessage(e));
+                    }
+                },
+                progress);
+    }
+
+    ArchiveChain.@Nullable Link link() {
+        return header.link;
+    }
+
+    /** What it is confined to, if it is an extract. */
+    @Internal
+    public Optional<Extract.Scope> scope() {
+        return Optional.ofNullable(header.extract);
+    }
+
+    /** Once it has been read. */
+    @Internal
+    public Provenance manifest() {
+        return requireNonNull(manifest);
     }
 
     public static Provenance write(EventLog log, OutputStream target) throws IOException {
-        var recorder = new Provenance.Recorder(log.partitions());
-        try (var out = new Sealer(new BufferedOutputStream(new GZIPOutputStream(target, 1 << 16), 1 << 16))) {
-            out.add(Json.MAPPER
-                    .createObjectNode()
-                    .put("archive", FORMAT)
-                    .put("schema", SCHEMA)
-                    .put("partitions", log.partitions()));
-            log.read(
-                    entry -> {
-                        recorder.add(entry);
-                        boolean base64 = !isText(entry.key()) || !isText(entry.value());
-                        out.add(new Line(
-                                null,
-                                null,
-                                null,
-                                entry.partition(),
-                                entry.offset(),
-                                encode(entry.key(), base64),
-                                encode(entry.value(), base64),
-                                base64,
-                                null,
-                                null));
-                    },
-                    partition -> true);
-            out.seal();
-            Provenance manifest = recorder.finish();
-            out.add(Map.of("manifest", manifest));
-            return manifest;
+        try (var out = new ArchiveWriter(target, log.partitions(), Map.of())) {
+            log.read(out::add, partition -> true);
+            return out.finish();
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
@@ -155,6 +167,7 @@ public final class Archive implements EventLog {
                             || !found.sha256().equals(line.manifest.sha256())) {
                         throw refused("does not match its manifest, on line " + number);
                     }
+                    manifest = found;
                     return;
                 } else if (number > 1) {
                     block.add(line);
@@ -196,47 +209,7 @@ public final class Archive implements EventLog {
         return new BufferedReader(new InputStreamReader(new GZIPInputStream(compressed, 1 << 16), UTF_8));
     }
 
-    private static boolean isText(byte @Nullable [] bytes) {
-        return bytes == null || Arrays.equals(bytes, new String(bytes, UTF_8).getBytes(UTF_8));
-    }
-
-    private static @Nullable String encode(byte @Nullable [] bytes, boolean base64) {
-        return bytes == null ? null : base64 ? Base64.getEncoder().encodeToString(bytes) : new String(bytes, UTF_8);
-    }
-
     private static byte @Nullable [] decode(@Nullable String text, boolean base64) {
         return text == null ? null : base64 ? Base64.getDecoder().decode(text) : text.getBytes(UTF_8);
-    }
-
-    private static final class Sealer implements Closeable {
-        private final OutputStream out;
-        private final MessageDigest digest = Provenance.newDigest();
-        private int unsealed;
-
-        Sealer(OutputStream target) {
-            out = new DigestOutputStream(target, digest);
-        }
-
-        void add(Object line) {
-            try {
-                out.write(Json.write(line));
-                out.write('\n');
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            if (++unsealed == BLOCK) {
-                seal();
-            }
-        }
-
-        void seal() {
-            unsealed = 0;
-            add(Map.of("seal", Provenance.hex(digest)));
-        }
-
-        @Override
-        public void close() throws IOException {
-            out.close();
-        }
     }
 }

@@ -1,6 +1,9 @@
 package io.podledger.aggregate.replay;
 
 import io.podledger.aggregate.streams.Tail;
+import io.podledger.model.internal.Internal;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
@@ -14,6 +17,12 @@ public interface EventLog {
      * @param wanted says whether more of a partition is of any use; a log may pass it on all the same
      */
     void read(Consumer<Tail.Entry> each, IntPredicate wanted);
+
+    /** The same log, less some or all of what was observed before that time. Empty if it cannot pass over anything. */
+    @Internal
+    default Optional<EventLog> from(Instant time) {
+        return Optional.empty();
+    }
 
     /** Tells how far a long read has come, from 0 to 1. */
     @FunctionalInterface

@@ -8,6 +8,7 @@ import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Outputs;
+import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Partitions;
@@ -63,6 +64,10 @@ public final class Replay {
 
     /** Reads only as far as a question about {@code until} needs, so that its answer stays the same as the log grows. */
     public static Result run(EventLog log, Keeping keeping, @Nullable String cluster, @Nullable Instant until) {
+        return fold(log, keeping, cluster, until).result();
+    }
+
+    static Replay fold(EventLog log, Keeping keeping, @Nullable String cluster, @Nullable Instant until) {
         var replay = new Replay(log.partitions(), keeping, partition -> Outputs.NOWHERE);
         Set<Integer> passed = ConcurrentHashMap.newKeySet();
         new ParallelLog(log, Runtime.getRuntime().availableProcessors())
@@ -82,16 +87,34 @@ public final class Replay {
                             }
                         },
                         partition -> !passed.contains(partition));
-        Instant end = IntStream.range(0, log.partitions())
+        return replay;
+    }
+
+    /** Once only. */
+    Result result() {
+        Instant end = IntStream.range(0, engines.size())
                 .boxed()
-                .flatMap(partition -> replay.clocks(partition, null))
+                .flatMap(partition -> clocks(partition, null))
                 .max(Comparator.naturalOrder())
                 .orElseThrow(() -> Failure.outOfRange("the log has no events of any cluster"));
-        List<Replica> replicas = IntStream.range(0, log.partitions())
-                .mapToObj(partition -> new Replica(partition, replay.committed(partition), new MemoryStore(), null))
+        List<Replica> replicas = IntStream.range(0, engines.size())
+                .mapToObj(partition -> new Replica(partition, committed(partition), new MemoryStore(), null))
                 .toList();
-        return new Result(
-                new Books(Partitions.of(replicas, Murmur2::partition), InstantSource.fixed(end)), replay.finish());
+        return new Result(new Books(Partitions.of(replicas, Murmur2::partition), InstantSource.fixed(end)), finish());
+    }
+
+    /** Whether the books of that cluster, or of all that it has met, begin no later than that. */
+    boolean opensBy(@Nullable String only, Instant time) {
+        return engines.stream().map(Engine::store).allMatch(store -> {
+            List<Tally> clusters = store.rows(Keys.CLUSTERS).stream()
+                    .filter(row -> only == null || only.equals(row.name()))
+                    .map(row -> requireNonNull(store.get(Keys.tally(row.name()))))
+                    .toList();
+            return !clusters.isEmpty()
+                    && clusters.stream()
+                            .allMatch(tally ->
+                                    tally.opened() != null && !tally.opened().isAfter(time));
+        });
     }
 
     Optional<Event> apply(Tail.Entry entry) {

@@ -1,4 +1,5 @@
 package io.podledger.aggregate.streams;
+import org.rocksdb.IndexType;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,7 +15,9 @@ import org.rocksdb.WriteBufferManager;
 public final class StoreTuning implements RocksDBConfigSetter {
     static final String BYTES_CONFIG = "podledger.store.memory.bytes";
 
-    private record Budget(org.rocksdb.Cache cache, WriteBufferManager buffers) {}
+    private static final int SHARD_BITS = 2;
+
+private record Budget(org.rocksdb.Cache cache, WriteBufferManager buffers) {}
 
     /** Never closed: Streams makes a setter for each store, and they come and go. */
     private static final Map<Long, Budget> BUDGETS = new ConcurrentHashMap<>();
@@ -23,11 +26,13 @@ public final class StoreTuning implements RocksDBConfigSetter {
     public void setConfig(String store, Options options, Map<String, Object> config) {
         long bytes = (Long) requireNonNull(config.get(BYTES_CONFIG));
         Budget budget = BUDGETS.computeIfAbsent(bytes, total -> {
-            var cache = new LRUCache(total, -1, false, 0.1);
+            var cache = new LRUCache(total, SHARD_BITS, false, 0.3);
             return new Budget(cache, new WriteBufferManager(total / 2, cache));
         });
         var table = (BlockBasedTableConfig) options.tableFormatConfig();
-        options.setTableFormatConfig(table.setBlockCache(budget.cache)
+        // In one piece, a large file's index outgrows its shard of the cache, and is then read again for every key.
+table.setIndexType(IndexType.kTwoLevelIndexSearch).setPartitionFilters(true).setPinTopLevelIndexAndFilter(true);
+options.setTableFormatConfig(table.setBlockCache(budget.cache)
                 .setCacheIndexAndFilterBlocks(true)
                 .setCacheIndexAndFilterBlocksWithHighPriority(true)
                 .setPinL0FilterAndIndexBlocksInCache(true));

@@ -7,9 +7,11 @@ import io.podledger.kafka.internal.CatchUp;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
+import io.podledger.model.internal.Internal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,11 @@ public final class Tail implements AutoCloseable {
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too many to copy.
     public record Entry(int partition, long offset, byte @Nullable [] key, byte @Nullable [] value) {
+        @Internal
+        public boolean saysTheSameAs(@Nullable Entry other) {
+            return other != null && Arrays.equals(key, other.key) && Arrays.equals(value, other.value);
+        }
+
         public String keyText() {
             return key == null ? "" : new String(key, UTF_8);
         }
@@ -148,6 +155,25 @@ public final class Tail implements AutoCloseable {
         } catch (KafkaException e) {
             throw unreadable(e);
         }
+    }
+
+    /** By partition, the record at each of those offsets, where there is one. It leaves the tail anywhere. */
+    @Internal
+    public Map<Integer, Entry> at(List<Long> offsets) {
+        List<Long> starts = starts();
+        List<Long> ends = ends();
+        List<Long> held = IntStream.range(0, offsets.size())
+                .mapToObj(i -> offsets.get(i) < starts.get(i) ? ends.get(i) : Math.min(offsets.get(i), ends.get(i)))
+                .toList();
+        var found = new HashMap<Integer, Entry>();
+        seek(held);
+        readUntil(
+                IntStream.range(0, held.size())
+                        .mapToObj(i -> Math.min(held.get(i) + 1, ends.get(i)))
+                        .toList(),
+                partition -> true,
+                entry -> found.putIfAbsent(entry.partition(), entry));
+        return found;
     }
 
     public List<Entry> poll(Duration patience) {

@@ -47,7 +47,7 @@ class ListingTest {
     }
 
     @Test
-    void shouldSortThePastByAnythingButQuota() {
+    void shouldSortThePastAsThePresent() {
         var past = new PastQueries(bench.books(), Bench.START.plusSeconds(1));
 
         assertThat(past.namespaces(Bench.CLUSTER, new Listing("r", Listing.Order.CPU, Paging.ALL))
@@ -55,8 +55,13 @@ class ListingTest {
                         .items())
                 .extracting(PastQueries.PastNamespace::namespace)
                 .containsExactly("free", "over");
-        assertThatThrownBy(() -> past.namespaces(Bench.CLUSTER, new Listing("", Listing.Order.PRESSURE, Paging.ALL)))
-                .hasMessageContaining("not kept for the past");
+        var byPressure = new Listing("", Listing.Order.PRESSURE, new Paging(3, null));
+        assertThat(past.namespaces(Bench.CLUSTER, byPressure).page().items())
+                .extracting(PastQueries.PastNamespace::namespace)
+                .isEqualTo(new UsageQueries(bench.books())
+                        .namespaces(Bench.CLUSTER, byPressure).items().stream()
+                                .map(item -> item.value().namespace())
+                                .toList());
     }
 
     @Test

@@ -33,6 +33,10 @@ public final class ReportTable {
                     "teams",
                     row -> joined(row.path("teams").valueStream().map(JsonNode::asText))));
         }
+        if (levels(report).contains("pod")) {
+            columns.addAll(evidence());
+            columns.addAll(Column.everyAmount("request", report.path("items")));
+        }
         if (levels(report).contains("node")) {
             columns.add(Column.text("nodeClass", "nodeClass"));
         }
@@ -81,5 +85,22 @@ public final class ReportTable {
 
     private static String joined(Stream<String> names) {
         return names.collect(Collectors.joining(" "));
+    }
+
+    /** What stands behind a pod's row. */
+    @Internal
+    public static List<Column> evidence() {
+        return List.of(
+                Column.text("from", "from"),
+                Column.text("to", "to"),
+                Column.computed(
+                        "team from",
+                        "teamFrom",
+                        row -> joined(row.path("teamFrom").valueStream().map(JsonNode::asText))),
+                Column.text("partition", "partition"),
+                Column.computed(
+                        "offsets",
+                        "offsets",
+                        row -> joined(row.path("offsets").valueStream().map(JsonNode::asText))));
     }
 }

@@ -9,6 +9,7 @@ import io.podledger.api.Route;
 import io.podledger.model.Json;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Answers as the API does. */
 public interface Backend {
@@ -34,6 +35,10 @@ public interface Backend {
                 return page.set("freshness", freshness);
             }
             asked.put("continue", page.get("continue").asText());
+            // A window such as "1h" would move on between pages.
+            Stream.of("since", "until")
+                    .filter(page::has)
+                    .forEach(end -> asked.put(end, page.get(end).asText()));
         }
     }
 }

@@ -76,6 +76,11 @@ public final class ReportView implements View {
         if (report.has("currency")) {
             columns.add(MoneyColumn.of(report.path("currency").asText(), "cost"));
         }
+        if (report.path("groupBy").asText().equals("pod")) {
+            columns.add(Column.amount("cpu", "request", Amount.CPU));
+            columns.add(Column.amount("memory", "request", Amount.MEMORY));
+            columns.addAll(ReportTable.evidence());
+        }
         if (report.path("blindShare").asDouble() > 0) {
             columns.add(Column.text("blind", "blindShare")
                     .shownAs(ReportView::percent)
@@ -108,7 +113,7 @@ public final class ReportView implements View {
             List<String> fields = switch (level) {
                 case "cluster", "team", "node" -> List.of(level);
                 case "namespace" -> List.of("cluster", level);
-                case "pod" -> List.of("cluster", "namespace", "kind", "name", "pod", "uid");
+                case "pod" -> List.of("cluster", "namespace", "name", "pod");
                 default -> List.of("cluster", "namespace", "kind", "name");
             };
             fields.stream()

@@ -7,11 +7,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.TestKafka;
 import io.podledger.model.event.Event;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -101,6 +105,47 @@ class LedgerBenchmark {
                         .isEqualTo(10_000L * days * Event.MAX_SILENCE.toSeconds());
             }
         }
+    }
+
+    @Test
+    void replayOfAWindow() throws Exception {
+        for (int days : new int[] {4, 40}) {
+            String prefix = "window" + days + ".";
+            try (var log = new Log(prefix, PODS, workload -> workload.days(days))) {
+                Path chain = Shell.directory("chain");
+                Product.run("export --archive-dir " + chain + " " + TestKafka.flags(prefix))
+                        .output();
+                Instant since = Instant.parse("2026-03-01T00:00:00Z").plus(Duration.ofDays(days - 1L));
+                results.note(days + " days, events", (double) log.events());
+                for (int run = 0; run < Results.RUNS; run++) {
+                    replay(days + " days on Kafka", "--since " + since + " " + TestKafka.flags(prefix));
+                    replay(days + " days in archives", "--since " + since + " --archive-dir " + chain);
+                }
+            }
+        }
+    }
+
+    private void replay(String source, String arguments) throws IOException {
+        Path collections = Shell.directory("gc").resolve("log");
+        results.note(
+                "a day of one namespace of " + source + ", ms",
+                Results.millis(() -> assertThat(Shell.run(
+                                        "",
+                                        Product.installed(
+                                                "-Xmx256m -Xmn16m -Xlog:gc:file=" + collections,
+                                                "replay -o json -n ns-7 " + arguments))
+                                .json()
+                                .at("/total/resourceSeconds/pods")
+                                .asLong())
+                        .isEqualTo(Event.MAX_SILENCE.toSeconds())));
+        results.note(
+                "a day of one namespace of " + source + ", heap MiB",
+                Pattern.compile("->(\\d+)M")
+                        .matcher(Files.readString(collections))
+                        .results()
+                        .mapToInt(after -> Integer.parseInt(after.group(1)))
+                        .max()
+                        .orElseThrow());
     }
 
     private static Log listedAndChurned(String prefix, int pods, int replaced) {

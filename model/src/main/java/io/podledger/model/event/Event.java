@@ -197,4 +197,9 @@ public sealed interface Event extends Versioned {
             Map<GroupKind, KindStatus> kinds,
             @Nullable Long clockSkewSeconds)
             implements Marker {}
+
+    /** A heartbeat that says what the last one did. Heartbeats would otherwise be most of a quiet cluster's log. */
+    @Internal
+    @JsonTypeName("tick")
+    record Tick(String cluster, long epoch, Instant observedAt) implements Fenced {}
 }

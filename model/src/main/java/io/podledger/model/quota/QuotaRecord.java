@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -60,9 +61,18 @@ public record QuotaRecord(
 
     @Internal
     public static List<QuotaRecord> of(Map<String, QuotaFacts> quotas, QuotaUse use, List<String> counted) {
+        return of(quotas, (name, quota) -> Headroom.of(quota, use), counted);
+    }
+
+    @Internal
+    public static List<QuotaRecord> of(
+            Map<String, QuotaFacts> quotas,
+            BiFunction<String, QuotaFacts, List<Headroom>> headroom,
+            List<String> counted) {
         record Quota(String name, QuotaFacts facts, List<Headroom> lines) {}
         return quotas.entrySet().stream()
-                .map(quota -> new Quota(quota.getKey(), quota.getValue(), Headroom.of(quota.getValue(), use)))
+                .map(quota ->
+                        new Quota(quota.getKey(), quota.getValue(), headroom.apply(quota.getKey(), quota.getValue())))
                 .sorted(Comparator.comparingDouble((Quota quota) ->
                                 quota.lines.isEmpty() ? 1 : quota.lines.get(0).shareFreeAfter(BigInteger.ZERO))
                         .thenComparing(Quota::name))

@@ -164,6 +164,19 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
                 own != null ? own : book.isItemized() ? payerOf(profile) : book.team(), own == null, book.isItemized());
     }
 
+    /** Itself or an ancestor; absent where its team is its namespace's. */
+    public @Nullable AppRef namerOfItsTeam() {
+        for (ApplicationBook next = this; ; next = book.application(requireNonNull(next.branch.joinedTo()))) {
+            if (next.profile != null && next.profile.ownTeam() != null) {
+                return next.name;
+            } else if (next.branch.joinedTo() == null) {
+                AppRef schedule = next.parent();
+                Profile its = schedule == null ? null : book.application(schedule).profile;
+                return its != null && its.ownTeam() != null ? schedule : null;
+            }
+        }
+    }
+
     static @Nullable String payerOf(@Nullable Profile profile) {
         return profile == null ? null : profile.payer();
     }

@@ -100,6 +100,10 @@ public final class StoreKeys {
     }
 
     public static String latestFirst(Instant time) {
-        return ascending(END_OF_TIME - time.toEpochMilli());
+        return descending(time.toEpochMilli());
+    }
+
+    public static String descending(long number) {
+        return ascending(END_OF_TIME - number);
     }
 }

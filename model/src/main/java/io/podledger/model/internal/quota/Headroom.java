@@ -36,8 +36,11 @@ public record Headroom(
 
     /** One for each of the quota's resources, tightest first. */
     public static List<Headroom> of(QuotaFacts quota, QuotaUse use) {
-        Amount held = use.heldIn(quota);
-        Amount pending = use.pendingIn(quota);
+        return of(quota, use.heldIn(quota), use.pendingIn(quota));
+    }
+
+    /** From its sums, in thousandths. */
+    public static List<Headroom> of(QuotaFacts quota, Amount held, Amount pending) {
         var lines = new ArrayList<Headroom>();
         quota.hard().forEach((name, hard) -> {
             String key = QuotaKeys.ofQuota(name);

@@ -1,0 +1,34 @@
+package io.podledger.aggregate.ledger.internal;
+
+import io.podledger.aggregate.store.Range;
+import io.podledger.model.Amount;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.facts.QuotaFacts;
+import io.podledger.model.output.Figures;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A quota's limits and scopes from one time on. What is taken of it is in its account.
+ *
+ * @param quota absent once it is deleted. Of what it has used, it has only the keys
+ * @param counted as in its record
+ */
+public record QuotaTerms(
+        String name, Instant since, @Nullable QuotaFacts quota, List<String> counted) {
+    /** By name, and then the latest first. */
+    public static Range<QuotaTerms> of(NamespaceKey namespace) {
+        return new Range<>("Q/" + namespace + "/", QuotaTerms.class);
+    }
+
+    /** What a namespace's quota would have if it counted all that the namespace does, in thousandths. */
+    public static Figures ofAll(Figures namespace) {
+        return new Figures(
+                namespace.held().times(1000),
+                Amount.NONE,
+                namespace.committed().minus(namespace.held()).times(1000),
+                Amount.NONE,
+                Amount.NONE);
+    }
+}
