@@ -130,29 +130,29 @@ class BackupIT {
     }
 
     @Test
-    void shouldRestoreAnArchiveOfTheFirstReleaseAndGoOnAfterABlindInterval() throws IOException {
+    void shouldRestoreAnArchiveOfTheFirstReleaseAndGoOnAfterABlindInterval() {
         Path archive = Path.of("src/test/resources/frozen/0.1.0/archive.jsonl.gz");
-        String window = "since=2000-01-01&until="
-                + ZonedDateTime.parse(Product.run("replay -o json --since 2000-01-01 --archive " + archive)
-                                .json()
-                                .get("until")
-                                .asText())
+        String window = "cluster=demo&since=2000-01-01&until="
+                + ZonedDateTime.parse(
+                                Product.run("replay -o json --cluster demo --since 2000-01-01 --archive " + archive)
+                                        .json()
+                                        .get("until")
+                                        .asText())
                         .toInstant();
         JsonNode replayed = Product.run("replay -o json --group-by application --" + window.replace("&", " --")
                         + " --archive " + archive)
                 .json();
-        Path noPrices =
-                Files.writeString(Shell.directory("prices").resolve("free"), "{currency: EUR, rates: [{cpu: 0}]}");
 
-        try (var up = Product.start(
-                "up --demo --prices " + noPrices + " --import " + archive + " --data-dir " + Shell.directory("data"))) {
+        try (var up = Product.start("up --demo --import " + archive + " --data-dir " + Shell.directory("data"))) {
             assertThat(up.get("/v1/report?groupBy=application&" + window)
                             .get("items")
                             .findValues("resourceSeconds"))
                     .isEqualTo(replayed.get("items").findValues("resourceSeconds"));
-            assertThat(up.get("/v1/namespaces").at("/freshness/stale").asBoolean())
+            assertThat(up.get("/v1/namespaces?cluster=demo")
+                            .at("/freshness/stale")
+                            .asBoolean())
                     .isFalse();
-            assertThat(up.get("/v1/report?since=1h").at("/coverage/0/blindIntervals"))
+            assertThat(up.get("/v1/report?cluster=demo&since=1h").at("/coverage/0/blindIntervals"))
                     .isNotEmpty();
         }
     }

@@ -85,7 +85,7 @@ public final class Import {
                 partition -> true);
         boolean untouched = present.stream().allMatch(end -> end == 0);
         boolean whole = IntStream.range(0, counts.length).allMatch(i -> present.get(i) == counts[i]);
-boolean begun = IntStream.range(0, counts.length).allMatch(i -> present.get(i) == 0 || agree.contains(i));
+        boolean begun = IntStream.range(0, counts.length).allMatch(i -> present.get(i) == 0 || agree.contains(i));
         if (!begun || hasRecords(Topic.INGESTERS) || ((untouched || whole) && hasRecords(Topic.HEARTBEATS))) {
             throw Failure.badInput(
                     "the topics " + tails.prefix()

@@ -1,5 +1,4 @@
 package io.podledger.aggregate.streams;
-import org.rocksdb.IndexType;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +6,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
 import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.IndexType;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.WriteBufferManager;
@@ -17,7 +17,7 @@ public final class StoreTuning implements RocksDBConfigSetter {
 
     private static final int SHARD_BITS = 2;
 
-private record Budget(org.rocksdb.Cache cache, WriteBufferManager buffers) {}
+    private record Budget(org.rocksdb.Cache cache, WriteBufferManager buffers) {}
 
     /** Never closed: Streams makes a setter for each store, and they come and go. */
     private static final Map<Long, Budget> BUDGETS = new ConcurrentHashMap<>();
@@ -31,8 +31,10 @@ private record Budget(org.rocksdb.Cache cache, WriteBufferManager buffers) {}
         });
         var table = (BlockBasedTableConfig) options.tableFormatConfig();
         // In one piece, a large file's index outgrows its shard of the cache, and is then read again for every key.
-table.setIndexType(IndexType.kTwoLevelIndexSearch).setPartitionFilters(true).setPinTopLevelIndexAndFilter(true);
-options.setTableFormatConfig(table.setBlockCache(budget.cache)
+        table.setIndexType(IndexType.kTwoLevelIndexSearch)
+                .setPartitionFilters(true)
+                .setPinTopLevelIndexAndFilter(true);
+        options.setTableFormatConfig(table.setBlockCache(budget.cache)
                 .setCacheIndexAndFilterBlocks(true)
                 .setCacheIndexAndFilterBlocksWithHighPriority(true)
                 .setPinL0FilterAndIndexBlocksInCache(true));
