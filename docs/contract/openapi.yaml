@@ -267,6 +267,24 @@ paths:
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/CompletionAnswer"}}}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/advice:
+    get:
+      summary: "The recommendations for what will run again and has enough evidence, the largest saving first."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/all"
+        - $ref: "#/components/parameters/sortBy"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/AdvicePage"}}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/teams:
     get:
       summary: "What each team holds now, by name."
@@ -589,6 +607,11 @@ components:
       in: query
       description: "Only this team's."
       schema: {type: string}
+    all:
+      name: all
+      in: query
+      description: "Also one-off runs, and what has too little evidence."
+      schema: {type: boolean}
     shareIdle:
       name: shareIdle
       in: query

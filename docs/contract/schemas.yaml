@@ -269,7 +269,9 @@ $defs:
     allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/Polling"}]
     required: [type, cluster, polledAt]
     properties:
-      type: {enum: [batch, poll]}
+      type: {enum: [batch, poll, seed]}
+      container: {type: string, description: seed}
+      checkpoint: {type: object, additionalProperties: true, description: "seed. The v3 status of a checkpoint of VPA's own recommender."}
       cluster: {type: string}
       sampledPods: {$ref: "#/$defs/Count", description: poll}
       namespace: {type: string}
@@ -375,7 +377,7 @@ $defs:
   Page:
     allOf: [{$ref: "#/$defs/Fresh"}]
     required: [items]
-    properties: {continue: {type: string, description: Present if there is more.}}
+    properties: {continue: {type: string, description: Present if there is more.}, matching: {$ref: "#/$defs/Count", description: "On all pages, where it is known."}}
   Past:
     description: With ?at=, this takes the place of the present record.
     allOf: [{$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Figures"}]
@@ -454,6 +456,24 @@ $defs:
     allOf: [{$ref: "#/$defs/Page"}]
     properties: {items: {type: array, items: {$ref: "#/$defs/Completion"}}}
   CompletionAnswer: {allOf: [{$ref: "#/$defs/Completion"}, {$ref: "#/$defs/Fresh"}]}
+  AdvicePage:
+    allOf: [{$ref: "#/$defs/Page"}]
+    properties:
+      items:
+        type: array
+        items:
+          allOf: [{$ref: "#/$defs/Recommendation"}]
+          properties:
+            oneOff: {type: boolean}
+            thinEvidence: {type: boolean}
+            patch:
+              type: object
+              properties:
+                type: {enum: [strategic, merge]}
+                local: {type: boolean, description: It is for the manifest that runs are made from.}
+                body: {type: object, additionalProperties: true}
+      leftOut: {type: object, properties: {oneOff: {$ref: "#/$defs/Count"}, thinEvidence: {$ref: "#/$defs/Count"}}}
+      currency: {type: string}
   RecommendationPage:
     allOf: [{$ref: "#/$defs/Page"}]
     properties: {items: {type: array, items: {$ref: "#/$defs/Recommendation"}}, currency: {type: string}}
@@ -710,7 +730,7 @@ $defs:
     required: [basis, groupBy, zone, partial, notes, coverage, items, total, blindTotal]
     properties:
       basis: {enum: [held, placed, committed]}
-      groupBy: {enum: [cluster, namespace, application, tree, parent, team, node]}
+      groupBy: {enum: [cluster, namespace, application, tree, parent, team, node, pod]}
       thenBy: {$ref: "#/$defs/Strings", description: The further levels.}
       currency: {type: string}
       prices: {type: string, description: The digest of those that were applied.}
@@ -748,6 +768,14 @@ $defs:
             kind: {type: string}
             name: {type: string}
             unattributed: {const: true, description: "The row for what has no team, or no parent."}
+            pod: {type: string, description: "This and the next seven are a replay's, with --pods."}
+            uid: {type: string}
+            request: {$ref: "#/$defs/Amount", description: The most that it held.}
+            from: {$ref: "#/$defs/Time"}
+            to: {$ref: "#/$defs/Time"}
+            teamFrom: {$ref: "#/$defs/Strings", description: "pod, namespace, or the KIND/NAME that named its team."}
+            partition: {$ref: "#/$defs/Count"}
+            offsets: {type: array, items: {$ref: "#/$defs/Count"}, description: Of the events that moved its figures.}
             teams: {$ref: "#/$defs/Strings", description: Of an application that had several.}
             nodeClass: {type: string, description: "Absent for what was on no node, or on one that is not known."}
             idle: {const: true, description: The row for what the nodes had to spare. It consumes nothing.}
@@ -793,6 +821,75 @@ $defs:
               type: array
               items:
                 properties: {partition: {$ref: "#/$defs/Count"}, offset: {$ref: "#/$defs/Count"}, asOf: {$ref: "#/$defs/Time"}, synced: {type: boolean}}
+  # What the commands that ask no server print with -o json.
+  Sizes:
+    type: object
+    required: [items]
+    properties:
+      items:
+        type: array
+        items:
+          allOf: [{$ref: "#/$defs/AppRef"}]
+          properties:
+            namespace: {type: string}
+            total: {$ref: "#/$defs/Amount"}
+            podSets: {type: array, items: {type: object, properties: {name: {type: string}, count: {$ref: "#/$defs/Count"}, amount: {$ref: "#/$defs/Amount"}}}}
+            driver: {$ref: "#/$defs/Amount"}
+            executor: {$ref: "#/$defs/Amount"}
+            executors: {$ref: "#/$defs/Count"}
+            minExecutors: {$ref: "#/$defs/Count"}
+            maxExecutors: {$ref: "#/$defs/Count"}
+            leftOut: {$ref: "#/$defs/Strings"}
+            capped: {const: true}
+            unknown: {type: string, description: Why its size cannot be known.}
+            error: {type: string, description: Why it is not valid.}
+  FromTheLog:
+    type: object
+    required: [input]
+    properties:
+      input:
+        type: object
+        required: [rules, sha256, partitions]
+        properties:
+          rules: {type: integer}
+          sha256: {type: string}
+          partitions:
+            type: array
+            items: {type: object, properties: {partition: {$ref: "#/$defs/Count"}, from: {$ref: "#/$defs/Count"}, until: {$ref: "#/$defs/Count"}, records: {$ref: "#/$defs/Count"}, sha256: {type: string}}}
+  ReplayedReport:
+    allOf: [{$ref: "#/$defs/Report"}, {$ref: "#/$defs/FromTheLog"}]
+    properties: {teamLabel: {type: string}}
+  ReplayedInstant:
+    allOf: [{$ref: "#/$defs/FromTheLog"}]
+    properties:
+      blind: {type: boolean}
+      matching: {$ref: "#/$defs/Count"}
+      items:
+        type: array
+        items:
+          allOf: [{$ref: "#/$defs/Past"}]
+          properties:
+            applications: {type: array, items: {$ref: "#/$defs/ApplicationThenOrNow"}}
+            pods:
+              type: array
+              items: {type: object, properties: {name: {type: string}, uid: {type: string}, application: {$ref: "#/$defs/AppRef"}, held: {$ref: "#/$defs/Amount"}, placed: {$ref: "#/$defs/Amount"}}}
+  Verification:
+    allOf: [{$ref: "#/$defs/FromTheLog"}]
+    properties:
+      verified: {type: boolean}
+      checked: {$ref: "#/$defs/Count"}
+      notVerifiable: {$ref: "#/$defs/Count"}
+      differences: {type: array, items: {type: object, properties: {topic: {type: string}, partition: {$ref: "#/$defs/Count"}, key: {type: string}, what: {type: string}}}}
+  Rebuilt:
+    allOf: [{$ref: "#/$defs/FromTheLog"}]
+    properties: {stateEntriesChanged: {$ref: "#/$defs/Count"}, recordsCorrected: {$ref: "#/$defs/Count"}, tombstones: {$ref: "#/$defs/Count"}}
+  ExportedFile: {allOf: [{$ref: "#/$defs/FromTheLog"}], properties: {archive: {type: string}}}
+  ExportedChain:
+    type: object
+    properties: {directory: {type: string}, archivesAdded: {$ref: "#/$defs/Count"}, recordsAdded: {$ref: "#/$defs/Count"}, sha256: {type: string}}
+  Imported:
+    type: object
+    properties: {records: {$ref: "#/$defs/Count"}, alreadyThere: {$ref: "#/$defs/Count"}, clusters: {type: string}}
   ProblemDocument:
     description: RFC 9457.
     type: object

@@ -20,6 +20,7 @@
 {{- end }}
 {{- if ne (toString .Values.ingest.metrics | replace "false" "off") "off" }}
 - {apiGroups: [metrics.k8s.io], resources: [pods], verbs: [list]}
+- {apiGroups: [autoscaling.k8s.io], resources: [verticalpodautoscalercheckpoints], verbs: [list]}
 {{- end }}
 {{- end }}
 

@@ -14,7 +14,6 @@ import io.podledger.model.internal.billing.Tariff;
 import io.podledger.model.internal.billing.Teams;
 import io.podledger.model.internal.billing.Terms;
 import io.podledger.model.output.Completion;
-import io.podledger.model.output.Recommendation;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -64,7 +63,7 @@ record Billing(Books books) {
     }
 
     /** Advice has no class of node, so it goes by the rates that name none. */
-    Object advice(Page<Recommendation> page) {
+    Object advice(Object page) {
         Prices prices = books.terms().prices();
         if (prices == null) {
             return page;

@@ -145,6 +145,8 @@ public record LedgerRoutes(
                                     .thenApply(response -> relayed(address, response))));
                 })
                 .orElseGet(() -> here.apply(question));
+        // By this the page knows that a token's rights have changed.
+        context.header("Podledger-Grant", grant.isUnconfined() ? "all" : Integer.toHexString(grant.hashCode()));
         context.status(reply.status).contentType(reply.type).result(reply.body);
     }
 

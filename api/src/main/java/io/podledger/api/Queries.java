@@ -3,6 +3,7 @@ package io.podledger.api;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.podledger.aggregate.query.AdviceQueries;
 import io.podledger.aggregate.query.AutoscalerQueries;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.CapacityQueries;
@@ -95,6 +96,17 @@ public final class Queries {
             case COMPLETION ->
                 billing.completion(new CompletionQueries(books)
                         .completion(cluster(question), requireNonNullElse(question.optional("id"), "")));
+            case ADVICE ->
+                billing.advice(AdviceQueries.advice(
+                        books,
+                        cluster(question),
+                        new AdviceQueries.Wanted(
+                                question.optionalName("namespace"),
+                                question.optional("kind"),
+                                question.optional("name"),
+                                question.isTrue("all"),
+                                requireNonNullElse(question.choice("sortBy", ScaledResource.class), ScaledResource.CPU),
+                                question.paging())));
             case TEAMS ->
                 TeamQueries.teams(books, cluster(question), question.optionalName("namespace"), question.paging());
             case CAPACITY -> CapacityQueries.capacity(books, cluster(question));

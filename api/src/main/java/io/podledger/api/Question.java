@@ -56,7 +56,7 @@ public record Question(Map<String, String> parameters) {
     public @Nullable String optionalName(String name) {
         String value = optional(name);
         if (value != null && !Names.isValid(value)) {
-            throw Failure.badInput(name + " must be " + Names.RULE);
+            throw Failure.badInput((name.equals("ns") ? "namespace" : name) + " must be " + Names.RULE);
         }
         return value;
     }

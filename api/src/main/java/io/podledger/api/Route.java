@@ -46,6 +46,8 @@ public enum Route {
     @Internal
     COMPLETION(Style.GET, "/v1/completions/{id}", "cluster stale"),
     @Internal
+    ADVICE(Style.GET, "/v1/advice", "cluster stale namespace kind name all sortBy limit continue"),
+    @Internal
     TEAMS(Style.GET, "/v1/teams", "cluster stale namespace limit continue"),
     @Internal
     CAPACITY(Style.GET, "/v1/capacity", "cluster stale"),

@@ -8,7 +8,6 @@ import io.podledger.api.Route;
 import io.podledger.api.Times;
 import io.podledger.cli.client.Backend;
 import io.podledger.cli.render.ChangesView;
-import io.podledger.cli.render.Format;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +77,7 @@ final class ChangesCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        int most = requireNonNullElse(limit, output.format == Format.TABLE ? USUAL_ROWS : Integer.MAX_VALUE);
+        int most = requireNonNullElse(limit, output.format.isTable() ? USUAL_ROWS : Integer.MAX_VALUE);
         QueryCommand.requirePositive(most);
         Backend backend = server.backend();
         Map<String, String> asked = Question.parameters(

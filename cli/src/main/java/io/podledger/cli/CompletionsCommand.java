@@ -56,7 +56,10 @@ final class CompletionsCommand extends QueryCommand {
     private boolean stale;
     private String trouble = "";
 
-    @Option(names = "--limit", paramLabel = "N", description = "At most so many. Default: all.")
+    @Option(
+            names = {"--limit", "--top"},
+            paramLabel = "N",
+            description = "At most so many. Default: all.")
     private int limit = Integer.MAX_VALUE;
 
     CompletionsCommand(Console console) {

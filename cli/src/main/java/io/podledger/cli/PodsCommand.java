@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.Route;
-import io.podledger.cli.render.Format;
 import io.podledger.cli.render.PodsView;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
@@ -41,7 +40,7 @@ final class PodsCommand extends QueryCommand {
     private @Nullable String team;
 
     @Option(
-            names = "--limit",
+            names = {"--limit", "--top"},
             paramLabel = "N",
             description = "At most so many. Default: 20 in a table, and otherwise all")
     private @Nullable Integer limit;
@@ -58,7 +57,7 @@ final class PodsCommand extends QueryCommand {
         } else if (named.length != 2) {
             throw Failure.badInput("name an application as KIND/NAME, such as Deployment/api");
         }
-        int most = requireNonNullElse(limit, output.format == Format.TABLE ? 20 : Integer.MAX_VALUE);
+        int most = requireNonNullElse(limit, output.format.isTable() ? 20 : Integer.MAX_VALUE);
         requirePositive(most);
         JsonNode answer = backend()
                 .list(

@@ -38,7 +38,7 @@ final class ReportCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         JsonNode report = server.backend().get(Route.REPORT, output.asking(question.parameters()));
-        output.print(report, new ReportView(), console.out());
+        output.print(report, question.view(), console.out());
         ReportView.caveats(report).forEach(console::note);
         boolean blind = report.path("coverage")
                 .valueStream()

@@ -1,8 +1,10 @@
 package io.podledger.cli;
 
 import io.podledger.api.Question;
+import io.podledger.cli.render.ReportView;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The question that a report answers, of a server or of the log. */
@@ -59,6 +61,22 @@ final class ReportOptions {
 
     @Option(names = "--share-idle", description = "Spread the cost of idle nodes over the rows, in proportion.")
     private boolean shareIdle;
+
+    @Option(
+            names = "--sort-by",
+            paramLabel = "WHAT",
+            description =
+                    "For a table: name; or cost, cpu, memory or gpu, the largest first. Default: name, and cpu with --top")
+    private ReportView.@Nullable Order order;
+
+    @Mixin
+    private TopOption top;
+
+    ReportView view() {
+        return new ReportView(
+                order != null ? order : top.rows() == Integer.MAX_VALUE ? ReportView.Order.NAME : ReportView.Order.CPU,
+                top.rows());
+    }
 
     Map<String, String> parameters() {
         return Question.parameters(

@@ -13,6 +13,7 @@ import picocli.CommandLine.Option;
 final class ReportOutput {
     enum Form {
         TABLE,
+        WIDE,
         JSON,
         YAML,
         CSV,

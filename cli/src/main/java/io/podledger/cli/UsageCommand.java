@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.podledger.api.Route;
 import io.podledger.cli.client.Backend;
 import io.podledger.cli.render.CapacityView;
-import io.podledger.cli.render.Format;
 import io.podledger.cli.render.TeamsView;
 import io.podledger.cli.render.UsageView;
 import io.podledger.model.Failure;
@@ -57,6 +56,9 @@ final class UsageCommand extends QueryCommand {
     @Mixin
     private SelectOptions select;
 
+    @Mixin
+    private TopOption top;
+
     UsageCommand(Console console) {
         super(console);
     }
@@ -77,10 +79,10 @@ final class UsageCommand extends QueryCommand {
         Backend backend = backend(select.keys());
         JsonNode answer = backend.list(
                 select.isGiven() ? Route.SELECTED_APPLICATIONS : Route.NAMESPACES, asked, Integer.MAX_VALUE);
-        JsonNode capacity = output.format == Format.TABLE && namespace == null && at == null && !select.isGiven()
+        JsonNode capacity = output.format.isTable() && namespace == null && at == null && !select.isGiven()
                 ? capacity(backend)
                 : MissingNode.getInstance();
-        print(answer, new UsageView(sortBy, all, select.isGiven()));
+        print(answer, new UsageView(sortBy, all, select.isGiven(), top.rows()));
         if (capacity.at("/total/nodes").asLong() > 0) {
             CapacityView.printTotal(capacity, console.out());
         }

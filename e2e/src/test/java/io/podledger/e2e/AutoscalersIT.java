@@ -53,7 +53,8 @@ class AutoscalersIT {
             assertThat(first.get(ns.path() + "/autoscalers/vpa/theirs").at("/pods/0/vpa/lost"))
                     .hasSize(1);
             assertThat(first.get(ns.path() + "/autoscalers").get("items")).hasSize(3);
-            assertThat(Product.run("recommend --server " + first.url()).output())
+            assertThat(Product.run("recommend --all -o wide --server " + first.url())
+                            .output())
                     .containsPattern("web +Deployment +server +2 +2 +1.168 +1.664 ");
             assertThat(TestKafka.read(TestKafka.brokers(), "scaled.samples")).isNotEmpty();
             assertThat(TestKafka.read(TestKafka.brokers(), "scaled.recommendations"))

@@ -1,5 +1,7 @@
 package io.podledger.ingest;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.sample.PodUsage;
 import io.podledger.model.sample.Sampling;
 import java.util.function.Consumer;
@@ -10,4 +12,10 @@ import org.jspecify.annotations.Nullable;
 public interface MetricsSource {
     /** Passes on the pods of one namespace, or of all, and says how that went. */
     Sampling.State read(@Nullable String namespace, Consumer<PodUsage> each);
+
+    /** The same for VerticalPodAutoscalerCheckpoints. */
+    @Internal
+    default Sampling.State readCheckpoints(@Nullable String namespace, Consumer<JsonNode> each) {
+        return Sampling.State.ABSENT;
+    }
 }

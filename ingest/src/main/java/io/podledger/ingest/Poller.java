@@ -23,7 +23,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the records of one poll. It keeps nothing from one to the next, so there is nothing to start or stop for a target. */
+/** Makes the records of one poll. It keeps no pods from one to the next, so there is nothing to start or stop for a target. */
 public final class Poller {
     /** Keeps a record far below a broker's default limit. */
     private static final int BATCH_CONTAINERS = 500;
@@ -36,6 +36,7 @@ public final class Poller {
     private final MetricsSource source;
     private final @Nullable List<String> watched;
     private final Sampling.Mode mode;
+    private final Seeds seeds;
 
     public Poller(
             String cluster, Mirror mirror, MetricsSource source, @Nullable List<String> watched, Sampling.Mode mode) {
@@ -44,6 +45,7 @@ public final class Poller {
         this.source = source;
         this.watched = watched;
         this.mode = mode;
+        this.seeds = new Seeds(cluster, mirror);
     }
 
     /** Passes on the batches and then the record that ends the poll; or nothing, while pods are being listed. */
@@ -53,6 +55,9 @@ public final class Poller {
         long listings = mirror.podListings();
         if (listings < 0) {
             return;
+        }
+        if (mode != Sampling.Mode.OFF) {
+            seeds.sendIfDue(source, watched, now, send);
         }
         Map<String, List<Target>> targets = mode == Sampling.Mode.AUTOSCALED ? targets() : Map.of();
         var found = new TreeMap<String, Map<AppRef, List<PodSample>>>();

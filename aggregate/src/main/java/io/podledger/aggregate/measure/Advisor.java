@@ -18,6 +18,7 @@ import io.podledger.model.autoscale.Vpa;
 import io.podledger.model.autoscale.Workloads;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.VpaFacts;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.output.Recommendation;
 import io.podledger.model.rules.Definition;
@@ -57,7 +58,10 @@ public final class Advisor {
             // One that is neither in the template nor in a pod was renamed or removed. Spark's come back with each run.
             boolean inPods = line.round().polledAt().equals(entry.polledAt()) && (running || object.isPresent());
             if (line.learned().samples() > 0
-                    && (inPods || planned.contains(name) || Workloads.isSpark(entry.workload()))) {
+                    && (inPods
+                            || planned.contains(name)
+                            || Workloads.isSpark(entry.workload())
+                            || Workloads.isPool(entry.workload()))) {
                 containers.put(name, line);
             }
         });
@@ -119,6 +123,12 @@ public final class Advisor {
                         writeback));
     }
 
+    /** How many have been sampled, of a Spark application or of a generated name. */
+    @Internal
+    public long runs() {
+        return entry.runs();
+    }
+
     /** By container, under that VPA's policies. */
     public Map<String, Estimate> estimates(@Nullable VpaFacts vpa) {
         var estimates = new TreeMap<String, Estimate>();
@@ -174,7 +184,7 @@ public final class Advisor {
         return new Recommendation.Advice(
                 name,
                 round.pods(),
-                round.requests().dividedUp(round.pods()),
+                round.requests().dividedUp(Math.max(1, round.pods())),
                 estimate.target(),
                 estimate.lowerBound(),
                 estimate.upperBound(),

@@ -8,6 +8,7 @@ import io.podledger.model.AppRef;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.ProblemException;
 import io.podledger.model.autoscale.Instance;
+import io.podledger.model.autoscale.Learned;
 import io.podledger.model.autoscale.Neighbours;
 import io.podledger.model.autoscale.ScaledResource;
 import io.podledger.model.autoscale.Workloads;
@@ -53,7 +54,9 @@ final class Learner {
     WorkloadEntry learn(Sampling.Batch batch, Neighbours neighbours) {
         batch.pods().forEach(pod -> learn(pod, batch.polledAt()));
         List<String> newRuns = batch.pods().stream()
-                .map(PodSample::sparkRun)
+                .map(pod -> pod.sparkRun() == null && Workloads.isPool(before.workload())
+                        ? pod.application().name()
+                        : pod.sparkRun())
                 .filter(run -> run != null && !before.recentRuns().contains(run))
                 .distinct()
                 .toList();
@@ -68,7 +71,11 @@ final class Learner {
                 lines,
                 before.runs() + newRuns.size(),
                 recentRuns,
-                shapes(neighbours)));
+                shapes(
+                        Workloads.isPool(before.workload()) && !batch.pods().isEmpty()
+                                ? batch.pods().get(0).application()
+                                : before.workload(),
+                        neighbours)));
     }
 
     void learnOomKills(Meta meta, PodFacts pod, Instant observedAt) {
@@ -88,13 +95,32 @@ final class Learner {
                 WorkloadEntry.Line line = lines.getOrDefault(name, WorkloadEntry.Line.NEW);
                 Instance.Learning after = new Instance.Learning(
                                 instances.getOrDefault(name, Instance.NEW), line.learned())
-                        .oomKill(ScaledResource.MEMORY.of(container.resources().requests()), killed);
+                        .oomKill(
+                                pod.evictedAt()
+                                        .getOrDefault(
+                                                container.name(),
+                                                ScaledResource.MEMORY.of(
+                                                        container.resources().requests())),
+                                killed);
                 instances.put(name, after.instance());
                 lines.put(name, new WorkloadEntry.Line(after.learned(), line.round(), observedAt));
             }
         }
         if (!instances.equals(track.containers())) {
             store.put(key, new PodTrack(meta.uid(), track.polledAt(), track.sample(), instances));
+            save(before.with(lines));
+        }
+    }
+
+    /** It takes the place of a history that began later, since it covers that time too. */
+    void takeOver(Sampling.Seed seed) {
+        WorkloadEntry.Line line = lines.getOrDefault(seed.container(), WorkloadEntry.Line.NEW);
+        Learned theirs = seed.checkpoint().learned();
+        Instant ours = line.learned().firstSample();
+        if (theirs.firstSample() != null
+                && theirs.lastSample() != null
+                && (ours == null || theirs.firstSample().isBefore(ours.minus(PodSample.LIFETIME)))) {
+            lines.put(seed.container(), new WorkloadEntry.Line(theirs, line.round(), seed.polledAt()));
             save(before.with(lines));
         }
     }
@@ -127,9 +153,9 @@ final class Learner {
         return stored != null && stored.uid().equals(uid) ? stored : new PodTrack(uid, now, null, Map.of());
     }
 
-    private Map<String, SparkSize.Shape> shapes(Neighbours neighbours) {
+    private Map<String, SparkSize.Shape> shapes(AppRef described, Neighbours neighbours) {
         try {
-            return Optional.of(before.workload())
+            return Optional.of(described)
                     .filter(Workloads::isSpark)
                     .flatMap(neighbours::find)
                     .flatMap(SparkFamily::sizeOf)

@@ -65,6 +65,11 @@ public final class SampleBook {
                 throw new ProblemException("key", "belongs on another partition");
             }
             apply(batch);
+        } else if (record instanceof Sampling.Seed seed) {
+            if (shard.partitioner().applyAsInt(seed.key()) != shard.partition()) {
+                throw new ProblemException("key", "belongs on another partition");
+            }
+            new Learner(store, new NamespaceKey(seed.cluster(), seed.namespace()), seed.workload()).takeOver(seed);
         } else if (record instanceof Sampling.Poll poll) {
             apply(poll);
         }

@@ -17,6 +17,7 @@ public sealed interface Ask<T>
                 RecommendationQueries.Best,
                 StatusQueries.Standings,
                 CompletionQueries.One,
+                AdviceQueries.Worthwhile,
                 TeamQueries.Held,
                 CapacityQueries.Placed,
                 RunCosts.OfRuns,

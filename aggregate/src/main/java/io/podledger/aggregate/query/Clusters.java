@@ -45,7 +45,9 @@ public final class Clusters {
         List<Known> all = read(partitions, viewer);
         String found = choose(asked, all);
         if (found == null) {
-            throw refusal(asked, current(all));
+            throw all.isEmpty() && !viewer.grant().isUnconfined()
+                    ? Failure.unavailable("nothing is known of the clusters that this token is for")
+                    : refusal(asked, current(all));
         }
         return found;
     }

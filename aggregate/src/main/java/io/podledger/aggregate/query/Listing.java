@@ -34,10 +34,14 @@ public record Listing(String search, Order order, Paging paging) {
         return search.isEmpty() && order == Order.NAME;
     }
 
+    boolean finds(String namespace) {
+        return namespace.toLowerCase(Locale.ROOT).contains(search);
+    }
+
     /** The rows of the page and one more, each under a name that sorts as the listing does. */
     <T> List<Row<T>> pick(Stream<Row<T>> namespaces, Function<T, Figures> figures, ToDoubleFunction<T> pressure) {
         return paging.pick(namespaces
-                .filter(row -> row.name().toLowerCase(Locale.ROOT).contains(search))
+                .filter(row -> finds(row.name()))
                 .map(row -> order == Order.NAME
                         ? row
                         : new Row<>(

@@ -1,13 +1,18 @@
 package io.podledger.aggregate.query;
 
 import io.podledger.aggregate.internal.books.Descendants;
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.measure.NamespaceUse;
 import io.podledger.aggregate.measure.PodTrack;
 import io.podledger.aggregate.measure.PollEntry;
 import io.podledger.aggregate.measure.SampleKeys;
+import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.output.ApplicationRecord;
@@ -15,8 +20,10 @@ import io.podledger.model.sample.PodSample;
 import io.podledger.model.sample.Sampling;
 import io.podledger.model.sample.Use;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Joins one cluster's latest samples to the books. A sample counts until it expires, or a later poll lacks it. */
@@ -47,8 +54,41 @@ final class Measures {
                 ? null
                 : replica.samples().get(SampleKeys.namespaces(cluster).key(name));
         NamespaceUse.Polled whole = stored == null ? null : stored.whole();
+        Use use = whole == null || whole.at().isBefore(notBefore) ? null : whole.use();
+        return use != null
+                        && use.pods() > entry.figures().held().get(Amount.PODS).longValue()
+                ? addedUp(name, entry)
+                : new UsageQueries.Stored(name, entry, use);
+    }
+
+    /** From the samples of the pods that are still there, as its applications' use is. */
+    UsageQueries.Stored addedUp(String name, NamespaceEntry entry) {
+        var namespace = new NamespaceKey(cluster, name);
         return new UsageQueries.Stored(
-                name, entry, whole == null || whole.at().isBefore(notBefore) ? null : whole.use());
+                name,
+                entry,
+                !sampled
+                        ? null
+                        : replica.rows(Keys.applications(cluster).under(name)).stream()
+                                .flatMap(row -> ownUse(namespace, row.value()))
+                                .reduce(Use::plus)
+                                .orElse(null));
+    }
+
+    /** Only where it has more samples than pods is each looked up. */
+    private Stream<Use> ownUse(NamespaceKey namespace, ApplicationEntry application) {
+        long held = application.held().get(Amount.PODS).longValue();
+        List<PodSample> samples = held == 0
+                ? List.of()
+                : replica.samples().rows(SampleKeys.pods(namespace, application.application())).stream()
+                        .flatMap(row -> current(row.value()).stream())
+                        .toList();
+        return samples.stream()
+                .filter(sample -> samples.size() <= held
+                        || Optional.ofNullable(replica.get(StoreKeys.object(namespace, GroupKind.POD, sample.name())))
+                                .flatMap(this::sample)
+                                .isPresent())
+                .map(Use::of);
     }
 
     Measured<ApplicationRecord> application(ApplicationRecord record) {
@@ -64,9 +104,8 @@ final class Measures {
                 ? Descendants.of(replica, namespace, name)
                 : record.figures().held().isEmpty() ? Set.of() : Set.of(name);
         return members.stream()
-                .flatMap(member -> replica.samples().rows(SampleKeys.pods(namespace, member)).stream())
-                .flatMap(row -> current(row.value()).stream())
-                .map(Use::of)
+                .flatMap(member -> Stream.ofNullable(replica.get(StoreKeys.application(namespace, member))))
+                .flatMap(member -> ownUse(namespace, member))
                 .reduce(Use::plus);
     }
 

@@ -1,7 +1,10 @@
 package io.podledger.aggregate.query;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.podledger.aggregate.store.Row;
+import io.podledger.model.internal.Internal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -11,9 +14,17 @@ import org.jspecify.annotations.Nullable;
  * Part of a list.
  *
  * @param next the token for the rest, if there is more
+ * @param matching how many there are on all pages, where that costs nothing to know
  */
 public record Page<T>(
-        List<T> items, @JsonProperty("continue") @Nullable String next, Freshness freshness) {
+        List<T> items,
+        @JsonProperty("continue") @Nullable String next,
+        Freshness freshness,
+        @Internal @Nullable Long matching) {
+    public Page(List<T> items, @Nullable String next, Freshness freshness) {
+        this(items, next, freshness, null);
+    }
+
     /** Merges what each partition found, given that each looked for one more row than the page takes. */
     static <T> Page<T> merge(List<Rows<T>> parts, Paging paging) {
         List<Row<T>> rows = parts.stream()
@@ -26,10 +37,15 @@ public record Page<T>(
                 rows.size() > shown.size()
                         ? Paging.token(shown.get(shown.size() - 1).name())
                         : null,
-                parts.stream().map(Rows::freshness).reduce(Freshness::and).orElseThrow());
+                parts.stream().map(Rows::freshness).reduce(Freshness::and).orElseThrow(),
+                parts.stream().allMatch(part -> part.matching() != null)
+                        ? Long.valueOf(parts.stream()
+                                .mapToLong(part -> requireNonNull(part.matching()))
+                                .sum())
+                        : null);
     }
 
     <R> Page<R> map(Function<T, R> change) {
-        return new Page<>(items.stream().map(change).toList(), next, freshness);
+        return new Page<>(items.stream().map(change).toList(), next, freshness, matching);
     }
 }

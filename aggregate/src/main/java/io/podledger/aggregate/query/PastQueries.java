@@ -122,7 +122,8 @@ public final class PastQueries {
                                                             .at(at, total.getValue())))),
                             Total::figures,
                             Total::pressure),
-                    past.sync().freshness(viewer, null));
+                    past.sync().freshness(viewer, null),
+                    totals.keySet().stream().filter(listing::finds).count());
             return new Totals(rows, blind);
         }
     }

@@ -2,6 +2,16 @@ package io.podledger.aggregate.query;
 
 import io.podledger.aggregate.store.Row;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** One partition's part of a list, in order. */
-record Rows<T>(List<Row<T>> rows, Freshness freshness) {}
+/**
+ * One partition's part of a list, in order.
+ *
+ * @param matching how many it has on all pages, where they were counted
+ */
+record Rows<T>(
+        List<Row<T>> rows, Freshness freshness, @Nullable Long matching) {
+    Rows(List<Row<T>> rows, Freshness freshness) {
+        this(rows, freshness, null);
+    }
+}

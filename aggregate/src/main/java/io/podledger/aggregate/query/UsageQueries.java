@@ -73,7 +73,13 @@ public final class UsageQueries {
                             .toList(),
                     candidates.stream().anyMatch(row -> row.value().figures().hasNegative())
                             ? freshness.doubted()
-                            : freshness);
+                            : freshness,
+                    listing.isPlain()
+                            ? null
+                            : Long.valueOf(candidates.stream()
+                                    .map(Row::name)
+                                    .filter(listing::finds)
+                                    .count()));
         }
 
         private List<Row<NamespaceEntry>> candidates(Replica replica, Viewer viewer) {
@@ -116,7 +122,7 @@ public final class UsageQueries {
                 first -> Books.withApplications(first, first.applications(), null, (scope, cursor) -> {
                     Measures measures = measures(scope);
                     return new NamespaceView(
-                            measured(scope),
+                            measures.addedUp(key.namespace(), scope.entry()).shown(key.cluster(), books.now()),
                             cursor.take(Integer.MAX_VALUE).stream()
                                     .map(row -> measures.application(row.value().toRecord(key)))
                                     .toList());

@@ -17,13 +17,23 @@ import java.util.stream.Stream;
  * @param name for CSV, where it is the field's path in the JSON
  * @param exact the cell in CSV
  * @param shown the cell on a terminal
+ * @param spare in a table that is too wide, the highest go first; 0 stays
  */
 public record Column(
         String heading,
         String name,
         boolean numeric,
         Function<JsonNode, String> exact,
-        Function<JsonNode, String> shown) {
+        Function<JsonNode, String> shown,
+        @Internal int spare) {
+    public Column(
+            String heading,
+            String name,
+            boolean numeric,
+            Function<JsonNode, String> exact,
+            Function<JsonNode, String> shown) {
+        this(heading, name, numeric, exact, shown, 0);
+    }
 
     /** The path's steps are separated by slashes. */
     public static Column text(String heading, String path) {
@@ -81,7 +91,12 @@ public record Column(
 
     public Column shownAs(UnaryOperator<String> change) {
         return new Column(
-                heading, name, numeric, exact, exact.andThen(cell -> cell.isEmpty() ? cell : change.apply(cell)));
+                heading,
+                name,
+                numeric,
+                exact,
+                exact.andThen(cell -> cell.isEmpty() ? cell : change.apply(cell)),
+                spare);
     }
 
     /** Blank in the other rows. */
@@ -91,10 +106,16 @@ public record Column(
                 name,
                 numeric,
                 row -> known.test(row) ? exact.apply(row) : "",
-                row -> known.test(row) ? shown.apply(row) : "");
+                row -> known.test(row) ? shown.apply(row) : "",
+                spare);
     }
 
     public Column rightAligned() {
-        return new Column(heading, name, true, exact, shown);
+        return new Column(heading, name, true, exact, shown, spare);
+    }
+
+    @Internal
+    public Column spare(int rank) {
+        return new Column(heading, name, numeric, exact, shown, rank);
     }
 }

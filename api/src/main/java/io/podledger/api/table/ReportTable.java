@@ -33,6 +33,13 @@ public final class ReportTable {
                     "teams",
                     row -> joined(row.path("teams").valueStream().map(JsonNode::asText))));
         }
+        columns.add(Column.computed(
+                "partial", "partial", row -> report.path("partial").asText()));
+        columns.add(Column.computed(
+                "origin",
+                "origin",
+                row -> joined(report.path("coverage").findValuesAsText("origin").stream()
+                        .distinct())));
         if (levels(report).contains("pod")) {
             columns.addAll(evidence());
             columns.addAll(Column.everyAmount("request", report.path("items")));

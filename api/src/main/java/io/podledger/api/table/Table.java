@@ -10,14 +10,21 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Items under columns, aligned for a terminal or as CSV. */
 public record Table(List<Column> columns, Iterable<JsonNode> items) {
     private static final String GAP = "   ";
+    private static final String NARROW_GAP = "  ";
+    private static final int LEFT_OUT = -1;
+    private static final int SHORTEST_TEXT = 12;
+    private static final int LONGEST_TEXT = 40;
 
     public void print(PrintWriter out) {
         print(out, true, new int[columns.size()]);
@@ -37,14 +44,53 @@ public record Table(List<Column> columns, Iterable<JsonNode> items) {
 
         lines.forEach(line ->
                 Arrays.setAll(widths, i -> Math.max(widths[i], line.get(i).length())));
+        int[] fitted = out instanceof Screen screen ? fit(widths.clone(), screen) : widths;
+        String gap = out instanceof Screen && width(fitted, GAP.length()) > Screen.WIDTH ? NARROW_GAP : GAP;
         for (List<String> line : lines) {
-            var text = new StringJoiner(GAP);
-            for (int i = 0; i < widths.length; i++) {
-                String padding = " ".repeat(widths[i] - line.get(i).length());
-                text.add(columns.get(i).numeric() ? padding + line.get(i) : line.get(i) + padding);
+            var text = new StringJoiner(gap);
+            for (int i = 0; i < fitted.length; i++) {
+                if (fitted[i] != LEFT_OUT) {
+                    String cell = line.get(i).length() > fitted[i]
+                            ? line.get(i).substring(0, fitted[i] - 1) + "…"
+                            : line.get(i);
+                    String padding = " ".repeat(fitted[i] - cell.length());
+                    text.add(columns.get(i).numeric() ? padding + cell : cell + padding);
+                }
             }
             out.println(text.toString().stripTrailing());
         }
+    }
+
+    /** Spare columns go first, and then the ends of the longest texts. A figure is never cut. */
+    private int[] fit(int[] widths, Screen screen) {
+        while (width(widths, NARROW_GAP.length()) > Screen.WIDTH) {
+            Optional<Integer> spare = IntStream.range(0, widths.length)
+                    .boxed()
+                    .filter(i -> widths[i] != LEFT_OUT && columns.get(i).spare() > 0)
+                    .max(Comparator.comparing((Integer i) -> columns.get(i).spare())
+                            .thenComparing(i -> i));
+            Optional<Integer> longest = IntStream.range(0, widths.length)
+                    .boxed()
+                    .filter(i -> !columns.get(i).numeric() && widths[i] > SHORTEST_TEXT)
+                    .max(Comparator.comparing(i -> widths[i]));
+            if (longest.filter(i -> widths[i] > LONGEST_TEXT || spare.isEmpty()).isPresent()) {
+                widths[longest.get()]--;
+            } else if (spare.isPresent()) {
+                widths[spare.get()] = LEFT_OUT;
+            } else {
+                break;
+            }
+            screen.noteShortened();
+        }
+        return widths;
+    }
+
+    private static int width(int[] widths, int gap) {
+        return IntStream.of(widths)
+                        .filter(width -> width != LEFT_OUT)
+                        .map(width -> width + gap)
+                        .sum()
+                - gap;
     }
 
     public void printCsv(PrintWriter out, boolean headed) {

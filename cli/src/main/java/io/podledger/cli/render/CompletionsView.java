@@ -28,7 +28,7 @@ public final class CompletionsView implements View {
     public void printNext(JsonNode completion, Format format, PrintWriter out) {
         currency = headed ? currency : completion.get("currency");
         switch (format) {
-            case TABLE ->
+            case TABLE, WIDE ->
                 new Table(columns(List.of(completion), currency), List.of(completion))
                         .print(out, !headed, USUAL_WIDTHS.clone());
             case CSV -> new Table(csvColumns(List.of()), List.of(completion)).printCsv(out, !headed);
@@ -50,10 +50,10 @@ public final class CompletionsView implements View {
         var columns = new ArrayList<>(List.of(
                 Column.text("finished", "finishedAt").shownAs(time -> time.replaceFirst("\\.\\d+", "")),
                 Column.text("namespace", "namespace"),
-                KindColumn.of(runs),
+                KindColumn.of(runs).spare(1),
                 Column.computed("name", "name", CompletionsView::name),
                 Column.text("outcome", "outcome"),
-                Column.amount("cpu still held", "stillHeld", Amount.CPU),
+                Column.amount("cpu still held", "stillHeld", Amount.CPU).spare(2),
                 Column.computed("error", "error", CompletionsView::error)
                         .shownAs(text -> text.length() > 80 ? text.substring(0, 79) + "…" : text)));
         if (currency != null) {

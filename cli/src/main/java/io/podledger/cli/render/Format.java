@@ -7,7 +7,9 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.podledger.api.table.Screen;
 import io.podledger.model.Json;
+import io.podledger.model.internal.Internal;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.Locale;
@@ -16,12 +18,27 @@ public enum Format {
     TABLE,
     JSON,
     YAML,
-    CSV;
+    CSV,
+    /** A table with all its columns, however wide. */
+    @Internal
+    WIDE;
+
+    @Internal
+    public boolean isTable() {
+        return this == TABLE || this == WIDE;
+    }
 
     public void print(JsonNode answer, View view, PrintWriter out) {
         try {
             switch (this) {
-                case TABLE -> view.print(answer, out);
+                case TABLE -> {
+                    var screen = new Screen(out);
+                    view.print(answer, screen);
+                    if (screen.hasShortened()) {
+                        out.println("(-o wide shows more)");
+                    }
+                }
+                case WIDE -> view.print(answer, out);
                 case JSON -> out.println(Json.MAPPER.writer(pretty()).writeValueAsString(answer));
                 case YAML ->
                     out.print(YAMLMapper.builder()

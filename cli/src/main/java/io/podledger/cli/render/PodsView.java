@@ -21,7 +21,7 @@ public record PodsView(Instant now) implements View {
         JsonNode items = answer.path("items");
         var columns = new ArrayList<>(List.of(
                 Column.text(items.findValue("arithmetic") == null && items.size() > 0 ? "name" : "pod", "name"),
-                Column.text("application", "application/name"),
+                Column.text("application", "application/name").spare(1),
                 Column.computed(
                         "status",
                         "status",
@@ -34,7 +34,11 @@ public record PodsView(Instant now) implements View {
                 .filter(key -> !key.equals(Amount.PODS)
                         && !key.contains(".storageclass.")
                         && items.valueStream().anyMatch(row -> row.path("held").has(key)))
-                .forEach(key -> columns.add(Column.amount(Units.name(key), "held", key)));
+                .forEach(key -> columns.add(Column.amount(Units.name(key), "held", key)
+                        .spare(
+                                key.equals(Amount.CPU) || key.equals(Amount.MEMORY)
+                                        ? 0
+                                        : key.startsWith("limits.") ? 2 : 1)));
         new Table(columns, items).print(out);
     }
 

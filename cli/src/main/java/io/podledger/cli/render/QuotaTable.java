@@ -25,8 +25,9 @@ final class QuotaTable {
                 Column.text("resource", "resource")
                         .shownAs(key -> QuotaKeys.isEnforced(key) ? Units.name(key) : key + " (not enforced)")));
         for (String figure : List.of("hard", "used", "held", "drift", "pending", "free")) {
-            columns.add(
-                    Column.computed(figure, figure, row -> cell(row, figure)).rightAligned());
+            columns.add(Column.computed(figure, figure, row -> cell(row, figure))
+                    .rightAligned()
+                    .spare(figure.equals("drift") || figure.equals("held") ? 1 : 0));
         }
         if (rows.stream().anyMatch(row -> row.has("scopes"))) {
             columns.add(Column.computed(

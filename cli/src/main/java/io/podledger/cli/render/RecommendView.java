@@ -7,6 +7,7 @@ import io.podledger.api.table.Table;
 import io.podledger.api.table.Text;
 import io.podledger.model.Units;
 import io.podledger.model.autoscale.ScaledResource;
+import io.podledger.model.internal.Internal;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -19,15 +20,36 @@ import java.util.stream.Stream;
 public final class RecommendView implements View {
     private static final BigDecimal ONE_DAY = BigDecimal.ONE;
 
+    private final boolean withEdits;
+
+    public RecommendView() {
+        this(true);
+    }
+
+    @Internal
+    public RecommendView(boolean withEdits) {
+        this.withEdits = withEdits;
+    }
+
     public static List<String> caveats(JsonNode answer) {
         List<JsonNode> rows = rows(answer);
-        if (rows.isEmpty()) {
-            return List.of("no workload has been sampled yet: `podledger status` says how the metrics stand");
+        var caveats = new ArrayList<String>();
+        long oneOff = answer.at("/leftOut/oneOff").asLong();
+        long thin = answer.at("/leftOut/thinEvidence").asLong();
+        if (answer.has("continue") && answer.has("matching")) {
+            caveats.add("these are " + answer.path("items").size() + " of " + answer.path("matching")
+                    + " workloads: see --top");
         }
-        return rows.stream()
-                        .anyMatch(row -> row.at("/history/days").decimalValue().compareTo(ONE_DAY) < 0)
-                ? List.of("less than a day of history may have missed a workload's peak")
-                : List.of();
+        if (oneOff + thin > 0) {
+            caveats.add("left out: " + Units.counted(oneOff, "one-off run") + ", and " + thin
+                    + " with too little evidence; --all shows them");
+        } else if (rows.isEmpty()) {
+            caveats.add("no workload has been sampled yet: `podledger status` says how the metrics stand");
+        }
+        if (rows.stream().anyMatch(row -> row.at("/history/days").decimalValue().compareTo(ONE_DAY) < 0)) {
+            caveats.add("less than a day of samples may have missed a workload's peak");
+        }
+        return caveats;
     }
 
     @Override
@@ -35,25 +57,32 @@ public final class RecommendView implements View {
         var columns = new ArrayList<>(List.of(
                 Column.text("namespace", "namespace"),
                 Column.text("workload", "workload"),
-                KindColumn.of(answer.path("items")),
+                KindColumn.of(answer.path("items")).spare(3),
                 Column.text("container", "name"),
-                Column.text("pods", "pods").rightAligned()));
+                Column.text("pods", "pods").rightAligned().spare(1)));
         for (ScaledResource resource : ScaledResource.values()) {
             columns.add(Column.amount(resource.toString(), "requests", resource.key()));
             columns.add(controlled("target", resource));
-            columns.add(controlled("saving", resource));
+            columns.add(controlled("saving", resource).spare(resource == ScaledResource.CPU ? 0 : 1));
         }
         if (answer.has("currency")) {
-            columns.add(MoneyColumn.of("saves " + answer.path("currency").asText() + "/h", "hourlySaving"));
+            columns.add(MoneyColumn.of(answer.path("currency").asText() + "/h", "hourlySaving"));
         }
-        columns.add(Column.computed("history", "history", RecommendView::history));
+        columns.add(
+                Column.computed("history", "history", RecommendView::history).spare(2));
         List<JsonNode> rows = rows(answer);
         if (!rows.isEmpty()) {
             new Table(columns, rows).print(out);
+            out.println();
+            out.println(
+                    "A saving is for all of a workload's pods while they run; a negative one means that it needs more.");
+            if (!withEdits) {
+                out.println("Name a workload, as KIND/NAME, for its edits; -o patch gives them for kubectl.");
+            }
         }
         String caveat = "";
         for (JsonNode item : answer.path("items")) {
-            if (item.has("spark")) {
+            if (withEdits && item.has("spark")) {
                 long runs = item.at("/spark/runs").asLong();
                 out.printf(
                         "%n%s, from %s%n",
@@ -69,7 +98,11 @@ public final class RecommendView implements View {
             }
         }
         if (!caveat.isEmpty()) {
-            out.printf("%n%s%n", Text.printable(caveat));
+            out.printf(
+                    "%n%s%n",
+                    Text.printable(caveat)
+                            .replaceAll("(.{1,99})(?: |$)", "$1\n")
+                            .strip());
         }
     }
 

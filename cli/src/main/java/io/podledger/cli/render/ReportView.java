@@ -7,6 +7,8 @@ import io.podledger.api.table.ReportTable;
 import io.podledger.api.table.Table;
 import io.podledger.api.table.Text;
 import io.podledger.model.Amount;
+import io.podledger.model.internal.Gpus;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Teams;
 import io.podledger.model.internal.facts.NodeClasses;
 import java.io.PrintWriter;
@@ -23,6 +25,29 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 public final class ReportView implements View {
+
+    @Internal
+    public enum Order {
+        NAME,
+        COST,
+        CPU,
+        MEMORY,
+        GPU
+    }
+
+    private final Order order;
+    private final int top;
+
+    public ReportView() {
+        this(Order.NAME, Integer.MAX_VALUE);
+    }
+
+    /** Any order but that of names has the largest first. */
+    @Internal
+    public ReportView(Order order, int top) {
+        this.order = order;
+        this.top = top;
+    }
 
     /** What should make a reader doubt the total. */
     public static List<String> caveats(JsonNode report) {
@@ -51,7 +76,18 @@ public final class ReportView implements View {
 
     @Override
     public void print(JsonNode report, PrintWriter out) {
-        var rows = new ArrayList<>(report.path("items").valueStream().toList());
+        String size = switch (order) {
+            case NAME -> "";
+            case COST -> "cost";
+            case CPU -> "coreHours";
+            case MEMORY -> "gibHours";
+            case GPU -> "gpuHours";
+        };
+        List<JsonNode> all = report.path("items")
+                .valueStream()
+                .sorted(Comparator.comparingDouble(row -> -row.path(size).asDouble()))
+                .toList();
+        var rows = new ArrayList<>(Top.of(all, top));
         var columns = new ArrayList<Column>();
         if (report.has("step")) {
             ZoneId zone = ZoneId.of(report.path("zone").asText());
@@ -70,7 +106,11 @@ public final class ReportView implements View {
                         .shownAs(hours -> new BigDecimal(hours)
                                 .setScale(3, RoundingMode.HALF_EVEN)
                                 .toPlainString())
-                        .onlyWhere(row -> !row.has("idle")));
+                        .onlyWhere(row -> !row.has("idle"))
+                        .spare(
+                                key.equals(Amount.CPU)
+                                        ? 0
+                                        : key.equals(Amount.MEMORY) ? 1 : Gpus.seventhsIn(key) > 0 ? 2 : 3));
             }
         }
         if (report.has("currency")) {
@@ -79,7 +119,8 @@ public final class ReportView implements View {
         if (report.path("groupBy").asText().equals("pod")) {
             columns.add(Column.amount("cpu", "request", Amount.CPU));
             columns.add(Column.amount("memory", "request", Amount.MEMORY));
-            columns.addAll(ReportTable.evidence());
+            ReportTable.evidence()
+                    .forEach(column -> columns.add(column.spare(column.name().equals("offsets") ? 1 : 2)));
         }
         if (report.path("blindShare").asDouble() > 0) {
             columns.add(Column.text("blind", "blindShare")
@@ -87,6 +128,7 @@ public final class ReportView implements View {
                     .rightAligned());
         }
         new Table(columns, rows).print(out);
+        Top.noteTheRest(all, top, out);
         if (report.has("unattributed") || report.has("prices")) {
             out.println();
         }
@@ -150,7 +192,7 @@ public final class ReportView implements View {
 
     private static Column owner(JsonNode report, List<JsonNode> rows, String field, String heading) {
         Column column = switch (field) {
-            case "kind" -> KindColumn.of(rows);
+            case "kind" -> KindColumn.of(rows).spare(2);
             case "node" ->
                 Column.computed(
                         heading,

@@ -9,6 +9,7 @@ import io.podledger.model.Amount;
 import io.podledger.model.Failure;
 import io.podledger.model.Problem;
 import io.podledger.model.Units;
+import io.podledger.model.internal.Gpus;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Definitions;
 import java.io.PrintWriter;
@@ -26,15 +27,17 @@ public final class UsageView implements View {
     private final String sortBy;
     private final boolean withChildren;
     private final boolean selected;
+    private final int top;
 
     /** Rows are sorted by the key of that name in {@code committed}, the largest first, or by {@code name} or quota {@code pressure}. */
     public UsageView(String sortBy) {
-        this(sortBy, false, false);
+        this(sortBy, false, false, Integer.MAX_VALUE);
     }
 
     /** With {@code selected}, the answer is a list of applications. */
     @Internal
-    public UsageView(String sortBy, boolean withChildren, boolean selected) {
+    public UsageView(String sortBy, boolean withChildren, boolean selected, int top) {
+        this.top = top;
         this.sortBy = sortBy;
         this.withChildren = withChildren;
         this.selected = selected;
@@ -59,7 +62,8 @@ public final class UsageView implements View {
             if (rows.stream().anyMatch(row -> !row.path("quotas").isEmpty())) {
                 columns.add(Column.computed("tightest quota", "quota", QuotaTable::tightest));
             }
-            new Table(columns, rows).print(out);
+            new Table(columns, Top.of(rows, top)).print(out);
+            Top.noteTheRest(rows, top, out);
             return;
         }
         JsonNode applications = selected ? answer.path("items") : first.path("applications");
@@ -67,9 +71,12 @@ public final class UsageView implements View {
         List<JsonNode> rows = ApplicationRows.of(applications, withChildren, some -> sorted(some, key));
         rows.removeIf(
                 row -> FIGURES.stream().allMatch(figure -> row.path(figure).isEmpty()) && !row.has("problem"));
-        List<JsonNode> named = List.copyOf(rows);
-        rows.add((selected ? ApplicationRows.total(rows, FIGURES) : first.<ObjectNode>deepCopy()).put("name", "TOTAL"));
-        new Table(applicationColumns(named, rows), rows).print(out);
+        List<JsonNode> named = Top.of(rows, top);
+        var shown = new ArrayList<>(named);
+        shown.add(
+                (selected ? ApplicationRows.total(rows, FIGURES) : first.<ObjectNode>deepCopy()).put("name", "TOTAL"));
+        new Table(applicationColumns(named, shown), shown).print(out);
+        Top.noteTheRest(rows, top, out);
         if (!first.path("quotas").isEmpty()) {
             out.println();
             QuotaTable.of(first).print(out);
@@ -108,7 +115,7 @@ public final class UsageView implements View {
                     .forEach(field -> columns.add(Column.text(field, field)));
             columns.addAll(Column.everyLabel(rows));
         }
-        return new Table(columns, rows);
+        return new Table(columns, Top.of(rows, top));
     }
 
     /** A column that would say the same in every row is left out. */
@@ -127,12 +134,12 @@ public final class UsageView implements View {
                     "state", "state", row -> row.path("state").asText(row.has("reserved") ? "(reserved)" : "")));
         }
         if (applications.stream().map(row -> row.path("team")).distinct().count() > 1) {
-            leading.add(Column.text("team", "team"));
+            leading.add(Column.text("team", "team").spare(3));
         }
         List<Column> columns = withAmounts(rows, leading.toArray(Column[]::new));
         if (applications.stream()
                 .anyMatch(row -> row.has("queue") && !row.path("waiting").isEmpty())) {
-            columns.add(Column.text("queue", "queue"));
+            columns.add(Column.text("queue", "queue").spare(2));
         }
         if (applications.stream().anyMatch(row -> row.has("problem"))) {
             columns.add(Column.computed("problem", "problem", row -> describe(row.path("problem"))));
@@ -157,29 +164,37 @@ public final class UsageView implements View {
         for (String key : Column.keys(rows, "committed")) {
             if (!key.matches("limits\\..*|persistentvolumeclaims|.*\\.storageclass\\..*") || isSortKey(key)) {
                 String name = Units.name(key);
-                columns.add(Column.amount(name, "held", key));
+                columns.add(Column.amount(name.replaceFirst("^nvidia.com/", ""), "held", key)
+                        .spare(
+                                isSortKey(key)
+                                                || List.of(Amount.PODS, Amount.CPU, Amount.MEMORY)
+                                                        .contains(key)
+                                        ? 0
+                                        : Gpus.seventhsIn(key) > 0 ? 1 : 4));
                 // Most of the time the two are equal, and a second column would only be noise.
                 if (!key.equals(Amount.PODS)
                         && rows.stream()
                                 .anyMatch(row -> !row.path("held")
                                         .path(key)
                                         .equals(row.path("committed").path(key)))) {
-                    columns.add(Column.amount("committed " + name, "committed", key));
+                    columns.add(
+                            Column.amount("committed " + name, "committed", key).spare(key.equals(Amount.CPU) ? 2 : 5));
                 }
                 if (!key.equals(Amount.PODS)
                         && rows.stream().anyMatch(row -> row.path("measured").has(key))) {
-                    columns.add(measured(key));
+                    columns.add(measured(key).spare(3));
                 }
             }
         }
         for (String key : Column.keys(rows, "waiting")) {
             if ((key.equals(Amount.CPU) || key.contains("/"))
                     && rows.stream().anyMatch(row -> !row.path("waiting").isEmpty())) {
-                columns.add(Column.amount("waiting " + Units.name(key), "waiting", key));
+                columns.add(Column.amount("waiting " + Units.name(key), "waiting", key)
+                        .spare(key.equals(Amount.CPU) ? 2 : 5));
             }
         }
         if (rows.stream().anyMatch(row -> !row.path("recurring").isEmpty())) {
-            columns.add(Column.amount("recurring cpu", "recurring", Amount.CPU));
+            columns.add(Column.amount("recurring cpu", "recurring", Amount.CPU).spare(6));
         }
         return columns;
     }

@@ -50,6 +50,27 @@ public final class Contract {
                 answer);
     }
 
+    /** The other commands print what a route gives. */
+    static void checkCommand(String arguments, JsonNode answer) {
+        String schema = switch (arguments.split(" ", 2)[0]) {
+            case "size" -> "Sizes";
+            case "verify" -> "Verification";
+            case "rebuild" -> "Rebuilt";
+            case "import" -> "Imported";
+            case "report" -> "Report";
+            case "status" -> "Status";
+            case "changes" -> "Changes";
+            case "why" -> "Explanation";
+            case "export" -> answer.has("archive") ? "ExportedFile" : "ExportedChain";
+            case "replay" ->
+                answer.has("verified") ? "Verification" : answer.has("total") ? "ReplayedReport" : "ReplayedInstant";
+            default -> null;
+        };
+        if (schema != null) {
+            check("#/$defs/" + schema, answer);
+        }
+    }
+
     /** Streams' own topics are no part of the contract. */
     public static void checkRecord(String topic, String value) {
         JsonNode channel = ASYNC_API.get("channels").path(topic.substring(topic.lastIndexOf('.') + 1));

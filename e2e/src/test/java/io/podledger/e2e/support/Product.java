@@ -73,7 +73,11 @@ public final class Product implements AutoCloseable {
 
     /** Runs a command to its end. */
     public static Shell.Result run(String arguments) {
-        return Shell.run("", command(arguments));
+        Shell.Result result = Shell.run("", command(arguments));
+        if (arguments.contains("-o json") && result.out().startsWith("{\n")) {
+            Contract.checkCommand(arguments, result.json());
+        }
+        return result;
     }
 
     public static List<String> command(String arguments) {

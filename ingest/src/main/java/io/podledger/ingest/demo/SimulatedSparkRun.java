@@ -33,6 +33,9 @@ final class SimulatedSparkRun {
         this.sparkId = "spark-" + cluster.uid().replace("-", "");
         json = cluster.object("sparkoperator.k8s.io/v1beta2", "SparkApplication", namespace, name);
         json.set("spec", spec);
+        if (schedule == null) {
+            json.withObject("/metadata").put("generateName", name.substring(0, name.lastIndexOf('-') + 1));
+        }
         if (schedule != null) {
             json.withObject("/metadata/labels").put("sparkoperator.k8s.io/scheduled-app-name", schedule);
         }

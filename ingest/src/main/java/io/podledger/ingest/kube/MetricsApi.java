@@ -27,8 +27,17 @@ final class MetricsApi implements MetricsSource {
 
     @Override
     public Sampling.State read(@Nullable String namespace, Consumer<PodUsage> each) {
-        String path =
-                "apis/metrics.k8s.io/v1beta1/" + (namespace == null ? "" : "namespaces/" + namespace + "/") + "pods";
+        return list(
+                "metrics.k8s.io/v1beta1", namespace, "pods", item -> read(item).ifPresent(each));
+    }
+
+    @Override
+    public Sampling.State readCheckpoints(@Nullable String namespace, Consumer<JsonNode> each) {
+        return list("autoscaling.k8s.io/v1", namespace, "verticalpodautoscalercheckpoints", each);
+    }
+
+    private Sampling.State list(String version, @Nullable String namespace, String plural, Consumer<JsonNode> each) {
+        String path = "apis/" + version + "/" + (namespace == null ? "" : "namespaces/" + namespace + "/") + plural;
         try {
             var response = server.download(path).join();
             if (response.code() == HttpURLConnection.HTTP_NOT_FOUND) {
@@ -46,13 +55,13 @@ final class MetricsApi implements MetricsSource {
     }
 
     // Item by item: metrics-server does not page, and a large cluster's list would be a very large tree.
-    private static void readItems(InputStream body, Consumer<PodUsage> each) throws IOException {
+    private static void readItems(InputStream body, Consumer<JsonNode> each) throws IOException {
         try (JsonParser parser = Json.MAPPER.createParser(body)) {
             parser.nextToken();
             for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
                 if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("items")) {
                     while (parser.nextToken() == JsonToken.START_OBJECT) {
-                        read(Json.MAPPER.readTree(parser)).ifPresent(each);
+                        each.accept(Json.MAPPER.readTree(parser));
                     }
                 }
                 parser.skipChildren();

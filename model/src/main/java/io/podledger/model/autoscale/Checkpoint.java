@@ -1,5 +1,6 @@
 package io.podledger.model.autoscale;
 
+import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,17 @@ public record Checkpoint(
                 learned.samples(),
                 learned.cpu().saved(),
                 learned.memory().minus(openPeaks).saved());
+    }
+
+    @Internal
+    public Learned learned() {
+        return new Learned(
+                Histogram.loaded(Histogram.Scale.CORES, cpuHistogram),
+                Histogram.loaded(Histogram.Scale.BYTES, memoryHistogram),
+                firstSampleStart,
+                lastSampleStart,
+                Math.max(0, totalSamplesCount),
+                0);
     }
 
     private static @Nullable Instant seconds(@Nullable Instant time) {

@@ -90,6 +90,21 @@ public record Histogram(Scale scale, Instant reference, Map<Integer, Double> wei
         return new Saved(reference.equals(Instant.EPOCH) ? null : reference, total(), saved);
     }
 
+    /** A bucket that VPA does not have is passed over. */
+    static Histogram loaded(Scale scale, Saved saved) {
+        var weights = new TreeMap<Integer, Double>();
+        saved.bucketWeights().forEach((bucket, weight) -> {
+            if (bucket.matches("\\d{1,3}") && Integer.parseInt(bucket) <= LAST_BUCKET && weight > 0) {
+                weights.put(Integer.valueOf(bucket), (double) weight);
+            }
+        });
+        double sum = weights.values().stream().reduce(0.0, Double::sum);
+        weights.replaceAll((bucket, weight) -> weight * saved.totalWeight() / sum);
+        return saved.referenceTimestamp() == null || !(saved.totalWeight() > 0 && Double.isFinite(saved.totalWeight()))
+                ? empty(scale)
+                : new Histogram(scale, saved.referenceTimestamp(), weights);
+    }
+
     private double total() {
         return new TreeMap<>(weights).values().stream().reduce(0.0, Double::sum);
     }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 public record SparkAdvice(long runs, List<Edit> edits, String caveat) {
     private static final String CAVEAT =
             "Container memory does not show heap pressure: a JVM keeps the heap that it has touched, and a job"
-                    + " can spill or fail in a heap that looks idle. Check GC time and spill in the Spark UI before changing memory.";
+                    + " can spill or fail in a heap that looks idle. Check GC time and spill in the Spark UI before changing memory."
+                    + " The overhead keeps its present share of the memory, and at least 384 MiB.";
     private static final long MIN_OVERHEAD_MIB = 384;
 
     /** Spark refuses to start with less than 450 MiB. */

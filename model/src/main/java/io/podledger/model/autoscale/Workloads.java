@@ -10,6 +10,7 @@ import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.WorkloadFacts;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.spark.SparkPods;
 import io.podledger.model.rules.Attribution;
 import java.util.Map;
@@ -28,7 +29,9 @@ public final class Workloads {
     public static AppRef of(Meta pod, PodSpec spec, Neighbours neighbours) {
         AppRef application = Attribution.of(pod, spec);
         if (SparkPods.role(pod, spec).isEmpty()) {
-            return topController(pod, neighbours).orElse(AppRef.of(GroupKind.POD, pod.name()));
+            return topController(pod, neighbours)
+                    .map(top -> top.groupKind().equals(GroupKind.JOB) ? pooled(top, neighbours) : top)
+                    .orElseGet(() -> pooled(AppRef.of(GroupKind.POD, pod.name()), pod));
         } else if (application.groupKind().equals(GroupKind.SPARK_SUBMIT)) {
             // Its id is new on every run, and its name is not.
             return pod.label("spark-app-name")
@@ -37,7 +40,22 @@ public final class Workloads {
         }
         return Optional.ofNullable(Attribution.schedule(pod))
                 .or(() -> neighbours.find(application).map(object -> Attribution.schedule(object.meta())))
-                .orElse(application);
+                .orElseGet(() -> pooled(application, neighbours));
+    }
+
+    /** Whether it stands for all the runs whose names were generated from one. No object can have such a name. */
+    @Internal
+    public static boolean isPool(AppRef workload) {
+        return workload.name().endsWith("-");
+    }
+
+    private static AppRef pooled(AppRef run, Neighbours neighbours) {
+        return neighbours.find(run).map(object -> pooled(run, object.meta())).orElse(run);
+    }
+
+    private static AppRef pooled(AppRef run, Meta its) {
+        String stem = its.generateName();
+        return stem == null ? run : AppRef.of(run.groupKind(), Names.coerce(stem.endsWith("-") ? stem : stem + "-"));
     }
 
     /** Its controller, or the one that controls that. */
@@ -61,6 +79,12 @@ public final class Workloads {
 
     /** The containers that a workload's new pods will have, before any are injected. */
     public static Stream<String> templateContainers(KubeObject workload) {
+        return templateOf(workload).containers().stream().map(Container::name);
+    }
+
+    /** Empty for a kind that has none. */
+    @Internal
+    public static PodSpec templateOf(KubeObject workload) {
         PodSpec template = PodSpec.EMPTY;
         if (workload.facts() instanceof WorkloadFacts facts) {
             template = facts.template();
@@ -69,6 +93,6 @@ public final class Workloads {
         } else if (workload.facts() instanceof CronJobFacts cronJob) {
             template = cronJob.template().template().spec();
         }
-        return template.containers().stream().map(Container::name);
+        return template;
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
+import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param namespace for a Namespace, its own name
  * @param annotations only those on the allow-list
+ * @param generateName only of an object that has no owner
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Meta(
@@ -27,7 +29,32 @@ public record Meta(
         @Nullable Long deletionGracePeriodSeconds,
         Map<String, String> labels,
         Map<String, String> annotations,
-        List<Owner> owners) {
+        List<Owner> owners,
+        @Internal @Nullable String generateName) {
+    public Meta(
+            String namespace,
+            String name,
+            String uid,
+            @Nullable Long generation,
+            @Nullable Instant creationTimestamp,
+            @Nullable Instant deletionTimestamp,
+            @Nullable Long deletionGracePeriodSeconds,
+            Map<String, String> labels,
+            Map<String, String> annotations,
+            List<Owner> owners) {
+        this(
+                namespace,
+                name,
+                uid,
+                generation,
+                creationTimestamp,
+                deletionTimestamp,
+                deletionGracePeriodSeconds,
+                labels,
+                annotations,
+                owners,
+                null);
+    }
 
     public record Owner(GroupKind kind, String name, boolean controller) {
         public AppRef application() {

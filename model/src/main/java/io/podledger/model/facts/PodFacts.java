@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param scheduledAt when it was given a node, unless that is its start time
  * @param stuck why it does no work: Unschedulable, or what a container waits for
  * @param nodeClass that of its node, where ingest knows the node
+ * @param evictedAt by container, the bytes that it used when the pod was evicted for memory. That is among its oomKills
  */
 @JsonTypeName("pod")
 public record PodFacts(
@@ -34,7 +35,10 @@ public record PodFacts(
         Map<String, Instant> oomKills,
         @Internal @Nullable Instant scheduledAt,
         @Internal @Nullable String stuck,
-        @Internal @Nullable String nodeClass)
+        @Internal @Nullable String nodeClass,
+
+        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        Map<String, Long> evictedAt)
         implements Facts {
     public PodFacts(
             PodSpec spec,
@@ -62,7 +66,8 @@ public record PodFacts(
                 oomKills,
                 null,
                 null,
-                null);
+                null,
+                Map.of());
     }
 
     /** The Ready condition. */
@@ -94,6 +99,7 @@ public record PodFacts(
                 oomKills,
                 scheduledAt,
                 stuck,
-                classOfNode);
+                classOfNode,
+                evictedAt);
     }
 }

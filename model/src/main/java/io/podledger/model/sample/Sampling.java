@@ -7,6 +7,8 @@ import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Versioned;
+import io.podledger.model.autoscale.Checkpoint;
+import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,6 +51,30 @@ public sealed interface Sampling extends Versioned {
 
         public static boolean isCredible(Instant sampledAt, Instant polledAt) {
             return Duration.between(sampledAt, polledAt).abs().compareTo(PodSample.LIFETIME) <= 0;
+        }
+
+        @Override
+        public String key() {
+            return new NamespaceKey(cluster, namespace).toString();
+        }
+    }
+
+    /** What VPA's own recommender has learned of one container. It comes before the batches of its poll. */
+    @Internal
+    @JsonTypeName("seed")
+    record Seed(
+            String cluster,
+            String namespace,
+            Instant polledAt,
+            AppRef workload,
+            String container,
+            Checkpoint checkpoint)
+            implements Sampling {
+        public Seed {
+            Names.require(namespace, "namespace");
+            Names.require(workload.name(), "workload.name");
+            Names.require(workload.groupKind().toString(), "workload.kind");
+            Names.require(container, "container");
         }
 
         @Override

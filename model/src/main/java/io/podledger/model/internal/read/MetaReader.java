@@ -39,7 +39,10 @@ public final class MetaReader {
                 metadata.get("deletionGracePeriodSeconds").integer(),
                 metadata.get("labels").strings(key -> true),
                 annotations(metadata),
-                metadata.get("ownerReferences").list(MetaReader::owner));
+                metadata.get("ownerReferences").list(MetaReader::owner),
+                metadata.get("ownerReferences").items().isEmpty()
+                        ? metadata.get("generateName").text()
+                        : null);
     }
 
     /** Only those on the allow-list. */

@@ -1,6 +1,7 @@
 package io.podledger.model.internal.kind.pod;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.model.Quantity;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.internal.read.Field;
@@ -9,11 +10,18 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 final class PodReader {
     private static final List<String> WAITING_IN_VAIN =
             List.of("CrashLoopBackOff", "ImagePullBackOff", "CreateContainerConfigError");
+
+    private static final Pattern OFFENDER =
+            Pattern.compile("Container ([a-z0-9-]{1,63}) was using (\\d{1,9}(?:[KMG]i)?|\\d{1,15}),");
+    private static final int MOST_OFFENDERS = 32;
 
     private PodReader() {}
 
@@ -26,6 +34,7 @@ final class PodReader {
         boolean infeasible = status.get("conditions").items().stream()
                 .anyMatch(condition -> condition.get("type").text("").equals("PodResizePending")
                         && condition.get("reason").text("").equals("Infeasible"));
+        Map<String, Long> evicted = evicted(status);
         return new PodFacts(
                 spec,
                 pod.get("spec").get("nodeName").text(),
@@ -37,10 +46,11 @@ final class PodReader {
                 resized(spec, status, infeasible),
                 exits(status),
                 ready(status),
-                oomKills(status),
+                oomKills(status, evicted.keySet()),
                 scheduledAt(status),
                 stuck(status),
-                null);
+                null,
+                evicted);
     }
 
     private static @Nullable String stuck(Field status) {
@@ -81,8 +91,33 @@ final class PodReader {
                 .orElse(null);
     }
 
-    private static Map<String, Instant> oomKills(Field status) {
+    /** VPA reads the same figures from the kubelet's event. */
+    private static Map<String, Long> evicted(Field status) {
+        String message = status.get("reason").text("").equals("Evicted")
+                ? status.get("message").text("")
+                : "";
+        return !message.startsWith("The node was low on resource: memory")
+                ? Map.of()
+                : OFFENDER.matcher(message)
+                        .results()
+                        .limit(MOST_OFFENDERS)
+                        .collect(Collectors.toMap(
+                                found -> found.group(1),
+                                found -> Quantity.parse(found.group(2)).units().longValue(),
+                                Math::max));
+    }
+
+    private static Map<String, Instant> oomKills(Field status, Set<String> evicted) {
         var kills = new HashMap<String, Instant>();
+        for (Field condition :
+                evicted.isEmpty() ? List.<Field>of() : status.get("conditions").items()) {
+            Instant time = condition.get("type").text("").equals("DisruptionTarget")
+                    ? condition.get("lastTransitionTime").time()
+                    : null;
+            if (time != null) {
+                evicted.forEach(container -> kills.put(container, time));
+            }
+        }
         for (Field container : status.get("containerStatuses").items()) {
             for (String state : List.of("lastState", "state")) {
                 Field terminated = container.get(state).get("terminated");

@@ -1,0 +1,133 @@
+package io.podledger.aggregate.query;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.measure.Advisor;
+import io.podledger.aggregate.measure.SampleKeys;
+import io.podledger.aggregate.measure.StoredObjects;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Row;
+import io.podledger.model.AppRef;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.autoscale.ScaledResource;
+import io.podledger.model.autoscale.Workloads;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.advice.Patch;
+import io.podledger.model.output.Recommendation;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The recommendations that are worth reading: for what will run again, and with enough behind them. */
+@Internal
+public final class AdviceQueries {
+    private static final int LEAST_SAMPLES = 10;
+    private static final Duration LEAST_TIME = Duration.ofHours(1);
+
+    /** With {@code all}, nothing is left out. The kind and the name pick one workload. */
+    public record Wanted(
+            @Nullable String namespace,
+            @Nullable String kind,
+            @Nullable String name,
+            boolean all,
+            ScaledResource by,
+            Paging paging) {}
+
+    public record Advised(
+            @JsonUnwrapped Recommendation advice,
+            boolean oneOff,
+            boolean thinEvidence,
+            @Nullable Patch patch) {}
+
+    public record LeftOut(long oneOff, long thinEvidence) {}
+
+    public record Advice(@JsonUnwrapped Page<Advised> page, LeftOut leftOut) {}
+
+    /** Jackson cannot read an unwrapped record back. */
+    record Judged(
+            Recommendation advice,
+            boolean oneOff,
+            boolean thin,
+            @Nullable Patch patch) {}
+
+    record Part(Rows<Judged> rows, LeftOut leftOut) {}
+
+    record Worthwhile(String cluster, Wanted wanted) implements Ask<Part> {
+        @Override
+        public Part run(Replica replica, Viewer viewer) {
+            Freshness freshness = new Books.FreshnessOf(cluster, wanted.namespace).run(replica, viewer);
+            Range<Recommendation> range = SampleKeys.recommendations(cluster);
+            List<Judged> all =
+                    replica.samples().rows(wanted.namespace == null ? range : range.under(wanted.namespace)).stream()
+                            .map(Row::value)
+                            .filter(one -> !one.containers().isEmpty()
+                                    && viewer.grant().sees(cluster, one.namespace())
+                                    && isNamed(one))
+                            .map(one -> judge(replica, one, viewer.now()))
+                            .toList();
+            List<Judged> kept = all.stream()
+                    .filter(one -> wanted.all || !(one.oneOff || one.thin))
+                    .toList();
+            long oneOff = wanted.all ? 0 : all.stream().filter(Judged::oneOff).count();
+            List<Row<Judged>> first = wanted.paging.pick(kept.stream()
+                    .map(one -> new Row<>(
+                            Paging.largestFirst(
+                                    one.advice.saving().get(wanted.by.key()),
+                                    one.advice.namespace() + "/" + nameOf(one.advice)),
+                            one)));
+            return new Part(
+                    new Rows<>(first, freshness, (long) kept.size()),
+                    new LeftOut(oneOff, all.size() - kept.size() - oneOff));
+        }
+
+        private boolean isNamed(Recommendation one) {
+            return (wanted.name == null || wanted.name.equals(one.name()))
+                    && (wanted.kind == null || nameOf(one).groupKind().answersTo(wanted.kind));
+        }
+
+        private Judged judge(Replica replica, Recommendation advice, Instant now) {
+            var namespace = new NamespaceKey(cluster, advice.namespace());
+            AppRef workload = nameOf(advice);
+            ObjectEntry object = replica.get(StoreKeys.object(namespace, workload.groupKind(), workload.name()));
+            boolean stays = object == null
+                    ? replica.get(StoreKeys.application(namespace, workload)) != null && !Workloads.isSpark(workload)
+                    : object.run() == null;
+            boolean recurs = stays
+                    || Advisor.of(replica.samples(), namespace, workload, new StoredObjects(replica, namespace), now)
+                                    .runs()
+                            > 1;
+            boolean proven = advice.containers().stream()
+                    .map(Recommendation.Advice::history)
+                    .anyMatch(history -> history.samples() >= LEAST_SAMPLES
+                            && Duration.between(history.since(), history.until())
+                                            .compareTo(LEAST_TIME)
+                                    >= 0);
+            return new Judged(
+                    advice.withoutWriteback(),
+                    !recurs,
+                    !proven,
+                    Patch.of(advice, object == null ? null : object.object()).orElse(null));
+        }
+
+        private static AppRef nameOf(Recommendation one) {
+            return new AppRef(one.group(), one.kind(), one.name());
+        }
+    }
+
+    private AdviceQueries() {}
+
+    /** The largest saving first. */
+    public static Advice advice(Books books, String cluster, Wanted wanted) {
+        List<Part> parts = books.ask(cluster, wanted.namespace, new Worthwhile(cluster, wanted));
+        return new Advice(
+                Page.merge(parts.stream().map(Part::rows).toList(), wanted.paging)
+                        .map(one -> new Advised(one.advice, one.oneOff, one.thin, one.patch)),
+                new LeftOut(
+                        parts.stream().mapToLong(part -> part.leftOut.oneOff).sum(),
+                        parts.stream()
+                                .mapToLong(part -> part.leftOut.thinEvidence)
+                                .sum()));
+    }
+}

@@ -1,0 +1,82 @@
+package io.podledger.ingest;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.ProblemException;
+import io.podledger.model.autoscale.Checkpoint;
+import io.podledger.model.autoscale.Histogram;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.VpaFacts;
+import io.podledger.model.internal.read.Field;
+import io.podledger.model.sample.Sampling;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the checkpoints of VPA's own recommender, so that advice does not start from nothing. */
+final class Seeds {
+    /** For VPAs that appear later, with their checkpoints. */
+    private static final Duration AGAIN_AFTER = Duration.ofHours(6);
+
+    private final String cluster;
+    private final Mirror mirror;
+    private Instant due = Instant.MIN;
+
+    Seeds(String cluster, Mirror mirror) {
+        this.cluster = cluster;
+        this.mirror = mirror;
+    }
+
+    void sendIfDue(MetricsSource source, @Nullable List<String> watched, Instant now, Consumer<Sampling> send) {
+        if (now.isBefore(due) || mirror.all(GroupKind.VPA).isEmpty()) {
+            return;
+        }
+        boolean reached = true;
+        for (String namespace : watched == null ? Collections.<@Nullable String>singletonList(null) : watched) {
+            reached &= source.readCheckpoints(
+                            namespace, json -> seedOf(Field.root(json), now).ifPresent(send))
+                    != Sampling.State.UNREACHABLE;
+        }
+        due = reached ? now.plus(AGAIN_AFTER) : now;
+    }
+
+    private Optional<Sampling> seedOf(Field saved, Instant now) {
+        try {
+            String namespace = saved.at("/metadata/namespace").fact("");
+            KubeObject vpa = mirror.find(
+                    GroupKind.VPA, namespace, saved.at("/spec/vpaObjectName").fact(""));
+            Field status = saved.get("status");
+            if (vpa == null
+                    || !(vpa.facts() instanceof VpaFacts spec)
+                    || !status.get("version").text("").equals("v3")) {
+                return Optional.empty();
+            }
+            return Optional.of(new Sampling.Seed(
+                    cluster,
+                    namespace,
+                    now,
+                    spec.target(),
+                    saved.at("/spec/containerName").fact(""),
+                    new Checkpoint(
+                            "v3",
+                            status.get("firstSampleStart").time(),
+                            status.get("lastSampleStart").time(),
+                            status.get("totalSamplesCount").integer(0),
+                            histogram(status.get("cpuHistogram")),
+                            histogram(status.get("memoryHistogram")))));
+        } catch (ProblemException e) {
+            // Its container is then learned anew.
+            return Optional.empty();
+        }
+    }
+
+    private static Histogram.Saved histogram(Field saved) {
+        return new Histogram.Saved(
+                saved.get("referenceTimestamp").time(),
+                saved.get("totalWeight").json().asDouble(),
+                saved.get("bucketWeights").map(bucket -> bucket.length() <= 3, weight -> weight.integer(0)));
+    }
+}
