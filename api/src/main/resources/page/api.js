@@ -1,7 +1,8 @@
 import { address } from "./place.js";
 
 const TOKEN = "podledger.token";
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 10_000;
+const LONG_PATIENCE_MS = 60_000;
 
 /** Why there is no answer. The status is 0 where the server was not reached. */
 export class Refusal extends Error {
@@ -20,26 +21,46 @@ export const token = {
   forget: () => sessionStorage.removeItem(TOKEN),
 };
 
-export async function call(path, query, options = {}) {
-  let response;
+/** What is being asked for the view on the screen. */
+export const round = {
+  /** Changes with the token's rights, and is "all" if it is not confined. */
+  grant: undefined,
+  answers: new Map(),
+  calls: new AbortController(),
+  /** Drops the calls that are under way, so that hung ones do not use up the browser's connections. With `reuse`, answers stay. */
+  begin(reuse) {
+    this.calls.abort();
+    this.calls = new AbortController();
+    this.answers = reuse ? this.answers : new Map();
+  },
+};
+
+/** Gives what `read` makes of the response. */
+export async function call(path, query, read, options = {}) {
   try {
-    response = await fetch(address(["v1", ...path], query), {
+    const response = await fetch(address(["v1", ...path], query), {
       headers: token.get() ? { Authorization: `Bearer ${token.get()}` } : {},
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.any([AbortSignal.timeout(path[0] === "report" || query.at || query.since ? LONG_PATIENCE_MS : PATIENCE_MS), ...(options.lasting ? [] : [round.calls.signal])]),
       ...options,
     });
-  } catch {
-    throw new Refusal(0, "the server cannot be reached");
+    if (!response.ok) {
+      const problem = await response.json().catch(() => ({}));
+      throw new Refusal(response.status, problem.detail ?? `the server answered with HTTP ${response.status}`);
+    }
+    round.grant = response.headers.get("Podledger-Grant");
+    return await read(response);
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal(0, error instanceof SyntaxError ? "the server's answer was cut short" : "the server cannot be reached");
   }
-  if (!response.ok) {
-    const problem = await response.json().catch(() => ({}));
-    throw new Refusal(response.status, problem.detail ?? `the server answered with HTTP ${response.status}`);
-  }
-  return response;
 }
 
 export async function ask(path, query = {}, options = {}) {
-  return (await call(path, query, options)).json();
+  const { answers } = round;
+  const key = address(path, query) + (options.body ?? "");
+  if (!answers.has(key)) {
+    answers.set(key, await call(path, query, (response) => response.json(), options));
+  }
+  return answers.get(key);
 }
 
 /** For a part that a view can do without: a refusal becomes `{refused, passing}`, to be shown in its place. */
@@ -47,7 +68,8 @@ export async function attempt(path, query, options) {
   try {
     return await ask(path, query, options);
   } catch (error) {
-    if (error instanceof Refusal) {
+    // If the server itself is away, the whole view is marked.
+    if (error instanceof Refusal && error.status !== 0) {
       return { refused: error.message, passing: error.passing };
     }
     throw error;

@@ -1,12 +1,14 @@
 import { adviceCard } from "./advice.js";
 import { ask, attempt } from "./api.js";
 import { h } from "./dom.js";
-import {
-  badge, card, completionTable, doubts, figure, figureColumns, heading, limitOf, more, MOST_ROWS, remark, table, tiles, unlessRefused,
-} from "./parts.js";
+import { badge, card, doubts, figure, figureColumns, heading, remark, tiles, unlessRefused } from "./parts.js";
 import { applicationLink, kindNames } from "./place.js";
-import { applicationTable, rowsUnder, whole } from "./tree.js";
+import { runList } from "./runs.js";
+import { list, MOST_ROWS, table } from "./table.js";
+import { applicationList, rowsUnder, whole } from "./tree.js";
 import { keysOf, nameOf, PODS } from "./units.js";
+
+const MOST_PODS = 2000;
 
 export async function application(query, namespace, kind, name) {
   const { cluster, at } = query;
@@ -14,8 +16,8 @@ export async function application(query, namespace, kind, name) {
   const [found, pods, advice, runs] = await Promise.all([
     ask(path, { cluster, at }),
     ...(at ? [] : [
-      attempt([...path, "pods"], { cluster, limit: limitOf(query) }),
-      attempt(["namespaces", namespace, "recommendations"], { cluster, limit: MOST_ROWS }),
+      attempt([...path, "pods"], { cluster, limit: MOST_PODS }),
+      attempt(["advice"], { cluster, namespace, all: "true", limit: MOST_ROWS }),
       attempt(["completions"], { cluster, namespace, kind, name, limit: 10 }),
     ]),
   ]);
@@ -30,12 +32,12 @@ export async function application(query, namespace, kind, name) {
         h("div", { class: "controls" }, h("span", { class: "remark" }, [kindNames([found])(found), ...tags].filter(Boolean).join(" · ")), parent, badge(found.state))),
       doubts(found),
       tiles(whole(found)),
-      family && card("children", "Children", unlessRefused(family, ({ items }) => applicationTable(rowsUnder(found, items[0].applications)))),
+      family && card("children", "Children", unlessRefused(family, ({ items }) => applicationList("children", rowsUnder(found, items[0].applications)))),
       card("sum", "How it adds up", sums(found)),
       at ? remark("Pods and advice are not kept for the past: `podledger replay --pods` lists the pods of any instant.") : [
-        card("pods", "Pods", unlessRefused(pods, (page) => [podTable(page.items), page.continue && more(query)])),
+        card("pods", "Pods", unlessRefused(pods, podList)),
         adviceCard(advice, found),
-        runs.items?.length > 0 && card("completions", "Runs that have ended", completionTable(namespace, runs.items)),
+        runs.items?.length > 0 && card("completions", "Runs that have ended", runList(runs.items)),
       ],
     ],
   };
@@ -64,13 +66,15 @@ function sums(found) {
   return amountTable(rows, [PODS, ...keysOf(rows.map(([, , amount]) => amount))]);
 }
 
-function podTable(pods) {
-  return table([
-    { title: "Pod", cell: (pod) => h("details", {}, h("summary", {}, pod.name), arithmetic(pod)) },
-    { title: "Phase", cell: (pod) => (pod.idle ? badge(pod.idle, "warn") : badge(pod.phase)) },
-    { title: "Node", cell: (pod) => pod.nodeName },
+/** Those that do no work come first. */
+function podList({ items, continue: cutOff }) {
+  const pods = items.toSorted((one, other) => Boolean(other.idle) - Boolean(one.idle));
+  return list("pods", [
+    { title: "Pod", value: (pod) => pod.name, cell: (pod) => h("details", {}, h("summary", {}, pod.name), arithmetic(pod)) },
+    { title: "Phase", value: (pod) => pod.idle ?? pod.phase, cell: (pod) => (pod.idle ? badge(pod.idle, "warn") : badge(pod.phase)) },
+    { title: "Node", value: (pod) => pod.nodeName },
     ...figureColumns(pods).slice(1),
-  ], pods, { key: (pod) => pod.uid, empty: "It has no pods." });
+  ], pods, { key: (pod) => pod.uid, empty: "It has no pods.", cutOff });
 }
 
 function arithmetic({ arithmetic: sum, notCharged, problem }) {
@@ -85,6 +89,6 @@ function arithmetic({ arithmetic: sum, notCharged, problem }) {
   return [
     doubts({ problem }),
     notCharged && remark(`It is not charged: ${notCharged}.`),
-    steps && amountTable(steps, keysOf([sum.total])),
+    steps && amountTable(steps, [...keysOf([sum.total]), ...Object.keys(sum.total).filter((key) => key.startsWith("limits."))]),
   ];
 }

@@ -1,7 +1,8 @@
 import { attempt } from "./api.js";
 import { h } from "./dom.js";
-import { card, heading, notice, remark, reportCaveats, select, table, unlessRefused } from "./parts.js";
+import { card, heading, notice, remark, reportCaveats, select, sentence, tile, unlessRefused } from "./parts.js";
 import { linkTo } from "./place.js";
+import { list } from "./table.js";
 import { localInput, moment, money, UNATTRIBUTED, ZONE } from "./units.js";
 
 const STEPS = new Map([["2d", "hour"], ["7d", "day"], ["30d", "day"], ["90d", "day"]]);
@@ -37,14 +38,13 @@ export async function cost(query) {
 function monthTiles({ soFar, sameDays, before }) {
   const isWhole = (answer) => !answer.refused && !answer.partial;
   const change = isWhole(soFar) && isWhole(sameDays) && sameDays.total.cost > 0 && Math.round(100 * (soFar.total.cost / sameDays.total.cost - 1));
-  const tile = (key, title, answer, more) => h("div", { class: "card", "data-key": key },
-    h("dt", {}, title),
-    h("dd", { class: "large" }, answer.refused ? "–" : money(answer.total.cost, answer.currency)),
-    h("dd", { class: "remark" }, answer.refused ? "not on record" : answer.partial ? `partial: ${answer.notes[0]}` : more));
+  const month = (key, title, answer, more) => answer.refused
+    ? tile(key, title, "–", "not on record")
+    : tile(key, title, money(answer.total.cost, answer.currency), answer.partial ? `Partial. ${sentence(answer.notes[0])}` : more);
   return h("dl", { id: "months", class: "tiles" },
-    tile("so-far", "This month so far", soFar, change !== false && `${change > 0 ? "+" : ""}${change}% against the same days of last month`),
-    tile("same-days", "The same days of last month", sameDays),
-    tile("before", "All of last month", before));
+    month("so-far", "This month so far", soFar, change !== false && `${change > 0 ? "+" : ""}${change}% against the same days of last month`),
+    month("same-days", "The same days of last month", sameDays),
+    month("before", "All of last month", before));
 }
 
 function byTeam(answer, range) {
@@ -53,12 +53,12 @@ function byTeam(answer, range) {
     .map(([name, items]) => ({ name, items, idle: items[0].idle, cost: items.reduce((sum, item) => sum + Number(item.cost), 0) }))
     .sort((one, other) => Boolean(one.idle) - Boolean(other.idle) || other.cost - one.cost)
     .map((team, index) => ({ ...team, colour: team.idle ? "idle" : `team-${Math.min(index, COLOURS)}` }));
-  const name = (team) => team.idle ? "idle" : h("a", { href: linkTo(["report"], { since: range, team: team.name, groupBy: "namespace" }) }, team.name);
+  const name = (team) => team.idle ? "idle" : h("a", { href: linkTo(["report"], { since: range, team: team.name, groupBy: "application" }) }, team.name);
   return card("cost", `By team, for each ${answer.step}`,
     teams.length > 0 && bars(answer, teams),
-    table([
-      { title: "Team", cell: (team) => [h("span", { class: `swatch ${team.colour}` }), name(team)] },
-      { title: "Cost", numeric: true, cell: (team) => money(team.cost, answer.currency) },
+    list("teams", [
+      { title: "Team", value: (team) => team.name, cell: (team) => [h("span", { class: `swatch ${team.colour}` }), name(team)] },
+      { title: "Cost", numeric: true, value: (team) => team.cost, cell: (team) => money(team.cost, answer.currency) },
       { title: "Share", numeric: true, cell: (team) => answer.total.cost > 0 && `${Math.round((100 * team.cost) / answer.total.cost)}%` },
     ], teams, { key: (team) => team.name, empty: "Nothing was placed in that time." }),
     remark(`${money(answer.total.cost, answer.currency)} in all, as of ${moment(answer.until)}. Prices: ${answer.prices.slice(0, 19)}…`));

@@ -1,17 +1,21 @@
 import { attempt } from "./api.js";
 import { h } from "./dom.js";
-import { card, heading, notice, remark, sentence, table, unlessRefused } from "./parts.js";
+import { card, heading, notice, remark, sentence, unlessRefused } from "./parts.js";
 import { applicationLink, choose, here, kindNames } from "./place.js";
-import { human, keysOf, nameOf } from "./units.js";
+import { table } from "./table.js";
+import { counted, human, keysOf, nameOf } from "./units.js";
 
 const VERDICTS = { fits: ["good", "it fits"], does_not_fit: ["bad", "it does not fit"], cannot_tell: ["warn", "cannot tell"] };
 
-/** It may hold secrets, so it stays out of the address and of storage. */
-let manifest = "";
+/** They may hold secrets, so they stay out of the address and of storage. A verdict is only shown while the two are the same. */
+let draft = "";
+let asked = "";
 
 /** Once asked, the question is asked again with each update. */
 export async function fit({ cluster, namespace }) {
+  const manifest = asked;
   const answer = manifest && namespace ? await attempt(["namespaces", namespace, "fit"], { cluster }, { method: "POST", body: manifest }) : null;
+  const waiting = manifest && !namespace ? "The manifest names no namespace: type one." : "Asking changes nothing, and reserves nothing.";
   return {
     title: "Will it fit?",
     freshness: answer?.freshness,
@@ -19,8 +23,7 @@ export async function fit({ cluster, namespace }) {
       heading([], "Will it fit?"),
       h("div", { class: "halves" },
         card("question", null, form(namespace)),
-        card("answer", null, h("div", { role: "status" },
-          answer ? unlessRefused(answer, verdict) : remark("Asking changes nothing, and reserves nothing.")))),
+        card("answer", null, h("div", { role: "status" }, answer && manifest === asked ? unlessRefused(answer, verdict) : remark(waiting)))),
     ],
   };
 }
@@ -29,11 +32,20 @@ function form(namespace) {
   const onsubmit = (event) => {
     event.preventDefault();
     const fields = event.target.elements;
-    manifest = fields.manifest.value;
-    if (fields.namespace.value.trim() === here().query.namespace) {
+    asked = draft = fields.manifest.value;
+    const wanted = fields.namespace.value.trim() || asked.match(/\bnamespace"?:\s*["']?([a-z0-9-]+)/)?.[1];
+    if (wanted === here().query.namespace) {
       dispatchEvent(new Event("refresh"));
     } else {
-      choose({ namespace: fields.namespace.value.trim() });
+      choose({ namespace: wanted });
+    }
+    document.getElementById("answer").scrollIntoView({ block: "nearest" });
+  };
+  const oninput = ({ target }) => {
+    draft = target.value;
+    if (asked) {
+      asked = "";
+      dispatchEvent(new CustomEvent("refresh", { detail: { reuse: true } }));
     }
   };
   const onkeydown = (event) => {
@@ -42,15 +54,15 @@ function form(namespace) {
     }
   };
   return h("form", { class: "stack", onsubmit },
-    h("label", {}, "Namespace", h("input", { name: "namespace", value: namespace, required: true, spellcheck: "false" })),
+    h("label", {}, "Namespace", h("input", { name: "namespace", value: namespace, placeholder: "that of the manifest", spellcheck: "false" })),
     h("label", {}, "Manifest: a job of any operator, a schedule, a workload or a pod",
-      h("textarea", { name: "manifest", rows: 18, required: true, spellcheck: "false", onkeydown }, manifest)),
+      h("textarea", { name: "manifest", rows: 18, required: true, spellcheck: "false", oninput, onkeydown }, draft)),
     h("button", { class: "primary" }, "Ask"));
 }
 
 function trial({ verdict: result, executors, reason }, prefix = "") {
   const [level, words] = VERDICTS[result];
-  return notice(level, h("b", {}, sentence(prefix + words).slice(0, -1), executors === undefined ? ". " : ` with ${executors} executors. `), sentence(reason));
+  return notice(level, h("b", {}, sentence(prefix + words).slice(0, -1), executors === undefined ? ". " : ` with ${counted(executors, "executor")}. `), sentence(reason));
 }
 
 function verdict(answer) {

@@ -10,13 +10,16 @@ const LISTED = 3;
 const rangeOf = (query) => (HOURS.has(query.range) ? query.range : "1d");
 
 /** Up to now; or, if the chosen instant is further back than that, around it. */
-export function askHistory(namespace, query) {
+export function windowOf(query) {
   const length = HOURS.get(rangeOf(query)) * 3_600_000;
   const at = Date.parse(query.at);
-  const window = at < Date.now() - length
+  return at < Date.now() - length
     ? { since: new Date(at - length / 2).toISOString(), until: new Date(at + length / 2).toISOString() }
     : { since: rangeOf(query) };
-  return attempt(["namespaces", namespace, "history"], { cluster: query.cluster, points: 240, ...window });
+}
+
+export function askHistory(namespace, query) {
+  return attempt(["namespaces", namespace, "history"], { cluster: query.cluster, points: 240, ...windowOf(query) });
 }
 
 export function historyCard(answer, query) {

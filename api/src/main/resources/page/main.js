@@ -1,15 +1,17 @@
 // Shows the view that the address names, and keeps it up to date.
-import { ask, Refusal } from "./api.js";
+import { advice } from "./advice.js";
+import { ask, Refusal, round } from "./api.js";
 import { application } from "./application.js";
 import { cost } from "./cost.js";
-import { patch } from "./dom.js";
+import { h, patch } from "./dom.js";
 import { fit } from "./fit.js";
 import { frame } from "./frame.js";
 import { namespace } from "./namespace.js";
 import { overview } from "./overview.js";
-import { heading, notice, sentence } from "./parts.js";
-import { here } from "./place.js";
+import { heading, notice, remark, sentence } from "./parts.js";
+import { here, linkTo, linkWith } from "./place.js";
 import { report } from "./report.js";
+import { run, runs } from "./runs.js";
 import { signIn } from "./signin.js";
 import { status } from "./status.js";
 
@@ -17,8 +19,21 @@ const PAUSE_MS = 2000;
 /** An open page should keep the server busy for at most about a tenth of the time. */
 const PAUSE_PER_WORK = 9;
 const LONGEST_PAUSE_MS = 15_000;
-const OVERDUE_MS = 10_000;
+const OVERDUE_MS = 5000;
+const LOADING_MS = 700;
 const OUTDATED_MS = 2 * LONGEST_PAUSE_MS;
+
+/** By section, and then by how many more segments the address has. */
+const VIEWS = new Map(Object.entries({
+  namespaces: { 0: overview, 1: namespace, 3: application },
+  runs: { 0: runs, 1: run },
+  advice: { 0: advice },
+  fit: { 0: fit },
+  cost: { 0: cost },
+  report: { 0: report },
+  status: { 0: status },
+}));
+const REFUSALS = { 400: "Not understood", 403: "Not for this token", 404: "Not found", 422: "Not on record" };
 
 const root = document.getElementById("app");
 let shown;
@@ -26,85 +41,109 @@ let loadedAt = 0;
 let turn = 0;
 let timer;
 
-function viewOf({ path, query }, known) {
-  const [section, ...rest] = path;
-  if (section === undefined || (section === "namespaces" && rest.length === 0)) {
-    return overview(query);
-  } else if (section === "namespaces" && [1, 3].includes(rest.length)) {
-    return (rest.length === 1 ? namespace : application)(query, ...rest);
-  } else if (section === "status") {
-    return status(known);
-  } else if (["fit", "report", "cost"].includes(section)) {
-    return { fit, report, cost }[section](query);
+function viewOf({ path: [section = "namespaces", ...rest], query }) {
+  const view = VIEWS.get(section)?.[rest.length];
+  if (!view) {
+    throw new Refusal(404, "there is no such page");
   }
-  throw new Refusal(404, "there is no such page");
+  return view(query, ...rest);
 }
 
-function refused(error) {
-  const title = { 403: "Not for this token", 404: "Not found", 422: "Not on record" }[error.status] ?? "No answer yet";
-  return { title, failed: true, content: [heading([["Namespaces", []]], title), notice("warn", sentence(error.message))] };
+function refused(error, { clusters = [], cluster }) {
+  const title = REFUSALS[error.status] ?? "No answer yet";
+  const others = !cluster && clusters.map((line) => [" ", h("a", { href: linkTo([], { cluster: line.cluster, at: "" }) }, line.cluster)]);
+  return {
+    title,
+    failed: true,
+    content: [heading([["Namespaces", []]], title), notice("warn", sentence(error.message)), others.length > 0 && h("p", { id: "clusters" }, "You can open:", others)],
+  };
 }
 
-async function load(place, before) {
-  const state = { place, hash: location.hash };
+async function load(before) {
+  const state = { place: here(), clusters: shown?.clusters };
   try {
-    const known = await ask(["status"]);
-    const { clusters } = known;
-    const name = place.query.cluster ?? (clusters.find((line) => !line.retired) ?? clusters[0])?.cluster;
-    Object.assign(state, { clusters, cluster: clusters.find((line) => line.cluster === name) });
-    // A report that names no cluster takes them all.
-    const query = place.path[0] === "report" ? place.query : { ...place.query, cluster: name };
-    return { ...state, view: before?.view.settled && before.clusters ? before.view : await viewOf({ ...place, query }, known) };
+    const { clusters } = await ask(["status"]);
+    const usual = (clusters.find((line) => !line.retired) ?? clusters[0])?.cluster;
+    // A link must show the same cluster to everyone, and for good. A report that names none takes them all.
+    if (usual && !here().query.cluster && here().path[0] !== "report") {
+      history.replaceState(history.state, "", linkWith({ cluster: usual }));
+    }
+    const place = here();
+    Object.assign(state, { place, clusters, grant: round.grant, cluster: clusters.find((line) => line.cluster === (place.query.cluster ?? usual)) });
+    if (before?.view.settled && before.clusters && before.grant === state.grant) {
+      return { ...state, view: before.view };
+    } else if (before?.view.settled) {
+      round.answers.clear();
+    }
+    return { ...state, view: await viewOf(place) };
   } catch (error) {
     if (error.status === 401) {
-      return { ...state, view: signIn() };
+      return { place: state.place, view: signIn() };
     }
-    return error.passing && before && !before.view.failed ? { ...before, trouble: error.message } : { ...state, view: refused(error) };
+    return error.passing && before && !before.view.failed ? { ...before, trouble: error.message } : { ...state, view: refused(error, state) };
   }
+}
+
+/** What decides the figures, and not only how a list of them is shown. */
+function subjectOf({ path, query }) {
+  return JSON.stringify([path, Object.entries(query).filter(([name]) => !name.includes("."))]);
 }
 
 function show(state) {
   const moved = shown && shown.place.path.join("/") !== state.place.path.join("/");
+  const arrived = moved || (shown?.view.loading && !state.view.loading);
   if (moved) {
     root.replaceChildren();
   }
   patch(root, frame({ ...state, content: moved || state.view !== shown?.view ? state.view.content : undefined }));
   shown = state;
   document.title = `${state.view.title} · podledger`;
-  if (moved) {
-    scrollTo(0, 0);
+  if (arrived) {
+    scrollTo(0, history.state?.top ?? 0);
     root.querySelector("h1").focus({ preventScroll: true });
   }
 }
 
 /** Unless it is asked for afresh, a view that cannot be had again stays, and is marked. */
-async function refresh(afresh) {
+async function refresh({ afresh, reuse }) {
   clearTimeout(timer);
   const own = ++turn;
   const began = performance.now();
-  const before = !afresh && shown?.hash === location.hash ? shown : undefined;
-  root.ariaBusy = String(!before);
-  // What is shown meanwhile must not pass for current, least of all in a tab that was hidden for hours.
-  timer = setTimeout(() => shown && show({ ...shown, trouble: "the server has yet to answer" }), Date.now() - loadedAt > OUTDATED_MS ? 0 : OVERDUE_MS);
-  const state = await load(here(), before);
+  const place = here();
+  const same = shown && subjectOf(shown.place) === subjectOf(place);
+  round.begin(same && ((reuse && !shown.trouble) || (!afresh && shown.view.settled)));
+  if (!reuse) {
+    round.answers.delete("status");
+  }
+  root.ariaBusy = String(Boolean(afresh));
+  // What is shown meanwhile must not pass for current, nor for another place's, least of all in a tab that was hidden for hours.
+  const elsewhere = shown && ["cluster", "at"].some((name) => shown.place.query[name] !== place.query[name]);
+  const loading = { title: "Loading", loading: true, failed: true, content: [heading([], "Loading"), remark("The server has yet to answer.")] };
+  timer = elsewhere || (shown && !same && shown.place.path.join("/") !== place.path.join("/"))
+    ? setTimeout(() => show({ place, clusters: shown.clusters, cluster: shown.clusters?.find((line) => line.cluster === place.query.cluster), view: loading }), LOADING_MS)
+    : setTimeout(() => shown && show({ ...shown, trouble: "the server has yet to answer" }), Date.now() - loadedAt > OUTDATED_MS ? 0 : OVERDUE_MS);
+  const state = await load(same && !afresh ? shown : undefined);
   if (own === turn) {
     clearTimeout(timer);
     loadedAt = Date.now();
     root.ariaBusy = "false";
-    const pause = Math.min(LONGEST_PAUSE_MS, Math.max(PAUSE_MS, PAUSE_PER_WORK * (performance.now() - began)));
-    timer = setTimeout(() => document.hidden || refresh(false), pause);
+    const pause = state.trouble ? PAUSE_MS : Math.min(LONGEST_PAUSE_MS, Math.max(PAUSE_MS, PAUSE_PER_WORK * (performance.now() - began)));
+    timer = setTimeout(() => document.hidden || refresh({}), pause);
     show(state);
   }
 }
 
-addEventListener("hashchange", () => refresh(true));
-addEventListener("refresh", () => refresh(true));
-document.addEventListener("visibilitychange", () => document.hidden || refresh(false));
+// The browser would scroll back before the rows are there.
+history.scrollRestoration = "manual";
+addEventListener("click", () => history.replaceState({ top: scrollY }, ""), { capture: true });
+addEventListener("hashchange", () => refresh({ afresh: true, reuse: true }));
+addEventListener("refresh", ({ detail }) => refresh({ afresh: true, reuse: detail?.reuse }));
+document.addEventListener("visibilitychange", () => document.hidden || refresh({}));
 addEventListener("keydown", (event) => {
-  const search = document.getElementById("search");
+  const search = root.querySelector("input[type=search]");
   if (event.key === "/" && search && !event.target.matches("input, textarea, select")) {
     event.preventDefault();
     search.focus();
   }
 });
-refresh(true);
+refresh({ afresh: true });

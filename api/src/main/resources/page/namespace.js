@@ -1,42 +1,47 @@
 import { ask, attempt } from "./api.js";
+import { askChanges, changesCard } from "./changes.js";
 import { h } from "./dom.js";
 import { askHistory, historyCard } from "./history.js";
-import { card, completionTable, doubts, heading, limitOf, more, remark, tiles, unlessRefused } from "./parts.js";
+import { card, doubts, heading, remark, tiles, unlessRefused } from "./parts.js";
 import { linkTo } from "./place.js";
-import { quotaTable } from "./quota.js";
+import { quotaTable, tightResource } from "./quota.js";
 import { refusedCard } from "./refused.js";
-import { applicationTable, rowsUnder } from "./tree.js";
+import { runList } from "./runs.js";
+import { applicationList, rowsUnder } from "./tree.js";
 
 const RECENT = 10;
 
 export async function namespace(query, name) {
   const { cluster, at } = query;
-  const [{ items: [totals], freshness }, history, completions] = await Promise.all([
+  const recent = (outcome) => !at && attempt(["completions"], { cluster, namespace: name, outcome, limit: RECENT });
+  const [{ items: [totals], freshness }, history, changes, ...runs] = await Promise.all([
     ask(["namespaces"], { cluster, at, namespace: name }),
     askHistory(name, query),
-    at ? null : attempt(["completions"], { cluster, namespace: name, limit: RECENT }),
+    askChanges(name, query),
+    recent("failed"),
+    recent(),
   ]);
   const refused = totals.refused && await attempt(["namespaces", name, "refused"], { cluster });
+  const tight = tightResource(totals);
+  const button = (text, section, more) => h("a", { class: "button", href: linkTo([section], { namespace: name, at: "", ...more }) }, text);
   return {
     title: name,
     freshness,
     content: [
       heading([["Namespaces", []]], name, h("div", { class: "controls" },
-        h("a", { class: "button", href: linkTo(["fit"], { namespace: name, at: "" }) }, "Will it fit?"),
-        h("a", { class: "button", href: linkTo(["report"], { namespace: name, groupBy: "parent", at: "" }) }, "Report"))),
+        button("Will it fit?", "fit"), button("Advice", "advice"), button("Report", "report", { groupBy: "tree" }))),
       doubts(totals),
       tiles(totals),
       refused && refusedCard(refused),
-      at ? remark("Quotas and measured use are not kept for the past.") : card("quotas", "Quota", quotaTable(totals.quotas)),
+      totals.quotas ? card("quotas", "Quota", quotaTable(totals.quotas)) : remark("Quotas were not kept at that time."),
+      card("applications", "Applications", applicationList("applications", rowsUnder(null, totals.applications, tight), tight)),
       historyCard(history, query),
-      applications(totals, query),
-      completions && card("completions", "Recent completions", unlessRefused(completions, ({ items }) => completionTable(name, items))),
+      changesCard(changes, query),
+      !at && card("completions", "The latest failures, and the latest runs", recentRuns(...runs), h("p", {}, h("a", { href: linkTo(["runs"], { namespace: name }) }, "Search all its runs"))),
     ],
   };
 }
 
-function applications(totals, query) {
-  const all = rowsUnder(null, totals.applications);
-  const shown = all.slice(0, limitOf(query));
-  return card("applications", "Applications", applicationTable(shown), shown.length < all.length && more(query));
+function recentRuns(failed, latest) {
+  return unlessRefused(failed.refused ? failed : latest, () => runList([...failed.items, ...latest.items.filter((one) => one.outcome !== "failed")]));
 }

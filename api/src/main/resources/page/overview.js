@@ -1,45 +1,42 @@
-import { ask, attempt } from "./api.js";
+import { ask, attempt, round } from "./api.js";
 import { h } from "./dom.js";
-import { badge, card, doubts, figureColumns, heading, limitOf, more, table } from "./parts.js";
+import { badge, card, doubts, figureColumns, heading, tile } from "./parts.js";
 import { linkTo, linkWith } from "./place.js";
 import { pressure } from "./quota.js";
+import { count, limitOf, more, searchBox, table } from "./table.js";
 import { counted, CPU, human, MEMORY, money, nameOf } from "./units.js";
 
-const TYPING_MS = 150;
-let timer;
-
+/** There can be too many namespaces to send every two seconds, so the server searches and sorts them. */
 export async function overview(query) {
-  const { cluster, at, search } = query;
-  // Quotas are not kept for the past.
-  const sortBy = at && (query.sortBy ?? "pressure") === "pressure" ? "cpu" : (query.sortBy ?? "pressure");
+  const { cluster, at, search, sortBy = at ? "cpu" : "pressure" } = query;
   const page = await ask(["namespaces"], { cluster, at, search: search?.trim(), sortBy, limit: limitOf(query) });
   // Nodes are not for every token or every ingester, and the list does without them.
-  const capacity = !at && (await attempt(["capacity"], { cluster }));
+  const capacity = !at && round.grant === "all" && (await attempt(["capacity"], { cluster }));
+  const order = (name) => ({ link: linkWith({ sortBy: name }), now: sortBy === name && (name === "name" ? "ascending" : "descending") });
   const columns = [
-    { title: "Namespace", sort: "name", cell: name },
-    !at && { title: "Tightest quota", sort: "pressure", cell: pressure },
-    ...figureColumns(page.items, ["cpu", "memory"]),
+    { title: "Namespace", order: order("name"), cell: name },
+    page.items.some((item) => item.quotas) && { title: "Tightest quota", order: order("pressure"), cell: pressure },
+    ...figureColumns(page.items).map((column) => ({ ...column, order: column.part === "held" && [CPU, MEMORY].includes(column.key) && order(column.title) })),
   ];
-  const empty = search ? `No namespace has “${search}” in its name.` : at ? "Nothing is on record for that time." : "The cluster has no namespaces.";
+  const empty = search ? `No namespace has “${search}” in its name.`
+    : at ? "Nothing is on record for that time."
+      : round.grant === "all" ? "The cluster has no namespaces." : "None of the namespaces that this token is for is in this cluster.";
   return {
     title: "Namespaces",
     freshness: page.freshness,
     content: [
-      heading([], "Namespaces", searchBox(search)),
+      heading([], "Namespaces"),
       doubts({ blind: page.blind }),
       capacity?.total?.nodes > 0 && capacityTiles(capacity),
       card("namespaces", null,
-        table(columns, page.items, { key: (item) => item.namespace, sortedBy: sortBy, empty }),
-        page.continue && more(query)),
+        h("div", { class: "controls tools" }, searchBox("search", search, "Search namespaces"), (page.matching || !page.continue) && count(page.items.length, page.matching ?? page.items.length)),
+        table(columns, page.items, { key: (item) => item.namespace, empty }),
+        page.continue && more("limit", limitOf(query))),
     ],
   };
 }
 
 function capacityTiles({ total, currency }) {
-  const tile = (key, title, large, beside) => h("div", { class: "card", "data-key": key },
-    h("dt", {}, title),
-    h("dd", { class: "large" }, large),
-    h("dd", { class: "remark" }, beside.map(([text, value]) => h("span", {}, `${text} `, h("b", {}, value)))));
   const keys = [CPU, MEMORY, ...Object.keys(total.allocatable).filter((key) => /\/(gpu$|mig-)/.test(key))];
   return h("dl", { id: "capacity", class: "tiles" },
     keys.map((key) => tile(key, `${nameOf(key)} allocatable`, human(key, total.allocatable[key]), ["placed", "idle"].map((figure) => [figure, human(key, total[figure][key])]))),
@@ -49,21 +46,7 @@ function capacityTiles({ total, currency }) {
 function name(item) {
   return [
     h("a", { href: linkTo(["namespaces", item.namespace]) }, item.namespace),
+    item.refused && badge(`${item.refused.applications} refused`, "bad"),
     item.unreadable > 0 && badge(`${item.unreadable} unreadable`, "warn"),
   ];
-}
-
-function searchBox(search) {
-  const oninput = ({ target }) => {
-    clearTimeout(timer);
-    target.typing = true;
-    // Each letter is no place to go back to.
-    timer = setTimeout(() => {
-      target.typing = false;
-      if (target.isConnected) {
-        location.replace(linkWith({ search: target.value, limit: "" }));
-      }
-    }, TYPING_MS);
-  };
-  return h("input", { id: "search", type: "search", value: search, placeholder: "Search  ( / )", "aria-label": "Search namespaces", oninput });
 }

@@ -1,6 +1,8 @@
 import { h } from "./dom.js";
-import { table } from "./parts.js";
-import { human, nameOf } from "./units.js";
+import { table } from "./table.js";
+import { exact, human, nameOf } from "./units.js";
+
+const TIGHT = 0.8;
 
 /** One resource of one quota. What is taken includes what is pending. */
 function line(quota, key) {
@@ -12,7 +14,7 @@ function line(quota, key) {
 
 function bar({ hard, pending, share }) {
   const percent = (part) => `${Math.max(0, Math.min(100, 100 * part))}%`;
-  const level = share >= 0.95 ? "bad" : share >= 0.8 ? "warn" : "fine";
+  const level = share >= 0.95 ? "bad" : share >= TIGHT ? "warn" : "fine";
   return h("span", { class: `gauge ${level}` },
     h("svg", { "aria-hidden": "true" },
       h("rect", { class: "pending", height: "100%", width: percent(share) }),
@@ -20,7 +22,12 @@ function bar({ hard, pending, share }) {
     h("b", {}, `${Math.floor(100 * share)}%`));
 }
 
-export function pressure({ quotas: [quota] }) {
+/** The resource that a namespace is running out of, if it is. */
+export function tightResource({ quotas: [quota] = [] }) {
+  return quota?.tightest.length && line(quota, quota.tightest[0]).share >= TIGHT ? quota.tightest[0] : undefined;
+}
+
+export function pressure({ quotas: [quota] = [] }) {
   if (!quota?.tightest.length) {
     return h("span", { class: "faint" }, "no quota");
   }
@@ -35,7 +42,7 @@ function isEnforced(key) {
 
 export function quotaTable(quotas) {
   const lines = quotas.flatMap((quota) => quota.tightest.map((key) => line(quota, key)));
-  const amount = (title, value) => ({ title, numeric: true, cell: (row) => human(row.key, value(row)) });
+  const amount = (title, value) => ({ title, numeric: true, cell: (row) => exact(row.key, value(row)) });
   const scope = (term) => (term.operator === "Exists" ? term.key : `${term.key} ${term.operator} ${term.values ?? ""}`);
   return table([
     { title: "Quota", cell: (row) => [row.quota.name, " ", h("span", { class: "remark" }, row.quota.scopes?.map(scope).join(", "))] },

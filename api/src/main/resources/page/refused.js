@@ -1,7 +1,8 @@
 // Why applications do not start: who is refused, and who holds what they need.
 import { h } from "./dom.js";
-import { badge, card, remark, sentence, table, unlessRefused } from "./parts.js";
+import { badge, card, remark, sentence, unlessRefused } from "./parts.js";
 import { applicationLink, kindNames } from "./place.js";
+import { table } from "./table.js";
 import { age, human, nameOf, PODS } from "./units.js";
 
 const SHOWN = 10;

@@ -5,7 +5,7 @@ import { card, heading, notice } from "./parts.js";
 export function signIn() {
   const onsubmit = (event) => {
     event.preventDefault();
-    token.set(event.target.elements.token.value.trim());
+    token.set(event.target.elements.token.value.trim().replace(/^Bearer\s+/i, ""));
     dispatchEvent(new Event("refresh"));
   };
   return {
@@ -16,7 +16,7 @@ export function signIn() {
       card("sign-in", null, h("form", { class: "stack", onsubmit },
         token.get() && notice("bad", "That token is not valid here."),
         h("label", {}, "Token. It is kept until this tab is closed.",
-          h("input", { name: "token", type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autocomplete: "off", autofocus: true })),
+          h("input", { name: "token", type: "password", required: true, pattern: "\\s*([Bb]earer\\s+)?[!-~]+\\s*", autocomplete: "off", autofocus: true })),
         h("button", { class: "primary" }, "Sign in"))),
     ],
   };

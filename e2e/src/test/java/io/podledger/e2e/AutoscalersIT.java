@@ -59,6 +59,19 @@ class AutoscalersIT {
             assertThat(TestKafka.read(TestKafka.brokers(), "scaled.samples")).isNotEmpty();
             assertThat(TestKafka.read(TestKafka.brokers(), "scaled.recommendations"))
                     .isNotEmpty();
+            String patch = Product.run("recommend Deployment/web -o patch --server " + first.url())
+                    .output();
+            assertThat(plane.kubectl(
+                            "patch",
+                            "-n",
+                            ns.name(),
+                            "deployment/web",
+                            "--dry-run=server",
+                            "-p",
+                            patch,
+                            "-o",
+                            "jsonpath={.spec.template.spec.containers[*]['image', 'resources.requests.cpu']}"))
+                    .isEqualTo("i 1168m");
             before = first.get(ns.path() + "/recommendations").get("items");
         }
         try (var emptied = Product.start(up + Shell.directory("data"))) {

@@ -12,10 +12,13 @@ import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
 import io.podledger.model.read.Kind;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +46,7 @@ class PageIT {
     private static final String TENANT = "tenant-0123456789abcdef";
     private static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b>";
 
+    private static Path tokens;
     private static Browser browser;
     private static Product up;
     private static KafkaProducer<String, byte[]> producer;
@@ -51,7 +55,7 @@ class PageIT {
     @BeforeAll
     static void start() throws IOException {
         browser = new Browser();
-        Path tokens = Files.writeString(
+        tokens = Files.writeString(
                 Shell.directory("tokens").resolve("tokens"), ADMIN + " *\n" + TENANT + " demo/demo-ml\n");
         up = Product.start("up --demo --token-file " + tokens + " " + TestKafka.flags("page."));
         producer = new KafkaProducer<>(TestKafka.client(), new StringSerializer(), new ByteArraySerializer());
@@ -103,12 +107,14 @@ class PageIT {
         browser.awaitText("#namespaces", "ns-42 90% of 10 cpu", "ns-9000 50%");
         assertThat(browser.texts("#namespaces tbody a")).hasSize(50).startsWith("ns-42", "ns-9000", "ns-7", "ns-0");
 
+        browser.awaitText(".count", "50 of 10,00");
         browser.type("/", "900");
         eventually(() ->
                 assertThat(browser.texts("#namespaces tbody a")).hasSize(20).startsWith("ns-9000"));
         browser.type("0");
         eventually(() -> assertThat(browser.texts("#namespaces tbody a")).containsExactly("ns-9000"));
         assertThat(browser.url()).endsWith("search=9000");
+        browser.awaitText(".count", "1 in all");
 
         // Past the four headings that sort.
         browser.type(Keys.TAB, Keys.TAB, Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER);
@@ -126,7 +132,7 @@ class PageIT {
         // The played cluster's clock is in the past.
         browser.awaitText(
                 "#alerts",
-                "Stale. These are the last figures known. The cluster was last heard from at 2026-03-01 01:00");
+                "Stale. These are the last figures known. Cluster c was last heard from at 2026-03-01 01:00");
         browser.find("summary").sendKeys(Keys.ENTER);
 
         pod("ns-1", "a", 3);
@@ -264,12 +270,12 @@ class PageIT {
         assertThat(backgrounds).hasSize(2);
 
         browser.find("history-chart .u-over").click();
-        browser.awaitText("#app", "Back to now", "not kept for the past");
+        browser.awaitText("#app", "Back to now", "compute memory");
         assertThat(browser.url()).contains("at=");
         browser.screenshot("past");
 
         open("#/namespaces/demo-analytics/ScheduledSparkApplication/sessionize?cluster=demo", ADMIN);
-        browser.awaitText("#advice", "spec.template.executor.coreRequest", "samples over 2d");
+        browser.awaitText("#advice", "--type merge -p '{\"spec\":{\"template\":{\"driver\"", "samples over 2d");
         open("#/namespaces/demo-search/Deployment.apps/indexer?cluster=demo", ADMIN);
         browser.find("summary").click();
         browser.awaitText("main", "indexer app container 4 16Gi", "LEARNED FROM");
@@ -327,11 +333,212 @@ class PageIT {
         assertThat(browser.texts("#cost rect.idle")).hasSizeBetween(3, 5);
         browser.screenshot("cost");
         browser.find("#cost a[href*='team=ml']").click();
-        browser.awaitText("#report", "demo-ml", "€");
-        assertThat(browser.texts("#report tbody tr")).hasSize(2);
+        browser.awaitText("#report", "model-server", "€");
+        assertThat(browser.texts("#report tbody td:first-child")).containsOnly("demo-ml", "Total of all rows");
 
         open("#/cost", TENANT);
         eventually(() -> assertThat(browser.texts("#cost tbody td:first-child")).containsExactly("ml"));
+    }
+
+    @Test
+    void shouldPutTheTightResourceFirstAndShowFiguresThatAddUp() {
+        play(
+                "{'apiVersion':'v1','kind':'ResourceQuota','metadata':{'name':'q','namespace':'%s'},'spec':{'hard':{'limits.memory':'60Gi'}}}",
+                "ns-5");
+        String pod =
+                "{'apiVersion':'v1','kind':'Pod','metadata':{'namespace':'ns-5','name':'%s'},'spec':{'containers':[{'name':'c','resources':{'requests':{'cpu':%d,'memory':'256Mi'},'limits':{'memory':'%s'}}}]}}";
+        play(pod, "busy", 9, "1408Mi");
+        play(pod, "greedy", 0, "57Gi");
+        played.pass(Duration.ofSeconds(1));
+
+        open("#/namespaces/ns-5?cluster=c", ADMIN);
+
+        browser.awaitText("#applications", "LIMITS.MEMORY", "greedy Pod Pending 1 57Gi", "busy Pod Pending 1 1.375Gi");
+        assertThat(browser.texts("#applications tbody a")).containsExactly("greedy", "busy");
+        browser.awaitText("#quotas", "58.375Gi 0 1.625Gi 60Gi");
+        played.remove(Kind.of(GroupKind.QUOTA).read(Json.tree(Map.of("metadata", Map.of("name", "q"))), "ns-5"));
+        played.pass(Duration.ofSeconds(1));
+        browser.awaitText("#changes", "q ResourceQuota ended -60Gi limits.memory", "busy Pod started +9 +256Mi");
+    }
+
+    @Test
+    void shouldSearchSortAndCountAThousandApplicationsAndComeBackToTheSamePlace() {
+        for (int i = 0; i < 1000; i++) {
+            play(
+                    "{'apiVersion':'v1','kind':'Pod','metadata':{'namespace':'ns-6','name':'p%d'},'spec':{'containers':[{'name':'c','resources':{'requests':{'cpu':'%dm','nvidia.com/gpu':%d}}}]}}",
+                    i, i + 1, i == 3 ? 2 : 0);
+        }
+        played.pass(Duration.ofSeconds(1));
+        open("#/namespaces/ns-6?cluster=c", ADMIN);
+        browser.awaitText("#applications", "50 of 1,000", "GPU");
+
+        browser.find("#applications th a[href$=gpu]").click();
+        eventually(() -> assertThat(browser.texts("#applications tbody a")).startsWith("p3", "p999"));
+        browser.find("#applications tbody tr:last-child a").click();
+        browser.awaitText("h1", "p951");
+        browser.back();
+        browser.awaitText("#applications", "50 of 1,000");
+        assertThat(((Number) browser.script("return scrollY")).intValue()).isGreaterThan(1000);
+        browser.type("/", "p99");
+        browser.awaitText("#applications", "11 in all, among 1,000");
+        assertThat(browser.url()).contains("applications.sort=-gpu", "applications.find=p99");
+    }
+
+    @Test
+    void shouldGiveEachRunAPageAndHideNoFailure() throws IOException {
+        for (int i = 0; i < 12; i++) {
+            play(
+                    "{'apiVersion':'sparkoperator.k8s.io/v1beta2','kind':'SparkApplication','metadata':{'name':'run%d','namespace':'ns-8'},'spec':{},'status':{'applicationState':{'state':'%s','errorMessage':'no such table'}}}",
+                    i, i == 0 ? "FAILED" : "COMPLETED");
+            played.pass(Duration.ofSeconds(1));
+        }
+        open("#/namespaces/ns-8?cluster=c", ADMIN);
+        eventually(() -> assertThat(browser.texts("#completions tbody a")).startsWith("run0", "run11"));
+        browser.find("#completions tbody a").click();
+        browser.awaitText("main", "run0 failed", "no such table");
+
+        open("#/runs?cluster=demo&outcome=failed&team=analytics&since=3d", ADMIN);
+        eventually(() -> assertThat(browser.texts("#runs .badge")).isNotEmpty().containsOnly("failed"));
+        browser.screenshot("runs");
+        browser.find("#runs tbody a").click();
+        browser.awaitText("#figures", "core-hours", "€");
+        browser.screenshot("run");
+    }
+
+    @Test
+    void shouldSayWhatIsWrongWithATimeInTheReadersZone() {
+        open("#/namespaces/ns-2?cluster=c", ADMIN);
+        browser.find("#time input").sendKeys("2026-02-01 3:12", Keys.ENTER);
+        browser.awaitText("main", "Not on record", "begin at 2026-03-01 01:00:00.");
+        assertThat(browser.url()).contains("at=2026-02-01T02%3A12");
+        open("#/?cluster=c&at=2099-01-01T00:00:00Z", ADMIN);
+        browser.awaitText("#freshness", "future");
+        open("#/?cluster=c&at=soon", ADMIN);
+        browser.awaitText("h1", "Not understood");
+        open("#/namespaces/a%20b?cluster=c", ADMIN);
+        browser.awaitText("main", "Namespace must be");
+    }
+
+    @Test
+    void shouldKeepTheClusterInTheAddressAndHoldEachViewToItsToken() throws IOException {
+        open("#/namespaces/ns-7", ADMIN);
+        browser.awaitText("#figures", "cpu held 2");
+        assertThat(browser.url()).endsWith("cluster=c");
+        assertThat(browser.find(".heading a[href*=report]").getDomAttribute("href"))
+                .contains("cluster=c", "groupBy=tree");
+
+        String all = Files.readString(tokens);
+        Files.writeString(tokens, all + "guest-0123456789abcdef demo/demo-shop\n");
+        eventually(() -> assertThat(Product.run("status --token guest-0123456789abcdef --server " + up.url())
+                        .out())
+                .contains("demo"));
+        open("#/?cluster=c", null);
+        browser.find("input[name=token]").sendKeys("Bearer guest-0123456789abcdef", Keys.ENTER);
+        browser.find("#clusters a").click();
+        browser.find("nav a[href*=report]").click();
+        browser.awaitText("#report", "demo-shop");
+        Files.writeString(tokens, all + "guest-0123456789abcdef demo/gone\n");
+        browser.awaitText("#report", "Nothing was held");
+        browser.find(".brand").click();
+        browser.awaitText("#namespaces", "None of the namespaces that this token is for");
+    }
+
+    @Test
+    void shouldWarnOfAStaleClusterInItsReportAndInTheStatus() throws IOException {
+        open("#/report?cluster=c&since=2026-03-01", ADMIN);
+        browser.awaitText("#alerts", "Stale. Cluster c was last heard from");
+        open("#/status?cluster=demo", ADMIN);
+        browser.awaitText("#freshness", "stale");
+        browser.awaitText("#cluster-c", "Its ingester is not being heard", "Pod was live", "watches all namespaces");
+        browser.awaitText("#cluster-demo", " and 3");
+        browser.screenshot("status");
+    }
+
+    @Test
+    void shouldKeepAManifestAndDropItsVerdictOnceItIsEdited() {
+        open("#/fit?cluster=demo", ADMIN);
+        browser.find("textarea")
+                .sendKeys(
+                        "{apiVersion: v1, kind: Pod, metadata: {name: p, namespace: demo-sandbox}, spec: {containers: [{name: c}]}}");
+        browser.find("nav a[href*=status]").click();
+        browser.awaitText("h1", "Status");
+        browser.back();
+        browser.find("#question button").click();
+        browser.awaitText("#answer", "It fits");
+        browser.find("textarea").sendKeys(" ");
+        browser.awaitText("#answer", "Asking changes nothing");
+    }
+
+    @Test
+    void shouldDownloadOnlyWhatIsShownAndForgetAFailureAfterASuccess() throws IOException {
+        open(
+                "#/report?cluster=demo&namespace=demo-observability&since=1h&until=2099-01-01&zone=Pacific/Kiritimati",
+                ADMIN);
+        String coreHours = browser.find("#report tbody tr:last-child td[data-title=Core-hours]")
+                .getText();
+        browser.setOffline(true);
+        browser.find(".heading button").click();
+        browser.awaitText("main", "The download failed");
+        browser.setOffline(false);
+        browser.find(".heading button").click();
+
+        String[] line = browser.downloaded().lines().toList().get(1).split(",", -1);
+        assertThat(new BigDecimal(line[12]).setScale(3, RoundingMode.HALF_UP)).hasToString(coreHours);
+        assertThat(line).contains("simulated");
+        assertThat(browser.lastDownload())
+                .endsWith(Instant.parse(line[1])
+                                .atZone(ZoneId.of("Pacific/Kiritimati"))
+                                .toLocalDate() + ".csv");
+        eventually(() -> assertThat(browser.texts("main").get(0)).doesNotContain("download failed"));
+    }
+
+    @Test
+    void shouldListAdviceForWhatWillRunAgainWithEditsToPaste() throws IOException {
+        open("#/advice?cluster=demo", ADMIN);
+        browser.awaitText("#advice", "explore- demo-analytics SparkApplication", "needs ", "one-off run");
+        browser.screenshot("advice");
+        browser.find("#advice a[href*=indexer]").click();
+        browser.awaitText(
+                "#advice", "for one pod", "kubectl patch deployment.apps/indexer -n demo-search --type strategic");
+        open("#/advice?cluster=demo&all=true", ADMIN);
+        browser.awaitText("#advice", "one-off", "little evidence");
+    }
+
+    @Test
+    void shouldLeaveNothingOffToTheRightOnAPhone() throws IOException {
+        browser.resize(390, 800);
+        try {
+            for (String view : List.of(
+                    "",
+                    "namespaces/demo-analytics",
+                    "namespaces/demo-search/Deployment/indexer",
+                    "runs",
+                    "advice",
+                    "cost",
+                    "report",
+                    "status",
+                    "fit")) {
+                open("#/" + view + "?cluster=demo", ADMIN);
+                browser.find(view.equals("fit") ? "textarea" : "tbody td");
+                assertThat(
+                                browser.script(
+                                        "return [document.documentElement, ...document.querySelectorAll('.scroll')].filter((box) => box.scrollWidth > box.clientWidth + 1).length"))
+                        .as(view)
+                        .isEqualTo(0L);
+                browser.screenshot("phone-" + view.replace('/', '-'));
+            }
+            browser.find("textarea")
+                    .sendKeys(
+                            "{apiVersion: v1, kind: Pod, metadata: {name: p, namespace: demo-sandbox}, spec: {containers: [{name: c}]}}",
+                            Keys.chord(Keys.CONTROL, Keys.ENTER));
+            browser.awaitText("#answer", "It fits");
+            assertThat(
+                            browser.script(
+                                    "return document.querySelector('#answer .notice').getBoundingClientRect().bottom <= innerHeight"))
+                    .isEqualTo(true);
+        } finally {
+            browser.resize(1360, 1000);
+        }
     }
 
     /** Afresh, as a link would. */

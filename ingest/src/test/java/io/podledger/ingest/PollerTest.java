@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -132,5 +133,54 @@ class PollerTest {
 
     private static KubeObject read(GroupKind kind, String json) {
         return Kind.of(kind).read(Json.read(json.getBytes(UTF_8), JsonNode.class), "ns");
+    }
+
+    @Test
+    void shouldPassOnTheCheckpointsOfVpasOnce() {
+        var own = new Mirror(() -> NOW, 10);
+        Map<GroupKind, Scope> all = own.local();
+        all.values().forEach(Scope::endList);
+        all.get(GroupKind.VPA)
+                .put(Kind.of(GroupKind.VPA)
+                        .read(
+                                Json.tree(Map.of(
+                                        "metadata",
+                                        Map.of("name", "v"),
+                                        "spec",
+                                        Map.of("targetRef", Map.of("kind", "Deployment", "name", "web")))),
+                                "ns"));
+        var poller = new Poller(
+                "c",
+                own,
+                new MetricsSource() {
+                    @Override
+                    public Sampling.State read(String namespace, Consumer<PodUsage> each) {
+                        return Sampling.State.LIVE;
+                    }
+
+                    @Override
+                    public Sampling.State readCheckpoints(String namespace, Consumer<JsonNode> each) {
+                        Stream.of("v", "gone")
+                                .forEach(vpa -> each.accept(Json.tree(Map.of(
+                                        "metadata",
+                                        Map.of("namespace", "ns"),
+                                        "spec",
+                                        Map.of("vpaObjectName", vpa, "containerName", "main"),
+                                        "status",
+                                        Map.of("version", "v3", "totalSamplesCount", 7)))));
+                        return Sampling.State.LIVE;
+                    }
+                },
+                null,
+                Sampling.Mode.ALL);
+        var seeds = new ArrayList<Sampling>();
+
+        poller.poll(seeds::add);
+        poller.poll(seeds::add);
+
+        assertThat(seeds)
+                .filteredOn(Sampling.Seed.class::isInstance)
+                .extracting("workload.name", "container", "checkpoint.totalSamplesCount")
+                .containsExactly(tuple("web", "main", 7L));
     }
 }

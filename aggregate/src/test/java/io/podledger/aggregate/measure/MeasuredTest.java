@@ -64,6 +64,15 @@ class MeasuredTest {
     }
 
     @Test
+    void shouldStopCountingAPodThatHasEndedBeforeTheNextPoll() {
+        Kube other = Kube.pod("other", 1).using("1", "1Gi");
+        bench.start(a, b, other).poll(a, b, other).put(other.phase("Succeeded")).delete(b);
+
+        assertThat(List.of(namespace(), application()))
+                .allSatisfy(answer -> assertThat(answer.get("measured")).isEqualTo(pod("a").get("measured")));
+    }
+
+    @Test
     void shouldChangeNothingThatIsAudited() {
         var unsampled = new Bench().start(a, b).after(9).put(a.phase("Succeeded"));
         bench.start(a, b)

@@ -25,6 +25,7 @@ import org.openqa.selenium.logging.LogType;
 public final class Browser implements AutoCloseable {
     private final Path downloads = Shell.directory("downloads");
     private final ChromeDriver driver;
+    private String lastDownload;
 
     public Browser() {
         var options = new ChromeOptions()
@@ -121,7 +122,14 @@ public final class Browser implements AutoCloseable {
                 .until(
                         () -> downloads.toFile().listFiles((folder, name) -> name.endsWith(".csv")),
                         found -> found.length == 1);
-        return Files.readString(files[0].toPath());
+        String text = Files.readString(files[0].toPath());
+        Files.delete(files[0].toPath());
+        lastDownload = files[0].getName();
+        return text;
+    }
+
+    public String lastDownload() {
+        return lastDownload;
     }
 
     /** Script errors and refusals by the content security policy, since the last call. An answer such as 404 is neither. */

@@ -1,0 +1,89 @@
+// Runs that have ended: a search among them, and each by its id.
+import { ask, attempt } from "./api.js";
+import { h } from "./dom.js";
+import { badge, card, costOf, heading, notice, question, tile, unlessRefused } from "./parts.js";
+import { applicationLink, kindNames, kindOf, linkTo } from "./place.js";
+import { list, table } from "./table.js";
+import { age, CPU, hours, human, MEMORY, moment, ZONE } from "./units.js";
+
+const MOST_RUNS = 2000;
+const OUTCOMES = [["", "any"], "failed", "succeeded", "deleted", "superseded", "unknown"];
+
+const secondsOf = (one) => one.startedAt && (Date.parse(one.finishedAt) - Date.parse(one.startedAt)) / 1000;
+
+export async function runs(query) {
+  const { cluster, namespace, team, outcome, since, until } = query;
+  const answer = await attempt(["completions"], { cluster, namespace, team, outcome, since, until, zone: ZONE, limit: MOST_RUNS });
+  return {
+    title: "Runs",
+    freshness: answer.freshness,
+    content: [
+      heading([], "Runs"),
+      question(query, [["Outcome", "outcome", OUTCOMES], ["Namespace", "namespace", "all"], ["Team", "team", "all"], ["Since", "since", "7d or 2026-03-01"], ["Until", "until", "now"]]),
+      card("runs", null, unlessRefused(answer, ({ items }) => runList(items, answer.continue))),
+    ],
+  };
+}
+
+export function runList(all, cutOff) {
+  const kindName = kindNames(all);
+  const isChild = (one) => one.topLevel && (one.topLevel.name !== one.name || kindOf(one.topLevel) !== kindOf(one));
+  const varies = (field) => all.some((one) => one[field] !== all[0][field]);
+  return list("runs", [
+    { title: "Run", value: (one) => one.name, cell: (one) => h("a", { href: linkTo(["runs", one.id], { at: "" }) }, one.name) },
+    { title: "Outcome", value: (one) => one.outcome, cell: (one) => badge(one.outcome) },
+    { title: "Finished", value: (one) => one.finishedAt, cell: (one) => h("time", { datetime: one.finishedAt }, moment(one.finishedAt)) },
+    varies("namespace") && { title: "Namespace", value: (one) => one.namespace },
+    varies("team") && { title: "Team", value: (one) => one.team },
+    { title: "Kind", value: kindName, cell: (one) => [kindName(one), isChild(one) && h("small", { class: "faint" }, ` of ${one.topLevel.name}`)] },
+    { title: "Took", numeric: true, value: secondsOf, cell: (one) => one.startedAt && age(secondsOf(one)) },
+    all.some((one) => one.cost) && { title: "Cost", numeric: true, value: (one) => one.cost, cell: (one) => one.cost && costOf(one, one.currency) },
+    all.some(errorOf) && { title: "Error", value: errorOf, cell: (one) => errorOf(one) && h("span", { class: "prose" }, errorOf(one)) },
+  ], all, { key: (one) => one.id, empty: "No such run has ended.", cutOff });
+}
+
+export async function run({ cluster }, id) {
+  const one = await ask(["completions", id], { cluster });
+  const metered = one.resourceSeconds;
+  const facts = [
+    ["Kind", kindOf(one)],
+    ["Team", one.team],
+    ["Part of", one.topLevel && kindOf(one.topLevel) + one.topLevel.name !== kindOf(one) + one.name && one.topLevel.name],
+    ["Started", one.startedAt && moment(one.startedAt)],
+    ["Finished", moment(one.finishedAt)],
+    ["Attempt", one.attempt],
+    ["Spark's id", one.sparkApplicationId],
+    ["Id", one.id],
+  ].filter(([, value]) => value);
+  return {
+    title: one.name,
+    freshness: one.freshness,
+    content: [
+      heading([["Runs", ["runs"]], [one.namespace, ["namespaces", one.namespace]]], one.name, badge(one.outcome)),
+      errorOf(one) && notice("bad", errorOf(one)),
+      one.outcome === "unknown" && notice("warn", "It went while the cluster was not being followed, so nothing says how it ended."),
+      metered ? one.blindShare > 0 && notice("warn", `${Math.ceil(100 * one.blindShare)}% of its time was blind, so its figures may be off.`)
+        : notice("warn", "It had ended when it was first seen, so what it held is not known."),
+      metered && h("dl", { id: "figures", class: "tiles" },
+        tile("cpu", "core-hours", hours((metered[CPU] ?? 0) / 3.6e6), [["peak", human(CPU, one.peak[CPU])]]),
+        tile("memory", "GiB-hours", hours((metered[MEMORY] ?? 0) / 3600 / 2 ** 30), [["peak", human(MEMORY, one.peak[MEMORY])]]),
+        one.cost && tile("cost", "cost", costOf(one, one.currency))),
+      card("run", null,
+        table([{ title: "Fact", cell: ([name]) => name }, { title: "Value", cell: ([, value]) => h("span", { class: "prose" }, value) }], facts),
+        Object.keys(one.peak ?? {}).length > 0 && h("p", {}, h("a", { href: applicationLink(one.namespace, one, { at: midway(one) }) }, "See it halfway through its run"))),
+    ],
+  };
+}
+
+function midway(one) {
+  return new Date((Date.parse(one.meteredSince) + Date.parse(one.meteredUntil ?? one.observedAt)) / 2).toISOString();
+}
+
+/** The cause first, where the message does not have it. */
+function errorOf({ failure, errorMessage = "" }) {
+  if (!failure || errorMessage.includes(failure.reason)) {
+    return errorMessage;
+  }
+  const cause = failure.reason === "Error" ? `exit code ${failure.exitCode}` : failure.reason;
+  return [failure.pod ? `${cause} in ${failure.pod}` : cause, errorMessage].filter(Boolean).join(": ");
+}
