@@ -12,6 +12,11 @@
   <artifactId>podledger-aggregate</artifactId>
   <description>The ledger, the Streams topology around it, and typed reads of its store.</description>
 
+  <properties>
+    <!-- All that is left to build waits for these tests, so they get two cores. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.podledger</groupId>

@@ -14,6 +14,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.podledger</groupId>
       <artifactId>podledger-cli</artifactId>
       <scope>test</scope>

@@ -7,6 +7,7 @@
 It ends when every job has completed. It needs confluent-kafka; docs/topics.md explains each step.
 """
 import argparse
+import configparser
 import json
 import subprocess
 from datetime import datetime, timezone
@@ -19,8 +20,8 @@ MAX_SILENCE_SECONDS = 20
 class Books:
     """One cluster's current records, and whether they can be trusted."""
 
-    def __init__(self, brokers, prefix, cluster):
-        settings = {"bootstrap.servers": brokers, "group.id": "unused", "enable.auto.commit": False}
+    def __init__(self, client, prefix, cluster):
+        settings = {**client, "group.id": "unused", "enable.auto.commit": False}
         self.consumer = Consumer({**settings, "isolation.level": "read_committed", "enable.partition.eof": True})
         # Only this view's end offsets lie beyond a transaction that is still being closed.
         self.uncommitted = Consumer({**settings, "isolation.level": "read_uncommitted"})
@@ -126,13 +127,17 @@ class Scheduler:
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--bootstrap-server", required=True)
+    parser.add_argument("--kafka-config", type=argparse.FileType(encoding="utf-8-sig"), help="librdkafka's settings, such as those for SASL: NAME=VALUE on each line")
     parser.add_argument("--topic-prefix", default="podledger.")
     parser.add_argument("--cluster", required=True)
     parser.add_argument("queue", type=argparse.FileType(), help="what `podledger size -o json` printed")
     parser.add_argument("command", nargs="+", help="submits a job; {name} and {namespace} are filled in")
     options = parser.parse_args()
     queue = [job for job in json.load(options.queue)["items"] if "error" not in job]
-    Scheduler(Books(options.bootstrap_server, options.topic_prefix, options.cluster), queue, options.command).run()
+    settings = configparser.ConfigParser(delimiters="=", interpolation=None)
+    settings.read_string("[kafka]\n" + (options.kafka_config.read() if options.kafka_config else ""))
+    client = {**settings["kafka"], "bootstrap.servers": options.bootstrap_server}
+    Scheduler(Books(client, options.topic_prefix, options.cluster), queue, options.command).run()
 
 
 if __name__ == "__main__":

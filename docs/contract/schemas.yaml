@@ -890,6 +890,34 @@ $defs:
   Imported:
     type: object
     properties: {records: {$ref: "#/$defs/Count"}, alreadyThere: {$ref: "#/$defs/Count"}, clusters: {type: string}}
+  KafkaNeeds:
+    type: object
+    properties:
+      prefix: {type: string}
+      topics:
+        type: array
+        items:
+          type: object
+          properties:
+            name: {type: string}
+            partitions: {$ref: "#/$defs/Count"}
+            replicas: {$ref: "#/$defs/Count"}
+            config: {type: object, additionalProperties: {type: string}}
+      acls:
+        type: array
+        items:
+          type: object
+          properties:
+            user: {type: string}
+            type: {enum: [Topic, Group, TransactionalId]}
+            name: {type: string}
+            prefixed: {type: boolean}
+            operations: {$ref: "#/$defs/Strings"}
+  KafkaFindings:
+    type: object
+    properties:
+      usable: {type: boolean}
+      items: {type: array, items: {type: object, properties: {resource: {type: string}, fatal: {type: boolean}, problem: {type: string}}}}
   ProblemDocument:
     description: RFC 9457.
     type: object

@@ -11,6 +11,10 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
+      <directory>${project.build.directory}/slim</directory>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
@@ -23,6 +27,9 @@
   </fileSets>
   <files>
     <file>
+      <source>src/dist/unarchivable</source>
+    </file>
+    <file>
       <source>${project.build.directory}/podledger.jar</source>
     </file>
   </files>
@@ -30,6 +37,9 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>org.rocksdb:rocksdbjni</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

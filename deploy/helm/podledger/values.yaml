@@ -16,15 +16,51 @@ kafka:
   # A Secret with client.properties and the files that it names, mounted at /etc/podledger/kafka.
   # Each part can have its own: ingest.kafkaSecret, serve.kafkaSecret, writeback.kafkaSecret.
   secret: ""
+  # Or Strimzi's Secrets as they are, in this namespace.
+  strimzi:
+    # A KafkaUser's. Each part can have its own: ingest.kafkaUserSecret, and so on.
+    userSecret: ""
+    # That user's: scram-sha-512 or tls.
+    authentication: scram-sha-512
+    # Whether the listener has TLS, and the Secret with its ca.crt: <kafka>-cluster-ca-cert.
+    tls: true
+    caSecret: ""
 
-# One of these two is required.
+# Set either or both of the first two, or else noAuth.
 access:
+  # Callers use their own Kubernetes tokens, and see the namespaces whose pods they may list.
+  kubernetes: false
   # A Secret whose key "tokens" is the token file.
   tokenSecret: ""
   noAuth: false
 
+# To have the cluster choose the UID, as OpenShift does, set the three numbers to null.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  fsGroup: 10001
+  seccompProfile: {type: RuntimeDefault}
+
+# For all parts. Each of these can be set under ingest, serve or writeback too, and then takes the place of this one.
+# A Secret with tls.crt, tls.key and ca.crt, for HTTPS. The certificate names <release>-<part>.<namespace>.svc, and for
+# serve also *.<release>-peers.<namespace>.svc.
+tlsSecret: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+podAnnotations: {}
+podLabels: {}
+serviceAccountAnnotations: {}
+env: []
+extraVolumes: []
+extraVolumeMounts: []
+
 ingest:
   enabled: true
+  # A second one stands by, and takes over when the first has been silent for 15 s.
+  replicas: 1
   metrics: all
   # Labels that applications and completions carry.
   keepLabels: []
@@ -43,8 +79,6 @@ ingest:
 serve:
   enabled: true
   replicas: 2
-  # A Secret with tls.crt, tls.key and ca.crt. The certificate must also name *.<release>-peers.<namespace>.svc.
-  tlsSecret: ""
   storage: 20Gi
   storageClass: ""
   # The content of a --prices file, and the entries of a --teams file. A change reaches running pods.
@@ -56,7 +90,7 @@ serve:
     requests: {cpu: 500m, memory: 1536Mi}
     limits: {memory: 1536Mi}
 
-# The validating webhook. It needs serve.tlsSecret and access.tokenSecret.
+# The validating webhook. It needs a tlsSecret and access.tokenSecret.
 admission:
   enabled: false
   # For a job that does not fit, and where the books cannot tell or be reached: warn or deny.
@@ -76,6 +110,20 @@ writeback:
     requests: {cpu: 50m, memory: 512Mi}
     limits: {memory: 512Mi}
 
-# A PrometheusRule, for the Prometheus operator.
+# For the Prometheus operator, which picks these up by their labels.
+serviceMonitor:
+  enabled: false
+  labels: {}
+  interval: 30s
+  # A Secret whose key "token" is a +metrics token. With access.kubernetes, Prometheus's own account will do.
+  tokenSecret: ""
 alerts:
   enabled: false
+  labels: {}
+  # Added to each alert, for routing.
+  ruleLabels: {}
+
+# A ConfigMap for Grafana's sidecar.
+dashboard:
+  enabled: false
+  labels: {grafana_dashboard: "1"}

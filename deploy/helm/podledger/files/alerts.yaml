@@ -1,4 +1,4 @@
-# docs/operations.md says what to do for each.
+# docs/monitoring.md says what to do for each.
 groups:
   - name: podledger
     rules:
@@ -41,3 +41,23 @@ groups:
         for: 15m
         labels: {severity: warning}
         annotations: {summary: Writeback has finished no round in an hour.}
+      - alert: PodledgerQuotaNearlyFull
+        expr: max by (cluster, namespace, quota, resource) (1 - podledger_quota_free / (podledger_quota_hard > 0)) > 0.9
+        for: 30m
+        labels: {severity: info}
+        annotations: {summary: "Quota {{ $labels.quota }} of {{ $labels.namespace }} has under a tenth of its {{ $labels.resource }} left."}
+      - alert: PodledgerWorkRefused
+        expr: max by (cluster, namespace) (podledger_namespace_refused_applications) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "A quota of {{ $labels.namespace }} refuses applications."}
+      - alert: PodledgerBooksRepaired
+        # The series begins with the first repair, which increase() cannot see.
+        expr: |
+          count by (cluster) (
+            increase(podledger_ledger_corrections_total{cause="recount"}[1h]) > 0
+            or podledger_ledger_corrections_total{cause="recount"}
+              unless last_over_time(podledger_ledger_corrections_total{cause="recount"}[1h] offset 1h)
+          )
+        labels: {severity: warning}
+        annotations: {summary: "Sums of {{ $labels.cluster }} were found wrong, and have been repaired."}

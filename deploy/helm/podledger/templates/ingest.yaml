@@ -56,7 +56,6 @@
 {{- $files = dict "kinds.yaml" (toYaml (dict "kinds" $kinds)) }}
 {{- $args = append $args "--kinds=/etc/podledger/files/kinds.yaml" }}
 {{- end }}
-{{ include "podledger.files" (dict "root" . "part" "ingest" "files" $files) }}
 {{ include "podledger.client" (dict "root" . "part" "ingest" "args" $args "files" $files "rules" (include "podledger.ingest.rules" .)) }}
 {{ include "podledger.grant" (dict "root" . "part" "ingest" "name" "namespaces" "rules" (include "podledger.ingest.namespaces" .)) }}
 {{- end }}

@@ -1,8 +1,8 @@
 {{- if .Values.serve.enabled }}
 {{- $serve := dict "root" . "part" "serve" }}
 {{- $args := list "--data-dir=/data" (printf "--advertise=$(POD).%s-peers.%s.svc:8080" .Release.Name .Release.Namespace) }}
-{{- if .Values.serve.tlsSecret }}
-{{- $args = concat $args (list "--tls-cert=/etc/podledger/tls/tls.crt" "--tls-key=/etc/podledger/tls/tls.key" "--certificate-authority=/etc/podledger/tls/ca.crt") }}
+{{- if or .Values.serve.tlsSecret .Values.tlsSecret }}
+{{- $args = append $args "--certificate-authority=/etc/podledger/tls/ca.crt" }}
 {{- end }}
 {{- if .Values.admission.enabled }}
 {{- $args = concat $args (list (print "--admission=" .Values.admission.mode) (print "--admission-in-doubt=" .Values.admission.inDoubt)) }}
@@ -16,7 +16,7 @@
 {{- $files = set $files "teams.yaml" (toYaml (dict "teams" .)) }}
 {{- $args = append $args "--teams=/etc/podledger/files/teams.yaml" }}
 {{- end }}
-{{ include "podledger.files" (dict "root" . "part" "serve" "files" $files) }}
+{{ include "podledger.beside" (dict "root" . "part" "serve" "files" $files) }}
 apiVersion: apps/v1
 kind: StatefulSet
 metadata: {{- include "podledger.metadata" $serve | nindent 2 }}
@@ -37,13 +37,6 @@ spec:
         storageClassName: {{ . | quote }}
         {{- end }}
         resources: {requests: {storage: {{ .Values.serve.storage }}}}
----
-apiVersion: v1
-kind: Service
-metadata: {{- include "podledger.metadata" $serve | nindent 2 }}
-spec:
-  selector: {{- include "podledger.labels" $serve | nindent 4 }}
-  ports: [{name: http, port: 8080, targetPort: http}]
 ---
 apiVersion: v1
 kind: Service

@@ -1,6 +1,6 @@
 {{- if and .Values.serve.enabled .Values.admission.enabled }}
-{{- if not (and .Values.serve.tlsSecret .Values.access.tokenSecret) }}
-{{- fail "admission needs serve.tlsSecret and access.tokenSecret" }}
+{{- if not (and (or .Values.serve.tlsSecret .Values.tlsSecret) .Values.access.tokenSecret) }}
+{{- fail "admission needs a tlsSecret and access.tokenSecret" }}
 {{- end }}
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

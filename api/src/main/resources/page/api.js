@@ -41,10 +41,15 @@ export async function call(path, query, read, options = {}) {
     const response = await fetch(address(["v1", ...path], query), {
       headers: token.get() ? { Authorization: `Bearer ${token.get()}` } : {},
       signal: AbortSignal.any([AbortSignal.timeout(path[0] === "report" || query.at || query.since ? LONG_PATIENCE_MS : PATIENCE_MS), ...(options.lasting ? [] : [round.calls.signal])]),
+      redirect: "manual",
       ...options,
     });
     if (!response.ok) {
       const problem = await response.json().catch(() => ({}));
+      // podledger never redirects, and its own refusals say why.
+      if (response.type === "opaqueredirect" || ([401, 403].includes(response.status) && !problem.detail)) {
+        throw Object.assign(new Refusal(401, "the proxy asks for a sign-in"), { byProxy: true });
+      }
       throw new Refusal(response.status, problem.detail ?? `the server answered with HTTP ${response.status}`);
     }
     round.grant = response.headers.get("Podledger-Grant");

@@ -85,7 +85,8 @@ class HistoryChart extends HTMLElement {
     return {
       width: this.clientWidth,
       height: HEIGHT,
-      cursor: { y: false, drag: { x: false }, points: { show: false } },
+      // uPlot would take a click during which the pointer moved for a drag, and swallow it.
+      cursor: { y: false, drag: { x: false, click: () => {} }, points: { show: false } },
       scales: { y: { range: (_, least, most) => [0, most * 1.1 || 1] } },
       axes: [
         { ...axis, space: 90, values: (_, times, index, space, step) => times.map((time) => tick(time, step)) },

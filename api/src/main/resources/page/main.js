@@ -12,7 +12,7 @@ import { heading, notice, remark, sentence } from "./parts.js";
 import { here, linkTo, linkWith } from "./place.js";
 import { report } from "./report.js";
 import { run, runs } from "./runs.js";
-import { signIn } from "./signin.js";
+import { signedOut, signIn } from "./signin.js";
 import { status } from "./status.js";
 
 const PAUSE_MS = 2000;
@@ -78,7 +78,7 @@ async function load(before) {
     return { ...state, view: await viewOf(place) };
   } catch (error) {
     if (error.status === 401) {
-      return { place: state.place, view: signIn() };
+      return { place: state.place, view: error.byProxy ? signedOut() : signIn() };
     }
     return error.passing && before && !before.view.failed ? { ...before, trouble: error.message } : { ...state, view: refused(error, state) };
   }

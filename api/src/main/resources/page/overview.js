@@ -11,7 +11,7 @@ export async function overview(query) {
   const { cluster, at, search, sortBy = at ? "cpu" : "pressure" } = query;
   const page = await ask(["namespaces"], { cluster, at, search: search?.trim(), sortBy, limit: limitOf(query) });
   // Nodes are not for every token or every ingester, and the list does without them.
-  const capacity = !at && round.grant === "all" && (await attempt(["capacity"], { cluster }));
+  const capacity = !at && ["all", "cluster"].includes(round.grant) && (await attempt(["capacity"], { cluster }));
   const order = (name) => ({ link: linkWith({ sortBy: name }), now: sortBy === name && (name === "name" ? "ascending" : "descending") });
   const columns = [
     { title: "Namespace", order: order("name"), cell: name },

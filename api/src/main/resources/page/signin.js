@@ -22,6 +22,18 @@ export function signIn() {
   };
 }
 
+/** Only a load of the whole page can follow a proxy to where it signs people in. */
+export function signedOut() {
+  return {
+    title: "Signed out",
+    settled: true,
+    content: [
+      heading([], "Signed out"),
+      card("signed-out", null, notice("warn", "Your session has ended. "), h("button", { class: "primary", onclick: () => location.reload() }, "Sign in again")),
+    ],
+  };
+}
+
 export function signOutButton() {
   const onclick = () => {
     token.forget();

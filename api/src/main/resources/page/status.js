@@ -41,7 +41,7 @@ function cluster(line) {
     ], line.blindIntervals.toReversed(), { empty: "No blind interval has ended." }),
     list(`kinds-${line.cluster}`, [
       { title: "Kind", value: (kind) => kind.kind },
-      { title: "State", value: (kind) => kind.state, cell: (kind) => (silent && kind.state === "live" ? badge("was live", "plain") : badge(kind.state)) },
+      { title: "State", value: (kind) => kind.state, cell: (kind) => badge(kind.state) },
       { title: "Reason", cell: (kind) => [kind.state === "absent" ? "the cluster has no CRD for it" : kind.reason, kind.since && ` since ${moment(kind.since)}`] },
       { title: "Objects", numeric: true, value: (kind) => kind.objects, cell: (kind) => kind.objects !== undefined && number(kind.objects) },
     ], kinds));

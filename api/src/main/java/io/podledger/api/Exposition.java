@@ -24,7 +24,8 @@ final class Exposition {
                 .put(Labels.of(point.labels().toArray(String[]::new)), point.value()));
         MetricSnapshots.Builder snapshots = MetricSnapshots.builder();
         byMetric.forEach((metric, series) -> {
-            GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name("podledger_" + metric);
+            GaugeSnapshot.Builder gauge =
+                    GaugeSnapshot.builder().name("podledger_" + metric).help(MetricHelp.of(metric));
             series.forEach((labels, value) -> gauge.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
                     .labels(labels)
                     .value(value)

@@ -45,7 +45,7 @@ public final class HttpServer implements AutoCloseable {
             routes.get("/livez", context -> probe(context, probes.live(), List::of));
             routes.get("/readyz", context -> probe(context, probes.ready(), probes.problems()));
             routes.get("/metrics", context -> {
-                Grant grant = endpoint.access().grantOf(context);
+                Grant grant = endpoint.access().scraperOf(context);
                 context.contentType("text/plain; version=0.0.4; charset=utf-8")
                         .result((grant.isUnconfined() ? meters.scrape() : "")
                                 + (ledger == null ? "" : Exposition.of(ledger.gauges(grant))));
@@ -113,7 +113,7 @@ public final class HttpServer implements AutoCloseable {
     private boolean seesAll(Context context) {
         try {
             return endpoint.access().grantOf(context).isUnconfined();
-        } catch (HttpResponseException e) {
+        } catch (HttpResponseException | Failure e) {
             return false;
         }
     }

@@ -108,7 +108,7 @@ public record LedgerRoutes(
         var viewer = new Viewer(grant, clock.instant());
         IntStream.range(0, fleet.count()).filter(fleet.streams()::owns).forEach(partition -> {
             try {
-                points.addAll(fleet.read(partition, replica -> Gauges.of(replica, viewer)));
+                points.addAll(fleet.read(partition, replica -> Gauges.of(replica, viewer, terms.get())));
             } catch (Failure moving) {
                 // Its series are absent meanwhile, which is not zero.
             }
@@ -146,8 +146,17 @@ public record LedgerRoutes(
                 })
                 .orElseGet(() -> here.apply(question));
         // By this the page knows that a token's rights have changed.
-        context.header("Podledger-Grant", grant.isUnconfined() ? "all" : Integer.toHexString(grant.hashCode()));
+        context.header("Podledger-Grant", summary(grant));
         context.status(reply.status).contentType(reply.type).result(reply.body);
+    }
+
+    private static String summary(Grant grant) {
+        if (grant.isUnconfined()) {
+            return "all";
+        }
+        return grant.scopes().size() == 1 && grant.scopes().get(0).namespace() == null
+                ? "cluster"
+                : Integer.toHexString(grant.hashCode());
     }
 
     private static Reply written(Object answer, @Nullable Format format) {

@@ -7,6 +7,7 @@ import io.javalin.http.HttpStatus;
 import io.podledger.aggregate.query.Ask;
 import io.podledger.aggregate.query.Viewer;
 import io.podledger.api.access.Access;
+import io.podledger.api.access.ByKubernetes;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import java.io.IOException;
@@ -78,7 +79,7 @@ public final class Peers {
                         body == null
                                 ? HttpRequest.BodyPublishers.noBody()
                                 : HttpRequest.BodyPublishers.ofByteArray(body));
-        if (own.access() instanceof Access.ByToken) {
+        if (own.access() instanceof Access.ByToken || own.access() instanceof ByKubernetes) {
             request.header("Authorization", original.header("Authorization"));
         }
         return send(address, request);

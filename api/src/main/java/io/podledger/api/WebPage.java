@@ -28,6 +28,7 @@ final class WebPage {
 
     static void register(RoutesConfig routes) {
         routes.get("/", context -> send(context, "/page/index.html", "text/html; charset=utf-8"));
+        routes.get("/favicon.ico", context -> context.redirect("page/icon.svg"));
         routes.get("/page/{file}", context -> {
             Matcher file = FILE.matcher(context.pathParam("file"));
             if (!file.matches()) {

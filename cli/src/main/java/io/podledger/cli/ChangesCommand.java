@@ -79,7 +79,7 @@ final class ChangesCommand implements Callable<Integer> {
     public Integer call() {
         int most = requireNonNullElse(limit, output.format.isTable() ? USUAL_ROWS : Integer.MAX_VALUE);
         QueryCommand.requirePositive(most);
-        Backend backend = server.backend();
+        Backend backend = server.backend(console);
         Map<String, String> asked = Question.parameters(
                 "ns", namespace, "cluster", cluster, "since", since, "until", until, "zone", zone, "sortBy", sortBy);
         JsonNode answer = backend.list(Route.CHANGES, asked, most);

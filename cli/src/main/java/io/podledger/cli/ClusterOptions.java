@@ -1,27 +1,19 @@
 package io.podledger.cli;
 
+import io.podledger.cli.service.KubernetesSignIn;
 import io.podledger.ingest.kube.Kubeconfig;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Which Kubernetes cluster, and which of its namespaces. */
 final class ClusterOptions {
-    @Option(
-            names = "--kubeconfig",
-            paramLabel = "FILE",
-            description = "Default: $KUBECONFIG, ~/.kube/config, or the in-cluster account.")
-    private @Nullable Path kubeconfig;
-
-    @Option(
-            names = "--context",
-            paramLabel = "NAME",
-            description = "The kubeconfig's context. Default: its current one.")
-    private @Nullable String context;
+    @Mixin
+    private KubeconfigOptions kubeconfig;
 
     @Option(names = "--namespaces", paramLabel = "NS", split = ",", description = "Only these. Default: all.")
     private List<String> namespaces = new ArrayList<>();
@@ -33,11 +25,16 @@ final class ClusterOptions {
     private @Nullable String name;
 
     boolean isGiven() {
-        return kubeconfig != null || context != null || !namespaces.isEmpty();
+        return kubeconfig.isGiven() || !namespaces.isEmpty();
     }
 
     Kubeconfig find(Console console) {
-        return Kubeconfig.find(kubeconfig, context, console.environment());
+        return kubeconfig.find(console);
+    }
+
+    KubernetesSignIn signIn(Console console) {
+        Kubeconfig found = find(console);
+        return new KubernetesSignIn(found, nameOr(found.name()));
     }
 
     String nameOr(String usual) {

@@ -107,7 +107,7 @@ final class CompletionsCommand extends QueryCommand {
                             zone == null ? null : Times.zone(zone),
                             console.clock().instant());
             filter.put("since", from.truncatedTo(ChronoUnit.SECONDS).toString());
-            new Follower(server.backend(), console::note)
+            new Follower(server.backend(console), console::note)
                     .follow(Route.COMPLETION_STREAM, filter, (event, data) -> onEvent(event, data, view));
         }
         return Exit.OK;

@@ -3,6 +3,7 @@ package io.podledger.cli;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.cli.client.FileBackend;
 import io.podledger.cli.service.Kafka;
+import io.podledger.cli.service.KubernetesSignIn;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.demo.DemoFeed;
 import io.podledger.ingest.file.FileFeed;
@@ -81,6 +82,13 @@ final class FeedOptions {
         Kubeconfig found = cluster.find(console);
         name = cluster.nameOr(found.name());
         return new NamedFeed(name, new KubernetesFeed(found, name, watched, console.clock(), meters, declared));
+    }
+
+    KubernetesSignIn signIn(Console console) {
+        if (demo || !files.isEmpty()) {
+            throw Failure.badInput("--auth kubernetes needs a cluster, and not --demo or --from");
+        }
+        return cluster.signIn(console);
     }
 
     boolean isDemo() {

@@ -76,7 +76,7 @@ final class FitCommand extends QueryCommand {
                 "ttl",
                 ttl == null ? null : ttl.toSeconds() + "s");
         JsonNode answer = reserve
-                ? server.backend().post(Route.RESERVE, asked, body)
+                ? server.backend(console).post(Route.RESERVE, asked, body)
                 : backend().fit(asked, body);
         print(answer, new FitText());
         return switch (answer.path("verdict").asText()) {

@@ -2,6 +2,7 @@ package io.podledger.cli;
 
 import io.podledger.api.Endpoint;
 import io.podledger.cli.service.Kafka;
+import io.podledger.cli.service.KubernetesSignIn;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
 import io.podledger.ingest.kafka.Ingester;
@@ -22,6 +23,11 @@ final class IngestCommand extends ServiceCommand {
 
     IngestCommand(Console console) {
         super(console, API_PORT + 1);
+    }
+
+    @Override
+    KubernetesSignIn signIn() {
+        return feed.signIn(console);
     }
 
     @Override

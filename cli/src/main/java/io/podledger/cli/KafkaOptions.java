@@ -17,10 +17,12 @@ final class KafkaOptions {
             names = "--partitions",
             paramLabel = "N",
             description = "For new topics, and permanent. Default: " + TopicSetup.DEFAULT_PARTITIONS)
-    private @Nullable Integer partitions;
+    @Nullable
+    Integer partitions;
 
     @Option(names = "--replication-factor", paramLabel = "N", description = "For new topics. Default: the broker's.")
-    private @Nullable Short replicas;
+    @Nullable
+    Short replicas;
 
     /** Before anything is started or stored. */
     void validate() {

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.api.Endpoint;
 import io.podledger.api.access.Access;
+import io.podledger.api.access.ByKubernetes;
 import io.podledger.api.access.Reloading;
 import io.podledger.api.access.Tokens;
+import io.podledger.api.access.internal.SignIn;
 import io.podledger.cli.service.Address;
 import io.podledger.cli.service.Tls;
 import io.podledger.model.Failure;
@@ -23,6 +25,11 @@ import picocli.CommandLine.Option;
 
 /** Where a service listens, and for whom. */
 final class ListenOptions {
+
+    private enum Auth {
+        KUBERNETES
+    }
+
     @Option(
             names = "--listen",
             paramLabel = "H:P",
@@ -35,6 +42,12 @@ final class ListenOptions {
             description = "Require one of its tokens. It is reloaded when it changes.")
     private @Nullable Path tokenFile;
 
+    @Option(
+            names = "--auth",
+            paramLabel = "HOW",
+            description = "kubernetes: a caller's own token shows them the namespaces whose pods they may list.")
+    private @Nullable Auth auth;
+
     @Option(names = "--no-auth", description = "Let anyone who can reach the port read everything.")
     private boolean noAuth;
 
@@ -45,7 +58,7 @@ final class ListenOptions {
     private @Nullable Path key;
 
     /** Throws a Failure. With no address given, it takes the usual port, or any free one if that is taken. */
-    Endpoint bind(int usualPort) {
+    Endpoint bind(int usualPort, Supplier<SignIn> cluster) {
         Address address = requireNonNullElse(given, new Address(Address.LOOPBACK, usualPort));
         var socket = new InetSocketAddress(address.host(), address.port());
         if (socket.isUnresolved()) {
@@ -53,7 +66,7 @@ final class ListenOptions {
         } else if ((certificate == null) != (key == null)) {
             throw Failure.badInput("--tls-cert and --tls-key go together");
         }
-        Access access = access(address, socket.getAddress().isLoopbackAddress());
+        Access access = access(address, socket.getAddress().isLoopbackAddress(), cluster);
         Supplier<SSLContext> tls = certificate == null || key == null ? null : Tls.serving(certificate, key);
         try {
             return new Endpoint(bind(socket), access, tls);
@@ -81,18 +94,25 @@ final class ListenOptions {
         }
     }
 
-    private Access access(Address address, boolean loopback) {
+    private Access access(Address address, boolean loopback, Supplier<SignIn> cluster) {
         Path file = tokenFile;
-        if (file != null && noAuth) {
-            throw Failure.badInput("choose one of --token-file and --no-auth");
-        } else if (file != null) {
-            return new Access.ByToken(
-                    new Reloading<>(List.of(file), text -> Tokens.parse(file.toString(), text.get(0))));
+        if (noAuth && (file != null || auth != null)) {
+            throw Failure.badInput("choose one of " + (auth == null ? "--token-file" : "--auth") + " and --no-auth");
+        }
+        Access.ByToken listed = file == null
+                ? null
+                : new Access.ByToken(
+                        new Reloading<>(List.of(file), text -> Tokens.parse(file.toString(), text.get(0))));
+        if (auth != null) {
+            return new ByKubernetes(cluster.get(), listed);
+        } else if (listed != null) {
+            return listed;
         } else if (noAuth) {
             return new Access.Anyone();
         } else if (!loopback) {
-            throw Failure.badInput(address
-                    + " can be reached from other machines: give --token-file FILE, or --no-auth to let anyone read");
+            throw Failure.badInput(
+                    address
+                            + " can be reached from other machines: give --auth kubernetes or --token-file FILE, or --no-auth to let anyone read");
         }
         return new Access.ThisMachine();
     }

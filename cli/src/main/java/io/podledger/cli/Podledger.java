@@ -56,6 +56,7 @@ public final class Podledger {
             Map.entry("import", ImportCommand::new),
             Map.entry("rebuild", RebuildCommand::new),
             Map.entry("forget", ForgetCommand::new),
+            Map.entry("topics", TopicsCommand::new),
             Map.entry("shell-completion", ShellCompletionCommand::new),
             Map.entry("help", console -> new CommandLine.HelpCommand()));
 

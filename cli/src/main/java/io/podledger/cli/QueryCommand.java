@@ -64,7 +64,7 @@ abstract class QueryCommand implements Callable<Integer> {
     /** Of files, those labels are kept too. */
     final Backend backend(List<String> asked) {
         if (files.isEmpty()) {
-            return server.backend();
+            return server.backend(console);
         }
 
         return new FileBackend(
@@ -85,6 +85,18 @@ abstract class QueryCommand implements Callable<Integer> {
     /** Prints the answer, and then whatever should make its reader doubt it. */
     final void print(JsonNode answer, View view) {
         output.format.print(answer, view, console.out());
+        noteFreshness(answer, console);
+        long unreadable = answer.path("items")
+                .valueStream()
+                .mapToLong(item -> item.path("unreadable").asLong())
+                .sum();
+        if (unreadable > 0 && files.isEmpty()) {
+            console.note(Units.counted(unreadable, "object")
+                    + " could not be read, and may be missing from the figures: see the rejected topic");
+        }
+    }
+
+    static void noteFreshness(JsonNode answer, Console console) {
         JsonNode freshness = answer.path("freshness");
         if (freshness.path("origin").asText().equals("simulated")) {
             console.note("this cluster is simulated: no figure is real");
@@ -97,14 +109,6 @@ abstract class QueryCommand implements Callable<Integer> {
                     .path("staleKinds")
                     .fieldNames()
                     .forEachRemaining(kind -> console.note("ingest may not read " + kind + ", so it is left out"));
-        }
-        long unreadable = answer.path("items")
-                .valueStream()
-                .mapToLong(item -> item.path("unreadable").asLong())
-                .sum();
-        if (unreadable > 0 && files.isEmpty()) {
-            console.note(Units.counted(unreadable, "object")
-                    + " could not be read, and may be missing from the figures: see the rejected topic");
         }
     }
 }

@@ -3,59 +3,62 @@ package io.podledger.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.api.Question;
 import io.podledger.api.Route;
 import io.podledger.cli.render.Format;
 import io.podledger.cli.render.PatchView;
 import io.podledger.cli.render.RecommendView;
 import io.podledger.model.Failure;
 import io.podledger.model.autoscale.ScaledResource;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "recommend",
         description = "Show what should be requested by what will run again, the largest saving first.",
-        modelTransformer = RecommendCommand.WithoutFiles.class,
         footer = {
             "Examples:",
             "  podledger recommend -n etl --sort-by memory",
             "  podledger recommend -n shop Deployment/web -o patch > web.yaml"
         })
-final class RecommendCommand extends QueryCommand {
+final class RecommendCommand implements Callable<Integer> {
     private static final int USUAL_ROWS = 10;
 
-    /** Files have no samples, so help leaves out what is about them. And there is one format more. */
-    static final class WithoutFiles implements CommandLine.IModelTransformer {
-        @Override
-        public CommandSpec transform(CommandSpec command) {
-            for (String name : List.of("--from", "--kinds", "--keep-labels", "--team-label", "--node-labels")) {
-                OptionSpec option = command.findOption(name);
-                command.remove(option).addOption(option.toBuilder().hidden(true).build());
-            }
-            var self = (RecommendCommand) command.userObject();
-            OptionSpec output = command.findOption("--output");
-            return command.remove(output)
-                    .addOption(OptionSpec.builder(output.names())
-                            .paramLabel("FORMAT")
-                            .type(String.class)
-                            .description("table, wide, json, yaml, csv, or patch for kubectl. Default: table")
-                            .setter(new CommandLine.Model.ISetter() {
-                                @Override
-                                public <T> T set(T value) {
-                                    self.form = value == null ? "table" : value.toString();
-                                    return value;
-                                }
-                            })
-                            .build());
-        }
+    private enum Form {
+        TABLE,
+        WIDE,
+        JSON,
+        YAML,
+        CSV,
+        PATCH
     }
+
+    private final Console console;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NS",
+            description = "The namespace to ask about.")
+    private @Nullable String namespace;
+
+    @Option(names = "--cluster", paramLabel = "NAME", description = "Needed when there are several.")
+    private @Nullable String cluster;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "table, wide, json, yaml, csv, or patch for kubectl. Default: table")
+    private Form form = Form.TABLE;
+
+    /** Only so that its refusal can say why. */
+    @Option(names = "--from", arity = "1..*", hidden = true)
+    private List<String> files = new ArrayList<>();
 
     @Parameters(arity = "0..1", paramLabel = "KIND/NAME", description = "Only this workload, with its edits.")
     private @Nullable String workload;
@@ -74,34 +77,31 @@ final class RecommendCommand extends QueryCommand {
             description = "In a table or a patch, also one-off runs, and what has too little evidence.")
     private boolean all;
 
-    private String form = "table";
+    @Mixin
+    private ServerOptions server;
 
     RecommendCommand(Console console) {
-        super(console);
+        this.console = console;
     }
 
     @Override
     public Integer call() {
         String[] named = workload == null ? new String[2] : workload.split("/", -1);
-        boolean patch = form.equalsIgnoreCase("patch");
-        output.format = patch
-                ? Format.WIDE
-                : Stream.of(Format.values())
-                        .filter(format -> format.name().equalsIgnoreCase(form))
-                        .findFirst()
-                        .orElseThrow(() -> Failure.badInput("--output must be table, wide, json, yaml, csv or patch"));
+        Format format = form == Form.PATCH ? Format.WIDE : Format.valueOf(form.name());
         if (!files.isEmpty()) {
             throw Failure.badInput("files have no samples, so recommend needs a server");
         } else if (named.length != 2) {
             throw Failure.badInput("name a workload as KIND/NAME, such as Deployment/api");
         }
-        int most = requireNonNullElse(limit, output.format.isTable() ? USUAL_ROWS : Integer.MAX_VALUE);
-        requirePositive(most);
-        JsonNode answer = output.format.isTable() || workload != null
-                ? backend()
+        int most = requireNonNullElse(limit, format.isTable() ? USUAL_ROWS : Integer.MAX_VALUE);
+        QueryCommand.requirePositive(most);
+        JsonNode answer = format.isTable() || workload != null
+                ? server.backend(console)
                         .list(
                                 Route.ADVICE,
-                                parameters(
+                                Question.parameters(
+                                        "cluster",
+                                        cluster,
                                         "namespace",
                                         namespace,
                                         "kind",
@@ -113,16 +113,17 @@ final class RecommendCommand extends QueryCommand {
                                         "sortBy",
                                         sortBy),
                                 most)
-                : backend()
+                : server.backend(console)
                         .list(
                                 namespace == null ? Route.RECOMMENDATIONS : Route.NAMESPACE_RECOMMENDATIONS,
-                                parameters("ns", namespace, "sortBy", sortBy),
+                                Question.parameters("cluster", cluster, "ns", namespace, "sortBy", sortBy),
                                 most);
         if (workload != null && answer.path("items").isEmpty()) {
             throw Failure.notFound(
                     "there is no advice for " + workload + ": `podledger recommend --all` lists what has some");
         }
-        print(answer, patch ? new PatchView() : new RecommendView(workload != null));
+        format.print(answer, form == Form.PATCH ? new PatchView() : new RecommendView(workload != null), console.out());
+        QueryCommand.noteFreshness(answer, console);
         RecommendView.caveats(answer).forEach(console::note);
         return Exit.OK;
     }

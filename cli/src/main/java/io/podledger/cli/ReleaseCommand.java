@@ -58,7 +58,7 @@ final class ReleaseCommand implements Callable<Integer> {
         for (Manifests.Entry entry : FitRequest.all(submitted, file, namespace, false)) {
             KubeObject object = entry.object();
             try {
-                server.backend()
+                server.backend(console)
                         .delete(
                                 Route.RELEASE,
                                 Question.parameters(

@@ -37,7 +37,7 @@ final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        JsonNode report = server.backend().get(Route.REPORT, output.asking(question.parameters()));
+        JsonNode report = server.backend(console).get(Route.REPORT, output.asking(question.parameters()));
         output.print(report, question.view(), console.out());
         ReportView.caveats(report).forEach(console::note);
         boolean blind = report.path("coverage")

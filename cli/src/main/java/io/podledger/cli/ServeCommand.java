@@ -3,8 +3,10 @@ package io.podledger.cli;
 import io.podledger.api.Endpoint;
 import io.podledger.cli.service.DataDir;
 import io.podledger.cli.service.Kafka;
+import io.podledger.cli.service.KubernetesSignIn;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
+import io.podledger.model.Failure;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +31,26 @@ final class ServeCommand extends ServiceCommand {
     @Mixin
     private LedgerOptions ledger;
 
+    @Mixin
+    private KubeconfigOptions kubeconfig;
+
+    @Option(
+            names = "--cluster",
+            paramLabel = "NAME",
+            description = "With --auth kubernetes: that cluster's name in the books.")
+    private @Nullable String cluster;
+
     ServeCommand(Console console) {
         super(console, API_PORT);
+    }
+
+    @Override
+    KubernetesSignIn signIn() {
+        // A guess could show one cluster's books to another's users.
+        if (cluster == null) {
+            throw Failure.badInput("--auth kubernetes needs --cluster: the name that ingest has for that cluster");
+        }
+        return new KubernetesSignIn(kubeconfig.find(console), ClusterOptions.checked(cluster));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.podledger.cli;
 
 import io.podledger.api.Endpoint;
+import io.podledger.cli.service.KubernetesSignIn;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
 import io.podledger.model.event.Source;
@@ -33,6 +34,9 @@ abstract class ServiceCommand implements Callable<Integer> {
         this.usualPort = usualPort;
     }
 
+    /** For {@code --auth kubernetes}. */
+    abstract KubernetesSignIn signIn();
+
     /** Starts the parts, and returns once they are ready. */
     abstract void start(Service service, Lifetime lifetime, Endpoint endpoint);
 
@@ -43,8 +47,8 @@ abstract class ServiceCommand implements Callable<Integer> {
             System.setProperty("podledger.libraryLog", "INFO");
         }
         System.setProperty("podledger.logJson", String.valueOf(logJson));
-        Endpoint endpoint = listen.bind(usualPort);
         try (var lifetime = new Lifetime()) {
+            Endpoint endpoint = listen.bind(usualPort, () -> lifetime.own(signIn()));
             lifetime.own(endpoint.socket());
             var service = new Service(lifetime, console.clock());
             start(service, lifetime, endpoint);

@@ -27,7 +27,7 @@ final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        JsonNode status = server.backend().get(Route.STATUS, Map.of());
+        JsonNode status = server.backend(console).get(Route.STATUS, Map.of());
         output.format.print(status, new StatusView(), console.out());
         boolean stale = status.path("clusters")
                 .valueStream()

@@ -7,6 +7,7 @@ import io.podledger.api.Queries;
 import io.podledger.cli.service.DataDir;
 import io.podledger.cli.service.EmbeddedBroker;
 import io.podledger.cli.service.Kafka;
+import io.podledger.cli.service.KubernetesSignIn;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
 import io.podledger.ingest.kafka.Ingester;
@@ -49,6 +50,11 @@ final class UpCommand extends ServiceCommand {
 
     UpCommand(Console console) {
         super(console, API_PORT);
+    }
+
+    @Override
+    KubernetesSignIn signIn() {
+        return feed.signIn(console);
     }
 
     @Override

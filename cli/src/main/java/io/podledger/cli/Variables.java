@@ -17,7 +17,8 @@ record Variables(Map<String, String> environment, List<String> typed) implements
             Set.of("--from", "--demo", "--namespaces"),
             Set.of("--at", "--since", "--verify"),
             Set.of("--archive", "--archive-dir", "--verify"),
-            Set.of("--token-file", "--no-auth"));
+            Set.of("--token-file", "--no-auth"),
+            Set.of("--auth", "--no-auth"));
 
     @Override
     public @Nullable String defaultValue(CommandLine.Model.ArgSpec argument) {

@@ -4,6 +4,7 @@ import io.podledger.aggregate.streams.Tail;
 import io.podledger.api.Endpoint;
 import io.podledger.api.table.Text;
 import io.podledger.cli.service.Kafka;
+import io.podledger.cli.service.KubernetesSignIn;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
 import io.podledger.ingest.kube.Kubeconfig;
@@ -38,6 +39,11 @@ final class WritebackCommand extends ServiceCommand {
 
     WritebackCommand(Console console) {
         super(console, API_PORT + 2);
+    }
+
+    @Override
+    KubernetesSignIn signIn() {
+        return cluster.signIn(console);
     }
 
     @Override

@@ -52,13 +52,14 @@ class BatchCommandsTest {
     void shouldListTopLevelApplicationsWithTheirTreesAndChildrenOnRequest() {
         assertThat(lines(Call.of(TREES, "usage", "--from", "-", "-n", "default")))
                 .containsExactly(
-                        "APPLICATION KIND STATE TEAM PODS CPU COMMITTED CPU MEMORY WAITING CPU QUEUE",
-                        "sim JobSet Pending physics 1 2 4 0 0",
+                        "APPLICATION KIND STATE PODS CPU COMMITTED CPU MEMORY WAITING CPU QUEUE",
+                        "sim JobSet Pending 1 2 4 0 0",
                         "held Job.batch.volcano.sh Suspended 0 0 0 0 8 night",
-                        "TOTAL 1 2 4 0 8");
-        assertThat(lines(Call.of(TREES, "usage", "--from", "-", "-n", "default", "--all"))
+                        "TOTAL 1 2 4 0 8",
+                        "(-o wide shows more)");
+        assertThat(lines(Call.of(TREES, "usage", "--from", "-", "-n", "default", "--all", "-o", "wide"))
                         .get(2))
-                .isEqualTo(" sim-0 Job.batch Pending physics 1 2 2 0 0");
+                .startsWith(" sim-0 Job.batch Pending physics 1 2 2 0 0");
     }
 
     @ParameterizedTest

@@ -11,6 +11,7 @@ import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.UsesControlPlane;
+import io.podledger.model.Json;
 import io.podledger.model.internal.billing.PricesFile;
 import io.podledger.model.internal.billing.Teams;
 import io.podledger.model.internal.declaration.KindDeclaration;
@@ -26,9 +27,12 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What can be checked of the deployment files with no container engine. */
 @UsesControlPlane
@@ -98,7 +102,81 @@ class DeploymentIT {
         assertThat(Chart.helm("template " + Chart.PATH
                                 + " --kube-version 1.34.0 --set cluster=c,kafka.bootstrapServer=k:9092")
                         .err())
-                .contains("set one of access.tokenSecret and access.noAuth");
+                .contains("set access.kubernetes or access.tokenSecret, or else access.noAuth");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"nodeSelecter", "serve.replica", "kafka.strimzi.user", "ingest.resources.limit"})
+    void shouldRefuseAMisspeltKey(String key) {
+        Shell.Result refused =
+                Chart.helm("template " + Chart.PATH + " --kube-version 1.34.0 --set " + key + "=x," + VALUES);
+
+        assertThat(refused.err()).contains(key.replaceFirst(".*\\.", ""), "not allowed");
+    }
+
+    @Test
+    void shouldRenderWhatAPlatformTeamSets() throws IOException {
+        ControlPlane plane = ControlPlane.get();
+        plane.install("src/test/resources/monitoring-crds.yaml");
+
+        Chart chart = Chart.render("default", "image=i -f src/test/resources/chart-platform.yaml");
+
+        assertThat(plane.withInput(chart.yaml(), "apply", "--server-side", "--dry-run=server", "-f", "-")
+                        .output())
+                .contains("servicemonitor.monitoring.coreos.com/books-writeback", "configmap/books-dashboard");
+        assertThat(chart.object("Deployment", "ingest").at("/spec/replicas").asInt())
+                .isEqualTo(2);
+        assertThat(chart.object("StatefulSet", "serve")
+                        .at("/spec/template/spec/nodeSelector/pool")
+                        .asText())
+                .isEqualTo("storage");
+        assertThat(chart.object("Deployment", "writeback").at("/spec/template").toString())
+                .contains(
+                        "system",
+                        "dedicated",
+                        "DoesNotExist",
+                        "example.com/owner",
+                        "/jars/*",
+                        "HTTPS",
+                        "--tls-cert",
+                        "runAsNonRoot")
+                .doesNotContain("10001", "runAsUser");
+        assertThat(chart.object("ConfigMap", "ingest")
+                        .at("/data/client.properties")
+                        .asText())
+                .contains("security.protocol=SSL\n", "user.key");
+        assertThat(chart.object("PrometheusRule", "alerts").findValues("labels"))
+                .hasSize(12)
+                .allMatch(labels -> labels.has("release") || (labels.has("team") && labels.has("severity")));
+    }
+
+    @Test
+    void shouldDrawPanelsOfMetricsThatExist() throws IOException {
+        Needs.program("--version", "promtool");
+        List<String> queries = Json.MAPPER
+                .readTree(Path.of(Chart.PATH, "files/dashboard.json").toFile())
+                .findValuesAsText("expr");
+        String help = Files.readString(Path.of("../api/src/main/resources/metrics.properties"));
+        Path rules = Files.write(
+                Shell.directory("panels").resolve("rules.json"),
+                Json.write(Map.of(
+                        "groups",
+                        List.of(Map.of(
+                                "name",
+                                "panels",
+                                "rules",
+                                queries.stream()
+                                        .map(query -> Map.of("record", "panel", "expr", query))
+                                        .toList())))));
+
+        assertThat(Shell.run("", List.of("promtool", "check", "rules", "--lint=none", rules.toString()))
+                        .output())
+                .contains("8 rules");
+        assertThat(Pattern.compile("podledger_(\\w+?)(_total)?\\b")
+                        .matcher(queries.toString())
+                        .results())
+                .isNotEmpty()
+                .allMatch(metric -> help.contains("\n" + metric.group(1) + "="));
     }
 
     @Test
@@ -146,7 +224,7 @@ class DeploymentIT {
         assertThat(Shell.run("", List.of("promtool", "test", "rules", "src/test/resources/alerts-test.yaml"))
                         .output())
                 .contains("SUCCESS");
-        assertThat(Files.readString(Path.of("../docs/operations.md")))
+        assertThat(Files.readString(Path.of("../docs/monitoring.md")))
                 .contains(new YAMLMapper().readTree(rules.toFile()).findValuesAsText("alert"));
     }
 

@@ -73,7 +73,7 @@ class OutagesIT {
 
             Shell.Result strict = Product.run("report --strict -o csv --since " + created + " --server " + up.url());
             assertThat(strict.exit()).isEqualTo(3);
-            assertThat(strict.out()).containsPattern(",blindShare\n.*,(1|0\\.\\d+)\n");
+            assertThat(strict.out()).containsPattern(",blindShare,partial,origin\n.*,(1|0\\.\\d+),false,kubernetes\n");
             assertThat(strict.err()).contains("was last corrected at");
             assertThat(Product.run("verify --bootstrap-server " + up.brokers()).output())
                     .startsWith("Verified");

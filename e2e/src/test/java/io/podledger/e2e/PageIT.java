@@ -11,6 +11,7 @@ import io.podledger.e2e.support.Browser;
 import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.SigningProxy;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
@@ -102,6 +103,21 @@ class PageIT {
     }
 
     @Test
+    void shouldWorkBehindAProxyThatSignsPeopleIn() throws IOException {
+        try (var proxy = new SigningProxy(up.url(), TENANT)) {
+            browser.open(proxy.url());
+            eventually(() -> assertThat(browser.texts("#namespaces tbody a")).containsExactly("demo-ml"));
+
+            proxy.endSession();
+            browser.awaitText("main", "Your session has ended");
+            browser.find("#signed-out button").click();
+
+            eventually(() -> assertThat(browser.texts("#namespaces tbody a")).containsExactly("demo-ml"));
+            open("#/", null);
+        }
+    }
+
+    @Test
     void shouldRankAndSearchTenThousandNamespacesByKeyboard() {
         open("#/?cluster=c", ADMIN);
         browser.awaitText("#namespaces", "ns-42 90% of 10 cpu", "ns-9000 50%");
@@ -167,7 +183,7 @@ class PageIT {
                         .toString());
         browser.find("#time button").click();
         browser.awaitText("#figures", "cpu held 4");
-        browser.find("#applications a").click();
+        browser.find("#applications tbody a").click();
         browser.awaitText("main", "cpu held 4", "How it adds up");
         browser.find("#now").click();
         browser.awaitText("#figures", "cpu held 1");
@@ -184,7 +200,7 @@ class PageIT {
         played.pass(Duration.ofSeconds(1));
         open("#/namespaces/ns-3?cluster=c", ADMIN);
         browser.awaitText("#completions", "<b>bold</b><img src>");
-        browser.find("#applications a").click();
+        browser.find("#applications tbody a").click();
         browser.awaitText("h1", "<i>#?&%2F");
 
         browser.open(up.url() + "/#/?cluster=c&search=" + URLEncoder.encode(MARKUP, UTF_8));
@@ -358,6 +374,7 @@ class PageIT {
         browser.awaitText("#quotas", "58.375Gi 0 1.625Gi 60Gi");
         played.remove(Kind.of(GroupKind.QUOTA).read(Json.tree(Map.of("metadata", Map.of("name", "q"))), "ns-5"));
         played.pass(Duration.ofSeconds(1));
+        open("#/namespaces/ns-5?cluster=c&at=" + played.now().minusMillis(500), ADMIN);
         browser.awaitText("#changes", "q ResourceQuota ended -60Gi limits.memory", "busy Pod started +9 +256Mi");
     }
 
@@ -449,7 +466,8 @@ class PageIT {
         browser.awaitText("#alerts", "Stale. Cluster c was last heard from");
         open("#/status?cluster=demo", ADMIN);
         browser.awaitText("#freshness", "stale");
-        browser.awaitText("#cluster-c", "Its ingester is not being heard", "Pod was live", "watches all namespaces");
+        browser.awaitText(
+                "#cluster-c", "Its ingester is not being heard", "Pod stale silent", "watches all namespaces");
         browser.awaitText("#cluster-demo", " and 3");
         browser.screenshot("status");
     }

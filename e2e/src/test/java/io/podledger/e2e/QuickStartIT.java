@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.TestKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.config.ConfigData;
+import org.apache.kafka.common.config.provider.FileConfigProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -43,6 +48,7 @@ class QuickStartIT {
         try (var demo = Product.launch(shell("export PODLEDGER_LISTEN=:0; exec " + commands.get(0)))
                 .awaitReady()) {
             assertThat(demo.log()).contains("SIMULATED");
+            assertThat(home.resolve("classes.jsa")).isNotEmptyFile();
             var printed = new StringBuilder();
             for (String command : commands.subList(1, commands.size())) {
                 Shell.Result result = Shell.run(
@@ -50,17 +56,19 @@ class QuickStartIT {
                 // What the demo's other jobs hold at the moment decides whether one more fits.
                 assertThat(result.exit()).as(command + result.err()).isBetween(0, command.contains(" fit ") ? 1 : 0);
                 assertThat(result.out().lines()).as(command).hasSizeGreaterThan(3);
+                assertThat(result.out().lines())
+                        .as(command)
+                        .allMatch(line -> line.length() <= 100 || command.contains("--follow"));
                 printed.append(result.out()).append(result.err());
             }
-            assertThat(printed)
-                    .contains(
-                            "simulated",
-                            "sessionize",
-                            "nightly-etl",
-                            "CORE-HOURS",
-                            "spec.template.executor.coreRequest",
-                            "heap pressure",
-                            "failed");
+            assertThat(printed).contains("simulated", "sessionize", "nightly-etl", "CORE-HOURS", "SAVING", "failed");
+            assertThat(Shell.run(
+                                    "",
+                                    shell(
+                                            "./podledger recommend -n demo-analytics ScheduledSparkApplication/sessionize --server "
+                                                    + demo.url()))
+                            .output())
+                    .contains("spec.template.executor.coreRequest", "heap pressure");
             assertThat(demo.request("/").body()).contains("<title>podledger");
             assertThat(demo.get("/v1/namespaces/demo-shop/autoscalers").get("items"))
                     .hasSize(2);
@@ -93,6 +101,32 @@ class QuickStartIT {
             _complete_podledger
             echo "${COMPREPLY[@]}"
             JAVA_OPTS=-XX:+UseG1GC ./podledger --version""")).output()).matches("--group-by\npodledger \\d+\\.\\d+\\.\\d+\n");
+    }
+
+    @Test
+    void shouldLoadAClassThatKafkasSettingsNameFromAnExtraJar() throws IOException {
+        Files.writeString(
+                home.resolve("client.properties"),
+                "bootstrap.servers=${vault:brokers}\nconfig.providers=vault\nconfig.providers.vault.class="
+                        + Vault.class.getName());
+        String check = "VAULT=" + TestKafka.brokers()
+                + " ./podledger topics --check --topic-prefix unmade. --kafka-config client.properties";
+
+        assertThat(Shell.run("", shell(check)).err()).contains("a config provider failed", "Vault");
+        assertThat(Shell.run(
+                                "",
+                                shell("PODLEDGER_CLASSPATH="
+                                        + Path.of("target/test-classes").toAbsolutePath() + " " + check))
+                        .out())
+                .contains("unmade.events: is missing");
+    }
+
+    public static final class Vault extends FileConfigProvider {
+
+        @Override
+        public ConfigData get(String path, Set<String> keys) {
+            return new ConfigData(Map.of("brokers", System.getenv("VAULT")));
+        }
     }
 
     @Test

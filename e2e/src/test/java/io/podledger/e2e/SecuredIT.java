@@ -10,6 +10,7 @@ import io.podledger.cli.service.Tls;
 import io.podledger.e2e.support.Certificate;
 import io.podledger.e2e.support.Chart;
 import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.SecuredKafka;
 import io.podledger.e2e.support.Shell;
@@ -36,7 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -46,7 +47,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The chart's own command lines and accounts, with SASL_SSL, ACLs, HTTPS and tokens, on two instances. */
+/** The chart's own command lines and accounts, on a Kafka where they may create nothing, with HTTPS, tokens and two instances. */
 @UsesControlPlane
 class SecuredIT {
     private static final String WITHOUT_CRDS =
@@ -54,7 +55,10 @@ class SecuredIT {
 
     private static final String ALL = "a-token-for-everything";
     private static final String CONFINED = "a-token-for-one-namespace";
-    private static final String TOKENS = ALL + " *\n" + CONFINED + " prod/mine # a comment\n";
+    private static final String SCRAPER = "a-token-for-the-metrics";
+    private static final List<String> OTHER_URLS = new ArrayList<>();
+    private static final String TOKENS =
+            SCRAPER + " * +metrics\n" + ALL + " *\n" + CONFINED + " prod/mine # a comment\n";
 
     private static final List<AutoCloseable> PARTS = new ArrayList<>();
     private static final List<Product> SERVICES = new ArrayList<>();
@@ -85,7 +89,7 @@ class SecuredIT {
         plane.kubectl("label", "namespace", "books", "pod-security.kubernetes.io/warn=restricted");
         Chart chart = Chart.render(
                 "books",
-                "'cluster=prod,namespaces={mine,hidden},kafka.secret=k,access.tokenSecret=t,serve.tlsSecret=c,writeback.enabled=true,serve.extraArgs={--verbose},kafka.bootstrapServer="
+                "'cluster=prod,namespaces={mine,hidden},kafka.strimzi.userSecret=u,kafka.strimzi.caSecret=ca,access.kubernetes=true,access.tokenSecret=t,tlsSecret=c,writeback.enabled=true,serve.extraArgs={--verbose},kafka.bootstrapServer="
                         + kafka.address() + "'");
         Shell.Result applied = plane.withInput(chart.yaml(), "apply", "--server-side", "-f", "-");
         assertThat(applied.output()).contains("statefulset.apps/books-serve");
@@ -121,22 +125,22 @@ class SecuredIT {
     private static Product launch(Chart chart, String part) {
         try {
             String address = "127.0.0.1:" + Shell.freePorts(1);
+            Path own = Shell.directory("mounts");
+            SecuredKafka.userSecret(part, own.resolve("kafka-user"));
+            Path properties = Files.writeString(
+                    own.resolve("client.properties"),
+                    chart.object("ConfigMap", part)
+                            .at("/data/client.properties")
+                            .asText()
+                            .replace("/etc/podledger/kafka-ca", etc + "/tls")
+                            .replace("/etc/podledger", own.toString()));
             String arguments = chart.arguments(part)
-                    .replace(
-                            "/etc/podledger/kafka/client.properties",
-                            kafka.properties(part).toString())
+                    .replace("/etc/podledger/files/client.properties", properties.toString())
                     .replace("/etc/podledger", etc.toString())
                     .replace("=/data", "=" + Shell.directory("data"))
                     .replaceAll("0.0.0.0:8080|\\$\\(POD\\)\\S+", address);
-            if (part.equals("serve")) {
-                URLS.add("https://" + address);
-            } else {
-                arguments += " --kubeconfig "
-                        + plane.kubeconfig(
-                                plane.port(),
-                                plane.kubectl("create", "token", "-n", "books", "books-" + part)
-                                        .strip());
-            }
+            arguments += " --kubeconfig " + plane.kubeconfig(plane.port(), plane.token("books", "books-" + part));
+            (part.equals("serve") ? URLS : OTHER_URLS).add("https://" + address);
             Product service = Product.launch(arguments);
             SERVICES.add(service);
             PARTS.add(0, service);
@@ -154,7 +158,7 @@ class SecuredIT {
     }
 
     @Test
-    void shouldFollowEveryKindWithTheChartsAccountAndTheManualsAcls() throws IOException {
+    void shouldFollowEveryKindWithTheChartsAccountAndThePrintedAcls() throws IOException {
         eventually(() -> assertThat(ask(URLS.get(0) + "/v1/status", ALL).json().at("/clusters/0/kinds"))
                 .hasSize(Kind.ALL.size())
                 .allSatisfy(line -> assertThat(line.get("state").asText())
@@ -223,7 +227,7 @@ class SecuredIT {
                 asked.put("ns", "mine");
                 eventually(() -> {
                     Product.Reply own = ask(url, route, asked, CONFINED);
-                    assertThat(own.status()).as(own.body()).isIn(route.path().contains("{type}") ? 404 : 200);
+                    assertThat(own.status()).as(own.body()).isIn(route.path().matches(".*\\{(type|id)}.*") ? 404 : 200);
                     assertThat(own.body())
                             .doesNotContain("hidden", "\"objects\"")
                             .doesNotContainPattern("millicpu\":[78]777");
@@ -340,8 +344,8 @@ class SecuredIT {
     }
 
     private static Product.Reply ask(String url, Route route, Map<String, String> values, String token) {
-        var all = new HashMap<>(
-                Map.of("kind", "Pod", "name", "mine-pod", "type", "hpa", "resource", "cpu", "since", "1h"));
+        var all = new HashMap<>(Map.of(
+                "id", "none", "kind", "Pod", "name", "mine-pod", "type", "hpa", "resource", "cpu", "since", "1h"));
         all.keySet().removeIf(name -> route == Route.COMPLETIONS);
         all.putAll(values);
         HttpRequest.Builder request = request(url + route.target(all), token);
@@ -364,18 +368,109 @@ class SecuredIT {
         return HttpRequest.newBuilder(URI.create(url)).header("Authorization", "Bearer " + token);
     }
 
-    @Test
-    void shouldNameTheChangelogThatItMayNotCreate() throws Exception {
-        String flags = " --topic-prefix podledger.bare. --bootstrap-server " + kafka.address() + " --kafka-config "
-                + kafka.properties("serve");
-        kafka.forbid("serve", AclOperation.CREATE, "podledger.bare.aggregate");
+    @ParameterizedTest
+    @ValueSource(strings = {"ingest", "serve", "writeback", "consumer", "reader"})
+    void shouldFindThatEachUserHasWhatWasAskedFor(String user) throws IOException {
+        assertThat(Product.run("topics --check --for " + user + kafka.flags(user))
+                        .output())
+                .isEqualTo("podledger can run on these topics.\n");
+    }
 
-        Shell.Result refused = Product.run("serve --listen 127.0.0.1:0 --data-dir " + Shell.directory("data") + flags);
+    @Test
+    void shouldNameTheRightsThatAUserLacks() throws IOException {
+        Shell.Result checked = Product.run("topics --check --for serve" + kafka.flags("consumer"));
+
+        assertThat(checked.out())
+                .contains(
+                        "podledger.events: this user has no right to it",
+                        "podledger.completions: this user lacks Write",
+                        "podledger.aggregate: this user has no right to that Group",
+                        "podledger.aggregate-: this user has no right to that TransactionalId");
+        assertThat(checked.exit()).isOne();
+    }
+
+    @Test
+    void shouldNameTheTopicsThatAreMissingOrWrong() throws Exception {
+        String flags = " --topic-prefix podledger.bare." + kafka.flags("serve");
+        String serve = "serve --listen 127.0.0.1:0 --data-dir " + Shell.directory("data") + flags;
+        List<NewTopic> asked = Product.run("topics --print -o json" + flags)
+                .json()
+                .get("topics")
+                .valueStream()
+                .map(SecuredKafka::topicOf)
+                .toList();
+        assertThat(Product.run(serve).err()).contains("this user may not create it", "topics --print");
+
+        kafka.create(asked.subList(0, 9));
+        Shell.Result refused = Product.run(serve);
+        kafka.create(List.of(new NewTopic(asked.get(9).name(), 2, (short) 1)));
 
         assertThat(refused.err())
                 .contains(
                         "podledger.bare.aggregate-ledger-changelog is missing, and this user may not create it",
                         "cleanup.policy=compact");
         assertThat(refused.exit()).isEqualTo(2);
+        eventually(() -> assertThat(
+                        Product.run("topics --check -o json" + flags).json().findValuesAsText("problem"))
+                .containsExactly(
+                        "has 2 partitions, and needs 4",
+                        "has cleanup.policy=delete, not compact",
+                        "has max.message.bytes=1048588, not 8388608",
+                        "is missing"));
+    }
+
+    @Test
+    void shouldOpenOnlyTheMetricsToAScraperOnEveryPort() {
+        plane.kubectl("create", "serviceaccount", "-n", "books", "prometheus");
+        plane.kubectl("create", "clusterrole", "scrape", "--verb=get", "--non-resource-url=/metrics");
+        plane.kubectl(
+                "create", "clusterrolebinding", "scrape", "--clusterrole=scrape", "--serviceaccount=books:prometheus");
+
+        for (String token : List.of(SCRAPER, plane.token("books", "prometheus"))) {
+            assertThat(metrics(token))
+                    .contains(
+                            "podledger_team_held{cluster=\"prod\",namespace=\"hidden\",resource=\"cpu\",team=\"hidden\"} 7.777");
+            assertThat(Stream.concat(URLS.stream(), OTHER_URLS.stream()))
+                    .hasSize(4)
+                    .allSatisfy(url -> {
+                        String scraped = ask(url + "/metrics", token).body();
+                        assertThat(scraped.split("\n# HELP podledger_\\w+ \\w", -1))
+                                .hasSizeGreaterThan(1)
+                                .hasSameSizeAs(scraped.split("\n# TYPE podledger_", -1));
+                    });
+            assertThat(ask(URLS.get(0) + "/v1/namespaces", token).status()).isEqualTo(403);
+            assertThat(ask(URLS.get(0) + "/readyz", token).status()).isEqualTo(200);
+        }
+    }
+
+    @Test
+    void shouldLetTheExampleConsumerInWithSasl() throws IOException {
+        Needs.program("-c 'import confluent_kafka'", "/usr/bin/python3");
+        Path files = Shell.directory("consumer");
+        Files.writeString(files.resolve("kafka.conf"), """
+            # As Kafka's operators hand it out.
+            security.protocol = SASL_SSL
+            sasl.mechanism=SCRAM-SHA-512
+            sasl.username=consumer
+            sasl.password=hunter2-consumer
+            ssl.ca.location=%s
+            """.formatted(etc.resolve("tls/ca.crt")));
+        Files.writeString(
+                files.resolve("queue.json"),
+                "{\"items\":[{\"namespace\":\"mine\",\"group\":\"batch\",\"kind\":\"Job\",\"name\":\"j\",\"total\":{}}]}");
+
+        try (var scheduler = Product.launch(List.of(
+                "/usr/bin/python3",
+                "../examples/scheduler.py",
+                "--bootstrap-server",
+                kafka.address(),
+                "--kafka-config",
+                files.resolve("kafka.conf").toString(),
+                "--cluster",
+                "prod",
+                files.resolve("queue.json").toString(),
+                "true"))) {
+            eventually(() -> assertThat(scheduler.log()).contains("admitted j"));
+        }
     }
 }

@@ -1,6 +1,7 @@
 package io.podledger.ingest;
 
 import io.podledger.model.GroupKind;
+import io.podledger.model.Json;
 import io.podledger.model.ProblemException;
 import io.podledger.model.autoscale.Checkpoint;
 import io.podledger.model.autoscale.Histogram;
@@ -60,13 +61,13 @@ final class Seeds {
                     now,
                     spec.target(),
                     saved.at("/spec/containerName").fact(""),
-                    new Checkpoint(
+                    Json.tree(new Checkpoint(
                             "v3",
                             status.get("firstSampleStart").time(),
                             status.get("lastSampleStart").time(),
                             status.get("totalSamplesCount").integer(0),
                             histogram(status.get("cpuHistogram")),
-                            histogram(status.get("memoryHistogram")))));
+                            histogram(status.get("memoryHistogram"))))));
         } catch (ProblemException e) {
             // Its container is then learned anew.
             return Optional.empty();

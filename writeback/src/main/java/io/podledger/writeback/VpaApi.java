@@ -9,10 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.URLUtils;
 import io.podledger.model.Failure;
 import java.io.IOException;
@@ -40,7 +40,8 @@ final class VpaApi implements AutoCloseable {
 
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
 
-    private final KubernetesClient client;
+    private final HttpClient client;
+    private final String address;
     private Duration retryAfter = Duration.ZERO;
 
     /** The CRD has no status subresource, as before VPA 1.0, so the status is part of the object. */
@@ -50,7 +51,11 @@ final class VpaApi implements AutoCloseable {
         config.setUserAgent("podledger-writeback");
         config.setRequestRetryBackoffLimit(0);
         config.setHttp2Disable(true);
-        client = new KubernetesClientBuilder().withConfig(config).build();
+        client = new JdkHttpClientFactory()
+                .newBuilder(config)
+                .tag(config.getRequestConfig())
+                .build();
+        address = config.getMasterUrl();
     }
 
     /** Each round looks again, since the CRD may have been upgraded. */
@@ -139,10 +144,9 @@ final class VpaApi implements AutoCloseable {
     }
 
     private HttpRequest.Builder request(String namespace, String rest) {
-        return client.getHttpClient()
-                .newHttpRequestBuilder()
+        return client.newHttpRequestBuilder()
                 .uri(URLUtils.join(
-                        client.getMasterUrl().toString(),
+                        address,
                         "apis/autoscaling.k8s.io/v1/" + (namespace.isEmpty() ? "" : "namespaces/" + namespace + "/")
                                 + rest))
                 .timeout(30, TimeUnit.SECONDS);
@@ -150,8 +154,7 @@ final class VpaApi implements AutoCloseable {
 
     private HttpResponse<byte[]> send(HttpRequest.Builder request) {
         try {
-            var response = client.getHttpClient()
-                    .sendAsync(request.build(), byte[].class)
+            var response = client.sendAsync(request.build(), byte[].class)
                     .orTimeout(1, TimeUnit.MINUTES)
                     .join();
             String seconds = requireNonNullElse(response.header("Retry-After"), "");
@@ -159,8 +162,7 @@ final class VpaApi implements AutoCloseable {
                     seconds.matches("\\d{1,9}") ? Math.min(Long.parseLong(seconds), LONGEST_WAIT.toSeconds()) : 0);
             return response;
         } catch (CompletionException e) {
-            throw Failure.unavailable(
-                    "cannot reach the API server at " + client.getMasterUrl() + ": " + Failure.rootMessage(e));
+            throw Failure.unavailable("cannot reach the API server at " + address + ": " + Failure.rootMessage(e));
         }
     }
 

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Store;
 import io.podledger.model.AppRef;
+import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.ProblemException;
+import io.podledger.model.autoscale.Checkpoint;
 import io.podledger.model.autoscale.Instance;
 import io.podledger.model.autoscale.Learned;
 import io.podledger.model.autoscale.Neighbours;
@@ -115,7 +117,8 @@ final class Learner {
     /** It takes the place of a history that began later, since it covers that time too. */
     void takeOver(Sampling.Seed seed) {
         WorkloadEntry.Line line = lines.getOrDefault(seed.container(), WorkloadEntry.Line.NEW);
-        Learned theirs = seed.checkpoint().learned();
+        Learned theirs =
+                Json.MAPPER.convertValue(seed.checkpoint(), Checkpoint.class).learned();
         Instant ours = line.learned().firstSample();
         if (theirs.firstSample() != null
                 && theirs.lastSample() != null

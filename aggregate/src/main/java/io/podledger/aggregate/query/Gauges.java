@@ -1,11 +1,15 @@
 package io.podledger.aggregate.query;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
+import io.podledger.model.internal.Internal;
+import io.podledger.model.internal.billing.Terms;
+import io.podledger.model.output.Figures;
 import io.podledger.model.output.NamespaceRecord;
 import io.podledger.model.quota.QuotaRecord;
 import java.math.BigInteger;
@@ -15,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The figures of one partition that are worth a time series. Each instance gives those of its own partitions. */
@@ -24,15 +29,22 @@ public final class Gauges {
 
     private final Replica replica;
     private final Viewer viewer;
+    private final Terms terms;
     private final List<Point> points = new ArrayList<>();
 
-    private Gauges(Replica replica, Viewer viewer) {
+    private Gauges(Replica replica, Viewer viewer, Terms terms) {
+        this.terms = terms;
         this.replica = replica;
         this.viewer = viewer;
     }
 
     public static List<Point> of(Replica replica, Viewer viewer) {
-        var gauges = new Gauges(replica, viewer);
+        return of(replica, viewer, Terms.NONE);
+    }
+
+    @Internal
+    public static List<Point> of(Replica replica, Viewer viewer, Terms terms) {
+        var gauges = new Gauges(replica, viewer, terms);
         replica.rows(Keys.CLUSTERS).stream()
                 .filter(row -> viewer.grant().sees(row.name()) && !row.value().isRetired())
                 .map(Row::name)
@@ -67,7 +79,32 @@ public final class Gauges {
                     .run(replica, viewer)
                     .rows()
                     .forEach(row -> addNamespace(row.value().shown(cluster, viewer.now())));
+            addTeams(cluster);
         }
+    }
+
+    private void addTeams(String cluster) {
+        new TeamQueries.Held(cluster, null)
+                .run(replica, viewer).parts().stream()
+                        .collect(Collectors.toMap(
+                                part -> List.of(
+                                        "cluster",
+                                        cluster,
+                                        "namespace",
+                                        part.namespace(),
+                                        "team",
+                                        requireNonNullElse(
+                                                terms.teams().of(part.namespace(), part.team()), "unattributed")),
+                                TeamQueries.Part::figures,
+                                Figures::plus))
+                        .forEach((labels, figures) -> {
+                            add("team_held", labels, requestsOf(figures.held()));
+                            add("team_committed", labels, requestsOf(figures.committed()));
+                        });
+    }
+
+    private static Map<String, BigInteger> requestsOf(Amount amount) {
+        return amount.only(key -> !key.startsWith("limits.")).asMap();
     }
 
     private void addNamespace(Measured<NamespaceRecord> measured) {
@@ -83,7 +120,7 @@ public final class Gauges {
                         namespace.figures().committed())
                 .forEach((metric, amount) -> {
                     var values = new TreeMap<>(zeros);
-                    values.putAll(amount.only(key -> !key.startsWith("limits.")).asMap());
+                    values.putAll(requestsOf(amount));
                     add(metric, labels, values);
                 });
         Optional.ofNullable(measured.use()).ifPresent(use -> add("namespace_measured", labels, use.measured()));

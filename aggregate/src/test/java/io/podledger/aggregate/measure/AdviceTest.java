@@ -27,28 +27,21 @@ class AdviceTest {
 
     @Test
     void shouldPoolRunsOfAGeneratedNameAndLeaveOutWhatWillNotRunAgain() {
-        bench.start(web, pod);
+        Kube once = Kube.pod("once", 16).using("1", "1Gi");
+        bench.start(web, pod, once);
         for (int run = 0; run < 12; run++) {
             Kube job = Kube.of("batch/v1", "Job", "load-" + run).text("/metadata/generateName", "load-");
-            Kube[] pods = {
-                Kube.pod("load-" + run + "-x", 8).under(job).using("1", "1Gi"),
-                Kube.pod("once-" + run, 16).using("1", "1Gi")
-            };
-            bench.put(job)
-                    .put(pods)
-                    .poll(pod, pods[0], pods[1])
-                    .delete(pods)
-                    .delete(job)
-                    .live(600);
+            Kube worker = Kube.pod("load-" + run + "-x", 8).under(job).using("1", "1Gi");
+            bench.put(job, worker).poll(pod, once, worker).delete(worker, job).live(600);
         }
         Kube fresh = Kube.pod("b", 32).ofDeployment("fresh").using("1", "1Gi");
-        bench.put(Kube.deployment("fresh", 1), fresh).poll(pod, fresh);
+        bench.put(Kube.deployment("fresh", 1), fresh).poll(pod, once, fresh);
 
         AdviceQueries.Advice advice = advice(false);
 
         assertThat(advice.page().items()).map(one -> one.advice().name()).containsExactly("load-", "web");
-        assertThat(advice.leftOut()).isEqualTo(new AdviceQueries.LeftOut(12, 1));
-        assertThat(advice(true).page().matching()).isEqualTo(15);
+        assertThat(advice.leftOut()).isEqualTo(new AdviceQueries.LeftOut(1, 1));
+        assertThat(advice(true).page().matching()).isEqualTo(4);
     }
 
     @Test
@@ -99,7 +92,7 @@ class AdviceTest {
                 Bench.START,
                 AppRef.of(GroupKind.DEPLOYMENT, "web"),
                 "main",
-                Checkpoint.of(theirs, Histogram.empty(Histogram.Scale.BYTES))));
+                Json.tree(Checkpoint.of(theirs, Histogram.empty(Histogram.Scale.BYTES)))));
         bench.start(web, pod).sendSampling(seed);
         bench.poll(pod).live(20).sendSampling(seed);
         bench.poll(pod);

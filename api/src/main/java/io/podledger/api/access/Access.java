@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Decides what a request may see. */
-public sealed interface Access {
+public sealed interface Access permits Access.Anyone, Access.ThisMachine, Access.ByToken, ByKubernetes {
     /** Throws HttpResponseException for a request that may see nothing. */
     Grant grantOf(Context request);
 
@@ -28,6 +28,12 @@ public sealed interface Access {
         }
         return new Caller(
                 grantOf(request), this instanceof ThisMachine ? EnumSet.allOf(Right.class) : Set.of(), "local");
+    }
+
+    /** What it may see of the metrics. Throws as {@link #grantOf} does. */
+    @Internal
+    default Grant scraperOf(Context request) {
+        return grantOf(request);
     }
 
     /** The Authorization header for a call of our own to another instance. */
@@ -61,34 +67,42 @@ public sealed interface Access {
     }
 
     record ByToken(Supplier<Tokens> tokens) implements Access {
-        private static final String SCHEME = "Bearer ";
 
         @Override
         public Grant grantOf(Context request) {
             Caller caller = callerOf(request);
-            if (caller.rights().contains(Right.ADMIT)) {
-                throw new Failure(Failure.Cause.DENIED, "this token is only for the webhook");
+            if (!caller.mayRead()) {
+                throw new Failure(
+                        Failure.Cause.DENIED,
+                        "this token is only for "
+                                + (caller.rights().contains(Right.ADMIT) ? "the webhook" : "/metrics"));
             }
             return caller.grant();
         }
 
-        /** Few clusters let their API server be given a header to send, so the webhook's path may end in the token. */
+        @Override
+        @Internal
+        public Grant scraperOf(Context request) {
+            Caller caller = callerOf(request);
+            return caller.rights().contains(Right.METRICS) ? caller.grant() : grantOf(request);
+        }
+
         @Override
         @Internal
         public Caller callerOf(Context request) {
+            return find(request).orElseThrow(Bearer::refusal);
+        }
+
+        /** Few clusters let their API server be given a header to send, so the webhook's path may end in the token. */
+        Optional<Caller> find(Context request) {
             return Optional.ofNullable(request.pathParamMap().get("token"))
-                    .or(() -> Optional.ofNullable(request.header("Authorization"))
-                            .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
-                            .map(header -> header.substring(SCHEME.length()).strip()))
-                    .flatMap(token -> tokens.get().callerOf(token))
-                    .orElseThrow(() -> new HttpResponseException(
-                            HttpStatus.UNAUTHORIZED.getCode(),
-                            "a valid token is needed: set PODLEDGER_TOKEN, or send Authorization: Bearer"));
+                    .or(() -> Bearer.of(request))
+                    .flatMap(token -> tokens.get().callerOf(token));
         }
 
         @Override
         public Optional<String> credentials() {
-            return Optional.of(SCHEME + tokens.get().forPeers());
+            return Optional.of(Bearer.header(tokens.get().forPeers()));
         }
     }
 }

@@ -25,7 +25,7 @@ public final class Tokens {
 
     private record Entry(String token, Caller caller) {
         boolean isForPeers() {
-            return caller.grant().isUnconfined() && !caller.rights().contains(Right.ADMIT);
+            return caller.grant().isUnconfined() && caller.mayRead();
         }
     }
 
@@ -75,13 +75,14 @@ public final class Tokens {
                 rights.add(Stream.of(Right.values())
                         .filter(right -> right.word().equals(word))
                         .findFirst()
-                        .orElseThrow(() -> Failure.badInput(where + "the rights are +reserve and +admit")));
+                        .orElseThrow(() -> Failure.badInput(where + "the rights are +reserve, +admit and +metrics")));
             }
         }
         if (scopes.isEmpty()) {
             throw Failure.badInput(where + "say what the token is for: * or CLUSTER/NAMESPACE");
         } else if (rights.size() > 1) {
-            throw Failure.badInput(where + "a token with +admit is the API server's alone, and takes no other right");
+            throw Failure.badInput(
+                    where + "a token with +admit or +metrics is for that alone, and takes no other right");
         }
         return new Caller(new Grant(List.copyOf(scopes)), rights, name);
     }

@@ -20,6 +20,7 @@ import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -30,17 +31,35 @@ public final class HttpBackend implements Backend {
 
     private final String server;
 
-    private final @Nullable String token;
+    private final Supplier<@Nullable String> token;
     private final @Nullable SSLContext trust;
     private final boolean stale;
 
     public HttpBackend(String given, @Nullable String token, @Nullable SSLContext trust, boolean stale) {
-        this.token = token == null ? null : token.strip();
+        this(given, trust, stale, () -> token == null ? null : token.strip());
+    }
+
+    private HttpBackend(String given, @Nullable SSLContext trust, boolean stale, Supplier<@Nullable String> token) {
+        this.token = token;
         this.trust = trust;
         this.stale = stale;
-        if (this.token != null && !this.token.matches("\\p{Graph}+")) {
+        String first = token.get();
+        if (first != null && !first.matches("\\p{Graph}+")) {
             throw Failure.badInput("the token must be one word");
         }
+        server = checked(given);
+    }
+
+    /** The token is fetched for each request. */
+    @Internal
+    public static HttpBackend renewing(
+            String given, Supplier<@Nullable String> token, @Nullable SSLContext trust, boolean stale) {
+        return new HttpBackend(given, trust, stale, token);
+    }
+
+    /** With its scheme, and no slash at its end. */
+    @Internal
+    public static String checked(String given) {
         String url = (given.contains("://") ? given : "http://" + given).replaceAll("/+$", "");
         boolean valid;
         try {
@@ -54,7 +73,7 @@ public final class HttpBackend implements Backend {
         if (!valid) {
             throw Failure.badInput("--server must be a URL such as http://127.0.0.1:8080, not '" + given + "'");
         }
-        server = url;
+        return url;
     }
 
     @Override
@@ -117,8 +136,9 @@ public final class HttpBackend implements Backend {
                 URI.create(server + route.target(asked)).toURL().openConnection();
         // A redirect could take the token elsewhere.
         connection.setInstanceFollowRedirects(false);
-        if (token != null) {
-            connection.setRequestProperty("Authorization", "Bearer " + token);
+        String current = token.get();
+        if (current != null) {
+            connection.setRequestProperty("Authorization", "Bearer " + current);
         }
         if (trust != null && connection instanceof HttpsURLConnection secure) {
             secure.setSSLSocketFactory(trust.getSocketFactory());

@@ -3,6 +3,7 @@ package io.podledger.cli.render;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
+import io.podledger.api.table.Text;
 import java.io.PrintWriter;
 import java.util.stream.Stream;
 
@@ -17,7 +18,15 @@ public final class VerificationView implements View {
                 result.path("notVerifiable"));
         if (!result.path("differences").isEmpty()) {
             out.println();
-            csv(result).print(out);
+            // A table would cut short what matters most.
+            for (JsonNode one : result.get("differences")) {
+                out.println(Text.printable("%s %s %s  %s"
+                        .formatted(
+                                one.path("topic").asText(),
+                                one.path("partition").asText(),
+                                one.path("key").asText(),
+                                one.path("what").asText())));
+            }
         }
     }
 

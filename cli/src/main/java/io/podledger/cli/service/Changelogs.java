@@ -2,14 +2,12 @@ package io.podledger.cli.service;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.model.Failure;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -38,20 +36,21 @@ final class Changelogs {
     static Duration prepare(Kafka kafka) {
         try (Admin admin = Admin.create(kafka.client())) {
             var changelogs = new Changelogs(admin, kafka);
-            return Stream.of("ledger", "samples")
-                    .map(store ->
-                            changelogs.prepare(StreamsSettings.group(kafka.prefix()) + "-" + store + "-changelog"))
-                    .min(Comparator.naturalOrder())
-                    .orElseThrow();
+            return new KafkaNeeds(kafka.prefix())
+                    .changelogs().stream()
+                            .map(changelogs::prepare)
+                            .min(Comparator.naturalOrder())
+                            .orElseThrow();
         } catch (KafkaException e) {
             throw Failure.unavailable(
                     "cannot use Kafka at " + Kafka.brokersOf(kafka.client()) + ": " + Failure.rootMessage(e));
         }
     }
 
-    private Duration prepare(String topic) {
+    private Duration prepare(KafkaNeeds.NeededTopic needed) {
+        String topic = needed.name();
         if (!TopicSetup.await(admin.listTopics().names()).contains(topic)) {
-            create(topic);
+            create(topic, new TreeMap<>(needed.config()));
         }
         Described found = awaitKnown(topic);
         Config config = found.config;
@@ -93,12 +92,7 @@ final class Changelogs {
     }
 
     /** As Streams would. */
-    private void create(String topic) {
-        var config = new TreeMap<>(Map.of(
-                TopicConfig.CLEANUP_POLICY_CONFIG,
-                TopicConfig.CLEANUP_POLICY_COMPACT,
-                TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-                String.valueOf(StreamsSettings.MAX_ENTRY_BYTES)));
+    private void create(String topic, Map<String, String> config) {
         kafka.client().forEach((name, value) -> {
             if (name.startsWith("topic.")) {
                 config.put(name.substring("topic.".length()), value.toString());

@@ -9,6 +9,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
 
 /** Reads a file of properties for every Kafka client. */
 public final class KafkaProperties {
@@ -47,8 +50,9 @@ public final class KafkaProperties {
             throw Failure.badInput(file + " is not a properties file: it has a \\u that is no escape");
         }
         var client = new HashMap<String, Object>();
-        for (String key : properties.stringPropertyNames()) {
-            String value = properties.getProperty(key).strip();
+        for (var property : resolved(properties, file).entrySet()) {
+            String key = property.getKey();
+            String value = property.getValue().strip();
             Secrets.noteIfSecret(key, value);
             String name = key.replaceFirst("^((main|restore|global)\\.)?(consumer|producer|admin)\\.", "");
             if (OURS.contains(name) || !FIXED.getOrDefault(name, value).equals(value)) {
@@ -58,5 +62,24 @@ public final class KafkaProperties {
             }
         }
         return client;
+    }
+
+    /** Kafka's config providers are run here, once, so that what they give is checked and masked like the rest. */
+    private static Map<String, String> resolved(Properties properties, Path file) {
+        properties.replaceAll((key, value) -> value.toString().strip());
+        var values = new HashMap<String, String>();
+        try {
+            values.putAll(new AbstractConfig(new ConfigDef(), properties, false).originalsStrings());
+        } catch (KafkaException e) {
+            throw Failure.badInput(file + ": a config provider failed: " + e.getMessage());
+        }
+        values.keySet().removeIf(key -> key.startsWith(AbstractConfig.CONFIG_PROVIDERS_CONFIG));
+        values.forEach((key, value) -> {
+            if (value.matches("\\$\\{\\w+:[^}]*}")) {
+                throw Failure.badInput(file + ": no config provider has a value for " + key
+                        + ": check config.providers, and what it names");
+            }
+        });
+        return values;
     }
 }

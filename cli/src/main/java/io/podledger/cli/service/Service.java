@@ -18,6 +18,7 @@ import io.podledger.api.EventStreams;
 import io.podledger.api.Fleet;
 import io.podledger.api.HttpServer;
 import io.podledger.api.LedgerRoutes;
+import io.podledger.api.MetricHelp;
 import io.podledger.api.Peers;
 import io.podledger.api.Probes;
 import io.podledger.api.Queries;
@@ -82,6 +83,7 @@ public final class Service {
     public Service(Lifetime lifetime, InstantSource clock) {
         this.lifetime = lifetime;
         this.clock = clock;
+        meters.config().meterFilter(new MetricHelp());
         new JvmMemoryMetrics().bindTo(meters);
     }
 

@@ -14,8 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,6 +33,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
@@ -55,18 +58,23 @@ public final class TopicSetup {
     /** The partition count and the replication factor apply to new topics; absent, they take their defaults. */
     public static Kafka prepare(
             Map<String, Object> client, String prefix, @Nullable Integer partitions, @Nullable Short replicas) {
+        TopicDescription events = with(client, admin -> new TopicSetup(admin, prefix).prepare(partitions, replicas));
+        return new Kafka(
+                client,
+                prefix,
+                events.partitions().size(),
+                events.partitions().get(0).replicas().size(),
+                events.topicId().toString());
+    }
+
+    /** Throws a Failure where Kafka cannot be used. */
+    static <T> T with(Map<String, Object> client, Function<Admin, T> work) {
         var config = new HashMap<>(client);
         config.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
         config.putIfAbsent(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
         String where = "Kafka at " + Kafka.brokersOf(client);
         try (Admin admin = Admin.create(config)) {
-            TopicDescription events = new TopicSetup(admin, prefix).prepare(partitions, replicas);
-            return new Kafka(
-                    client,
-                    prefix,
-                    events.partitions().size(),
-                    events.partitions().get(0).replicas().size(),
-                    events.topicId().toString());
+            return work.apply(admin);
         } catch (KafkaException e) {
             if (e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException) {
                 throw Failure.unavailable("cannot reach " + where + ": no answer in " + TIMEOUT_MILLIS / 1000
@@ -76,38 +84,6 @@ public final class TopicSetup {
             }
             throw Failure.unavailable("cannot use " + where + ": " + Failure.rootMessage(e));
         }
-    }
-
-    private static Map<String, String> settings(Topic topic) {
-        return switch (topic) {
-            case EVENTS, COMPLETIONS -> kept(Duration.ofDays(400));
-            case REJECTED -> kept(Duration.ofDays(28));
-            case HEARTBEATS -> kept(Duration.ofHours(1));
-            case SAMPLES -> kept(Duration.ofDays(2));
-            case NAMESPACES, APPLICATIONS, RECOMMENDATIONS, INGESTERS ->
-                Map.of(
-                        TopicConfig.CLEANUP_POLICY_CONFIG,
-                        TopicConfig.CLEANUP_POLICY_COMPACT,
-                        // Only closed segments are compacted, and a new consumer reads all that is not.
-                        TopicConfig.SEGMENT_MS_CONFIG,
-                        millis(Duration.ofHours(1)));
-        };
-    }
-
-    private static Map<String, String> kept(Duration time) {
-        return Map.of(
-                TopicConfig.CLEANUP_POLICY_CONFIG,
-                TopicConfig.CLEANUP_POLICY_DELETE,
-                TopicConfig.RETENTION_MS_CONFIG,
-                millis(time),
-                TopicConfig.RETENTION_BYTES_CONFIG,
-                "-1",
-                TopicConfig.SEGMENT_MS_CONFIG,
-                millis(time.toDays() > 7 ? Duration.ofDays(7) : time.dividedBy(2)));
-    }
-
-    private static String millis(Duration time) {
-        return String.valueOf(time.toMillis());
     }
 
     private TopicDescription prepare(@Nullable Integer wanted, @Nullable Short replicas) {
@@ -177,7 +153,7 @@ public final class TopicSetup {
 
     // Compaction would drop a log's history, and deletion a table's quiet rows.
     private void checkCleanup(Topic topic) {
-        String needed = settings(topic).get(TopicConfig.CLEANUP_POLICY_CONFIG);
+        String needed = KafkaNeeds.settings(topic).get(TopicConfig.CLEANUP_POLICY_CONFIG);
         String actual = configOf(topic).get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
         if (!actual.equals(needed)) {
             throw Failure.badInput("topic " + topic.named(prefix) + " has cleanup.policy=" + actual
@@ -220,13 +196,17 @@ public final class TopicSetup {
     private void create(List<Topic> topics, int partitions, @Nullable Short replicas) {
         List<NewTopic> requests = topics.stream()
                 .map(topic -> new NewTopic(topic.named(prefix), Optional.of(partitions), Optional.ofNullable(replicas))
-                        .configs(settings(topic)))
+                        .configs(KafkaNeeds.settings(topic)))
                 .toList();
-        for (KafkaFuture<Void> created : admin.createTopics(requests).values().values()) {
+        for (var created : new TreeMap<>(admin.createTopics(requests).values()).entrySet()) {
             try {
-                await(created);
+                await(created.getValue());
             } catch (KafkaException e) {
-                if (!(e.getCause() instanceof TopicExistsException)) {
+                if (e.getCause() instanceof AuthorizationException) {
+                    throw Failure.badInput(
+                            "topic " + created.getKey() + " is missing or hidden, and this user may not create it:"
+                                    + " `podledger topics --print` lists the topics and ACLs to ask for");
+                } else if (!(e.getCause() instanceof TopicExistsException)) {
                     throw e;
                 }
             }

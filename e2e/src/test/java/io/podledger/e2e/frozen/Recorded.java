@@ -1,5 +1,7 @@
 package io.podledger.e2e.frozen;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.Json;
@@ -69,7 +71,15 @@ final class Recorded {
     }
 
     private static void compare(String place, JsonNode now, JsonNode then, Check parts) {
-        if (then.isObject() && now.isObject()) {
+        if (then.at("/measured/pods").asLong() > then.at("/held/pods").asLong(Long.MAX_VALUE)) {
+            // 0.1.0 went on counting the samples of pods that were gone.
+            assertThat(now.at("/measured/pods")).as(place).isEqualTo(then.at("/held/pods"));
+            compare(
+                    place,
+                    now,
+                    then.<ObjectNode>deepCopy().remove(Set.of("measured", "measuredAt", "measuredAgeSeconds")),
+                    parts);
+        } else if (then.isObject() && now.isObject()) {
             then.forEachEntry((name, value) -> parts.of(place + "/" + name, now.path(name), value));
         } else if (then.isArray() && now.size() == then.size() && now.isArray()) {
             IntStream.range(0, then.size()).forEach(i -> parts.of(place + "/" + i, now.get(i), then.get(i)));

@@ -32,6 +32,14 @@ public record Chart(String yaml) {
                 .collect(Collectors.joining(" "));
     }
 
+    public JsonNode object(String kind, String part) throws IOException {
+        return objects().stream()
+                .filter(object -> object.path("kind").asText().equals(kind)
+                        && object.at("/metadata/name").asText().equals("books-" + part))
+                .findFirst()
+                .orElseThrow();
+    }
+
     public List<JsonNode> objects() throws IOException {
         try (var documents = new YAMLMapper().readerFor(JsonNode.class).<JsonNode>readValues(yaml)) {
             return documents.readAll().stream().filter(Objects::nonNull).toList();

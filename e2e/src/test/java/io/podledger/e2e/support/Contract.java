@@ -56,6 +56,7 @@ public final class Contract {
             case "size" -> "Sizes";
             case "verify" -> "Verification";
             case "rebuild" -> "Rebuilt";
+            case "topics" -> answer.has("usable") ? "KafkaFindings" : "KafkaNeeds";
             case "import" -> "Imported";
             case "report" -> "Report";
             case "status" -> "Status";

@@ -61,6 +61,10 @@ public final class ControlPlane implements AutoCloseable {
                 token == null ? text : text.replaceAll("token: \"\\w+\"", "token: " + token));
     }
 
+    public String token(String namespace, String serviceAccount) {
+        return kubectl("create", "token", "-n", namespace, serviceAccount).strip();
+    }
+
     public int port() {
         return port;
     }

@@ -139,7 +139,7 @@ public final class Product implements AutoCloseable {
                             List.of(
                                     "sh",
                                     "-c",
-                                    "grep -v -f ../cli/unarchivable \"$0.all\" > \"$0.list\"",
+                                    "grep -v -f ../cli/src/dist/unarchivable \"$0.all\" > \"$0.list\"",
                                     archive.toString()))
                     .output();
             Shell.run(

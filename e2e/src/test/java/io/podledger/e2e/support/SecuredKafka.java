@@ -1,5 +1,6 @@
 package io.podledger.e2e.support;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.cli.service.DataDir;
 import io.podledger.cli.service.EmbeddedBroker;
 import io.podledger.cli.service.Kafka;
@@ -7,11 +8,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.ScramCredentialInfo;
+import org.apache.kafka.clients.admin.ScramMechanism;
+import org.apache.kafka.clients.admin.UserScramCredentialAlteration;
+import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
@@ -20,13 +26,11 @@ import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
 
-/** A broker with SASL_SSL, whose users may do what the manual says that they need, and no more. */
+/** A broker with SASL_SSL that someone else runs: it has the topics and ACLs that {@code topics --print} asks for, and no more. */
 public final class SecuredKafka implements AutoCloseable {
-    private static final List<String> USERS = List.of("ingest", "serve", "writeback", "reader");
-    private static final Pattern ACL_ROW =
-            Pattern.compile("(?m)^\\| `(\\w+)` \\| (topic|group|transactional id) `([\\w.*-]+)` \\| ([\\w, ]+) \\|$");
 
     private final EmbeddedBroker broker;
+    private final Admin admin;
     private final String address = "127.0.0.1:" + Shell.freePorts(1);
     private final Path certificate;
 
@@ -43,74 +47,104 @@ public final class SecuredKafka implements AutoCloseable {
             config.put("ssl.keystore.type", "PEM");
             config.put("ssl.keystore.certificate.chain", chain);
             config.put("ssl.keystore.key", pem);
-            config.put("sasl.enabled.mechanisms", "PLAIN");
+            config.put("sasl.enabled.mechanisms", "SCRAM-SHA-512");
             config.put(
-                    "listener.name.sasl_ssl.plain.sasl.jaas.config",
-                    "org.apache.kafka.common.security.plain.PlainLoginModule required "
-                            + USERS.stream()
-                                    .map(user -> "user_" + user + "=\"hunter2-" + user + "\"")
-                                    .collect(Collectors.joining(" "))
-                            + ";");
+                    "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config",
+                    "org.apache.kafka.common.security.scram.ScramLoginModule required;");
             config.put("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
             config.put("super.users", "User:ANONYMOUS");
         });
-        List<AclBinding> acls = ACL_ROW.matcher(Files.readString(Path.of("../docs/operations.md")))
-                .results()
-                .flatMap(SecuredKafka::bindings)
-                .toList();
-        try (Admin admin = Admin.create(Kafka.at(broker.address().toString()))) {
-            admin.createAcls(acls).all().get();
-        }
+        admin = Admin.create(Kafka.at(broker.address().toString()));
+        JsonNode needs = Product.run("topics --print -o json").json();
+        admin.alterUserScramCredentials(needs.findValuesAsText("user").stream()
+                        .distinct()
+                        .<UserScramCredentialAlteration>map(user -> new UserScramCredentialUpsertion(
+                                user, new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096), "hunter2-" + user))
+                        .toList())
+                .all()
+                .get();
+        admin.createAcls(needs.get("acls")
+                        .valueStream()
+                        .flatMap(SecuredKafka::bindings)
+                        .toList())
+                .all()
+                .get();
+        create(needs.get("topics").valueStream().map(SecuredKafka::topicOf).toList());
     }
 
-    private static Stream<AclBinding> bindings(MatchResult row) {
+    public static NewTopic topicOf(JsonNode printed) {
+        return new NewTopic(
+                        printed.get("name").asText(), printed.get("partitions").asInt(), (short) 1)
+                .configs(printed.get("config")
+                        .propertyStream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, setting -> setting.getValue().asText())));
+    }
+
+    public void create(List<NewTopic> topics) throws Exception {
+        admin.createTopics(topics).all().get();
+    }
+
+    private static Stream<AclBinding> bindings(JsonNode acl) {
         var resource = new ResourcePattern(
-                ResourceType.fromString(row.group(2).replace(' ', '_')),
-                row.group(3).replace("*", ""),
-                row.group(3).endsWith("*") ? PatternType.PREFIXED : PatternType.LITERAL);
-        return Stream.of(row.group(4).split(", ", -1))
+                ResourceType.valueOf(constant(acl.get("type"))),
+                acl.get("name").asText(),
+                acl.get("prefixed").asBoolean() ? PatternType.PREFIXED : PatternType.LITERAL);
+        return acl.get("operations")
+                .valueStream()
                 .map(operation -> new AclBinding(
                         resource,
                         new AccessControlEntry(
-                                "User:" + row.group(1),
+                                "User:" + acl.get("user").asText(),
                                 "*",
-                                AclOperation.fromString(operation.replace("DescribeConfigs", "describe_configs")),
+                                AclOperation.valueOf(constant(operation)),
                                 AclPermissionType.ALLOW)));
     }
 
-    public void forbid(String user, AclOperation operation, String topicPrefix) throws Exception {
-        try (Admin admin = Admin.create(Kafka.at(broker.address().toString()))) {
-            admin.createAcls(List.of(new AclBinding(
-                            new ResourcePattern(ResourceType.TOPIC, topicPrefix, PatternType.PREFIXED),
-                            new AccessControlEntry("User:" + user, "*", operation, AclPermissionType.DENY))))
-                    .all()
-                    .get();
-        }
+    private static String constant(JsonNode name) {
+        return name.asText().replaceAll("(?<=.)(?=[A-Z])", "_").toUpperCase(Locale.ROOT);
     }
 
     public String address() {
         return address;
     }
 
+    /** The Secret of a KafkaUser, mounted. */
+    public static Path userSecret(String user, Path directory) throws IOException {
+        Files.writeString(Files.createDirectories(directory).resolve("password"), "hunter2-" + user);
+        return Files.writeString(directory.resolve("sasl.jaas.config"), login(user, "\"hunter2-" + user + "\""));
+    }
+
+    private static String login(String user, String password) {
+        return "org.apache.kafka.common.security.scram.ScramLoginModule required username=\"%s\" password=%s;"
+                .formatted(user, password);
+    }
+
     /** A file for --kafka-config. */
     public Path properties(String user, String password) throws IOException {
         return Files.writeString(Shell.directory("kafka-" + user).resolve("client.properties"), """
-                security.protocol=SASL_SSL
-                sasl.mechanism=PLAIN
-                sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="%s" password=%s;
-                ssl.truststore.type=PEM
-                ssl.truststore.location=%s
-                acks=all
-                """.formatted(
-                        user, password, certificate));
+            security.protocol=SASL_SSL
+            sasl.mechanism=SCRAM-SHA-512
+            sasl.jaas.config=%s
+            ssl.truststore.type=PEM
+            ssl.truststore.location=%s
+            acks=all
+            """.formatted(
+                        login(user, password), certificate));
     }
 
     public Path properties(String user) throws IOException {
         return properties(user, "\"hunter2-" + user + "\"");
     }
 
+    /** The options of a command that signs in as that user. */
+    public String flags(String user) throws IOException {
+        return " --bootstrap-server " + address + " --kafka-config " + properties(user);
+    }
+
     @Override
     public void close() {
+        admin.close();
         broker.close();
     }
 }

@@ -200,6 +200,7 @@ final class Population {
         String hash = cluster.suffix();
         ObjectNode deployment = cluster.object("apps/v1", "Deployment", namespace, name);
         deployment.withObject("/spec/selector/matchLabels").put("app", name);
+        deployment.withObject("/spec").set("template", SimulatedBatch.template(containers(name, cpu, memory)));
         var pods = new ArrayDeque<SimulatedPod>();
         return wanted -> {
             deployment.withObject("/spec").put("replicas", wanted);

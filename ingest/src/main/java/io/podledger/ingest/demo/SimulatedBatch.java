@@ -101,7 +101,7 @@ final class SimulatedBatch {
         cluster.apply(job);
     }
 
-    private static JsonNode template(List<Container> containers) {
+    static JsonNode template(List<Container> containers) {
         return Json.tree(Map.of("spec", Map.of("containers", containers)));
     }
 }

@@ -3,11 +3,11 @@ package io.podledger.ingest.kube;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.URLUtils;
 import io.podledger.model.Failure;
 import java.io.ByteArrayOutputStream;
@@ -22,20 +22,26 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Requests to an API server. It only ever reads, and it retries nothing: when to ask again is for its callers. */
+/** Requests to an API server. It stores nothing there, and it retries nothing: when to ask again is for its callers. */
 final class ApiServer implements AutoCloseable {
     static final Duration SHORT = Duration.ofSeconds(6);
     static final Duration LONG = Duration.ofSeconds(60);
 
-    private final KubernetesClient client;
+    private final HttpClient client;
+    private final String address;
 
     ApiServer(Config config) {
         config.setRequestRetryBackoffLimit(0);
         config.setUserAgent("podledger");
         // One dead HTTP/2 connection would take every later request down with it.
         config.setHttp2Disable(true);
-        client = new KubernetesClientBuilder().withConfig(config).build();
+        client = new JdkHttpClientFactory()
+                .newBuilder(config)
+                .tag(config.getRequestConfig())
+                .build();
+        address = config.getMasterUrl();
     }
 
     /** How many seconds a clock is ahead of the server's, if that says. Throws a Failure if it cannot be reached. */
@@ -59,20 +65,33 @@ final class ApiServer implements AutoCloseable {
     Reply fetch(String path) {
         Reply reply = get(path, SHORT).join();
         if (reply.code() == 0) {
-            throw Failure.unavailable("cannot reach the API server at " + client.getMasterUrl() + ": " + reply.why());
+            throw Failure.unavailable("cannot reach the API server at " + address + ": " + reply.why());
         } else if (reply.code() == HttpURLConnection.HTTP_UNAUTHORIZED) {
-            throw Failure.unavailable("the API server at " + client.getMasterUrl()
-                    + " refused the credentials: log in again, or check --context");
+            throw Failure.unavailable(
+                    "the API server at " + address + " refused the credentials: log in again, or check --context");
         }
         return reply;
     }
 
     /** It does not fail: the lack of an answer is a reply too. */
     CompletableFuture<Reply> get(String pathAndQuery, Duration patience) {
-        return send(pathAndQuery, byte[].class, patience)
-                .handle((response, error) -> error == null
-                        ? Reply.of(response, requireNonNullElse(response.body(), new byte[0]))
-                        : Reply.none(error));
+        return send(pathAndQuery, byte[].class, patience).handle(ApiServer::replyOf);
+    }
+
+    /** For a review, which the server answers and does not keep. It does not fail either. */
+    CompletableFuture<Reply> review(String path, byte[] json) {
+        return client.sendAsync(
+                        request(path)
+                                .post("application/json", json)
+                                .timeout(SHORT.toSeconds(), TimeUnit.SECONDS)
+                                .build(),
+                        byte[].class)
+                .orTimeout(SHORT.toSeconds(), TimeUnit.SECONDS)
+                .handle(ApiServer::replyOf);
+    }
+
+    private static Reply replyOf(HttpResponse<byte[]> response, @Nullable Throwable error) {
+        return error == null ? Reply.of(response, requireNonNullElse(response.body(), new byte[0])) : Reply.none(error);
     }
 
     CompletableFuture<HttpResponse<InputStream>> download(String path) {
@@ -90,8 +109,7 @@ final class ApiServer implements AutoCloseable {
             buffers.forEach(lines::add);
             body.consume();
         };
-        var unused = client.getHttpClient()
-                .consumeBytes(request(pathAndQuery).forStreaming().build(), reader)
+        var unused = client.consumeBytes(request(pathAndQuery).forStreaming().build(), reader)
                 .whenComplete((response, error) -> {
                     if (error != null) {
                         ended.complete(Reply.none(error));
@@ -112,8 +130,7 @@ final class ApiServer implements AutoCloseable {
     }
 
     private <T> CompletableFuture<HttpResponse<T>> send(String pathAndQuery, Class<T> body, Duration patience) {
-        return client.getHttpClient()
-                .sendAsync(
+        return client.sendAsync(
                         request(pathAndQuery)
                                 .timeout(patience.toSeconds(), TimeUnit.SECONDS)
                                 .build(),
@@ -122,9 +139,7 @@ final class ApiServer implements AutoCloseable {
     }
 
     private HttpRequest.Builder request(String pathAndQuery) {
-        return client.getHttpClient()
-                .newHttpRequestBuilder()
-                .uri(URLUtils.join(client.getMasterUrl().toString(), pathAndQuery));
+        return client.newHttpRequestBuilder().uri(URLUtils.join(address, pathAndQuery));
     }
 
     @Override

@@ -51,8 +51,7 @@ final class Credentials implements OAuthTokenProvider {
     static void apply(AuthInfo user, Path folder, Supplier<ExecPlugin> plugin, Config config) {
         impersonate(user, config);
         if (user.getTokenFile() != null) {
-            Supplier<Token> file = () -> read(folder.resolve(user.getTokenFile()));
-            config.setOauthTokenProvider(new Credentials(file.get(), file));
+            config.setOauthTokenProvider(inFile(folder.resolve(user.getTokenFile())));
         } else if (user.getExec() != null && user.getToken() == null) {
             ExecPlugin exec = plugin.get();
             JsonNode status = exec.run();
@@ -64,6 +63,10 @@ final class Credentials implements OAuthTokenProvider {
                         new Credentials(ExecPlugin.tokenOf(status), () -> ExecPlugin.tokenOf(exec.run())));
             }
         }
+    }
+
+    static Credentials inFile(Path file) {
+        return new Credentials(read(file), () -> read(file));
     }
 
     @Override

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.OAuthTokenProvider;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
+import io.podledger.model.internal.Internal;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +41,26 @@ public record Kubeconfig(Config config, String name) {
         } else if (context == null
                 && environment.containsKey("KUBERNETES_SERVICE_HOST")
                 && Files.exists(SERVICE_ACCOUNT_TOKEN)) {
-            return new Kubeconfig(Config.autoConfigure(null), "in-cluster");
+            return inCluster();
         }
         throw Failure.badInput("found no kubeconfig and no in-cluster account: give --kubeconfig FILE, or try --demo");
+    }
+
+    /** Its bearer token as of now. There is none for a client certificate, nor for a user that it only acts as. */
+    @Internal
+    public Optional<String> token() {
+        OAuthTokenProvider provider = config.getOauthTokenProvider();
+        return config.getImpersonateUsername() != null
+                ? Optional.empty()
+                : Optional.ofNullable(provider == null ? config.getAutoOAuthToken() : provider.getToken())
+                        .filter(token -> !token.isBlank());
+    }
+
+    /** The kubelet replaces the token's file while a pod runs. */
+    private static Kubeconfig inCluster() {
+        Config config = Config.autoConfigure(null);
+        config.setOauthTokenProvider(Credentials.inFile(SERVICE_ACCOUNT_TOKEN));
+        return new Kubeconfig(config, "in-cluster");
     }
 
     private static List<Path> usualFiles(Map<String, String> environment) {

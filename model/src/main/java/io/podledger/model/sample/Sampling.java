@@ -2,12 +2,12 @@ package io.podledger.model.sample;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.AppRef;
 import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Versioned;
-import io.podledger.model.autoscale.Checkpoint;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
 import java.time.Duration;
@@ -63,12 +63,7 @@ public sealed interface Sampling extends Versioned {
     @Internal
     @JsonTypeName("seed")
     record Seed(
-            String cluster,
-            String namespace,
-            Instant polledAt,
-            AppRef workload,
-            String container,
-            Checkpoint checkpoint)
+            String cluster, String namespace, Instant polledAt, AppRef workload, String container, JsonNode checkpoint)
             implements Sampling {
         public Seed {
             Names.require(namespace, "namespace");

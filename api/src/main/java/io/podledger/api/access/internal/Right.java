@@ -6,7 +6,9 @@ public enum Right {
     /** To make and release reservations, in the namespaces that it may see. */
     RESERVE,
     /** To be the API server, which calls the webhook. Such a token can do nothing else. */
-    ADMIT;
+    ADMIT,
+    /** To read {@code /metrics}, and nothing else. */
+    METRICS;
 
     /** As a token file has it. */
     public String word() {
