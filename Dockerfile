@@ -6,8 +6,11 @@ RUN ./mvnw -B -q -Dunchecked -Dmaven.test.skip -pl cli -am package \
 
 FROM eclipse-temurin:17-jre
 COPY --from=build /dist /opt/podledger
+# A first run leaves a class archive, which shortens every start.
+RUN timeout 40 /opt/podledger/bin/podledger up --demo; \
+    timeout 120 sh -c 'until [ -f /opt/podledger/classes.jsa ]; do sleep 1; done'
 # Group 0 too, for clusters that choose the UID.
-RUN /opt/podledger/bin/record-classes /opt/podledger && mkdir -m 775 /data && chown 10001:0 /data
+RUN mkdir -m 775 /data && chown 10001:0 /data
 ENV PATH=/opt/podledger/bin:$PATH XDG_STATE_HOME=/data JAVA_OPTS=-XX:MaxRAMPercentage=50 MALLOC_ARENA_MAX=2
 USER 10001:10001
 EXPOSE 8080

@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: podledger
-  version: 0.1.0
+  version: 0.2.0
   description: Usage, quota and completions of Kubernetes clusters. docs/api.md explains freshness, times and streams.
 security: [{}, {token: []}]
 servers:

@@ -38,7 +38,7 @@ function timePicker(at) {
     choose({ at: instantOf(event.target.elements.at.value.trim()) });
   };
   return h("form", { id: "time", class: "controls", onsubmit },
-    h("label", {}, "At", h("input", { name: "at", size: 17, placeholder: "2026-03-03 03:12 or 2h", value: at ? moment(at) : "" })),
+    h("label", {}, "At", h("input", { name: "at", size: 17, placeholder: "2026-03-03 03:12", title: "A time, or how long ago, such as 2h", value: at ? moment(at) : "" })),
     h("button", {}, "Go"),
     at && h("button", { type: "button", id: "now", class: "primary", onclick: () => choose({ at: "" }) }, "Back to now"));
 }

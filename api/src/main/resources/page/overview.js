@@ -16,7 +16,8 @@ export async function overview(query) {
   const columns = [
     { title: "Namespace", order: order("name"), cell: name },
     page.items.some((item) => item.quotas) && { title: "Tightest quota", order: order("pressure"), cell: pressure },
-    ...figureColumns(page.items).map((column) => ({ ...column, order: column.part === "held" && [CPU, MEMORY].includes(column.key) && order(column.title) })),
+    // Beside cpu, only what is held fits a screen.
+    ...figureColumns(page.items).filter(({ key, part }) => key === CPU || part === "held" || part === "measured").map((column) => ({ ...column, order: column.part === "held" && [CPU, MEMORY].includes(column.key) && order(column.title) })),
   ];
   const empty = search ? `No namespace has “${search}” in its name.`
     : at ? "Nothing is on record for that time."

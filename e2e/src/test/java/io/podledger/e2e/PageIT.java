@@ -372,7 +372,7 @@ class PageIT {
         browser.awaitText("#applications", "LIMITS.MEMORY", "greedy Pod Pending 1 57Gi", "busy Pod Pending 1 1.375Gi");
         assertThat(browser.texts("#applications tbody a")).containsExactly("greedy", "busy");
         browser.awaitText("#quotas", "58.375Gi 0 1.625Gi 60Gi");
-        played.remove(Kind.of(GroupKind.QUOTA).read(Json.tree(Map.of("metadata", Map.of("name", "q"))), "ns-5"));
+        played.removeAsLastSeen(GroupKind.QUOTA, "ns-5", "q");
         played.pass(Duration.ofSeconds(1));
         open("#/namespaces/ns-5?cluster=c&at=" + played.now().minusMillis(500), ADMIN);
         browser.awaitText("#changes", "q ResourceQuota ended -60Gi limits.memory", "busy Pod started +9 +256Mi");

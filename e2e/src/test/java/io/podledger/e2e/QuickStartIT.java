@@ -1,5 +1,6 @@
 package io.podledger.e2e;
 
+import static io.podledger.e2e.support.Product.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podledger.e2e.support.Needs;
@@ -48,7 +49,7 @@ class QuickStartIT {
         try (var demo = Product.launch(shell("export PODLEDGER_LISTEN=:0; exec " + commands.get(0)))
                 .awaitReady()) {
             assertThat(demo.log()).contains("SIMULATED");
-            assertThat(home.resolve("classes.jsa")).isNotEmptyFile();
+            
             var printed = new StringBuilder();
             for (String command : commands.subList(1, commands.size())) {
                 Shell.Result result = Shell.run(
@@ -77,7 +78,8 @@ class QuickStartIT {
                     .hasSize(3);
 
             demo.stop();
-            assertThat(demo.log()).doesNotContain("WARN", "ERROR", "Exception");
+            eventually(() -> assertThat(home.resolve("classes.jsa")).isNotEmptyFile());
+assertThat(demo.log()).doesNotContain("WARN", "ERROR", "Exception");
             assertThat(Product.run("usage --server " + demo.url()).exit()).isEqualTo(3);
         }
     }

@@ -346,7 +346,7 @@ class SecuredIT {
     private static Product.Reply ask(String url, Route route, Map<String, String> values, String token) {
         var all = new HashMap<>(Map.of(
                 "id", "none", "kind", "Pod", "name", "mine-pod", "type", "hpa", "resource", "cpu", "since", "1h"));
-        all.keySet().removeIf(name -> route == Route.COMPLETIONS);
+        all.keySet().removeIf(name -> route == Route.COMPLETIONS || (route == Route.REPORT && name.equals("name")));
         all.putAll(values);
         HttpRequest.Builder request = request(url + route.target(all), token);
         return Product.send(
@@ -445,7 +445,7 @@ class SecuredIT {
 
     @Test
     void shouldLetTheExampleConsumerInWithSasl() throws IOException {
-        Needs.program("-c 'import confluent_kafka'", "/usr/bin/python3");
+        String python = Needs.program("import confluent_kafka", "python3 -c", "/usr/bin/python3 -c").replace(" -c", "");
         Path files = Shell.directory("consumer");
         Files.writeString(files.resolve("kafka.conf"), """
             # As Kafka's operators hand it out.
@@ -460,8 +460,7 @@ class SecuredIT {
                 "{\"items\":[{\"namespace\":\"mine\",\"group\":\"batch\",\"kind\":\"Job\",\"name\":\"j\",\"total\":{}}]}");
 
         try (var scheduler = Product.launch(List.of(
-                "/usr/bin/python3",
-                "../examples/scheduler.py",
+                python, "../examples/scheduler.py",
                 "--bootstrap-server",
                 kafka.address(),
                 "--kafka-config",

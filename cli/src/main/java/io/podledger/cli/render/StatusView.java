@@ -1,5 +1,6 @@
 package io.podledger.cli.render;
 
+import io.podledger.api.table.Screen;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.api.table.Column;
@@ -66,7 +67,12 @@ public final class StatusView implements View {
                     .collect(Collectors.partitioningBy(
                             kind -> kind.path("state").asText().equals("absent")));
             List<JsonNode> absent = byAbsence.getOrDefault(true, List.of());
-            new Table(KINDS, byAbsence.getOrDefault(false, List.of())).print(out);
+            List<JsonNode> followed = byAbsence.getOrDefault(false, List.of());
+List<JsonNode> shown = followed.stream().filter(kind -> !(out instanceof Screen) || !isLiveAndEmpty(kind)).toList();
+new Table(KINDS, shown).print(out);
+if (shown.size() < followed.size()) {
+  out.printf("Also live, with no objects: %s (-o wide lists them)%n", Units.counted(followed.size() - shown.size(), "kind"));
+}
             if (!absent.isEmpty()) {
                 out.printf("%nNot followed, since the cluster has no CRD for them (absent):%n");
                 absent.forEach(kind ->
@@ -74,6 +80,10 @@ public final class StatusView implements View {
             }
             out.println();
         }
+    }
+
+    private static boolean isLiveAndEmpty(JsonNode kind) {
+        return kind.path("state").asText().equals("live") && kind.path("objects").asLong(1) == 0;
     }
 
     private static String describeRepair(JsonNode correction) {

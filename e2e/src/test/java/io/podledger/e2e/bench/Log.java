@@ -195,7 +195,7 @@ final class Log implements AutoCloseable {
                         List.of(
                                 "sh",
                                 "-c",
-                                "mkdir $0/bin && ln -s /bin/echo $0/bin/java && JAVA_HOME=$0 ../cli/src/dist/bin/podledger "
+                                "mkdir $0/bin && ln -s /bin/echo $0/bin/java && JAVA_HOME=$0 PODLEDGER_HOME=$0/none ../cli/src/dist/bin/podledger "
                                         + command,
                                 home.toString()))
                 .output()
