@@ -7,7 +7,7 @@ RUN ./mvnw -B -q -Dunchecked -Dmaven.test.skip -pl cli -am package \
 FROM eclipse-temurin:17-jre
 COPY --from=build /dist /opt/podledger
 # A first run leaves a class archive, which shortens every start.
-RUN timeout 40 /opt/podledger/bin/podledger up --demo; \
+RUN timeout --foreground 40 /opt/podledger/bin/podledger up --demo; \
     timeout 120 sh -c 'until [ -f /opt/podledger/classes.jsa ]; do sleep 1; done'
 # Group 0 too, for clusters that choose the UID.
 RUN mkdir -m 775 /data && chown 10001:0 /data
