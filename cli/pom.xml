@@ -41,6 +41,12 @@
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-to-slf4j</artifactId>
+      <version>2.25.5</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- The embedded broker, without what only Kafka's own tools and logging use. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -49,7 +49,7 @@ class QuickStartIT {
         try (var demo = Product.launch(shell("export PODLEDGER_LISTEN=:0; exec " + commands.get(0)))
                 .awaitReady()) {
             assertThat(demo.log()).contains("SIMULATED");
-            
+
             var printed = new StringBuilder();
             for (String command : commands.subList(1, commands.size())) {
                 Shell.Result result = Shell.run(
@@ -79,7 +79,7 @@ class QuickStartIT {
 
             demo.stop();
             eventually(() -> assertThat(home.resolve("classes.jsa")).isNotEmptyFile());
-assertThat(demo.log()).doesNotContain("WARN", "ERROR", "Exception");
+            assertThat(demo.log()).doesNotContain("WARN", "ERROR", "Exception");
             assertThat(Product.run("usage --server " + demo.url()).exit()).isEqualTo(3);
         }
     }

@@ -445,7 +445,8 @@ class SecuredIT {
 
     @Test
     void shouldLetTheExampleConsumerInWithSasl() throws IOException {
-        String python = Needs.program("import confluent_kafka", "python3 -c", "/usr/bin/python3 -c").replace(" -c", "");
+        String python = Needs.program("import confluent_kafka", "python3 -c", "/usr/bin/python3 -c")
+                .replace(" -c", "");
         Path files = Shell.directory("consumer");
         Files.writeString(files.resolve("kafka.conf"), """
             # As Kafka's operators hand it out.
@@ -460,7 +461,8 @@ class SecuredIT {
                 "{\"items\":[{\"namespace\":\"mine\",\"group\":\"batch\",\"kind\":\"Job\",\"name\":\"j\",\"total\":{}}]}");
 
         try (var scheduler = Product.launch(List.of(
-                python, "../examples/scheduler.py",
+                python,
+                "../examples/scheduler.py",
                 "--bootstrap-server",
                 kafka.address(),
                 "--kafka-config",

@@ -3,19 +3,29 @@ package io.podledger.e2e;
 import static io.podledger.e2e.support.Product.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.e2e.support.UsesControlPlane;
+import io.podledger.model.Json;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** A rolling upgrade from a release's own jar. It runs only when named; docs/compatibility.md has the command. */
+/** A rolling upgrade from a release's own jar, under a live consumer. It runs only when named; docs/compatibility.md has the command. */
 @UsesControlPlane
 class Upgrade {
     private static final String KAFKA = TestKafka.flags("upgrade.");
@@ -23,11 +33,14 @@ class Upgrade {
     private final ControlPlane plane = ControlPlane.get();
     private final Tenant ns = plane.namespace("upgrade");
     private final List<Product> running = new ArrayList<>();
+    private final List<String> heard = new ArrayList<>();
+    private KafkaConsumer<String, byte[]> scheduler;
     private int runs;
 
     @AfterEach
     void stop() {
         running.forEach(Product::close);
+        Optional.ofNullable(scheduler).ifPresent(KafkaConsumer::close);
     }
 
     @Test
@@ -41,11 +54,21 @@ class Upgrade {
                         Stream.of("-jar", System.getProperty("release")),
                         Stream.of((command + " --listen 127.0.0.1:0").split(" ", -1)))))
                 .awaitReady()));
+        var settings = new HashMap<>(TestKafka.client());
+        settings.putAll(
+                Map.of("isolation.level", "read_committed", "group.id", "scheduler", "auto.offset.reset", "earliest"));
+        scheduler = new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer());
+        scheduler.subscribe(List.of("upgrade.completions"));
         completeARun();
 
         for (int i = 0; i < commands.size(); i++) {
+            String unseen = "run" + runs++;
+            ns.pod(unseen, 2, "");
+            awaitOnBoth(3000);
             running.get(i).stop();
+            ns.status("pod/" + unseen, "{phase: Succeeded}");
             running.set(i, Product.start(commands.get(i)));
+            awaitOnBoth(1000);
             completeARun();
         }
 
@@ -60,8 +83,17 @@ class Upgrade {
         awaitOnBoth(3000);
         ns.status("pod/" + pod, "{phase: Succeeded}");
         awaitOnBoth(1000);
-        assertThat(TestKafka.values(TestKafka.brokers(), "upgrade.completions", ""))
-                .hasSize(runs);
+        eventually(() -> {
+            scheduler
+                    .poll(Duration.ofMillis(200))
+                    .forEach(record -> heard.add(Json.read(record.value(), JsonNode.class)
+                            .get("name")
+                            .asText()));
+            assertThat(heard)
+                    .containsExactlyElementsOf(IntStream.range(0, runs)
+                            .mapToObj(run -> "run" + run)
+                            .toList());
+        });
     }
 
     private void awaitOnBoth(int millicpu) {

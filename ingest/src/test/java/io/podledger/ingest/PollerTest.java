@@ -180,7 +180,11 @@ class PollerTest {
 
         assertThat(seeds)
                 .filteredOn(Sampling.Seed.class::isInstance)
-                .map(Sampling.Seed.class::cast).extracting(seed -> seed.workload().name(), Sampling.Seed::container, seed -> seed.checkpoint().get("totalSamplesCount").asLong())
+                .map(Sampling.Seed.class::cast)
+                .extracting(
+                        seed -> seed.workload().name(),
+                        Sampling.Seed::container,
+                        seed -> seed.checkpoint().get("totalSamplesCount").asLong())
                 .containsExactly(tuple("web", "main", 7L));
     }
 }

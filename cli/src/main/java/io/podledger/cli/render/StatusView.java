@@ -1,9 +1,9 @@
 package io.podledger.cli.render;
 
-import io.podledger.api.table.Screen;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.api.table.Column;
+import io.podledger.api.table.Screen;
 import io.podledger.api.table.Table;
 import io.podledger.api.table.Text;
 import io.podledger.model.Units;
@@ -68,11 +68,15 @@ public final class StatusView implements View {
                             kind -> kind.path("state").asText().equals("absent")));
             List<JsonNode> absent = byAbsence.getOrDefault(true, List.of());
             List<JsonNode> followed = byAbsence.getOrDefault(false, List.of());
-List<JsonNode> shown = followed.stream().filter(kind -> !(out instanceof Screen) || !isLiveAndEmpty(kind)).toList();
-new Table(KINDS, shown).print(out);
-if (shown.size() < followed.size()) {
-  out.printf("Also live, with no objects: %s (-o wide lists them)%n", Units.counted(followed.size() - shown.size(), "kind"));
-}
+            List<JsonNode> shown = followed.stream()
+                    .filter(kind -> !(out instanceof Screen) || !isLiveAndEmpty(kind))
+                    .toList();
+            new Table(KINDS, shown).print(out);
+            if (shown.size() < followed.size()) {
+                out.printf(
+                        "Also live, with no objects: %s (-o wide lists them)%n",
+                        Units.counted(followed.size() - shown.size(), "kind"));
+            }
             if (!absent.isEmpty()) {
                 out.printf("%nNot followed, since the cluster has no CRD for them (absent):%n");
                 absent.forEach(kind ->
@@ -83,7 +87,8 @@ if (shown.size() < followed.size()) {
     }
 
     private static boolean isLiveAndEmpty(JsonNode kind) {
-        return kind.path("state").asText().equals("live") && kind.path("objects").asLong(1) == 0;
+        return kind.path("state").asText().equals("live")
+                && kind.path("objects").asLong(1) == 0;
     }
 
     private static String describeRepair(JsonNode correction) {

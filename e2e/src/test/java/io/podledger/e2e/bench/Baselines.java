@@ -233,8 +233,9 @@ public final class Baselines {
                 stateDir,
                 "processing.guarantee",
                 "exactly_once_v2",
+                // What serve takes while it is behind.
                 "commit.interval.ms",
-                100,
+                700,
                 "statestore.cache.max.bytes",
                 64 << 20,
                 "producer.batch.size",
