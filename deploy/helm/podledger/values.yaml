@@ -42,7 +42,7 @@ podSecurityContext:
   fsGroup: 10001
   seccompProfile: {type: RuntimeDefault}
 
-# For all parts. Each of these can be set under ingest, serve or writeback too, and then takes the place of this one.
+# For all parts. Each of these, and image, can be set under ingest, serve or writeback too, and then takes the place of this one.
 # A Secret with tls.crt, tls.key and ca.crt, for HTTPS. The certificate names <release>-<part>.<namespace>.svc, and for
 # serve also *.<release>-peers.<namespace>.svc.
 tlsSecret: ""
@@ -115,7 +115,7 @@ serviceMonitor:
   enabled: false
   labels: {}
   interval: 30s
-  # A Secret whose key "token" is a +metrics token. With access.kubernetes, Prometheus's own account will do.
+  # A Secret whose key "token" is a +metrics token. With access.kubernetes and a tlsSecret, Prometheus's own account will do.
   tokenSecret: ""
 alerts:
   enabled: false

@@ -55,7 +55,7 @@ spec:
       honorLabels: true
       {{- if .tokenSecret }}
       authorization: {credentials: {name: {{ quote .tokenSecret }}, key: token}}
-      {{- else if $values.access.kubernetes }}
+      {{- else if and $values.access.kubernetes ($own.tlsSecret | default $values.tlsSecret) }}
       bearerTokenFile: /var/run/secrets/kubernetes.io/serviceaccount/token
       {{- else if not $values.access.noAuth }}
       {{- fail "set serviceMonitor.tokenSecret to a Secret whose key token has a +metrics token" }}

@@ -4,7 +4,7 @@
 {{- $own := get $values .part }}
 {{- /* A part's own setting takes the place of the one for all. */}}
 {{- $pod := dict }}
-{{- range list "nodeSelector" "tolerations" "affinity" "priorityClassName" "podAnnotations" "podLabels" "env" "extraVolumes" "extraVolumeMounts" "tlsSecret" }}
+{{- range list "image" "nodeSelector" "tolerations" "affinity" "priorityClassName" "podAnnotations" "podLabels" "env" "extraVolumes" "extraVolumeMounts" "tlsSecret" }}
 {{- $pod = set $pod . (get $own . | default (get $values .)) }}
 {{- end }}
 {{- $kafkaSecret := $own.kafkaSecret | default $values.kafka.secret }}
@@ -40,7 +40,7 @@ spec:
   securityContext: {{ toJson $values.podSecurityContext }}
   containers:
     - name: {{ .part }}
-      image: {{ $values.image | quote }}
+      image: {{ $pod.image | quote }}
       args:
         - {{ .part }}
         - --listen=0.0.0.0:8080

@@ -76,6 +76,10 @@ final class ListenOptions {
         }
     }
 
+    boolean hasTokenFile() {
+        return tokenFile != null;
+    }
+
     /** With the port that it got. */
     Address address(Endpoint bound) {
         return new Address(given == null ? Address.LOOPBACK : given.host(), bound.port());

@@ -6,6 +6,7 @@ import io.podledger.cli.service.Kafka;
 import io.podledger.cli.service.KubernetesSignIn;
 import io.podledger.cli.service.Lifetime;
 import io.podledger.cli.service.Service;
+import io.podledger.ingest.kube.Kubeconfig;
 import io.podledger.model.Failure;
 import java.nio.file.Path;
 import java.util.Map;
@@ -50,7 +51,11 @@ final class ServeCommand extends ServiceCommand {
         if (cluster == null) {
             throw Failure.badInput("--auth kubernetes needs --cluster: the name that ingest has for that cluster");
         }
-        return new KubernetesSignIn(kubeconfig.find(console), ClusterOptions.checked(cluster));
+        Kubeconfig account = kubeconfig.find(console);
+        if (account.token().isEmpty() && !listen.hasTokenFile()) {
+            console.note("this account has no token, so a second instance would need --token-file on both");
+        }
+        return new KubernetesSignIn(account, ClusterOptions.checked(cluster));
     }
 
     @Override

@@ -18,7 +18,6 @@ import io.podledger.e2e.support.Mixes;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.Amount;
 import io.podledger.model.Json;
 import io.podledger.model.rules.QuotaKeys;
@@ -39,7 +38,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The real API server and quota controller are the oracle for fit and for the quota sums. */
-@UsesControlPlane
 class AdmissionIT {
     private static final int MIXES = Integer.getInteger("mixes", 220);
 
@@ -49,7 +47,7 @@ class AdmissionIT {
 
     @BeforeAll
     static void start() {
-        ControlPlane plane = ControlPlane.get();
+        ControlPlane plane = ControlPlane.second();
         cluster = plane.client();
         for (String name : List.of("high", "low")) {
             object("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: " + name + "}, value: 1}")
@@ -159,7 +157,7 @@ class AdmissionIT {
     /** The API server itself says what an object takes: the quota is then set to just that, and to one unit less. */
     @Test
     void shouldAgreeOnClaimsAndClassesAtTheBoundaryAndOneUnitPastIt() {
-        ControlPlane plane = ControlPlane.get();
+        ControlPlane plane = ControlPlane.second();
         plane.withInput(ClaimMixes.CLASSES, "apply", "-f", "-").output();
         try {
             object("{apiVersion: v1, kind: Namespace, metadata: {name: claims}}")

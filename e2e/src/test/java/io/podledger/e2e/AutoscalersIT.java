@@ -10,13 +10,11 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.UsesControlPlane;
 import java.time.Instant;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
 
 /** From the metrics API, through the recommender, and back to a VPA. */
-@UsesControlPlane
 @MostlyWaits
 class AutoscalersIT {
     private static final String VPA = """

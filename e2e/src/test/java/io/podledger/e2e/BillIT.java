@@ -12,7 +12,6 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.Amount;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -28,7 +27,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Nodes and pods on the real API server, billed live and by a replay. */
-@UsesControlPlane
 class BillIT {
     /** A core-second costs 0.01 on a spot node, and 1 on any other. */
     private static final String PRICES = """
@@ -44,7 +42,7 @@ class BillIT {
     private static final String POD =
             "{apiVersion: v1, kind: Pod, metadata: {name: brief}, spec: {containers: [{name: c, image: i, resources: {requests: {cpu: 2}}}]}}";
 
-    private final ControlPlane plane = ControlPlane.get();
+    private final ControlPlane plane = ControlPlane.second();
 
     @AfterEach
     void removeTheNode() {

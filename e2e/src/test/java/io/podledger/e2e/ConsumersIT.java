@@ -10,7 +10,6 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,14 +24,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** What other people's programs see: kcat, the Python example, and readers of server-sent events. */
-@UsesControlPlane
 class ConsumersIT {
     private static ControlPlane plane;
     private static Product up;
 
     @BeforeAll
     static void start() {
-        plane = ControlPlane.get();
+        plane = ControlPlane.second();
         up = Product.start("up " + TestKafka.flags("consumers.") + " --namespaces queue,streams,kinds --data-dir "
                 + Shell.directory("data") + " --kubeconfig " + plane.kubeconfig());
     }

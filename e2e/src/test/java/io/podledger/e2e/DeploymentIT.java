@@ -10,7 +10,6 @@ import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
-import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.Json;
 import io.podledger.model.internal.billing.PricesFile;
 import io.podledger.model.internal.billing.Teams;
@@ -35,7 +34,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What can be checked of the deployment files with no container engine. */
-@UsesControlPlane
 class DeploymentIT {
     private static final String VALUES = "cluster=c,kafka.bootstrapServer=k:9092,access.noAuth=true";
 
@@ -46,7 +44,7 @@ class DeploymentIT {
                         .output())
                 .contains("0 chart(s) failed");
         Chart chart = Chart.render("default", VALUES);
-        assertThat(ControlPlane.get()
+        assertThat(ControlPlane.second()
                         .withInput(chart.yaml(), "apply", "--server-side", "--dry-run=server", "-f", "-")
                         .output())
                 .contains("clusterrole.")
@@ -91,7 +89,7 @@ class DeploymentIT {
                     assertThat(Teams.read(fileOf(map, "teams.yaml")).of("any", "ML"))
                             .isEqualTo("ml");
                 });
-        assertThat(ControlPlane.get()
+        assertThat(ControlPlane.second()
                         .withInput(chart.yaml(), "apply", "--server-side", "--dry-run=server", "-f", "-")
                         .output())
                 .contains("configmap/books-ingest");
@@ -116,14 +114,19 @@ class DeploymentIT {
 
     @Test
     void shouldRenderWhatAPlatformTeamSets() throws IOException {
-        ControlPlane plane = ControlPlane.get();
+        ControlPlane plane = ControlPlane.second();
         plane.install("src/test/resources/monitoring-crds.yaml");
 
-        Chart chart = Chart.render("default", "image=i -f src/test/resources/chart-platform.yaml");
+        Chart chart = Chart.render(
+                "default",
+                "'image=new,ingest.image=old,serve.extraArgs={--standbys,2}' -f src/test/resources/chart-platform.yaml");
 
         assertThat(plane.withInput(chart.yaml(), "apply", "--server-side", "--dry-run=server", "-f", "-")
                         .output())
                 .contains("servicemonitor.monitoring.coreos.com/books-writeback", "configmap/books-dashboard");
+        assertThat(chart.object("Deployment", "ingest").findValuesAsText("image"))
+                .containsExactly("old");
+        assertThat(chart.arguments("serve")).endsWith("--standbys 2");
         assertThat(chart.object("Deployment", "ingest").at("/spec/replicas").asInt())
                 .isEqualTo(2);
         assertThat(chart.object("StatefulSet", "serve")

@@ -9,7 +9,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.podledger.e2e.support.ControlPlane;
-import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.ingest.kube.Kubeconfig;
 import io.podledger.model.Failure;
 import java.io.IOException;
@@ -24,9 +23,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whom the real API server takes podledger for. */
-@UsesControlPlane
 class KubeconfigIT {
-    private final ControlPlane plane = ControlPlane.get();
+    private final ControlPlane plane = ControlPlane.second();
 
     @TempDir
     Path folder;

@@ -11,7 +11,6 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
 import java.time.Instant;
@@ -22,7 +21,6 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 
 /** The log is copied to other topics, as a move to another Kafka does, and its offsets there are lower. */
-@UsesControlPlane
 @MostlyWaits
 class MovedLogIT {
     private static final int EXPIRED = 5000;

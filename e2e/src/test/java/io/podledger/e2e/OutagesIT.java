@@ -12,7 +12,6 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.e2e.support.WrongClock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +22,6 @@ import java.time.temporal.ChronoUnit;
 import org.junit.jupiter.api.Test;
 
 /** A real cluster goes on while ingest, Kafka or the clock does not. */
-@UsesControlPlane
 @MostlyWaits
 class OutagesIT {
     private final ControlPlane plane = ControlPlane.get();

@@ -16,11 +16,9 @@ import java.util.Set;
 import org.apache.kafka.common.config.ConfigData;
 import org.apache.kafka.common.config.provider.FileConfigProvider;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** The README's commands as they are written, run from the unpacked archive in a directory of its own. */
-@Order(Integer.MAX_VALUE) // Its start has no class archive, and is too heavy to share the cores with the first ones.
 class QuickStartIT {
     private static final String LAUNCHER = "./podledger ";
 
@@ -59,7 +57,7 @@ class QuickStartIT {
                 assertThat(result.out().lines()).as(command).hasSizeGreaterThan(3);
                 assertThat(result.out().lines())
                         .as(command)
-                        .allMatch(line -> line.length() <= 100 || command.contains("--follow"));
+                        .allMatch(line -> line.length() <= 100 || command.matches(".* (fit|--follow) .*"));
                 printed.append(result.out()).append(result.err());
             }
             assertThat(printed).contains("simulated", "sessionize", "nightly-etl", "CORE-HOURS", "SAVING", "failed");

@@ -10,7 +10,6 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.GroupKind;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,7 +18,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** What a proxy or an overloaded API server answers in place of the truth. */
-@UsesControlPlane
 @MostlyWaits
 class RefusalsIT {
     private final ControlPlane plane = ControlPlane.get();

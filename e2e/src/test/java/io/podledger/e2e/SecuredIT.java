@@ -16,7 +16,6 @@ import io.podledger.e2e.support.SecuredKafka;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.Amount;
 import io.podledger.model.Json;
 import io.podledger.model.read.Kind;
@@ -48,7 +47,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The chart's own command lines and accounts, on a Kafka where they may create nothing, with HTTPS, tokens and two instances. */
-@UsesControlPlane
 class SecuredIT {
     private static final String WITHOUT_CRDS =
             ".*\\.(ray\\.io|x-k8s\\.io|kubeflow\\.org|volcano\\.sh|argoproj\\.io|flink\\.apache\\.org)";
@@ -73,7 +71,7 @@ class SecuredIT {
 
     @BeforeAll
     static void start() throws Exception {
-        plane = ControlPlane.get();
+        plane = ControlPlane.second();
         etc = Shell.directory("etc");
         Files.writeString(Files.createDirectory(etc.resolve("access")).resolve("tokens"), TOKENS);
         Path tls = Certificate.in(Files.createDirectory(etc.resolve("tls")));
@@ -451,7 +449,7 @@ class SecuredIT {
         Files.writeString(files.resolve("kafka.conf"), """
             # As Kafka's operators hand it out.
             security.protocol = SASL_SSL
-            sasl.mechanism=SCRAM-SHA-512
+            sasl.mechanism=PLAIN
             sasl.username=consumer
             sasl.password=hunter2-consumer
             ssl.ca.location=%s

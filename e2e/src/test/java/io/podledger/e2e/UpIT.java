@@ -15,7 +15,6 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.GroupKind;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -37,7 +36,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code podledger up}, with its own broker, beside a real API server. */
-@UsesControlPlane
 class UpIT {
     private static ControlPlane plane;
     private static String arguments;
@@ -45,7 +43,7 @@ class UpIT {
 
     @BeforeAll
     static void start() {
-        plane = ControlPlane.get();
+        plane = ControlPlane.second();
         arguments = "up --verbose --kubeconfig " + plane.kubeconfig() + " --data-dir " + Shell.directory("data");
         up = Product.start(arguments);
     }

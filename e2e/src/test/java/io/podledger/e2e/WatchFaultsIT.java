@@ -10,7 +10,6 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.e2e.support.Wire;
 import io.podledger.model.GroupKind;
 import java.io.IOException;
@@ -19,7 +18,6 @@ import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 /** What goes wrong between ingest and a real API server. */
-@UsesControlPlane
 @MostlyWaits
 class WatchFaultsIT {
     private final ControlPlane plane = ControlPlane.get();

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Tenant;
-import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.Json;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -17,9 +16,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What the real API server says to a write that comes too late. */
-@UsesControlPlane
 class WritebackIT {
-    private final ControlPlane plane = ControlPlane.get();
+    private final ControlPlane plane = ControlPlane.second();
 
     @Test
     void shouldDropAWriteToWhatHasChangedOrGoneAndGoOn() throws InterruptedException {

@@ -19,7 +19,7 @@ public final class Secrets {
     private Secrets() {}
 
     static void noteIfSecret(String name, String value) {
-        if (SECRET_NAME.matcher(name).find()) {
+        if (SECRET_NAME.matcher(name).find() && !name.endsWith(".client.id")) {
             // The parser of a JAAS line quotes the word that it stumbles on.
             Stream<String> words = name.contains("jaas")
                     ? Stream.of(value.split("(?i)password|secret", -1))

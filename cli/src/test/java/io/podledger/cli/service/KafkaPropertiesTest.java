@@ -35,6 +35,24 @@ class KafkaPropertiesTest {
         assertThat(Secrets.masked("plain: open sesame")).isEqualTo("plain: [hidden]");
     }
 
+    @Test
+    void shouldMaskWhatAProviderGivesAndNameWhatNoneHas() throws IOException {
+        Files.writeString(Files.createDirectory(directory.resolve("secret")).resolve("word"), "swordfish");
+        String file = """
+            config.providers=dir
+            config.providers.dir.class=org.apache.kafka.common.config.provider.DirectoryConfigProvider
+            sasl.oauthbearer.client.credentials.client.id=books
+            sasl.oauthbearer.client.credentials.client.secret=${dir:%s:%s}
+            """;
+
+        assertThat(read(file.formatted(directory.resolve("secret"), "word")).values())
+                .containsExactlyInAnyOrder("books", "swordfish");
+        assertThat(Secrets.masked("books swordfish")).isEqualTo("books [hidden]");
+        assertThatThrownBy(() -> read(file.formatted(directory.resolve("secret"), "other")))
+                .hasMessageContaining(
+                        "no config provider has a value for sasl.oauthbearer.client.credentials.client.secret");
+    }
+
     private Map<String, Object> read(String text) throws IOException {
         return KafkaProperties.read(Files.writeString(directory.resolve("f"), text));
     }

@@ -8,13 +8,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** A real etcd, API server and controller manager, shared by all tests. It has no kubelet and no operators. */
+/** A real etcd, API server and controller manager. It has no kubelet and no operators. */
 public final class ControlPlane implements AutoCloseable {
     private static final Path BIN =
             Path.of(System.getenv().getOrDefault("KUBE_BIN", System.getenv("HOME") + "/.cache/control-plane/bin"));
-    private static ControlPlane shared;
+    private static final Map<String, ControlPlane> SHARED = new ConcurrentHashMap<>();
 
     private final Path directory = Shell.directory("control-plane");
     private final int port = Shell.freePorts(3);
@@ -37,11 +39,14 @@ public final class ControlPlane implements AutoCloseable {
         installCrds();
     }
 
-    public static synchronized ControlPlane get() {
-        if (shared == null) {
-            shared = new ControlPlane(500);
-        }
-        return shared;
+    /** For a class that {@link MostlyWaits} or {@link UsesControlPlane}. */
+    public static ControlPlane get() {
+        return SHARED.computeIfAbsent("first", name -> new ControlPlane(500));
+    }
+
+    /** For the other classes, which run beside those. */
+    public static ControlPlane second() {
+        return SHARED.computeIfAbsent("second", name -> new ControlPlane(500));
     }
 
     /** One that is not shared, whose controllers may make so many requests a second. */

@@ -47,7 +47,11 @@ public final class SecuredKafka implements AutoCloseable {
             config.put("ssl.keystore.type", "PEM");
             config.put("ssl.keystore.certificate.chain", chain);
             config.put("ssl.keystore.key", pem);
-            config.put("sasl.enabled.mechanisms", "SCRAM-SHA-512");
+            config.put("sasl.enabled.mechanisms", "SCRAM-SHA-512,PLAIN");
+            // Kafka refuses the SCRAM of a librdkafka as old as Debian's.
+            config.put(
+                    "listener.name.sasl_ssl.plain.sasl.jaas.config",
+                    "org.apache.kafka.common.security.plain.PlainLoginModule required user_consumer=\"hunter2-consumer\";");
             config.put(
                     "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config",
                     "org.apache.kafka.common.security.scram.ScramLoginModule required;");

@@ -7,7 +7,7 @@ import java.lang.annotation.Target;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** The class has the shared control plane to itself. It runs late, when those that {@link MostlyWaits} have let go. */
+/** The class has the first control plane, and the cores, to itself: it runs when those that {@link MostlyWaits} are done. */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
 @ResourceLock("control plane")
