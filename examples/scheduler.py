@@ -47,10 +47,12 @@ class Books:
         if message is None:
             return None
         if message.error():
-            if message.error().code() != KafkaError._PARTITION_EOF:
+            if message.error().code() == KafkaError._PARTITION_EOF:
+                # A partition usually ends in a transaction marker, which no message reports; this event does.
+                self.reached(message, message.offset())
+            # librdkafka demands a group and looks it up, although this consumer joins none.
+            elif message.error().code() != KafkaError.GROUP_AUTHORIZATION_FAILED:
                 raise KafkaException(message.error())
-            # A partition usually ends in a transaction marker, which no message reports; this event does.
-            self.reached(message, message.offset())
             return None
         self.reached(message, message.offset() + 1)
         name, key = message.topic()[len(self.prefix):], message.key().decode()

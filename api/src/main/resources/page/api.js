@@ -3,6 +3,9 @@ import { address } from "./place.js";
 const TOKEN = "podledger.token";
 const PATIENCE_MS = 10_000;
 const LONG_PATIENCE_MS = 60_000;
+/** As many as a browser keeps open to one server. */
+const CONNECTIONS = 6;
+const PROBE_MS = 1_000;
 
 /** Why there is no answer. The status is 0 where the server was not reached. */
 export class Refusal extends Error {
@@ -35,6 +38,13 @@ export const round = {
   },
 };
 
+/** A network that lost one connection in silence has lost the browser's other idle ones too, and each would cost a whole wait. */
+function dropDeadConnections() {
+  for (let i = 0; i < CONNECTIONS; i++) {
+    fetch(import.meta.url, { method: "HEAD", cache: "no-store", redirect: "manual", signal: AbortSignal.timeout(PROBE_MS) }).catch(() => {});
+  }
+}
+
 /** Gives what `read` makes of the response. */
 export async function call(path, query, read, options = {}) {
   try {
@@ -55,6 +65,9 @@ export async function call(path, query, read, options = {}) {
     round.grant = response.headers.get("Podledger-Grant");
     return await read(response);
   } catch (error) {
+    if (error.name === "TimeoutError") {
+      dropDeadConnections();
+    }
     throw error instanceof Refusal ? error : new Refusal(0, error instanceof SyntaxError ? "the server's answer was cut short" : "the server cannot be reached");
   }
 }
