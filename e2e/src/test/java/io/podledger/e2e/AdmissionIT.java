@@ -18,6 +18,7 @@ import io.podledger.e2e.support.Mixes;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.Turn;
 import io.podledger.model.Amount;
 import io.podledger.model.Json;
 import io.podledger.model.rules.QuotaKeys;
@@ -38,6 +39,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The real API server and quota controller are the oracle for fit and for the quota sums. */
+@Turn(1)
 class AdmissionIT {
     private static final int MIXES = Integer.getInteger("mixes", 220);
 

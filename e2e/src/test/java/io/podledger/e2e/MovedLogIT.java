@@ -11,6 +11,7 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.Turn;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
 import java.time.Instant;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /** The log is copied to other topics, as a move to another Kafka does, and its offsets there are lower. */
 @MostlyWaits
+@Turn(1)
 class MovedLogIT {
     private static final int EXPIRED = 5000;
 

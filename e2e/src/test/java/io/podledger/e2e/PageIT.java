@@ -13,6 +13,7 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.SigningProxy;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.Turn;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
@@ -42,6 +43,7 @@ import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
 /** The page in Chromium, with tokens on. Beside the demo is a cluster of 10,000 namespaces that the test plays. */
+@Turn(0)
 class PageIT {
     private static final String ADMIN = "admin-0123456789abcdef";
     private static final String TENANT = "tenant-0123456789abcdef";

@@ -8,6 +8,7 @@ import io.podledger.e2e.support.Contract;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.Turn;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+@Turn(0)
 class ReservationRaceIT {
     private static final int CALLERS = 50;
     private static final List<String> NAMESPACES = List.of("a", "b", "c", "d", "e", "f");

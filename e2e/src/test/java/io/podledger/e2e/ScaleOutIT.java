@@ -10,6 +10,7 @@ import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.Turn;
 import io.podledger.model.Amount;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
@@ -36,6 +37,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 
 /** Several instances, and what they may show of a transaction. */
+@Turn(2)
 class ScaleOutIT {
     private static final int NAMESPACES = 12;
 

@@ -11,6 +11,7 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.Turn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code ingest} and {@code serve} apart, on a broker that is not theirs. */
 @MostlyWaits
+@Turn(2)
 class SeparateProcessesIT {
     @Test
     void shouldHandOverBetweenIngestersWithoutLosingAChange() {

@@ -14,6 +14,7 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.SmallDisk;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.Turn;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
@@ -52,6 +53,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** State, offsets and topics that are not as serve left them, on a real broker. Each test starts several JVMs, so they take turns. */
 @MostlyWaits
+@Turn(1)
 class StateFaultsIT {
     private final Admin admin = Admin.create(TestKafka.client());
     private final KafkaProducer<String, byte[]> producer =

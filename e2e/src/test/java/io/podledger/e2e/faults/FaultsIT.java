@@ -40,7 +40,6 @@ class FaultsIT {
     /** The outage's changes are kept, in a producer's buffer that holds this much. */
     private static final long FLAT_BYTES = 20 << 20;
 
-    /** The first round takes them in this order, so a short run has the first few; later rounds are shuffled. */
     private enum Fault {
         EMPTY_STATE,
         KILL_BROKER,
@@ -71,7 +70,9 @@ class FaultsIT {
                 var rig = new Rig(plane)) {
             rig.awaitHealthy();
             var witness = new Witness(rig, SEED);
-            try (witness) {
+            Map<Integer, Integer> reservations;
+            try (witness;
+                    var reserver = new Reserver(rig, SEED)) {
                 for (Fault fault : schedule()) {
                     long began = System.nanoTime();
                     String note = strike(fault, rig, witness, churn);
@@ -81,24 +82,34 @@ class FaultsIT {
                             "%s%s: whole again after %d s%n",
                             fault, note, TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - began));
                 }
+                reservations = reserver.stop();
             }
             churn.stop();
             rig.awaitHealthy();
             List<Pod> pods = churn.pods();
             checkTotals(rig, pods);
-            int runs = checkCompletions(rig, pods);
+            assertThat(rig.get(Rig.SERVES.get(0))
+                            .get("/v1/namespaces/" + Churn.BATCH)
+                            .at("/held/requests.storage")
+                            .asLong())
+                    .isEqualTo(churn.claimedBytes());
+            int runs = checkCompletions(rig, pods, churn.trees.running());
             assertThat(Product.run("verify --bootstrap-server " + rig.brokers()).output())
                     .startsWith("Verified")
                     .contains(" 0 not verifiable");
             System.out.printf(
-                    "%d faults, %d runs, answers %s%n",
-                    FAULTS, runs, witness.check(TestKafka.values(rig.brokers(), "podledger.namespaces", "")));
+                    "%d faults, %d runs, reservations %s, answers %s%n",
+                    FAULTS,
+                    runs,
+                    reservations,
+                    witness.check(TestKafka.values(rig.brokers(), "podledger.namespaces", "")));
         }
     }
 
+    /** The first is always a kill, so that there are refusals to check. Each turn goes on where a short run of the last one ended. */
     private List<Fault> schedule() {
         var round = new ArrayList<>(List.of(Fault.values()));
-        Collections.rotate(round, -Integer.getInteger("from", 0));
+        Collections.rotate(round.subList(1, round.size()), -Integer.getInteger("turn", 0) * (FAULTS - 1));
         var all = new ArrayList<>(round);
         while (all.size() < FAULTS) {
             Collections.shuffle(round, random);
@@ -149,10 +160,12 @@ class FaultsIT {
             case KILL_API_SERVER -> plane.restartApiServer();
             case EXPIRE_WATCHES -> {
                 // The churn goes on unseen, and the new API server has no history of it: the watch gets 410 Gone.
+                int expired = rig.gateway.expiredWatches.get();
                 process.signal("STOP");
                 last(1);
                 plane.restartApiServer();
                 process.signal("CONT");
+                eventually(() -> assertThat(rig.gateway.expiredWatches).hasValueGreaterThan(expired));
             }
             case BROKER_DOWN_70_S -> note = outage(rig, churn);
             case OLD_STATE -> {
@@ -243,9 +256,10 @@ class FaultsIT {
         }
     }
 
-    private static int checkCompletions(Rig rig, List<Pod> pods) {
+    private static int checkCompletions(Rig rig, List<Pod> pods, Set<String> runningTrees) {
         var recount = new Recount(rig.brokers());
         Set<String> ended = recount.observed();
+        ended.removeAll(runningTrees);
         pods.stream()
                 .filter(FaultsIT::isLive)
                 .forEach(pod -> ended.remove(pod.getMetadata().getUid()));
@@ -255,7 +269,7 @@ class FaultsIT {
                 .hasSizeGreaterThan(20)
                 .containsExactlyInAnyOrderElementsOf(ended);
         runs.forEach(recount::check);
-        checkReport(rig, runs, pods);
+        checkReport(rig, runs.stream().filter(run -> !inBatch(run)).toList(), pods);
         return ended.size();
     }
 
@@ -269,7 +283,10 @@ class FaultsIT {
                 .filter(run -> consumed.apply(run).signum() > 0)
                 .collect(Collectors.toMap(name, consumed, BigDecimal::add));
         JsonNode report = rig.get(Rig.SERVES.get(0)).get("/v1/report?since=1d&groupBy=application");
-        Map<String, BigDecimal> reported = report.get("items").valueStream().collect(Collectors.toMap(name, consumed));
+        Map<String, BigDecimal> reported = report.get("items")
+                .valueStream()
+                .filter(row -> !inBatch(row))
+                .collect(Collectors.toMap(name, consumed));
         Instant opened = Instant.parse(report.at("/coverage/0/since").asText());
         // What was held during the first sync is in a run's meter, and before the records begin.
         Stream.concat(
@@ -287,6 +304,10 @@ class FaultsIT {
                     reported.remove(other);
                 });
         assertThat(reported).isNotEmpty().isEqualTo(announced);
+    }
+
+    private static boolean inBatch(JsonNode row) {
+        return row.get("namespace").asText().equals(Churn.BATCH);
     }
 
     private static boolean isLive(Pod pod) {

@@ -24,6 +24,12 @@ final class Recount {
 
     private final Map<String, Life> pods = new HashMap<>();
 
+    /** The UIDs of each tree's pods, by its name. */
+    private final Map<String, Set<String>> members = new HashMap<>();
+
+    /** The UIDs of all that are runs: ownerless pods, RayJobs and RayClusters. */
+    private final Set<String> runs = new HashSet<>();
+
     Recount(String brokers) {
         var epochs = new HashMap<Integer, Long>();
         for (var record : TestKafka.read(brokers, "podledger.events")) {
@@ -40,7 +46,14 @@ final class Recount {
     private void take(JsonNode event, Instant time) {
         JsonNode object = event.path("object");
         String uid = object.at("/meta/uid").asText(event.path("uid").asText());
-        if (object.path("kind").asText().equals("Pod")) {
+        String kind = object.path("kind").asText();
+        JsonNode owner = object.at("/meta/owners/0/name");
+        if (kind.equals("Pod") && owner.isTextual()) {
+            members.computeIfAbsent(owner.asText(), name -> new HashSet<>()).add(uid);
+        } else if (kind.equals("Pod") || kind.startsWith("Ray")) {
+            runs.add(uid);
+        }
+        if (kind.equals("Pod")) {
             BigDecimal cores = new BigDecimal(
                     object.at("/facts/spec/containers/0/resources/requests/cpu").asText());
             pods.putIfAbsent(
@@ -69,12 +82,16 @@ final class Recount {
     }
 
     Set<String> observed() {
-        return new HashSet<>(pods.keySet());
+        return new HashSet<>(runs);
     }
 
     /** Exactly, where nothing was blind; and elsewhere within what the pod's own creation and the sight of its end allow. */
     void check(JsonNode run) {
         Life life = pods.get(run.get("uid").asText());
+        if (life == null) {
+            checkTree(run);
+            return;
+        }
         if (!run.has("resourceSeconds")) {
             assertThat(run.get("blindShare").asInt()).as("%s", run).isOne();
             return;
@@ -98,6 +115,23 @@ final class Recount {
                                     life.deleted == null ? Collections.min(List.of(until, latest)) : life.deleted),
                             seconds(life, since, latest));
         }
+    }
+
+    /** A job or its cluster has consumed what their pods had when it ended. */
+    private void checkTree(JsonNode run) {
+        Instant end = Instant.parse(run.get("observedAt").asText());
+        boolean blind = run.get("blindShare").asDouble() > 0;
+        BigDecimal most = members.getOrDefault(run.get("name").asText(), Set.of()).stream()
+                .map(pods::get)
+                .map(life -> seconds(
+                                life,
+                                blind ? life.created : life.seen,
+                                Collections.min(List.of(end, requireNonNullElse(life.ended, end))))
+                        .max(BigDecimal.ZERO))
+                .reduce(BigDecimal.ZERO, BigDecimal::add);
+        assertThat(new BigDecimal(run.at("/resourceSeconds/requests.millicpu").asText("0")))
+                .as("%s", run)
+                .isBetween(blind ? BigDecimal.ZERO : most, most);
     }
 
     private static BigDecimal seconds(Life life, Instant since, Instant until) {

@@ -1,5 +1,7 @@
 package io.podledger.e2e.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.fabric8.kubernetes.client.Config;
@@ -21,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 
@@ -32,6 +35,9 @@ public final class Gateway implements AutoCloseable {
     public record Request(Instant at, String path) {}
 
     public final List<Request> requests = new CopyOnWriteArrayList<>();
+
+    /** How often the API server itself has said 410 Gone. A watch says so in an event, after a 200. */
+    public final AtomicInteger expiredWatches = new AtomicInteger();
 
     /** Applied to each path and query that is passed on. */
     public volatile UnaryOperator<String> rewrite = UnaryOperator.identity();
@@ -109,6 +115,9 @@ public final class Gateway implements AutoCloseable {
         try (InputStream body = answer.body()) {
             byte[] buffer = new byte[16_384];
             for (int read = body.read(buffer); read >= 0; read = body.read(buffer)) {
+                if (new String(buffer, 0, read, UTF_8).contains("\"code\":410")) {
+                    expiredWatches.incrementAndGet();
+                }
                 exchange.getResponseBody().write(buffer, 0, read);
                 exchange.getResponseBody().flush();
             }
