@@ -11,6 +11,7 @@ import io.podledger.aggregate.measure.SampleBook;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.replay.Archive;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.api.Queries;
@@ -27,23 +28,35 @@ import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
+import io.podledger.model.facts.internal.Selection;
+import io.podledger.model.internal.billing.PricesFile;
+import io.podledger.model.internal.billing.Teams;
+import io.podledger.model.internal.kind.declared.KindsFile;
+import io.podledger.model.internal.read.Field;
 import io.podledger.model.read.Manifests;
 import io.podledger.model.read.PodMetricsReader;
+import io.podledger.model.read.SettingsFile;
 import io.podledger.model.sample.Sampling;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -55,7 +68,9 @@ public class Fuzz {
     private enum Input {
         MANIFESTS,
         RECORDS,
-        WORDS
+        WORDS,
+        SETTINGS,
+        ARCHIVES
     }
 
     @ParameterizedTest
@@ -95,14 +110,29 @@ public class Fuzz {
                             "2026-03-01 03:12+01:00",
                             "7d",
                             "0123456789abcdef *\n0123456789abcdeg a/b",
-                            "YWZ0ZXIgYQ")
+                            "YWZ0ZXIgYQ",
+                            "app=etl,tier notin (a,b),!x")
                     .map(word -> word.getBytes(UTF_8))
                     .toList();
+        } else if (input == Input.ARCHIVES) {
+            return List.of("""
+                    {"archive":"podledger-events","schema":1,"partitions":2}
+                    {"partition":0,"offset":0,"key":"c/","value":"{}"}
+                    {"partition":1,"offset":7,"key":"/w==","base64":true}
+                    ---
+                    {"manifest":{"rules":1,"sha256":"","partitions":[{"partition":0,"from":0,"until":1,"records":1,"sha256":""}]}}
+                    """.getBytes(UTF_8));
+        } else if (input == Input.SETTINGS) {
+            return List.of(
+                    Files.readAllBytes(Path.of("../examples/kinds.yaml")),
+                    Files.readAllBytes(Path.of("../examples/prices.yaml")),
+                    Files.readAllBytes(Path.of("../examples/teams.yaml")));
         }
         var seeds = new ArrayList<byte[]>();
         for (String file : List.of(
                 "../model/src/test/resources/cases/pods/pods.json",
                 "../model/src/test/resources/cases/spark/applications.json",
+                "../model/src/test/resources/cases/batch/jobs.json",
                 "src/test/resources/fuzz-seeds.yaml")) {
             try (InputStream in = Files.newInputStream(Path.of(file))) {
                 Manifests.read(
@@ -143,10 +173,23 @@ public class Fuzz {
                         entry ->
                                 fold(Json.write(new Event.Seen("c", 0, NOW, Event.Action.ADD, entry.object())), data)));
             case RECORDS -> mayRefuse(() -> fold(data, null));
+            case SETTINGS ->
+                Stream.<Function<Field, Object>>of(
+                                KindsFile::read,
+                                Teams::read,
+                                file -> PricesFile.read(file).at(NOW))
+                        .forEach(reader -> mayRefuse(
+                                () -> SettingsFile.read(new ByteArrayInputStream(data), "f", "settings", reader)));
+            case ARCHIVES -> {
+                byte[] archive = sealed(new String(data, UTF_8));
+                mayRefuse(() -> new Archive("f", archive.length, () -> new ByteArrayInputStream(archive), share -> {})
+                        .read(entry -> {}, partition -> true));
+            }
             case WORDS -> {
                 String text = new String(data, UTF_8);
                 mayRefuse(() -> Times.parse("t", text, ZoneId.of("Europe/Berlin"), NOW));
                 mayRefuse(() -> Times.zone(text));
+                mayRefuse(() -> Selection.parse(null, text));
                 mayRefuse(() -> Paging.parse(null, text));
                 mayRefuse(() -> Tokens.parse("f", text));
                 mayRefuse(() -> PodMetricsReader.read(Json.tree(Map.of(
@@ -158,6 +201,21 @@ public class Fuzz {
                         List.of(Map.of("usage", Map.of("cpu", text)))))));
             }
         }
+    }
+
+    /** With a true seal in place of a line of dashes: no mutation would find one. */
+    private static byte[] sealed(String lines) {
+        var bytes = new ByteArrayOutputStream();
+        try (var out = new GZIPOutputStream(bytes)) {
+            byte[] before =
+                    lines.substring(0, Math.max(0, lines.indexOf("---"))).getBytes(UTF_8);
+            String seal = HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest(before));
+            out.write(lines.replaceFirst("---", "{\"seal\":\"" + seal + "\"}").getBytes(UTF_8));
+        } catch (IOException | NoSuchAlgorithmException e) {
+            throw new AssertionError(e);
+        }
+        return bytes.toByteArray();
     }
 
     private static void fold(byte[] record, byte[] manifest) {

@@ -131,11 +131,12 @@ class QuickStartIT {
 
     @Test
     void shouldRunUnderFlightRecorderWithAClassArchive() {
-        Path recording = Shell.directory("recording").resolve("demo.jfr");
-        try (var demo = Product.launch(
-                        Product.installed("-XX:StartFlightRecording=filename=" + recording, "up --demo --listen :0"))
+        Path recording = Shell.directory("recording").resolve("up.jfr");
+        try (var up = Product.launch(Product.installed(
+                        "-XX:StartFlightRecording=filename=" + recording,
+                        "up --from ../examples/nightly-etl.yaml --listen :0"))
                 .awaitReady()) {
-            demo.stop();
+            up.stop();
         }
         assertThat(recording).isNotEmptyFile();
     }

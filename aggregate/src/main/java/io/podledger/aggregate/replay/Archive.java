@@ -197,8 +197,12 @@ public final class Archive implements EventLog {
         if (line.partition == null || line.offset == null || line.partition < 0 || line.partition >= partitions) {
             throw refused("has a record with no valid partition and offset");
         }
-        return new Tail.Entry(
-                line.partition, line.offset, decode(line.key, line.base64), decode(line.value, line.base64));
+        try {
+            return new Tail.Entry(
+                    line.partition, line.offset, decode(line.key, line.base64), decode(line.value, line.base64));
+        } catch (IllegalArgumentException e) {
+            throw refused("has a record that is not the Base64 that it claims to be, at offset " + line.offset);
+        }
     }
 
     private Failure refused(String why) {

@@ -11,6 +11,7 @@ import io.podledger.model.Failure;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -63,6 +64,19 @@ class ArchiveTest {
         assertRefused(edited(lines -> lines.subList(2001, lines.size()).clear()), "it has no manifest");
         assertRefused(edited(lines -> lines.subList(2001, lines.size() - 1).clear()), "does not match its manifest");
         assertRefused(edited(lines -> lines.add(lines.size() - 1, lines.get(3))), "does not match its manifest");
+    }
+
+    @Test
+    void shouldRefuseASealedRecordThatIsNotBase64() throws IOException {
+        assertRefused(
+                edited(lines -> {
+                    lines.subList(1, lines.size()).clear();
+                    lines.add("{\"partition\":0,\"offset\":7,\"key\":\"*\",\"base64\":true}");
+                    MessageDigest digest = Provenance.newDigest();
+                    lines.forEach(line -> digest.update((line + "\n").getBytes(UTF_8)));
+                    lines.add("{\"seal\":\"" + Provenance.hex(digest) + "\"}");
+                }),
+                "not the Base64 that it claims to be, at offset 7");
     }
 
     private byte[] edited(Consumer<List<String>> edit) throws IOException {

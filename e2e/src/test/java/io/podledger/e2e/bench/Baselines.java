@@ -29,7 +29,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -37,12 +36,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
@@ -54,9 +48,13 @@ import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.Stores;
 
-/** What podledger is measured beside, each as a program. They sum only the pods' cpu and memory. */
+/** What podledger is measured beside, each as a program. */
 public final class Baselines {
     static final ObjectMapper MAPPER = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    /** As many as serve has. */
+    private static final int THREADS =
+            Math.min(TopicSetup.DEFAULT_PARTITIONS, Runtime.getRuntime().availableProcessors());
+
     private static final ObjectReader READER = MAPPER.readerFor(Change.class);
 
     record Change(String type, String uid, Body object) {}
@@ -143,47 +141,13 @@ public final class Baselines {
 
     public static void main(String[] arguments) throws Exception {
         switch (arguments[0]) {
-            case "limit" -> limit(new Tail.Opener(Kafka.at(arguments[1]), arguments[2], TopicSetup.DEFAULT_PARTITIONS));
+            case "limit" ->
+                Limit.run(
+                        new Tail.Opener(Kafka.at(arguments[1]), arguments[2], TopicSetup.DEFAULT_PARTITIONS), THREADS);
             case "replay" ->
                 replay(new Tail.Opener(Kafka.at(arguments[1]), arguments[2], TopicSetup.DEFAULT_PARTITIONS));
             case "textbook" -> textbook(arguments[1], arguments[2], arguments[3]);
             default -> constant();
-        }
-    }
-
-    /** A plain consumer that parses the events into hash maps. Prints the seconds that it took, and the total. */
-    private static void limit(Tail.Opener topic) {
-        var pods = new HashMap<String, Held>();
-        var applications = new HashMap<String, Held>();
-        var namespaces = new HashMap<String, Held>();
-        var config = new HashMap<>(topic.client());
-        config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
-        long began = System.nanoTime();
-        try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer())) {
-            var partitions = IntStream.range(0, topic.partitions())
-                    .mapToObj(i -> new TopicPartition(topic.prefix() + "events", i))
-                    .toList();
-            consumer.assign(partitions);
-            consumer.seekToBeginning(partitions);
-            long left = consumer.endOffsets(partitions).values().stream()
-                    .mapToLong(end -> end)
-                    .sum();
-            while (left > 0) {
-                for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofSeconds(1))) {
-                    left--;
-                    Update.of(record.value()).ifPresent(update -> {
-                        Held before = update.held == null ? pods.remove(update.uid) : pods.put(update.uid, update.held);
-                        if (before != null || update.held != null) {
-                            applications.compute(
-                                    record.key() + "/" + requireNonNullElse(update.held, before).application,
-                                    (name, total) -> Held.moved(total, before, update.held));
-                            namespaces.compute(record.key(), (name, total) -> Held.moved(total, before, update.held));
-                        }
-                    });
-                }
-            }
-            System.out.println((System.nanoTime() - began) / 1e9 + " "
-                    + namespaces.values().stream().mapToLong(Held::millicpu).sum());
         }
     }
 
@@ -208,7 +172,7 @@ public final class Baselines {
                                 .sum());
     }
 
-    /** Exactly once, with three RocksDB stores, both totals forwarded for each event, and as many threads as serve has. */
+    /** Sums only the pods' cpu and memory: exactly once, with three RocksDB stores, and both totals forwarded for each event. */
     private static void textbook(String brokers, String prefix, String stateDir) throws InterruptedException {
         var topology = new Topology()
                 .addSource("in", new StringDeserializer(), new ByteArrayDeserializer(), prefix + "events")
@@ -241,7 +205,7 @@ public final class Baselines {
                 "producer.batch.size",
                 128 << 10,
                 "num.stream.threads",
-                Math.min(TopicSetup.DEFAULT_PARTITIONS, Runtime.getRuntime().availableProcessors()),
+                THREADS,
                 "session.timeout.ms",
                 6000,
                 "heartbeat.interval.ms",

@@ -10,9 +10,9 @@ import io.podledger.e2e.support.Product;
 import io.podledger.model.Json;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.time.Duration;
@@ -181,36 +181,53 @@ final class BigCluster {
                 .untilAsserted(() -> assertThat(Log.millicpuOf(serve)).isEqualTo(millicpu()));
     }
 
-    /** All the pods in one response, which is thrown away. */
-    void download() {
-        try (InputStream body = list()) {
-            assertThat(body.transferTo(OutputStream.nullOutputStream())).isGreaterThan(live * 1000L);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    /** As a client lists that must not miss a pod: in pages of client-go's size, each parsed for only what is needed. */
+    long pagedMillicpu() {
+        var http = plane.client().getHttpClient();
+        long sum = 0;
+        for (String next = ""; next != null; ) {
+            var request = http.newHttpRequestBuilder()
+                    .uri(plane.client().getMasterUrl() + "api/v1/pods?limit=500&continue="
+                            + URLEncoder.encode(next, UTF_8))
+                    .build();
+            Listed page = Listed.read(
+                    http.sendAsync(request, InputStream.class).join().body());
+            sum += page.millicpu();
+            next = page.metadata.get("continue");
         }
+        return sum;
     }
 
-    record Listed(List<Item> items) {}
+    record Listed(Map<String, String> metadata, List<Item> items) {
+        static Listed read(InputStream body) {
+            try (body) {
+                return Baselines.MAPPER.readValue(body, Listed.class);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        long millicpu() {
+            return items.stream()
+                    .flatMap(item -> item.spec.containers().stream())
+                    .mapToLong(Baselines.Part::millicpu)
+                    .sum();
+        }
+    }
 
     record Item(Baselines.Spec spec) {}
 
     /** As a quick program would: one list from the server's cache, parsed as it arrives, and only what is needed. */
     long listedMillicpu() {
-        try (InputStream body = list()) {
-            return Baselines.MAPPER.readValue(body, Listed.class).items.stream()
-                    .flatMap(item -> item.spec.containers().stream())
-                    .mapToLong(Baselines.Part::millicpu)
-                    .sum();
+        try {
+            return Listed.read(new ProcessBuilder(plane.command(
+                                    "get", "--disable-compression", "--raw", "/api/v1/pods?resourceVersion=0"))
+                            .redirectError(ProcessBuilder.Redirect.INHERIT)
+                            .start()
+                            .getInputStream())
+                    .millicpu();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private InputStream list() throws IOException {
-        return new ProcessBuilder(
-                        plane.command("get", "--disable-compression", "--raw", "/api/v1/pods?resourceVersion=0"))
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start()
-                .getInputStream();
     }
 }

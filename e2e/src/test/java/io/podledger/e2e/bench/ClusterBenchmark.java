@@ -181,8 +181,10 @@ class ClusterBenchmark {
             var cluster =
                     new BigCluster(plane, 10_000, index -> index < 12_000 ? 0 : 1 + index / PODS_EACH % 9999, 150_000);
             plane.stopControllers();
-            results.note("the API server's list of 150,000 pods alone, ms", Results.millis(cluster::download));
             for (int run = 0; run < Results.RUNS; run++) {
+                results.note(
+                        "a paged and parsed list of 150,000 pods, ms",
+                        Results.millis(() -> assertThat(cluster.pagedMillicpu()).isEqualTo(cluster.millicpu())));
                 String prefix = "sync" + run + ".";
                 try (Product serve = serve(prefix)) {
                     eventually(() -> assertThat(serve.metric("podledger_streams_running"))

@@ -72,6 +72,7 @@ class LedgerBenchmark {
             }
             queries(log, serve);
             samples(log, serve);
+            samplesAlone(log, serve);
             serve.stop();
             restarts(log);
         }
@@ -216,6 +217,25 @@ class LedgerBenchmark {
                             eventually(() -> assertThat(serve.metric("podledger_samples_records_total", "applied"))
                                     .isEqualTo(applied + (double) sent))));
             log.awaitTotal(serve);
+        }
+    }
+
+    private void samplesAlone(Log log, Product serve) {
+        for (int run = -1; run < Results.RUNS; run++) {
+            List<ProducerRecord<String, byte[]>> batches = log.poll();
+            double applied = serve.metric("podledger_samples_records_total", "applied");
+            Duration before = serve.cpu();
+            double millis = Results.millis(() -> {
+                try (var flow = log.flow(batches, FLOW / Workload.PODS_EACH)) {
+                    flow.await();
+                }
+                eventually(() -> assertThat(serve.metric("podledger_samples_records_total", "applied"))
+                        .isEqualTo(applied + batches.size()));
+            });
+            results.note(
+                    run,
+                    "5,000 samples/s, percent of a core",
+                    100 * (double) serve.cpu().minus(before).toMillis() / millis);
         }
     }
 

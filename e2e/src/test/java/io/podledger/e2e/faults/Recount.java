@@ -27,7 +27,7 @@ final class Recount {
     /** The UIDs of each tree's pods, by its name. */
     private final Map<String, Set<String>> members = new HashMap<>();
 
-    /** The UIDs of all that are runs: ownerless pods, RayJobs and RayClusters. */
+    /** The UIDs of all that are runs: ownerless pods and RayJobs. A job's cluster has none of its own. */
     private final Set<String> runs = new HashSet<>();
 
     Recount(String brokers) {
@@ -50,7 +50,7 @@ final class Recount {
         JsonNode owner = object.at("/meta/owners/0/name");
         if (kind.equals("Pod") && owner.isTextual()) {
             members.computeIfAbsent(owner.asText(), name -> new HashSet<>()).add(uid);
-        } else if (kind.equals("Pod") || kind.startsWith("Ray")) {
+        } else if (kind.equals("Pod") || kind.equals("RayJob")) {
             runs.add(uid);
         }
         if (kind.equals("Pod")) {
@@ -117,7 +117,7 @@ final class Recount {
         }
     }
 
-    /** A job or its cluster has consumed what their pods had when it ended. */
+    /** A job has consumed what its cluster's pods had when it ended. */
     private void checkTree(JsonNode run) {
         Instant end = Instant.parse(run.get("observedAt").asText());
         boolean blind = run.get("blindShare").asDouble() > 0;

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Plays the Ray operator for a few jobs at a time: RayJob {@code t7}, its RayCluster, and the pods {@code t7-0} and {@code t7-1}. */
 final class TreeChurn implements AutoCloseable {
@@ -40,16 +39,14 @@ final class TreeChurn implements AutoCloseable {
         steps.remove();
     }
 
-    /** The UIDs of the jobs and clusters that have not ended. */
+    /** The UIDs of the jobs that have not ended. */
     Set<String> running() {
-        return Stream.of("RayJob", "RayCluster")
-                .flatMap(
-                        kind -> cluster
-                                .genericKubernetesResources("ray.io/v1", kind)
-                                .inNamespace(Churn.BATCH)
-                                .list()
-                                .getItems()
-                                .stream())
+        return cluster
+                .genericKubernetesResources("ray.io/v1", "RayJob")
+                .inNamespace(Churn.BATCH)
+                .list()
+                .getItems()
+                .stream()
                 .filter(object -> object.get("status") == null)
                 .map(object -> object.getMetadata().getUid())
                 .collect(Collectors.toSet());

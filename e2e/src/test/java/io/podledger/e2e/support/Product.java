@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
 import org.awaitility.core.ThrowingRunnable;
 
 /** podledger in a process of its own. */
@@ -160,8 +161,14 @@ public final class Product implements AutoCloseable {
     }
 
     public Product awaitReady() {
-        await().atMost(PATIENCE)
-                .until(() -> !process.isAlive() || log().contains("\nKafka  ") || log().contains(" kafka="));
+        try {
+            await().atMost(PATIENCE)
+                    .until(() -> !process.isAlive() || log().contains("\nKafka  ") || log().contains(" kafka="));
+        } catch (ConditionTimeoutException e) {
+            // No try-with-resources has it yet, and it would slow all the tests that follow.
+            kill();
+            throw new AssertionError("it did not get ready: " + log(), e);
+        }
         assertThat(process.isAlive()).as(log()).isTrue();
         return this;
     }
