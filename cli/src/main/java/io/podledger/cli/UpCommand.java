@@ -6,6 +6,7 @@ import io.podledger.api.Endpoint;
 import io.podledger.api.Queries;
 import io.podledger.cli.service.DataDir;
 import io.podledger.cli.service.EmbeddedBroker;
+import io.podledger.cli.service.HangingTransactions;
 import io.podledger.cli.service.Kafka;
 import io.podledger.cli.service.KubernetesSignIn;
 import io.podledger.cli.service.Lifetime;
@@ -68,9 +69,7 @@ final class UpCommand extends ServiceCommand {
         boolean real = source.feed().origin() == Source.Origin.KUBERNETES;
         DataDir data = lifetime.own(DataDir.open(
                 dataDir == null && real ? DataDir.usual(console.environment(), source.cluster()) : dataDir));
-        Map<String, Object> client = kafka.brokers.isGiven()
-                ? kafka.brokers.client()
-                : Kafka.at(lifetime.own(new EmbeddedBroker(data)).address().toString());
+        Map<String, Object> client = kafka.brokers.isGiven() ? kafka.brokers.client() : startBroker(data, lifetime);
         if (backup != null) {
             console.note("imported "
                     + Units.counted(ImportCommand.into(kafka, client, backup).records(), "record"));
@@ -97,5 +96,11 @@ final class UpCommand extends ServiceCommand {
                                 || ingester.role() == Ingester.Role.STANDING_BY)
                         && line.kinds().stream()
                                 .noneMatch(kind -> kind.status().reason() == KindStatus.Reason.SYNCING));
+    }
+
+    private static Map<String, Object> startBroker(DataDir data, Lifetime lifetime) {
+        EmbeddedBroker broker = lifetime.own(new EmbeddedBroker(data));
+        lifetime.own(new HangingTransactions(broker));
+        return Kafka.at(broker.address().toString());
     }
 }

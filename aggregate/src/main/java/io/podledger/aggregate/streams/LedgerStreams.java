@@ -11,6 +11,7 @@ import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
 import io.podledger.model.internal.Internal;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
@@ -53,6 +55,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     private final Standbys standbys = new Standbys();
     private final Tasks tasks = new Tasks();
 
+    private final LongRestores restores = new LongRestores();
     private final PollWatchdog polls;
     private final KafkaProbe kafka;
 
@@ -93,7 +96,12 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     @Internal
     @Override
     public List<String> troubles() {
-        return kafka.trouble().stream().toList();
+        List<Integer> waiting = IntStream.range(0, count())
+                .filter(partition -> !tasks.runs(partition) && owns(partition))
+                .boxed()
+                .toList();
+        List<String> restoring = restores.troubles(waiting, Instant.now());
+        return kafka.trouble().map(List::of).orElse(restoring);
     }
 
     public void start() {

@@ -20,6 +20,10 @@ final class Tasks {
         running.remove(partition, view);
     }
 
+    boolean runs(int partition) {
+        return running.containsKey(partition);
+    }
+
     /** One task's part of a budget. */
     long shareOf(long bytes) {
         return bytes / Math.max(1, running.size());

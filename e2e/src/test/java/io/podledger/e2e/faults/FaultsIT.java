@@ -108,7 +108,9 @@ class FaultsIT {
 
     /** The first is always a kill, so that there are refusals to check. Each turn goes on where a short run of the last one ended. */
     private List<Fault> schedule() {
-        var round = new ArrayList<>(List.of(Fault.values()));
+        var round = Stream.of(Fault.values())
+                .filter(fault -> fault.name().matches(System.getProperty("only", ".*")))
+                .collect(Collectors.toCollection(ArrayList::new));
         Collections.rotate(round.subList(1, round.size()), -Integer.getInteger("turn", 0) * (FAULTS - 1));
         var all = new ArrayList<>(round);
         while (all.size() < FAULTS) {

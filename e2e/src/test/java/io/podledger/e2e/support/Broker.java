@@ -2,6 +2,7 @@ package io.podledger.e2e.support;
 
 import io.podledger.cli.service.DataDir;
 import io.podledger.cli.service.EmbeddedBroker;
+import io.podledger.cli.service.HangingTransactions;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -24,6 +25,7 @@ public final class Broker {
         var broker = new EmbeddedBroker(
                 DataDir.open(Path.of(arguments[0])),
                 config -> config.remove("transaction.abort.timed.out.transaction.cleanup.interval.ms"));
+        var unused = new HangingTransactions(broker);
         System.out.println("\nKafka  " + broker.address());
         Thread.currentThread().join();
     }

@@ -76,7 +76,8 @@ public final class TestKafka {
                 .value();
     }
 
-    private static <T> List<ConsumerRecord<String, T>> read(String from, String topic, Deserializer<T> values) {
+    /** For a topic that is no part of the contract. */
+    public static <T> List<ConsumerRecord<String, T>> read(String from, String topic, Deserializer<T> values) {
         var config = Map.<String, Object>of(
                 "bootstrap.servers", from, "isolation.level", "read_committed", "fetch.max.wait.ms", 50);
         try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), values)) {
