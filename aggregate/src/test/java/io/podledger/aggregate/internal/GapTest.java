@@ -176,7 +176,20 @@ class GapTest {
     }
 
     @Test
-    void shouldMeterARunFromItsOwnStartAndNotFromItsNamesakesEnd() {
+void shouldCountNothingOfAPodAgainInTheRunOfItsNamesakesSuccessor() {
+Kube first = pod("p", 1).uid("first");
+Kube second = pod("p", 2).uid("second").created(12);
+Kube third = pod("p", 4).uid("third").created(40);
+bench.put(first).live(10).report(GroupKind.POD, KindStatus.stale(KindStatus.Reason.UNREACHABLE, bench.now)).live(30);
+
+bench.delete(first).put(second, second.ended(15)).delete(second).put(third).live(10).put(third.ended(50));
+
+assertThat(bench.records(Topic.COMPLETIONS)).extracting(run -> run.at("/resourceSeconds/requests.millicpu").asLong()).containsExactly(40_000L, 0L, 40_000L);
+assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD)).isEqualTo(Map.of("p", 80L));
+}
+
+@Test
+void shouldMeterARunFromItsOwnStartAndNotFromItsNamesakesEnd() {
         Kube first = pod("p", 1).uid("first");
         Kube second = pod("p", 2).uid("second").created(25);
         bench.put(first)

@@ -30,7 +30,10 @@ final class Recount {
     /** The UIDs of all that are runs: ownerless pods and RayJobs. A job's cluster has none of its own. */
     private final Set<String> runs = new HashSet<>();
 
-    Recount(String brokers) {
+    /** The pods of such a job may have been listed, and have gone, before it was. */
+private final Set<String> foundUnderWay = new HashSet<>();
+
+Recount(String brokers) {
         var epochs = new HashMap<Integer, Long>();
         for (var record : TestKafka.read(brokers, "podledger.events")) {
             JsonNode event = Json.read(record.value().getBytes(UTF_8), JsonNode.class);
@@ -50,8 +53,10 @@ final class Recount {
         JsonNode owner = object.at("/meta/owners/0/name");
         if (kind.equals("Pod") && owner.isTextual()) {
             members.computeIfAbsent(owner.asText(), name -> new HashSet<>()).add(uid);
-        } else if (kind.equals("Pod") || kind.equals("RayJob")) {
-            runs.add(uid);
+        } else if (kind.equals("Pod") || kind.equals("RayJob.ray.io")) {
+            if (runs.add(uid) && event.path("action").asText().equals("list")) {
+foundUnderWay.add(uid);
+}
         }
         if (kind.equals("Pod")) {
             BigDecimal cores = new BigDecimal(
@@ -131,7 +136,7 @@ final class Recount {
                 .reduce(BigDecimal.ZERO, BigDecimal::add);
         assertThat(new BigDecimal(run.at("/resourceSeconds/requests.millicpu").asText("0")))
                 .as("%s", run)
-                .isBetween(blind ? BigDecimal.ZERO : most, most);
+                .isBetween(blind || foundUnderWay.contains(run.get("uid").asText()) ? BigDecimal.ZERO : most, most);
     }
 
     private static BigDecimal seconds(Life life, Instant since, Instant until) {
