@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** From the metrics API, through the recommender, and back to a VPA. */
 @MostlyWaits
-@Turn(1)
+@Turn(3)
 class AutoscalersIT {
     private static final String VPA = """
             {apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscaler, metadata: {name: %s},

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Nodes and pods on the real API server, billed live and by a replay. */
-@Turn(1)
+@Turn(3)
 class BillIT {
     /** A core-second costs 0.01 on a spot node, and 1 on any other. */
     private static final String PRICES = """

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 /** A cluster with CRDs of long ago or none, that is then restored from a backup. It has a control plane of its own. */
 @MostlyWaits
 @Order(Integer.MAX_VALUE) // Its start is too heavy to share the cores with the first ones.
-@Turn(2)
+@Turn(3)
 class OldClusterIT {
     @Test
     void shouldFollowWhatItServesAndBeginAgainWhenItGoesBack() throws Exception {

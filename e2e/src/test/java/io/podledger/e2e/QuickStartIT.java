@@ -7,6 +7,7 @@ import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.Turn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The README's commands as they are written, run from the unpacked archive in a directory of its own. */
+@Turn(3)
 class QuickStartIT {
     private static final String LAUNCHER = "./podledger ";
 

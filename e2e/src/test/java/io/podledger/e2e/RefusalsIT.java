@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a proxy or an overloaded API server answers in place of the truth. */
 @MostlyWaits
-@Turn(1)
+@Turn(3)
 class RefusalsIT {
     private final ControlPlane plane = ControlPlane.get();
 

@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-@Turn(0)
+@Turn(2)
 class ReservationRaceIT {
     private static final int CALLERS = 50;
     private static final List<String> NAMESPACES = List.of("a", "b", "c", "d", "e", "f");

@@ -37,7 +37,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 
 /** Several instances, and what they may show of a transaction. */
-@Turn(2)
+@Turn(3)
 class ScaleOutIT {
     private static final int NAMESPACES = 12;
 

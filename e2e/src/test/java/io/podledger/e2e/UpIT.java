@@ -15,6 +15,7 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.e2e.support.Turn;
 import io.podledger.model.GroupKind;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code podledger up}, with its own broker, beside a real API server. */
+@Turn(3)
 class UpIT {
     private static ControlPlane plane;
     private static String arguments;

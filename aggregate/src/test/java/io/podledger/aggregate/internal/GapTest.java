@@ -123,6 +123,25 @@ class GapTest {
     }
 
     @Test
+    void shouldBookTheBacklogOfANamespaceWhoseWatchResumesBeforeTheOthers() {
+        Kube brief = pod("brief", 1).created(15);
+        var onlyOther = new KindStatus(
+                KindStatus.State.STALE, KindStatus.Reason.UNREACHABLE, START.plusSeconds(10), List.of("other"));
+        bench.live(10)
+                .report(GroupKind.POD, KindStatus.stale(KindStatus.Reason.UNREACHABLE, bench.now))
+                .live(30);
+
+        bench.report(GroupKind.POD, onlyOther)
+                .put(brief)
+                .live(25)
+                .put(pod("news", 1).created(15));
+        bench.report(GroupKind.POD, KindStatus.LIVE).put(brief.ended(28)).live(5);
+
+        assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
+                .isEqualTo(Map.of("brief", 13L, "news", 5L));
+    }
+
+    @Test
     void shouldBookToTheTeamThatTheNamespaceHadAtTheTime() {
         bench.put(namespace("ns").label("team", "red"), JOB, WORKER)
                 .live(16)
@@ -176,20 +195,31 @@ class GapTest {
     }
 
     @Test
-void shouldCountNothingOfAPodAgainInTheRunOfItsNamesakesSuccessor() {
-Kube first = pod("p", 1).uid("first");
-Kube second = pod("p", 2).uid("second").created(12);
-Kube third = pod("p", 4).uid("third").created(40);
-bench.put(first).live(10).report(GroupKind.POD, KindStatus.stale(KindStatus.Reason.UNREACHABLE, bench.now)).live(30);
+    void shouldCountNothingOfAPodAgainInTheRunOfItsNamesakesSuccessor() {
+        Kube first = pod("p", 1).uid("first");
+        Kube second = pod("p", 2).uid("second").created(12);
+        Kube third = pod("p", 4).uid("third").created(40);
+        bench.put(first)
+                .live(10)
+                .report(GroupKind.POD, KindStatus.stale(KindStatus.Reason.UNREACHABLE, bench.now))
+                .live(30);
 
-bench.delete(first).put(second, second.ended(15)).delete(second).put(third).live(10).put(third.ended(50));
+        bench.delete(first)
+                .put(second, second.ended(15))
+                .delete(second)
+                .put(third)
+                .live(10)
+                .put(third.ended(50));
 
-assertThat(bench.records(Topic.COMPLETIONS)).extracting(run -> run.at("/resourceSeconds/requests.millicpu").asLong()).containsExactly(40_000L, 0L, 40_000L);
-assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD)).isEqualTo(Map.of("p", 80L));
-}
+        assertThat(bench.records(Topic.COMPLETIONS))
+                .extracting(run -> run.at("/resourceSeconds/requests.millicpu").asLong())
+                .containsExactly(40_000L, 0L, 40_000L);
+        assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
+                .isEqualTo(Map.of("p", 80L));
+    }
 
-@Test
-void shouldMeterARunFromItsOwnStartAndNotFromItsNamesakesEnd() {
+    @Test
+    void shouldMeterARunFromItsOwnStartAndNotFromItsNamesakesEnd() {
         Kube first = pod("p", 1).uid("first");
         Kube second = pod("p", 2).uid("second").created(25);
         bench.put(first)

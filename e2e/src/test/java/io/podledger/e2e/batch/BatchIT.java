@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 
 /** Every batch operator's job on the real API server, in step. {@code -Dcrds=DIR} installs the real CRDs in place of stand-ins. */
 @MostlyWaits
-@Turn(0)
+@Turn(3)
 class BatchIT {
     private static final String KINDS = """
         kinds:

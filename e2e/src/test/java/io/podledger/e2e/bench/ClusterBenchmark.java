@@ -108,7 +108,7 @@ class ClusterBenchmark {
                         .version(HttpClient.Version.HTTP_1_1)
                         .build();
                 var theirs = plane.client().getHttpClient();
-                for (int run = -3; run < Results.RUNS; run++) {
+                for (int run = -4; run < Results.RUNS; run++) {
                     atFiftyASecond(
                             run,
                             "a reservation",
@@ -142,7 +142,8 @@ class ClusterBenchmark {
         try (var flow = new Flow(NAMESPACES / 2, 50, index -> {
             long began = System.nanoTime();
             calls.add(call.apply(BigCluster.namespace(index)).thenApply(code -> {
-                assertThat(code).isEqualTo(201);
+                // A JVM that is still cold may not keep up, and then says so.
+                assertThat(code).isIn(run < 0 ? List.of(201, 503) : List.of(201));
                 return (double) (System.nanoTime() - began) / 1e6;
             }));
         })) {

@@ -31,9 +31,9 @@ final class Recount {
     private final Set<String> runs = new HashSet<>();
 
     /** The pods of such a job may have been listed, and have gone, before it was. */
-private final Set<String> foundUnderWay = new HashSet<>();
+    private final Set<String> foundUnderWay = new HashSet<>();
 
-Recount(String brokers) {
+    Recount(String brokers) {
         var epochs = new HashMap<Integer, Long>();
         for (var record : TestKafka.read(brokers, "podledger.events")) {
             JsonNode event = Json.read(record.value().getBytes(UTF_8), JsonNode.class);
@@ -55,8 +55,8 @@ Recount(String brokers) {
             members.computeIfAbsent(owner.asText(), name -> new HashSet<>()).add(uid);
         } else if (kind.equals("Pod") || kind.equals("RayJob.ray.io")) {
             if (runs.add(uid) && event.path("action").asText().equals("list")) {
-foundUnderWay.add(uid);
-}
+                foundUnderWay.add(uid);
+            }
         }
         if (kind.equals("Pod")) {
             BigDecimal cores = new BigDecimal(

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 @Retention(RetentionPolicy.RUNTIME)
 @ExtendWith(Turn.Condition.class)
 public @interface Turn {
-    int TURNS = 3;
+    int TURNS = 4;
 
     int value();
 

@@ -57,6 +57,11 @@ public final class StoreKeys {
         return new Key<>("g/" + cluster + "/" + kind, Instant.class);
     }
 
+    /** When the watch on a kind last resumed in some namespaces, and stayed stale in others. */
+    public static Key<Instant> partlyResumedAt(String cluster, GroupKind kind) {
+        return new Key<>("G/" + cluster + "/" + kind, Instant.class);
+    }
+
     /** From then on, every application's figures are also kept by team and class of node. */
     public static Key<Instant> itemizedSince(String cluster) {
         return new Key<>("I/" + cluster, Instant.class);

@@ -69,6 +69,14 @@ public final class Gaps {
         Instant since = watch.blindSince() != null && watch.outdates(namespace) ? watch.blindSince() : null;
         boolean open = since != null;
         Instant until = open ? cluster.now() : Instant.MIN;
+        if (!open && watch.blindSince() != null) {
+            // No interval is recorded until the last namespace has resumed, but this one's backlog comes now.
+            Instant resumed = cluster.commit.get(StoreKeys.partlyResumedAt(cluster.name, kind));
+            if (resumed != null && !resumed.isBefore(cluster.now().minus(GRACE))) {
+                since = watch.blindSince();
+                until = resumed;
+            }
+        }
         for (BlindInterval interval : recent()) {
             if (interval.kind().equals(kind)) {
                 since = since == null ? interval.from() : Times.earlier(since, interval.from());

@@ -187,6 +187,11 @@ public final class Markers {
         update(kind, watch);
     }
 
+    private static boolean resumesSomewhere(KindStatus was, KindStatus is) {
+        return is.namespaces() != null
+                && (was.namespaces() == null || !is.namespaces().containsAll(was.namespaces()));
+    }
+
     /** Every change to a watch comes through here, so that no blind interval goes unrecorded. */
     void update(GroupKind kind, Watch watch) {
         Instant blindSince = watch.blindSince();
@@ -196,6 +201,8 @@ public final class Markers {
         } else if (blindSince != null && !watch.outdates(null)) {
             cluster.gaps.record(kind, blindSince);
             blindSince = null;
+        } else if (blindSince != null && resumesSomewhere(cluster.watch(kind).status(), watch.status())) {
+            cluster.commit.put(StoreKeys.partlyResumedAt(cluster.name, kind), cluster.now());
         }
         cluster.set(kind, Watches.blindSince(watch, blindSince));
     }
