@@ -219,6 +219,22 @@ class GapTest {
     }
 
     @Test
+    void shouldCountNothingAgainOfANamesakeWhoseEndWasSeenJustAfterTheGap() {
+        Kube first = pod("p", 1).uid("first");
+        Kube second = pod("p", 2).uid("second").created(12);
+        Kube third = pod("p", 4).uid("third").created(40);
+        bench.put(first).live(10).after(30).beat();
+
+        bench.put(first.phase("Succeeded")).delete(first);
+        bench.put(second, second.ended(15)).delete(second);
+        bench.put(third).live(10).put(third.ended(50));
+
+        assertThat(bench.records(Topic.COMPLETIONS))
+                .extracting(run -> run.at("/resourceSeconds/requests.millicpu").asLong())
+                .containsExactly(40_000L, 0L, 40_000L);
+    }
+
+    @Test
     void shouldMeterARunFromItsOwnStartAndNotFromItsNamesakesEnd() {
         Kube first = pod("p", 1).uid("first");
         Kube second = pod("p", 2).uid("second").created(25);
