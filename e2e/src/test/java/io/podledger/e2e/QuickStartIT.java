@@ -28,6 +28,8 @@ class QuickStartIT {
 
     @BeforeAll
     static void unpack() {
+        // To record them runs a demo too, and two that start at once on two slow cores outlast the tests' patience.
+        Product.classes();
         home = Shell.directory("with a space");
         Shell.run(
                         "",

@@ -125,7 +125,7 @@ public final class Product implements AutoCloseable {
     }
 
     /** As the launcher does: the tests start some hundred processes, and most of a start is class loading. */
-    private static synchronized Path classes() {
+    public static synchronized Path classes() {
         Path archive = Path.of("target", "classes.jsa").toAbsolutePath();
         if (!classesRecorded) {
             classesRecorded = true;
