@@ -100,7 +100,7 @@ final class UpCommand extends ServiceCommand {
 
     private static Map<String, Object> startBroker(DataDir data, Lifetime lifetime) {
         EmbeddedBroker broker = lifetime.own(new EmbeddedBroker(data));
-        lifetime.own(new HangingTransactions(broker));
+        lifetime.own(new HangingTransactions(broker, lifetime::fail));
         return Kafka.at(broker.address().toString());
     }
 }

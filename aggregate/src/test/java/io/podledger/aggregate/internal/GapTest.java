@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is booked for the time in which ingest was away. */
 class GapTest {
@@ -188,50 +189,48 @@ class GapTest {
 
         bench.delete(first).put(second, second.ended(15));
 
-        assertThat(bench.records(Topic.COMPLETIONS).get(1).get("resourceSeconds"))
-                .isEmpty();
+        assertThat(bench.records(Topic.COMPLETIONS))
+                .map(GapTest::millicoreSeconds)
+                .containsExactly("40000", "unknown");
         assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
                 .isEqualTo(Map.of("p", 40L));
     }
 
-    @Test
-    void shouldCountNothingOfAPodAgainInTheRunOfItsNamesakesSuccessor() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void shouldCountNoSecondOfAPodAgainInTheRunsOfItsNamesakes(boolean withinTheGap) {
         Kube first = pod("p", 1).uid("first");
         Kube second = pod("p", 2).uid("second").created(12);
         Kube third = pod("p", 4).uid("third").created(40);
-        bench.put(first)
-                .live(10)
-                .report(GroupKind.POD, KindStatus.stale(KindStatus.Reason.UNREACHABLE, bench.now))
-                .live(30);
+        bench.put(first).live(10);
+        if (withinTheGap) {
+            bench.report(GroupKind.POD, KindStatus.stale(KindStatus.Reason.UNREACHABLE, bench.now))
+                    .live(30);
+        } else {
+            bench.after(30).beat().put(first.phase("Succeeded"));
+        }
 
-        bench.delete(first)
-                .put(second, second.ended(15))
-                .delete(second)
-                .put(third)
-                .live(10)
-                .put(third.ended(50));
+        bench.delete(first).put(second, second.ended(15)).delete(second);
+        bench.put(third).live(10).put(third.ended(50));
 
         assertThat(bench.records(Topic.COMPLETIONS))
-                .extracting(run -> run.at("/resourceSeconds/requests.millicpu").asLong())
-                .containsExactly(40_000L, 0L, 40_000L);
+                .map(GapTest::millicoreSeconds)
+                .containsExactly("40000", "unknown", "40000");
         assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
                 .isEqualTo(Map.of("p", 80L));
     }
 
     @Test
-    void shouldCountNothingAgainOfANamesakeWhoseEndWasSeenJustAfterTheGap() {
-        Kube first = pod("p", 1).uid("first");
-        Kube second = pod("p", 2).uid("second").created(12);
-        Kube third = pod("p", 4).uid("third").created(40);
-        bench.put(first).live(10).after(30).beat();
+    void shouldCountNoSecondOfAJobAgainInTheRunOfItsNamesake() {
+        Kube second = DONE.uid("second").created(12);
+        Kube itsWorker = pod("next", 2).ownedBy("batch/v1", "Job", "job").created(12);
+        bench.put(JOB, WORKER).live(10).after(30).beat();
 
-        bench.put(first.phase("Succeeded")).delete(first);
-        bench.put(second, second.ended(15)).delete(second);
-        bench.put(third).live(10).put(third.ended(50));
+        bench.delete(WORKER).delete(JOB).put(itsWorker.ended(21), second).live(10);
 
         assertThat(bench.records(Topic.COMPLETIONS))
-                .extracting(run -> run.at("/resourceSeconds/requests.millicpu").asLong())
-                .containsExactly(40_000L, 0L, 40_000L);
+                .map(run -> millicoreSeconds(run) + " " + run.get("blindShare"))
+                .containsExactly("2560000 0.75", "unknown 1");
     }
 
     @Test
@@ -267,5 +266,11 @@ class GapTest {
         assertThat(bench.records(Topic.COMPLETIONS))
                 .map(run -> run.at("/resourceSeconds/pods").asText() + " " + run.get("blindShare"))
                 .containsExactly("8 1", "16 0.9375");
+    }
+
+    private static String millicoreSeconds(JsonNode run) {
+        return run.has("resourceSeconds")
+                ? run.at("/resourceSeconds/requests.millicpu").asText("0")
+                : "unknown";
     }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.AbortTransactionSpec;
 import org.apache.kafka.clients.admin.Admin;
@@ -39,9 +40,10 @@ public final class HangingTransactions implements AutoCloseable {
     private List<AbortTransactionSpec> suspects = List.of();
 
     @SuppressWarnings("FutureReturnValueIgnored") // A round that fails is followed by the next.
-    public HangingTransactions(EmbeddedBroker broker) {
+    public HangingTransactions(EmbeddedBroker broker, Consumer<Throwable> onFatal) {
         admin = Admin.create(Kafka.at(broker.address().toString()));
-        thread.scheduleWithFixedDelay(this::round, INTERVAL.toMillis(), INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+        thread.scheduleWithFixedDelay(
+                Daemons.guarded(this::round, onFatal), INTERVAL.toMillis(), INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private void round() {
@@ -64,13 +66,16 @@ public final class HangingTransactions implements AutoCloseable {
     static List<AbortTransactionSpec> stuck(List<AbortTransactionSpec> hanging) {
         return hanging.stream()
                 .filter(open -> hanging.stream()
-                        .anyMatch(other -> other.topicPartition().topic().endsWith("-changelog")
+                        .anyMatch(other -> isOnAChangelog(other)
                                 && other.producerId() == open.producerId()
                                 && other.producerEpoch() == open.producerEpoch()))
                 // The changelogs come last: once they are free, the producer could commit the rest.
-                .sorted(Comparator.comparing(
-                        open -> open.topicPartition().topic().endsWith("-changelog")))
+                .sorted(Comparator.comparing(HangingTransactions::isOnAChangelog))
                 .toList();
+    }
+
+    private static boolean isOnAChangelog(AbortTransactionSpec open) {
+        return open.topicPartition().topic().endsWith("-changelog");
     }
 
     private List<AbortTransactionSpec> unknownToTheCoordinator() throws ExecutionException, InterruptedException {

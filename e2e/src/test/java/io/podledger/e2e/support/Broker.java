@@ -25,7 +25,7 @@ public final class Broker {
         var broker = new EmbeddedBroker(
                 DataDir.open(Path.of(arguments[0])),
                 config -> config.remove("transaction.abort.timed.out.transaction.cleanup.interval.ms"));
-        var unused = new HangingTransactions(broker);
+        var unused = new HangingTransactions(broker, Throwable::printStackTrace);
         System.out.println("\nKafka  " + broker.address());
         Thread.currentThread().join();
     }

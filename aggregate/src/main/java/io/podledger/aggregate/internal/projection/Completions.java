@@ -65,7 +65,12 @@ public final class Completions implements Projection {
 
     /** A run that a gap has touched, whose meter is read again when it is announced. */
     record Unsettled(
-            Account.@Nullable Meter meter, @Nullable Instant previousEnd, Instant until) {}
+            Account.@Nullable Meter meter, @Nullable Instant previousEnd, Instant until) {
+        /** All its time has been announced as its namesake's. */
+        boolean isHidden() {
+            return previousEnd != null && until.isBefore(previousEnd);
+        }
+    }
 
     private record Pending(NamespaceBook book, Posting posting) {}
 
@@ -131,6 +136,9 @@ public final class Completions implements Projection {
             Instant previousEnd = corrections.endRun(book, metered, run.at());
             account.settled();
             unsettled = new Unsettled(account.meter(), previousEnd, run.at());
+        } else if (cluster.gaps.earliest().isPresent()) {
+            // A namesake may yet be booked into its time, and must not count that again.
+            corrections.endRun(book, metered, run.at());
         }
         MeterReading reading = account.readMeter(!Runs.hasEnded(run.end().run()));
         var ended = new Ended(
@@ -234,8 +242,9 @@ public final class Completions implements Projection {
         Instant until = ended.unsettled == null ? ended.at : ended.unsettled.until;
         // Unless its pods tell, nobody knows what a backfilled run held, and an empty figure would say that it was
         // nothing.
-        boolean metered = !ended.end.backfill()
-                || (until.isBefore(ended.at) && !reading.milliseconds().isEmpty());
+        boolean metered = (!ended.end.backfill()
+                        || (until.isBefore(ended.at) && !reading.milliseconds().isEmpty()))
+                && (ended.unsettled == null || !ended.unsettled.isHidden());
         Instant began = Times.earlier(
                 reading.since(), requireNonNullElse(ended.created == null ? run.startedAt() : ended.created, until));
         Profile described = profile == null ? Profile.NEW : profile.profile();

@@ -211,7 +211,7 @@ final class Healing {
         guesses.forEach(guess -> book(guess.team(), guess.pod(), guess.figures().negated(), at, guess.until()));
         guesses.clear();
         // An earlier run whose end bore no time has been booked, and announced, until it was seen to end.
-        runEndedAt = Times.later(Times.later(at, notBefore), requireNonNullElse(runEndedAt, at));
+        runEndedAt = Times.later(at, requireNonNullElse(runEndedAt, at));
     }
 
     /** Works out what depends on all its changes together: what it committed at each instant, and its run's meter. */
