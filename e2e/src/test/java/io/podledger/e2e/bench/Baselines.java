@@ -210,6 +210,7 @@ public final class Baselines {
                 6000,
                 "heartbeat.interval.ms",
                 1000));
+        config.put("producer.linger.ms", config.get("commit.interval.ms"));
         new KafkaStreams(topology, config).start();
         Thread.currentThread().join();
     }

@@ -70,9 +70,9 @@ class LedgerBenchmark {
                 burst("150,000 pods", log, serve, false);
                 burst("the 12,000-pod namespace", log, serve, true);
             }
-            queries(log, serve);
             samples(log, serve);
             samplesAlone(log, serve);
+            queries(log, serve);
             serve.stop();
             restarts(log);
         }
@@ -222,6 +222,7 @@ class LedgerBenchmark {
 
     private void samplesAlone(Log log, Product serve) {
         for (int run = -1; run < Results.RUNS; run++) {
+            log.sendAndAwait(log.prepare(Workload::untilTheNextPoll));
             List<ProducerRecord<String, byte[]>> batches = log.poll();
             double applied = serve.metric("podledger_samples_records_total", "applied");
             Duration before = serve.cpu();

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -75,13 +76,19 @@ final class Log implements AutoCloseable {
         return records;
     }
 
-    /** The batches of one poll of all pods. */
+    /** The records of one poll of all pods. */
     List<ProducerRecord<String, byte[]>> poll() {
         List<ProducerRecord<String, byte[]>> records = new ArrayList<>();
-        ingest.poll().stream()
-                .filter(Sampling.Batch.class::isInstance)
-                .forEach(batch ->
-                        records.add(new ProducerRecord<>(Topic.SAMPLES.named(prefix), batch.key(), Json.write(batch))));
+        String topic = Topic.SAMPLES.named(prefix);
+        for (Sampling record : ingest.poll()) {
+            if (record instanceof Sampling.Poll) {
+                IntStream.range(0, TopicSetup.DEFAULT_PARTITIONS)
+                        .forEach(partition ->
+                                records.add(new ProducerRecord<>(topic, partition, record.key(), Json.write(record))));
+            } else {
+                records.add(new ProducerRecord<>(topic, record.key(), Json.write(record)));
+            }
+        }
         return records;
     }
 

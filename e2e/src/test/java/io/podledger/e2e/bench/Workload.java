@@ -121,6 +121,11 @@ final class Workload {
         ingest.pass(Event.HEARTBEAT_INTERVAL);
     }
 
+    /** Half a minute of heartbeats. A sample of the same time as the last would teach nothing, and cost less. */
+    void untilTheNextPoll() {
+        IntStream.range(0, 6).forEach(beat -> ingest.pass(Event.HEARTBEAT_INTERVAL));
+    }
+
     /** What all pods hold, by a count of its own. */
     long millicpu() {
         return slots.stream()
