@@ -1,16 +1,13 @@
 package io.podledger.ingest.kube;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import io.podledger.ingest.Scope;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus.Reason;
 import java.math.BigInteger;
 import java.net.HttpURLConnection;
-import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -30,7 +27,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Reflector {
     private static final Logger LOG = LoggerFactory.getLogger(Reflector.class);
-    private static final int PAGE_SIZE = 500;
+
     private static final Duration AFTER_A_WASTED_LIST = Duration.ofSeconds(30);
 
     /** Kubernetes deletes a CRD's objects before it, so a kind that goes with some left is more likely a server's lapse. */
@@ -49,6 +46,7 @@ final class Reflector {
     private final Scope scope;
     private final Backoff backoff = new Backoff();
     private final Probe probe = new Probe();
+    private final Pager pager = new Pager(query -> get(query, ApiServer.LONG));
 
     private Discovery.Served served;
 
@@ -121,17 +119,7 @@ final class Reflector {
             scope.beginList();
             nextPage = "";
         }
-        record Page(Reply reply, JsonNode metadata) {}
-        String query =
-                "limit=" + PAGE_SIZE + (nextPage.isEmpty() ? "" : "&continue=" + URLEncoder.encode(nextPage, UTF_8));
-        ask(
-                get(query, ApiServer.LONG)
-                        .thenApply(reply -> new Page(
-                                reply,
-                                reply.isOk()
-                                        ? Trees.readList(reply.body(), item -> scope.put(target.read(item)))
-                                        : MissingNode.getInstance())),
-                page -> listed(page.reply, page.metadata));
+        ask(pager.read(nextPage, item -> scope.put(target.read(item))), page -> listed(page.reply(), page.metadata()));
     }
 
     private void listed(Reply reply, JsonNode metadata) {

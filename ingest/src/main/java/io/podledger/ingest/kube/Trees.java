@@ -35,6 +35,11 @@ final class Trees {
 
     /** Passes on a list's items, and returns its metadata. That is missing if the bytes are not a whole list. */
     static JsonNode readList(byte[] bytes, Consumer<JsonNode> eachItem) {
+        return readList(bytes, metadata -> {}, eachItem);
+    }
+
+    /** Also passes on the metadata as soon as it comes, which for a built-in kind is before the items. */
+    static JsonNode readList(byte[] bytes, Consumer<JsonNode> onMetadata, Consumer<JsonNode> eachItem) {
         JsonNode metadata = MissingNode.getInstance();
         try (JsonParser json = MAPPER.createParser(bytes)) {
             json.nextToken();
@@ -45,6 +50,7 @@ final class Trees {
                     }
                 } else if (field.equals("metadata")) {
                     metadata = MAPPER.readTree(json);
+                    onMetadata.accept(metadata);
                 } else {
                     json.skipChildren();
                 }
