@@ -1,5 +1,6 @@
 package io.podledger.aggregate.measure;
 
+import io.podledger.aggregate.internal.sync.KindCounts;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.ObjectEntry;
@@ -31,8 +32,10 @@ public record StoredObjects(StoreReader ledger, NamespaceKey namespace) implemen
     }
 
     public Map<String, List<Vpa>> vpas() {
-        return Vpa.byTargetName(ledger.rows(range(GroupKind.VPA)).stream()
-                .map(row -> row.value().object()));
+        return !KindCounts.mayHaveAny(ledger, namespace.cluster(), GroupKind.VPA)
+                ? Map.of()
+                : Vpa.byTargetName(ledger.rows(range(GroupKind.VPA)).stream()
+                        .map(row -> row.value().object()));
     }
 
     private Range<ObjectEntry> range(GroupKind kind) {

@@ -44,14 +44,19 @@ final class CachingStorage implements Storage {
 
     @Override
     public void writeEncoded(Key<?> key, byte @Nullable [] value) {
+        forget(key);
+        storage.writeEncoded(key, value);
+    }
+
+    private void forget(Key<?> key) {
         Slot earlier = slots.remove(key.text());
         bytes -= earlier == null ? 0 : earlier.bytes;
-        storage.writeEncoded(key, value);
     }
 
     @Override
     public <T> int write(Key<T> key, @Nullable T value) {
-        int encoded = Storage.super.write(key, value);
+        forget(key);
+        int encoded = storage.write(key, value);
         if (value != null) {
             slots.put(key.text(), new Slot(value, OVERHEAD_BYTES + encoded));
             bytes += OVERHEAD_BYTES + encoded;

@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.aggregate.internal.Engine;
-import io.podledger.aggregate.internal.view.CommittedView;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
@@ -41,7 +40,7 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
             ProcessorContext<String, Outgoing> context,
             CommitPacer pacer,
             CommitHook commits,
-            CommittedView view,
+            Tasks.Views views,
             Engine engine,
             SampleFold samples,
             Skips skips) {}
@@ -92,15 +91,15 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
                     new Record<>(key, new Outgoing(shard.partition(), value), context.currentSystemTimeMs()),
                     topic.name());
         };
-        CommittedView view = tasks.start(shard.partition());
+        Tasks.Views views = tasks.start(shard.partition());
         var engine = new Engine(
-                new TaskStorage(context.getStateStore(LedgerTopology.STORE), view),
+                new TaskStorage(context.getStateStore(LedgerTopology.STORE), views.ledger()),
                 shard,
                 Engine.Settings.of(keeping, this::note),
                 outputs,
                 () -> tasks.shareOf(Engine.CACHE_BYTES));
         var sampleStorage = new CachingStorage(
-                new TaskStorage(context.getStateStore(LedgerTopology.SAMPLES_STORE), new CommittedView()),
+                new TaskStorage(context.getStateStore(LedgerTopology.SAMPLES_STORE), views.samples()),
                 () -> tasks.shareOf(CACHED_SAMPLE_BYTES));
         var samples = new SampleFold(sampleStorage, engine.store(), shard, outputs, meters);
         var pacer = new CommitPacer(context);
@@ -109,21 +108,25 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
             engine.commit();
             samples.commit();
         });
-        task = new Task(context, pacer, commits, view, engine, samples, new Skips());
+        task = new Task(context, pacer, commits, views, engine, samples, new Skips());
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
         Task running = requireNonNull(task);
         if (running.commits.takeCommitted()) {
-            running.view.committed();
+            running.views.committed();
         }
         running.commits.worked();
-        running.pacer.worked();
+
         RecordMetadata source = running.context.recordMetadata().orElseThrow();
         if (source.topic().equals(samplesTopic)) {
+            // Nobody waits for a sample, so it goes with the next commit whenever that is.
             running.samples.apply(record.value(), source);
-        } else if (running.engine.hasApplied(record.value(), source.offset())) {
+            return;
+        }
+        running.pacer.worked();
+        if (running.engine.hasApplied(record.value(), source.offset())) {
             running.skips.note(source);
         } else {
             running.engine
@@ -139,7 +142,7 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
         if (task != null) {
             task.pacer.rest();
             task.commits.clearCache();
-            tasks.stop(task.context.taskId().partition(), task.view);
+            tasks.stop(task.context.taskId().partition(), task.views);
         }
     }
 

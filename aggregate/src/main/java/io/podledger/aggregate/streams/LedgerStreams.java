@@ -183,8 +183,9 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
             boolean standby = standbyLag != null;
             return query.apply(new Replica(
                     partition,
-                    tasks.reader(partition, store(LedgerTopology.STORE, partition, standby)),
-                    store(LedgerTopology.SAMPLES_STORE, partition, standby),
+                    tasks.reader(partition, Tasks.Views::ledger, store(LedgerTopology.STORE, partition, standby)),
+                    tasks.reader(
+                            partition, Tasks.Views::samples, store(LedgerTopology.SAMPLES_STORE, partition, standby)),
                     standbyLag));
         } catch (InvalidStateStoreException e) {
             throw moving(partition);

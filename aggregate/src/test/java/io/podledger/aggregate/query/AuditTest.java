@@ -7,7 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.podledger.aggregate.Bench;
+import io.podledger.aggregate.Kube;
+import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.Balance;
+import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.query.Report.GroupBy;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Key;
@@ -202,6 +206,25 @@ class AuditTest {
         assertThat(millicpuAt(130 * DAY)).isEqualTo(3000);
         assertThat(report(130 * DAY, null, GroupBy.APPLICATION).total().coreHours())
                 .isEqualTo("2600");
+    }
+
+    @Test
+    void shouldExpireMoreSharesOfAnApplicationThanOneEventMayRemove() {
+        Kube[] pods = IntStream.range(0, Event.SWEEP_STEP + 100)
+                .mapToObj(i ->
+                        pod("p" + i, 1).ownedBy("batch/v1", "Job", "wide").text("/metadata/labels/team", "team-" + i))
+                .toArray(Kube[]::new);
+        bench.put(pods).after(HOUR).delete(pods).after(100 * DAY).beat();
+        Range<Account> shares = Keys.accounts(Bench.CLUSTER, Subject.Type.SHARE);
+        assertThat(bench.store().rows(shares)).hasSize(pods.length);
+
+        bench.after(DAY).beat();
+        assertThat(bench.store().rows(shares)).hasSizeBetween(100, pods.length - 1);
+        bench.beat();
+
+        assertThat(bench.store().rows(shares)).isEmpty();
+        assertThat(bench.store().rows(Keys.accounts(Bench.CLUSTER, Subject.Type.APPLICATION)))
+                .isEmpty();
     }
 
     @Test

@@ -13,7 +13,6 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.internal.Engine;
-import io.podledger.aggregate.internal.view.CommittedView;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Keys;
@@ -290,7 +289,7 @@ class LedgerTopologyTest {
     @Test
     void shouldServeTheLastCommittedNamespaceWithoutReadingTheStore() {
         bench.start(pod("a", 1)).beat();
-        StoreReader view = tasks.reader(0, new MemoryStore());
+        StoreReader view = tasks.reader(0, Tasks.Views::ledger, new MemoryStore());
         Key<NamespaceEntry> key = Keys.namespaces(Bench.CLUSTER).key("ns");
         assertThat(view.get(key)).isNotNull().isEqualTo(bench.store().get(key));
 
@@ -304,7 +303,7 @@ class LedgerTopologyTest {
     @Test
     void shouldGiveATaskThatRunsAloneTheWholeCache() {
         assertThat(tasks.shareOf(1200)).isEqualTo(1200);
-        CommittedView other = tasks.start(7);
+        Tasks.Views other = tasks.start(7);
         assertThat(tasks.shareOf(1200)).isEqualTo(600);
         tasks.stop(7, other);
         assertThat(tasks.shareOf(1200)).isEqualTo(1200);

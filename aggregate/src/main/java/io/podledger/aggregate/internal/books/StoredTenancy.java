@@ -3,6 +3,7 @@ package io.podledger.aggregate.internal.books;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.internal.sync.KindCounts;
 import io.podledger.aggregate.internal.sync.Watches;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.ClusterEntry;
@@ -160,7 +161,9 @@ public final class StoredTenancy implements Tenancy {
 
     @Override
     public List<KubeObject> all(GroupKind kind) {
-        return scanned.computeIfAbsent(kind, Tenancy.super::all);
+        return scanned.computeIfAbsent(
+                kind,
+                wanted -> KindCounts.mayHaveAny(store, key.cluster(), kind) ? Tenancy.super.all(kind) : List.of());
     }
 
     /** Files are taken for the whole of the kinds that they have. */

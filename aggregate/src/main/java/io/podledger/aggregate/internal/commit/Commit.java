@@ -8,10 +8,10 @@ import io.podledger.aggregate.store.Store;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What has changed since the last commit. Reading through it sees those changes. */
@@ -52,11 +52,10 @@ public final class Commit implements Store {
     private final Storage storage;
     private final Outputs outputs;
 
-    /** By a key's first letter, so that a scan need write only its own family. */
-    private final Map<Character, Map<String, Unwritten<?>>> families = new HashMap<>();
+    /** In order, so that a scan need write only its own range. Neighbours are also cheaper to store and compress together. */
+    private final NavigableMap<String, Unwritten<?>> unwritten = new TreeMap<>();
 
     private final List<Announcement> announcements = new ArrayList<>();
-    private int rows;
 
     public Commit(Storage storage, Outputs outputs) {
         this.storage = storage;
@@ -65,13 +64,13 @@ public final class Commit implements Store {
 
     @Override
     public <T> @Nullable T get(Key<T> key) {
-        Unwritten<?> changed = familyOf(key.text()).get(key.text());
+        Unwritten<?> changed = unwritten.get(key.text());
         return changed == null ? storage.get(key) : key.type().cast(changed.row.entry());
     }
 
     @Override
     public <T> Cursor<T> scan(Range<T> range, @Nullable String after) {
-        write(familyOf(range.prefix()));
+        write(unwritten.subMap(range.prefix(), range.end()));
         return storage.scan(range, after);
     }
 
@@ -79,7 +78,7 @@ public final class Commit implements Store {
     public <T> void changed(WorkingRow<T> row) {
         if (!row.markUnwritten()) {
             Key<T> key = row.key();
-            rows += familyOf(key.text()).put(key.text(), new Unwritten<>(key, row)) == null ? 1 : 0;
+            unwritten.put(key.text(), new Unwritten<>(key, row));
         }
     }
 
@@ -95,7 +94,7 @@ public final class Commit implements Store {
 
     /** For an entry that will not change again, and so gains nothing by waiting on the heap. */
     public <T> void putFinal(Key<T> key, T value) {
-        if (familyOf(key.text()).containsKey(key.text())) {
+        if (unwritten.containsKey(key.text())) {
             put(key, value);
         } else {
             storage.write(key, value);
@@ -119,34 +118,28 @@ public final class Commit implements Store {
 
     /** Changes that wait take room too, so it should be written now, however far off the commit is. */
     public boolean isFull() {
-        return rows + announcements.size() > MOST_UNWRITTEN;
+        return unwritten.size() + announcements.size() > MOST_UNWRITTEN;
     }
 
     public void write() {
-        families.values().forEach(this::write);
+        write(unwritten);
         announcements.forEach(record -> outputs.publish(record.topic, record.key, record.value));
         announcements.clear();
     }
 
     private <T> void set(Key<T> key, @Nullable T value, boolean mayBeStored) {
-        Unwritten<?> earlier = familyOf(key.text()).get(key.text());
+        Unwritten<?> earlier = unwritten.get(key.text());
         boolean stored = earlier == null ? mayBeStored : earlier.row.mayBeStored();
         if (value == null && !stored) {
-            familyOf(key.text()).remove(key.text());
-            rows--;
+            unwritten.remove(key.text());
         } else {
             changed(new Plain<>(key, value, stored));
         }
     }
 
-    private Map<String, Unwritten<?>> familyOf(String key) {
-        return families.computeIfAbsent(key.charAt(0), letter -> new LinkedHashMap<>());
-    }
-
-    private void write(Map<String, Unwritten<?>> family) {
-        family.values().forEach(this::write);
-        rows -= family.size();
-        family.clear();
+    private void write(Map<String, Unwritten<?>> rows) {
+        rows.values().forEach(this::write);
+        rows.clear();
     }
 
     private <T> void write(Unwritten<T> changed) {

@@ -233,15 +233,18 @@ final class AccountRow extends NamespaceRow<Account> {
         return new MeterReading(running.since(), folio.heldBy(now).minus(running.base()), peak);
     }
 
-    void closeIfEmptySince(Instant time) {
-        if (folio != null
-                && late == null
-                && figures.equals(Figures.NONE)
-                && !folio.latest().lastChange().isAfter(time)) {
-            folio = null;
-            meter = null;
-            changed();
+    /** Returns whether it was. */
+    boolean closeIfEmptySince(Instant time) {
+        if (folio == null
+                || late != null
+                || !figures.equals(Figures.NONE)
+                || folio.latest().lastChange().isAfter(time)) {
+            return false;
         }
+        folio = null;
+        meter = null;
+        changed();
+        return true;
     }
 
     /** For a change now. */
@@ -252,7 +255,10 @@ final class AccountRow extends NamespaceRow<Account> {
         if (cluster.retention.isRolling()
                 && (folio == null || folio.latest().lastChange().isBefore(midnight))) {
             Instant dayEnd = midnight.plus(Duration.ofDays(1));
-            cluster.timers.set(new Timer.Prune(dayEnd.plus(cluster.retention.period()), subject, dayEnd));
+            // An application's timer stands for its shares too.
+            Subject pruned =
+                    subject.type() == Subject.Type.SHARE ? metered(book, subject.application(), false) : subject;
+            cluster.timers.set(new Timer.Prune(dayEnd.plus(cluster.retention.period()), pruned, dayEnd));
         }
         if (folio == null) {
             folio = new Folio(cluster, subject, cluster.now(), Page.emptyFrom(cluster.now()));

@@ -5,6 +5,7 @@ import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.aggregate.internal.sync.Timers;
 import io.podledger.aggregate.ledger.Account;
+import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Stretch;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.Timer;
@@ -13,6 +14,7 @@ import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.event.Event;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -61,8 +63,37 @@ public final class AccountUpkeep implements Timers.Pruner {
 
     @Override
     public int prune(Timer.Prune timer, int most) {
-        Range<Stretch> pages = StoreKeys.pages(cluster.name, timer.account());
-        String limit = StoreKeys.ascending(timer.endedBefore().toEpochMilli());
+        int removed = 0;
+        for (Subject account : withItsShares(timer.account())) {
+            removed += prunePages(account, timer.endedBefore(), most - removed);
+            if (removed >= most) {
+                cluster.timers.set(timer);
+                return removed;
+            }
+            boolean closed = AccountRow.of(books.namespace(account.namespace()), account)
+                    .closeIfEmptySince(timer.endedBefore().minusMillis(1));
+            removed += closed && account.type() == Subject.Type.SHARE ? 1 : 0;
+        }
+        return removed;
+    }
+
+    private List<Subject> withItsShares(Subject account) {
+        var accounts = new ArrayList<Subject>();
+        if (account.type() == Subject.Type.APPLICATION) {
+            cluster.commit
+                    .rows(Keys.accounts(cluster.name, Subject.Type.SHARE)
+                            .under(account.namespace())
+                            .under(account.name()))
+                    .forEach(share -> accounts.add(
+                            new Subject(Subject.Type.SHARE, account.namespace(), account.name() + "/" + share.name())));
+        }
+        accounts.add(account);
+        return accounts;
+    }
+
+    private int prunePages(Subject account, Instant endedBefore, int most) {
+        Range<Stretch> pages = StoreKeys.pages(cluster.name, account);
+        String limit = StoreKeys.ascending(endedBefore.toEpochMilli());
         var expired = new ArrayList<String>();
         try (Cursor<Stretch> rows = cluster.commit.scan(pages, null)) {
             for (String end = nextName(rows);
@@ -72,12 +103,6 @@ public final class AccountUpkeep implements Timers.Pruner {
             }
         }
         expired.forEach(end -> cluster.commit.delete(pages.key(end)));
-        if (expired.size() == most) {
-            cluster.timers.set(timer);
-        } else {
-            AccountRow.of(books.namespace(timer.account().namespace()), timer.account())
-                    .closeIfEmptySince(timer.endedBefore().minusMillis(1));
-        }
         return expired.size();
     }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps an account for each team, application, share and parent in a namespace, and for each class of node, from which any past figure follows. */
 public final class History implements Projection {
     /** An account takes one event's changes as one, so that a pod that is replaced raises no peak. */
-    private final Map<AccountRow, Figures> changes = new LinkedHashMap<>(8);
+    private Map<AccountRow, Figures> changes = new LinkedHashMap<>(8);
 
     @Override
     public void post(NamespaceBook book, @Nullable NamespaceEntry before, List<Posting> postings) {
@@ -49,7 +49,8 @@ public final class History implements Projection {
             }
         }
         changes.forEach(AccountRow::post);
-        changes.clear();
+        // Clearing one that a recount has grown would cost its whole table each time.
+        changes = new LinkedHashMap<>(8);
         for (Posting posting : postings) {
             if (posting instanceof Posting.Restated restated) {
                 restate(book, restated.application(), restated.before() == null);

@@ -30,6 +30,9 @@ public final class Reviews implements Projection {
     private final ClusterBook books;
     private final ClusterState cluster;
 
+    /** The last that was due. Starting after it skips the store's tombstones of all before. */
+    private @Nullable String reviewed;
+
     public Reviews(ClusterBook books) {
         this.books = books;
         this.cluster = books.cluster;
@@ -63,10 +66,11 @@ public final class Reviews implements Projection {
         }
         int budget = 4 * Event.SWEEP_STEP;
         for (Iterator<Row<String>> left = cluster.commit
-                        .rows(due(cluster.name), null, Event.SWEEP_STEP)
+                        .rows(due(cluster.name), reviewed, Event.SWEEP_STEP)
                         .iterator();
                 budget > 0 && left.hasNext(); ) {
             Row<String> row = left.next();
+            reviewed = row.name();
             cluster.commit.delete(due(cluster.name).key(row.name()));
             budget -= 1 + review(books.namespace(row.value()));
         }

@@ -35,7 +35,7 @@ public final class Timers {
         this.retention = retention;
     }
 
-    /** It must not be set already. */
+    /** One that can be cancelled before it is due must not be set already. */
     public void set(Timer timer) {
         commit.insert(key(timer), timer);
         progress.nextTimers.merge(timer.queue(), timer.due(), (one, other) -> one.isBefore(other) ? one : other);

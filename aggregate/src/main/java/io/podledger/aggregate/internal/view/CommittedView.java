@@ -4,6 +4,7 @@ import io.podledger.aggregate.internal.sync.Doubts;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Tally;
+import io.podledger.aggregate.measure.PollEntry;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
@@ -15,13 +16,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A partition's last committed clusters and namespaces, as far as they are in its working set. One thread writes, and
+ * A partition's last committed clusters and polls, and the namespaces that are in its working set. One thread writes, and
  * any may read. An entry leaves when a transaction writes its key and returns when that has committed, so the view is
  * never ahead of the store or behind it.
  */
 public final class CommittedView {
     private static final Set<Class<?>> KEPT =
-            Set.of(ClusterEntry.class, Tally.class, Doubts.class, NamespaceEntry.class);
+            Set.of(ClusterEntry.class, Tally.class, Doubts.class, NamespaceEntry.class, PollEntry.class);
 
     private final Map<String, Object> committed = new ConcurrentHashMap<>();
     private final Map<String, Object> uncommitted = new HashMap<>();
