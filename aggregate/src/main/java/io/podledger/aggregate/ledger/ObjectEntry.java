@@ -5,6 +5,7 @@ import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.internal.Internal;
 import io.podledger.model.rules.Holding;
+import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param touched the offset of the last event about it, by which a sweep knows that a list had it
  * @param defines the application that it is the defining object of
  * @param labels those that are kept; absent if it came from 0.1.0's ingester
+ * @param seenAt when it was last seen outside a gap; absent likewise
  */
 public record ObjectEntry(
         KubeObject object,
@@ -25,7 +27,8 @@ public record ObjectEntry(
         @Nullable AppRef defines,
         @Nullable Run run,
         @Nullable String team,
-        @Internal @Nullable Map<String, String> labels) {
+        @Internal @Nullable Map<String, String> labels,
+        @Internal @Nullable Instant seenAt) {
 
     public ObjectEntry(
             KubeObject object,
@@ -35,6 +38,6 @@ public record ObjectEntry(
             @Nullable AppRef defines,
             @Nullable Run run,
             @Nullable String team) {
-        this(object, problem, touched, holding, defines, run, team, null);
+        this(object, problem, touched, holding, defines, run, team, null, null);
     }
 }

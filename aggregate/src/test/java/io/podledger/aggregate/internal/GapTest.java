@@ -143,6 +143,22 @@ class GapTest {
     }
 
     @Test
+    void shouldTakeNothingOffFromBeforeAPodWasLastSeenRunning() {
+        Kube late = pod("late", 1).created(11);
+        // Another namespace's watch has been failing for longer, and the kind has one blind interval.
+        KindStatus since10 = KindStatus.stale(KindStatus.Reason.UNREACHABLE, START.plusSeconds(10));
+        bench.live(15).put(late).report(GroupKind.POD, since10).live(30);
+
+        bench.put(late.ended(12));
+
+        assertThat(bench.records(Topic.COMPLETIONS))
+                .map(GapTest::millicoreSeconds)
+                .containsExactly("0");
+        assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
+                .isEmpty();
+    }
+
+    @Test
     void shouldBookToTheTeamThatTheNamespaceHadAtTheTime() {
         bench.put(namespace("ns").label("team", "red"), JOB, WORKER)
                 .live(16)

@@ -99,6 +99,7 @@ public final class ObjectBook implements Sweeper.Remover {
             }
         }
         row.touched = cluster.sequence();
+        row.seenAt = gap == null && cluster.isDetailed() ? cluster.now() : row.seenAt;
         row.store(object);
         if (!newAliases.isEmpty()) {
             Aliases.podsUnder(row.book(), newAliases).forEach(this::reattribute);
@@ -340,7 +341,7 @@ public final class ObjectBook implements Sweeper.Remover {
     }
 
     private Gaps.@Nullable Gap gapOf(ObjectRow row) {
-        return cluster.gaps.of(row.id.kind(), row.book().name.namespace());
+        return cluster.gaps.of(row.id.kind(), row.book().name.namespace(), requireNonNullElse(row.seenAt, Instant.MIN));
     }
 
     private static Posting.Pod podOf(ObjectRow row) {

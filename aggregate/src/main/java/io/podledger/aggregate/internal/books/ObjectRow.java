@@ -15,6 +15,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.rules.Holding;
+import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,8 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
             @Nullable AppRef defines,
             @Nullable Run run,
             @Nullable String team,
-            @Nullable Map<String, String> labels) {}
+            @Nullable Map<String, String> labels,
+            @Nullable Instant seenAt) {}
 
     final Id id;
 
@@ -67,6 +69,10 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
     @Nullable
     Map<String, String> labels;
 
+    /** When it was last seen outside a gap. Its figures may have begun then, so none are taken off the time before. */
+    @Nullable
+    Instant seenAt;
+
     /** As it was loaded, until the row changes. */
     private @Nullable KubeObject object;
 
@@ -86,6 +92,7 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
             run = stored.run();
             team = stored.team();
             labels = stored.labels();
+            seenAt = stored.seenAt();
         }
     }
 
@@ -122,6 +129,7 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
         run = null;
         team = null;
         labels = null;
+        seenAt = null;
         changed();
     }
 
@@ -142,7 +150,9 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
 
     @Override
     protected @Nullable ObjectEntry entry() {
-        return exists() ? new ObjectEntry(object(), problem, touched, holding, defines, run, team, labels) : null;
+        return exists()
+                ? new ObjectEntry(object(), problem, touched, holding, defines, run, team, labels, seenAt)
+                : null;
     }
 
     @Override
@@ -155,7 +165,7 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
         byte[] entry = encoded == null
                 ? null
                 : Codec.encode(
-                        new EncodedEntry(encoded, problem, touched, holding, defines, run, team, labels),
+                        new EncodedEntry(encoded, problem, touched, holding, defines, run, team, labels, seenAt),
                         EncodedEntry.class);
         storage.writeEncoded(key, entry);
         return entry == null ? 0 : entry.length;

@@ -63,8 +63,8 @@ public final class Gaps {
                 .orElse(Instant.MIN);
     }
 
-    /** Null if a change of that kind, in that namespace, is seen as it happens. */
-    public @Nullable Gap of(GroupKind kind, String namespace) {
+    /** For an object of that kind and namespace that was last seen then. Null if its changes are seen as they happen. */
+    public @Nullable Gap of(GroupKind kind, String namespace, Instant lastSeen) {
         Watch watch = cluster.watch(kind);
         Instant since = watch.blindSince() != null && watch.outdates(namespace) ? watch.blindSince() : null;
         boolean open = since != null;
@@ -86,7 +86,8 @@ public final class Gaps {
         if (since == null) {
             return null;
         }
-        since = Times.later(since, Times.later(cluster.progress.knownSince(), watchedSince(namespace)));
+        since = Times.later(
+                Times.later(since, lastSeen), Times.later(cluster.progress.knownSince(), watchedSince(namespace)));
         return since.isBefore(until) ? new Gap(since, until, open) : null;
     }
 
