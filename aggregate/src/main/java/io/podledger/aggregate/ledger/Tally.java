@@ -1,6 +1,8 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.GroupKind;
+import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,4 +26,11 @@ public record Tally(
         Map<GroupKind, Long> listed,
         long waitingCompletions,
         long unreadable,
-        long inferredDeletions) {}
+        long inferredDeletions) {
+    /** Many clusters have no VPA, LimitRange or RuntimeClass, and a scan costs several times this look-up. */
+    @Internal
+    public static boolean mayHaveAny(StoreReader store, String cluster, GroupKind kind) {
+        Tally tally = store.get(Keys.tally(cluster));
+        return tally == null || tally.objects().containsKey(kind);
+    }
+}

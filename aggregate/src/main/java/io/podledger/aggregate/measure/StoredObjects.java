@@ -1,9 +1,9 @@
 package io.podledger.aggregate.measure;
 
-import io.podledger.aggregate.internal.sync.KindCounts;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.StoreReader;
@@ -32,7 +32,7 @@ public record StoredObjects(StoreReader ledger, NamespaceKey namespace) implemen
     }
 
     public Map<String, List<Vpa>> vpas() {
-        return !KindCounts.mayHaveAny(ledger, namespace.cluster(), GroupKind.VPA)
+        return !Tally.mayHaveAny(ledger, namespace.cluster(), GroupKind.VPA)
                 ? Map.of()
                 : Vpa.byTargetName(ledger.rows(range(GroupKind.VPA)).stream()
                         .map(row -> row.value().object()));

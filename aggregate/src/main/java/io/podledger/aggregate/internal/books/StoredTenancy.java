@@ -3,13 +3,13 @@ package io.podledger.aggregate.internal.books;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
-import io.podledger.aggregate.internal.sync.KindCounts;
 import io.podledger.aggregate.internal.sync.Watches;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
+import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.ledger.internal.Branch;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Range;
@@ -162,8 +162,7 @@ public final class StoredTenancy implements Tenancy {
     @Override
     public List<KubeObject> all(GroupKind kind) {
         return scanned.computeIfAbsent(
-                kind,
-                wanted -> KindCounts.mayHaveAny(store, key.cluster(), kind) ? Tenancy.super.all(kind) : List.of());
+                kind, wanted -> Tally.mayHaveAny(store, key.cluster(), kind) ? Tenancy.super.all(kind) : List.of());
     }
 
     /** Files are taken for the whole of the kinds that they have. */

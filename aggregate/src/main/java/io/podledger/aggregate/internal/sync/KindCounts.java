@@ -1,8 +1,5 @@
 package io.podledger.aggregate.internal.sync;
 
-import io.podledger.aggregate.ledger.Keys;
-import io.podledger.aggregate.ledger.Tally;
-import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.GroupKind;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,12 +11,6 @@ public final class KindCounts {
 
     KindCounts(Map<GroupKind, Long> stored) {
         this.counts = new HashMap<>(stored);
-    }
-
-    /** Many clusters have no VPA, LimitRange or RuntimeClass, and a scan costs several times this look-up. */
-    public static boolean mayHaveAny(StoreReader store, String cluster, GroupKind kind) {
-        Tally tally = store.get(Keys.tally(cluster));
-        return tally == null || tally.objects().containsKey(kind);
     }
 
     public long of(GroupKind kind) {
