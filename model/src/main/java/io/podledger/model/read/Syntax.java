@@ -37,7 +37,8 @@ final class Syntax {
         } catch (MarkedYAMLException e) {
             // What follows a colon or a quote in the library's message is the user's text.
             String problem = String.valueOf(e.getProblem()).replaceAll("(?s)(:|, but| alias| tag).*", "");
-            throw failure(source, "line " + (e.getProblemMark().getLine() + 1) + ": not valid YAML: " + problem);
+            throw failure(
+                    source, "line " + (e.getProblemMark().getLine() + 1) + ": not valid YAML: " + withAdvice(problem));
         } catch (YamlTrees.Refusal e) {
             throw failure(source, String.valueOf(e.getMessage()));
         } catch (YAMLException | CharacterCodingException e) {
@@ -53,6 +54,13 @@ final class Syntax {
         } catch (IOException e) {
             throw failure(source, Failure.rootMessage(e));
         }
+    }
+
+    /** The library notices a key that is none only at the next one, and a no-break space cannot be seen. */
+    private static String withAdvice(String problem) {
+        return problem.startsWith("mapping values") || problem.startsWith("could not find expected")
+                ? "check the indentation, and that each key up to here has a plain space after its colon, not a no-break one"
+                : problem;
     }
 
     // YAML's flow style also opens with a brace, but seldom with a quoted key after it.

@@ -146,6 +146,8 @@ class ManifestsTest {
                 Arguments.of("apiVersion: v1\nkind: Deployment", "write Deployment, with an apiVersion in apps"),
                 Arguments.of(YAML + YAML, "line 12: a second kind in one document"),
                 Arguments.of("a:\n\u00a0\u00a0b: hunter2", "line 2: it is indented with no-break spaces"),
+                Arguments.of("a:\u00a0hunter2\nb: 1", "a plain space after its colon, not a no-break one"),
+                Arguments.of("a: 1\nb:\u00a0hunter2\nc: 1", "a plain space after its colon, not a no-break one"),
                 Arguments.of("a: 1\nb: {{ hunter2 }}", "line 2: a key is not text"),
                 Arguments.of("a: 1\nb: 2\nc: \0hunter2\nd: 4\n", "line 3: not text in UTF-8"),
                 Arguments.of("{\"type\":\"ERROR\",\"object\":{}}", "the watch broke off"),
