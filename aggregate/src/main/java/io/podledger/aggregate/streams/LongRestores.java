@@ -18,8 +18,10 @@ final class LongRestores {
         waiting.forEach(partition -> since.putIfAbsent(partition, now));
         return since.entrySet().stream()
                 .filter(restore -> restore.getValue().plus(USUAL).isBefore(now))
-                .map(restore -> "partition " + restore.getKey() + " has been restoring for over a minute: its changelog"
-                        + " is long, or has a hanging transaction (`kafka-transactions.sh find-hanging`)")
+                .map(
+                        restore -> "partition " + restore.getKey()
+                                + " has not run for over a minute: its changelog is long,"
+                                + " Kafka has yet to finish a rebalance, or a transaction hangs (`kafka-transactions.sh find-hanging`)")
                 .toList();
     }
 }

@@ -42,6 +42,9 @@ public record StreamsSettings(
     /** A dead instance's open transaction holds up its successor until the broker gives up on it. */
     private static final int TRANSACTION_MILLIS = 5000;
 
+    /** A join that the broker never answers is sent again after this long, and a rebalance waits no longer for anyone. */
+    private static final int REBALANCE_MILLIS = 45_000;
+
     public static String group(String prefix) {
         return prefix + "aggregate";
     }
@@ -95,6 +98,7 @@ public record StreamsSettings(
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), instance);
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), SESSION_MILLIS);
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), 1000);
+        config.put(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, REBALANCE_MILLIS);
         config.putAll(client);
         // The guarantees rest on these, so they come last.
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, group(prefix));

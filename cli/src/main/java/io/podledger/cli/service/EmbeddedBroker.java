@@ -77,6 +77,9 @@ public final class EmbeddedBroker implements AutoCloseable {
         // After a kill -9 the broker cannot register until its old session has run out.
         config.put("broker.session.timeout.ms", "2000");
         config.put("broker.heartbeat.interval.ms", "500");
+        // It then also begins to load its groups twice. A first load that is still in one read when the second begins
+        // makes Kafka 4.4 serve them half loaded.
+        config.put("offsets.load.buffer.size", "32768");
         return config;
     }
 

@@ -11,20 +11,27 @@ import java.util.stream.Stream;
 public final class Broker {
     private Broker() {}
 
-    public static Product start(Path directory) {
-        return Product.launch(Product.java(Stream.of(
-                        "-cp",
-                        Product.JAR + File.pathSeparator + "target/test-classes",
-                        Broker.class.getName(),
-                        directory.toString())))
+    /** Each setting is {@code NAME=VALUE}. */
+    public static Product start(Path directory, String... settings) {
+        return Product.launch(Product.java(Stream.concat(
+                        Stream.of(
+                                "-cp",
+                                Product.JAR + File.pathSeparator + "target/test-classes",
+                                Broker.class.getName(),
+                                directory.toString()),
+                        Stream.of(settings))))
                 .awaitReady();
     }
 
     public static void main(String[] arguments) throws InterruptedException {
-        // With Kafka's own default, so that a failover takes as long as it would there.
-        var broker = new EmbeddedBroker(
-                DataDir.open(Path.of(arguments[0])),
-                config -> config.remove("transaction.abort.timed.out.transaction.cleanup.interval.ms"));
+        var broker = new EmbeddedBroker(DataDir.open(Path.of(arguments[0])), config -> {
+            // With Kafka's own default, so that a failover takes as long as it would there.
+            config.remove("transaction.abort.timed.out.transaction.cleanup.interval.ms");
+            Stream.of(arguments)
+                    .skip(1)
+                    .map(setting -> setting.split("=", 2))
+                    .forEach(pair -> config.put(pair[0], pair[1]));
+        });
         var unused = new HangingTransactions(broker, Throwable::printStackTrace);
         System.out.println("\nKafka  " + broker.address());
         Thread.currentThread().join();
