@@ -16,8 +16,8 @@ class LongRestoresTest {
         assertThat(restores.troubles(List.of(0, 3), Instant.ofEpochSecond(61)))
                 .singleElement()
                 .asString()
-                .startsWith("partition 3 has been restoring")
-                .contains("hanging transaction");
+                .startsWith("partition 3 has not run for over a minute")
+                .contains("rebalance", "find-hanging");
         assertThat(restores.troubles(List.of(), Instant.ofEpochSecond(62))).isEmpty();
     }
 }

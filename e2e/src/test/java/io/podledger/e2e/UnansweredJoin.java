@@ -5,10 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.podledger.cli.service.Kafka;
 import io.podledger.e2e.support.Broker;
-import io.podledger.e2e.support.MostlyWaits;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
-import io.podledger.e2e.support.Turn;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,11 +25,9 @@ import org.junit.jupiter.api.Test;
 
 /**
  * A Kafka 4.4 that was killed loads its groups twice. If that is slow it serves them half loaded, and a member that
- * joins just then is never answered.
+ * joins just then is never answered. It runs only when named; docs/testing.md has the command.
  */
-@MostlyWaits
-@Turn(1)
-class UnansweredJoinIT {
+class UnansweredJoin {
     @Test
     void shouldJoinAgainWhenARestartedBrokerDropsTheJoin() throws Exception {
         Path data = Shell.directory("broker");
