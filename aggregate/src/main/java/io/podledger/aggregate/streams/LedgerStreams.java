@@ -11,7 +11,7 @@ import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
 import io.podledger.model.internal.Internal;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +55,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     private final Standbys standbys = new Standbys();
     private final Tasks tasks = new Tasks();
 
-    private final LongRestores restores = new LongRestores();
+    private final LongRestores restores = new LongRestores(InstantSource.system());
     private final PollWatchdog polls;
     private final KafkaProbe kafka;
 
@@ -68,6 +68,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         polls = new PollWatchdog(() -> streams.metrics().values());
         kafka = new KafkaProbe(settings.client());
         streams.setStandbyUpdateListener(standbys);
+        streams.setGlobalStateRestoreListener(restores);
         Counter rebalances = meters.counter("podledger.streams.rebalances");
         streams.setStateListener(
                 (state, before) -> rebalances.increment(state == KafkaStreams.State.REBALANCING ? 1 : 0));
@@ -100,7 +101,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
                 .filter(partition -> !tasks.runs(partition) && owns(partition))
                 .boxed()
                 .toList();
-        List<String> restoring = restores.troubles(waiting, Instant.now());
+        List<String> restoring = restores.troubles(waiting);
         return kafka.trouble().map(List::of).orElse(restoring);
     }
 
