@@ -2,6 +2,7 @@ package io.podledger.e2e.faults;
 
 import static io.podledger.e2e.support.Product.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -88,21 +89,24 @@ class FaultsIT {
             rig.awaitHealthy();
             List<Pod> pods = churn.pods();
             checkTotals(rig, pods);
-            assertThat(rig.get(Rig.SERVES.get(0))
-                            .get("/v1/namespaces/" + Churn.BATCH)
-                            .at("/held/requests.storage")
-                            .asLong())
-                    .isEqualTo(churn.claimedBytes());
-            int runs = checkCompletions(rig, pods, churn.trees.running());
-            assertThat(Product.run("verify --bootstrap-server " + rig.brokers()).output())
-                    .startsWith("Verified")
-                    .contains(" 0 not verifiable");
-            System.out.printf(
-                    "%d faults, %d runs, reservations %s, answers %s%n",
-                    FAULTS,
-                    runs,
-                    reservations,
-                    witness.check(TestKafka.values(rig.brokers(), "podledger.namespaces", "")));
+            List<JsonNode> runs = TestKafka.values(rig.brokers(), "podledger.completions", "");
+            System.out.printf("%d faults, %d runs, reservations %s%n", FAULTS, runs.size(), reservations);
+            // A long run takes an hour, so one finding must not hide the next.
+            assertAll(
+                    () -> assertThat(rig.get(Rig.SERVES.get(0))
+                                    .get("/v1/namespaces/" + Churn.BATCH)
+                                    .at("/held/requests.storage")
+                                    .asLong())
+                            .isEqualTo(churn.claimedBytes()),
+                    () -> checkCompletions(new Recount(rig.brokers()), runs, pods, churn.trees.running()),
+                    () -> checkReport(
+                            rig, runs.stream().filter(run -> !inBatch(run)).toList(), pods),
+                    () -> assertThat(Product.run("verify --bootstrap-server " + rig.brokers())
+                                    .output())
+                            .startsWith("Verified")
+                            .contains(" 0 not verifiable"),
+                    () -> System.out.println(
+                            "answers " + witness.check(TestKafka.values(rig.brokers(), "podledger.namespaces", ""))));
         }
     }
 
@@ -258,21 +262,18 @@ class FaultsIT {
         }
     }
 
-    private static int checkCompletions(Rig rig, List<Pod> pods, Set<String> runningTrees) {
-        var recount = new Recount(rig.brokers());
+    private static void checkCompletions(
+            Recount recount, List<JsonNode> runs, List<Pod> pods, Set<String> runningTrees) {
         Set<String> ended = recount.observed();
         ended.removeAll(runningTrees);
         pods.stream()
                 .filter(FaultsIT::isLive)
                 .forEach(pod -> ended.remove(pod.getMetadata().getUid()));
-        List<JsonNode> runs = TestKafka.values(rig.brokers(), "podledger.completions", "");
         assertThat(runs)
                 .map(completion -> completion.get("uid").asText())
                 .hasSizeGreaterThan(20)
                 .containsExactlyInAnyOrderElementsOf(ended);
-        runs.forEach(recount::check);
-        checkReport(rig, runs.stream().filter(run -> !inBatch(run)).toList(), pods);
-        return ended.size();
+        assertAll(runs.stream().map(run -> () -> recount.check(run)));
     }
 
     /** A name whose pods have all ended has consumed what their completions say. */

@@ -30,9 +30,6 @@ final class Recount {
     /** The UIDs of all that are runs: ownerless pods and RayJobs. A job's cluster has none of its own. */
     private final Set<String> runs = new HashSet<>();
 
-    /** The pods of such a job may have been listed, and have gone, before it was. */
-    private final Set<String> foundUnderWay = new HashSet<>();
-
     Recount(String brokers) {
         var epochs = new HashMap<Integer, Long>();
         for (var record : TestKafka.read(brokers, "podledger.events")) {
@@ -54,9 +51,7 @@ final class Recount {
         if (kind.equals("Pod") && owner.isTextual()) {
             members.computeIfAbsent(owner.asText(), name -> new HashSet<>()).add(uid);
         } else if (kind.equals("Pod") || kind.equals("RayJob.ray.io")) {
-            if (runs.add(uid) && event.path("action").asText().equals("list")) {
-                foundUnderWay.add(uid);
-            }
+            runs.add(uid);
         }
         if (kind.equals("Pod")) {
             BigDecimal cores = new BigDecimal(
@@ -134,9 +129,14 @@ final class Recount {
                                 Collections.min(List.of(end, requireNonNullElse(life.ended, end))))
                         .max(BigDecimal.ZERO))
                 .reduce(BigDecimal.ZERO, BigDecimal::add);
+        if (run.get("outcome").asText().equals("succeeded") && run.path("peak").isEmpty()) {
+            assertThat(run.get("blindShare").asInt())
+                    .as("every job has pods: %s", run)
+                    .isOne();
+        }
         assertThat(new BigDecimal(run.at("/resourceSeconds/requests.millicpu").asText("0")))
                 .as("%s", run)
-                .isBetween(blind || foundUnderWay.contains(run.get("uid").asText()) ? BigDecimal.ZERO : most, most);
+                .isBetween(blind ? BigDecimal.ZERO : most, most);
     }
 
     private static BigDecimal seconds(Life life, Instant since, Instant until) {

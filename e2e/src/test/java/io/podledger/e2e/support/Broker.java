@@ -3,7 +3,6 @@ package io.podledger.e2e.support;
 import io.podledger.cli.service.DataDir;
 import io.podledger.cli.service.EmbeddedBroker;
 import io.podledger.cli.service.HangingTransactions;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
@@ -13,14 +12,7 @@ public final class Broker {
 
     /** Each setting is {@code NAME=VALUE}. */
     public static Product start(Path directory, String... settings) {
-        return Product.launch(Product.java(Stream.concat(
-                        Stream.of(
-                                "-cp",
-                                Product.JAR + File.pathSeparator + "target/test-classes",
-                                Broker.class.getName(),
-                                directory.toString()),
-                        Stream.of(settings))))
-                .awaitReady();
+        return Product.launch(Broker.class, directory, settings).awaitReady();
     }
 
     public static void main(String[] arguments) throws InterruptedException {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.Amount;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -70,6 +71,13 @@ public final class Product implements AutoCloseable {
     /** Any other program, whose output is kept in the same way. */
     public static Product launch(List<String> command) {
         return new Product(command);
+    }
+
+    /** The main method of a class of the tests, with the product's jar to use. */
+    static Product launch(Class<?> main, Path first, String... rest) {
+        return launch(java(Stream.concat(
+                Stream.of("-cp", JAR + File.pathSeparator + "target/test-classes", main.getName(), first.toString()),
+                Stream.of(rest))));
     }
 
     /** Runs a command to its end. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podledger.cli.Console;
 import io.podledger.cli.Podledger;
-import java.io.File;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,20 +13,13 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** podledger with a clock that is an hour ahead for as long as a file exists. */
 public final class WrongClock {
     private WrongClock() {}
 
     public static Product launch(Path file, String arguments) {
-        return Product.launch(Product.java(Stream.concat(
-                Stream.of(
-                        "-cp",
-                        Product.JAR + File.pathSeparator + "target/test-classes",
-                        WrongClock.class.getName(),
-                        file.toString()),
-                Stream.of((arguments + " --listen 127.0.0.1:0").split(" +", -1)))));
+        return Product.launch(WrongClock.class, file, (arguments + " --listen 127.0.0.1:0").split(" +", -1));
     }
 
     public static void main(String[] arguments) {
