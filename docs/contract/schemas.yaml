@@ -147,7 +147,7 @@ $defs:
       stillHeld: {$ref: "#/$defs/Amount"}
       meteredSince: {$ref: "#/$defs/Time", description: "Absent in a backfill, as are resourceSeconds and peak, unless the run ended in a gap and its pods were still there. Also absent where a gap has given all its time to a namesake."}
       meteredUntil: {$ref: "#/$defs/Time", description: "Where that is not observedAt, because the run ended in a gap."}
-      blindShare: {$ref: "#/$defs/Share", description: "Of the run's time; 1 if it has no figures. Absent in what 0.1.0 announced."}
+      blindShare: {$ref: "#/$defs/Share", description: "Of the run's time; 1 if it has no figures, or succeeded with no pod in sight. Absent in what 0.1.0 announced."}
       resourceSeconds: {$ref: "#/$defs/Seconds", description: What its pods held from meteredSince on.}
       peak: {$ref: "#/$defs/Amount", description: "The most that they held at once, key by key."}
       capped: {const: true}

@@ -42,10 +42,14 @@ class TreePropertiesTest {
     private final Map<Node, Kube> present = new LinkedHashMap<>();
     private final Set<Node> over = new HashSet<>();
 
-    /** Those whose parent is known. That lasts while anything of them is left. */
+    /** Those whose parent is known. */
     private final Set<Node> linked = new HashSet<>();
 
     private final Map<Node, Long> coreSeconds = new HashMap<>();
+
+    /** What each run's tree is known to have held while it ran. */
+    private final Map<Node, Long> inSight = new HashMap<>();
+
     private final Bench bench = new Bench().start(namespace("ns"));
 
     static IntStream seeds() {
@@ -74,7 +78,6 @@ class TreePropertiesTest {
                 over.add(node);
                 put(node, node.ended);
             }
-            linked.removeIf(one -> !exists(one));
             pass(random.nextInt(3));
             if (random.nextInt(15) == 0) {
                 bench.restartWith(Map.of()).start(objects());
@@ -86,6 +89,12 @@ class TreePropertiesTest {
                 .forEach(node -> assertThat(bench.completionsOf(node.object))
                         .map(run -> run.get("outcome").asText())
                         .containsExactly(outcomes.get(node)));
+        applications().forEach(node -> {
+            JsonNode run = bench.completionsOf(node.object).get(0);
+            assertThat(run.at("/resourceSeconds/requests.millicpu").asLong())
+                    .as("%s", run)
+                    .isGreaterThanOrEqualTo(1000 * inSight.getOrDefault(node, 0L));
+        });
         assertThat(bench.table(Topic.APPLICATIONS)).isEmpty();
         assertThat(bench.status().corrections()).extracting(Correction::cause).doesNotContain(Correction.Cause.RECOUNT);
     }
@@ -171,6 +180,9 @@ class TreePropertiesTest {
 
     private void accrue(long seconds) {
         present.keySet().forEach(node -> coreSeconds.merge(node, node.cores * seconds, Long::sum));
+        present.keySet().stream()
+                .filter(node -> !over.contains(node))
+                .forEach(node -> inSight.merge(node, heldInTree(node) * seconds, Long::sum));
     }
 
     private Kube[] objects() {
@@ -186,8 +198,9 @@ class TreePropertiesTest {
         return nodes.stream().filter(node -> parent.equals(node.parent) && linked.contains(node));
     }
 
-    private boolean exists(Node node) {
-        return present.containsKey(node) || childrenOf(node).anyMatch(this::exists);
+    private long heldInTree(Node node) {
+        return (present.containsKey(node) && !over.contains(node) ? node.cores : 0)
+                + childrenOf(node).mapToLong(this::heldInTree).sum();
     }
 
     private long committed(Node node) {

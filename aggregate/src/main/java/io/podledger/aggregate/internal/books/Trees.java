@@ -39,7 +39,9 @@ final class Trees {
 
     static void settle(Journal journal, List<Posting> postings) {
         for (ApplicationBook application : journal.changed()) {
-            if (!application.branch.equals(Branch.NONE) || wantedParent(application) != null) {
+            if (!application.branch.equals(Branch.NONE)
+                    || wantedParent(application) != null
+                    || (journal.before(application) == null && FormerParent.isKnown(journal.book, application.name))) {
                 new Trees(journal).run(postings);
                 return;
             }
@@ -104,6 +106,10 @@ final class Trees {
         Subtotal was =
                 given.getOrDefault(application, before == null || joined == null ? Subtotal.NONE : before.subtotal());
         AppRef wanted = wantedParent(application);
+        if (before == null && application.exists()) {
+            AppRef former = FormerParent.take(book, application.name);
+            wanted = application.parent() == null && !application.isDefined() ? former : wanted;
+        }
         int more = 0;
         if (!Objects.equals(wanted, joined)) {
             if (joined != null) {
@@ -125,6 +131,9 @@ final class Trees {
     private void leave(ApplicationBook application, AppRef parent, Subtotal was) {
         application.branch = application.branch.under(null);
         book.cluster.commit.delete(StoreKeys.children(book.name, parent).key(StoreKeys.nameOf(application.name)));
+        if (!application.exists()) {
+            FormerParent.remember(book, application.name, parent);
+        }
         add(book.application(parent), -1, Subtotal.NONE.minus(was), null);
     }
 

@@ -233,6 +233,15 @@ public final class Completions implements Projection {
         return new MeterReading(meter.since(), history.heldBy(run.until).minus(meter.base()), meter.peak());
     }
 
+    private BigDecimal blindShare(
+            Ended ended, @Nullable RunProfile profile, MeterReading reading, Instant began, Instant until) {
+        boolean sawNothing = profile != null && reading.peak().isEmpty() && ended.created == null;
+        // Nothing succeeds with no pod. They ran elsewhere, or their watch has yet to tell of them.
+        return sawNothing && ended.end.outcome() == Completion.Outcome.SUCCEEDED
+                ? BigDecimal.ONE
+                : cluster.gaps.blindShare(began, until, sawNothing || (profile != null && profile.hasTree()));
+    }
+
     private Completion completion(
             Ended ended, ApplicationBook application, @Nullable RunProfile profile, MeterReading reading) {
         Run run = ended.end.run();
@@ -275,7 +284,7 @@ public final class Completions implements Projection {
                 application.heldInTree().exceedsCap() || reading.peak().exceedsCap(),
                 cluster.position(),
                 metered && until.isBefore(ended.at) ? until : null,
-                metered ? cluster.gaps.blindShare(began, until) : BigDecimal.ONE,
+                metered ? blindShare(ended, profile, reading, began, until) : BigDecimal.ONE,
                 profile == null ? null : requireNonNullElse(described.topLevel(), ended.application),
                 described.tags().team(),
                 described.tags().labels(),

@@ -101,8 +101,12 @@ public final class Gaps {
                 .min(Comparator.naturalOrder());
     }
 
-    /** How much of a time it was not known what is held. An instant is blind or not. */
-    public BigDecimal blindShare(Instant since, Instant until) {
+    /**
+     * How much of a time it was not known what a run held. An instant is blind or not.
+     *
+     * @param throughChildren it may have pods that only other applications tie to it
+     */
+    public BigDecimal blindShare(Instant since, Instant until, boolean throughChildren) {
         var intervals = new ArrayList<>(lastEnd.isBefore(since) ? List.of() : endingFrom(since));
         cluster.entry().watches().forEach((kind, watch) -> {
             if (watch.blindSince() != null) {
@@ -111,7 +115,8 @@ public final class Gaps {
         });
         Optional.ofNullable(cluster.doubts().unreadSince())
                 .ifPresent(unread -> intervals.add(new BlindInterval(Kinds.ESSENTIAL, unread, cluster.now())));
-        intervals.removeIf(interval -> !Kinds.has(interval.kind(), Trait.HOLDS));
+        intervals.removeIf(interval -> !Kinds.has(interval.kind(), Trait.HOLDS)
+                && !(throughChildren && Kinds.mayHave(interval.kind(), Trait.APPLICATION)));
         intervals.sort(Comparator.comparing(BlindInterval::from));
         long start = Math.min(since.toEpochMilli(), until.toEpochMilli() - 1);
         long reached = start;
