@@ -87,7 +87,7 @@ public final class Engine {
         this.shard = shard;
         this.settings = settings;
         this.commit = new Commit(storage, outputs);
-        this.workingSet = new WorkingSet(storage, cacheBytes);
+        this.workingSet = new WorkingSet(cacheBytes);
         this.bookmark = new Bookmark(commit);
     }
 

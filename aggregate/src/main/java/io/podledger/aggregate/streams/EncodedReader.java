@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads typed entries from a Streams store. */
 final class EncodedReader implements StoreReader {
-    /** Every question reads its cluster's entry, which is large and seldom changes. */
+    /** Every sample reads its cluster's entry, which is large and seldom changes. */
     private static final Recent<ByteBuffer, ClusterEntry> CLUSTERS =
             new Recent<>(256, bytes -> Entries.decode("of a cluster", bytes.array(), ClusterEntry.class));
 

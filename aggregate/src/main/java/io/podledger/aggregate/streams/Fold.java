@@ -29,9 +29,6 @@ import org.slf4j.event.Level;
 final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
     private static final Logger LOG = LoggerFactory.getLogger(Fold.class);
 
-    /** Encoded, for all of a process's tasks together. */
-    private static final long CACHED_SAMPLE_BYTES = 4 << 20;
-
     /** An application's key would hash elsewhere, so every record names its partition. */
     record Outgoing(int partition, @Nullable Versioned value) {}
 
@@ -98,15 +95,12 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
                 Engine.Settings.of(keeping, this::note),
                 outputs,
                 () -> tasks.shareOf(Engine.CACHE_BYTES));
-        var sampleStorage = new CachingStorage(
-                new TaskStorage(context.getStateStore(LedgerTopology.SAMPLES_STORE), views.samples()),
-                () -> tasks.shareOf(CACHED_SAMPLE_BYTES));
+        var sampleStorage = new TaskStorage(context.getStateStore(LedgerTopology.SAMPLES_STORE), views.samples());
         var samples = new SampleFold(sampleStorage, engine.store(), shard, outputs, meters);
         var pacer = new CommitPacer(context);
         CommitHook commits = CommitHook.beforeCommit(context, () -> {
             pacer.rest();
             engine.commit();
-            samples.commit();
         });
         task = new Task(context, pacer, commits, views, engine, samples, new Skips());
     }

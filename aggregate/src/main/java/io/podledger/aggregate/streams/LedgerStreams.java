@@ -5,7 +5,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.aggregate.query.Gauges;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.Replica;
-import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
@@ -35,6 +34,7 @@ import org.apache.kafka.streams.StreamsMetadata;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -130,7 +130,9 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
 
     /** The address of the partition's owner, as of the last rebalance that this instance was in. */
     public Optional<String> owner(int partition) {
-        return holders(partition, StreamsMetadata::topicPartitions).findFirst();
+        return tasks.runs(partition)
+                ? Optional.of(address())
+                : holders(partition, StreamsMetadata::topicPartitions).findFirst();
     }
 
     public List<String> standbys(int partition) {
@@ -184,9 +186,11 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
             boolean standby = standbyLag != null;
             return query.apply(new Replica(
                     partition,
-                    tasks.reader(partition, Tasks.Views::ledger, store(LedgerTopology.STORE, partition, standby)),
+                    tasks.reader(partition, Tasks.Views::ledger, () -> store(LedgerTopology.STORE, partition, standby)),
                     tasks.reader(
-                            partition, Tasks.Views::samples, store(LedgerTopology.SAMPLES_STORE, partition, standby)),
+                            partition,
+                            Tasks.Views::samples,
+                            () -> store(LedgerTopology.SAMPLES_STORE, partition, standby)),
                     standbyLag));
         } catch (InvalidStateStoreException e) {
             throw moving(partition);
@@ -196,10 +200,10 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         }
     }
 
-    private StoreReader store(String name, int partition, boolean standby) {
+    private ReadOnlyKeyValueStore<String, byte[]> store(String name, int partition, boolean standby) {
         var parameters = StoreQueryParameters.fromNameAndType(name, QueryableStoreTypes.<String, byte[]>keyValueStore())
                 .withPartition(partition);
-        return new EncodedReader(streams.store(standby ? parameters.enableStaleStores() : parameters));
+        return streams.store(standby ? parameters.enableStaleStores() : parameters);
     }
 
     private static Failure moving(int partition) {

@@ -2,11 +2,10 @@ package io.podledger.aggregate.streams;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.podledger.aggregate.internal.commit.Commit;
-import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.measure.SampleBook;
+import io.podledger.aggregate.store.Store;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
 import io.podledger.model.ProblemException;
@@ -22,14 +21,13 @@ import org.slf4j.LoggerFactory;
 final class SampleFold {
     private static final Logger LOG = LoggerFactory.getLogger(SampleFold.class);
 
-    private final Commit store;
     private final SampleBook book;
     private final Counter applied;
     private final Counter skipped;
     private final Counter failed;
 
-    SampleFold(Storage storage, StoreReader ledger, Shard shard, Outputs outputs, MeterRegistry meters) {
-        store = new Commit(storage, outputs);
+    /** Most keys change once in a poll, so nothing is gained by holding writes back for the commit. */
+    SampleFold(Store store, StoreReader ledger, Shard shard, Outputs outputs, MeterRegistry meters) {
         book = new SampleBook(store, ledger, shard, outputs);
         applied = meters.counter("podledger.samples.records", "result", "applied");
         skipped = meters.counter("podledger.samples.records", "result", "skipped");
@@ -50,9 +48,6 @@ final class SampleFold {
         } catch (RuntimeException e) {
             passOver(e, source);
         }
-        if (store.isFull()) {
-            commit();
-        }
     }
 
     void observe(Event event, RecordMetadata source) {
@@ -61,10 +56,6 @@ final class SampleFold {
         } catch (RuntimeException e) {
             passOver(e, source);
         }
-    }
-
-    void commit() {
-        store.write();
     }
 
     private void passOver(RuntimeException error, RecordMetadata source) {

@@ -5,11 +5,12 @@ import io.podledger.aggregate.internal.view.CommittedView;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.Store;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** A task's Streams store, with its uncommitted writes. */
-final class TaskStorage implements Storage {
+final class TaskStorage implements Storage, Store {
     private final KeyValueStore<String, byte[]> store;
     private final EncodedReader reader;
     private final CommittedView view;
@@ -31,19 +32,19 @@ final class TaskStorage implements Storage {
     }
 
     @Override
-    public <T> int write(Key<T> key, @Nullable T value) {
-        view.written(key, value);
-        return Storage.super.write(key, value);
+    public <T> void put(Key<T> key, T value) {
+        write(key, value);
+    }
+
+    @Override
+    public void delete(Key<?> key) {
+        writeEncoded(key, null);
     }
 
     @Override
     public void writeEncoded(Key<?> key, byte @Nullable [] value) {
+        view.written(key, value);
         // Unlike delete(), putting null does not read the old value first.
         store.put(key.text(), value);
-    }
-
-    @Override
-    public void evicted(Key<?> key) {
-        view.written(key, null);
     }
 }

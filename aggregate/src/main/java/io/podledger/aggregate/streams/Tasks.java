@@ -5,6 +5,8 @@ import io.podledger.aggregate.store.StoreReader;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 
 /** The partitions whose tasks are running in this process. They share its budget for caches. */
 final class Tasks {
@@ -16,10 +18,14 @@ final class Tasks {
         }
     }
 
+    /** The heap for the views of one store, over all of a process's tasks. */
+    private static final long VIEW_BYTES = 8 << 20;
+
     private final Map<Integer, Views> running = new ConcurrentHashMap<>();
 
     Views start(int partition) {
-        var views = new Views(new CommittedView(), new CommittedView());
+        var views =
+                new Views(new CommittedView(() -> shareOf(VIEW_BYTES)), new CommittedView(() -> shareOf(VIEW_BYTES)));
         running.put(partition, views);
         return views;
     }
@@ -38,8 +44,11 @@ final class Tasks {
         return bytes / Math.max(1, running.size());
     }
 
-    StoreReader reader(int partition, Function<Views, CommittedView> view, StoreReader committed) {
+    StoreReader reader(
+            int partition,
+            Function<Views, CommittedView> view,
+            Supplier<ReadOnlyKeyValueStore<String, byte[]>> committed) {
         Views views = running.get(partition);
-        return views == null ? committed : view.apply(views).over(committed);
+        return views == null ? new EncodedReader(committed.get()) : new ViewReader(view.apply(views), committed);
     }
 }

@@ -39,6 +39,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -287,17 +289,24 @@ class LedgerTopologyTest {
     }
 
     @Test
-    void shouldServeTheLastCommittedNamespaceWithoutReadingTheStore() {
+    void shouldReadANamespaceFromTheStoreOnceForEachChange() {
         bench.start(pod("a", 1)).beat();
-        StoreReader view = tasks.reader(0, Tasks.Views::ledger, new MemoryStore());
+        var lookUps = new AtomicInteger();
         Key<NamespaceEntry> key = Keys.namespaces(Bench.CLUSTER).key("ns");
-        assertThat(view.get(key)).isNotNull().isEqualTo(bench.store().get(key));
+        Supplier<NamespaceEntry> query = () -> tasks.reader(0, Tasks.Views::ledger, () -> {
+                    lookUps.incrementAndGet();
+                    return driver.getKeyValueStore(LedgerTopology.STORE);
+                })
+                .get(key);
+        assertThat(query.get()).isNotNull().isEqualTo(bench.store().get(key)).isEqualTo(query.get());
+        assertThat(lookUps).hasValue(1);
 
         bench.put(pod("b", 2));
-        assertThat(view.get(key)).isNull();
+        assertThat(query.get().figures().held().get(Amount.CPU)).isEqualTo(3000);
 
         bench.beat();
-        assertThat(view.get(key).figures().held().get(Amount.CPU)).isEqualTo(3000);
+        assertThat(query.get().figures().held().get(Amount.CPU)).isEqualTo(3000);
+        assertThat(lookUps).hasValue(2);
     }
 
     @Test

@@ -71,7 +71,8 @@ class LedgerBenchmark {
                 burst("the 12,000-pod namespace", log, serve, true);
             }
             samples(log, serve);
-            samplesAlone(log, serve);
+            samplesAlone("a poll at once", log, serve, PODS);
+            samplesAlone("evenly", log, serve, FLOW / Workload.PODS_EACH);
             queries(log, serve);
             serve.stop();
             restarts(log);
@@ -186,15 +187,20 @@ class LedgerBenchmark {
                         Results.millis(() -> serve.request("/v1/namespaces?sortBy=pressure&limit=50")));
             }
         }
-        for (int run = 0; run < Results.RUNS; run++) {
+        for (int run = -1; run < Results.RUNS; run++) {
+            latency(run, "at rest", serve);
             try (var flow = log.flow(log.prepare(workload -> workload.churn(600, false)), FLOW)) {
-                results.note(
-                        "one namespace while 5,000 events/s flow, p99 ms",
-                        Wrk.run(serve.url(), ANY_NAMESPACE, 1, 8).p99Millis());
+                latency(run, "while 5,000 events/s flow", serve);
                 flow.await();
             }
             log.awaitTotal(serve);
         }
+    }
+
+    private void latency(int run, String when, Product serve) throws IOException {
+        Wrk one = Wrk.run(serve.url(), ANY_NAMESPACE, 1, 8);
+        results.note(run, "one namespace " + when + ", p50 microseconds", one.p50Millis() * 1e3);
+        results.note(run, "one namespace " + when + ", p99 microseconds", one.p99Millis() * 1e3);
     }
 
     private void samples(Log log, Product serve) {
@@ -220,22 +226,25 @@ class LedgerBenchmark {
         }
     }
 
-    private void samplesAlone(Log log, Product serve) {
+    /** Over the whole time from one poll to the next, so that the wait and the late compiling and compacting count too. */
+    private void samplesAlone(String how, Log log, Product serve, int batchesASecond) {
         for (int run = -1; run < Results.RUNS; run++) {
             log.sendAndAwait(log.prepare(Workload::untilTheNextPoll));
             List<ProducerRecord<String, byte[]>> batches = log.poll();
             double applied = serve.metric("podledger_samples_records_total", "applied");
             Duration before = serve.cpu();
             double millis = Results.millis(() -> {
-                try (var flow = log.flow(batches, FLOW / Workload.PODS_EACH)) {
+                try (var flow = log.flow(batches, batchesASecond);
+                        var seconds = new Flow(PODS / FLOW, 1, second -> {})) {
                     flow.await();
+                    seconds.await();
                 }
                 eventually(() -> assertThat(serve.metric("podledger_samples_records_total", "applied"))
                         .isEqualTo(applied + batches.size()));
             });
             results.note(
                     run,
-                    "5,000 samples/s, percent of a core",
+                    "5,000 samples/s, " + how + ", percent of a core",
                     100 * (double) serve.cpu().minus(before).toMillis() / millis);
         }
     }

@@ -1,6 +1,5 @@
 package io.podledger.aggregate.internal.books;
 
-import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.model.NamespaceKey;
@@ -14,13 +13,11 @@ public final class WorkingSet {
     /** The one used longest ago comes first. */
     private final Map<NamespaceKey, NamespaceBook> namespaces = new LinkedHashMap<>(256, 0.75f, true);
 
-    private final Storage storage;
     private final LongSupplier budget;
     private long bytes;
 
     /** The budget is in bytes of heap, and may change. */
-    public WorkingSet(Storage storage, LongSupplier budget) {
-        this.storage = storage;
+    public WorkingSet(LongSupplier budget) {
         this.budget = budget;
     }
 
@@ -43,9 +40,7 @@ public final class WorkingSet {
     public void trim() {
         long most = budget.getAsLong();
         for (Iterator<NamespaceBook> oldest = namespaces.values().iterator(); bytes > most; oldest.remove()) {
-            NamespaceBook book = oldest.next();
-            bytes -= book.bytes();
-            storage.evicted(book.key());
+            bytes -= oldest.next().bytes();
         }
     }
 }

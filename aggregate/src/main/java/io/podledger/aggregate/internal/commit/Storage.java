@@ -20,9 +20,6 @@ public interface Storage extends StoreReader {
         return encoded == null ? 0 : encoded.length;
     }
 
-    /** The entry has left the working set, so nothing else should hold on to it. */
-    default void evicted(Key<?> key) {}
-
     static Storage of(Store store) {
         return new Storage() {
             @Override
