@@ -181,7 +181,8 @@ public final class SampleBook {
         Recommendation advice = new Advisor(namespace, entry, objects(namespace), now)
                 .recommendation(
                         policies.byTargetName,
-                        objects(namespace).follows(entry.workload().groupKind()))
+                        !policies.byTargetName.isEmpty()
+                                && objects(namespace).follows(entry.workload().groupKind()))
                 .orElse(null);
         Key<Recommendation> key = SampleKeys.recommendation(namespace, entry.workload());
         if (!Objects.equals(advice, store.get(key))) {

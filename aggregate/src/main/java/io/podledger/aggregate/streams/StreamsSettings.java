@@ -83,6 +83,9 @@ public record StreamsSettings(
         config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1L);
         // An outage of Kafka is waited out, and the answers say that they are stale.
         config.put(StreamsConfig.TASK_TIMEOUT_MS_CONFIG, Duration.ofDays(1).toMillis());
+        // Each task that is restored asks for its offsets behind the last one's fetch, which waits while there is
+        // nothing.
+        config.put(StreamsConfig.restoreConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 50);
         config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, standbys);
         config.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000L);
         config.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, replicas);

@@ -47,9 +47,7 @@ public final class Lifetime implements AutoCloseable {
     /** False if the service was stopped first. Throws what made it fail. */
     public boolean await(BooleanSupplier condition) {
         while (!condition.getAsBoolean()) {
-            if (ended.copy()
-                    .completeOnTimeout(false, 200, TimeUnit.MILLISECONDS)
-                    .join()) {
+            if (ended.copy().completeOnTimeout(false, 50, TimeUnit.MILLISECONDS).join()) {
                 return false;
             }
         }
