@@ -14,7 +14,6 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -23,11 +22,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.ApplicationRecoverableException;
-import org.apache.kafka.common.errors.InvalidTxnStateException;
-import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.TransactionAbortableException;
-import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.StreamsMetadata;
@@ -73,7 +67,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         streams.setStateListener(
                 (state, before) -> rebalances.increment(state == KafkaStreams.State.REBALANCING ? 1 : 0));
         streams.setUncaughtExceptionHandler(error -> {
-            if (isOfAStall(error)) {
+            if (Stall.caused(error)) {
                 LOG.warn(
                         "This machine or Kafka has stalled, and the events since the last commit are taken again: {}",
                         Failure.rootMessage(error));
@@ -82,16 +76,6 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
             onFatal.accept(error);
             return StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
-    }
-
-    /** The broker has given a transaction up, or was not ready. For one answer of that sort the consumer has only words. */
-    private static boolean isOfAStall(Throwable error) {
-        return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
-                .anyMatch(cause -> cause instanceof InvalidTxnStateException
-                        || cause instanceof TransactionAbortableException
-                        || cause instanceof ApplicationRecoverableException
-                        || cause instanceof RetriableException
-                        || String.valueOf(cause.getMessage()).contains(Errors.COORDINATOR_LOAD_IN_PROGRESS.message()));
     }
 
     @Internal
