@@ -23,6 +23,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
 
 /** The processes of a fault run. Each comes back on the same port and directory. */
 final class Rig implements AutoCloseable {
@@ -47,6 +50,20 @@ final class Rig implements AutoCloseable {
         start(INGEST);
         SERVES.forEach(this::start);
         running.values().forEach(Product::awaitReady);
+        keepEveryRecordOf("podledger.namespaces");
+    }
+
+    /** The witness looks up each answer among the records, and a run of an hour fills a segment that is then compacted. */
+    private void keepEveryRecordOf(String topic) throws Exception {
+        var lag = new ConfigEntry(
+                "min.compaction.lag.ms", String.valueOf(Duration.ofDays(1).toMillis()));
+        try (Admin admin = Admin.create(Kafka.at(brokers))) {
+            admin.incrementalAlterConfigs(Map.of(
+                            new ConfigResource(ConfigResource.Type.TOPIC, topic),
+                            List.of(new AlterConfigOp(lag, AlterConfigOp.OpType.SET))))
+                    .all()
+                    .get();
+        }
     }
 
     String brokers() {
