@@ -237,6 +237,40 @@ class GapTest {
     }
 
     @Test
+    void shouldCountNoSecondAgainOfARunBetweenTwoGapsThatMeet() {
+        Kube first = pod("p", 1).uid("first");
+        Kube second = pod("p", 2).uid("second").created(62);
+        Kube third = pod("p", 4).uid("third").created(70);
+        bench.put(first).live(10).after(30).beat().live(15).delete(first);
+        bench.live(7).put(second).live(5).delete(second);
+        bench.report(GroupKind.JOB, KindStatus.stale(KindStatus.Reason.SILENT, START.plusSeconds(50)))
+                .report(GroupKind.POD, KindStatus.stale(KindStatus.Reason.UNREACHABLE, bench.now))
+                .live(13);
+
+        bench.put(third, third.ended(75));
+
+        assertThat(bench.records(Topic.COMPLETIONS))
+                .map(GapTest::millicoreSeconds)
+                .containsExactly("55000", "10000", "20000");
+    }
+
+    @Test
+    void shouldMeterAPodThatIsFirstSeenEndedAndIsDatedOnlyByItsDeletion() {
+        Kube gone = pod("p", 2)
+                .created(12)
+                .phase("Failed")
+                .text("/metadata/deletionTimestamp", START.plusSeconds(17))
+                .set("/metadata/deletionGracePeriodSeconds", 0);
+        bench.live(10).after(30).beat().put(gone).delete(gone);
+
+        assertThat(bench.records(Topic.COMPLETIONS))
+                .map(GapTest::millicoreSeconds)
+                .containsExactly("10000");
+        assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
+                .isEqualTo(Map.of("p", 10L));
+    }
+
+    @Test
     void shouldCountNoSecondOfAJobAgainInTheRunOfItsNamesake() {
         Kube second = DONE.uid("second").created(12);
         Kube itsWorker = pod("next", 2).ownedBy("batch/v1", "Job", "job").created(12);

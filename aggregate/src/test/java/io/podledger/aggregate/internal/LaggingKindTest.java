@@ -16,6 +16,7 @@ import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.query.Report;
 import io.podledger.model.Topic;
 import io.podledger.model.event.KindStatus;
+import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -96,6 +97,17 @@ class LaggingKindTest {
         assertThat(runOf(JOB_SET).get("blindShare").asDouble()).isEqualTo(0.5);
         assertThat(runOf(RAY_JOB).get("blindShare").asDouble()).isEqualTo(0.5);
         assertThat(runOf(alone).get("blindShare").asDouble()).isZero();
+    }
+
+    @Test
+    void shouldMeterFromAPodThatJoinedItsTreeInTheLastMomentsOfAGap() {
+        bench.live(10).after(30).beat().live(15).after(3);
+        Instant seen = bench.now;
+        bench.put(RAY_JOB, HEAD).after(1).put(CLUSTER).after(3).put(SUCCEEDED);
+
+        assertThat(runOf(RAY_JOB).get("meteredSince").asText()).isEqualTo(seen.toString());
+        assertThat(runOf(RAY_JOB).at("/resourceSeconds/requests.millicpu").asText())
+                .isEqualTo("8000");
     }
 
     private JsonNode runOf(Kube object) {

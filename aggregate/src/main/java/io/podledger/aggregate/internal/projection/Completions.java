@@ -139,6 +139,8 @@ public final class Completions implements Projection {
         } else if (cluster.gaps.earliest().isPresent()) {
             // A namesake may yet be booked into its time, and must not count that again.
             corrections.endRun(book, metered, run.at());
+        } else {
+            corrections.forget(metered);
         }
         MeterReading reading = account.readMeter(!Runs.hasEnded(run.end().run()));
         var ended = new Ended(
@@ -252,7 +254,7 @@ public final class Completions implements Projection {
         // Unless its pods tell, nobody knows what a backfilled run held, and an empty figure would say that it was
         // nothing.
         boolean metered = (!ended.end.backfill()
-                        || (until.isBefore(ended.at) && !reading.milliseconds().isEmpty()))
+                        || (ended.unsettled != null && !reading.milliseconds().isEmpty()))
                 && (ended.unsettled == null || !ended.unsettled.isHidden());
         Instant began = Times.earlier(
                 reading.since(), requireNonNullElse(ended.created == null ? run.startedAt() : ended.created, until));

@@ -139,6 +139,13 @@ public final class Corrections implements Projection {
         return previous;
     }
 
+    /** A run has ended outside any gap. The next may reach back to what is stored, which knows nothing of this run. */
+    void forget(Subject account) {
+        if (stored(account).isPresent()) {
+            cluster.commit.delete(Provisional.of(cluster.name).key(Provisional.nameOf(account)));
+        }
+    }
+
     /** No report shows a tree's account, so this is not announced. */
     void backdateTree(NamespaceBook book, AppRef parent, Amount held, Instant since, Instant until) {
         if (since.isBefore(until) && !held.isEmpty()) {
@@ -192,7 +199,12 @@ public final class Corrections implements Projection {
         return labels == null ? List.of() : labels.formerTeams();
     }
 
+    /** A gap's last moments may touch an account, which then stays the gap's until it has been settled. */
     private Optional<Provisional> current(Subject account) {
+        if (mayBeUnsettled
+                && cluster.commit.get(Provisional.unsettled(cluster.name).key(Provisional.nameOf(account))) != null) {
+            return stored(account);
+        }
         return cluster.gaps
                 .earliest()
                 .flatMap(gapSince ->
