@@ -31,8 +31,7 @@
     <build.folder>target</build.folder>
     <!-- Tests are over before the optimising compiler would pay, and it takes a core from the processes that they start. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <!-- A deprecated front must not be inlined into its callers: what it calls is internal. -->
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:InlineMeSuggester:OFF</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
 
   <dependencyManagement>
@@ -193,11 +192,6 @@
         <groupId>org.awaitility</groupId>
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>
-      </dependency>
-      <dependency>
-        <groupId>com.github.siom79.japicmp</groupId>
-        <artifactId>japicmp</artifactId>
-        <version>0.27.0</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

@@ -73,7 +73,7 @@ public class Bench {
     public Instant now = START;
     public long epoch;
     public Source source =
-            new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team").keeping(List.of(), List.of());
+            new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", List.of(), List.of(), null);
 
     private final MemoryStore memory = new MemoryStore();
     private final Store sampled = new MemoryStore();
@@ -319,7 +319,7 @@ public class Bench {
 
     public Report report(Instant since, Report.GroupBy groupBy, Balance.Basis basis) {
         return ReportQueries.report(
-                books(), new Report.Request(null, null, since, null, null, ZoneOffset.UTC, groupBy, basis));
+                books(), new Report.Request(null, null, since, null, null, ZoneOffset.UTC, groupBy, basis, List.of(), null, false, null));
     }
 
     public Map<String, Long> coreSeconds(Report.GroupBy groupBy, Balance.Basis basis) {

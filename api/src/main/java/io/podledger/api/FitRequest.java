@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.read.Manifests;
 import io.podledger.model.read.internal.Strict;
 import io.podledger.model.read.internal.Submitted;
@@ -21,20 +20,9 @@ public final class FitRequest {
 
     private FitRequest() {}
 
-    /** @deprecated a question may be about several */
-    @Deprecated
-    public static Manifests.Entry only(List<Manifests.Entry> entries, String source, @Nullable String namespace) {
-        var submitted = new Submitted();
-        entries.forEach(submitted::add);
-        if (submitted.entries().size() != 1) {
-            throw Failure.badInput(source + " must hold exactly one job, schedule, workload or pod, and holds "
-                    + submitted.entries().size());
-        }
-        return checked(submitted.entries(), source, namespace, false).get(0);
-    }
+    
 
     /** Those that make pods come first. */
-    @Internal
     public static List<Manifests.Entry> all(
             Submitted submitted, String source, @Nullable String namespace, boolean strict) {
         List<Manifests.Entry> entries = Stream.concat(submitted.entries().stream(), submitted.claims().stream())

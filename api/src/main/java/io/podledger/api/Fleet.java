@@ -8,7 +8,6 @@ import io.podledger.aggregate.streams.LedgerStreams;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
-import io.podledger.model.internal.Internal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -47,7 +46,6 @@ public record Fleet(LedgerStreams streams, Peers peers, boolean stale, boolean r
         return local().read(partition, query);
     }
 
-    @Internal
     @Override
     public List<String> troubles() {
         return streams.troubles();

@@ -18,7 +18,6 @@ import io.podledger.api.table.FocusTable;
 import io.podledger.api.table.ReportTable;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Terms;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -43,14 +42,12 @@ public record LedgerRoutes(
         InstantSource clock,
         Turnstile heavy,
         Clusters clusters,
-        @Internal @Nullable ReservationRoutes reservations,
-        @Internal Supplier<Terms> terms) {
+        @Nullable ReservationRoutes reservations,
+        Supplier<Terms> terms) {
     /** Above the 1.5 MiB that etcd stores of one object. */
     static final int MAX_BODY_BYTES = 3 << 20;
 
-    public LedgerRoutes(Fleet fleet, EventStreams streams, InstantSource clock, Turnstile heavy, Clusters clusters) {
-        this(fleet, streams, clock, heavy, clusters, null, () -> Terms.NONE);
-    }
+    
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Reply(int status, String type, byte[] body) {}

@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.config.MeterFilter;
-import io.podledger.model.internal.Internal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Properties;
 
 /** Gives podledger's meters their help texts, which are all in one file. */
-@Internal
 public final class MetricHelp implements MeterFilter {
 
     private static final String OURS = "podledger.";

@@ -1,6 +1,5 @@
 package io.podledger.api;
 
-import io.podledger.model.internal.Internal;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -12,8 +11,6 @@ import java.util.function.Supplier;
 public record Probes(
         Supplier<Optional<String>> live,
         Supplier<Optional<String>> ready,
-        @Internal Supplier<List<String>> problems) {
-    public Probes(Supplier<Optional<String>> live, Supplier<Optional<String>> ready) {
-        this(live, ready, List::of);
-    }
+        Supplier<List<String>> problems) {
+    
 }

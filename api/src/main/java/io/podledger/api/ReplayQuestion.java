@@ -17,7 +17,6 @@ import io.podledger.aggregate.replay.Replay;
 import io.podledger.aggregate.replay.WindowedReplay;
 import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Terms;
 import java.time.Instant;
 import java.util.List;
@@ -49,7 +48,6 @@ public final class ReplayQuestion {
     }
 
     /** Idle is shared among all namespaces, so that takes them all. */
-    @Internal
     public WindowedReplay.Window window() {
         String namespace = report != null && report.shareIdle() ? null : question.optionalName("namespace");
         return new WindowedReplay.Window(
@@ -63,12 +61,8 @@ public final class ReplayQuestion {
         return report == null ? at : report.until();
     }
 
-    /** With the input in place of the freshness, which is about a running service. */
-    public JsonNode answer(Replay.Result replayed) {
-        return answer(replayed, Terms.NONE);
-    }
+    
 
-    @Internal
     public JsonNode answer(Replay.Result replayed, Terms terms) {
         Books books = replayed.books().under(terms);
         Object answer;

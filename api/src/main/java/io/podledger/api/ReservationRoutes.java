@@ -21,7 +21,6 @@ import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.event.Event;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.read.Kind;
@@ -36,7 +35,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The routes that write to the log: reserving, releasing, and the webhook. */
-@Internal
 public record ReservationRoutes(RequestLog log, Webhook webhook) {
     static final Set<Route> ROUTES = Set.of(Route.RESERVE, Route.RELEASE, Route.ADMISSION);
 

@@ -2,7 +2,6 @@ package io.podledger.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.podledger.model.internal.Internal;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
@@ -39,27 +38,16 @@ public enum Route {
             "/v1/streams/completions",
             "cluster namespace kind name outcome team labelSelector since zone after"),
     NAMESPACE_STREAM(Style.STREAM, "/v1/streams/namespaces", "cluster namespace"),
-    @Internal
     SELECTED_APPLICATIONS(Style.GET, "/v1/applications", "cluster stale namespace team labelSelector limit continue"),
-    @Internal
     CHANGES(Style.GET, "/v1/namespaces/{ns}/changes", "cluster stale since until zone sortBy limit continue"),
-    @Internal
     COMPLETION(Style.GET, "/v1/completions/{id}", "cluster stale"),
-    @Internal
     ADVICE(Style.GET, "/v1/advice", "cluster stale namespace kind name all sortBy limit continue"),
-    @Internal
     TEAMS(Style.GET, "/v1/teams", "cluster stale namespace limit continue"),
-    @Internal
     CAPACITY(Style.GET, "/v1/capacity", "cluster stale"),
-    @Internal
     REFUSED(Style.GET, "/v1/namespaces/{ns}/refused", "cluster stale"),
-    @Internal
     RESERVATIONS(Style.GET, "/v1/namespaces/{ns}/reservations", "cluster stale limit continue"),
-    @Internal
     RESERVE(Style.POST, "/v1/namespaces/{ns}/reservations", "cluster ttl validate"),
-    @Internal
     RELEASE(Style.DELETE, "/v1/namespaces/{ns}/reservations/{kind}/{name}", "cluster"),
-    @Internal
     ADMISSION(Style.POST, "/v1/admission", "cluster timeout");
 
     public enum Style {
@@ -67,7 +55,6 @@ public enum Route {
         POST,
         /** A GET that answers with server-sent events. */
         STREAM,
-        @Internal
         DELETE
     }
 

@@ -14,7 +14,6 @@ import io.podledger.model.Json;
 import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.ProblemException;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Kinds;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,7 +27,6 @@ import java.util.Set;
  * @param denies it refuses what does not fit, and does not only warn
  * @param deniesInDoubt it also refuses where the books cannot tell
  */
-@Internal
 public record Webhook(boolean denies, boolean deniesInDoubt) {
     /** Within the time-out that the chart gives the webhook. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);

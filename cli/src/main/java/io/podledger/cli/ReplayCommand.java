@@ -183,7 +183,7 @@ final class ReplayCommand implements Callable<Integer> {
         }
         output.print(
                 answer,
-                new ReplayView(at == null ? question.view() : pods ? new PastPodsView() : new UsageView("cpu")),
+                new ReplayView(at == null ? question.view() : pods ? new PastPodsView() : new UsageView("cpu", false, false, Integer.MAX_VALUE)),
                 console.out());
         (at == null ? ReportView.caveats(answer) : UsageView.caveats(answer)).forEach(console::note);
         if (output.format() == Format.CSV) {

@@ -152,7 +152,7 @@ class AuditIT {
                 entry.vocabulary(),
                 entry.objects(),
                 entry.unreadable(),
-                entry.stamp());
+                entry.stamp(), null, null, 0, null);
         producer.send(new ProducerRecord<>("verify.namespaces", partition, "c/ns0", Json.write(wrong)))
                 .get();
         producer.send(new ProducerRecord<>("verify.namespaces", partition, "c/ghost", Json.write(wrong)))

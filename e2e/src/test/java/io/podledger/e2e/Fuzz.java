@@ -63,7 +63,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Fuzzes the parsers with Jazzer. It runs only when named; docs/testing.md has the command. */
 public class Fuzz {
     private static final Instant NOW = Instant.parse("2026-03-01T00:00:00Z");
-    private static final Source SOURCE = new Source("f", Source.Origin.FILES, null, 1, null, "team");
+    private static final Source SOURCE = new Source("f", Source.Origin.FILES, null, 1, null, "team", List.of(), List.of(), null);
 
     private enum Input {
         MANIFESTS,

@@ -1,7 +1,6 @@
 package io.podledger.ingest;
 
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import java.time.InstantSource;
 import java.util.List;
@@ -40,19 +39,16 @@ public interface Feed extends AutoCloseable {
     default void catchUp(Runnable poll) {}
 
     /** The kinds that it reads beside the built-in ones. */
-    @Internal
     default List<KindDeclaration> declaredKinds() {
         return List.of();
     }
 
     /** What keeps it from following all that it should. */
-    @Internal
     default List<String> problems() {
         return List.of();
     }
 
     /** Why it gives nothing that the books could open on. */
-    @Internal
     default Optional<String> whyUseless() {
         return Optional.empty();
     }

@@ -1,7 +1,6 @@
 package io.podledger.ingest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.sample.PodUsage;
 import io.podledger.model.sample.Sampling;
 import java.util.function.Consumer;
@@ -14,7 +13,6 @@ public interface MetricsSource {
     Sampling.State read(@Nullable String namespace, Consumer<PodUsage> each);
 
     /** The same for VerticalPodAutoscalerCheckpoints. */
-    @Internal
     default Sampling.State readCheckpoints(@Nullable String namespace, Consumer<JsonNode> each) {
         return Sampling.State.ABSENT;
     }

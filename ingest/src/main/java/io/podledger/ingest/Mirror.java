@@ -7,7 +7,6 @@ import io.podledger.model.autoscale.Neighbours;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.facts.NodeClasses;
 import io.podledger.model.read.Kind;
@@ -53,11 +52,8 @@ public final class Mirror {
     private Instant lastSnapshots = Instant.EPOCH;
     private @Nullable Long clockSkewSeconds;
 
-    public Mirror(InstantSource clock, int capacity) {
-        this(clock, capacity, NodeClasses.USUAL_LABELS);
-    }
+    
 
-    @Internal
     public Mirror(InstantSource clock, int capacity, List<String> nodeLabels) {
         this.joins = new Joins(this, nodeLabels);
         this.clock = clock;
@@ -74,7 +70,6 @@ public final class Mirror {
         return local(List.of());
     }
 
-    @Internal
     public Map<GroupKind, Scope> local(List<KindDeclaration> declared) {
         var scopes = new LinkedHashMap<GroupKind, Scope>();
         Kind.allWith(declared)
@@ -171,7 +166,6 @@ public final class Mirror {
     }
 
     /** For a publisher that is kept waiting: queues the heartbeats that are due. Throws Overflow. */
-    @Internal
     public synchronized void keepQueuing() {
         review();
         if (overflowed) {

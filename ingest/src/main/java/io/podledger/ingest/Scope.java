@@ -4,7 +4,6 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -181,12 +180,10 @@ public final class Scope {
     }
 
     /** What was confirmed after that time had no proof. */
-    @Internal
     public void doubtSince(Instant time) {
         mirror.change(() -> confirmedAt = confirmedAt != null && confirmedAt.isAfter(time) ? time : confirmedAt);
     }
 
-    @Internal
     public boolean isEmpty() {
         synchronized (mirror) {
             return objects.isEmpty();

@@ -1,5 +1,6 @@
 package io.podledger.ingest;
 
+import io.podledger.model.internal.facts.NodeClasses;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -29,7 +30,7 @@ import org.junit.jupiter.api.Test;
 
 class MirrorTest {
     private Instant now = Instant.parse("2026-03-01T00:00:00Z");
-    private final Mirror mirror = new Mirror(() -> now, 10);
+    private final Mirror mirror = new Mirror(() -> now, 10, NodeClasses.USUAL_LABELS);
     private final Scope pods = mirror.watched(GroupKind.POD, null);
 
     @Test
@@ -129,7 +130,7 @@ class MirrorTest {
         var writer = new EventWriter(
                 "c",
                 7,
-                new Source("a", Source.Origin.FILES, null, 3, null, "team"),
+                new Source("a", Source.Origin.FILES, null, 3, null, "team", List.of(), List.of(), null),
                 key -> key.endsWith("/one") ? 1 : 2,
                 (partition, event) -> sent.add(
                         partition + " " + (event instanceof Event.SyncEnd end ? "count " + end.count() : event.key())));
@@ -224,7 +225,7 @@ class MirrorTest {
         var writer = new EventWriter(
                 "c",
                 7,
-                new Source("a", Source.Origin.FILES, null, 1, null, "team"),
+                new Source("a", Source.Origin.FILES, null, 1, null, "team", List.of(), List.of(), null),
                 key -> 0,
                 (partition, event) -> sent.add(event.getClass().getSimpleName()));
         Map<GroupKind, KindStatus> live = Map.of(GroupKind.POD, KindStatus.LIVE);

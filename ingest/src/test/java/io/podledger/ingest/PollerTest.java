@@ -1,5 +1,6 @@
 package io.podledger.ingest;
 
+import io.podledger.model.internal.facts.NodeClasses;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -25,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class PollerTest {
     private static final Instant NOW = Instant.parse("2026-03-01T00:00:00Z");
 
-    private final Mirror mirror = new Mirror(() -> NOW, 10);
+    private final Mirror mirror = new Mirror(() -> NOW, 10, NodeClasses.USUAL_LABELS);
     private final Map<GroupKind, Scope> scopes = mirror.local();
     private final List<PodUsage> reported = new ArrayList<>();
     private final List<String> asked = new ArrayList<>();
@@ -137,7 +138,7 @@ class PollerTest {
 
     @Test
     void shouldPassOnTheCheckpointsOfVpasOnce() {
-        var own = new Mirror(() -> NOW, 10);
+        var own = new Mirror(() -> NOW, 10, NodeClasses.USUAL_LABELS);
         Map<GroupKind, Scope> all = own.local();
         all.values().forEach(Scope::endList);
         all.get(GroupKind.VPA)

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
-import io.podledger.model.internal.Internal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Map;
@@ -316,7 +315,6 @@ public final class Amount {
         return asMap().toString();
     }
 
-    @Internal
     public boolean hasNegative() {
         for (int i = 0; i < keys.length; i++) {
             if (large == null ? small[i] < 0 : large[i].signum() < 0) {

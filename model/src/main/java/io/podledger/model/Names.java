@@ -1,6 +1,5 @@
 package io.podledger.model;
 
-import io.podledger.model.internal.Internal;
 
 /** What may be a segment of a key. */
 public final class Names {
@@ -8,7 +7,6 @@ public final class Names {
     public static final String RULE = "1 to " + MAX_LENGTH + " characters, with no slash, space or control character";
 
     /** Stands for the namespace of objects that have none. */
-    @Internal
     public static final String CLUSTER_SCOPE = "_cluster";
 
     private Names() {}

@@ -5,8 +5,7 @@ import io.podledger.model.internal.Schemas;
 
 /** A topic's value, which states its format's version. */
 public interface Versioned {
-    /** The version that every format began with. Each topic's records have a number of their own. */
-    int SCHEMA = 1;
+    
 
     @JsonProperty(value = "schema", index = 0, access = JsonProperty.Access.READ_ONLY)
     default int schema() {

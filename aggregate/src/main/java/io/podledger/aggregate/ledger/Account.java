@@ -4,7 +4,6 @@ import io.podledger.aggregate.internal.projection.Pages;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +20,10 @@ public record Account(
         Figures figures,
         Stretch latest,
         @Nullable Meter meter,
-        @Internal @Nullable AppRef parent,
-        @Internal @Nullable AppRef owner) {
+        @Nullable AppRef parent,
+        @Nullable AppRef owner) {
 
-    public Account(Instant opened, Figures figures, Stretch latest, @Nullable Meter meter) {
-        this(opened, figures, latest, meter, null, null);
-    }
+    
 
     /**
      * Counts for one run.
@@ -36,15 +33,7 @@ public record Account(
      */
     public record Meter(Instant since, Amount base, Amount peak, boolean read) {}
 
-    /**
-     * The stretch that a time falls in.
-     *
-     * @deprecated a front for the engine's reader of history
-     */
-    @Deprecated
-    public Stretch at(Instant time, StoreReader store, String cluster, Subject subject) {
-        return Pages.at(this, time, store, cluster, subject);
-    }
+    
 
     /** Whether it held or claimed nothing at that time, and has not since. */
     public boolean isEmptySince(Instant time) {

@@ -7,7 +7,6 @@ import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Problem;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.internal.profile.Profile;
 import io.podledger.model.output.ApplicationRecord;
@@ -41,22 +40,11 @@ public record ApplicationEntry(
         Ids ids,
         @Nullable Defined defined,
         Stamp stamp,
-        @Internal @Nullable Branch branch,
-        @Internal @Nullable Profile profile,
-        @Internal @Nullable Reservation reservation) {
+        @Nullable Branch branch,
+        @Nullable Profile profile,
+        @Nullable Reservation reservation) {
 
-    public ApplicationEntry(
-            AppRef application,
-            long pods,
-            Amount held,
-            Amount placed,
-            QuotaUse podUse,
-            @Nullable AppRef parentByPods,
-            Ids ids,
-            @Nullable Defined defined,
-            Stamp stamp) {
-        this(application, pods, held, placed, podUse, parentByPods, ids, defined, stamp, null, null, null);
-    }
+    
 
     /** What the defining object says. */
     public record Defined(
@@ -69,36 +57,12 @@ public record ApplicationEntry(
             Definition.@Nullable Scale scale,
             @Nullable Problem problem,
             @Nullable String team,
-            @Internal Map<String, String> labels,
-            @Internal Amount waiting,
-            @Internal @Nullable String queue,
-            @Internal long wantedPods) {
+            Map<String, String> labels,
+            Amount waiting,
+            @Nullable String queue,
+            long wantedPods) {
 
-        public Defined(
-                String uid,
-                @Nullable Long generation,
-                @Nullable AppRef parent,
-                String state,
-                @Nullable Declared declared,
-                Amount recurring,
-                Definition.@Nullable Scale scale,
-                @Nullable Problem problem,
-                @Nullable String team) {
-            this(
-                    uid,
-                    generation,
-                    parent,
-                    state,
-                    declared,
-                    recurring,
-                    scale,
-                    problem,
-                    team,
-                    Map.of(),
-                    Amount.NONE,
-                    null,
-                    0);
-        }
+        
     }
 
     public @Nullable Declared declared() {
@@ -123,7 +87,6 @@ public record ApplicationEntry(
     }
 
     /** What it has yet to take of the quotas, if it declares that. */
-    @Internal
     public QuotaUse pendingIf(@Nullable Declared declared) {
         QuotaUse pending = declared == null
                 ? QuotaUse.NONE
@@ -136,13 +99,11 @@ public record ApplicationEntry(
     }
 
     /** Whether its own claim has taken over all that was reserved for it. */
-    @Internal
     public boolean coversItsReservation() {
         return reserved().beyond(covered().max(asked())).isEmpty();
     }
 
     /** How many more pods it should have now. */
-    @Internal
     public long podsLacking() {
         long wanted = defined == null
                 ? 0
@@ -151,13 +112,11 @@ public record ApplicationEntry(
     }
 
     /** What stands against its claim already: its pods, and all that its descendants commit. */
-    @Internal
     public Amount covered() {
         return held.plus(below().figures().committed());
     }
 
     /** With all its descendants. */
-    @Internal
     public Subtotal subtotal() {
         Subtotal below = below();
         Figures sum = figures().plus(below.figures());
@@ -174,7 +133,6 @@ public record ApplicationEntry(
     }
 
     /** What it adds to its namespace's {@code waiting}. */
-    @Internal
     public Amount ownWaiting() {
         return branch != null
                 ? subtotal().waiting().minus(below().waiting())
@@ -186,7 +144,6 @@ public record ApplicationEntry(
     }
 
     /** Pods and children that outlast its object stay in the tree. */
-    @Internal
     public static @Nullable AppRef parentOf(
             @Nullable Defined defined, @Nullable AppRef parentByPods, @Nullable Branch branch) {
         if (defined != null) {

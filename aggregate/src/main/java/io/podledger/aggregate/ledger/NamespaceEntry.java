@@ -5,7 +5,6 @@ import io.podledger.aggregate.ledger.internal.Review;
 import io.podledger.model.Amount;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.QuotaFacts;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Figures;
 import io.podledger.model.output.NamespaceRecord;
 import io.podledger.model.quota.QuotaRecord;
@@ -28,40 +27,27 @@ public record NamespaceEntry(
         long objects,
         long unreadable,
         Stamp stamp,
-        @Internal @Nullable Amount waiting,
-        @Internal @Nullable Counts counts,
-        @Internal long reservations,
-        @Internal @Nullable Review review) {
+        @Nullable Amount waiting,
+        @Nullable Counts counts,
+        long reservations,
+        @Nullable Review review) {
 
-    public NamespaceEntry(
-            Figures figures,
-            QuotaUse quotaUse,
-            Map<String, QuotaFacts> quotas,
-            Team team,
-            Vocabulary vocabulary,
-            long objects,
-            long unreadable,
-            Stamp stamp) {
-        this(figures, quotaUse, quotas, team, vocabulary, objects, unreadable, stamp, null, null, 0, null);
-    }
+    
 
     /** The team that the namespace's label names, and the figures of all in it that name none of their own. */
     public record Team(@Nullable String name, Figures inherited) {}
 
     /** With its objects by number. */
-    @Internal
     public QuotaUse wholeUse() {
         return counts == null || counts.counted().isEmpty()
                 ? quotaUse
                 : quotaUse.plus(QuotaUse.ofObjects(counts.objects()));
     }
 
-    @Internal
     public List<String> counted() {
         return counts == null ? List.of() : counts.counted();
     }
 
-    @Internal
     public List<QuotaRecord> quotaRecords() {
         return QuotaRecord.of(quotas, wholeUse(), counted());
     }

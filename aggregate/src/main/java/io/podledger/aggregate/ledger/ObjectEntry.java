@@ -3,7 +3,6 @@ package io.podledger.aggregate.ledger;
 import io.podledger.model.AppRef;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.rules.Holding;
 import java.time.Instant;
 import java.util.Map;
@@ -27,17 +26,8 @@ public record ObjectEntry(
         @Nullable AppRef defines,
         @Nullable Run run,
         @Nullable String team,
-        @Internal @Nullable Map<String, String> labels,
-        @Internal @Nullable Instant seenAt) {
+        @Nullable Map<String, String> labels,
+        @Nullable Instant seenAt) {
 
-    public ObjectEntry(
-            KubeObject object,
-            @Nullable Problem problem,
-            long touched,
-            @Nullable Holding holding,
-            @Nullable AppRef defines,
-            @Nullable Run run,
-            @Nullable String team) {
-        this(object, problem, touched, holding, defines, run, team, null, null);
-    }
+    
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.podledger.aggregate.ledger.internal.Payer;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
-import io.podledger.model.internal.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,16 +19,12 @@ public record Subject(Type type, String namespace, String name) {
         PARENT,
         POD,
         /** A parent with all its descendants. It has only what they hold. */
-        @Internal
         TREE,
         /** The part of an application that one team has on one class of node. */
-        @Internal
         SHARE,
         /** What the nodes of one class offer, as what is placed. Every partition has the same. */
-        @Internal
         NODES,
         /** What a quota has used, and by how much its sums differ from its namespace's. */
-        @Internal
         QUOTA
     }
 
@@ -45,7 +40,6 @@ public record Subject(Type type, String namespace, String name) {
     }
 
     /** Absent where the account is not kept apart by team. */
-    @Internal
     public @Nullable Payer payer() {
         return switch (type) {
             case TEAM, NODES -> Payer.parse(name);
@@ -56,7 +50,6 @@ public record Subject(Type type, String namespace, String name) {
     }
 
     /** The account that differs from this one only in that. */
-    @Internal
     public Subject paidBy(Payer other) {
         return new Subject(
                 type,

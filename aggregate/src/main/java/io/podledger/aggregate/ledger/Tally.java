@@ -2,7 +2,6 @@ package io.podledger.aggregate.ledger;
 
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.GroupKind;
-import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,6 @@ public record Tally(
         long unreadable,
         long inferredDeletions) {
     /** Many clusters have no VPA, LimitRange or RuntimeClass, and a scan costs several times this look-up. */
-    @Internal
     public static boolean mayHaveAny(StoreReader store, String cluster, GroupKind kind) {
         Tally tally = store.get(Keys.tally(cluster));
         return tally == null || tally.objects().containsKey(kind);

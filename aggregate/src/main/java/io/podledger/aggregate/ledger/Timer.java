@@ -3,7 +3,6 @@ package io.podledger.aggregate.ledger;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.podledger.model.AppRef;
-import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.List;
 
@@ -39,7 +38,6 @@ public sealed interface Timer {
     }
 
     /** The reservations that a request made have had their time. */
-    @Internal
     record Lapse(Instant due, String namespace, String request, List<AppRef> applications) implements Timer {
         @Override
         public String subject() {

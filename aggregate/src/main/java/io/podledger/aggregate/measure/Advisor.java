@@ -18,7 +18,6 @@ import io.podledger.model.autoscale.Vpa;
 import io.podledger.model.autoscale.Workloads;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.VpaFacts;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.output.Recommendation;
 import io.podledger.model.rules.Definition;
@@ -124,7 +123,6 @@ public final class Advisor {
     }
 
     /** How many have been sampled, of a Spark application or of a generated name. */
-    @Internal
     public long runs() {
         return entry.runs();
     }

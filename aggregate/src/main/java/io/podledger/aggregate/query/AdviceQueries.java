@@ -12,7 +12,6 @@ import io.podledger.model.AppRef;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.autoscale.ScaledResource;
 import io.podledger.model.autoscale.Workloads;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.advice.Patch;
 import io.podledger.model.output.Recommendation;
 import java.time.Duration;
@@ -21,7 +20,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The recommendations that are worth reading: for what will run again, and with enough behind them. */
-@Internal
 public final class AdviceQueries {
     private static final int LEAST_SAMPLES = 10;
     private static final Duration LEAST_TIME = Duration.ofHours(1);

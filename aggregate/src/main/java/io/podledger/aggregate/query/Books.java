@@ -12,7 +12,6 @@ import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Terms;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
@@ -97,12 +96,10 @@ public final class Books {
         this.clusters = clusters;
     }
 
-    @Internal
     public Books under(Terms given) {
         return new Books(partitions, clock, grant, clusters, given);
     }
 
-    @Internal
     public Terms terms() {
         return terms;
     }
@@ -181,7 +178,6 @@ public final class Books {
     }
 
     /** How the cluster's ingester is set. */
-    @Internal
     public Source source(String cluster) {
         return await(partitions.ask(partitions.nearestFirst().get(0), new SourceOf(cluster), viewer()));
     }

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.model.Amount;
 import io.podledger.model.Failure;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Billable;
 import io.podledger.model.internal.billing.Cost;
 import io.podledger.model.internal.billing.Prices;
@@ -23,7 +22,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a cluster's nodes offer now, and how much of it is taken. */
-@Internal
 public final class CapacityQueries {
     /**
      * Of one class, or of all.

@@ -14,7 +14,6 @@ import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.QuotaFacts;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaRecord;
 import io.podledger.model.quota.QuotaUse;
@@ -25,7 +24,6 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What happened in a namespace between two instants. */
-@Internal
 public final class ChangeQueries {
     public enum Order {
         TIME,

@@ -5,7 +5,6 @@ import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.facts.internal.Selection;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,17 +21,10 @@ public final class CompletionQueries {
             @Nullable String name,
             Completion.@Nullable Outcome outcome,
             @Nullable Instant since,
-            @Internal @Nullable Selection selection,
-            @Internal @Nullable Instant until) {
+            @Nullable Selection selection,
+            @Nullable Instant until) {
 
-        public Filter(
-                @Nullable String namespace,
-                @Nullable String kind,
-                @Nullable String name,
-                Completion.@Nullable Outcome outcome,
-                @Nullable Instant since) {
-            this(namespace, kind, name, outcome, since, null, null);
-        }
+        
 
         public boolean matches(Completion completion) {
             return (namespace == null || namespace.equals(completion.namespace()))
@@ -110,7 +102,6 @@ public final class CompletionQueries {
         return Page.merge(books.ask(cluster, filter.namespace, new Latest(cluster, filter, paging)), paging);
     }
 
-    @Internal
     public Found<Completion> completion(String cluster, String id) {
         Page<Completion> found = Page.merge(books.ask(cluster, null, new One(cluster, id)), Paging.ALL);
         return new Found<>(

@@ -5,7 +5,6 @@ import io.podledger.model.AppRef;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Position;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.fit.Hearing;
 import io.podledger.model.quota.FitAnswer;
 import java.util.List;
@@ -25,12 +24,9 @@ public final class FitQueries {
         this.books = books;
     }
 
-    public Found<FitView> fit(NamespaceKey key, KubeObject manifest) {
-        return fit(key, List.of(manifest));
-    }
+
 
     /** They are judged together, under the name of the first. */
-    @Internal
     public Found<FitView> fit(NamespaceKey key, List<KubeObject> manifests) {
         return books.inNamespace(key, scope -> fit(scope, manifests));
     }

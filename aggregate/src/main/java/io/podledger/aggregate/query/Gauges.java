@@ -7,7 +7,6 @@ import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Terms;
 import io.podledger.model.output.Figures;
 import io.podledger.model.output.NamespaceRecord;
@@ -42,7 +41,6 @@ public final class Gauges {
         return of(replica, viewer, Terms.NONE);
     }
 
-    @Internal
     public static List<Point> of(Replica replica, Viewer viewer, Terms terms) {
         var gauges = new Gauges(replica, viewer, terms);
         replica.rows(Keys.CLUSTERS).stream()

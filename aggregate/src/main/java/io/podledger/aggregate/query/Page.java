@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.podledger.aggregate.store.Row;
-import io.podledger.model.internal.Internal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -20,7 +19,7 @@ public record Page<T>(
         List<T> items,
         @JsonProperty("continue") @Nullable String next,
         Freshness freshness,
-        @Internal @Nullable Long matching) {
+        @Nullable Long matching) {
     public Page(List<T> items, @Nullable String next, Freshness freshness) {
         this(items, next, freshness, null);
     }

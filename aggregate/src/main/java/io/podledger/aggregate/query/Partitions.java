@@ -4,7 +4,6 @@ import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
-import io.podledger.model.internal.Internal;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -30,7 +29,6 @@ public interface Partitions {
     }
 
     /** What is amiss with this process's hold on them. */
-    @Internal
     default List<String> troubles() {
         return List.of();
     }

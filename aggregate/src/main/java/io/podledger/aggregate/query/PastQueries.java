@@ -10,7 +10,6 @@ import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Figures;
 import io.podledger.model.quota.QuotaRecord;
 import java.math.BigInteger;
@@ -36,17 +35,8 @@ public final class PastQueries {
             @JsonUnwrapped Figures.Capped figures,
             @Nullable List<PastApplication> applications,
             @Nullable List<PastPod> pods,
-            @Internal @Nullable List<QuotaRecord> quotas) {
-        public PastNamespace(
-                String cluster,
-                String namespace,
-                Instant at,
-                boolean blind,
-                Figures.Capped figures,
-                @Nullable List<PastApplication> applications,
-                @Nullable List<PastPod> pods) {
-            this(cluster, namespace, at, blind, figures, applications, pods, null);
-        }
+            @Nullable List<QuotaRecord> quotas) {
+        
     }
 
     public record PastApplication(

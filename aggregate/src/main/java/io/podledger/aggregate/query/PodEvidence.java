@@ -11,7 +11,6 @@ import io.podledger.aggregate.ledger.internal.PodTrail;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.Amount;
 import io.podledger.model.NamespaceKey;
-import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.List;
 import java.util.NavigableMap;
@@ -25,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * @param from with {@code to}, when in the row's time it held anything
  * @param offsets of the events that moved its figures, in its namespace's partition
  */
-@Internal
 public record PodEvidence(
         Amount request,
         @Nullable Instant from,

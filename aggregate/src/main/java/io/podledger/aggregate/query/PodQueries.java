@@ -15,7 +15,6 @@ import io.podledger.model.NamespaceKey;
 import io.podledger.model.autoscale.Vpa;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.QuotaFacts;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.internal.profile.Profile;
@@ -88,7 +87,6 @@ public final class PodQueries {
      * @param resource as a quota or a table names it
      * @param kind with the name, an application whose tree they are in
      */
-    @Internal
     public record Behind(
             String resource,
             @Nullable String quota,
@@ -97,7 +95,6 @@ public final class PodQueries {
             @Nullable String name) {}
 
     /** The pods, or the claims, behind a figure, the largest first. Pods by number go by their cpu. */
-    @Internal
     public Page<Detail> behind(NamespaceKey key, Behind wanted, Paging paging) {
         return books.inNamespace(key, scope -> {
                     String resource = keyOf(wanted.resource);

@@ -11,7 +11,6 @@ import io.podledger.model.facts.BcsTaskGroupFacts;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.Resources;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.rules.Holding;
@@ -44,40 +43,9 @@ public record PodView(
         @Nullable Instant releasedAfter,
         @Nullable Arithmetic arithmetic,
         @Nullable Problem problem,
-        @Internal @JsonUnwrapped @Nullable Marks marks) {
+        @JsonUnwrapped @Nullable Marks marks) {
 
-    public PodView(
-            String cluster,
-            String namespace,
-            String name,
-            String uid,
-            @Nullable AppRef application,
-            @Nullable String phase,
-            @Nullable String nodeName,
-            Amount held,
-            Amount placed,
-            boolean capped,
-            @Nullable String notCharged,
-            @Nullable Instant releasedAfter,
-            @Nullable Arithmetic arithmetic,
-            @Nullable Problem problem) {
-        this(
-                cluster,
-                namespace,
-                name,
-                uid,
-                application,
-                phase,
-                nodeName,
-                held,
-                placed,
-                capped,
-                notCharged,
-                releasedAfter,
-                arithmetic,
-                problem,
-                null);
-    }
+    
 
     static final String TERMINATING = "Terminating";
 
@@ -87,7 +55,6 @@ public record PodView(
      * @param kind only for a claim
      * @param idle why it holds what it does not work with
      */
-    @Internal
     public record Marks(
             @Nullable String kind,
             @Nullable String team,
@@ -161,7 +128,7 @@ public record PodView(
                     "it could not be read",
                     null,
                     null,
-                    entry.problem());
+                    entry.problem(), null);
         }
         String notCharged = pod.hasEnded() ? "its phase is " + pod.phase() : "it has overstayed its deletion";
         return of(

@@ -12,7 +12,6 @@ import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.QuotaFacts;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.fit.Refusals;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
@@ -35,7 +34,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Why applications do not start, and who has what they need. */
-@Internal
 public final class RefusalQueries {
     private static final int MOST_RESOURCES = 3;
     private static final int MOST_LISTED = 500;

@@ -8,7 +8,6 @@ import io.podledger.aggregate.ledger.Balance;
 import io.podledger.model.AppRef;
 import io.podledger.model.event.Source;
 import io.podledger.model.internal.Correction;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Consumption;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -37,44 +36,15 @@ public record Report(
         List<Item> items,
         Consumption total,
         Consumption blindTotal,
-        @Internal @Nullable BigDecimal blindShare,
+        @Nullable BigDecimal blindShare,
 
-        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
         List<GroupBy> thenBy,
 
-        @Internal @Nullable String currency,
-        @Internal @Nullable String prices,
-        @Internal @Nullable Unattributed unattributed) {
-    public Report(
-            Span window,
-            Balance.Basis basis,
-            GroupBy groupBy,
-            Span.@Nullable Step step,
-            String zone,
-            boolean partial,
-            List<String> notes,
-            List<Coverage> coverage,
-            List<Item> items,
-            Consumption total,
-            Consumption blindTotal) {
-        this(
-                window,
-                basis,
-                groupBy,
-                step,
-                zone,
-                partial,
-                notes,
-                coverage,
-                items,
-                total,
-                blindTotal,
-                null,
-                List.of(),
-                null,
-                null,
-                null);
-    }
+        @Nullable String currency,
+        @Nullable String prices,
+        @Nullable Unattributed unattributed) {
+    
 
     public enum GroupBy {
         CLUSTER,
@@ -84,10 +54,8 @@ public record Report(
         TEAM,
         POD,
         /** Each top-level application, with all its descendants. */
-        @Internal
         TREE,
         /** Each class of node. */
-        @Internal
         NODE
     }
 
@@ -96,7 +64,6 @@ public record Report(
      *
      * @param share of the total's cpu
      */
-    @Internal
     public record Unattributed(@JsonUnwrapped Consumption consumption, BigDecimal share, List<Place> namespaces) {
         public record Place(
                 String cluster,
@@ -114,22 +81,12 @@ public record Report(
             ZoneId zone,
             GroupBy groupBy,
             Balance.Basis basis,
-            @Internal @JsonSetter(nulls = Nulls.AS_EMPTY) List<GroupBy> thenBy,
-            @Internal @Nullable String team,
-            @Internal boolean shareIdle,
-            @Internal @Nullable String name) {
+             List<GroupBy> thenBy,
+            @Nullable String team,
+            boolean shareIdle,
+            @Nullable String name) {
 
-        public Request(
-                @Nullable String cluster,
-                @Nullable String namespace,
-                Instant since,
-                @Nullable Instant until,
-                Span.@Nullable Step step,
-                ZoneId zone,
-                GroupBy groupBy,
-                Balance.Basis basis) {
-            this(cluster, namespace, since, until, step, zone, groupBy, basis, List.of(), null, false, null);
-        }
+        
 
         boolean has(GroupBy level) {
             return groupBy == level || thenBy.contains(level);
@@ -159,11 +116,9 @@ public record Report(
             @JsonUnwrapped Span span,
             List<Blind> blindIntervals,
 
-            @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            @JsonInclude(JsonInclude.Include.NON_EMPTY)
             List<Correction> corrections) {
-        public Coverage(String cluster, Source.Origin origin, Span span, List<Blind> blindIntervals) {
-            this(cluster, origin, span, blindIntervals, List.of());
-        }
+        
     }
 
     /**
@@ -182,22 +137,11 @@ public record Report(
             @Nullable String pod,
             @Nullable String uid,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unattributed,
-            @Internal @Nullable String nodeClass,
+            @Nullable String nodeClass,
 
-            @Internal @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT)
             boolean idle) {
-        public Owner(
-                @Nullable String cluster,
-                @Nullable String namespace,
-                @Nullable String team,
-                @Nullable String group,
-                @Nullable String kind,
-                @Nullable String name,
-                @Nullable String pod,
-                @Nullable String uid,
-                boolean unattributed) {
-            this(cluster, namespace, team, group, kind, name, pod, uid, unattributed, null, false);
-        }
+        
 
         Owner withTeam(@Nullable String named) {
             return new Owner(cluster, namespace, named, group, kind, name, pod, uid, unattributed, nodeClass, idle);
@@ -218,14 +162,12 @@ public record Report(
             @JsonUnwrapped Span span,
             @JsonUnwrapped Owner owner,
             @JsonUnwrapped Consumption consumption,
-            @Internal @Nullable BigDecimal blindShare,
+            @Nullable BigDecimal blindShare,
 
-            @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            @JsonInclude(JsonInclude.Include.NON_EMPTY)
             List<String> teams,
 
-            @Internal @Nullable Consumption unused) {
-        public Item(Span span, Owner owner, Consumption consumption) {
-            this(span, owner, consumption, null, List.of(), null);
-        }
+            @Nullable Consumption unused) {
+        
     }
 }

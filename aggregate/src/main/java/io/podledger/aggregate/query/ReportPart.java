@@ -33,15 +33,7 @@ final class ReportPart {
     /** A row of the report: a step, by its number, and whose it is. */
     record Cell(int step, Report.Owner owner) {}
 
-    /** An instance of 0.1.0 gives, and reads, only the milliseconds. */
-    record Entry(Cell cell, Amount milliseconds, @Nullable ReportSum rest) {
-        ReportSum sum(boolean anyBlind) {
-            return rest == null
-                    ? new ReportSum(
-                            milliseconds, anyBlind ? milliseconds : Amount.NONE, BigDecimal.ZERO, Cost.NONE, Set.of())
-                    : rest.over(milliseconds);
-        }
-    }
+    record Entry(Cell cell, ReportSum sum) {}
 
     record Known(Span span, String whyNotBefore, Source.Origin origin) {}
 
@@ -60,40 +52,25 @@ final class ReportPart {
     }
 
     /**
-     * A partition's rows.
-     *
-     * @param notes why the report is partial
-     * @param more absent from an instance of 0.1.0, which knows neither prices nor several levels
-     */
-    record Sums(
-            List<Entry> entries,
-            Amount whileBlind,
-            List<BlindInterval> blind,
-            List<String> notes,
-            List<Correction> corrections,
-            @Nullable More more) {}
+ * A partition's rows, and what they do not tell.
+ *
+ * @param notes why the report is partial
+ * @param remarks notes that leave the report whole
+ * @param unattributed by namespace, what has no team
+ * @param onNodes for each step, what all that was on nodes cost, also where it has no row
+ * @param unclassed the milliseconds of millicores that were on nodes of no known class
+ */
+record Sums(List<Entry> entries, Amount whileBlind, List<BlindInterval> blind, List<String> notes, List<Correction> corrections, List<String> remarks, Map<String, ReportSum> unattributed, List<BigInteger> onNodes, BigInteger unclassed) {}
 
-    /**
-     * What the rows do not tell.
-     *
-     * @param remarks notes that leave the report whole
-     * @param unattributed by namespace, what has no team
-     * @param onNodes for each step, what all that was on nodes cost, also where it has no row
-     * @param unclassed the milliseconds of millicores that were on nodes of no known class
-     */
-    record More(
-            List<String> remarks,
-            Map<String, ReportSum> unattributed,
-            List<BigInteger> onNodes,
-            BigInteger unclassed) {}
+    
 
-    /** An instance of 0.1.0 asks with no terms. */
+    
     record Consumed(
             String cluster,
             Report.Request request,
             Span covered,
             List<Span> steps,
-            @Nullable Terms terms) implements Ask<Sums> {
+            Terms terms) implements Ask<Sums> {
         @Override
         public Sums run(Replica replica, Viewer viewer) {
             return new ReportPart(Past.of(replica, cluster, viewer.grant()), this).sums();
@@ -120,7 +97,7 @@ final class ReportPart {
         this.past = past;
         this.asked = asked;
         this.request = asked.request;
-        terms = requireNonNullElse(asked.terms, Terms.NONE);
+        terms = asked.terms;
         grouping = new Grouping(request, past.cluster());
         pricing = new Pricing(terms.prices(), asked.steps);
         notes = new ReportNotes(past, request, terms, asked.covered);
@@ -175,10 +152,7 @@ final class ReportPart {
         }
         return new Sums(
                 cells.entrySet().stream()
-                        .map(cell -> new Entry(
-                                cell.getKey(),
-                                cell.getValue().milliseconds(),
-                                cell.getValue().over(Amount.NONE)))
+                        .map(cell -> new Entry(cell.getKey(), cell.getValue()))
                         .toList(),
                 cells.entrySet().stream()
                         .filter(cell -> !cell.getKey().owner().idle())
@@ -187,7 +161,7 @@ final class ReportPart {
                 intervals,
                 notes.whyPartial(),
                 past.corrections(request.namespace(), asked.covered),
-                new More(notes.remarks(), unattributed, onNodes, unclassed));
+                notes.remarks(), unattributed, onNodes, unclassed);
     }
 
     private void forEach(Subject.Type type, Consumer<Past.Line> visit) {

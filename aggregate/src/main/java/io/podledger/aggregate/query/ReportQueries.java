@@ -228,26 +228,14 @@ public final class ReportQueries {
         for (ReportPart.Sums part : parts) {
             part.entries()
                     .forEach(entry ->
-                            own.merge(entry.cell(), entry.sum(!part.blind().isEmpty()), ReportSum::plus));
+                            own.merge(entry.cell(), entry.sum(), ReportSum::plus));
             ReportPart.requireFew(cells.size() + own.size());
             blindTotal = blindTotal.plus(part.whileBlind());
             notes.addAll(part.notes());
-            ReportPart.More more = part.more();
-            if (more != null) {
-                remarks.addAll(more.remarks());
-                more.unattributed()
-                        .forEach((namespace, sum) -> unattributed.put(new NamespaceKey(cluster, namespace), sum));
-                IntStream.range(0, steps)
-                        .forEach(step -> onNodes.set(
-                                step, onNodes.get(step).add(more.onNodes().get(step))));
-                unclassed = unclassed.add(more.unclassed());
-            } else if (!books.terms().equals(Terms.NONE)
-                    || !request.thenBy().isEmpty()
-                    || request.team() != null
-                    || request.name() != null) {
-                throw Failure.unavailable(
-                        "an instance of 0.1.0 has a part of that, and cannot answer it: finish the upgrade");
-            }
+            remarks.addAll(part.remarks());
+part.unattributed().forEach((namespace, sum) -> unattributed.put(new NamespaceKey(cluster, namespace), sum));
+IntStream.range(0, steps).forEach(step -> onNodes.set(step, onNodes.get(step).add(part.onNodes().get(step))));
+unclassed = unclassed.add(part.unclassed());
         }
         if (unclassed.signum() > 0
                 && prices != null

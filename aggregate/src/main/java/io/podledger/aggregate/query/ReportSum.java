@@ -37,9 +37,7 @@ record ReportSum(Amount milliseconds, Amount blind, BigDecimal blindTime, Cost c
                 Amount.NONE.minus(milliseconds), Amount.NONE.minus(blind), BigDecimal.ZERO, cost.negated(), Set.of());
     }
 
-    ReportSum over(Amount other) {
-        return new ReportSum(other, blind, blindTime, cost, teams);
-    }
+
 
     ReportSum costing(Cost other) {
         return new ReportSum(milliseconds, blind, blindTime, other, teams);

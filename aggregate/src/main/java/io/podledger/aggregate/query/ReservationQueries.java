@@ -14,7 +14,6 @@ import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.QuotaFacts;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.fit.Holders;
 import io.podledger.model.internal.fit.Tenancy;
 import io.podledger.model.quota.QuotaUse;
@@ -28,7 +27,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reservations, and what became of the requests for them. */
-@Internal
 public final class ReservationQueries {
     /** An application's reservation. */
     public record Line(

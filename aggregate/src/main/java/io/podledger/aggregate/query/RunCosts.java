@@ -10,7 +10,6 @@ import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.AppRef;
 import io.podledger.model.NamespaceKey;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Cost;
 import io.podledger.model.internal.billing.Prices;
 import io.podledger.model.output.Completion;
@@ -22,7 +21,6 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** What runs have cost: what they and their descendants had placed in the time that their completions meter. */
-@Internal
 public final class RunCosts {
     record Run(String id, String namespace, AppRef application, Span metered) {}
 

@@ -19,7 +19,6 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.internal.Correction;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
 import io.podledger.model.read.Kind;
@@ -55,11 +54,9 @@ public final class StatusQueries {
             @Nullable String detail,
             List<ClusterStatus> clusters,
 
-            @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            @JsonInclude(JsonInclude.Include.NON_EMPTY)
             List<String> problems) {
-        public Status(boolean ready, @Nullable String detail, List<ClusterStatus> clusters) {
-            this(ready, detail, clusters, List.of());
-        }
+        
     }
 
     /** The counts are of the whole cluster, and so absent while a partition is away, or for a token that is for only part of it. */
@@ -77,41 +74,11 @@ public final class StatusQueries {
             @Nullable Long inferredDeletions,
             List<Blind> blindIntervals,
             List<PartitionLine> partitions,
-            @Internal List<Integer> rules,
+            List<Integer> rules,
 
-            @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+            @JsonInclude(JsonInclude.Include.NON_EMPTY)
             List<Correction> corrections) {
-        public ClusterStatus(
-                String cluster,
-                boolean synced,
-                boolean retired,
-                Freshness freshness,
-                long epoch,
-                Source source,
-                @Nullable Long clockSkewSeconds,
-                List<KindLine> kinds,
-                @Nullable MetricsLine metrics,
-                @Nullable Long unreadable,
-                @Nullable Long inferredDeletions,
-                List<Blind> blindIntervals,
-                List<PartitionLine> partitions) {
-            this(
-                    cluster,
-                    synced,
-                    retired,
-                    freshness,
-                    epoch,
-                    source,
-                    clockSkewSeconds,
-                    kinds,
-                    metrics,
-                    unreadable,
-                    inferredDeletions,
-                    blindIntervals,
-                    partitions,
-                    List.of(),
-                    List.of());
-        }
+        
     }
 
     public record KindLine(
@@ -128,10 +95,10 @@ public final class StatusQueries {
 
     public record PartitionLine(int partition, @Nullable Long offset, Instant asOf, boolean synced) {}
 
-    /** Instances of 0.1.0 send and read it too, under the names that it had then. */
+    
     record Part(
             int partition,
-            @JsonProperty("standing") SyncStatus sync,
+             SyncStatus sync,
             List<BlindInterval> blind,
             @Nullable PollEntry poll,
             List<Integer> rules,
@@ -213,7 +180,6 @@ public final class StatusQueries {
      *
      * @param routine whether a full sync counts, which every start of ingest brings
      */
-    @Internal
     public List<String> ownProblems(boolean routine) {
         return Diagnosis.ofInstance(books, routine);
     }
@@ -282,9 +248,9 @@ public final class StatusQueries {
                                 part.sync.tally().clock(),
                                 part.sync.isSynced()))
                         .toList(),
-                // An instance of 0.1.0 does not say.
+                
                 parts.stream()
-                        .flatMap(part -> part.rules.isEmpty() ? Stream.of(1) : part.rules.stream())
+                        .flatMap(part -> part.rules.stream())
                         .distinct()
                         .sorted()
                         .toList(),

@@ -21,7 +21,7 @@ record SyncStatus(
         ClusterEntry entry,
         Tally tally,
         @Nullable Long standbyLag,
-        @Nullable Doubts stated) {
+        Doubts doubts) {
     /** Beyond this, a ledger's clock that is ahead of ours says nothing about how fresh it is. */
     private static final Duration MAX_LEAD = Duration.ofMinutes(5);
 
@@ -30,13 +30,10 @@ record SyncStatus(
         ClusterEntry entry = store.get(Keys.CLUSTERS.key(cluster));
         return entry == null || tally == null
                 ? null
-                : new SyncStatus(cluster, entry, tally, store.standbyLag(), store.get(Doubts.key(cluster)));
+                : new SyncStatus(cluster, entry, tally, store.standbyLag(), requireNonNullElse(store.get(Doubts.key(cluster)), Doubts.NONE));
     }
 
-    /** 0.1.0 states none. */
-    Doubts doubts() {
-        return requireNonNullElse(stated, Doubts.NONE);
-    }
+    
 
     static SyncStatus requireSynced(Replica store, String cluster) {
         SyncStatus sync = find(store, cluster);
@@ -63,7 +60,7 @@ record SyncStatus(
     Freshness freshness(Viewer viewer, @Nullable String namespace) {
         Instant now = viewer.now();
         var staleKinds = new TreeMap<GroupKind, KindStatus>();
-        boolean stale = isSilent(now) || standbyLag != null || doubts().unreadSince() != null;
+        boolean stale = isSilent(now) || standbyLag != null || doubts.unreadSince() != null;
         for (var watch : entry.watches().entrySet()) {
             KindStatus own = watch.getValue().status();
             KindStatus status = own.isStale() ? viewer.grant().narrow(cluster, own) : own;

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.store.Row;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,7 +15,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What each team holds now. */
-@Internal
 public final class TeamQueries {
     /** With no team, it is what is unattributed. */
     public record TeamUsage(

@@ -10,7 +10,6 @@ import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.internal.Selection;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.output.ApplicationRecord;
 import io.podledger.model.output.Figures;
 import io.podledger.model.output.NamespaceRecord;
@@ -152,7 +151,6 @@ public final class UsageQueries {
     }
 
     /** In one namespace, or in all. */
-    @Internal
     public Page<Measured<ApplicationRecord>> selected(
             String cluster, @Nullable String namespace, Selection selection, Paging paging) {
         Instant now = books.now();

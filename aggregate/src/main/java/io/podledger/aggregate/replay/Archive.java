@@ -10,7 +10,6 @@ import io.podledger.aggregate.internal.sync.Progress;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
-import io.podledger.model.internal.Internal;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.FileInputStream;
@@ -94,7 +93,6 @@ public final class Archive implements EventLog {
         this.header = header;
     }
 
-    @Internal
     public static Archive open(Path file, Progress progress) {
         return new Archive(
                 file.toString(),
@@ -114,13 +112,11 @@ public final class Archive implements EventLog {
     }
 
     /** What it is confined to, if it is an extract. */
-    @Internal
     public Optional<Extract.Scope> scope() {
         return Optional.ofNullable(header.extract);
     }
 
     /** Once it has been read. */
-    @Internal
     public Provenance manifest() {
         return requireNonNull(manifest);
     }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.podledger.aggregate.internal.sync.Progress;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
-import io.podledger.model.internal.Internal;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.time.Instant;
@@ -22,7 +21,6 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** A directory of numbered archives, each of which names the digest of all before it. Together they are one log. */
-@Internal
 public final class ArchiveChain implements EventLog {
     /**
      * In an archive's first line: where those before it leave off.

@@ -1,7 +1,6 @@
 package io.podledger.aggregate.replay;
 
 import io.podledger.aggregate.streams.Tail;
-import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -19,7 +18,6 @@ public interface EventLog {
     void read(Consumer<Tail.Entry> each, IntPredicate wanted);
 
     /** The same log, less some or all of what was observed before that time. Empty if it cannot pass over anything. */
-    @Internal
     default Optional<EventLog> from(Instant time) {
         return Optional.empty();
     }

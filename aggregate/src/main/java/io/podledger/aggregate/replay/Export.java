@@ -3,7 +3,6 @@ package io.podledger.aggregate.replay;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.Topic;
-import io.podledger.model.internal.Internal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -16,7 +15,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the log, or a part of it, to archives. */
-@Internal
 public final class Export {
     /** An archive of a chain holds at most so many, so that a replay can pass over most, and an interrupted export loses little. */
     private static final int MOST_RECORDS = 100_000;

@@ -11,7 +11,6 @@ import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
 import java.time.Instant;
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * The log as an ingester that watched only some namespaces would have written it, at the same offsets. It gives the same
  * figures for those, and tells nothing of any other, nor of the nodes.
  */
-@Internal
 public final class Extract implements EventLog {
     /** With no cluster, those namespaces of every cluster. */
     public record Scope(@Nullable String cluster, List<String> namespaces, Instant since, Instant until) {}

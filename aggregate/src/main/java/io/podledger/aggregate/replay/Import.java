@@ -11,7 +11,6 @@ import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
 import io.podledger.model.event.Lease;
-import io.podledger.model.internal.Internal;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +27,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Writes archives into the log of an empty installation, from which {@code serve} then computes all the rest. */
-@Internal
 public final class Import {
     public record Result(long records, long alreadyThere, String clusters) {}
 

@@ -2,7 +2,6 @@ package io.podledger.aggregate.replay;
 
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Topic;
-import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record KafkaLog(
         Tail.Opener tails,
         EventLog.Progress progress,
-        @Internal @Nullable List<Long> starts) implements EventLog {
+        @Nullable List<Long> starts) implements EventLog {
     /** To read so many records is as quick as to search among them. */
     private static final int NEAR = 2000;
 
@@ -52,7 +51,6 @@ public record KafkaLog(
     }
 
     /** By halving. Kafka's own timestamps say when a record was written, which for an imported log is all one time. */
-    @Internal
     @Override
     public Optional<EventLog> from(Instant time) {
         try (Tail tail = tails.open(Topic.EVENTS)) {

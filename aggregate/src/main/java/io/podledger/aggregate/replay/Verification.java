@@ -15,7 +15,6 @@ import io.podledger.model.NamespaceKey;
 import io.podledger.model.Position;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -101,7 +100,6 @@ public final class Verification {
     }
 
     /** Also compares the state that queries are answered from, as its changelog has it. */
-    @Internal
     public static Result ofTopicsAndState(Tail.Opener tails, Supplier<EventLog> log) {
         var verification = new Verification(LiveTopics.read(tails), tails.partitions());
         var state = new Changelog(tails);

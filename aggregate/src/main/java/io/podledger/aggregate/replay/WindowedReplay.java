@@ -2,7 +2,6 @@ package io.podledger.aggregate.replay;
 
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.streams.Tail;
-import io.podledger.model.internal.Internal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.BitSet;
@@ -13,7 +12,6 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A replay that begins at a snapshot shortly before its window, and folds only the namespaces that are asked about. */
-@Internal
 public final class WindowedReplay {
     /** Ingest writes a snapshot every day. It can also be away for long. */
     private static final List<Duration> LOOK_BACK = List.of(Duration.ofHours(26), Duration.ofDays(30));

@@ -8,7 +8,6 @@ import io.podledger.aggregate.query.Replica;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
-import io.podledger.model.internal.Internal;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -78,7 +77,6 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         });
     }
 
-    @Internal
     @Override
     public List<String> troubles() {
         List<Integer> waiting = IntStream.range(0, count())

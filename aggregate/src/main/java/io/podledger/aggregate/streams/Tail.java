@@ -7,7 +7,6 @@ import io.podledger.kafka.internal.CatchUp;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
-import io.podledger.model.internal.Internal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,7 +40,6 @@ public final class Tail implements AutoCloseable {
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too many to copy.
     public record Entry(int partition, long offset, byte @Nullable [] key, byte @Nullable [] value) {
-        @Internal
         public boolean saysTheSameAs(@Nullable Entry other) {
             return other != null && Arrays.equals(key, other.key) && Arrays.equals(value, other.value);
         }
@@ -158,7 +156,6 @@ public final class Tail implements AutoCloseable {
     }
 
     /** By partition, the record at each of those offsets, where there is one. It leaves the tail anywhere. */
-    @Internal
     public Map<Integer, Entry> at(List<Long> offsets) {
         List<Long> starts = starts();
         List<Long> ends = ends();

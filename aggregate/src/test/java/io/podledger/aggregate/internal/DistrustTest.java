@@ -61,7 +61,7 @@ class DistrustTest {
                         bench.logFrom(0), Keeping.only(Bench.START, bench.now, null, false), null, bench.now)
                 .books();
         var request = new Report.Request(
-                null, null, Bench.START, null, null, ZoneOffset.UTC, Report.GroupBy.APPLICATION, Balance.Basis.HELD);
+                null, null, Bench.START, null, null, ZoneOffset.UTC, Report.GroupBy.APPLICATION, Balance.Basis.HELD, List.of(), null, false, null);
         assertThat(ReportQueries.report(replayed, request).items())
                 .isEqualTo(ReportQueries.report(bench.books(), request).items());
     }

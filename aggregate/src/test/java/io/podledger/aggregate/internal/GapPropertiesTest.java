@@ -136,7 +136,7 @@ class GapPropertiesTest {
             for (Report.GroupBy groupBy : List.of(
                     Report.GroupBy.NAMESPACE, Report.GroupBy.TEAM, Report.GroupBy.PARENT, Report.GroupBy.APPLICATION)) {
                 var request = new Report.Request(
-                        null, null, Bench.START.plusSeconds(since), until, null, ZoneOffset.UTC, groupBy, basis);
+                        null, null, Bench.START.plusSeconds(since), until, null, ZoneOffset.UTC, groupBy, basis, List.of(), null, false, null);
                 List<Report.Item> rows =
                         ReportQueries.report(healed.books(), request).items();
                 Map<Report.Owner, Consumption> truth =

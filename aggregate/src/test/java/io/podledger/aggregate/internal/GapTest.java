@@ -170,9 +170,9 @@ class GapTest {
 
     @Test
     void shouldBookNothingBeforeANamespaceWasWatched() {
-        bench.source = new Source("b", Source.Origin.KUBERNETES, null, 1, List.of("other"), "team");
+        bench.source = new Source("b", Source.Origin.KUBERNETES, null, 1, List.of("other"), "team", List.of(), List.of(), null);
         bench.start().live(10).after(60);
-        bench.source = new Source("c", Source.Origin.KUBERNETES, null, 1, null, "team");
+        bench.source = new Source("c", Source.Origin.KUBERNETES, null, 1, null, "team", List.of(), List.of(), null);
 
         bench.start(pod("p", 1).created(0)).live(5);
 

@@ -114,7 +114,7 @@ class SelfCheckTest {
                 sound.vocabulary(),
                 sound.objects(),
                 0,
-                sound.stamp());
+                sound.stamp(), null, null, 0, null);
         bench.restartWith(Map.of("n/c/ns", new MemoryStore.Entry(negative, NamespaceEntry.class)));
 
         var usage = new UsageQueries(bench.books());

@@ -42,7 +42,7 @@ class TreeTest {
 
     @BeforeEach
     void start() {
-        bench.source = bench.source.keeping(List.of("project"), List.of());
+        bench.source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", List.of("project"), List.of(), null);
         bench.start(namespace("ns").label("team", "house"));
     }
 
@@ -143,7 +143,7 @@ class TreeTest {
 
         assertThat(Stream.of(RAY_JOB, RAY_JOB.named("another"), TRAIN_JOB))
                 .map(job ->
-                        fit.fit(Bench.NS, job.read()).value().answer().trial().verdict())
+                        fit.fit(Bench.NS, List.of(job.read())).value().answer().trial().verdict())
                 .containsExactly(FitAnswer.Verdict.FITS, FitAnswer.Verdict.DOES_NOT_FIT, FitAnswer.Verdict.CANNOT_TELL);
         assertThat(new PodQueries(bench.books())
                         .podsOf(Bench.NS, "RayJob", "job", Paging.ALL)
@@ -184,7 +184,7 @@ class TreeTest {
     void shouldJoinWhatWasStoredBeforeIngestWasUpgradedAndKnowNothingOfWaitingUntilThen() {
         var old = new Bench();
         Source upgraded = old.source;
-        old.source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team");
+        old.source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", null, List.of(), null);
         Kube held = JOB.named("held").set("/spec/suspend", true);
         assertThat(old.start(FIRST, WORKER, held).live(100).namespace().has("waiting"))
                 .isFalse();

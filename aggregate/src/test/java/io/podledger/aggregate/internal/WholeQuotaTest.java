@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal;
 
+import java.util.List;
 import static io.podledger.aggregate.Kube.claim;
 import static io.podledger.aggregate.Kube.namespace;
 import static io.podledger.aggregate.Kube.pod;
@@ -77,7 +78,7 @@ class WholeQuotaTest {
     void shouldCountTheObjectsThatWereThereBeforeAnUpgrade() {
         Source detailed = bench.source;
         Kube[] all = {namespace("ns"), quota("count/jobs.batch: 5, resourcequotas: 2"), Batch.JOB};
-        bench.source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team");
+        bench.source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", null, List.of(), null);
         assertThat(bench.start(all).namespace().at("/quotas/0/held")).isEmpty();
         bench.source = detailed;
         assertThat(bench.start(all).live(20).namespace().at("/quotas/0/held"))

@@ -164,7 +164,7 @@ class KubeflowRunTest {
 
     @Test
     void shouldForgetACompletionAfterAHundredDays() {
-        var everything = new CompletionQueries.Filter(null, null, null, null, null);
+        var everything = new CompletionQueries.Filter(null, null, null, null, null, null, null);
         bench.put(RUNNING.state("COMPLETED"))
                 .after(Keeping.DEFAULT.retention().toSeconds())
                 .beat();

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podledger.aggregate.Bench;
@@ -30,7 +31,7 @@ class LimitsTest {
         assertThat(followed).isBetween(100, 200);
         assertThat(bench.namespace().get("unreadable").asInt()).isEqualTo(400 - followed);
         assertThat(Json.tree(new FitQueries(bench.books())
-                                .fit(Bench.NS, Kube.pod("p", 1).read()))
+                                .fit(Bench.NS, List.of(Kube.pod("p", 1).read())))
                         .get("verdict")
                         .asText())
                 .isEqualTo("cannot_tell");

@@ -159,7 +159,7 @@ class SyncTest {
     @Test
     void shouldCloseWhatIsNoLongerWatchedWithoutCompletions() {
         bench.start(pod("a", 1), spark("job", 1), spark("other", 1).in("elsewhere"));
-        bench.source = new Source("b", Source.Origin.KUBERNETES, null, 1, List.of("ns"), "team");
+        bench.source = new Source("b", Source.Origin.KUBERNETES, null, 1, List.of("ns"), "team", List.of(), List.of(), null);
         assertThat(bench.start(pod("a", 1), spark("job", 1)).table(Topic.NAMESPACES))
                 .containsOnlyKeys("c/ns");
         assertThat(bench.report(GroupKind.KUBEFLOW_APPLICATION, KindStatus.UNWATCHED)
@@ -212,9 +212,9 @@ class SyncTest {
     @Test
     void shouldRefuseAnotherClusterOrAnotherPartitionCount() {
         bench.start(pod("a", 1));
-        bench.source = new Source("b", Source.Origin.KUBERNETES, "uid-2", 1, null, "team");
+        bench.source = new Source("b", Source.Origin.KUBERNETES, "uid-2", 1, null, "team", List.of(), List.of(), null);
         bench.start(pod("b", 2));
-        bench.source = new Source("c", Source.Origin.KUBERNETES, "uid-1", 2, null, "team");
+        bench.source = new Source("c", Source.Origin.KUBERNETES, "uid-1", 2, null, "team", List.of(), List.of(), null);
         assertThat(bench.start(pod("b", 2)).millicpu("held")).isEqualTo(1000);
         assertThat(bench.records(Topic.REJECTED))
                 .extracting(rejection -> rejection.get("field").asText())

@@ -170,7 +170,7 @@ class AuditTest {
     void shouldNotTakeATimeWhenANamespaceWasLeftOutForZero() {
         Source everything = bench.source;
         bench.put(pod("p", 1)).live(60).source =
-                new Source("b", everything.origin(), null, 1, List.of("other"), "team");
+                new Source("b", everything.origin(), null, 1, List.of("other"), "team", List.of(), List.of(), null);
         bench.start().live(60).source = everything;
         bench.start(pod("p", 1)).live(60);
         assertThat(List.of(millicpuAt(59), millicpuAt(120))).containsOnly(1000);
@@ -258,7 +258,7 @@ class AuditTest {
 
     private static Report.Request request(long since, Long until, Span.Step step, ZoneId zone, GroupBy groupBy) {
         return new Report.Request(
-                null, null, time(since), until == null ? null : time(until), step, zone, groupBy, Balance.Basis.HELD);
+                null, null, time(since), until == null ? null : time(until), step, zone, groupBy, Balance.Basis.HELD, List.of(), null, false, null);
     }
 
     private static Instant time(long second) {

@@ -42,7 +42,7 @@ class BillTest {
 
     @BeforeEach
     void classByType() {
-        bench.source = bench.source.classingBy(List.of("type"));
+        bench.source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", List.of(), List.of(), List.of("type"));
     }
 
     @Test
@@ -70,7 +70,7 @@ class BillTest {
         Kube job = Kube.of("batch/v1", "Job", "job").under(schedule);
         Kube web = Kube.deployment("web", 2).label("team", "amber").label("squad", "other");
         bench.source =
-                new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team,squad").keeping(List.of(), List.of());
+                new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team,squad", List.of(), List.of(), null);
         bench.start(
                         NAMESPACE_OF_BLUE,
                         schedule,
@@ -161,9 +161,7 @@ class BillTest {
     @Test
     void shouldNoteAChangeOfTheTeamsLabelWithinTheWindow() {
         bench.start(onDemand("a", 1)).live(10);
-        bench.source = new Source("b", Source.Origin.KUBERNETES, "uid-1", 1, null, "owner")
-                .keeping(List.of(), List.of())
-                .classingBy(List.of("type"));
+        bench.source = new Source("b", Source.Origin.KUBERNETES, "uid-1", 1, null, "owner", List.of(), List.of(), List.of("type"));
         bench.start(onDemand("a", 1)).live(10);
 
         assertThat(bills().report(START, TEAM).notes())
@@ -306,7 +304,7 @@ class BillTest {
                 .delete(job, set)
                 .live(1);
         List<Completion> runs = new CompletionQueries(bench.books())
-                .completions(Bench.CLUSTER, new CompletionQueries.Filter(null, null, null, null, null), Paging.ALL)
+                .completions(Bench.CLUSTER, new CompletionQueries.Filter(null, null, null, null, null, null, null), Paging.ALL)
                 .items();
 
         assertThat(RunCosts.of(bills().books(), bills().books().terms().prices(), runs)
@@ -321,7 +319,7 @@ class BillTest {
         Kube web = Kube.deployment("web", 1).label("team", "red");
         Kube pod = Kube.pod("a", 1).placed(0).ofDeployment("web");
         Source later = bench.source;
-        bench.source = new Source("old", Source.Origin.KUBERNETES, "uid-1", 1, null, "team");
+        bench.source = new Source("old", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", null, List.of(), null);
         bench.kinds.remove(ClusterFamily.NODE);
         bench.start(NAMESPACE_OF_BLUE, web, pod).live(10);
         bench.source = later;

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import java.util.List;
 import static io.podledger.aggregate.Kube.pod;
 import static io.podledger.aggregate.Kube.spark;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -134,7 +135,7 @@ class FitTest {
 
     private FitAnswer fit(Kube manifest) {
         return new FitQueries(bench.books())
-                .fit(Bench.NS, manifest.read())
+                .fit(Bench.NS, List.of(manifest.read()))
                 .value()
                 .answer();
     }

@@ -91,7 +91,7 @@ class QueriesTest {
         }
         var queries = new CompletionQueries(bench.books());
         var filter = new CompletionQueries.Filter(
-                "ns", "SparkApplication", null, Completion.Outcome.SUCCEEDED, Bench.START.plusSeconds(2));
+                "ns", "SparkApplication", null, Completion.Outcome.SUCCEEDED, Bench.START.plusSeconds(2), null, null);
         Page<Completion> first = queries.completions(Bench.CLUSTER, filter, Paging.parse("1", null));
         assertThat(first.items()).extracting(Completion::name).containsExactly("four");
         assertThat(queries.completions(Bench.CLUSTER, filter, Paging.parse("9", first.next()))

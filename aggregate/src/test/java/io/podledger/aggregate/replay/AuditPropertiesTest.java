@@ -268,7 +268,7 @@ class AuditPropertiesTest {
         var sums = new TreeMap<String, Long>();
         for (Report.Item row : ReportQueries.report(
                         books,
-                        new Report.Request(null, null, time(since), time(until), null, ZoneOffset.UTC, groupBy, basis))
+                        new Report.Request(null, null, time(since), time(until), null, ZoneOffset.UTC, groupBy, basis, List.of(), null, false, null))
                 .items()) {
             String key = row.owner().application() == null
                     ? requireNonNullElse(row.owner().team(), "")

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.replay;
 
+import java.util.List;
 import static io.podledger.aggregate.Kube.pod;
 import static io.podledger.aggregate.Kube.spark;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -105,7 +106,7 @@ class ReplayTest {
                 null,
                 ZoneOffset.UTC,
                 Report.GroupBy.TEAM,
-                Balance.Basis.HELD);
+                Balance.Basis.HELD, List.of(), null, false, null);
         assertThat(ReportQueries.report(books, request).items())
                 .extracting(
                         row -> row.owner().team(),

@@ -124,6 +124,6 @@ class WindowedReplayTest {
         return ReportQueries.report(
                 replayed.books(),
                 new Report.Request(
-                        null, "ns", SINCE, UNTIL, null, ZoneOffset.UTC, Report.GroupBy.POD, Balance.Basis.HELD));
+                        null, "ns", SINCE, UNTIL, null, ZoneOffset.UTC, Report.GroupBy.POD, Balance.Basis.HELD, List.of(), null, false, null));
     }
 }

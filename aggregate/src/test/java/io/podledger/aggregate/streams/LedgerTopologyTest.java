@@ -148,7 +148,7 @@ class LedgerTopologyTest {
                 null,
                 ZoneOffset.UTC,
                 Report.GroupBy.APPLICATION,
-                Balance.Basis.COMMITTED);
+                Balance.Basis.COMMITTED, List.of(), null, false, null);
         assertThat(ReportQueries.report(bench.books(), request)).isEqualTo(ReportQueries.report(bare.books(), request));
         assertThat(bench.store().rows(Keys.objects(Bench.CLUSTER, GroupKind.POD)))
                 .isEqualTo(bare.store().rows(Keys.objects(Bench.CLUSTER, GroupKind.POD)));

@@ -7,7 +7,6 @@ import io.podledger.aggregate.query.Grant;
 import io.podledger.api.access.internal.Caller;
 import io.podledger.api.access.internal.Right;
 import io.podledger.model.Failure;
-import io.podledger.model.internal.Internal;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
@@ -20,7 +19,6 @@ public sealed interface Access permits Access.Anyone, Access.ThisMachine, Access
     Grant grantOf(Context request);
 
     /** For a request that changes something. Throws as {@link #grantOf} does. */
-    @Internal
     default Caller callerOf(Context request) {
         // With no token to lack, a web page could otherwise post to this machine.
         if (request.header("Origin") != null) {
@@ -31,7 +29,6 @@ public sealed interface Access permits Access.Anyone, Access.ThisMachine, Access
     }
 
     /** What it may see of the metrics. Throws as {@link #grantOf} does. */
-    @Internal
     default Grant scraperOf(Context request) {
         return grantOf(request);
     }
@@ -81,14 +78,12 @@ public sealed interface Access permits Access.Anyone, Access.ThisMachine, Access
         }
 
         @Override
-        @Internal
         public Grant scraperOf(Context request) {
             Caller caller = callerOf(request);
             return caller.rights().contains(Right.METRICS) ? caller.grant() : grantOf(request);
         }
 
         @Override
-        @Internal
         public Caller callerOf(Context request) {
             return find(request).orElseThrow(Bearer::refusal);
         }

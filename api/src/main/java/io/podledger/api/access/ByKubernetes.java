@@ -7,12 +7,10 @@ import io.podledger.aggregate.query.Grant;
 import io.podledger.api.access.internal.Caller;
 import io.podledger.api.access.internal.SignIn;
 import io.podledger.model.Failure;
-import io.podledger.model.internal.Internal;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster says who a caller is and what they may see. A token that is in the file is never shown to it. */
-@Internal
 public record ByKubernetes(SignIn cluster, Access.@Nullable ByToken file) implements Access {
 
     @Override

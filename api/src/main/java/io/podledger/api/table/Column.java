@@ -3,7 +3,6 @@ package io.podledger.api.table;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
-import io.podledger.model.internal.Internal;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -25,7 +24,7 @@ public record Column(
         boolean numeric,
         Function<JsonNode, String> exact,
         Function<JsonNode, String> shown,
-        @Internal int spare) {
+        int spare) {
     public Column(
             String heading,
             String name,
@@ -67,7 +66,6 @@ public record Column(
     }
 
     /** A column for every label that any item has. */
-    @Internal
     public static List<Column> everyLabel(Iterable<JsonNode> items) {
         var keys = new TreeSet<String>();
         items.forEach(item -> item.path("labels").fieldNames().forEachRemaining(keys::add));
@@ -114,7 +112,6 @@ public record Column(
         return new Column(heading, name, true, exact, shown, spare);
     }
 
-    @Internal
     public Column spare(int rank) {
         return new Column(heading, name, numeric, exact, shown, rank);
     }

@@ -6,7 +6,6 @@ import io.podledger.model.Amount;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.Units;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Billable;
 import io.podledger.model.internal.billing.Cost;
 import io.podledger.model.output.Consumption;
@@ -22,7 +21,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A priced report in the columns of the FinOps Foundation's FOCUS 1.2: a charge for each row and resource. */
-@Internal
 public final class FocusTable {
     private static final List<String> COLUMNS = List.of(
             "BillingAccountId",

@@ -3,7 +3,6 @@ package io.podledger.api.table;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.output.Consumption;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -82,7 +81,6 @@ public final class ReportTable {
     }
 
     /** What it is grouped by, in order. */
-    @Internal
     public static List<String> levels(JsonNode report) {
         return Stream.concat(
                         Stream.of(report.path("groupBy")), report.path("thenBy").valueStream())
@@ -95,7 +93,6 @@ public final class ReportTable {
     }
 
     /** What stands behind a pod's row. */
-    @Internal
     public static List<Column> evidence() {
         return List.of(
                 Column.text("from", "from"),

@@ -1,11 +1,9 @@
 package io.podledger.api.table;
 
-import io.podledger.model.internal.Internal;
 import java.io.PrintWriter;
 import java.io.Writer;
 
 /** A writer on which tables keep to a terminal's width. */
-@Internal
 public final class Screen extends PrintWriter {
     static final int WIDTH = 100;
 

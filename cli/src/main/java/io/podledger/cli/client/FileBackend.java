@@ -19,7 +19,6 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Problem;
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Labels;
 import io.podledger.model.internal.facts.NodeClasses;
 import io.podledger.model.output.Rejection;
@@ -37,11 +36,8 @@ public final class FileBackend implements Backend {
     private final Queries queries;
     private long offset;
 
-    public FileBackend(List<Input> inputs, String cluster, InstantSource clock, Consumer<String> notes) {
-        this(inputs, cluster, clock, notes, new Labels(Source.DEFAULT_TEAM_LABEL, List.of(), NodeClasses.USUAL_LABELS));
-    }
+    
 
-    @Internal
     public FileBackend(List<Input> inputs, String cluster, InstantSource clock, Consumer<String> notes, Labels labels) {
         var feed = new FileFeed(inputs);
         var places = new HashMap<String, String>();
@@ -53,8 +49,7 @@ public final class FileBackend implements Backend {
                         + new Problem(rejection.field(), rejection.reason()));
             }
         });
-        var source = new Source("local", Source.Origin.FILES, null, 1, null, labels.team())
-                .keeping(labels.kept(), feed.declaredKinds());
+        var source = new Source("local", Source.Origin.FILES, null, 1, null, labels.team(), labels.kept(), feed.declaredKinds(), null);
         var writer = new EventWriter(cluster, 0, source, key -> 0, (partition, event) -> engine.apply(event, offset++));
         var mirror = new Mirror(clock, Mirror.DEFAULT_CAPACITY, labels.node());
         Map<GroupKind, Scope> scopes = mirror.local(feed.declaredKinds());

@@ -8,7 +8,6 @@ import io.podledger.api.Route;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
-import io.podledger.model.internal.Internal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,14 +50,12 @@ public final class HttpBackend implements Backend {
     }
 
     /** The token is fetched for each request. */
-    @Internal
     public static HttpBackend renewing(
             String given, Supplier<@Nullable String> token, @Nullable SSLContext trust, boolean stale) {
         return new HttpBackend(given, trust, stale, token);
     }
 
     /** With its scheme, and no slash at its end. */
-    @Internal
     public static String checked(String given) {
         String url = (given.contains("://") ? given : "http://" + given).replaceAll("/+$", "");
         boolean valid;
@@ -90,7 +87,6 @@ public final class HttpBackend implements Backend {
         return post(Route.FIT, parameters, manifest);
     }
 
-    @Internal
     public JsonNode post(Route route, Map<String, String> parameters, byte[] manifest) {
         try {
             HttpURLConnection connection = open(route, parameters);
@@ -105,7 +101,6 @@ public final class HttpBackend implements Backend {
         }
     }
 
-    @Internal
     public void delete(Route route, Map<String, String> parameters) {
         try {
             HttpURLConnection connection = open(route, parameters);

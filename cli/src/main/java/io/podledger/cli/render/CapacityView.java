@@ -6,7 +6,6 @@ import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
 import io.podledger.model.Json;
 import io.podledger.model.Units;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Billable;
 import io.podledger.model.internal.facts.NodeClasses;
 import java.io.PrintWriter;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What the nodes offer, by class. */
-@Internal
 public final class CapacityView implements View {
     /** The whole cluster in a few lines. */
     public static void printTotal(JsonNode answer, PrintWriter out) {

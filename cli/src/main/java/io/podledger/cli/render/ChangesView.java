@@ -6,7 +6,6 @@ import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
-import io.podledger.model.internal.Internal;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -18,7 +17,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A row for each change, and what all of them come to. */
-@Internal
 public record ChangesView(ZoneId zone) implements View {
     public static List<String> caveats(JsonNode answer) {
         var caveats = new ArrayList<String>();

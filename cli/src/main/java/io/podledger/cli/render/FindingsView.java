@@ -4,12 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
 import io.podledger.api.table.Text;
-import io.podledger.model.internal.Internal;
 import java.io.PrintWriter;
 import java.util.List;
 
 /** What is missing or wrong on a Kafka. */
-@Internal
 public final class FindingsView implements View {
 
     @Override

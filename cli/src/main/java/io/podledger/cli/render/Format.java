@@ -9,7 +9,6 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.podledger.api.table.Screen;
 import io.podledger.model.Json;
-import io.podledger.model.internal.Internal;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.Locale;
@@ -20,10 +19,8 @@ public enum Format {
     YAML,
     CSV,
     /** A table with all its columns, however wide. */
-    @Internal
     WIDE;
 
-    @Internal
     public boolean isTable() {
         return this == TABLE || this == WIDE;
     }

@@ -3,13 +3,11 @@ package io.podledger.cli.render;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
-import io.podledger.model.internal.Internal;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** The topics and ACLs to ask for. CSV has the topics. */
-@Internal
 public final class KafkaNeedsView implements View {
 
     @Override

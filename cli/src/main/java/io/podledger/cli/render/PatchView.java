@@ -3,12 +3,10 @@ package io.podledger.cli.render;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.table.Table;
 import io.podledger.api.table.Text;
-import io.podledger.model.internal.Internal;
 import java.io.PrintWriter;
 import java.util.Locale;
 
 /** A YAML document for each workload, under the command that applies it. */
-@Internal
 public final class PatchView implements View {
     @Override
     public void print(JsonNode answer, PrintWriter out) {

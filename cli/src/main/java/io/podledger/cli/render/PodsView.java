@@ -5,7 +5,6 @@ import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
-import io.podledger.model.internal.Internal;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Live pods, or claims. */
-@Internal
 public record PodsView(Instant now) implements View {
     @Override
     public void print(JsonNode answer, PrintWriter out) {

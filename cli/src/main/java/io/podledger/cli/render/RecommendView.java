@@ -7,7 +7,6 @@ import io.podledger.api.table.Table;
 import io.podledger.api.table.Text;
 import io.podledger.model.Units;
 import io.podledger.model.autoscale.ScaledResource;
-import io.podledger.model.internal.Internal;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -26,7 +25,6 @@ public final class RecommendView implements View {
         this(true);
     }
 
-    @Internal
     public RecommendView(boolean withEdits) {
         this.withEdits = withEdits;
     }

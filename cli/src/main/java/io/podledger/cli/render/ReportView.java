@@ -8,7 +8,6 @@ import io.podledger.api.table.Table;
 import io.podledger.api.table.Text;
 import io.podledger.model.Amount;
 import io.podledger.model.internal.Gpus;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Teams;
 import io.podledger.model.internal.facts.NodeClasses;
 import java.io.PrintWriter;
@@ -26,7 +25,6 @@ import java.util.stream.Collectors;
 
 public final class ReportView implements View {
 
-    @Internal
     public enum Order {
         NAME,
         COST,
@@ -38,12 +36,9 @@ public final class ReportView implements View {
     private final Order order;
     private final int top;
 
-    public ReportView() {
-        this(Order.NAME, Integer.MAX_VALUE);
-    }
+    
 
     /** Any order but that of names has the largest first. */
-    @Internal
     public ReportView(Order order, int top) {
         this.order = order;
         this.top = top;

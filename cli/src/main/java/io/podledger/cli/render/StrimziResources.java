@@ -4,12 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.Json;
-import io.podledger.model.internal.Internal;
 import java.util.HashMap;
 import java.util.Locale;
 
 /** The topics and ACLs as a List of KafkaTopics and KafkaUsers. */
-@Internal
 public final class StrimziResources {
 
     private final ObjectNode list =

@@ -5,7 +5,6 @@ import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Teams;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What each team holds, the largest first. */
-@Internal
 public final class TeamsView implements View {
     @Override
     public void print(JsonNode answer, PrintWriter out) {

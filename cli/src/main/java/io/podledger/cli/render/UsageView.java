@@ -10,7 +10,6 @@ import io.podledger.model.Failure;
 import io.podledger.model.Problem;
 import io.podledger.model.Units;
 import io.podledger.model.internal.Gpus;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Definitions;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -29,13 +28,9 @@ public final class UsageView implements View {
     private final boolean selected;
     private final int top;
 
-    /** Rows are sorted by the key of that name in {@code committed}, the largest first, or by {@code name} or quota {@code pressure}. */
-    public UsageView(String sortBy) {
-        this(sortBy, false, false, Integer.MAX_VALUE);
-    }
+    
 
     /** With {@code selected}, the answer is a list of applications. */
-    @Internal
     public UsageView(String sortBy, boolean withChildren, boolean selected, int top) {
         this.top = top;
         this.sortBy = sortBy;

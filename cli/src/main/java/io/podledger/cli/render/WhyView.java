@@ -7,7 +7,6 @@ import io.podledger.api.table.Table;
 import io.podledger.api.table.Text;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
-import io.podledger.model.internal.Internal;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,7 +16,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Who is refused, and who holds what they need: in one namespace, or else which namespaces refuse any. */
-@Internal
 public record WhyView(int limit) implements View {
     @Override
     public void print(JsonNode answer, PrintWriter out) {

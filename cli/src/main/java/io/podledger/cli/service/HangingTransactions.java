@@ -1,7 +1,6 @@
 package io.podledger.cli.service;
 
 import io.podledger.ingest.Daemons;
-import io.podledger.model.internal.Internal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,7 +27,6 @@ import org.slf4j.LoggerFactory;
  * with no marker on a partition that has no leader just then, as when a broker that has stalled fences itself. A store
  * can then never be restored, since its changelog cannot be read to the end.
  */
-@Internal
 public final class HangingTransactions implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HangingTransactions.class);
 

@@ -7,7 +7,6 @@ import static org.apache.kafka.common.acl.AclOperation.WRITE;
 
 import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.model.Topic;
-import io.podledger.model.internal.Internal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +19,6 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.resource.ResourceType;
 
 /** The topics under a prefix, and who needs which rights once they exist. */
-@Internal
 public record KafkaNeeds(String prefix) {
 
     public enum User {

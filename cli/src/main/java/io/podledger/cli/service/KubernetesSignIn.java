@@ -14,7 +14,6 @@ import io.podledger.ingest.kube.Reviews.Action;
 import io.podledger.ingest.kube.Reviews.Subject;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
-import io.podledger.model.internal.Internal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +24,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A user sees the namespaces whose pods they may list. Only verdicts are remembered, and none past its time. */
-@Internal
 public final class KubernetesSignIn implements SignIn, AutoCloseable {
 
     private static final Duration REMEMBERED = Duration.ofSeconds(10);

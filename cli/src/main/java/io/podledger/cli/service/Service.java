@@ -27,7 +27,6 @@ import io.podledger.api.Turnstile;
 import io.podledger.api.Webhook;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.kafka.Ingester;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.billing.Terms;
 import io.podledger.writeback.Write;
 import io.podledger.writeback.Writeback;
@@ -53,21 +52,10 @@ public final class Service {
             int threads,
             long storeMemoryBytes,
             Peers peers,
-            @Internal Webhook webhook,
-            @Internal Supplier<Terms> terms) {
+            Webhook webhook,
+            Supplier<Terms> terms) {
 
-        public Instance(
-                Keeping keeping, Address address, int standbys, int threads, long storeMemoryBytes, Peers peers) {
-            this(
-                    keeping,
-                    address,
-                    standbys,
-                    threads,
-                    storeMemoryBytes,
-                    peers,
-                    new Webhook(false, false),
-                    () -> Terms.NONE);
-        }
+        
     }
 
     private final Lifetime lifetime;
@@ -162,7 +150,6 @@ public final class Service {
     }
 
     /** Once it is ready: until then, what is amiss is what it is waiting for. Ingest and writeback log their own. */
-    @Internal
     public void logProblems() {
         health().report(() -> ofTheBooks(false));
     }

@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.cli.service.KafkaNeeds.Acl;
 import io.podledger.cli.service.KafkaNeeds.NeededTopic;
 import io.podledger.model.Topic;
-import io.podledger.model.internal.Internal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -29,7 +28,6 @@ import org.apache.kafka.common.resource.ResourceType;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a Kafka with what podledger needs of it. It changes nothing. */
-@Internal
 public final class TopicCheck {
 
     /** Unless it is {@code fatal}, podledger runs all the same. */

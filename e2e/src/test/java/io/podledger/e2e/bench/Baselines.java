@@ -251,7 +251,7 @@ public final class Baselines {
                 null);
         var unused = new HttpServer(
                 endpoint,
-                new Probes(Optional::empty, Optional::empty),
+                new Probes(Optional::empty, Optional::empty, List::of),
                 new PrometheusMeterRegistry(PrometheusConfig.DEFAULT),
                 null);
         System.out.println("HTTP   http://127.0.0.1:" + endpoint.port() + "\nKafka  none");

@@ -222,7 +222,7 @@ final class Workload {
                 terminating ? 30L : null,
                 labels,
                 Map.of(),
-                List.of(owner));
+                List.of(owner), null);
         Quantity memory = Quantity.parse(driver ? "2432Mi" : "9011Mi");
         var container = new Container(
                 "spark-kubernetes-" + role,
@@ -241,7 +241,7 @@ final class Workload {
                 Map.of(),
                 Map.of(),
                 started ? new PodFacts.Ready("True", time) : null,
-                Map.of());
+                Map.of(), null, null, null, Map.of());
         return new KubeObject(GroupKind.POD, meta, facts, null);
     }
 

@@ -53,8 +53,7 @@ class CompatibilityTest {
     @Test
     void shouldKeepEveryCommandRouteAndStoredField() throws Exception {
         var lost = new TreeSet<>(Files.readAllLines(release.folder().resolve("surface.txt")));
-        // JavaApiTest holds those, from the classes themselves.
-        lost.removeIf(line -> line.startsWith("java "));
+        
         assertThat(lost).hasSizeGreaterThan(900);
         lost.removeAll(Surface.current());
         assertThat(lost).isEmpty();

@@ -50,7 +50,7 @@ class Freeze {
                         .map(question -> new Release.Line(
                                 0, question, Release.answer(queries, question).toString()))
                         .toList());
-        JavaApi.write(release.folder().resolve("api.jar"));
+        
         RecordedHistory.write(release.file("histories"), 24);
         Files.write(release.folder().resolve("surface.txt"), Surface.current());
     }

@@ -35,7 +35,7 @@ final class RandomLog {
         this.objects = new RandomObjects(random);
         this.faults = faults;
         // The silence of a simulation is no gap, so days can pass without heartbeats.
-        source = new Source("a", faults ? Source.Origin.KUBERNETES : Source.Origin.SIMULATED, "uid", 1, null, "team");
+        source = new Source("a", faults ? Source.Origin.KUBERNETES : Source.Origin.SIMULATED, "uid", 1, null, "team", List.of(), List.of(), null);
         KINDS.forEach(kind -> statuses.put(kind, KindStatus.LIVE));
     }
 
@@ -74,7 +74,7 @@ final class RandomLog {
                 now = now.plusSeconds(random.nextInt(90));
                 IntStream.range(0, 8).forEach(i -> change(false));
                 List<String> watched = random.nextInt(4) == 0 ? List.of("ns0", "ns2") : null;
-                source = new Source("a", source.origin(), "uid", 1, watched, "team");
+                source = new Source("a", source.origin(), "uid", 1, watched, "team", List.of(), List.of(), null);
                 start();
             }
             case 2 -> list(kind, 1);

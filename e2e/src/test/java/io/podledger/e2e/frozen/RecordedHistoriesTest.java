@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.internal.Engine;
 import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.internal.sync.Doubts;
-import io.podledger.aggregate.ledger.Ledger;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.Json;
@@ -41,11 +40,11 @@ class RecordedHistoriesTest {
 
     @ParameterizedTest
     @MethodSource("histories")
-    @SuppressWarnings("deprecation")
-    void shouldPublishTheSameForEachEventThroughTheReleasedClass(RecordedHistory history) {
-        var ledger = new Ledger(store, Shard.ONLY, RecordedHistory.KEEPING, this::publish);
+    
+    void shouldPublishTheSameForEachEventThoughItRestartsAfterEach(RecordedHistory history) {
+        
         for (RecordedHistory.Logged event : history.events()) {
-            ledger.apply(event.key().getBytes(UTF_8), event.value().getBytes(UTF_8), offset);
+            var engine = new Engine(store, Shard.ONLY, RecordedHistory.KEEPING, this::publish); engine.apply(event.key().getBytes(UTF_8), event.value().getBytes(UTF_8), offset); engine.commit();
             offset++;
         }
 

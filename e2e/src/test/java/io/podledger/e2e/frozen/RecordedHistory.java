@@ -1,5 +1,6 @@
 package io.podledger.e2e.frozen;
 
+import io.podledger.aggregate.internal.Engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,7 +8,6 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Keys;
-import io.podledger.aggregate.ledger.Ledger;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Partitions;
@@ -41,7 +41,7 @@ import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A generated log, and what a release made of it. It uses only what 0.1.0 offered, so it runs on any release's jars.
+ * A generated log, and what a release made of it. 
  *
  * @param stored the store after the first {@code half} events, with its values in Base64
  * @param records of a table, only the last of each key for each event
@@ -96,7 +96,7 @@ record RecordedHistory(
         }
     }
 
-    @SuppressWarnings("deprecation")
+    
     private static RecordedHistory record(long seed, boolean faults) {
         List<Logged> events = RandomLog.of(seed, 150, faults).stream()
                 .map(event -> new Logged(event.key(), new String(Json.write(event), UTF_8)))
@@ -106,7 +106,7 @@ record RecordedHistory(
         var stored = new TreeMap<String, String>();
         var records = new ArrayList<Published>();
         var offset = new AtomicInteger();
-        var ledger = new Ledger(
+        var engine = new Engine(
                 store,
                 Shard.ONLY,
                 KEEPING,
@@ -117,7 +117,7 @@ record RecordedHistory(
                         .forEach((key, entry) -> stored.put(
                                 key, Base64.getEncoder().encodeToString(Codec.encode(entry.value(), entry.type()))));
             }
-            ledger.apply(event.key.getBytes(UTF_8), event.value.getBytes(UTF_8), offset.get());
+            engine.apply(event.key.getBytes(UTF_8), event.value.getBytes(UTF_8), offset.get()); engine.commit();
             offset.incrementAndGet();
         }
         var answers = new TreeMap<String, JsonNode>();

@@ -1,5 +1,6 @@
 package io.podledger.e2e.support;
 
+import io.podledger.model.internal.facts.NodeClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -30,7 +31,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 /** Ingest's own mirror and writer on a clock that the test moves, so that days can pass at once. */
 public final class PlayedIngest {
     private Instant now = Instant.parse("2026-03-01T00:00:00Z");
-    private final Mirror mirror = new Mirror(() -> now, Mirror.DEFAULT_CAPACITY);
+    private final Mirror mirror = new Mirror(() -> now, Mirror.DEFAULT_CAPACITY, NodeClasses.USUAL_LABELS);
     private final Map<GroupKind, Scope> scopes = mirror.local();
     private final EventWriter writer;
     private final int partitions;
@@ -41,8 +42,7 @@ public final class PlayedIngest {
     public PlayedIngest(Consumer<ProducerRecord<String, byte[]>> send, String prefix, int partitions) {
         this.partitions = partitions;
         TopicSetup.prepare(TestKafka.client(), prefix, partitions, null);
-        var source = new Source("test", Source.Origin.FILES, null, partitions, null, Source.DEFAULT_TEAM_LABEL)
-                .keeping(List.of(), List.of());
+        var source = new Source("test", Source.Origin.FILES, null, partitions, null, Source.DEFAULT_TEAM_LABEL, List.of(), List.of(), null);
         writer = new EventWriter("c", 0, source, key -> Murmur2.partition(key, partitions), (partition, event) -> {
             byte[] value = Json.write(event);
             events++;

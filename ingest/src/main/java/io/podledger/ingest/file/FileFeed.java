@@ -8,7 +8,6 @@ import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Scope;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.read.Manifests;
 import java.util.List;
@@ -39,7 +38,6 @@ public final class FileFeed implements Feed {
         return Source.Origin.FILES;
     }
 
-    @Internal
     @Override
     public List<KindDeclaration> declaredKinds() {
         return inputs.stream()

@@ -1,7 +1,6 @@
 package io.podledger.ingest.file;
 
 import io.podledger.model.Failure;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.declared.KindsFile;
 import io.podledger.model.read.Manifests;
@@ -19,7 +18,7 @@ import java.util.function.Consumer;
 
 /** A file of manifests, or standard input for {@code -}. */
 public record Input(
-        String path, InputStream standardInput, @Internal List<KindDeclaration> declared) {
+        String path, InputStream standardInput, List<KindDeclaration> declared) {
 
     public Input(String path, InputStream standardInput) {
         this(path, standardInput, List.of());
@@ -45,14 +44,12 @@ public record Input(
         open((input, name) -> Manifests.read(input, name, defaultNamespace, declared, each, other -> {}));
     }
 
-    @Internal
     public void readInto(Submitted submitted, String defaultNamespace) {
         open((input, name) ->
                 Manifests.read(input, name, defaultNamespace, declared, submitted::add, submitted::addOther));
     }
 
     /** For a file that declares kinds. */
-    @Internal
     public List<KindDeclaration> readKinds() {
         var kinds = new ArrayList<KindDeclaration>();
         open((input, name) -> kinds.addAll(SettingsFile.read(input, name, "kinds", KindsFile::read)));

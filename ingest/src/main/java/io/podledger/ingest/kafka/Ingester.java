@@ -14,7 +14,6 @@ import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.Lease;
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.facts.NodeClasses;
 import io.podledger.model.sample.Sampling;
 import java.time.Duration;
@@ -55,28 +54,10 @@ public final class Ingester implements AutoCloseable {
             String teamLabel,
             Sampling.Mode metrics,
             Duration metricsInterval,
-            @Internal List<String> keepLabels,
-            @Internal List<String> nodeLabels) {
+            List<String> keepLabels,
+            List<String> nodeLabels) {
 
-        public Settings(
-                Map<String, Object> client,
-                String prefix,
-                int partitions,
-                String cluster,
-                String teamLabel,
-                Sampling.Mode metrics,
-                Duration metricsInterval) {
-            this(
-                    client,
-                    prefix,
-                    partitions,
-                    cluster,
-                    teamLabel,
-                    metrics,
-                    metricsInterval,
-                    List.of(),
-                    NodeClasses.USUAL_LABELS);
-        }
+        
     }
 
     public enum Role {
@@ -118,9 +99,7 @@ public final class Ingester implements AutoCloseable {
                         feed.clusterUid(),
                         settings.partitions,
                         feed.namespaces(),
-                        settings.teamLabel)
-                .keeping(settings.keepLabels, feed.declaredKinds())
-                .classingBy(settings.nodeLabels);
+                        settings.teamLabel, settings.keepLabels, feed.declaredKinds(), settings.nodeLabels);
         this.leases = new LeaseReader(settings.client, settings.prefix, settings.cluster, own.ingester());
         try {
             leases.catchUp();
@@ -177,7 +156,6 @@ public final class Ingester implements AutoCloseable {
     }
 
     /** What is amiss, whether or not it can still publish. */
-    @Internal
     public List<String> problems() {
         EventProducer producer = current;
         Stream<String> ofKafka = producer != null && producer.isHeldUp()
@@ -187,7 +165,6 @@ public final class Ingester implements AutoCloseable {
     }
 
     /** Why nothing that it publishes is of use. */
-    @Internal
     public Optional<String> whyUseless() {
         EventProducer producer = current;
         return producer != null && producer.isHeldUp() ? Optional.of("ingest is not publishing") : feed.whyUseless();

@@ -32,8 +32,7 @@ public final class Retirement {
             } else if (leases.wasRenewedAfter(clock.instant().minus(Event.MAX_SILENCE))) {
                 throw Failure.badInput("cluster " + cluster + " is still being published: stop its ingester first");
             }
-            var source = new Source(
-                    "forget", last.origin(), last.clusterUid(), last.partitions(), last.namespaces(), last.teamLabel());
+            Source source = last.sentBy("forget");
             long epoch = leases.epochOf(producer.claim(new Event.Claim(cluster, clock.instant(), source.ingester())));
             producer.leaseAndWait(new Lease(cluster, epoch, source, true));
             // A time that moves no clock: the books close when the cluster was last heard from, not weeks later.

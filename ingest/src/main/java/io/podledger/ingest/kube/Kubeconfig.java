@@ -9,7 +9,6 @@ import io.fabric8.kubernetes.client.OAuthTokenProvider;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
-import io.podledger.model.internal.Internal;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +46,6 @@ public record Kubeconfig(Config config, String name) {
     }
 
     /** Its bearer token as of now. There is none for a client certificate, nor for a user that it only acts as. */
-    @Internal
     public Optional<String> token() {
         OAuthTokenProvider provider = config.getOauthTokenProvider();
         return config.getImpersonateUsername() != null

@@ -9,7 +9,6 @@ import io.podledger.ingest.Mirror;
 import io.podledger.model.Failure;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
@@ -65,17 +64,8 @@ public final class KubernetesFeed implements Feed {
     private boolean skewed;
     private Set<String> logged = Set.of();
 
-    /** Throws a Failure if the API server cannot be reached, or disagrees about the time. */
-    public KubernetesFeed(
-            Kubeconfig kubeconfig,
-            String cluster,
-            @Nullable List<String> namespaces,
-            InstantSource clock,
-            MeterRegistry meters) {
-        this(kubeconfig, cluster, namespaces, clock, meters, List.of());
-    }
+    
 
-    @Internal
     public KubernetesFeed(
             Kubeconfig kubeconfig,
             String cluster,
@@ -121,13 +111,11 @@ public final class KubernetesFeed implements Feed {
         return namespaces;
     }
 
-    @Internal
     @Override
     public List<KindDeclaration> declaredKinds() {
         return declared;
     }
 
-    @Internal
     @Override
     public InstantSource clock(InstantSource real, boolean booksAreNew) {
         return clock;
@@ -153,7 +141,6 @@ public final class KubernetesFeed implements Feed {
                 Daemons.guarded(() -> check(mirror), onFatal), 0, CHECK_SECONDS, TimeUnit.SECONDS);
     }
 
-    @Internal
     @Override
     public List<String> problems() {
         Stream<String> ofKinds = unfollowed().entrySet().stream()
@@ -166,7 +153,6 @@ public final class KubernetesFeed implements Feed {
                 .toList();
     }
 
-    @Internal
     @Override
     public Optional<String> whyUseless() {
         List<Reflector> essential = reflectors.stream()

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
-import io.podledger.model.internal.Internal;
 import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +13,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** TokenReviews and SubjectAccessReviews. One that gets no verdict fails with an UNAVAILABLE Failure. */
-@Internal
 public final class Reviews implements AutoCloseable {
 
     /** As the API server gave it: the name, uid, groups and extras. */

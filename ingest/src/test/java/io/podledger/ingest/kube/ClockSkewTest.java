@@ -1,5 +1,6 @@
 package io.podledger.ingest.kube;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.client.Config;
@@ -28,7 +29,7 @@ class ClockSkewTest {
             config.setMasterUrl("http://127.0.0.1:" + server.getAddress().getPort() + "/");
             Clock wrong = Clock.offset(Clock.systemUTC(), Duration.ofSeconds(seconds));
             assertThatThrownBy(() -> new KubernetesFeed(
-                            new Kubeconfig(config, "c"), "c", null, wrong, new SimpleMeterRegistry()))
+                            new Kubeconfig(config, "c"), "c", null, wrong, new SimpleMeterRegistry(), List.of()))
                     .hasMessageContaining(" s " + direction + " the API server's");
         } finally {
             server.stop(0);

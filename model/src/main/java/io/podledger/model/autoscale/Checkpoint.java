@@ -1,6 +1,5 @@
 package io.podledger.model.autoscale;
 
-import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,6 @@ public record Checkpoint(
                 learned.memory().minus(openPeaks).saved());
     }
 
-    @Internal
     public Learned learned() {
         return new Learned(
                 Histogram.loaded(Histogram.Scale.CORES, cpuHistogram),

@@ -10,7 +10,6 @@ import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.WorkloadFacts;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.spark.SparkPods;
 import io.podledger.model.rules.Attribution;
 import java.util.Map;
@@ -44,7 +43,6 @@ public final class Workloads {
     }
 
     /** Whether it stands for all the runs whose names were generated from one. No object can have such a name. */
-    @Internal
     public static boolean isPool(AppRef workload) {
         return workload.name().endsWith("-");
     }
@@ -83,7 +81,6 @@ public final class Workloads {
     }
 
     /** Empty for a kind that has none. */
-    @Internal
     public static PodSpec templateOf(KubeObject workload) {
         PodSpec template = PodSpec.EMPTY;
         if (workload.facts() instanceof WorkloadFacts facts) {

@@ -9,7 +9,6 @@ import io.podledger.model.NamespaceKey;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Versioned;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,7 +46,6 @@ public sealed interface Event extends Versioned {
     record Claim(String cluster, Instant observedAt, String ingester) implements Event {}
 
     /** What a caller asks of the books of one namespace. The time is that of the instance that took the call, and moves no clock. */
-    @Internal
     sealed interface Request extends Event {
         String namespace();
 
@@ -61,7 +59,6 @@ public sealed interface Event extends Versioned {
     }
 
     /** Asks for room for some manifests, all or none. */
-    @Internal
     @JsonTypeName("reserve")
     record Reserve(
             String cluster,
@@ -94,7 +91,6 @@ public sealed interface Event extends Versioned {
      *
      * @param only the id of the request that must have made it, for an instance that could not learn its decision
      */
-    @Internal
     @JsonTypeName("release")
     record Release(
             String cluster,
@@ -199,7 +195,6 @@ public sealed interface Event extends Versioned {
             implements Marker {}
 
     /** A heartbeat that says what the last one did. Heartbeats would otherwise be most of a quiet cluster's log. */
-    @Internal
     @JsonTypeName("tick")
     record Tick(String cluster, long epoch, Instant observedAt) implements Fenced {}
 }

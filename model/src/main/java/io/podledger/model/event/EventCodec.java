@@ -83,10 +83,7 @@ public final class EventCodec {
         }
     }
 
-    /** Throws a Failure if an event of that schema is from a newer podledger. */
-    public static void refuseNewer(BigInteger schema) {
-        NewerSchema.refuse(schema, Event.class);
-    }
+    
 
     /** Nearly every record begins as ingest writes it, and then needs no second parser. */
     private static boolean beginsAsUsual(byte[] bytes) {

@@ -2,7 +2,6 @@ package io.podledger.model.event;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Names;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.facts.NodeClasses;
 import java.util.List;
@@ -26,25 +25,19 @@ public record Source(
         int partitions,
         @Nullable List<String> namespaces,
         String teamLabel,
-        @Internal @Nullable List<String> keepLabels,
+        @Nullable List<String> keepLabels,
 
-        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
         List<KindDeclaration> kinds,
 
-        @Internal @Nullable List<String> nodeLabels) {
+        @Nullable List<String> nodeLabels) {
     public static final String DEFAULT_TEAM_LABEL = "team";
 
-    public Source(
-            String ingester,
-            Origin origin,
-            @Nullable String clusterUid,
-            int partitions,
-            @Nullable List<String> namespaces,
-            String teamLabel) {
-        this(ingester, origin, clusterUid, partitions, namespaces, teamLabel, null, List.of(), null);
-    }
+    
 
-    public enum Origin {
+    public Source { nodeLabels = NodeClasses.USUAL_LABELS.equals(nodeLabels) ? null : nodeLabels; }
+
+public enum Origin {
         KUBERNETES,
         FILES,
         /** The demo: no figure is real. */
@@ -66,33 +59,16 @@ public record Source(
         return clusterUid != null ? this : ofCluster(earlier.clusterUid);
     }
 
-    @Internal
     public Source ofCluster(@Nullable String uid) {
         return new Source(ingester, origin, uid, partitions, namespaces, teamLabel, keepLabels, kinds, nodeLabels);
     }
 
-    @Internal
     public Source watching(@Nullable List<String> some) {
         return new Source(ingester, origin, clusterUid, partitions, some, teamLabel, keepLabels, kinds, nodeLabels);
     }
 
-    @Internal
-    public Source keeping(List<String> labels, List<KindDeclaration> declared) {
-        return new Source(
-                ingester, origin, clusterUid, partitions, namespaces, teamLabel, labels, declared, nodeLabels);
-    }
 
-    @Internal
-    public Source classingBy(List<String> labels) {
-        return new Source(
-                ingester,
-                origin,
-                clusterUid,
-                partitions,
-                namespaces,
-                teamLabel,
-                keepLabels,
-                kinds,
-                labels.equals(NodeClasses.USUAL_LABELS) ? null : labels);
-    }
+
+/** The same cluster and settings, as another ingester would send them. */
+public Source sentBy(String other) { return new Source(other, origin, clusterUid, partitions, namespaces, teamLabel, keepLabels, kinds, nodeLabels); }
 }

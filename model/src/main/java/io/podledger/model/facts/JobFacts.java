@@ -1,7 +1,6 @@
 package io.podledger.model.facts;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -17,16 +16,13 @@ public record JobFacts(
         @Nullable Instant startTime,
         long failedPods,
         @Nullable Ending end,
-        @Internal @Nullable String failureReason,
-        @Internal @Nullable Long succeededPods)
+        @Nullable String failureReason,
+        @Nullable Long succeededPods)
         implements Facts {
 
-    public JobFacts(JobSpec spec, boolean suspend, @Nullable Instant startTime, long failedPods, @Nullable Ending end) {
-        this(spec, suspend, startTime, failedPods, end, null, null);
-    }
+    
 
     /** How many pods it would have at once from now on. */
-    @Internal
     public long podsLeft() {
         Long completions = spec.completions();
         long done = succeededPods == null ? 0 : succeededPods;

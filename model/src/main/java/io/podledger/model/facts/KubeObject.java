@@ -2,7 +2,6 @@ package io.podledger.model.facts;
 
 import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
-import io.podledger.model.internal.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +19,6 @@ public record KubeObject(
         return new KubeObject(kind, Meta.bare(meta.namespace(), meta.name(), meta.uid()), null, reason);
     }
 
-    @Internal
     public KubeObject with(Facts changed) {
         return new KubeObject(kind, meta, changed, problem);
     }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
-import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,31 +29,8 @@ public record Meta(
         Map<String, String> labels,
         Map<String, String> annotations,
         List<Owner> owners,
-        @Internal @Nullable String generateName) {
-    public Meta(
-            String namespace,
-            String name,
-            String uid,
-            @Nullable Long generation,
-            @Nullable Instant creationTimestamp,
-            @Nullable Instant deletionTimestamp,
-            @Nullable Long deletionGracePeriodSeconds,
-            Map<String, String> labels,
-            Map<String, String> annotations,
-            List<Owner> owners) {
-        this(
-                namespace,
-                name,
-                uid,
-                generation,
-                creationTimestamp,
-                deletionTimestamp,
-                deletionGracePeriodSeconds,
-                labels,
-                annotations,
-                owners,
-                null);
-    }
+        @Nullable String generateName) {
+    
 
     public record Owner(GroupKind kind, String name, boolean controller) {
         public AppRef application() {
@@ -69,7 +45,7 @@ public record Meta(
     }
 
     public static Meta bare(String namespace, String name, String uid) {
-        return new Meta(namespace, name, uid, null, null, null, null, Map.of(), Map.of(), List.of());
+        return new Meta(namespace, name, uid, null, null, null, null, Map.of(), Map.of(), List.of(), null);
     }
 
     /** An empty label names nothing, so it counts as absent. */

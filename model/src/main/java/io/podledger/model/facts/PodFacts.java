@@ -3,7 +3,6 @@ package io.podledger.model.facts;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.Quantity;
-import io.podledger.model.internal.Internal;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,42 +32,14 @@ public record PodFacts(
         Map<String, Exit> exits,
         @Nullable Ready ready,
         Map<String, Instant> oomKills,
-        @Internal @Nullable Instant scheduledAt,
-        @Internal @Nullable String stuck,
-        @Internal @Nullable String nodeClass,
+        @Nullable Instant scheduledAt,
+        @Nullable String stuck,
+        @Nullable String nodeClass,
 
-        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
         Map<String, Long> evictedAt)
         implements Facts {
-    public PodFacts(
-            PodSpec spec,
-            @Nullable String nodeName,
-            String phase,
-            @Nullable String reason,
-            @Nullable String qosClass,
-            @Nullable Instant startTime,
-            boolean resizeInfeasible,
-            Map<String, Enacted> resized,
-            Map<String, Exit> exits,
-            @Nullable Ready ready,
-            Map<String, Instant> oomKills) {
-        this(
-                spec,
-                nodeName,
-                phase,
-                reason,
-                qosClass,
-                startTime,
-                resizeInfeasible,
-                resized,
-                exits,
-                ready,
-                oomKills,
-                null,
-                null,
-                null,
-                Map.of());
-    }
+    
 
     /** The Ready condition. */
     public record Ready(String status, @Nullable Instant since) {}
@@ -83,7 +54,6 @@ public record PodFacts(
         return phase.equals("Succeeded") || phase.equals("Failed");
     }
 
-    @Internal
     public PodFacts on(String classOfNode) {
         return new PodFacts(
                 spec,

@@ -3,7 +3,6 @@ package io.podledger.model.facts;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Quantity;
 import io.podledger.model.Recent;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.facts.PodExtras;
 import java.util.List;
 import java.util.Map;
@@ -27,32 +26,13 @@ public record PodSpec(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean activeDeadline,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean crossNamespaceAffinity,
         @Nullable String schedulerName,
-        @Internal @Nullable PodExtras extras) {
+        @Nullable PodExtras extras) {
 
-    public static final PodSpec EMPTY = new PodSpec(List.of(), List.of(), null, Map.of(), null, false, false, null);
+    public static final PodSpec EMPTY = new PodSpec(List.of(), List.of(), null, Map.of(), null, false, false, null, null);
 
     private static final Recent<PodSpec, PodSpec> SHARED = new Recent<>(1024, spec -> spec);
 
-    public PodSpec(
-            List<Container> containers,
-            List<Container> initContainers,
-            @Nullable Resources resources,
-            Map<String, Quantity> overhead,
-            @Nullable String priorityClassName,
-            boolean activeDeadline,
-            boolean crossNamespaceAffinity,
-            @Nullable String schedulerName) {
-        this(
-                containers,
-                initContainers,
-                resources,
-                overhead,
-                priorityClassName,
-                activeDeadline,
-                crossNamespaceAffinity,
-                schedulerName,
-                null);
-    }
+    
 
     /** An equal one that is already kept, if there is one: the pods of one application mostly have the same. */
     public PodSpec shared() {
@@ -112,12 +92,10 @@ public record PodSpec(
                 resources);
     }
 
-    @Internal
     public PodExtras allExtras() {
         return extras == null ? PodExtras.NONE : extras;
     }
 
-    @Internal
     public PodSpec with(PodExtras changed) {
         return new PodSpec(
                 containers,
@@ -131,7 +109,6 @@ public record PodSpec(
                 changed.equals(PodExtras.NONE) ? null : changed);
     }
 
-    @Internal
     public PodSpec withOverhead(Map<String, Quantity> added) {
         return new PodSpec(
                 containers,

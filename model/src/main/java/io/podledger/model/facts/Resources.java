@@ -2,7 +2,6 @@ package io.podledger.model.facts;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Quantity;
-import io.podledger.model.internal.Internal;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
@@ -64,7 +63,6 @@ public record Resources(Map<String, Quantity> requests, Map<String, Quantity> li
     }
 
     /** From a cpu and a memory quantity for each. */
-    @Internal
     public static Resources of(String cpu, String memory, String cpuLimit, String memoryLimit) {
         return new Resources(
                 Map.of(CPU, Quantity.parse(cpu), MEMORY, Quantity.parse(memory)),

@@ -2,7 +2,6 @@ package io.podledger.model.facts;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.facts.Rollout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,16 +20,14 @@ public record WorkloadFacts(
         List<Requirement> selector,
         PodSpec template,
 
-        @Internal @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
         boolean unscaled,
 
-        @Internal @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
         boolean refused,
 
-        @Internal @Nullable Rollout rollout)
+        @Nullable Rollout rollout)
         implements Facts {
 
-    public WorkloadFacts(long replicas, List<Requirement> selector, PodSpec template) {
-        this(replicas, selector, template, false, false, null);
-    }
+    
 }

@@ -7,7 +7,6 @@ import io.podledger.model.AppRef;
 import io.podledger.model.Position;
 import io.podledger.model.Problem;
 import io.podledger.model.Versioned;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
 import io.podledger.model.rules.Definition;
 import java.time.Instant;
@@ -37,7 +36,7 @@ public record ApplicationRecord(
         @Nullable Problem problem,
         Instant changedAt,
         Position position,
-        @Internal @JsonUnwrapped @Nullable Description description)
+        @JsonUnwrapped @Nullable Description description)
         implements Versioned {
 
     /**
@@ -47,7 +46,6 @@ public record ApplicationRecord(
      * @param waiting what it and its descendants will ask for when they are no longer suspended
      * @param tree for a parent: its own figures and those of all its descendants
      */
-    @Internal
     public record Description(
             @Nullable String team,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> labels,
@@ -57,36 +55,5 @@ public record ApplicationRecord(
             Figures.@Nullable Capped tree,
             @Nullable Amount reserved) {}
 
-    public ApplicationRecord(
-            String cluster,
-            String namespace,
-            String group,
-            String kind,
-            String name,
-            @Nullable String uid,
-            @Nullable Long generation,
-            @Nullable String state,
-            @Nullable AppRef parent,
-            Definition.@Nullable Scale scale,
-            Figures.Capped figures,
-            @Nullable Problem problem,
-            Instant changedAt,
-            Position position) {
-        this(
-                cluster,
-                namespace,
-                group,
-                kind,
-                name,
-                uid,
-                generation,
-                state,
-                parent,
-                scale,
-                figures,
-                problem,
-                changedAt,
-                position,
-                null);
-    }
+    
 }

@@ -5,7 +5,6 @@ import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.Position;
 import io.podledger.model.Versioned;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
 import io.podledger.model.internal.profile.Cause;
 import java.math.BigDecimal;
@@ -49,73 +48,18 @@ public record Completion(
         @Nullable Amount peak,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped,
         Position position,
-        @Internal @Nullable Instant meteredUntil,
-        @Internal @Nullable BigDecimal blindShare,
-        @Internal @Nullable AppRef topLevel,
-        @Internal @Nullable String team,
+        @Nullable Instant meteredUntil,
+        @Nullable BigDecimal blindShare,
+        @Nullable AppRef topLevel,
+        @Nullable String team,
 
-        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
         Map<String, String> labels,
 
-        @Internal @Nullable String queue,
-        @Internal @Nullable Cause failure)
+        @Nullable String queue,
+        @Nullable Cause failure)
         implements Versioned {
-    public Completion(
-            String id,
-            String cluster,
-            String namespace,
-            String group,
-            String kind,
-            String name,
-            String uid,
-            @Nullable AppRef parent,
-            Outcome outcome,
-            @Nullable Instant startedAt,
-            Instant finishedAt,
-            Instant observedAt,
-            boolean backfill,
-            @Nullable Long attempt,
-            @Nullable String sparkApplicationId,
-            @Nullable String yunikornApplicationId,
-            @Nullable String errorMessage,
-            Amount stillHeld,
-            @Nullable Instant meteredSince,
-            @Nullable Map<String, String> resourceSeconds,
-            @Nullable Amount peak,
-            boolean capped,
-            Position position) {
-        this(
-                id,
-                cluster,
-                namespace,
-                group,
-                kind,
-                name,
-                uid,
-                parent,
-                outcome,
-                startedAt,
-                finishedAt,
-                observedAt,
-                backfill,
-                attempt,
-                sparkApplicationId,
-                yunikornApplicationId,
-                errorMessage,
-                stillHeld,
-                meteredSince,
-                resourceSeconds,
-                peak,
-                capped,
-                position,
-                null,
-                null,
-                null,
-                null,
-                Map.of(),
-                null,
-                null);
-    }
+    
 
     public enum Outcome {
         SUCCEEDED,

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
 import io.podledger.model.internal.Gpus;
-import io.podledger.model.internal.Internal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -26,17 +25,14 @@ public record Consumption(
         BigDecimal coreHours,
         BigDecimal gibHours,
         BigDecimal gpuHours,
-        @Internal @Nullable String cost,
+        @Nullable String cost,
 
-        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
         Map<String, String> costs,
 
-        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
         Map<String, BigDecimal> unpriced) {
-    public Consumption(
-            Map<String, String> resourceSeconds, BigDecimal coreHours, BigDecimal gibHours, BigDecimal gpuHours) {
-        this(resourceSeconds, coreHours, gibHours, gpuHours, null, Map.of(), Map.of());
-    }
+    
 
     private static final BigDecimal SECONDS_PER_HOUR = BigDecimal.valueOf(3600);
 
@@ -49,10 +45,9 @@ public record Consumption(
                 seconds(milliseconds),
                 hours(Amount.CPU, new BigDecimal(milliseconds.get(Amount.CPU), 3)),
                 hours(Amount.MEMORY, new BigDecimal(milliseconds.get(Amount.MEMORY), 3)),
-                hours(new BigDecimal(sevenths, 3), Gpus.SLICES));
+                hours(new BigDecimal(sevenths, 3), Gpus.SLICES), null, Map.of(), Map.of());
     }
 
-    @Internal
     public Consumption costing(String total, Map<String, String> byResource, Map<String, BigDecimal> noRate) {
         return new Consumption(resourceSeconds, coreHours, gibHours, gpuHours, total, byResource, noRate);
     }

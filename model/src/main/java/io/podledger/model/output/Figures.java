@@ -2,7 +2,6 @@ package io.podledger.model.output;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
-import io.podledger.model.internal.Internal;
 import java.util.function.BinaryOperator;
 
 /** The five figures of an application or a namespace, exact. */
@@ -62,7 +61,6 @@ public record Figures(Amount held, Amount placed, Amount declared, Amount commit
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped) {}
 
     /** No objects add up to such figures. */
-    @Internal
     public boolean hasNegative() {
         return held.hasNegative()
                 || placed.hasNegative()

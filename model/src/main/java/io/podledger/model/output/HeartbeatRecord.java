@@ -6,7 +6,6 @@ import io.podledger.model.Versioned;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.internal.Correction;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
 import java.time.Instant;
 import java.util.Map;
@@ -29,18 +28,8 @@ public record HeartbeatRecord(
         Map<GroupKind, KindStatus> kinds,
         @Nullable Long clockSkewSeconds,
         Position position,
-        @Internal @Nullable Instant unreadSince,
-        @Internal @Nullable Correction lastCorrection)
+        @Nullable Instant unreadSince,
+        @Nullable Correction lastCorrection)
         implements Versioned {
-    public HeartbeatRecord(
-            String cluster,
-            Instant asOf,
-            boolean synced,
-            long epoch,
-            Source source,
-            Map<GroupKind, KindStatus> kinds,
-            @Nullable Long clockSkewSeconds,
-            Position position) {
-        this(cluster, asOf, synced, epoch, source, kinds, clockSkewSeconds, position, null, null);
-    }
+    
 }

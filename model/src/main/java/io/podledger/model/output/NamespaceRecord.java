@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.model.Amount;
 import io.podledger.model.Position;
 import io.podledger.model.Versioned;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
 import io.podledger.model.internal.quota.Refused;
 import io.podledger.model.quota.QuotaRecord;
@@ -29,18 +28,9 @@ public record NamespaceRecord(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) long unreadable,
         Instant changedAt,
         Position position,
-        @Internal @Nullable Amount waiting,
-        @Internal @Nullable Refused refused)
+        @Nullable Amount waiting,
+        @Nullable Refused refused)
         implements Versioned {
 
-    public NamespaceRecord(
-            String cluster,
-            String namespace,
-            Figures.Capped figures,
-            List<QuotaRecord> quotas,
-            long unreadable,
-            Instant changedAt,
-            Position position) {
-        this(cluster, namespace, figures, quotas, unreadable, changedAt, position, null, null);
-    }
+    
 }

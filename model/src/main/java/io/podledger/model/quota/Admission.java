@@ -6,7 +6,6 @@ import io.podledger.model.facts.LimitRangeFacts;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.facts.Resources;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.rules.PodCharge;
 import io.podledger.model.rules.PodDefaults;
 import io.podledger.model.rules.QuotaKeys;
@@ -36,7 +35,6 @@ public final class Admission {
     }
 
     /** Kubernetes does not say which LimitRange wins then. */
-    @Internal
     public boolean hasConflictingDefaults() {
         List<Resources> all = ranges.values().stream().map(Admission::defaults).toList();
         return all.stream()
@@ -45,7 +43,6 @@ public final class Admission {
     }
 
     /** Why a defaulted pod would be refused whatever the headroom. */
-    @Internal
     public List<String> refusals(PodSpec pod, Map<String, QuotaFacts> quotas) {
         var refusals = new ArrayList<String>();
         pod.allContainers()
@@ -77,7 +74,6 @@ public final class Admission {
     }
 
     /** Why a claim of that size would be refused. */
-    @Internal
     public List<String> refusals(Quantity storage) {
         var refusals = new ArrayList<String>();
         var asked = Map.of("storage", storage);

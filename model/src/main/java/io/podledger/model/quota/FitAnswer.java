@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
-import io.podledger.model.internal.Internal;
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,16 +21,9 @@ public record FitAnswer(
         @Nullable Trial atMaxExecutors,
         List<Holder> largestHolders,
         List<String> notConsidered,
-        @Internal @JsonUnwrapped @Nullable Remarks remarks) {
+        @JsonUnwrapped @Nullable Remarks remarks) {
 
-    public FitAnswer(
-            Trial trial,
-            @Nullable Long mostExecutors,
-            @Nullable Trial atMaxExecutors,
-            List<Holder> largestHolders,
-            List<String> notConsidered) {
-        this(trial, mostExecutors, atMaxExecutors, largestHolders, notConsidered, null);
-    }
+    
 
     /**
      * What else its reader should know.
@@ -42,7 +34,6 @@ public record FitAnswer(
      * @param unjudged keys of the quotas that podledger cannot tell the manifest's use of
      * @param warnings why it may not run, though it is admitted
      */
-    @Internal
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Remarks(
             List<Sized> podSets,
@@ -51,7 +42,6 @@ public record FitAnswer(
             List<String> unjudged,
             List<String> warnings) {}
 
-    @Internal
     public record Sized(AppRef application, String name, long count, Amount amount) {}
 
     public enum Verdict {
@@ -115,15 +105,14 @@ public record FitAnswer(
 
     /** For a manifest that would never come to have pods. */
     public static FitAnswer refused(String reason) {
-        return new FitAnswer(Trial.refused(reason), null, null, List.of(), List.of());
+        return new FitAnswer(Trial.refused(reason), null, null, List.of(), List.of(), null);
     }
 
     /** For a manifest whose pods cannot be known in advance. */
-    @Internal
     public static FitAnswer unknown(String why) {
         var trial = new Trial(
                 Verdict.CANNOT_TELL, "its size is not known: " + why, null, Amount.NONE, null, Amount.NONE, List.of());
-        return new FitAnswer(trial, null, null, List.of(), List.of());
+        return new FitAnswer(trial, null, null, List.of(), List.of(), null);
     }
 
     public FitAnswer doubted(String why) {
@@ -136,7 +125,6 @@ public record FitAnswer(
                 remarks);
     }
 
-    @Internal
     public FitAnswer withHolders(List<Holder> holders) {
         return new FitAnswer(trial, mostExecutors, atMaxExecutors, holders, notConsidered, remarks);
     }

@@ -7,7 +7,6 @@ import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.facts.Requirement;
 import io.podledger.model.facts.Resources;
-import io.podledger.model.internal.Internal;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,16 +23,14 @@ public record PodClass(
         boolean bestEffort,
         @Nullable String priorityClass,
         boolean crossNamespace,
-        @Internal boolean claim) {
+        boolean claim) {
 
-    public PodClass(boolean terminating, boolean bestEffort, @Nullable String priorityClass, boolean crossNamespace) {
-        this(terminating, bestEffort, priorityClass, crossNamespace, false);
-    }
+    
 
     /** Without a QoS class from the pod's status, it is worked out from the spec. */
     public static PodClass of(PodSpec spec, @Nullable String qosClass) {
         boolean bestEffort = qosClass == null ? asksForNothing(spec) : qosClass.equals("BestEffort");
-        return new PodClass(spec.activeDeadline(), bestEffort, spec.priorityClassName(), spec.crossNamespaceAffinity());
+        return new PodClass(spec.activeDeadline(), bestEffort, spec.priorityClassName(), spec.crossNamespaceAffinity(), false);
     }
 
     private static boolean asksForNothing(PodSpec spec) {
@@ -46,7 +43,6 @@ public record PodClass(
                 .allMatch(Quantity::isZero);
     }
 
-    @Internal
     public static PodClass ofClaim(List<String> attributeClasses) {
         return new PodClass(
                 false, false, attributeClasses.isEmpty() ? null : String.join(",", attributeClasses), false, true);

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.facts.Requirement;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.quota.Headroom;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -38,33 +37,20 @@ public record QuotaRecord(
         Amount pending,
         Map<String, BigInteger> free,
 
-        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
         List<String> counted) {
 
-    public QuotaRecord(
-            String name,
-            List<Requirement> scopes,
-            List<String> tightest,
-            Map<String, BigInteger> hard,
-            Amount used,
-            Amount held,
-            Amount drift,
-            Amount pending,
-            Map<String, BigInteger> free) {
-        this(name, scopes, tightest, hard, used, held, drift, pending, free, List.of());
-    }
+    
 
     /** The tightest quota first. */
     public static List<QuotaRecord> of(Map<String, QuotaFacts> quotas, QuotaUse use) {
         return of(quotas, use, List.of());
     }
 
-    @Internal
     public static List<QuotaRecord> of(Map<String, QuotaFacts> quotas, QuotaUse use, List<String> counted) {
         return of(quotas, (name, quota) -> Headroom.of(quota, use), counted);
     }
 
-    @Internal
     public static List<QuotaRecord> of(
             Map<String, QuotaFacts> quotas,
             BiFunction<String, QuotaFacts, List<Headroom>> headroom,

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.podledger.model.Amount;
 import io.podledger.model.facts.QuotaFacts;
-import io.podledger.model.internal.Internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -59,7 +58,6 @@ public record QuotaUse(List<Share> shares) {
     }
 
     /** Objects of other kinds than pods, by the keys that count them. */
-    @Internal
     public static QuotaUse ofObjects(Amount counts) {
         // Quotas have two keys for their own number.
         return ofClaim(
@@ -68,13 +66,11 @@ public record QuotaUse(List<Share> shares) {
                         "resourcequotas", counts.get("count/resourcequotas").longValue())));
     }
 
-    @Internal
     public static QuotaUse ofClaim(PodClass claimClass, Amount held) {
         return held.isEmpty() ? NONE : ofStoredPod(claimClass, held, Amount.NONE);
     }
 
     /** What exists, which is all that the API server knows of. */
-    @Internal
     public QuotaUse withoutPending() {
         return new QuotaUse(shares.stream()
                 .filter(share -> !share.held.isEmpty())
@@ -101,7 +97,6 @@ public record QuotaUse(List<Share> shares) {
         return combine(other, Amount::minus);
     }
 
-    @Internal
     public QuotaUse times(long factor) {
         return new QuotaUse(shares.stream()
                 .map(share -> share.with(share, (amount, same) -> amount.times(factor)))
@@ -109,13 +104,11 @@ public record QuotaUse(List<Share> shares) {
     }
 
     /** In thousandths of each key's unit, which is exact. */
-    @Internal
     public Amount heldIn(QuotaFacts quota) {
         return sum(quota, share -> share.held.times(THOUSANDTHS).minus(share.roundedUp));
     }
 
     /** In thousandths. */
-    @Internal
     public Amount pendingIn(QuotaFacts quota) {
         return sum(quota, share -> share.pending.times(THOUSANDTHS));
     }

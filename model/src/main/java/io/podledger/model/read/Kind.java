@@ -3,7 +3,6 @@ package io.podledger.model.read;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.GroupKind;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.KindSpec;
 import io.podledger.model.internal.kind.Kinds;
@@ -29,7 +28,6 @@ public final class Kind {
     }
 
     /** Those that are built in, and then the declared ones. */
-    @Internal
     public static List<Kind> allWith(List<KindDeclaration> declared) {
         return Stream.concat(
                         ALL.stream(), declared.stream().map(DeclaredKind::of).map(Kind::new))
@@ -67,10 +65,7 @@ public final class Kind {
         return spec.plural();
     }
 
-    /** The key under which a ResourceQuota counts objects of this kind. */
-    public String countKey() {
-        return spec.countKey();
-    }
+    
 
     public boolean isNamespaced() {
         return !spec.has(Trait.NAMESPACE) && !spec.has(Trait.CLUSTER_SCOPED);

@@ -7,7 +7,6 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
 import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.Kinds;
 import java.io.InputStream;
@@ -37,14 +36,12 @@ public final class Manifests {
         }
 
         /** Its name was made up here, and the API server will make up another. */
-        @Internal
         public boolean hasNoNameYet() {
             return json.path("metadata").hasNonNull("generateName")
                     && !json.path("metadata").has("uid");
         }
 
         /** What kubectl's strict validation would refuse, as far as it bears on a size, each with its line. */
-        @Internal
         public List<String> slips() {
             Stream<String> fields = Kinds.find(object.kind()).stream()
                     .flatMap(kind -> kind.slipsIn(json).stream())
@@ -90,7 +87,6 @@ public final class Manifests {
     }
 
     /** Also the declared kinds. Objects of any other go to {@code others}. */
-    @Internal
     public static void read(
             InputStream input,
             String source,

@@ -2,14 +2,12 @@ package io.podledger.model.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.ProblemException;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.read.Field;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.function.Function;
 
 /** A file of one YAML or JSON document that tells podledger something: kinds, teams or prices. */
-@Internal
 public final class SettingsFile {
     private SettingsFile() {}
 

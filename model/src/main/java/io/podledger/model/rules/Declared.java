@@ -2,7 +2,6 @@ package io.podledger.model.rules;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.quota.PodClass;
 import io.podledger.model.quota.QuotaUse;
 import java.util.List;
@@ -19,26 +18,22 @@ public record Declared(
         PodClass driverClass,
         PodClass executorClass,
 
-        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
         List<Part> parts) {
-    private static final PodClass PLAIN = new PodClass(false, false, null, false);
+    private static final PodClass PLAIN = new PodClass(false, false, null, false, false);
 
-    @Internal
     public record Part(PodClass podClass, Amount amount) {}
 
-    public Declared(Amount total, Amount driver, PodClass driverClass, PodClass executorClass) {
-        this(total, driver, driverClass, executorClass, List.of());
-    }
+    
 
     public static Declared of(SparkSize size, int executors) {
         return new Declared(
                 size.with(executors),
                 size.with(0),
                 PodClass.of(size.driver(), null),
-                PodClass.of(size.executor(), null));
+                PodClass.of(size.executor(), null), List.of());
     }
 
-    @Internal
     public static Declared ofParts(List<Part> parts) {
         return new Declared(
                 parts.stream().map(Part::amount).reduce(Amount.NONE, Amount::plus), Amount.NONE, PLAIN, PLAIN, parts);
@@ -55,7 +50,6 @@ public record Declared(
         return pending;
     }
 
-    @Internal
     public List<PodClass> classes() {
         return parts.isEmpty()
                 ? List.of(driverClass, executorClass)

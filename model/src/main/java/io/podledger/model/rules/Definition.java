@@ -35,11 +35,7 @@ public record Definition(
             long replicas,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Requirement> selector) {}
 
-    /** @deprecated a front for the registry of kinds */
-    @Deprecated
-    public static Optional<Definition> of(KubeObject object) {
-        return Optional.ofNullable(Kinds.meaningOf(object).definition());
-    }
+    
 
     public Definition map(UnaryOperator<Amount> amounts, UnaryOperator<PodClass> classes) {
         Declared mapped = declared == null ? null : declared.map(amounts, classes);

@@ -3,7 +3,6 @@ package io.podledger.model.rules;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.quota.PodClass;
 import io.podledger.model.quota.QuotaUse;
@@ -31,24 +30,10 @@ public record Holding(
         @Nullable Instant releasedAfter,
         @Nullable PodClass podClass,
         Amount roundedUp,
-        @Internal @Nullable String nodeClass) {
-    public Holding(
-            AppRef application,
-            @Nullable AppRef parent,
-            @Nullable Ids ids,
-            Amount held,
-            boolean placed,
-            @Nullable Instant releasedAfter,
-            @Nullable PodClass podClass,
-            Amount roundedUp) {
-        this(application, parent, ids, held, placed, releasedAfter, podClass, roundedUp, null);
-    }
+        @Nullable String nodeClass) {
+    
 
-    /** @deprecated a front for the registry of kinds */
-    @Deprecated
-    public static Optional<Holding> of(KubeObject object, Instant now) {
-        return Optional.ofNullable(Kinds.meaningOf(object).holdingAt(now));
-    }
+    
 
     /** Whenever each is to be released. */
     public boolean addsTheSameAs(Holding other) {
@@ -64,7 +49,6 @@ public record Holding(
                 other.nodeClass));
     }
 
-    @Internal
     public Holding placedOn(@Nullable String classOfNode) {
         return new Holding(application, parent, ids, held, true, releasedAfter, podClass, roundedUp, classOfNode);
     }

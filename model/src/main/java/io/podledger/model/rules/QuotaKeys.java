@@ -3,7 +3,6 @@ package io.podledger.model.rules;
 import io.podledger.model.Amount;
 import io.podledger.model.Quantity;
 import io.podledger.model.facts.Resources;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.quota.QuotaUse;
 import java.math.BigInteger;
 import java.util.Set;
@@ -47,7 +46,6 @@ public final class QuotaKeys {
     }
 
     /** Kubernetes accepts a quota on an extended resource by its bare name, or on its limit, and counts nothing against it. */
-    @Internal
     public static boolean isEnforced(String key) {
         return !key.contains("/")
                 || key.matches(
@@ -74,12 +72,10 @@ public final class QuotaKeys {
         return Amount.of(values);
     }
 
-    @Internal
     public static boolean isHugePages(String resource) {
         return resource.startsWith("hugepages-");
     }
 
-    @Internal
     public static boolean isExtended(String resource) {
         return resource.contains("/") && !resource.contains("kubernetes.io/") && !resource.startsWith("requests.");
     }

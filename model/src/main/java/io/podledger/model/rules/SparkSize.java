@@ -36,15 +36,7 @@ public record SparkSize(PodSpec driver, PodSpec executor, Executors executors, M
         public static final int UNBOUNDED = Integer.MAX_VALUE;
     }
 
-    /**
-     * Empty for an object that is not Spark's. Throws ProblemException for one that cannot be sized.
-     *
-     * @deprecated a front for the Spark family of kinds
-     */
-    @Deprecated
-    public static Optional<SparkSize> of(KubeObject object) {
-        return SparkFamily.sizeOf(object);
-    }
+    
 
     public SparkSize map(UnaryOperator<PodSpec> change) {
         return new SparkSize(change.apply(driver), change.apply(executor), executors, shapes);

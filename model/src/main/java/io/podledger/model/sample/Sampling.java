@@ -8,7 +8,6 @@ import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Versioned;
-import io.podledger.model.internal.Internal;
 import io.podledger.model.internal.Schema;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,7 +59,6 @@ public sealed interface Sampling extends Versioned {
     }
 
     /** What VPA's own recommender has learned of one container. It comes before the batches of its poll. */
-    @Internal
     @JsonTypeName("seed")
     record Seed(
             String cluster, String namespace, Instant polledAt, AppRef workload, String container, JsonNode checkpoint)

@@ -3,7 +3,6 @@ package io.podledger.model.internal.fit;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.internal.kind.PodSet;
-import io.podledger.model.quota.Candidate;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.rules.SparkSize;
 import java.util.List;
@@ -28,21 +27,7 @@ public record Plan(
     /** The label says what fails if there is no room for it. */
     record Step(String label, List<PodSet> sets) {}
 
-    /** For pods alone. */
-    public static Plan of(Candidate candidate, QuotaUse replaced, boolean exists) {
-        boolean counted = !exists && !candidate.objectKey().equals(QuotaUse.STORED_PODS);
-        return new Plan(
-                AppRef.of(candidate.object().kind(), candidate.object().meta().name()),
-                candidate.groups().stream()
-                        .map(group -> new PodSet(group.role(), group.spec(), group.count()))
-                        .toList(),
-                candidate.executors(),
-                List.of(),
-                new Defaults.Admitted(
-                        Amount.NONE, QuotaUse.ofObjects(Amount.of(candidate.objectKey(), counted ? 1 : 0)), List.of()),
-                replaced,
-                List.of());
-    }
+    
 
     Plan with(List<PodSet> other) {
         return new Plan(application, other, executors, List.of(), beside, replaced, notConsidered);

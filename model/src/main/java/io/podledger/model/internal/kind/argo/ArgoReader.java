@@ -93,6 +93,6 @@ final class ArgoReader {
                 Stream.of(workflow, step)
                         .anyMatch(part -> part.get("activeDeadlineSeconds").isPresent()),
                 PodSpecReader.crossesNamespaces((step.get("affinity").isPresent() ? step : workflow).get("affinity")),
-                null);
+                null, null);
     }
 }

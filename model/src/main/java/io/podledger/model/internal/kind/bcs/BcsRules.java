@@ -37,7 +37,7 @@ final class BcsRules {
                 taskGroup.hostName() != null || !taskGroup.status().equals("Staging"),
                 null,
                 null,
-                Amount.NONE);
+                Amount.NONE, null);
     }
 
     static Definition application(Meta meta, BcsApplicationFacts facts) {

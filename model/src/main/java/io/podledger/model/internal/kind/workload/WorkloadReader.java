@@ -41,7 +41,7 @@ final class WorkloadReader {
         return new WorkloadFacts(
                 daemonSet.at("/status/desiredNumberScheduled").count(0),
                 SelectorReader.labels(spec.get("selector")),
-                template(spec));
+                template(spec), false, false, null);
     }
 
     private static WorkloadFacts replicated(Field spec, PodSpec pod, boolean refused, @Nullable Rollout rollout) {
