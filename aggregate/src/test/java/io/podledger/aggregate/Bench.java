@@ -1,5 +1,10 @@
 package io.podledger.aggregate;
 
+import io.podledger.model.sample.PodSamples;
+import io.podledger.aggregate.store.codec.Codec;
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.Kinds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -40,7 +45,6 @@ import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
-import io.podledger.model.read.Kind;
 import io.podledger.model.read.PodMetricsReader;
 import io.podledger.model.sample.PodSample;
 import io.podledger.model.sample.Sampling;
@@ -90,21 +94,22 @@ public class Bench {
     public Bench(Shard shard) {
         this.shard = shard;
         open();
-        Kind.ALL.forEach(kind -> kinds.put(kind.groupKind(), KindStatus.LIVE));
+        Kinds.ALL.forEach(kind -> kinds.put(kind.groupKind(), KindStatus.LIVE));
     }
 
     public Map<String, MemoryStore.Entry> copyOfStore() {
         return new HashMap<>(memory.entries());
     }
 
-    /** With those entries put in its store meanwhile. A null one is removed. */
-    @SuppressWarnings("unchecked")
+    public Map<String, Object> storedValues() { var values = new HashMap<String, Object>(); memory.entries().forEach((key, entry) -> values.put(key, Codec.decode(entry.bytes(), entry.type()))); return values; }
+
+/** With those entries put in its store meanwhile. A null one is removed. */
     public Bench restartWith(Map<String, MemoryStore.Entry> entries) {
         entries.forEach((key, entry) -> {
             if (entry == null) {
                 memory.delete(new Key<>(key, Object.class));
             } else {
-                memory.put(new Key<>(key, (Class<Object>) entry.type()), entry.value());
+                memory.putEncoded(new Key<>(key, entry.type()), entry.bytes());
             }
         });
         open();
@@ -149,7 +154,7 @@ public class Bench {
             ObjectNode metrics = pod.json().deepCopy();
             metrics.putIfAbsent("timestamp", TextNode.valueOf(now.toString()));
             PodSample sample =
-                    PodSample.of(pod.read().meta(), (PodFacts) pod.read().facts(), PodMetricsReader.read(metrics));
+                    PodSamples.of(pod.read().meta(), (PodFacts) pod.read().facts(), PodMetricsReader.read(metrics));
             sendSampling(Json.write(new Sampling.Batch(
                     CLUSTER,
                     NS.namespace(),
@@ -183,8 +188,8 @@ public class Bench {
         syncing.replaceAll((kind, status) ->
                 status.equals(KindStatus.LIVE) ? KindStatus.stale(KindStatus.Reason.SYNCING, null) : status);
         send(new Event.Heartbeat(CLUSTER, epoch, now, source, syncing, null));
-        Kind.ALL.stream()
-                .map(Kind::groupKind)
+        Kinds.ALL.stream()
+                .map(KindSpec::groupKind)
                 .filter(kind -> KindStatus.LIVE.equals(kinds.get(kind)))
                 .forEach(kind -> list(kind, 0, objects));
         return beat();
@@ -239,21 +244,7 @@ public class Bench {
         return this;
     }
 
-    /** The events sent so far, from an offset on. */
-    public EventLog logFrom(int offset) {
-        List<Tail.Entry> kept = List.copyOf(log.subList(offset, log.size()));
-        return new EventLog() {
-            @Override
-            public int partitions() {
-                return 1;
-            }
-
-            @Override
-            public void read(Consumer<Tail.Entry> each, IntPredicate wanted) {
-                kept.forEach(each);
-            }
-        };
-    }
+    
 
     public Books books() {
         return new Books(Partitions.of(store(), samples()), () -> now);
@@ -353,6 +344,6 @@ public class Bench {
 
     public Decision decide(Event.Request request) {
         send(request);
-        return store().get(Decision.key(NS, request.id()));
+        return store().get(StoreKeys.decision(NS, request.id()));
     }
 }

@@ -1,5 +1,6 @@
 package io.podledger.aggregate;
 
+import io.podledger.model.internal.kind.Kinds;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,7 +9,6 @@ import io.podledger.model.Json;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.internal.kind.cluster.NodeFacts;
-import io.podledger.model.read.Kind;
 
 /** Kubernetes objects for tests. A UID is the object's name unless it is set. */
 public record Kube(ObjectNode json) {
@@ -182,7 +182,7 @@ public record Kube(ObjectNode json) {
     }
 
     public KubeObject read() {
-        KubeObject object = Kind.of(json).orElseThrow().read(json, "default");
+        KubeObject object = Kinds.find(json).orElseThrow().read(json, "default");
         String nodeClass = json.path("class").textValue();
         return nodeClass == null
                 ? object

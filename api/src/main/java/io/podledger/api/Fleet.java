@@ -83,11 +83,7 @@ public record Fleet(LedgerStreams streams, Peers peers, boolean stale, boolean r
 
     /** Answers another instance. */
     Object answer(String name, Peers.Inquiry inquiry) {
-        Class<?> type = Stream.of(Ask.class.getPermittedSubclasses())
-                .filter(one -> one.getSimpleName().equals(name))
-                .findFirst()
-                .orElseThrow(() -> Failure.unavailable("this instance is of another release, and cannot answer that"));
-        Ask<?> ask = (Ask<?>) Json.MAPPER.convertValue(inquiry.ask(), type);
+        Ask<?> ask = Json.MAPPER.convertValue(inquiry.ask(), PeerQueries.typeOf(name));
         return asked(inquiry.stale(), true).read(inquiry.partition(), replica -> ask.run(replica, inquiry.viewer()));
     }
 

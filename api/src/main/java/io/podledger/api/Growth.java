@@ -1,5 +1,7 @@
 package io.podledger.api;
 
+import io.podledger.model.internal.kind.declared.DeclaredKind;
+import io.podledger.model.internal.kind.KindSpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.Amount;
 import io.podledger.model.GroupKind;
@@ -10,7 +12,6 @@ import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.PodSet;
 import io.podledger.model.internal.kind.Trait;
-import io.podledger.model.read.Kind;
 import io.podledger.model.rules.Definition;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +24,7 @@ final class Growth {
     static Optional<KubeObject> in(JsonNode request, List<KindDeclaration> declared) {
         String operation = request.path("operation").asText();
         String subresource = request.path("subResource").asText();
-        List<Kind> kinds = Kind.allWith(declared);
+        List<KindSpec<?>> kinds = DeclaredKind.allWith(declared);
         if (operation.equals("UPDATE") && subresource.equals("scale")) {
             return scaled(request, kinds);
         } else if (!subresource.isEmpty() || !(operation.equals("CREATE") || operation.equals("UPDATE"))) {
@@ -38,7 +39,7 @@ final class Growth {
                         .orElse(true));
     }
 
-    private static Optional<KubeObject> read(JsonNode request, String field, List<Kind> kinds) {
+    private static Optional<KubeObject> read(JsonNode request, String field, List<KindSpec<?>> kinds) {
         JsonNode json = request.path(field);
         GroupKind stated = GroupKind.ofApiVersion(
                 json.path("apiVersion").asText(), json.path("kind").asText());
@@ -49,7 +50,7 @@ final class Growth {
     }
 
     /** With no template, it stands for the live one. */
-    private static Optional<KubeObject> scaled(JsonNode request, List<Kind> kinds) {
+    private static Optional<KubeObject> scaled(JsonNode request, List<KindSpec<?>> kinds) {
         long replicas = request.at("/object/spec/replicas").asLong();
         return kinds.stream()
                 .filter(kind -> kind.groupKind().group().equals("apps")
@@ -62,7 +63,7 @@ final class Growth {
     }
 
     /** A child's pods were judged with its parent. A schedule starts nothing, and its runs are judged when it makes them. */
-    private static boolean standsAlone(KubeObject object, List<Kind> kinds) {
+    private static boolean standsAlone(KubeObject object, List<KindSpec<?>> kinds) {
         boolean isAChild = object.meta().owners().stream()
                 .map(Meta.Owner::kind)
                 .anyMatch(owner -> !Kinds.has(owner, Trait.SCHEDULE)
@@ -76,8 +77,7 @@ final class Growth {
 
     private static boolean isActive(KubeObject object) {
         Definition definition = Kinds.meaningOf(object).definition();
-        boolean suspended = !Kinds.detailOf(object).waiting().isEmpty()
-                || (definition != null && definition.state().equals("Suspended"));
+        boolean suspended = definition != null && (!definition.waiting().isEmpty() || definition.state().equals("Suspended"));
         return !suspended && object.meta().deletionTimestamp() == null;
     }
 

@@ -44,8 +44,7 @@ public record LedgerRoutes(
         Clusters clusters,
         @Nullable ReservationRoutes reservations,
         Supplier<Terms> terms) {
-    /** Above the 1.5 MiB that etcd stores of one object. */
-    static final int MAX_BODY_BYTES = 3 << 20;
+    
 
     
 
@@ -72,14 +71,14 @@ public record LedgerRoutes(
                 case GET -> routes.get(route.path(), context -> answer(route, context, access.grantOf(context), null));
                 case POST ->
                     routes.post(
-                            route.path(), context -> answer(route, context, access.grantOf(context), body(context)));
+                            route.path(), context -> answer(route, context, access.grantOf(context), HttpRequests.body(context)));
                 case DELETE -> throw new IllegalStateException(route + " writes");
                 case STREAM ->
                     routes.get(
                             route.path(),
                             context -> streams.serve(
                                     route,
-                                    question(context, route),
+                                    HttpRequests.question(context, route),
                                     context,
                                     () -> new Queries(new Books(fleet, clock, access.grantOf(context), clusters)
                                             .under(terms.get()))));
@@ -114,7 +113,7 @@ public record LedgerRoutes(
     }
 
     private Object ask(Context context) throws IOException {
-        byte[] body = body(context);
+        byte[] body = HttpRequests.body(context);
         try {
             return fleet.answer(context.pathParam("name"), Json.read(body, Peers.Inquiry.class));
         } catch (UncheckedIOException | IllegalArgumentException e) {
@@ -123,7 +122,7 @@ public record LedgerRoutes(
     }
 
     private void answer(Route route, Context context, Grant grant, byte @Nullable [] body) {
-        Question put = question(context, route);
+        Question put = HttpRequests.question(context, route);
         Format format = put.choice("format", Format.class);
         Question question = format == Format.FOCUS ? new Question(FocusTable.asking(put.parameters())) : put;
         Fleet asked = fleet.asked(question.isTrue("stale"), context.header(Peers.FORWARDED) != null);
@@ -182,27 +181,8 @@ public record LedgerRoutes(
                 response.body());
     }
 
-    static byte[] body(Context context) throws IOException {
-        byte[] body = context.req().getInputStream().readNBytes(MAX_BODY_BYTES + 1);
-        if (body.length > MAX_BODY_BYTES) {
-            throw new HttpResponseException(
-                    HttpStatus.CONTENT_TOO_LARGE.getCode(), "the body may have at most " + MAX_BODY_BYTES + " bytes");
-        }
-        return body;
-    }
 
-    // A mistyped filter that was ignored would give a confident answer to another question.
-    static Question question(Context context, Route route) {
-        var parameters = new HashMap<>(context.pathParamMap());
-        context.queryParamMap().forEach((name, values) -> {
-            if (!route.parameters().contains(name)) {
-                throw Failure.badInput(
-                        "there is no parameter " + name + " here; this route takes " + route.parameters());
-            } else if (values.size() > 1) {
-                throw Failure.badInput(name + " is given more than once");
-            }
-            parameters.put(name, values.isEmpty() ? "" : values.get(0));
-        });
-        return new Question(parameters);
-    }
+
+    
+
 }

@@ -45,7 +45,7 @@ public final class Peers {
     }
 
     <T> CompletableFuture<T> ask(String address, int partition, boolean stale, Ask<T> ask, Viewer viewer) {
-        HttpRequest.Builder request = request(address, ASK_PATH + ask.getClass().getSimpleName())
+        HttpRequest.Builder request = request(address, ASK_PATH + PeerQueries.nameOf(ask.getClass()))
                 .timeout(ask.isSlow() ? LONG_PATIENCE : PATIENCE)
                 .POST(HttpRequest.BodyPublishers.ofByteArray(
                         Json.write(new Inquiry(partition, stale, viewer, Json.tree(ask)))));

@@ -1,5 +1,7 @@
 package io.podledger.api;
 
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.declared.DeclaredKind;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,7 +25,6 @@ import io.podledger.model.event.Event;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
-import io.podledger.model.read.Kind;
 import io.podledger.model.read.Manifests;
 import io.podledger.model.rules.Holding;
 import java.io.IOException;
@@ -54,11 +55,11 @@ public record ReservationRoutes(RequestLog log, Webhook webhook) {
     }
 
     private static void reserve(Context context, Requests requests) throws IOException {
-        Question question = LedgerRoutes.question(context, Route.RESERVE);
+        Question question = HttpRequests.question(context, Route.RESERVE);
         var queries = new Queries(requests.books());
         NamespaceKey key = requests.books().grant().require(queries.namespace(question));
         Duration ttl = ttlOf(question);
-        List<Manifests.Entry> entries = queries.manifests(question, LedgerRoutes.body(context));
+        List<Manifests.Entry> entries = queries.manifests(question, HttpRequests.body(context));
         entries.forEach(ReservationRoutes::requireReservable);
         List<KubeObject> manifests =
                 entries.stream().map(Manifests.Entry::object).toList();
@@ -79,13 +80,13 @@ public record ReservationRoutes(RequestLog log, Webhook webhook) {
     }
 
     private static void release(Context context, Requests requests) {
-        Question question = LedgerRoutes.question(context, Route.RELEASE);
+        Question question = HttpRequests.question(context, Route.RELEASE);
         NamespaceKey key = requests.books().grant().require(new Queries(requests.books()).namespace(question));
         String typed = question.name("kind");
         String name = question.name("name");
         // A kind without its group may be either of two, and a name is seldom reserved for both.
-        List<AppRef> meant = Kind.allWith(requests.books().source(key.cluster()).kinds()).stream()
-                .map(Kind::groupKind)
+        List<AppRef> meant = DeclaredKind.allWith(requests.books().source(key.cluster()).kinds()).stream()
+                .map(KindSpec::groupKind)
                 .filter(kind -> kind.answersTo(typed))
                 .map(kind -> AppRef.of(kind, name))
                 .toList();

@@ -35,8 +35,8 @@ public record Webhook(boolean denies, boolean deniesInDoubt) {
     private static final Duration TTL = Duration.ofSeconds(30);
 
     void admit(Context context, Requests requests) throws IOException {
-        Question question = LedgerRoutes.question(context, Route.ADMISSION);
-        JsonNode request = requestIn(LedgerRoutes.body(context));
+        Question question = HttpRequests.question(context, Route.ADMISSION);
+        JsonNode request = requestIn(HttpRequests.body(context));
         ObjectNode review = Json.MAPPER
                 .createObjectNode()
                 .put("apiVersion", "admission.k8s.io/v1")

@@ -61,8 +61,8 @@ final class RebuildCommand implements Callable<Integer> {
                             + " holds no broker's data: name the directory that `up` printed, or the brokers with --bootstrap-server");
         }
         try (DataDir data = DataDir.open(dataDir);
-                var broker = new EmbeddedBroker(data)) {
-            return rebuild(Tail.Opener.find(Kafka.at(broker.address().toString()), brokers.prefix()), keeping);
+                var broker = data.startBroker(config -> {})) {
+            return rebuild(Tail.Opener.find(Kafka.at(broker.address()), brokers.prefix()), keeping);
         }
     }
 

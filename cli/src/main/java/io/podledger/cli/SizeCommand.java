@@ -1,5 +1,6 @@
 package io.podledger.cli;
 
+import io.podledger.model.internal.kind.ExecutorCounts;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
@@ -184,7 +185,7 @@ final class SizeCommand implements Callable<Integer> {
                         set.count(),
                         each.apply(set).without(Amount.PODS).capped()))
                 .toList();
-        SparkSize.Executors executors = submission.executors();
+        ExecutorCounts executors = submission.executors();
         Spark spark = executors == null
                 ? null
                 : new Spark(
@@ -192,7 +193,7 @@ final class SizeCommand implements Callable<Integer> {
                         sets.get(1).amount,
                         executors.initial(),
                         executors.dynamic() ? executors.min() : null,
-                        executors.dynamic() && executors.max() != SparkSize.Executors.UNBOUNDED
+                        executors.dynamic() && executors.max() != ExecutorCounts.UNBOUNDED
                                 ? executors.max()
                                 : null);
         Amount total = submission.podSets().stream()

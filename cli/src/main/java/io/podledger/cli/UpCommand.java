@@ -99,8 +99,8 @@ final class UpCommand extends ServiceCommand {
     }
 
     private static Map<String, Object> startBroker(DataDir data, Lifetime lifetime) {
-        EmbeddedBroker broker = lifetime.own(new EmbeddedBroker(data));
+        EmbeddedBroker broker = lifetime.own(data.startBroker(config -> {}));
         lifetime.own(new HangingTransactions(broker, lifetime::fail));
-        return Kafka.at(broker.address().toString());
+        return Kafka.at(broker.address());
     }
 }

@@ -1,5 +1,8 @@
 package io.podledger.e2e;
 
+import io.podledger.kafka.internal.Partitioner;
+import io.podledger.cli.service.StreamsNames;
+import io.podledger.model.internal.kind.Kinds;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,7 +12,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.store.codec.Codec;
-import io.podledger.aggregate.streams.Murmur2;
 import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
@@ -21,7 +23,6 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.output.Figures;
-import io.podledger.model.read.Kind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -103,7 +104,7 @@ class AuditIT {
             assertThat(Product.run("replay --at 2026-03-01T03:12Z -n etl --pods --archive " + archive)
                             .output())
                     .containsPattern("a +uid-a +Pod +a +1");
-            assertThat(groups()).contains(StreamsSettings.group(prefix)).isSubsetOf(groups);
+            assertThat(groups()).contains(StreamsNames.group(prefix)).isSubsetOf(groups);
         }
     }
 
@@ -135,13 +136,13 @@ class AuditIT {
         }
 
         // As a wrong rule would have left them: a total that is off, in the topic and in the state, and a key too many.
-        int partition = Murmur2.partition("c/ns0", 2);
+        int partition = Partitioner.partitionOf("c/ns0", 2);
         List<JsonNode> totals = TestKafka.values(TestKafka.brokers(), "verify.namespaces", "c/ns0");
         JsonNode right = totals.get(totals.size() - 1);
         ObjectNode wrong = right.deepCopy();
         wrong.withObject("/held").put(Amount.CPU, 1);
         NamespaceEntry entry =
-                Codec.decode(TestKafka.last(StreamsSettings.changelog(prefix), "n/c/ns0"), NamespaceEntry.class);
+                Codec.decode(TestKafka.last(StreamsNames.ledgerChangelog(prefix), "n/c/ns0"), NamespaceEntry.class);
         Figures figures = entry.figures();
         var state = new NamespaceEntry(
                 figures.plus(Figures.ofPods(
@@ -158,7 +159,7 @@ class AuditIT {
         producer.send(new ProducerRecord<>("verify.namespaces", partition, "c/ghost", Json.write(wrong)))
                 .get();
         producer.send(new ProducerRecord<>(
-                        StreamsSettings.changelog(prefix),
+                        StreamsNames.ledgerChangelog(prefix),
                         partition,
                         "n/c/ns0",
                         Codec.encode(state, NamespaceEntry.class)))
@@ -226,6 +227,9 @@ class AuditIT {
             JsonNode first = serve.get("/v1/report?since=30d");
             assertThat(first.get("items")).isNotEmpty();
             assertThat(serve.get("/v1/report?since=30d").get("total")).isEqualTo(first.get("total"));
+JsonNode byTeam = serve.get("/v1/report?since=1d&groupBy=team,application");
+assertThat(byTeam.get("notes")).isEmpty();
+assertThat(byTeam.get("partial").asBoolean()).isFalse();
         }
     }
 
@@ -233,7 +237,7 @@ class AuditIT {
     private List<String> groups() throws Exception {
         return admin.listGroups().all().get().stream()
                 .map(GroupListing::groupId)
-                .filter(id -> id.startsWith(prefix) || !id.endsWith(StreamsSettings.group(".")))
+                .filter(id -> id.startsWith(prefix) || !id.endsWith(StreamsNames.group(".")))
                 .toList();
     }
 
@@ -259,6 +263,6 @@ class AuditIT {
         String json = """
                 {"metadata":{"name":"%1$s","uid":"uid-%1$s"},"status":{"phase":"%3$s"},
                  "spec":{"containers":[{"name":"c","resources":{"requests":{"cpu":%2$d}}}]}}""".formatted(name, cores, phase);
-        return Kind.of(GroupKind.POD).read(Json.read(json.getBytes(UTF_8), JsonNode.class), namespace);
+        return Kinds.get(GroupKind.POD).read(Json.read(json.getBytes(UTF_8), JsonNode.class), namespace);
     }
 }

@@ -1,5 +1,6 @@
 package io.podledger.e2e;
 
+import io.podledger.model.internal.kind.Kinds;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,7 +16,6 @@ import io.podledger.e2e.support.Turn;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.read.Kind;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -206,6 +206,6 @@ class BackupIT {
         String json = """
                 {"metadata":{"name":"%1$s","uid":"%1$s","labels":{"team":"%2$s"}},"status":{"phase":"%3$s"},
                  "spec":{"containers":[{"name":"c","resources":{"requests":{"cpu":1}}}]}}""".formatted(name, namespace, phase);
-        return Kind.of(GroupKind.POD).read(Json.read(json.getBytes(UTF_8), JsonNode.class), namespace);
+        return Kinds.get(GroupKind.POD).read(Json.read(json.getBytes(UTF_8), JsonNode.class), namespace);
     }
 }

@@ -1,5 +1,6 @@
 package io.podledger.e2e;
 
+import io.podledger.model.internal.kind.Kinds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,7 +14,6 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.read.Kind;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -114,7 +114,7 @@ class Footprint {
                         uuid(application),
                         placed ? "node-" + (slot * 7 + index) % 50 : "",
                         placed ? "Running" : "Pending");
-        return Kind.of(GroupKind.POD).read(Json.read(json.getBytes(UTF_8), JsonNode.class), "team-" + slot % 20);
+        return Kinds.get(GroupKind.POD).read(Json.read(json.getBytes(UTF_8), JsonNode.class), "team-" + slot % 20);
     }
 
     private static UUID uuid(String seed) {

@@ -240,7 +240,7 @@ public class Fuzz {
             samples.apply(new Sampling.Poll("c", NOW.plusSeconds(1), Sampling.Mode.ALL, Sampling.State.LIVE, 0));
             Stream.of(store, sampled)
                     .flatMap(one -> one.entries().values().stream())
-                    .forEach(entry -> Codec.decode(Codec.encode(entry.value(), entry.type()), entry.type()));
+                    .forEach(entry -> Codec.decode(entry.bytes(), entry.type()));
         } catch (ProblemException | Failure e) {
             throw new AssertionError("a record that was accepted stops the topology", e);
         }

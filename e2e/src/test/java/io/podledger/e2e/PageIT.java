@@ -1,5 +1,6 @@
 package io.podledger.e2e;
 
+import io.podledger.model.internal.kind.Kinds;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +18,6 @@ import io.podledger.e2e.support.Turn;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
-import io.podledger.model.read.Kind;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -581,6 +581,6 @@ class PageIT {
     @com.google.errorprone.annotations.FormatMethod
     private static void play(String manifest, Object... values) {
         JsonNode json = Json.read(manifest.formatted(values).replace('\'', '"').getBytes(UTF_8), JsonNode.class);
-        played.put(Kind.of(json).orElseThrow().read(json, "default"));
+        played.put(Kinds.find(json).orElseThrow().read(json, "default"));
     }
 }

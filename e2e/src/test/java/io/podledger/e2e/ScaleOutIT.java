@@ -1,5 +1,6 @@
 package io.podledger.e2e;
 
+import io.podledger.model.internal.kind.Kinds;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,7 +16,6 @@ import io.podledger.model.Amount;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
-import io.podledger.model.read.Kind;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
@@ -214,7 +214,7 @@ class ScaleOutIT {
     }
 
     private static void resize(PlayedIngest ingest, int cores) {
-        ingest.put(Kind.of(GroupKind.POD).read(Json.read(pod("ns", cores).getBytes(UTF_8), JsonNode.class), ""));
+        ingest.put(Kinds.get(GroupKind.POD).read(Json.read(pod("ns", cores).getBytes(UTF_8), JsonNode.class), ""));
         ingest.pass(Event.HEARTBEAT_INTERVAL);
     }
 

@@ -1,5 +1,6 @@
 package io.podledger.e2e;
 
+import io.podledger.model.internal.kind.Kinds;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,7 +20,6 @@ import io.podledger.e2e.support.TestKafka;
 import io.podledger.e2e.support.Turn;
 import io.podledger.model.Amount;
 import io.podledger.model.Json;
-import io.podledger.model.read.Kind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -160,7 +160,7 @@ class SecuredIT {
     @Test
     void shouldFollowEveryKindWithTheChartsAccountAndThePrintedAcls() throws IOException {
         eventually(() -> assertThat(ask(URLS.get(0) + "/v1/status", ALL).json().at("/clusters/0/kinds"))
-                .hasSize(Kind.ALL.size())
+                .hasSize(Kinds.ALL.size())
                 .allSatisfy(line -> assertThat(line.get("state").asText())
                         .as(line.toString())
                         .isEqualTo(line.get("kind").asText().matches(WITHOUT_CRDS) ? "absent" : "live")));
@@ -258,7 +258,7 @@ class SecuredIT {
             for (String token : List.of(CONFINED, "none")) {
                 assertThat(Product.send(
                                         https,
-                                        request(url + "/internal/ask/Standings", token)
+                                        request(url + "/internal/ask/status", token)
                                                 .POST(HttpRequest.BodyPublishers.ofString("{}")))
                                 .status())
                         .isIn(401, 403);

@@ -107,7 +107,7 @@ class SignInIT {
                         .containsExactly("blue", "red"));
         assertThat(ask(instance, "/v1/namespaces?cluster=other", token).status())
                 .isEqualTo(403);
-        assertThat(Product.send(request(instance, "/internal/ask/All", token)
+        assertThat(Product.send(request(instance, "/internal/ask/clusters", token)
                                 .POST(HttpRequest.BodyPublishers.ofString("{}")))
                         .status())
                 .isEqualTo(403);

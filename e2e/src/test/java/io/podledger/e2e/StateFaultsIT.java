@@ -1,5 +1,7 @@
 package io.podledger.e2e;
 
+import io.podledger.cli.service.StreamsNames;
+import io.podledger.model.internal.kind.Kinds;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,7 +21,6 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.read.Kind;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
@@ -120,7 +121,7 @@ class StateFaultsIT {
                 TestKafka.read(TestKafka.brokers(), prefix + "namespaces").size();
         await().ignoreExceptions()
                 .atMost(Product.PATIENCE)
-                .untilAsserted(() -> admin.deleteConsumerGroups(List.of(StreamsSettings.group(prefix)))
+                .untilAsserted(() -> admin.deleteConsumerGroups(List.of(StreamsNames.group(prefix)))
                         .all()
                         .get());
 
@@ -164,7 +165,7 @@ class StateFaultsIT {
     @Execution(ExecutionMode.SAME_THREAD)
     void shouldRefuseAChangelogOrALogThatLosesRecords() throws Exception {
         createChangelog(Map.of());
-        assertThat(refusal()).contains(StreamsSettings.changelog(prefix) + " has cleanup.policy=delete");
+        assertThat(refusal()).contains(StreamsNames.ledgerChangelog(prefix) + " has cleanup.policy=delete");
 
         var events = new ConfigResource(ConfigResource.Type.TOPIC, prefix + "events");
         admin.incrementalAlterConfigs(Map.of(
@@ -240,14 +241,14 @@ class StateFaultsIT {
     }
 
     private void createChangelog(Map<String, String> config) throws Exception {
-        admin.createTopics(List.of(new NewTopic(StreamsSettings.changelog(prefix), 1, (short) 1).configs(config)))
+        admin.createTopics(List.of(new NewTopic(StreamsNames.ledgerChangelog(prefix), 1, (short) 1).configs(config)))
                 .all()
                 .get();
     }
 
     private Set<String> changelogKeys() {
         var keys = new HashSet<String>();
-        try (Tail tail = new Tail.Opener(TestKafka.client(), prefix, 1).open(StreamsSettings.changelog(prefix))) {
+        try (Tail tail = new Tail.Opener(TestKafka.client(), prefix, 1).open(StreamsNames.ledgerChangelog(prefix))) {
             tail.readUntil(tail.ends(), partition -> true, entry -> keys.add(entry.keyText()));
         }
         return keys;
@@ -263,7 +264,7 @@ class StateFaultsIT {
     private static KubeObject pod(String name, int cores) {
         String json =
                 "{\"metadata\":{\"name\":\"%1$s\",\"uid\":\"%1$s\"},\"spec\":{\"containers\":[{\"name\":\"c\",\"resources\":{\"requests\":{\"cpu\":%2$d}}}]}}";
-        return Kind.of(GroupKind.POD)
+        return Kinds.get(GroupKind.POD)
                 .read(Json.read(json.formatted(name, cores).getBytes(UTF_8), JsonNode.class), "ns");
     }
 }

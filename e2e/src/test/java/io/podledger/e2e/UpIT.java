@@ -1,5 +1,6 @@
 package io.podledger.e2e;
 
+import io.podledger.cli.service.StreamsNames;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -263,7 +264,7 @@ class UpIT {
 
     @Test
     void shouldLetTheChangelogTakeTheLargestEntry() throws Exception {
-        var changelog = new ConfigResource(ConfigResource.Type.TOPIC, StreamsSettings.changelog("podledger."));
+        var changelog = new ConfigResource(ConfigResource.Type.TOPIC, StreamsNames.ledgerChangelog("podledger."));
         try (Admin admin = Admin.create(Kafka.at(up.brokers()))) {
             assertThat(admin.describeConfigs(List.of(changelog))
                             .all()

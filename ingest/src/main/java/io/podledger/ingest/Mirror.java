@@ -1,5 +1,6 @@
 package io.podledger.ingest;
 
+import io.podledger.model.internal.kind.declared.DeclaredKind;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.model.GroupKind;
@@ -9,7 +10,6 @@ import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.facts.NodeClasses;
-import io.podledger.model.read.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -72,7 +72,7 @@ public final class Mirror {
 
     public Map<GroupKind, Scope> local(List<KindDeclaration> declared) {
         var scopes = new LinkedHashMap<GroupKind, Scope>();
-        Kind.allWith(declared)
+        DeclaredKind.allWith(declared)
                 .forEach(kind -> scopes.put(
                         kind.groupKind(), add(kind.groupKind(), new Scope(this, kind.groupKind(), null, false))));
         return scopes;

@@ -1,5 +1,6 @@
 package io.podledger.ingest;
 
+import io.podledger.model.sample.PodSamples;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.autoscale.Neighbours;
@@ -75,7 +76,7 @@ public final class Poller {
                         found.computeIfAbsent(usage.namespace(), name -> new LinkedHashMap<>())
                                 .computeIfAbsent(
                                         Workloads.of(object.meta(), pod.spec(), neighbours), name -> new ArrayList<>())
-                                .add(PodSample.of(object.meta(), pod, usage));
+                                .add(PodSamples.of(object.meta(), pod, usage));
                     }
                 });
         if (listings != mirror.podListings()) {

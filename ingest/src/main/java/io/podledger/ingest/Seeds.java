@@ -74,8 +74,8 @@ final class Seeds {
         }
     }
 
-    private static Histogram.Saved histogram(Field saved) {
-        return new Histogram.Saved(
+    private static Checkpoint.SavedHistogram histogram(Field saved) {
+        return new Checkpoint.SavedHistogram(
                 saved.get("referenceTimestamp").time(),
                 saved.get("totalWeight").json().asDouble(),
                 saved.get("bucketWeights").map(bucket -> bucket.length() <= 3, weight -> weight.integer(0)));

@@ -1,5 +1,6 @@
 package io.podledger.ingest;
 
+import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.facts.NodeClasses;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +18,6 @@ import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.internal.kind.cluster.ClusterFamily;
-import io.podledger.model.read.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -216,7 +216,7 @@ class MirrorTest {
 
     private static KubeObject read(String manifest) {
         JsonNode json = Json.read(manifest.replace('\'', '"').getBytes(UTF_8), JsonNode.class);
-        return Kind.of(json).orElseThrow().read(json, "default");
+        return Kinds.find(json).orElseThrow().read(json, "default");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.podledger.ingest;
 
+import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.facts.NodeClasses;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,7 +10,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.read.Kind;
 import io.podledger.model.sample.PodSample;
 import io.podledger.model.sample.PodUsage;
 import io.podledger.model.sample.Sampling;
@@ -133,7 +133,7 @@ class PollerTest {
     }
 
     private static KubeObject read(GroupKind kind, String json) {
-        return Kind.of(kind).read(Json.read(json.getBytes(UTF_8), JsonNode.class), "ns");
+        return Kinds.get(kind).read(Json.read(json.getBytes(UTF_8), JsonNode.class), "ns");
     }
 
     @Test
@@ -142,7 +142,7 @@ class PollerTest {
         Map<GroupKind, Scope> all = own.local();
         all.values().forEach(Scope::endList);
         all.get(GroupKind.VPA)
-                .put(Kind.of(GroupKind.VPA)
+                .put(Kinds.get(GroupKind.VPA)
                         .read(
                                 Json.tree(Map.of(
                                         "metadata",

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 
 /** A Kubernetes kind, written {@code Kind.group}, or {@code Kind} alone in the core group. */
+@Stored("group kind")
 public record GroupKind(String group, String kind) implements Comparable<GroupKind> {
     private static final Recent<String, GroupKind> PARSED = new Recent<>(256, GroupKind::parseAnew);
 

@@ -77,4 +77,15 @@ public final class Instants {
                     }
                 });
     }
+
+    
+
+    public static Instant earlier(Instant one, Instant other) {
+        return one.isBefore(other) ? one : other;
+    }
+
+    public static Instant later(Instant one, Instant other) {
+        return one.isAfter(other) ? one : other;
+    }
+
 }

@@ -1,6 +1,7 @@
 package io.podledger.model;
 
 /** Why something could not be used. It never quotes a value from outside the allow-list. */
+@Stored("field reason")
 public record Problem(String field, String reason) {
     @Override
     public String toString() {

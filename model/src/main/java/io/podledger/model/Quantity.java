@@ -9,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** An exact, non-negative Kubernetes quantity. Equal values are equal however they were spelled. */
+@Stored("value")
 public record Quantity(BigDecimal value) implements Comparable<Quantity> {
     public static final Quantity ZERO = of(0);
 

@@ -39,11 +39,9 @@ class WritebackTest {
             Map.of("main", new Estimate(ONE_CORE, ONE_CORE, ONE_CORE, ONE_CORE)),
             Map.of(
                     "main",
-                    Checkpoint.of(
-                            new Instance.Learning(Instance.NEW, Learned.NOTHING)
+                    new Instance.Learning(Instance.NEW, Learned.NOTHING)
                                     .cpu(5, NOW)
-                                    .learned(),
-                            Histogram.empty(Histogram.Scale.BYTES))));
+                                    .learned().toCheckpoint(Histogram.empty(Histogram.Scale.BYTES))));
     private static final String VPA = """
             {"metadata":{"namespace":"ns","name":"v","uid":"u","generation":1,"resourceVersion":"7"},"spec":{"recommenders":[{"name":"podledger"}]}}""";
 

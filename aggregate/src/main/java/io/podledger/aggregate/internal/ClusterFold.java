@@ -42,12 +42,12 @@ final class ClusterFold {
     private final Reviews reviews;
     private final List<Projection> projections;
 
-    ClusterFold(ClusterState cluster, WorkingSet workingSet, Engine.Settings settings) {
+    ClusterFold(ClusterState cluster, WorkingSet workingSet, List<Projection> moreProjections) {
         this.cluster = cluster;
         markers = new Markers(cluster);
         clock = new ClockCheck(cluster);
         books = new ClusterBook(cluster, workingSet, this::post);
-        objects = new ObjectBook(books, markers, settings.teamLabel());
+        objects = new ObjectBook(books, markers);
         sweeper = new Sweeper(cluster, markers, objects);
         corrections = new Corrections(books);
         accounts = new AccountUpkeep(books);
@@ -66,7 +66,7 @@ final class ClusterFold {
                                 new History(),
                                 new Evidence(),
                                 new Completions(books, corrections)),
-                        settings.moreProjections().stream().map(projection -> projection.apply(books)))
+                        moreProjections.stream())
                 .toList();
     }
 

@@ -7,16 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.internal.books.ClusterBook;
 import io.podledger.aggregate.internal.books.WorkingSet;
 import io.podledger.aggregate.internal.commit.Commit;
-import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.projection.Projection;
 import io.podledger.aggregate.internal.sync.Bookmark;
 import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.aggregate.internal.sync.Fencing;
-import io.podledger.aggregate.internal.sync.Retention;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.store.Store;
@@ -54,47 +51,25 @@ public final class Engine {
     /** The heap for one process's working sets. */
     public static final long CACHE_BYTES = 32 << 20;
 
-    /**
-     * What to compute and keep.
-     *
-     * @param teamLabel takes the place of the label that the log names
-     * @param moreProjections beside those that the API reads
-     * @param onCorrection hears of each, with its cluster
-     */
-    public record Settings(
-            Retention retention,
-            @Nullable String teamLabel,
-            List<Function<ClusterBook, Projection>> moreProjections,
-            BiConsumer<String, Correction> onCorrection) {
-        public static Settings of(Keeping keeping) {
-            return of(keeping, (cluster, correction) -> {});
-        }
-
-        public static Settings of(Keeping keeping, BiConsumer<String, Correction> onCorrection) {
-            return new Settings(Retention.of(keeping), keeping.teamLabel(), List.of(), onCorrection);
-        }
-    }
+    
 
     private final Shard shard;
-    private final Settings settings;
+    private final Keeping keeping; private final List<Projection> moreProjections;
     private final Commit commit;
     private final WorkingSet workingSet;
     private final Bookmark bookmark;
     private final Map<String, ClusterFold> clusters = new HashMap<>();
 
-    /** Throws a Failure for a store that a newer release has laid out. */
-    public Engine(Storage storage, Shard shard, Settings settings, Outputs outputs, LongSupplier cacheBytes) {
-        this.shard = shard;
-        this.settings = settings;
-        this.commit = new Commit(storage, outputs);
-        this.workingSet = new WorkingSet(cacheBytes);
-        this.bookmark = new Bookmark(commit);
-    }
+    /** For a fold that has the whole cache to itself. */
+public Engine(Store store, Shard shard, Keeping keeping, Outputs outputs) { this(store, shard, keeping, outputs, () -> CACHE_BYTES); }
 
-    /** For a fold in memory. */
-    public Engine(Store store, Shard shard, Keeping keeping, Outputs outputs) {
-        this(Storage.of(store), shard, Settings.of(keeping), outputs, () -> CACHE_BYTES);
-    }
+/** Throws a Failure for a store that a newer release has laid out. */
+public Engine(Store store, Shard shard, Keeping keeping, Outputs outputs, LongSupplier cacheBytes) { this(store, shard, keeping, outputs, cacheBytes, List.of()); }
+
+Engine(Store store, Shard shard, Keeping keeping, Outputs outputs, LongSupplier cacheBytes, List<Projection> moreProjections) {
+this.shard = shard; this.keeping = keeping; this.moreProjections = moreProjections; this.commit = new Commit(store, outputs); this.workingSet = new WorkingSet(cacheBytes); this.bookmark = new Bookmark(commit); }
+
+    
 
     /** Whether the store reflects that record of the log already. If not, it must be applied next. */
     public boolean hasApplied(byte @Nullable [] value, long offset) {
@@ -193,14 +168,14 @@ public final class Engine {
 
     private @Nullable ClusterFold find(String cluster) {
         return clusters.computeIfAbsent(cluster, name -> {
-            ClusterEntry stored = commit.get(Keys.CLUSTERS.key(name));
+            ClusterEntry stored = commit.get(StoreKeys.clusters().key(name));
             return stored == null ? null : fold(name, stored, Instant.EPOCH);
         });
     }
 
     private ClusterFold open(Event.Marker first) {
         var entry = new ClusterEntry(first.epoch(), first.source(), ClusterEntry.Phase.UNSYNCED, null, Map.of(), null);
-        commit.put(Keys.CLUSTERS.key(first.cluster()), entry);
+        commit.put(StoreKeys.clusters().key(first.cluster()), entry);
         if (first.source().keepLabels() != null) {
             commit.put(StoreKeys.itemizedSince(first.cluster()), Instant.EPOCH);
         }
@@ -210,14 +185,7 @@ public final class Engine {
     }
 
     private ClusterFold fold(String name, ClusterEntry entry, Instant start) {
-        var cluster = new ClusterState(
-                name,
-                entry,
-                start,
-                commit,
-                settings.retention(),
-                correction -> settings.onCorrection().accept(name, correction));
-        return new ClusterFold(cluster, workingSet, settings);
+        return new ClusterFold(new ClusterState(name, entry, start, commit, keeping), workingSet, moreProjections);
     }
 
     /** What the current ingester sent is a part of the truth, unlike a stranger's record. */

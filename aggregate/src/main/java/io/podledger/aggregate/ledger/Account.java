@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
 import io.podledger.aggregate.internal.projection.Pages;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Amount;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param parent for an application or a tree, the last one in whose tree it was
  * @param owner for an application, the last parent that it had, which may be a schedule
  */
+@Stored("opened figures latest meter parent owner")
 public record Account(
         Instant opened,
         Figures figures,
@@ -31,7 +33,8 @@ public record Account(
      * @param base what had accrued when the run began
      * @param read the run has ended, so the next one starts a new count
      */
-    public record Meter(Instant since, Amount base, Amount peak, boolean read) {}
+    @Stored("since base peak read")
+public record Meter(Instant since, Amount base, Amount peak, boolean read) {}
 
     
 

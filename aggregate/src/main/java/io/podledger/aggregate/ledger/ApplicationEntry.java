@@ -1,5 +1,9 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
+import static java.util.Objects.requireNonNullElse;
+import io.podledger.model.facts.Meta;
+import io.podledger.model.output.Scale;
 import io.podledger.aggregate.ledger.internal.Branch;
 import io.podledger.aggregate.ledger.internal.Reservation;
 import io.podledger.aggregate.ledger.internal.Subtotal;
@@ -7,7 +11,6 @@ import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Problem;
-import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.internal.profile.Profile;
 import io.podledger.model.output.ApplicationRecord;
 import io.podledger.model.output.Figures;
@@ -30,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * @param branch absent if it has never been in a tree
  * @param profile absent while the ingester is 0.1.0's
  */
+@Stored("""
+        application pods held placed podUse parentByPods ids defined stamp branch profile reservation""")
 public record ApplicationEntry(
         AppRef application,
         long pods,
@@ -47,23 +52,24 @@ public record ApplicationEntry(
     
 
     /** What the defining object says. */
-    public record Defined(
+    @Stored("""
+            uid generation parent state declared recurring scale problem team labels waiting queue wantedPods""")
+public record Defined(
             String uid,
             @Nullable Long generation,
             @Nullable AppRef parent,
             String state,
             @Nullable Declared declared,
             Amount recurring,
-            Definition.@Nullable Scale scale,
+            @Nullable Scale scale,
             @Nullable Problem problem,
             @Nullable String team,
             Map<String, String> labels,
             Amount waiting,
             @Nullable String queue,
             long wantedPods) {
-
-        
-    }
+public static Defined of(Definition stated, Meta meta, @Nullable Problem unreadable, @Nullable String team, @Nullable Map<String, String> labels) {
+ return new Defined(meta.uid(), meta.generation(), stated.parent() == null ? stated.owner() : stated.parent(), stated.state(), stated.declared(), stated.recurring(), stated.scale(), unreadable == null ? stated.problem() : unreadable, team, requireNonNullElse(labels, Map.of()), stated.waiting(), stated.queue(), stated.wantedPods()); } }
 
     public @Nullable Declared declared() {
         return defined == null ? null : defined.declared;
@@ -188,7 +194,7 @@ public record ApplicationEntry(
         Problem problem = defined == null ? null : defined.problem;
         boolean told =
                 !below().figures().declared().isEmpty() || !below().waiting().isEmpty();
-        return problem != null && told && problem.field().equals(Definitions.UNKNOWN_SIZE) ? null : problem;
+        return problem != null && told && problem.field().equals(Definition.UNKNOWN_SIZE) ? null : problem;
     }
 
     private Amount reserved() {

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
 import io.podledger.model.Amount;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
@@ -10,6 +11,7 @@ import java.time.Instant;
  *
  * @param held this and the next two are amounts multiplied by milliseconds
  */
+@Stored("from figures held placed committed")
 public record Balance(Instant from, Figures figures, Amount held, Amount placed, Amount committed) {
     public enum Basis {
         HELD,

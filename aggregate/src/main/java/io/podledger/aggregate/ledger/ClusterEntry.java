@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param announced how far the announcing has come, within its phase
  */
+@Stored("epoch source phase announced watches clockSkewSeconds")
 public record ClusterEntry(
         long epoch,
         Source source,
@@ -40,4 +42,7 @@ public record ClusterEntry(
         return !watches.isEmpty()
                 && watches.values().stream().allMatch(watch -> watch.status().equals(KindStatus.UNWATCHED));
     }
+
+/** Whether a kind's objects in a namespace are known, however lately. */
+public boolean follows(GroupKind kind, String namespace) { Watch watch = watches.get(kind); return watch != null && watch.follows(namespace); }
 }

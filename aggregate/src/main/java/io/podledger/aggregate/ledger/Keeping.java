@@ -32,4 +32,10 @@ public record Keeping(
     public static Keeping only(Instant since, Instant until, @Nullable String teamLabel, boolean pods) {
         return new Keeping(Duration.ofDays(36_500), since, until, teamLabel, pods);
     }
+
+/** Whether history expires as the clock moves. Otherwise only the window's is ever stored. */
+public boolean isRolling() { return since == null; }
+
+/** Whether any of the time from one instant until another can be asked about. */
+public boolean keeps(Instant from, Instant to) { return since == null || (to.isAfter(since) && !from.isAfter(until)); }
 }

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
 import io.podledger.aggregate.ledger.internal.Counts;
 import io.podledger.aggregate.ledger.internal.Review;
 import io.podledger.model.Amount;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param figures the sum of its applications' figures, as {@code quotaUse} is of their use
  */
+@Stored("""
+        figures quotaUse quotas team vocabulary objects unreadable stamp waiting counts reservations review""")
 public record NamespaceEntry(
         Figures figures,
         QuotaUse quotaUse,
@@ -35,7 +38,8 @@ public record NamespaceEntry(
     
 
     /** The team that the namespace's label names, and the figures of all in it that name none of their own. */
-    public record Team(@Nullable String name, Figures inherited) {}
+    @Stored("name inherited")
+public record Team(@Nullable String name, Figures inherited) {}
 
     /** With its objects by number. */
     public QuotaUse wholeUse() {

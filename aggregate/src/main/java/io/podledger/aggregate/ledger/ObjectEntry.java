@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
 import io.podledger.model.AppRef;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param labels those that are kept; absent if it came from 0.1.0's ingester
  * @param seenAt when it was last seen outside a gap; absent likewise
  */
+@Stored(ObjectEntry.LAYOUT)
 public record ObjectEntry(
         KubeObject object,
         @Nullable Problem problem,
@@ -28,6 +30,5 @@ public record ObjectEntry(
         @Nullable String team,
         @Nullable Map<String, String> labels,
         @Nullable Instant seenAt) {
-
-    
+public static final String LAYOUT = "object problem touched holding defines run team labels seenAt";
 }

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.internal.Correction;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
 import java.util.function.Supplier;
@@ -24,4 +25,7 @@ public interface Outputs {
     default void update(Topic topic, String key, Supplier<? extends Versioned> value) {
         publish(topic, key, value.get());
     }
+
+/** What is said of a past time has changed. The next heartbeat tells consumers; this is for the log and the metrics. */
+default void corrected(String cluster, Correction correction) {}
 }

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
 import io.podledger.model.Position;
 import java.time.Instant;
 
@@ -8,4 +9,5 @@ import java.time.Instant;
  *
  * @param published false while the partition's first sync holds the record back
  */
+@Stored("time position published")
 public record Stamp(Instant time, Position position, boolean published) {}

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
 import io.podledger.model.Amount;
 import io.podledger.model.output.Figures;
 import java.time.Instant;
@@ -10,10 +11,12 @@ import java.util.List;
  *
  * @param changes in order, each at a later instant
  */
+@Stored("start changes")
 public record Stretch(Balance start, List<Change> changes) {
 
     /** So many milliseconds after the start. */
-    public record Change(long after, Figures by) {}
+    @Stored("after by")
+public record Change(long after, Figures by) {}
 
     /** Changes take effect at their own instant: intervals are half-open. */
     public Figures figuresAt(Instant time) {

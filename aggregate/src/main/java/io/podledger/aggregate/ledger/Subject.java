@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.ledger.internal.Payer;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name for a team, its label's value after an equals sign, which alone stands for no team; and then, after a space, any class of node
  */
+@Stored("type namespace name")
 public record Subject(Type type, String namespace, String name) {
     public enum Type {
         TEAM,
@@ -28,7 +30,7 @@ public record Subject(Type type, String namespace, String name) {
         QUOTA
     }
 
-    /** From a row of {@link Keys#accounts}. */
+    /** From a row of {@link StoreKeys#accounts}. */
     public static Subject parse(Type type, String row) {
         int slash = row.indexOf('/');
         return new Subject(type, row.substring(0, slash), row.substring(slash + 1));

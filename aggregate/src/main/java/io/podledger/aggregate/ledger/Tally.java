@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.GroupKind;
 import java.time.Instant;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param objects how many are stored, by kind
  * @param listed how many the open list has brought, by kind
  */
+@Stored("""
+        clock offset opened horizon nextTimers objects listed waitingCompletions unreadable
+        inferredDeletions""")
 public record Tally(
         Instant clock,
         long offset,
@@ -26,9 +30,5 @@ public record Tally(
         long waitingCompletions,
         long unreadable,
         long inferredDeletions) {
-    /** Many clusters have no VPA, LimitRange or RuntimeClass, and a scan costs several times this look-up. */
-    public static boolean mayHaveAny(StoreReader store, String cluster, GroupKind kind) {
-        Tally tally = store.get(Keys.tally(cluster));
-        return tally == null || tally.objects().containsKey(kind);
-    }
+    
 }

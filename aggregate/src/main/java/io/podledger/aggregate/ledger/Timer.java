@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.podledger.model.AppRef;
@@ -7,13 +8,6 @@ import java.time.Instant;
 import java.util.List;
 
 /** Something that happens when the ledger's clock passes a time, with no event to say so. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
-@JsonSubTypes({
-    @JsonSubTypes.Type(Timer.Release.class),
-    @JsonSubTypes.Type(Timer.Expire.class),
-    @JsonSubTypes.Type(Timer.Prune.class),
-    @JsonSubTypes.Type(Timer.Lapse.class)
-})
 public sealed interface Timer {
     enum Queue {
         RELEASES,
@@ -30,7 +24,8 @@ public sealed interface Timer {
     }
 
     /** A pod has overstayed its deletion. */
-    record Release(Instant due, String namespace, String pod) implements Timer {
+    @Stored(tag = "Release", value = "due namespace pod")
+record Release(Instant due, String namespace, String pod) implements Timer {
         @Override
         public String subject() {
             return namespace + "/" + pod;
@@ -38,7 +33,8 @@ public sealed interface Timer {
     }
 
     /** The reservations that a request made have had their time. */
-    record Lapse(Instant due, String namespace, String request, List<AppRef> applications) implements Timer {
+    @Stored(tag = "Lapse", value = "due namespace request applications")
+record Lapse(Instant due, String namespace, String request, List<AppRef> applications) implements Timer {
         @Override
         public String subject() {
             return "/" + namespace + "/" + request;
@@ -46,7 +42,8 @@ public sealed interface Timer {
     }
 
     /** Entries have been kept long enough. */
-    record Expire(Instant due, List<String> keys) implements Timer {
+    @Stored(tag = "Expire", value = "due keys")
+record Expire(Instant due, List<String> keys) implements Timer {
         @Override
         public String subject() {
             return keys.get(0);
@@ -54,7 +51,8 @@ public sealed interface Timer {
     }
 
     /** An account's old balances have been kept long enough. */
-    record Prune(Instant due, Subject account, Instant endedBefore) implements Timer {
+    @Stored(tag = "Prune", value = "due account endedBefore")
+record Prune(Instant due, Subject account, Instant endedBefore) implements Timer {
         @Override
         public String subject() {
             return account.type() + "/" + account.namespace() + "/" + account.name();

@@ -1,5 +1,21 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
+import io.podledger.model.quota.QuotaUse;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.Objects;
+import io.podledger.model.rules.Holding;
+import io.podledger.model.rules.Definition;
+import io.podledger.model.rules.Declared;
+import io.podledger.model.quota.PodClass;
+import io.podledger.model.Problem;
+import io.podledger.model.Amount;
+import io.podledger.aggregate.ledger.Vocabulary;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 
@@ -8,5 +24,69 @@ import java.util.List;
  * through the namespace's totals and history. Without a bound, one tenant could grow an entry past what Kafka takes,
  * and so stop the books of all.
  */
+@Stored("resources priorityClasses")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-public record Vocabulary(List<String> resources, List<String> priorityClasses) {}
+public record Vocabulary(List<String> resources, List<String> priorityClasses) {
+public static final Vocabulary EMPTY = new Vocabulary(List.of(), List.of());
+public static final int MAX_RESOURCES = 64;
+public static final int MAX_PRIORITY_CLASSES = 32;
+
+/** An account's balance keeps every resource that it has ever had. */
+public static final int MAX_RESOURCES_EVER = 1024;
+
+public static final Problem EXCEEDED = new Problem("", "its namespace has used more than " + MAX_RESOURCES + " extended resources or " + MAX_PRIORITY_CLASSES + " priority classes, and the rest are not counted");
+
+/** The longest that Kubernetes allows, with our prefix. */
+private static final int MAX_KEY_LENGTH = 326;
+
+/**
+ * What came of making room for an object's names.
+ *
+ * @param used the namespace's names from now on
+ * @param allowed those that the object may use; absent if there is room for all
+ */
+public record Admitted(Vocabulary used, @Nullable Vocabulary allowed) {}
+
+/** Whether it has those names as it is. The resources are all that were ever used, so a longer list does not tell which are in use. */
+public boolean hasRoomFor(List<Amount> amounts, List<PodClass> classes) {
+  return (resources.size() <= MAX_RESOURCES ? this : new Vocabulary(List.of(), priorityClasses)).covers(amounts, classes);
+}
+
+/** Takes in as many of those names as there is room for, in place of those that nothing in the namespace has any more. */
+public Admitted admit(List<Amount> amounts, List<PodClass> classes, Amount inUse, QuotaUse quotaUse) {
+  Vocabulary allowed = learning(amounts, classes);
+  if (resources.size() > MAX_RESOURCES || !allowed.covers(amounts, classes)) { allowed = onlyIn(inUse, quotaUse).learning(amounts, classes); }
+  List<String> ever = grown(resources, allowed.resources.stream().filter(key -> !resources.contains(key)), MAX_RESOURCES_EVER);
+  allowed = new Vocabulary(allowed.resources.stream().filter(ever::contains).toList(), allowed.priorityClasses);
+  return new Admitted(new Vocabulary(ever, allowed.priorityClasses), allowed.covers(amounts, classes) ? null : allowed);
+}
+
+public Amount restrict(Amount amount) { return amount.only(this::has); }
+
+public PodClass restrict(PodClass podClass) { return has(podClass) ? podClass : new PodClass(podClass.terminating(), podClass.bestEffort(), null, podClass.crossNamespace(), podClass.claim()); }
+
+private Vocabulary onlyIn(Amount inUse, QuotaUse quotaUse) {
+  Set<String> classes = quotaUse.shares().stream().map(share -> share.podClass().priorityClass()).filter(Objects::nonNull).collect(Collectors.toSet());
+  return new Vocabulary(resources.stream().filter(inUse.asMap()::containsKey).toList(), priorityClasses.stream().filter(classes::contains).toList());
+}
+
+private boolean covers(List<Amount> amounts, List<PodClass> classes) {
+  boolean covered = true;
+  for (Amount amount : amounts) { for (int i = 0; i < amount.size(); i++) { covered &= has(amount.keyAt(i)); } }
+  for (PodClass podClass : classes) { covered &= has(podClass); }
+  return covered;
+}
+
+/** With as many of the new names as there is room for. */
+private Vocabulary learning(List<Amount> amounts, List<PodClass> classes) {
+  Stream<String> newResources = amounts.stream().flatMap(amount -> amount.asMap().keySet().stream()).filter(key -> !has(key) && key.length() <= MAX_KEY_LENGTH);
+  Stream<String> newClasses = classes.stream().filter(podClass -> !has(podClass)).map(podClass -> requireNonNull(podClass.priorityClass()));
+  return new Vocabulary(grown(resources, newResources, MAX_RESOURCES), grown(priorityClasses, newClasses, MAX_PRIORITY_CLASSES));
+}
+
+private boolean has(String key) { return (key.indexOf('/') < 0 && !key.contains(".hugepages-")) || resources.contains(key); }
+
+private boolean has(PodClass podClass) { return podClass.priorityClass() == null || priorityClasses.contains(podClass.priorityClass()); }
+
+private static List<String> grown(List<String> known, Stream<String> more, int most) { return Stream.concat(known.stream(), more.distinct().limit(Math.max(0, most - known.size()))).toList(); }
+}

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.model.Stored;
 import io.podledger.model.Names;
 import java.time.Instant;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param namespaces absent for all
  */
+@Stored("since namespaces")
 public record Watched(Instant since, @Nullable List<String> namespaces) {
     public boolean includes(String namespace) {
         return namespaces == null || namespaces.contains(namespace) || namespace.equals(Names.CLUSTER_SCOPE);

@@ -1,5 +1,8 @@
 package io.podledger.aggregate.measure;
 
+import io.podledger.model.autoscale.Estimator;
+import io.podledger.model.autoscale.SparkEdits;
+import io.podledger.model.output.Scale;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -91,7 +94,7 @@ public final class Advisor {
         var targets = new TreeMap<String, Amount>();
         estimates.forEach((name, estimate) -> targets.put(name, estimate.target()));
         SparkAdvice spark = isSpark && !targets.isEmpty()
-                ? SparkAdvice.of(workload.groupKind(), entry.runs(), targets, entry.shapes())
+                ? SparkEdits.of(workload.groupKind(), entry.runs(), targets, entry.shapes())
                 : null;
         List<Recommendation.Advice> advice = estimates.entrySet().stream()
                 .map(one -> advice(
@@ -99,7 +102,7 @@ public final class Advisor {
                         one.getValue(),
                         spark == null
                                 ? one.getValue().target()
-                                : spark.requests(one.getKey(), entry.shapes().get(one.getKey()))))
+                                : SparkEdits.requests(spark, one.getKey(), entry.shapes().get(one.getKey()))))
                 .toList();
         List<Recommendation.ForVpa> writeback = vpas.stream()
                 .filter(vpa -> vpa.spec().namesUs() && targetIsFollowed)
@@ -136,7 +139,7 @@ public final class Advisor {
                 .filter(name -> !policy.apply(name).isOff())
                 .toList();
         int sharingAPod = Workloads.isSpark(entry.workload()) ? 1 : names.size();
-        names.forEach(name -> estimates.put(name, Estimate.of(line(name).learned(), sharingAPod, policy.apply(name))));
+        names.forEach(name -> estimates.put(name, Estimator.of(line(name).learned(), sharingAPod, policy.apply(name))));
         return estimates;
     }
 
@@ -147,11 +150,9 @@ public final class Advisor {
         if (unsupported == null) {
             containers.forEach((name, line) -> checkpoints.put(
                     name,
-                    Checkpoint.of(
-                            line.learned(),
-                            running ? line.round().openPeaks() : Histogram.empty(Histogram.Scale.BYTES))));
+                    line.learned().toCheckpoint(running ? line.round().openPeaks() : Histogram.empty(Histogram.Scale.BYTES))));
         }
-        Definition.Scale scale = neighbours
+        Scale scale = neighbours
                 .find(entry.workload())
                 .map(object -> Kinds.meaningOf(object).definition())
                 .map(Definition::scale)

@@ -118,7 +118,7 @@ final class Learner {
     void takeOver(Sampling.Seed seed) {
         WorkloadEntry.Line line = lines.getOrDefault(seed.container(), WorkloadEntry.Line.NEW);
         Learned theirs =
-                Json.MAPPER.convertValue(seed.checkpoint(), Checkpoint.class).learned();
+                Learned.of(Json.MAPPER.convertValue(seed.checkpoint(), Checkpoint.class));
         Instant ours = line.learned().firstSample();
         if (theirs.firstSample() != null
                 && theirs.lastSample() != null

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.measure;
 
+import io.podledger.model.Stored;
 import io.podledger.model.sample.Sampling;
 import io.podledger.model.sample.Use;
 import java.time.Instant;
@@ -11,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param whole from the last poll of which every batch came
  * @param growing from the poll that is coming in
  */
+@Stored("whole growing")
 public record NamespaceUse(@Nullable Polled whole, Polled growing) {
-    public record Polled(Instant at, Use use) {}
+    @Stored("at use")
+public record Polled(Instant at, Use use) {}
 
     static NamespaceUse after(@Nullable NamespaceUse before, Sampling.Batch batch, Use added) {
         boolean goesOn = before != null && before.growing.at.equals(batch.polledAt());

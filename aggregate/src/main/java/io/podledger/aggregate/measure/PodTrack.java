@@ -1,5 +1,6 @@
 package io.podledger.aggregate.measure;
 
+import io.podledger.model.Stored;
 import io.podledger.model.autoscale.Instance;
 import io.podledger.model.sample.PodSample;
 import java.time.Instant;
@@ -12,5 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param sample absent if an OOM kill is all that is known
  * @param containers by the name under which they are advised
  */
+@Stored("uid polledAt sample containers")
 public record PodTrack(
         String uid, Instant polledAt, @Nullable PodSample sample, Map<String, Instance> containers) {}

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.measure;
 
+import io.podledger.model.Stored;
 import io.podledger.model.sample.Sampling;
 import java.time.Instant;
 import java.util.Map;
@@ -10,4 +11,5 @@ import java.util.Map;
  * @param wholeAt the last poll that could ask; what it did not bring is no longer in use
  * @param cursors how far each sweep has come, by the prefix that it walks
  */
+@Stored("last wholeAt cursors")
 public record PollEntry(Sampling.Poll last, Instant wholeAt, Map<String, String> cursors) {}

@@ -1,6 +1,6 @@
 package io.podledger.aggregate.measure;
 
-import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.store.Key;
@@ -124,7 +124,7 @@ public final class SampleBook {
                 SampleKeys.workloads(cluster),
                 cursors,
                 (namespace, row) -> sweepWorkload(new NamespaceKey(cluster, namespace), row.value(), now));
-        sweep(ledger, Keys.objects(cluster, GroupKind.VPA), cursors, (namespace, row) -> {
+        sweep(ledger, StoreKeys.objects(cluster, GroupKind.VPA), cursors, (namespace, row) -> {
             var key = new NamespaceKey(cluster, namespace);
             // A target that was never sampled has no entry for the sweep above to find.
             if (row.value().object().facts() instanceof VpaFacts vpa

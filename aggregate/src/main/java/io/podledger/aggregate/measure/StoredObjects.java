@@ -1,7 +1,8 @@
 package io.podledger.aggregate.measure;
 
+import io.podledger.aggregate.internal.commit.Entries;
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ClusterEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.ledger.Watch;
@@ -26,19 +27,19 @@ public record StoredObjects(StoreReader ledger, NamespaceKey namespace) implemen
 
     /** False while a kind is being listed, or cannot be watched. */
     boolean follows(GroupKind kind) {
-        ClusterEntry cluster = ledger.get(Keys.CLUSTERS.key(namespace.cluster()));
+        ClusterEntry cluster = ledger.get(StoreKeys.clusters().key(namespace.cluster()));
         Watch watch = cluster == null ? null : cluster.watches().get(kind);
         return watch == null || !watch.status().isStaleIn(namespace.namespace());
     }
 
     public Map<String, List<Vpa>> vpas() {
-        return !Tally.mayHaveAny(ledger, namespace.cluster(), GroupKind.VPA)
+        return !Entries.mayHaveAny(ledger, namespace.cluster(), GroupKind.VPA)
                 ? Map.of()
                 : Vpa.byTargetName(ledger.rows(range(GroupKind.VPA)).stream()
                         .map(row -> row.value().object()));
     }
 
     private Range<ObjectEntry> range(GroupKind kind) {
-        return Keys.objects(namespace.cluster(), kind).under(namespace.namespace());
+        return StoreKeys.objects(namespace.cluster(), kind).under(namespace.namespace());
     }
 }

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.measure;
 
+import io.podledger.model.Stored;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.autoscale.Histogram;
@@ -19,6 +20,7 @@ import java.util.Map;
  * @param recentRuns the latest Spark runs, so that each is counted once
  * @param shapes by role, how Spark last divided a pod's memory
  */
+@Stored("workload polledAt podsPolled containers runs recentRuns shapes")
 record WorkloadEntry(
         AppRef workload,
         Instant polledAt,
@@ -32,12 +34,14 @@ record WorkloadEntry(
      *
      * @param touchedAt its latest sample or OOM kill
      */
-    public record Line(Learned learned, Round round, Instant touchedAt) {
+    @Stored("learned round touchedAt")
+public record Line(Learned learned, Round round, Instant touchedAt) {
         static final Line NEW = new Line(Learned.NOTHING, Round.at(Instant.EPOCH), Instant.EPOCH);
     }
 
     /** The pods that had a container in the last poll in which any did. */
-    public record Round(Instant polledAt, long pods, Amount requests, Histogram openPeaks) {
+    @Stored("polledAt pods requests openPeaks")
+public record Round(Instant polledAt, long pods, Amount requests, Histogram openPeaks) {
         static Round at(Instant polledAt) {
             return new Round(polledAt, 0, Amount.NONE, Histogram.empty(Histogram.Scale.BYTES));
         }

@@ -52,7 +52,7 @@ public final class AdviceQueries {
 
     record Part(Rows<Judged> rows, LeftOut leftOut) {}
 
-    record Worthwhile(String cluster, Wanted wanted) implements Ask<Part> {
+    public record Worthwhile(String cluster, Wanted wanted) implements Ask<Part> {
         @Override
         public Part run(Replica replica, Viewer viewer) {
             Freshness freshness = new Books.FreshnessOf(cluster, wanted.namespace).run(replica, viewer);

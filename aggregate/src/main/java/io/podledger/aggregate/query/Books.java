@@ -1,8 +1,8 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.books.StoredTenancy;
 import io.podledger.aggregate.ledger.ApplicationEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.measure.StoredObjects;
@@ -29,11 +29,11 @@ public final class Books {
     /** One namespace's part of the store. */
     record Scope(Replica store, NamespaceKey key, NamespaceEntry entry, Freshness freshness) {
         Range<ApplicationEntry> applications() {
-            return Keys.applications(key.cluster()).under(key.namespace());
+            return StoreKeys.applications(key.cluster()).under(key.namespace());
         }
 
         Range<ObjectEntry> objects(GroupKind kind) {
-            return Keys.objects(key.cluster(), kind).under(key.namespace());
+            return StoreKeys.objects(key.cluster(), kind).under(key.namespace());
         }
 
         StoredTenancy tenancy() {
@@ -54,7 +54,7 @@ public final class Books {
         }
     }
 
-    record FreshnessOf(String cluster, @Nullable String namespace) implements Ask<Freshness> {
+    public record FreshnessOf(String cluster, @Nullable String namespace) implements Ask<Freshness> {
         @Override
         public Freshness run(Replica replica, Viewer viewer) {
             SyncStatus sync = SyncStatus.requireSynced(replica, cluster);
@@ -66,7 +66,7 @@ public final class Books {
         }
     }
 
-    record SourceOf(String cluster) implements Ask<Source> {
+    public record SourceOf(String cluster) implements Ask<Source> {
         @Override
         public Source run(Replica replica, Viewer viewer) {
             return SyncStatus.requireSynced(replica, cluster).entry().source();
@@ -231,7 +231,7 @@ public final class Books {
     }
 
     private static Scope scope(Replica store, NamespaceKey key, Freshness freshness) {
-        NamespaceEntry entry = store.get(Keys.namespaces(key.cluster()).key(key.namespace()));
+        NamespaceEntry entry = store.get(StoreKeys.namespaces(key.cluster()).key(key.namespace()));
         if (entry == null) {
             throw missing("namespace " + key.namespace() + " in cluster " + key.cluster(), freshness);
         }

@@ -49,7 +49,7 @@ public final class CapacityQueries {
     /** Both by class, with an empty name for none. */
     record Part(Map<String, Amount> offered, Map<String, Amount> placed, Freshness freshness) {}
 
-    record Placed(String cluster) implements Ask<Part> {
+    public record Placed(String cluster) implements Ask<Part> {
         @Override
         public Part run(Replica replica, Viewer viewer) {
             Freshness freshness = new Books.FreshnessOf(cluster, null).run(replica, viewer);

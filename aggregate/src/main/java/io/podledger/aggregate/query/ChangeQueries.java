@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.sync.BlindTime;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -65,18 +66,18 @@ public final class ChangeQueries {
             boolean partial,
             @JsonUnwrapped Page<Change> page,
             Difference total,
-            List<Blind> blindIntervals) {}
+            List<BlindTime.Period> blindIntervals) {}
 
     private final Order order;
     private final Paging paging;
-    private final List<Blind> blind;
+    private final List<BlindTime.Period> blind;
 
     /** Only as many as the page takes, however many there are. */
     private final TreeMap<String, Change> first = new TreeMap<>();
 
     private Difference total = new Difference(0, Amount.NONE, Amount.NONE);
 
-    private ChangeQueries(Order order, Paging paging, List<Blind> blind) {
+    private ChangeQueries(Order order, Paging paging, List<BlindTime.Period> blind) {
         this.order = order;
         this.paging = paging;
         this.blind = blind;
@@ -96,7 +97,7 @@ public final class ChangeQueries {
                     var found = new ChangeQueries(
                             order,
                             paging,
-                            Blind.merge(past.blind(span, Past.kindsBehind(Balance.Basis.COMMITTED)).stream()));
+                            BlindTime.of(past.blind(span, Past.kindsBehind(Balance.Basis.COMMITTED))).periods());
                     past.forEach(
                             Subject.Type.APPLICATION,
                             key.namespace(),

@@ -1,6 +1,6 @@
 package io.podledger.aggregate.query;
 
-import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.model.Failure;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,10 +17,10 @@ public final class Clusters {
     record Known(String name, boolean retired, boolean silent) {}
 
     /** Every partition hears from every cluster, so any can tell. */
-    record All() implements Ask<List<Known>> {
+    public record All() implements Ask<List<Known>> {
         @Override
         public List<Known> run(Replica replica, Viewer viewer) {
-            return replica.rows(Keys.CLUSTERS).stream()
+            return replica.rows(StoreKeys.clusters()).stream()
                     .flatMap(row -> Stream.ofNullable(SyncStatus.find(replica, row.name())))
                     .map(sync -> new Known(sync.cluster(), sync.entry().isRetired(), sync.isSilent(viewer.now())))
                     .toList();

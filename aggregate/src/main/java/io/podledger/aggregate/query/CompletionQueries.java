@@ -1,7 +1,6 @@
 package io.podledger.aggregate.query;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.facts.internal.Selection;
@@ -42,7 +41,7 @@ public final class CompletionQueries {
         }
     }
 
-    record Latest(String cluster, Filter filter, Paging paging) implements Ask<Rows<Completion>> {
+    public record Latest(String cluster, Filter filter, Paging paging) implements Ask<Rows<Completion>> {
         @Override
         public Rows<Completion> run(Replica replica, Viewer viewer) {
             Freshness freshness = new Books.FreshnessOf(cluster, filter.namespace).run(replica, viewer);
@@ -61,13 +60,13 @@ public final class CompletionQueries {
         private List<Row<Completion>> find(Replica store, @Nullable String namespace) {
             var found = new ArrayList<Row<Completion>>();
             try (Cursor<String> index = store.scan(
-                    Keys.completionIndex(cluster, namespace),
+                    StoreKeys.completionIndex(cluster, namespace),
                     paging.after() != null || filter.until == null
                             ? paging.after()
                             : StoreKeys.latestFirst(filter.until))) {
                 while (found.size() < paging.probe() && index.hasNext()) {
                     Row<String> row = index.next();
-                    Completion completion = store.get(Keys.completions(cluster).key(row.value()));
+                    Completion completion = store.get(StoreKeys.completions(cluster).key(row.value()));
                     if (completion != null && filter.isTooOld(completion)) {
                         break;
                     } else if (completion != null && filter.matches(completion)) {
@@ -79,12 +78,12 @@ public final class CompletionQueries {
         }
     }
 
-    record One(String cluster, String id) implements Ask<Rows<Completion>> {
+    public record One(String cluster, String id) implements Ask<Rows<Completion>> {
         @Override
         public Rows<Completion> run(Replica replica, Viewer viewer) {
             Freshness freshness = new Books.FreshnessOf(cluster, null).run(replica, viewer);
             return new Rows<>(
-                    Stream.ofNullable(replica.get(Keys.completions(cluster).key(id)))
+                    Stream.ofNullable(replica.get(StoreKeys.completions(cluster).key(id)))
                             .filter(run -> viewer.grant().sees(cluster, run.namespace()))
                             .map(run -> new Row<>(id, run))
                             .toList(),

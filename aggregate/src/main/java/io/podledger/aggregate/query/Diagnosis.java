@@ -1,9 +1,10 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.model.GroupKind;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.model.Failure;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
@@ -28,7 +29,7 @@ final class Diagnosis {
                 problems.addAll(books.partitions()
                         .read(
                                 partition,
-                                store -> store.rows(Keys.CLUSTERS).stream()
+                                store -> store.rows(StoreKeys.clusters()).stream()
                                         .flatMap(cluster -> Stream.ofNullable(SyncStatus.find(store, cluster.name())))
                                         .flatMap(sync -> of(sync, books.viewer(), routine).stream())
                                         .toList()));
@@ -60,7 +61,7 @@ final class Diagnosis {
         }
         var kinds = new TreeMap<KindStatus.Reason, List<String>>();
         sync.freshness(viewer, null).staleKinds().forEach((kind, status) -> {
-            if (requireNonNull(sync.entry().watches().get(kind)).outdates(null) || kind.equals(Kinds.ESSENTIAL)) {
+            if (requireNonNull(sync.entry().watches().get(kind)).outdates(null) || kind.equals(GroupKind.POD)) {
                 kinds.computeIfAbsent(
                                 requireNonNullElse(status.reason(), KindStatus.Reason.SILENT),
                                 reason -> new ArrayList<>())

@@ -1,9 +1,9 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.Amount;
 import io.podledger.model.Units;
@@ -43,7 +43,7 @@ public final class Gauges {
 
     public static List<Point> of(Replica replica, Viewer viewer, Terms terms) {
         var gauges = new Gauges(replica, viewer, terms);
-        replica.rows(Keys.CLUSTERS).stream()
+        replica.rows(StoreKeys.clusters()).stream()
                 .filter(row -> viewer.grant().sees(row.name()) && !row.value().isRetired())
                 .map(Row::name)
                 .forEach(gauges::addCluster);

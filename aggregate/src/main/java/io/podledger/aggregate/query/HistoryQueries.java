@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.sync.BlindTime;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -34,7 +35,7 @@ public final class HistoryQueries {
             @JsonUnwrapped Span span,
             boolean partial,
             List<Point> items,
-            List<Blind> blindIntervals) {}
+            List<BlindTime.Period> blindIntervals) {}
 
     private final Books books;
 
@@ -85,7 +86,7 @@ public final class HistoryQueries {
                     !span.equals(asked)
                             || past.whyUnwatched(key.namespace(), span).isPresent(),
                     items,
-                    Blind.merge(past.blind(span, Past.kindsBehind(Balance.Basis.COMMITTED)).stream()));
+                    BlindTime.of(past.blind(span, Past.kindsBehind(Balance.Basis.COMMITTED))).periods());
         });
     }
 

@@ -3,7 +3,6 @@ package io.podledger.aggregate.query;
 import io.podledger.aggregate.internal.books.Descendants;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ApplicationEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.measure.NamespaceUse;
@@ -69,7 +68,7 @@ final class Measures {
                 entry,
                 !sampled
                         ? null
-                        : replica.rows(Keys.applications(cluster).under(name)).stream()
+                        : replica.rows(StoreKeys.applications(cluster).under(name)).stream()
                                 .flatMap(row -> ownUse(namespace, row.value()))
                                 .reduce(Use::plus)
                                 .orElse(null));

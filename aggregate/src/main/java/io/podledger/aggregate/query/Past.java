@@ -1,5 +1,7 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.books.Ancestors;
+import io.podledger.aggregate.internal.sync.BlindTime;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
@@ -8,7 +10,6 @@ import io.podledger.aggregate.internal.sync.Doubts;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.BlindInterval;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Stretch;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.Tally;
@@ -110,7 +111,7 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
                     .findFirst();
         }
         List<Watched> scopes =
-                store.rows(Keys.watched(cluster)).stream().map(Row::value).toList();
+                store.rows(StoreKeys.watched(cluster)).stream().map(Row::value).toList();
         for (int i = 0; i < scopes.size(); i++) {
             Instant since = scopes.get(i).since();
             Span part =
@@ -131,7 +132,7 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
             only.get().forEach(one -> forEach(type, one, since, visit));
             return;
         }
-        Range<Account> all = Keys.accounts(cluster, type);
+        Range<Account> all = StoreKeys.accounts(cluster, type);
         try (Cursor<Account> rows = store.scan(namespace == null ? all : all.under(namespace), null)) {
             rows.forEachRemaining(row -> {
                 if (!row.value().isEmptySince(since)) {
@@ -153,7 +154,7 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
     /** Whether ingest watched every namespace throughout. */
     boolean watchedAll(Span span) {
         List<Watched> scopes =
-                store.rows(Keys.watched(cluster)).stream().map(Row::value).toList();
+                store.rows(StoreKeys.watched(cluster)).stream().map(Row::value).toList();
         return whyUnwatched(null, span).isEmpty()
                 && scopes.stream()
                         .filter(scope -> !scope.since().isAfter(span.since()))
@@ -189,42 +190,18 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
     }
 
     boolean hasNamespace(String namespace) {
-        return store.get(Keys.namespaces(cluster).key(namespace)) != null
-                || !store.rows(Keys.accounts(cluster, Subject.Type.TEAM).under(namespace), null, 1)
+        return store.get(StoreKeys.namespaces(cluster).key(namespace)) != null
+                || !store.rows(StoreKeys.accounts(cluster, Subject.Type.TEAM).under(namespace), null, 1)
                         .isEmpty();
     }
 
     /** Cut to the span, and with those that are still open. */
-    List<BlindInterval> blind(Span span, Predicate<GroupKind> kinds) {
-        var found = new ArrayList<BlindInterval>();
-        sync.entry().watches().forEach((kind, watch) -> {
-            if (watch.blindSince() != null) {
-                found.add(new BlindInterval(kind, watch.blindSince(), span.until()));
-            }
-        });
-        Optional.ofNullable(sync.doubts().unreadSince())
-                .ifPresent(since -> found.add(new BlindInterval(Kinds.ESSENTIAL, since, span.until())));
-        try (Cursor<BlindInterval> rows = store.scan(Keys.blindIntervals(cluster), null)) {
-            for (boolean more = true; more && rows.hasNext(); ) {
-                found.add(rows.next().value());
-                more = found.get(found.size() - 1).to().isAfter(span.since());
-            }
-        }
-        return found.stream()
-                .filter(interval -> kinds.test(interval.kind()))
-                .flatMap(interval -> {
-                    Span cut = new Span(interval.from(), interval.to()).within(span);
-                    return cut.isEmpty()
-                            ? Stream.empty()
-                            : Stream.of(new BlindInterval(interval.kind(), cut.since(), cut.until()));
-                })
-                .toList();
-    }
+List<BlindInterval> blind(Span span, Predicate<GroupKind> kinds) { return BlindTime.within(span, kinds, BlindTime.recorded(store, cluster, span.since()), sync.entry(), sync.doubts()); }
 
     /** Those that bear on a span of one namespace, or of any that may be seen. */
     List<Correction> corrections(@Nullable String namespace, Span span) {
         var found = new ArrayList<Correction>();
-        try (Cursor<Correction> rows = store.scan(Doubts.corrections(cluster), null)) {
+        try (Cursor<Correction> rows = store.scan(StoreKeys.corrections(cluster), null)) {
             for (boolean more = true; more && rows.hasNext(); ) {
                 found.add(rows.next().value());
                 more = found.get(found.size() - 1).at().isAfter(span.since());
@@ -248,14 +225,8 @@ record Past(Replica store, String cluster, SyncStatus sync, Grant grant) {
     }
 
     /** The application at the top of the last tree that an account was in. */
-    Subject topOf(Line line) {
-        Subject top = line.subject;
-        var passed = new HashSet<AppRef>();
-        for (AppRef parent = line.account.parent(); parent != null && passed.add(parent); ) {
-            top = new Subject(Subject.Type.TREE, top.namespace(), StoreKeys.nameOf(parent));
-            Account tree = store.get(StoreKeys.account(cluster, top));
-            parent = tree == null ? null : tree.parent();
-        }
-        return top;
-    }
+Subject topOf(Line line) {
+Function<AppRef, Subject> treeOf = parent -> new Subject(Subject.Type.TREE, line.subject.namespace(), StoreKeys.nameOf(parent));
+List<AppRef> ancestors = Ancestors.from(line.account.parent(), parent -> find(treeOf.apply(parent)).map(tree -> tree.account.parent()).orElse(null));
+return ancestors.isEmpty() ? line.subject : treeOf.apply(ancestors.get(ancestors.size() - 1)); }
 }

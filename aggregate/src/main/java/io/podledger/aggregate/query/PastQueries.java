@@ -1,8 +1,8 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.Balance;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.Amount;
@@ -87,7 +87,7 @@ public final class PastQueries {
 
     record Totals(Rows<Total> rows, boolean blind) {}
 
-    record NamespacesAt(String cluster, Instant at, Listing listing) implements Ask<Totals> {
+    public record NamespacesAt(String cluster, Instant at, Listing listing) implements Ask<Totals> {
         @Override
         public Totals run(Replica replica, Viewer viewer) {
             Past past = Past.of(replica, cluster, viewer.grant());
@@ -116,7 +116,9 @@ public final class PastQueries {
                     totals.keySet().stream().filter(listing::finds).count());
             return new Totals(rows, blind);
         }
-    }
+    
+@Override public boolean isSlow() { return true; }
+}
 
     private record Held(Subject subject, Figures figures) {}
 
@@ -231,7 +233,7 @@ public final class PastQueries {
             List<AppRef> named = then
                     .past
                     .store()
-                    .rows(Keys.accounts(key.cluster(), Subject.Type.APPLICATION)
+                    .rows(StoreKeys.accounts(key.cluster(), Subject.Type.APPLICATION)
                             .under(key.namespace())
                             .under(name))
                     .stream()

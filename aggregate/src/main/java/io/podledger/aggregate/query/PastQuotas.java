@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.internal.QuotaTerms;
 import io.podledger.aggregate.store.Row;
@@ -55,7 +56,7 @@ record PastQuotas(Past past, NamespaceKey namespace) {
 
     /** By name, and then the latest first. */
     List<QuotaTerms> terms() {
-        return past.store().rows(QuotaTerms.of(namespace)).stream()
+        return past.store().rows(StoreKeys.quotaTerms(namespace)).stream()
                 .map(Row::value)
                 .toList();
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.Account;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.internal.PodTrail;
 import io.podledger.aggregate.store.Row;
@@ -40,7 +39,7 @@ public record PodEvidence(
                     Span span = row.span().within(past.known(books.now()));
                     var changes = new TreeMap<Instant, Amount>();
                     for (Row<Account> account : past.store()
-                            .rows(Keys.accounts(past.cluster(), Subject.Type.POD)
+                            .rows(StoreKeys.accounts(past.cluster(), Subject.Type.POD)
                                     .under(namespace.namespace())
                                     .under(name))) {
                         var line = new Past.Line(
@@ -57,7 +56,7 @@ public record PodEvidence(
                         }
                     }
                     PodTrail trail = requireNonNullElse(
-                            past.store().get(PodTrail.key(namespace, requireNonNull(pod.uid()))), PodTrail.NONE);
+                            past.store().get(StoreKeys.podTrail(namespace, requireNonNull(pod.uid()))), PodTrail.NONE);
                     return of(
                             changes.headMap(span.until(), false),
                             span.until(),

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Recommendations, the largest saving first. */
 public final class RecommendationQueries {
-    record Best(String cluster, ScaledResource by, Paging paging) implements Ask<Rows<Recommendation>> {
+    public record Best(String cluster, ScaledResource by, Paging paging) implements Ask<Rows<Recommendation>> {
         @Override
         public Rows<Recommendation> run(Replica replica, Viewer viewer) {
             Freshness freshness = new Books.FreshnessOf(cluster, null).run(replica, viewer);

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.sync.BlindTime;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -114,7 +115,7 @@ public record Report(
             String cluster,
             Source.Origin origin,
             @JsonUnwrapped Span span,
-            List<Blind> blindIntervals,
+            List<BlindTime.Period> blindIntervals,
 
             @JsonInclude(JsonInclude.Include.NON_EMPTY)
             List<Correction> corrections) {

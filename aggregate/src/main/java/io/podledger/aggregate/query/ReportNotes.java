@@ -53,7 +53,7 @@ record ReportNotes(Past past, Report.Request request, Terms terms, Span covered)
     List<String> remarks() {
         var remarks = new ArrayList<String>();
         if (request.isByTeam()) {
-            past.store().rows(LabelChange.of(past.cluster())).stream()
+            past.store().rows(StoreKeys.labelChanges(past.cluster())).stream()
                     .map(Row::value)
                     .filter(change ->
                             change.at().isAfter(covered.since()) && change.at().isBefore(covered.until()))

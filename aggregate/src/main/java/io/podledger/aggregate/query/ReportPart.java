@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.sync.BlindTime;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -29,7 +30,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's share of a report. Each cell costs two look-ups for each account behind it, however long its span is. */
-final class ReportPart {
+public final class ReportPart {
     /** A row of the report: a step, by its number, and whose it is. */
     record Cell(int step, Report.Owner owner) {}
 
@@ -38,7 +39,7 @@ final class ReportPart {
     record Known(Span span, String whyNotBefore, Source.Origin origin) {}
 
     /** What is known of a cluster. Empty if it never had the namespace that is asked about. */
-    record Extent(String cluster, @Nullable String namespace) implements Ask<List<Known>> {
+    public record Extent(String cluster, @Nullable String namespace) implements Ask<List<Known>> {
         @Override
         public List<Known> run(Replica replica, Viewer viewer) {
             Past past = Past.of(replica, cluster, viewer.grant());
@@ -65,7 +66,7 @@ record Sums(List<Entry> entries, Amount whileBlind, List<BlindInterval> blind, L
     
 
     
-    record Consumed(
+    public record Consumed(
             String cluster,
             Report.Request request,
             Span covered,
@@ -75,7 +76,9 @@ record Sums(List<Entry> entries, Amount whileBlind, List<BlindInterval> blind, L
         public Sums run(Replica replica, Viewer viewer) {
             return new ReportPart(Past.of(replica, cluster, viewer.grant()), this).sums();
         }
-    }
+    
+@Override public boolean isSlow() { return true; }
+}
 
     private final Past past;
     private final Consumed asked;
@@ -86,7 +89,7 @@ record Sums(List<Entry> entries, Amount whileBlind, List<BlindInterval> blind, L
     private final ReportNotes notes;
     private final boolean withIdle;
     private final List<BlindInterval> intervals;
-    private final List<Span> blind;
+    private final BlindTime blind;
 
     private final Map<Cell, ReportSum> cells = new HashMap<>();
     private final Map<String, ReportSum> unattributed = new HashMap<>();
@@ -103,9 +106,7 @@ record Sums(List<Entry> entries, Amount whileBlind, List<BlindInterval> blind, L
         notes = new ReportNotes(past, request, terms, asked.covered);
         withIdle = notes.hasIdle();
         intervals = past.blind(asked.covered, Past.kindsBehind(request.basis()).or(this::isAlsoBehind));
-        blind = Blind.merge(intervals.stream()).stream()
-                .map(gap -> new Span(gap.since(), gap.until()))
-                .toList();
+        blind = BlindTime.of(intervals);
         onNodes = new ArrayList<>(Collections.nCopies(asked.steps.size(), BigInteger.ZERO));
     }
 
@@ -269,13 +270,13 @@ record Sums(List<Entry> entries, Amount whileBlind, List<BlindInterval> blind, L
                             ? ReportSum.NONE
                             : new ReportSum(
                                     consumed.get(step),
-                                    line.consumed(BlindShares.within(blind, span), basis).stream()
+                                    line.consumed(blind.partsOf(span), basis).stream()
                                             .reduce(Amount.NONE, Amount::plus),
                                     // Any but a pod may have had pods that came and went unseen, also while it seemed
                                     // to hold nothing.
                                     line.subject().type() == Subject.Type.POD
                                             ? BigDecimal.ZERO
-                                            : BlindShares.ofTime(blind, span),
+                                            : blind.shareOf(span),
                                     costs.get(step),
                                     Set.of()));
         }

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.sync.BlindTime;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -130,7 +131,7 @@ public final class ReportQueries {
                 items,
                 total,
                 Consumption.of(blindTotal),
-                BlindShares.ofFigures(blindTotal, milliseconds).max(blindTime),
+                Shares.of(blindTotal, milliseconds).max(blindTime),
                 request.thenBy(),
                 prices == null ? null : prices.currency(),
                 prices == null ? null : prices.digest(),
@@ -204,9 +205,7 @@ public final class ReportQueries {
                         steps.stream().map(step -> step.within(covered)).toList(),
                         books.terms()));
         merge(cluster, parts, steps.size());
-        List<Blind> blind = Blind.merge(parts.stream().flatMap(part -> part.blind().stream()));
-        blindTime = blindTime.max(BlindShares.ofTime(
-                blind.stream().map(gap -> new Span(gap.since(), gap.until())).toList(), covered));
+        BlindTime blind = BlindTime.of(parts.stream().flatMap(part -> part.blind().stream()).toList()); blindTime = blindTime.max(blind.shareOf(covered));
         List<Correction> corrections = parts.stream()
                 .flatMap(part -> part.corrections().stream())
                 .distinct()
@@ -218,7 +217,7 @@ public final class ReportQueries {
                 .forEach(repair -> notes.add("the sums of " + cluster + "/" + repair.namespace() + " were repaired at "
                         + repair.at() + ", and may be wrong from " + repair.since()
                         + " until then; `podledger replay` recomputes them"));
-        return new Report.Coverage(cluster, origin, covered, blind, corrections);
+        return new Report.Coverage(cluster, origin, covered, blind.periods(), corrections);
     }
 
     private void merge(String cluster, List<ReportPart.Sums> parts, int steps) {

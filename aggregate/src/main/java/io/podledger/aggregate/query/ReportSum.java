@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.model.internal.Shares;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.model.Amount;
@@ -62,6 +63,6 @@ record ReportSum(Amount milliseconds, Amount blind, BigDecimal blindTime, Cost c
     }
 
     BigDecimal blindShare() {
-        return BlindShares.ofFigures(blind, milliseconds).max(blindTime);
+        return Shares.of(blind, milliseconds).max(blindTime);
     }
 }

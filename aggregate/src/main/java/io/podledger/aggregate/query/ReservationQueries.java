@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -43,7 +44,7 @@ public final class ReservationQueries {
             Decision.@Nullable Outcome outcome, @Nullable JsonNode answer) {}
 
     /** It waits a little for the decision to be committed, which spares another instance from asking every few milliseconds. */
-    record Decided(String cluster, String namespace, String id) implements Ask<Ruling> {
+    public record Decided(String cluster, String namespace, String id) implements Ask<Ruling> {
         private static final Duration STEP = Duration.ofMillis(4);
         private static final int STEPS = 50;
 
@@ -51,7 +52,7 @@ public final class ReservationQueries {
         public Ruling run(Replica replica, Viewer viewer) {
             var key = new NamespaceKey(cluster, namespace);
             for (int step = 0; step < STEPS; step++) {
-                Decision decision = replica.get(Decision.key(key, id));
+                Decision decision = replica.get(StoreKeys.decision(key, id));
                 if (decision != null) {
                     return new Ruling(
                             decision.outcome(),
@@ -83,7 +84,7 @@ public final class ReservationQueries {
     }
 
     /** Fit, wherever the namespace is. */
-    record Tried(String cluster, String namespace, List<KubeObject> manifests) implements Ask<JsonNode> {
+    public record Tried(String cluster, String namespace, List<KubeObject> manifests) implements Ask<JsonNode> {
         @Override
         public JsonNode run(Replica replica, Viewer viewer) {
             return Json.tree(

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.Account;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.AppRef;
@@ -27,7 +26,7 @@ public final class RunCosts {
     /** By the completion's id. */
     record Priced(Map<String, Cost> costs) {}
 
-    record OfRuns(String cluster, Prices prices, List<Run> runs) implements Ask<Priced> {
+    public record OfRuns(String cluster, Prices prices, List<Run> runs) implements Ask<Priced> {
         @Override
         public Priced run(Replica replica, Viewer viewer) {
             Past past = Past.of(replica, cluster, viewer.grant());
@@ -54,7 +53,7 @@ public final class RunCosts {
                         .forEach(tree::add);
                 String name = StoreKeys.nameOf(tree.get(i));
                 for (Row<Account> share : past.store()
-                        .rows(Keys.accounts(cluster, Subject.Type.SHARE)
+                        .rows(StoreKeys.accounts(cluster, Subject.Type.SHARE)
                                 .under(run.namespace)
                                 .under(name))) {
                     var subject = new Subject(Subject.Type.SHARE, run.namespace, name + "/" + share.name());
@@ -66,7 +65,9 @@ public final class RunCosts {
             }
             return cost;
         }
-    }
+    
+@Override public boolean isSlow() { return true; }
+}
 
     private RunCosts() {}
 

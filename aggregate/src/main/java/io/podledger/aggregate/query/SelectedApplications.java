@@ -1,9 +1,9 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.ledger.ApplicationEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The applications of a team, or with some labels, in one namespace or in all that may be seen. */
-record SelectedApplications(String cluster, @Nullable String namespace, Selection selection, Paging paging)
+public record SelectedApplications(String cluster, @Nullable String namespace, Selection selection, Paging paging)
         implements Ask<Rows<SelectedApplications.Stored>> {
 
     record Stored(
@@ -49,7 +49,7 @@ record SelectedApplications(String cluster, @Nullable String namespace, Selectio
     }
 
     private Stream<Row<ApplicationEntry>> rows(Replica replica, Viewer viewer) {
-        Range<ApplicationEntry> all = Keys.applications(cluster);
+        Range<ApplicationEntry> all = StoreKeys.applications(cluster);
         List<String> only =
                 namespace == null ? viewer.grant().onlyNamespaces(cluster).orElse(null) : List.of(namespace);
         return only == null
@@ -76,4 +76,6 @@ record SelectedApplications(String cluster, @Nullable String namespace, Selectio
         Tags tags = requireNonNullElse(application.profile(), Profile.NEW).tags();
         return selection.matches(home, tags.team(), tags.labels());
     }
+
+@Override public boolean isSlow() { return true; }
 }

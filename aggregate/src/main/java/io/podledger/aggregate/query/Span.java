@@ -28,11 +28,13 @@ public record Span(Instant since, Instant until) {
         }
     }
 
-    boolean isEmpty() {
+    public long millis() { return until.toEpochMilli() - since.toEpochMilli(); }
+
+public boolean isEmpty() {
         return !since.isBefore(until);
     }
 
-    Span within(Span other) {
+    public Span within(Span other) {
         return new Span(
                 since.isAfter(other.since) ? since : other.since, until.isBefore(other.until) ? until : other.until);
     }

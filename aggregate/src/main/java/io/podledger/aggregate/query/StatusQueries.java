@@ -1,5 +1,8 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.commit.Entries;
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.internal.sync.BlindTime;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -9,7 +12,6 @@ import io.podledger.aggregate.internal.commit.StoreHeader;
 import io.podledger.aggregate.internal.sync.Doubts;
 import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.aggregate.ledger.ClusterEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.measure.PollEntry;
 import io.podledger.aggregate.measure.SampleKeys;
@@ -21,7 +23,6 @@ import io.podledger.model.event.Source;
 import io.podledger.model.internal.Correction;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
-import io.podledger.model.read.Kind;
 import io.podledger.model.sample.PodSample;
 import io.podledger.model.sample.Sampling;
 import java.time.Instant;
@@ -72,7 +73,7 @@ public final class StatusQueries {
             @Nullable MetricsLine metrics,
             @Nullable Long unreadable,
             @Nullable Long inferredDeletions,
-            List<Blind> blindIntervals,
+            List<BlindTime.Period> blindIntervals,
             List<PartitionLine> partitions,
             List<Integer> rules,
 
@@ -104,25 +105,25 @@ public final class StatusQueries {
             List<Integer> rules,
             List<Correction> corrections) {}
 
-    record Standings() implements Ask<List<Part>> {
+    public record Standings() implements Ask<List<Part>> {
         @Override
         public List<Part> run(Replica store, Viewer viewer) {
-            return store.rows(Keys.CLUSTERS).stream()
+            return store.rows(StoreKeys.clusters()).stream()
                     .map(Row::name)
                     .filter(viewer.grant()::sees)
                     .map(cluster -> new Part(
                             store.partition(),
                             requireNonNull(SyncStatus.find(store, cluster)),
                             store
-                                    .rows(Keys.blindIntervals(cluster), null, RECENT_BLIND_INTERVALS * Kind.ALL.size())
+                                    .rows(StoreKeys.blindIntervals(cluster), null, RECENT_BLIND_INTERVALS * Kinds.ALL.size())
                                     .stream()
                                     .map(Row::value)
                                     .toList(),
                             store.samples().get(SampleKeys.poll(cluster)),
-                            StoreHeader.of(store).rules(),
+                            Entries.header(store).rules(),
                             store
                                     .rows(
-                                            Doubts.corrections(cluster),
+                                            StoreKeys.corrections(cluster),
                                             null,
                                             RECENT_BLIND_INTERVALS,
                                             correction -> correction.namespace() == null
@@ -216,7 +217,7 @@ public final class StatusQueries {
                 .map(SyncStatus::entry)
                 .min(Comparator.comparing(ClusterEntry::epoch))
                 .orElseThrow();
-        List<Blind> blind = Blind.merge(parts.stream().flatMap(part -> part.blind.stream()));
+        List<BlindTime.Period> blind = BlindTime.of(parts.stream().flatMap(part -> part.blind.stream()).toList()).periods();
         Source source = slowest.source();
         return new ClusterStatus(
                 cluster,

@@ -1,10 +1,10 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.sync.Doubts;
 import io.podledger.aggregate.ledger.ClusterEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Tally;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
@@ -26,11 +26,11 @@ record SyncStatus(
     private static final Duration MAX_LEAD = Duration.ofMinutes(5);
 
     static @Nullable SyncStatus find(Replica store, String cluster) {
-        Tally tally = store.get(Keys.tally(cluster));
-        ClusterEntry entry = store.get(Keys.CLUSTERS.key(cluster));
+        Tally tally = store.get(StoreKeys.progress(cluster));
+        ClusterEntry entry = store.get(StoreKeys.clusters().key(cluster));
         return entry == null || tally == null
                 ? null
-                : new SyncStatus(cluster, entry, tally, store.standbyLag(), requireNonNullElse(store.get(Doubts.key(cluster)), Doubts.NONE));
+                : new SyncStatus(cluster, entry, tally, store.standbyLag(), requireNonNullElse(store.get(StoreKeys.warnings(cluster)), Doubts.NONE));
     }
 
     

@@ -28,7 +28,7 @@ public final class TeamQueries {
 
     record Parts(List<Part> parts, Freshness freshness) {}
 
-    record Held(String cluster, @Nullable String namespace) implements Ask<Parts> {
+    public record Held(String cluster, @Nullable String namespace) implements Ask<Parts> {
         @Override
         public Parts run(Replica replica, Viewer viewer) {
             Freshness freshness = new Books.FreshnessOf(cluster, namespace).run(replica, viewer);

@@ -1,8 +1,8 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.ledger.ApplicationEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
@@ -49,7 +49,7 @@ public final class UsageQueries {
         }
     }
 
-    record Namespaces(String cluster, Listing listing) implements Ask<Rows<Stored>> {
+    public record Namespaces(String cluster, Listing listing) implements Ask<Rows<Stored>> {
         @Override
         public Rows<Stored> run(Replica replica, Viewer viewer) {
             Freshness freshness = new Books.FreshnessOf(cluster, null).run(replica, viewer);
@@ -82,7 +82,7 @@ public final class UsageQueries {
         }
 
         private List<Row<NamespaceEntry>> candidates(Replica replica, Viewer viewer) {
-            Range<NamespaceEntry> all = Keys.namespaces(cluster);
+            Range<NamespaceEntry> all = StoreKeys.namespaces(cluster);
             return viewer.grant()
                     .onlyNamespaces(cluster)
                     .map(names -> names.stream()

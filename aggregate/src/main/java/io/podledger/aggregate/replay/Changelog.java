@@ -1,5 +1,7 @@
 package io.podledger.aggregate.replay;
 
+import io.podledger.cli.service.StreamsNames;
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,7 +10,6 @@ import io.podledger.aggregate.internal.commit.StoreHeader;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.ClusterEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.internal.Decision;
 import io.podledger.aggregate.store.Cursor;
@@ -41,7 +42,7 @@ final class Changelog {
 
     /** Only what {@link #compare} looks at is kept. */
     Changelog(Tail.Opener tails) {
-        try (Tail tail = tails.open(StreamsSettings.changelog(tails.prefix()))) {
+        try (Tail tail = tails.open(StreamsNames.ledgerChangelog(tails.prefix()))) {
             tail.readUntil(tail.ends(), partition -> true, entry -> {
                 if (entry.keyText().matches("(?s)[mctnaokx]/.*")) {
                     partitions
@@ -54,7 +55,7 @@ final class Changelog {
 
     /** The offset of the last event that a partition reflects, or -1. */
     long applied(int partition) {
-        return StoreHeader.of(reader(partition)).applied();
+        return Entries.header(reader(partition)).applied();
     }
 
     /**
@@ -66,28 +67,28 @@ final class Changelog {
     long compare(int partition, StoreReader replayed, boolean wholeLog, BiConsumer<String, String> differ) {
         StoreReader live = reader(partition);
         long checked = 0;
-        for (Row<ClusterEntry> cluster : replayed.rows(Keys.CLUSTERS)) {
+        for (Row<ClusterEntry> cluster : replayed.rows(StoreKeys.clusters())) {
             if (cluster.value().phase() != ClusterEntry.Phase.OPEN) {
                 continue;
             }
             String name = cluster.name();
             var sides = new Sides(live, replayed, differ);
             checked += sides.compare(
-                    Keys.namespaces(name), (one, other) -> Map.of("figures", one.figures(), "objects", one.objects()));
+                    StoreKeys.namespaces(name), (one, other) -> Map.of("figures", one.figures(), "objects", one.objects()));
             checked += sides.compare(
-                    Keys.applications(name), (one, other) -> Map.of("figures", one.figures(), "pods", one.pods()));
+                    StoreKeys.applications(name), (one, other) -> Map.of("figures", one.figures(), "pods", one.pods()));
             for (GroupKind kind : cluster.value().watches().keySet()) {
                 checked += sides.compare(
-                        Keys.objects(name, kind),
+                        StoreKeys.objects(name, kind),
                         (one, other) -> Map.of("uid", one.object().meta().uid()));
             }
             if (wholeLog) {
-                checked += sides.compare(Decision.of(name), (one, other) -> one);
+                checked += sides.compare(StoreKeys.decisions(name), (one, other) -> one);
             }
-            Instant now = requireNonNull(replayed.get(Keys.tally(name))).clock();
+            Instant now = requireNonNull(replayed.get(StoreKeys.progress(name))).clock();
             for (Subject.Type type : Subject.Type.values()) {
                 checked +=
-                        sides.compare(Keys.accounts(name, type), (one, other) -> accountAt(one, other, now, wholeLog));
+                        sides.compare(StoreKeys.accounts(name, type), (one, other) -> accountAt(one, other, now, wholeLog));
             }
         }
         return checked;

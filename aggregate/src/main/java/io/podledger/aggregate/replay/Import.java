@@ -1,5 +1,6 @@
 package io.podledger.aggregate.replay;
 
+import io.podledger.cli.service.KafkaNeeds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podledger.aggregate.streams.StreamsSettings;
@@ -117,7 +118,7 @@ public final class Import {
         config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
         config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
         config.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
-        config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, StreamsSettings.MAX_ENTRY_BYTES);
+        config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, KafkaNeeds.MAX_ENTRY_BYTES);
         var failure = new AtomicReference<Exception>();
         Runnable requireNoFailure = () -> {
             if (failure.get() != null) {

@@ -1,8 +1,11 @@
 package io.podledger.aggregate.replay;
 
+import io.podledger.cli.service.KafkaNeeds;
+import io.podledger.cli.service.StreamsNames;
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.replay.LiveTopics.Place;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.store.codec.Codec;
@@ -78,7 +81,7 @@ public final class Rebuild {
         IntFunction<Map<String, Wanted>> state = partition -> replay.committed(partition).entries().entrySet().stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, entry -> stored(entry.getValue())));
         reconcile(
-                StreamsSettings.changelog(tails.prefix()),
+                StreamsNames.ledgerChangelog(tails.prefix()),
                 state,
                 (partition, key, value) -> requireRecomputed(replay.committed(partition), key, value));
         int stateWrites = writes.size();
@@ -103,14 +106,14 @@ public final class Rebuild {
 
     /** With the head of the log gone and no snapshot since, a rebuild would empty the books. */
     private static void requireRecomputed(StoreReader store, String key, byte[] value) {
-        if (!key.startsWith(Keys.CLUSTERS.prefix())) {
+        if (!key.startsWith(StoreKeys.clusters().prefix())) {
             return;
         }
         // An entry that is damaged may have been that of open books.
         Optional<ClusterEntry> was = decoded(value, ClusterEntry.class);
         if (was.map(entry -> entry.phase() == ClusterEntry.Phase.OPEN).orElse(true)) {
-            String cluster = key.substring(Keys.CLUSTERS.prefix().length());
-            ClusterEntry recomputed = store.get(Keys.CLUSTERS.key(cluster));
+            String cluster = key.substring(StoreKeys.clusters().prefix().length());
+            ClusterEntry recomputed = store.get(StoreKeys.clusters().key(cluster));
             if (recomputed == null
                     ? was.filter(ClusterEntry::isRetired).isEmpty()
                     : recomputed.phase() != ClusterEntry.Phase.OPEN && !recomputed.isRetired()) {
@@ -128,7 +131,7 @@ public final class Rebuild {
     }
 
     // Equal maps may have been written in another order.
-    private static Wanted stored(PackedStorage.Packed entry) {
+    private static Wanted stored(MemoryStore.Entry entry) {
         return new Wanted(
                 entry::bytes,
                 found -> Arrays.equals(found, entry.bytes())
@@ -171,7 +174,7 @@ public final class Rebuild {
     }
 
     private Map<Integer, Long> stoppedAt(Admin admin) {
-        String group = StreamsSettings.group(tails.prefix());
+        String group = StreamsNames.group(tails.prefix());
         if (!await(admin.describeConsumerGroups(List.of(group)).all()).values().stream()
                 .allMatch(description -> description.members().isEmpty())) {
             throw Failure.unavailable(
@@ -191,9 +194,9 @@ public final class Rebuild {
     @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
     private void commit() {
         var config = new HashMap<>(tails.client());
-        config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, StreamsSettings.group(tails.prefix()) + "-rebuild");
+        config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, StreamsNames.group(tails.prefix()) + "-rebuild");
         config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, TRANSACTION_MILLIS);
-        config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, StreamsSettings.MAX_ENTRY_BYTES);
+        config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, KafkaNeeds.MAX_ENTRY_BYTES);
         config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
         try (var producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer())) {
             producer.initTransactions();

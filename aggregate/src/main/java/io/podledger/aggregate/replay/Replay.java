@@ -1,12 +1,15 @@
 package io.podledger.aggregate.replay;
 
+import io.podledger.kafka.internal.Partitioner;
+import io.podledger.aggregate.ledger.Shard;
+import io.podledger.aggregate.internal.sync.BlindTime;
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.internal.Engine;
 import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.ledger.Watch;
@@ -16,7 +19,6 @@ import io.podledger.aggregate.query.Replica;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.aggregate.streams.Murmur2;
 import io.podledger.aggregate.streams.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.event.Event;
@@ -40,22 +42,21 @@ public final class Replay {
     /** A watch that fails is reported a little later, with the time at which it was last heard. */
     private static final Duration LOOK_AHEAD = Duration.ofMinutes(1);
 
-    private static final int RECENT_INTERVALS = 200;
 
-    private final List<PackedStorage> stores = new ArrayList<>();
+
+    private final List<MemoryStore> stores = new ArrayList<>();
     private final List<Engine> engines = new ArrayList<>();
     private final Provenance.Recorder recorder;
 
     Replay(int partitions, Keeping keeping, IntFunction<Outputs> outputs) {
         recorder = new Provenance.Recorder(partitions);
         for (int partition = 0; partition < partitions; partition++) {
-            stores.add(new PackedStorage());
+            stores.add(new MemoryStore());
             engines.add(new Engine(
                     stores.get(partition),
-                    Murmur2.shard(partition, partitions),
-                    Engine.Settings.of(keeping),
-                    outputs.apply(partition),
-                    () -> Engine.CACHE_BYTES));
+                    Shard.of(partition, partitions),
+                    keeping,
+                    outputs.apply(partition)));
         }
     }
 
@@ -100,15 +101,15 @@ public final class Replay {
         List<Replica> replicas = IntStream.range(0, engines.size())
                 .mapToObj(partition -> new Replica(partition, committed(partition), new MemoryStore(), null))
                 .toList();
-        return new Result(new Books(Partitions.of(replicas, Murmur2::partition), InstantSource.fixed(end)), finish());
+        return new Result(new Books(Partitions.of(replicas, Partitioner::partitionOf), InstantSource.fixed(end)), finish());
     }
 
     /** Whether the books of that cluster, or of all that it has met, begin no later than that. */
     boolean opensBy(@Nullable String only, Instant time) {
         return engines.stream().map(Engine::store).allMatch(store -> {
-            List<Tally> clusters = store.rows(Keys.CLUSTERS).stream()
+            List<Tally> clusters = store.rows(StoreKeys.clusters()).stream()
                     .filter(row -> only == null || only.equals(row.name()))
-                    .map(row -> requireNonNull(store.get(Keys.tally(row.name()))))
+                    .map(row -> requireNonNull(store.get(StoreKeys.progress(row.name()))))
                     .toList();
             return !clusters.isEmpty()
                     && clusters.stream()
@@ -126,7 +127,7 @@ public final class Replay {
     }
 
     /** With all that has been applied written to it, and published. */
-    PackedStorage committed(int partition) {
+    MemoryStore committed(int partition) {
         engines.get(partition).commit();
         return stores.get(partition);
     }
@@ -145,36 +146,28 @@ public final class Replay {
     /** A gap that began before that time is provisional until it is well over: changes are booked in it, or it proves to be a leap of the clock. */
     private boolean canStillChange(int partition, @Nullable String only, Instant time) {
         StoreReader store = engines.get(partition).store();
-        return store.rows(Keys.CLUSTERS).stream()
+        return store.rows(StoreKeys.clusters()).stream()
                 .filter(row -> (only == null || only.equals(row.name()))
                         && !row.value().isRetired())
                 .anyMatch(row -> {
-                    Instant settled = requireNonNull(store.get(Keys.tally(row.name())))
+                    Instant settled = requireNonNull(store.get(StoreKeys.progress(row.name())))
                             .clock()
                             .minus(LOOK_AHEAD.multipliedBy(2));
-                    Stream<Instant> open = row.value().watches().values().stream()
-                            .map(Watch::blindSince)
-                            .filter(Objects::nonNull);
-                    Stream<Instant> recent =
-                            store.rows(Keys.blindIntervals(row.name()), null, RECENT_INTERVALS).stream()
-                                    .map(Row::value)
-                                    .filter(gap -> gap.to().isAfter(settled))
-                                    .map(BlindInterval::from);
-                    return Stream.concat(open, recent).anyMatch(since -> !since.isAfter(time));
+                    return BlindTime.earliest(BlindTime.recorded(store, row.name(), settled.plusMillis(1)), row.value()).filter(since -> !since.isAfter(time)).isPresent();
                 });
     }
 
     // A retired cluster's clock stands still. One that has not synced yet counts as being at the very start.
     private Stream<Instant> clocks(int partition, @Nullable String only) {
         StoreReader store = engines.get(partition).store();
-        List<Row<ClusterEntry>> clusters = store.rows(Keys.CLUSTERS).stream()
+        List<Row<ClusterEntry>> clusters = store.rows(StoreKeys.clusters()).stream()
                 .filter(row -> only == null || only.equals(row.name()))
                 .toList();
         boolean anyActive = clusters.stream().anyMatch(row -> !row.value().isRetired());
         return clusters.stream()
                 .filter(row -> !anyActive || !row.value().isRetired())
                 .map(row -> row.value().phase() == ClusterEntry.Phase.OPEN
-                        ? requireNonNull(store.get(Keys.tally(row.name()))).clock()
+                        ? requireNonNull(store.get(StoreKeys.progress(row.name()))).clock()
                         : Instant.EPOCH);
     }
 }

@@ -1,12 +1,12 @@
 package io.podledger.aggregate.replay;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.replay.LiveTopics.Place;
 import io.podledger.aggregate.streams.Tail;
@@ -137,7 +137,7 @@ public final class Verification {
 
     private void compare(Place place) {
         boolean headless = isHeadless(place.partition());
-        ClusterEntry cluster = replay.committed(place.partition()).get(Keys.CLUSTERS.key(clusterOf(place)));
+        ClusterEntry cluster = replay.committed(place.partition()).get(StoreKeys.clusters().key(clusterOf(place)));
         if (headless && (cluster == null || cluster.phase() != ClusterEntry.Phase.OPEN)) {
             notVerifiable++;
             return;
@@ -232,7 +232,7 @@ public final class Verification {
         if (!isHeadless(partition)) {
             return false;
         }
-        Tally tally = replay.committed(partition).get(Keys.tally(cluster));
+        Tally tally = replay.committed(partition).get(StoreKeys.progress(cluster));
         Instant opened = tally == null ? null : tally.opened();
         return opened == null
                 || Stream.of("observedAt", "meteredSince", "startedAt")

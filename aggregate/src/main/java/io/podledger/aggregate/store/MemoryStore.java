@@ -1,5 +1,6 @@
 package io.podledger.aggregate.store;
 
+import io.podledger.aggregate.store.codec.Codec;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collections;
@@ -12,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** For a fold that needs no Kafka. One thread at a time, and no writes while a cursor is open. */
 public final class MemoryStore implements Store {
-    /** A value, and the type that it is stored as. */
-    public record Entry(Object value, Class<?> type) {}
+    /** An encoded value, which takes far less heap than its objects would. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Entry(byte[] bytes, Class<?> type) {}
 
     private final Map<String, Entry> entries = new HashMap<>();
 
@@ -27,7 +29,7 @@ public final class MemoryStore implements Store {
     @Override
     public <T> @Nullable T get(Key<T> key) {
         Entry entry = entries.get(key.text());
-        return entry == null ? null : key.type().cast(entry.value);
+        return entry == null ? null : Codec.decode(entry.bytes, key.type());
     }
 
     @Override
@@ -41,27 +43,15 @@ public final class MemoryStore implements Store {
                 family.subSet(range.start(after), range.end()).iterator(),
                 key -> new Row<>(
                         key.substring(range.prefix().length()),
-                        range.type().cast(requireNonNull(entries.get(key)).value)),
+                        Codec.decode(requireNonNull(entries.get(key)).bytes, range.type())),
                 () -> {});
     }
 
-    @Override
-    public <T> void put(Key<T> key, T value) {
-        NavigableSet<String> family = entries.put(key.text(), new Entry(value, key.type())) == null
-                ? ordered.get(key.text().charAt(0))
-                : null;
-        if (family != null) {
-            family.add(key.text());
-        }
-    }
+@Override
+public void putEncoded(Key<?> key, byte @Nullable [] value) {
+Entry earlier = value == null ? entries.remove(key.text()) : entries.put(key.text(), new Entry(value, key.type()));
+NavigableSet<String> family = (earlier == null) == (value == null) ? null : ordered.get(key.text().charAt(0));
+if (family != null && value == null) { family.remove(key.text()); } else if (family != null) { family.add(key.text()); } }
 
-    @Override
-    public void delete(Key<?> key) {
-        NavigableSet<String> family = entries.remove(key.text()) == null
-                ? null
-                : ordered.get(key.text().charAt(0));
-        if (family != null) {
-            family.remove(key.text());
-        }
-    }
+
 }

@@ -1,5 +1,7 @@
 package io.podledger.aggregate.streams;
 
+import io.podledger.cli.service.StreamsNames;
+import io.podledger.model.Topic;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -79,23 +81,24 @@ final class Fold implements Processor<byte[], byte[], String, Fold.Outgoing> {
 
     @Override
     public void init(ProcessorContext<String, Outgoing> context) {
-        Shard shard = Murmur2.shard(context.taskId().partition(), partitions);
-        Outputs outputs = (topic, key, value) -> {
+        Shard shard = Shard.of(context.taskId().partition(), partitions);
+        var outputs = new Outputs() { @Override public void corrected(String cluster, Correction correction) { note(cluster, correction); }
+
+@Override public void publish(Topic topic, String key, @Nullable Versioned value) {
             if (value instanceof Rejection rejection) {
                 note(rejection);
             }
             context.forward(
                     new Record<>(key, new Outgoing(shard.partition(), value), context.currentSystemTimeMs()),
-                    topic.name());
-        };
+                    topic.name()); } };
         Tasks.Views views = tasks.start(shard.partition());
         var engine = new Engine(
-                new TaskStorage(context.getStateStore(LedgerTopology.STORE), views.ledger()),
+                new TaskStorage(context.getStateStore(StreamsNames.LEDGER_STORE), views.ledger()),
                 shard,
-                Engine.Settings.of(keeping, this::note),
+                keeping,
                 outputs,
                 () -> tasks.shareOf(Engine.CACHE_BYTES));
-        var sampleStorage = new TaskStorage(context.getStateStore(LedgerTopology.SAMPLES_STORE), views.samples());
+        var sampleStorage = new TaskStorage(context.getStateStore(StreamsNames.SAMPLES_STORE), views.samples());
         var samples = new SampleFold(sampleStorage, engine.store(), shard, outputs, meters);
         var pacer = new CommitPacer(context);
         CommitHook commits = CommitHook.beforeCommit(context, () -> {

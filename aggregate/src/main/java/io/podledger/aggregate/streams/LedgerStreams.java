@@ -1,5 +1,7 @@
 package io.podledger.aggregate.streams;
 
+import io.podledger.cli.service.StreamsNames;
+import io.podledger.kafka.internal.Partitioner;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.aggregate.query.Gauges;
@@ -107,7 +109,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
 
     @Override
     public int partitionOf(NamespaceKey key) {
-        return Murmur2.partition(key.toString(), count());
+        return Partitioner.partitionOf(key.toString(), count());
     }
 
     /** The address of the partition's owner, as of the last rebalance that this instance was in. */
@@ -168,11 +170,11 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
             boolean standby = standbyLag != null;
             return query.apply(new Replica(
                     partition,
-                    tasks.reader(partition, Tasks.Views::ledger, () -> store(LedgerTopology.STORE, partition, standby)),
+                    tasks.reader(partition, Tasks.Views::ledger, () -> store(StreamsNames.LEDGER_STORE, partition, standby)),
                     tasks.reader(
                             partition,
                             Tasks.Views::samples,
-                            () -> store(LedgerTopology.SAMPLES_STORE, partition, standby)),
+                            () -> store(StreamsNames.SAMPLES_STORE, partition, standby)),
                     standbyLag));
         } catch (InvalidStateStoreException e) {
             throw moving(partition);

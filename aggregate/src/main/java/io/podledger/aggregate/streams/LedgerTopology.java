@@ -1,5 +1,6 @@
 package io.podledger.aggregate.streams;
 
+import io.podledger.cli.service.StreamsNames;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.model.Json;
@@ -23,8 +24,8 @@ import org.apache.kafka.streams.state.Stores;
  * has all that concerns a namespace.
  */
 final class LedgerTopology {
-    public static final String STORE = "ledger";
-    public static final String SAMPLES_STORE = "samples";
+
+
 
     private static final List<Topic> OUTPUTS = List.of(
             Topic.NAMESPACES,
@@ -48,7 +49,7 @@ final class LedgerTopology {
                 () -> new Fold(Topic.SAMPLES.named(prefix), partitions, keeping, meters, tasks),
                 Topic.EVENTS.name(),
                 Topic.SAMPLES.name());
-        for (String store : List.of(STORE, SAMPLES_STORE)) {
+        for (String store : List.of(StreamsNames.LEDGER_STORE, StreamsNames.SAMPLES_STORE)) {
             topology.addStateStore(
                     Stores.keyValueStoreBuilder(
                             Stores.persistentKeyValueStore(store), Serdes.String(), Serdes.ByteArray()),

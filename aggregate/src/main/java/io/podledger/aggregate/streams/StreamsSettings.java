@@ -1,5 +1,7 @@
 package io.podledger.aggregate.streams;
 
+import io.podledger.cli.service.StreamsNames;
+import io.podledger.cli.service.KafkaNeeds;
 import io.podledger.aggregate.ledger.Keeping;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,8 +35,7 @@ public record StreamsSettings(
         int standbys,
         int threads,
         long storeMemoryBytes) {
-    /** Above the 5.5 MB that a namespace's entry can reach within its vocabulary. A broker's default is 1 MB. */
-    public static final int MAX_ENTRY_BYTES = 8 << 20;
+    
 
     /** The least that a broker allows by default. A dead instance's partitions move after this long. */
     private static final int SESSION_MILLIS = 6000;
@@ -45,13 +46,9 @@ public record StreamsSettings(
     /** A join that the broker never answers is sent again after this long, and a rebalance waits no longer for anyone. */
     private static final int REBALANCE_MILLIS = 45_000;
 
-    public static String group(String prefix) {
-        return prefix + "aggregate";
-    }
 
-    public static String changelog(String prefix) {
-        return group(prefix) + "-" + LedgerTopology.STORE + "-changelog";
-    }
+
+
 
     /** A transaction is open for all of a commit interval. */
     private int chosenCommitMillis() {
@@ -89,9 +86,9 @@ public record StreamsSettings(
         config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, standbys);
         config.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000L);
         config.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, replicas);
-        config.put(StreamsConfig.topicPrefix(TopicConfig.MAX_MESSAGE_BYTES_CONFIG), MAX_ENTRY_BYTES);
+        config.put(StreamsConfig.topicPrefix(TopicConfig.MAX_MESSAGE_BYTES_CONFIG), KafkaNeeds.MAX_ENTRY_BYTES);
         config.put(StreamsConfig.APPLICATION_SERVER_CONFIG, address);
-        config.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), MAX_ENTRY_BYTES);
+        config.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), KafkaNeeds.MAX_ENTRY_BYTES);
         // Nobody may read a record before its commit, and that sends whatever waits.
         config.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), CommitPacer.AT_THE_LATEST.toMillis());
         config.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
@@ -104,7 +101,7 @@ public record StreamsSettings(
         config.put(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, REBALANCE_MILLIS);
         config.putAll(client);
         // The guarantees rest on these, so they come last.
-        config.put(StreamsConfig.APPLICATION_ID_CONFIG, group(prefix));
+        config.put(StreamsConfig.APPLICATION_ID_CONFIG, StreamsNames.group(prefix));
         config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         config.put("enable.transactional.statestores", true);
         config.put("default.interactive.query.isolation.level", "READ_COMMITTED");

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.streams;
 
+import io.podledger.kafka.internal.Partitioner;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -84,7 +85,7 @@ public final class Tail implements AutoCloseable {
             return new Tail(
                     client,
                     topic.named(prefix),
-                    IntStream.of(Murmur2.partition(key.toString(), partitions)),
+                    IntStream.of(Partitioner.partitionOf(key.toString(), partitions)),
                     IsolationLevel.READ_COMMITTED);
         }
 

@@ -1,6 +1,5 @@
 package io.podledger.aggregate.streams;
 
-import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.internal.view.CommittedView;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Key;
@@ -10,7 +9,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
 /** A task's Streams store, with its uncommitted writes. */
-final class TaskStorage implements Storage, Store {
+final class TaskStorage implements Store {
     private final KeyValueStore<String, byte[]> store;
     private final EncodedReader reader;
     private final CommittedView view;
@@ -31,18 +30,12 @@ final class TaskStorage implements Storage, Store {
         return reader.scan(range, after);
     }
 
-    @Override
-    public <T> void put(Key<T> key, T value) {
-        write(key, value);
-    }
+
+
+
 
     @Override
-    public void delete(Key<?> key) {
-        writeEncoded(key, null);
-    }
-
-    @Override
-    public void writeEncoded(Key<?> key, byte @Nullable [] value) {
+    public void putEncoded(Key<?> key, byte @Nullable [] value) {
         view.written(key, value);
         // Unlike delete(), putting null does not read the old value first.
         store.put(key.text(), value);

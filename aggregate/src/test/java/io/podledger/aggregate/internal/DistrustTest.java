@@ -1,5 +1,8 @@
 package io.podledger.aggregate.internal;
 
+import io.podledger.aggregate.replay.Logs;
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.internal.sync.BlindTime;
 import static io.podledger.aggregate.Kube.namespace;
 import static io.podledger.aggregate.Kube.pod;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -11,7 +14,6 @@ import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.internal.commit.StoreHeader;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.query.Blind;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Report;
 import io.podledger.aggregate.query.ReportQueries;
@@ -55,10 +57,10 @@ class DistrustTest {
         assertThat(bench.status().freshness().asOf()).isEqualTo(bench.now);
         assertThat(bench.status().corrections()).extracting(Correction::cause).containsExactly(Correction.Cause.CLOCK);
         assertThat(bench.status().blindIntervals())
-                .extracting(Blind::since, Blind::until)
+                .extracting(BlindTime.Period::since, BlindTime.Period::until)
                 .containsExactly(tuple(Bench.START.plusSeconds(60), bench.now.minusSeconds(20)));
         Books replayed = Replay.run(
-                        bench.logFrom(0), Keeping.only(Bench.START, bench.now, null, false), null, bench.now)
+                        Logs.of(bench, 0), Keeping.only(Bench.START, bench.now, null, false), null, bench.now)
                 .books();
         var request = new Report.Request(
                 null, null, Bench.START, null, null, ZoneOffset.UTC, Report.GroupBy.APPLICATION, Balance.Basis.HELD, List.of(), null, false, null);
@@ -138,7 +140,7 @@ class DistrustTest {
     void shouldSayWhichRulesComputedTheStore() {
         assertThat(bench.status().rules()).containsExactly(StoreHeader.RULES);
 
-        bench.restartWith(Collections.singletonMap(StoreHeader.key().text(), null));
+        bench.restartWith(Collections.singletonMap(StoreKeys.header().text(), null));
 
         assertThat(bench.beat().status().rules()).containsExactly(1, StoreHeader.RULES);
     }

@@ -1,12 +1,13 @@
 package io.podledger.aggregate.internal;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.store.Store;
 import static io.podledger.aggregate.Kube.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
-import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.internal.commit.StoreHeader;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.Outputs;
@@ -27,7 +28,7 @@ class EngineTest {
     private final Bench source = new Bench().start(Kube.namespace("ns"));
     private int applied;
 
-    private final Storage storage = new Storage() {
+    private final Store store = new Store() {
         @Override
         public <T> T get(Key<T> key) {
             reads.add(key.text());
@@ -40,9 +41,9 @@ class EngineTest {
         }
 
         @Override
-        public void writeEncoded(Key<?> key, byte[] value) {
+        public void putEncoded(Key<?> key, byte[] value) {
             writes.add(key.text());
-            Storage.of(memory).writeEncoded(key, value);
+            memory.putEncoded(key, value);
         }
     };
 
@@ -84,15 +85,15 @@ class EngineTest {
     @Test
     void shouldRecordItsRulesAndRefuseAStoreOfANewerSchema() {
         catchUp(engine(0));
-        assertThat(memory.get(StoreHeader.key()).rules()).containsExactly(StoreHeader.RULES);
+        assertThat(memory.get(StoreKeys.header()).rules()).containsExactly(StoreHeader.RULES);
 
-        memory.put(StoreHeader.key(), new StoreHeader(99, List.of(99), 0, 0, Map.of()));
+        memory.put(StoreKeys.header(), new StoreHeader(99, List.of(99), 0, 0, Map.of()));
         source.beat();
         assertThatThrownBy(() -> catchUp(engine(0))).hasMessageContainingAll("schema 99", "upgrade");
     }
 
     private Engine engine(long cacheBytes) {
-        return new Engine(storage, Shard.ONLY, Engine.Settings.of(Keeping.DEFAULT), Outputs.NOWHERE, () -> cacheBytes);
+        return new Engine(store, Shard.ONLY, Keeping.DEFAULT, Outputs.NOWHERE, () -> cacheBytes);
     }
 
     private void catchUp(Engine engine) {

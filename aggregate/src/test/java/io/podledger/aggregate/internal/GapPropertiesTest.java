@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal;
 
+import io.podledger.aggregate.replay.Logs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -126,7 +127,7 @@ class GapPropertiesTest {
         int since = random.nextInt(SECONDS / 2);
         Instant until = Bench.START.plusSeconds(since + 1L + random.nextInt(SECONDS / 2));
         Books replayed = Replay.run(
-                        healed.logFrom(0),
+                        Logs.of(healed, 0),
                         Keeping.only(Bench.START.plusSeconds(since), until, null, false),
                         null,
                         until)

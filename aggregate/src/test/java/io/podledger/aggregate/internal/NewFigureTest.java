@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal;
 
+import io.podledger.model.Stored;
 import static io.podledger.aggregate.Kube.pod;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,9 +11,7 @@ import io.podledger.aggregate.internal.books.ClusterBook;
 import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.commit.Commit;
-import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.internal.projection.Projection;
-import io.podledger.aggregate.internal.sync.Retention;
 import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Outputs;
@@ -27,22 +26,18 @@ import org.junit.jupiter.api.Test;
 
 /** Adds a figure that podledger lacks, the most that each team has held at once, as one projection. */
 class NewFigureTest {
-    record Peak(Amount held, Amount most) {}
+    @Stored("held most") record Peak(Amount held, Amount most) {}
 
     private static final class Peaks implements Projection {
         static Range<Peak> of(NamespaceKey namespace) {
-            return new Range<>("x/" + namespace + "/", Peak.class);
+            return new Range<>("K/" + namespace + "/", Peak.class);
         }
 
-        private final Commit commit;
-
-        Peaks(ClusterBook books) {
-            commit = books.cluster.commit;
-        }
+        
 
         @Override
         public void post(NamespaceBook book, NamespaceEntry before, List<Posting> postings) {
-            for (Posting posting : postings) {
+            Commit commit = book.cluster.commit; for (Posting posting : postings) {
                 if (posting instanceof Posting.Change change) {
                     Key<Peak> key = of(book.name).key(change.team().name());
                     Peak was = requireNonNullElse(commit.get(key), new Peak(Amount.NONE, Amount.NONE));
@@ -60,11 +55,10 @@ class NewFigureTest {
                 .delete(pod("b", 2))
                 .put(pod("d", 1));
         var store = new MemoryStore();
-        var settings = new Engine.Settings(
-                Retention.of(Keeping.DEFAULT), null, List.of(Peaks::new), (cluster, correction) -> {});
+        
 
         source.log.forEach(entry -> {
-            var engine = new Engine(Storage.of(store), Shard.ONLY, settings, Outputs.NOWHERE, () -> 0);
+            var engine = new Engine(store, Shard.ONLY, Keeping.DEFAULT, Outputs.NOWHERE, () -> 0, List.of(new Peaks()));
             engine.apply(entry.key(), entry.value(), entry.offset());
             engine.commit();
         });

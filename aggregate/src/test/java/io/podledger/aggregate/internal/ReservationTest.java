@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static io.podledger.aggregate.Kube.namespace;
 import static io.podledger.aggregate.Kube.pod;
 import static io.podledger.aggregate.Kube.quota;
@@ -205,7 +206,7 @@ class ReservationTest {
         assertThat(bench.log.stream()
                         .flatMap(entry -> replay.apply(entry.key(), entry.value(), entry.offset()).stream())
                         .filter(Event.Request.class::isInstance)
-                        .map(request -> replay.store().get(Decision.key(Bench.NS, ((Event.Request) request).id())))
+                        .map(request -> replay.store().get(StoreKeys.decision(Bench.NS, ((Event.Request) request).id())))
                         .toList())
                 .isEqualTo(decisions);
     }

@@ -1,5 +1,7 @@
 package io.podledger.aggregate.internal;
 
+import io.podledger.aggregate.store.codec.Codec;
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static io.podledger.aggregate.Kube.namespace;
 import static io.podledger.aggregate.Kube.pod;
 import static io.podledger.aggregate.Kube.spark;
@@ -12,7 +14,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.ledger.Balance;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.query.Listing;
 import io.podledger.aggregate.query.Paging;
@@ -52,8 +53,7 @@ class SelfCheckTest {
     /** The entries that differ between books with two more pods and books without them. */
     static Stream<String> entries() {
         var bench = new Bench().start(OBJECTS).put(MORE);
-        Map<String, MemoryStore.Entry> old = bench.copyOfStore();
-        Map<String, MemoryStore.Entry> now = bench.live(10).delete(MORE).copyOfStore();
+        Map<String, Object> old = bench.storedValues(); Map<String, Object> now = bench.live(10).delete(MORE).storedValues();
         return old.keySet().stream()
                 .filter(key -> key.matches("[naok]/.*") && !old.get(key).equals(now.get(key)))
                 .sorted();
@@ -105,7 +105,7 @@ class SelfCheckTest {
 
     @Test
     void shouldRefuseToServeANegativeSumThatItHasInherited() {
-        NamespaceEntry sound = bench.store().get(Keys.namespaces("c").key("ns"));
+        NamespaceEntry sound = bench.store().get(StoreKeys.namespaces("c").key("ns"));
         var negative = new NamespaceEntry(
                 sound.figures().negated(),
                 sound.quotaUse(),
@@ -115,7 +115,7 @@ class SelfCheckTest {
                 sound.objects(),
                 0,
                 sound.stamp(), null, null, 0, null);
-        bench.restartWith(Map.of("n/c/ns", new MemoryStore.Entry(negative, NamespaceEntry.class)));
+        bench.restartWith(Map.of("n/c/ns", new MemoryStore.Entry(Codec.encode(negative, NamespaceEntry.class), NamespaceEntry.class)));
 
         var usage = new UsageQueries(bench.books());
         assertThatThrownBy(() -> usage.namespace(Bench.NS)).hasMessageContaining("are negative");
@@ -143,7 +143,7 @@ class SelfCheckTest {
             assertThat(bench.coreSeconds(repaired, groupBy, Balance.Basis.COMMITTED))
                     .isEqualTo(sound.coreSeconds(groupBy, Balance.Basis.COMMITTED));
         }
-        assertThat(bench.store().rows(Keys.objects("c", GroupKind.POD)))
+        assertThat(bench.store().rows(StoreKeys.objects("c", GroupKind.POD)))
                 .extracting(Row::name)
                 .containsExactly("ns/a", "ns/b");
         assertThat(bench.status().corrections())

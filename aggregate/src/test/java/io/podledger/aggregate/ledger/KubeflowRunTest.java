@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static io.podledger.aggregate.Kube.pod;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -173,8 +174,8 @@ class KubeflowRunTest {
                         .items())
                 .hasSize(1);
         bench.after(1).beat();
-        assertThat(bench.store().rows(Keys.completions(Bench.CLUSTER))).isEmpty();
-        assertThat(bench.store().rows(Keys.completionIndex(Bench.CLUSTER, "ns")))
+        assertThat(bench.store().rows(StoreKeys.completions(Bench.CLUSTER))).isEmpty();
+        assertThat(bench.store().rows(StoreKeys.completionIndex(Bench.CLUSTER, "ns")))
                 .isEmpty();
     }
 

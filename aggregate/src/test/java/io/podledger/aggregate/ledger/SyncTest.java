@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger;
 
+import io.podledger.aggregate.internal.sync.BlindTime;
 import static io.podledger.aggregate.Kube.namespace;
 import static io.podledger.aggregate.Kube.pod;
 import static io.podledger.aggregate.Kube.spark;
@@ -9,7 +10,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
-import io.podledger.aggregate.query.Blind;
 import io.podledger.aggregate.query.UsageQueries;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
@@ -70,7 +70,7 @@ class SyncTest {
         assertThat(bench.millicpu("held")).isEqualTo(6000);
         assertThat(bench.status().inferredDeletions()).isEqualTo(1);
         assertThat(bench.status().blindIntervals())
-                .containsExactly(new Blind(
+                .containsExactly(new BlindTime.Period(
                         Bench.START.plusSeconds(4), Bench.START.plusSeconds(10), new TreeSet<>(Set.of(GroupKind.POD))));
     }
 
@@ -82,7 +82,7 @@ class SyncTest {
         assertThat(bench.start(namespace("ns")).millicpu("held")).isZero();
         assertThat(bench.outcomes()).containsExactly("unknown");
         assertThat(bench.status().blindIntervals())
-                .extracting(Blind::since, Blind::until)
+                .extracting(BlindTime.Period::since, BlindTime.Period::until)
                 .containsExactly(tuple(Bench.START, bench.now));
     }
 
@@ -197,7 +197,7 @@ class SyncTest {
         bench.kinds.put(GroupKind.JOB, KindStatus.stale(Reason.UNREACHABLE, null));
         bench.start(pod("a", 1)).live(60).list(GroupKind.JOB, 0).report(GroupKind.JOB, KindStatus.LIVE);
         assertThat(bench.status().blindIntervals())
-                .extracting(Blind::since, Blind::until)
+                .extracting(BlindTime.Period::since, BlindTime.Period::until)
                 .containsExactly(tuple(Bench.START, bench.now));
     }
 

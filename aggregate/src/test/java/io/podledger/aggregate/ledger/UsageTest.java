@@ -131,7 +131,7 @@ class UsageTest {
         assertThat(bench.millicpu("held")).isEqualTo(40_000);
         assertThat(bench.namespace().get("held")).hasSize(3 + 64);
         assertThat(bench.namespace().get("unreadable").asInt()).isEqualTo(40);
-        assertThat(((MemoryStore) bench.store()).entries().values())
+        assertThat(bench.storedValues().values())
                 .allMatch(entry -> Json.write(entry).length < 50_000);
 
         IntStream.range(0, 40).forEach(i -> bench.delete(pod("p" + i, 1)));

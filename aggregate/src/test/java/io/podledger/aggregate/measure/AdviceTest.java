@@ -92,7 +92,7 @@ class AdviceTest {
                 Bench.START,
                 AppRef.of(GroupKind.DEPLOYMENT, "web"),
                 "main",
-                Json.tree(Checkpoint.of(theirs, Histogram.empty(Histogram.Scale.BYTES)))));
+                Json.tree(theirs.toCheckpoint(Histogram.empty(Histogram.Scale.BYTES)))));
         bench.start(web, pod).sendSampling(seed);
         bench.poll(pod).live(20).sendSampling(seed);
         bench.poll(pod);

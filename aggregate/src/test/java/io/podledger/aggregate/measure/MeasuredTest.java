@@ -82,7 +82,7 @@ class MeasuredTest {
                 .put(a.phase("Succeeded"))
                 .after(999)
                 .poll(b);
-        assertThat(((MemoryStore) bench.store()).entries()).isEqualTo(((MemoryStore) unsampled.store()).entries());
+        assertThat(bench.storedValues()).isEqualTo(unsampled.storedValues());
         assertThat(bench.published)
                 .filteredOn(record -> record.topic() != Topic.RECOMMENDATIONS)
                 .isEqualTo(unsampled.published);

@@ -1,5 +1,7 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.internal.sync.BlindTime;
 import static io.podledger.aggregate.Kube.namespace;
 import static io.podledger.aggregate.Kube.pod;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,7 +12,6 @@ import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.Balance;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.query.Report.GroupBy;
 import io.podledger.aggregate.store.Cursor;
@@ -140,7 +141,7 @@ class AuditTest {
         bench.put(pod("p", 1)).live(60).after(HOUR).start(namespace("ns")).live(60);
         Report report = report(0, null, GroupBy.NAMESPACE);
         assertThat(report.coverage().get(0).blindIntervals())
-                .extracting(Blind::since, Blind::until)
+                .extracting(BlindTime.Period::since, BlindTime.Period::until)
                 .containsExactly(tuple(time(60), time(60 + HOUR)));
         assertThat(report.blindTotal().coreHours()).isEqualTo("1");
         assertThat(Stream.of(59L, 60L, 60 + HOUR)
@@ -215,7 +216,7 @@ class AuditTest {
                         pod("p" + i, 1).ownedBy("batch/v1", "Job", "wide").text("/metadata/labels/team", "team-" + i))
                 .toArray(Kube[]::new);
         bench.put(pods).after(HOUR).delete(pods).after(100 * DAY).beat();
-        Range<Account> shares = Keys.accounts(Bench.CLUSTER, Subject.Type.SHARE);
+        Range<Account> shares = StoreKeys.accounts(Bench.CLUSTER, Subject.Type.SHARE);
         assertThat(bench.store().rows(shares)).hasSize(pods.length);
 
         bench.after(DAY).beat();
@@ -223,7 +224,7 @@ class AuditTest {
         bench.beat();
 
         assertThat(bench.store().rows(shares)).isEmpty();
-        assertThat(bench.store().rows(Keys.accounts(Bench.CLUSTER, Subject.Type.APPLICATION)))
+        assertThat(bench.store().rows(StoreKeys.accounts(Bench.CLUSTER, Subject.Type.APPLICATION)))
                 .isEmpty();
     }
 

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.query;
 
+import io.podledger.aggregate.replay.Logs;
 import static io.podledger.aggregate.Bench.START;
 import static io.podledger.aggregate.query.Report.GroupBy.APPLICATION;
 import static io.podledger.aggregate.query.Report.GroupBy.CLUSTER;
@@ -108,7 +109,7 @@ class BillPropertiesTest {
         Bench bench = play(random, withGaps);
         Bills live = Bills.of(bench.books(), PRICES, null);
         Bills replayed = Bills.of(
-                Replay.run(bench.logFrom(0), Keeping.only(SINCE, Instant.MAX, null, true), null, null)
+                Replay.run(Logs.of(bench, 0), Keeping.only(SINCE, Instant.MAX, null, true), null, null)
                         .books(),
                 PRICES,
                 null);

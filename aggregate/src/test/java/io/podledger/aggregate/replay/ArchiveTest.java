@@ -35,7 +35,7 @@ class ArchiveTest {
         bench.sendRaw(new byte[] {(byte) 0xff}, null);
         IntStream.range(0, 2100).forEach(i -> bench.sendRaw(null, ("junk " + i).getBytes(UTF_8)));
         var bytes = new ByteArrayOutputStream();
-        Archive.write(bench.logFrom(0), bytes);
+        Archive.write(Logs.of(bench, 0), bytes);
         archive = bytes.toByteArray();
     }
 

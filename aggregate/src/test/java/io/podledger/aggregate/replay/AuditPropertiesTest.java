@@ -174,7 +174,7 @@ class AuditPropertiesTest {
         long since = random.nextLong(second);
         long until = since + 1 + random.nextLong(second - since);
         var archive = new ByteArrayOutputStream();
-        Archive.write(bench.logFrom(0), archive);
+        Archive.write(Logs.of(bench, 0), archive);
         Books replayed = Replay.run(
                         ArchiveTest.open(archive.toByteArray()),
                         Keeping.only(time(since), time(until), null, true),

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.replay;
 
+import io.podledger.model.internal.kind.Kinds;
 import java.util.List;
 import static io.podledger.aggregate.Kube.pod;
 import static io.podledger.aggregate.Kube.spark;
@@ -20,7 +21,6 @@ import io.podledger.aggregate.query.ReportQueries;
 import io.podledger.aggregate.replay.LiveTopics.Place;
 import io.podledger.model.Amount;
 import io.podledger.model.Topic;
-import io.podledger.model.read.Kind;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ class ReplayTest {
             spark("job", 1).state("RUNNING"),
             pod("d", 4).ofSpark("job")
         };
-        Kind.ALL.forEach(kind -> bench.list(kind.groupKind(), 0, all));
+        Kinds.ALL.forEach(kind -> bench.list(kind.groupKind(), 0, all));
         bench.live(20)
                 .put(spark("job", 1).state("COMPLETED"), pod("late", 8))
                 .live(20)
@@ -64,7 +64,7 @@ class ReplayTest {
     @Test
     void shouldGiveTheRightHoldingsFromTheNextSnapshotOnceTheHeadIsGone() {
         Books books =
-                Replay.run(bench.logFrom(head), Keeping.DEFAULT, null, null).books();
+                Replay.run(Logs.of(bench, head), Keeping.DEFAULT, null, null).books();
         assertThat(new PastQueries(books, Bench.START.plusSeconds(110))
                         .namespace(Bench.NS)
                         .value()
@@ -75,7 +75,7 @@ class ReplayTest {
         assertThatThrownBy(() -> new PastQueries(books, Bench.START.plusSeconds(70)).namespace(Bench.NS))
                 .hasMessageContaining("begin at 2026-03-01T00:01:20Z");
 
-        Verification.Result result = Verification.of(topics(), bench.logFrom(head));
+        Verification.Result result = Verification.of(topics(), Logs.of(bench, head));
         assertThat(result.differences()).isEmpty();
         assertThat(result.notVerifiable()).isEqualTo(2);
     }
@@ -83,12 +83,12 @@ class ReplayTest {
     @Test
     void shouldNameTheSameInputAsTheLogGrows() {
         Instant at = Bench.START.plusSeconds(10);
-        Provenance first = Replay.run(bench.logFrom(0), Keeping.only(at, at, null, false), null, at)
+        Provenance first = Replay.run(Logs.of(bench, 0), Keeping.only(at, at, null, false), null, at)
                 .provenance();
-        assertThat(Replay.run(bench.live(100).logFrom(0), Keeping.only(at, at, null, false), null, at)
+        assertThat(Replay.run(Logs.of(bench.live(100), 0), Keeping.only(at, at, null, false), null, at)
                         .provenance())
                 .isEqualTo(first);
-        assertThat(Replay.run(bench.logFrom(0), Keeping.NO_HISTORY, null, null)
+        assertThat(Replay.run(Logs.of(bench, 0), Keeping.NO_HISTORY, null, null)
                         .provenance()
                         .sha256())
                 .isNotEqualTo(first.sha256());
@@ -96,7 +96,7 @@ class ReplayTest {
 
     @Test
     void shouldGroupByAnyLabel() {
-        Books books = Replay.run(bench.logFrom(0), Keeping.only(Bench.START, bench.now, "cost", false), null, null)
+        Books books = Replay.run(Logs.of(bench, 0), Keeping.only(Bench.START, bench.now, "cost", false), null, null)
                 .books();
         var request = new Report.Request(
                 null,
@@ -118,8 +118,8 @@ class ReplayTest {
     void shouldVerifyTopicsThatTheLogHasMovedOnFrom() {
         LiveTopics earlier = topics();
         bench.put(pod("new", 1)).delete(pod("a", 1));
-        assertThat(Verification.of(earlier, bench.logFrom(0)).verified()).isTrue();
-        assertThat(Verification.of(topics(), bench.logFrom(0)).verified()).isTrue();
+        assertThat(Verification.of(earlier, Logs.of(bench, 0)).verified()).isTrue();
+        assertThat(Verification.of(topics(), Logs.of(bench, 0)).verified()).isTrue();
     }
 
     @Test
@@ -147,7 +147,7 @@ class ReplayTest {
     private void assertDiffers(Consumer<LiveTopics> spoil, String what) {
         LiveTopics live = topics();
         spoil.accept(live);
-        Verification.Result result = Verification.of(live, bench.logFrom(0));
+        Verification.Result result = Verification.of(live, Logs.of(bench, 0));
         assertThat(result.verified()).isFalse();
         assertThat(result.differences())
                 .anyMatch(difference -> difference.what().contains(what));

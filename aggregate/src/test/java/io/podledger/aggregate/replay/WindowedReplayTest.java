@@ -54,9 +54,9 @@ class WindowedReplayTest {
 
     @Test
     void shouldGiveTheAnswersOfTheWholeLogFromAPartOfIt() {
-        Replay.Result whole = Replay.run(BENCH.logFrom(0), keeping(), null, UNTIL);
+        Replay.Result whole = Replay.run(Logs.of(BENCH, 0), keeping(), null, UNTIL);
         Replay.Result part = WindowedReplay.run(
-                        BENCH.logFrom(0), keeping(), new WindowedReplay.Window(null, List.of("ns"), SINCE, UNTIL))
+                        Logs.of(BENCH, 0), keeping(), new WindowedReplay.Window(null, List.of("ns"), SINCE, UNTIL))
                 .result();
 
         assertThat(report(part)).isEqualTo(report(whole));
@@ -72,7 +72,7 @@ class WindowedReplayTest {
         Bench bench = new Bench().start(STEADY).after(3 * DAY).beat().live(9000);
 
         WindowedReplay.Done done =
-                WindowedReplay.run(bench.logFrom(0), keeping(), new WindowedReplay.Window(null, null, SINCE, UNTIL));
+                WindowedReplay.run(Logs.of(bench, 0), keeping(), new WindowedReplay.Window(null, null, SINCE, UNTIL));
 
         assertThat(report(done.result()).total().resourceSeconds()).containsEntry(Amount.CPU, "1200000");
     }
@@ -81,7 +81,7 @@ class WindowedReplayTest {
     void shouldExtractOneNamespacesWindowAndNothingElse(@TempDir Path folder) {
         var scope = new Extract.Scope(null, List.of("ns"), SINCE, UNTIL);
         Path file = folder.resolve("extract");
-        Provenance written = Export.toFile(Extract.of(BENCH.logFrom(0), scope), file, scope);
+        Provenance written = Export.toFile(Extract.of(Logs.of(BENCH, 0), scope), file, scope);
         Archive extract = Archive.open(file, fraction -> {});
         var text = new StringBuilder();
         extract.read(entry -> text.append(entry.keyText()).append(entry.valueText()), partition -> true);
@@ -91,14 +91,14 @@ class WindowedReplayTest {
                 .result();
 
         assertThat(text).contains("steady", "brief").doesNotContain("other", "secret", "hidden", "early");
-        assertThat(report(replayed)).isEqualTo(report(Replay.run(BENCH.logFrom(0), keeping(), null, UNTIL)));
+        assertThat(report(replayed)).isEqualTo(report(Replay.run(Logs.of(BENCH, 0), keeping(), null, UNTIL)));
         assertThat(replayed.provenance().sha256()).isEqualTo(written.sha256());
         assertThat(extract.scope()).contains(scope);
     }
 
     @Test
     void shouldShowWhatStandsBehindEachPod() {
-        Replay.Result replayed = Replay.run(BENCH.logFrom(0), keeping(), null, UNTIL);
+        Replay.Result replayed = Replay.run(Logs.of(BENCH, 0), keeping(), null, UNTIL);
         Map<String, PodEvidence> pods = report(replayed).items().stream()
                 .collect(Collectors.toMap(row -> row.owner().pod(), row -> PodEvidence.of(replayed.books(), row)));
 

@@ -1,5 +1,7 @@
 package io.podledger.aggregate.streams;
 
+import io.podledger.cli.service.StreamsNames;
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static io.podledger.aggregate.Kube.pod;
 import static io.podledger.aggregate.Kube.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -15,7 +17,6 @@ import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.internal.Engine;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.ledger.Shard;
@@ -76,7 +77,7 @@ class LedgerTopologyTest {
 
         @Override
         public StoreReader samples() {
-            return new EncodedReader(driver.getKeyValueStore(LedgerTopology.SAMPLES_STORE));
+            return new EncodedReader(driver.getKeyValueStore(StreamsNames.SAMPLES_STORE));
         }
 
         private void collect() {
@@ -92,7 +93,7 @@ class LedgerTopologyTest {
 
         @Override
         public StoreReader store() {
-            return new EncodedReader(driver.getKeyValueStore(LedgerTopology.STORE));
+            return new EncodedReader(driver.getKeyValueStore(StreamsNames.LEDGER_STORE));
         }
     }
 
@@ -150,8 +151,8 @@ class LedgerTopologyTest {
                 Report.GroupBy.APPLICATION,
                 Balance.Basis.COMMITTED, List.of(), null, false, null);
         assertThat(ReportQueries.report(bench.books(), request)).isEqualTo(ReportQueries.report(bare.books(), request));
-        assertThat(bench.store().rows(Keys.objects(Bench.CLUSTER, GroupKind.POD)))
-                .isEqualTo(bare.store().rows(Keys.objects(Bench.CLUSTER, GroupKind.POD)));
+        assertThat(bench.store().rows(StoreKeys.objects(Bench.CLUSTER, GroupKind.POD)))
+                .isEqualTo(bare.store().rows(StoreKeys.objects(Bench.CLUSTER, GroupKind.POD)));
     }
 
     @Test
@@ -273,7 +274,7 @@ class LedgerTopologyTest {
     @Test
     void shouldKeepTheBooksGoingWhenSamplesFail() {
         bench.start(pod("a", 1));
-        driver.<String, byte[]>getKeyValueStore(LedgerTopology.SAMPLES_STORE)
+        driver.<String, byte[]>getKeyValueStore(StreamsNames.SAMPLES_STORE)
                 .put(SampleKeys.poll(Bench.CLUSTER).text(), new byte[] {1, 1});
 
         bench.polled(Sampling.State.LIVE).put(pod("b", 2));
@@ -292,10 +293,10 @@ class LedgerTopologyTest {
     void shouldReadANamespaceFromTheStoreOnceForEachChange() {
         bench.start(pod("a", 1)).beat();
         var lookUps = new AtomicInteger();
-        Key<NamespaceEntry> key = Keys.namespaces(Bench.CLUSTER).key("ns");
+        Key<NamespaceEntry> key = StoreKeys.namespaces(Bench.CLUSTER).key("ns");
         Supplier<NamespaceEntry> query = () -> tasks.reader(0, Tasks.Views::ledger, () -> {
                     lookUps.incrementAndGet();
-                    return driver.getKeyValueStore(LedgerTopology.STORE);
+                    return driver.getKeyValueStore(StreamsNames.LEDGER_STORE);
                 })
                 .get(key);
         assertThat(query.get()).isNotNull().isEqualTo(bench.store().get(key)).isEqualTo(query.get());
@@ -332,7 +333,7 @@ class LedgerTopologyTest {
     @Test
     void shouldNameADamagedEntryAndWhatToDo() {
         bench.start(pod("a", 1));
-        driver.<String, byte[]>getKeyValueStore(LedgerTopology.STORE).put("n/c/other", new byte[] {1, 1});
+        driver.<String, byte[]>getKeyValueStore(StreamsNames.LEDGER_STORE).put("n/c/other", new byte[] {1, 1});
 
         assertThatThrownBy(() -> bench.put(pod("b", 2).in("other")))
                 .rootCause()

@@ -1,5 +1,6 @@
 package io.podledger.cli.render;
 
+import io.podledger.model.rules.Definition;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.api.table.Column;
@@ -10,7 +11,6 @@ import io.podledger.model.Failure;
 import io.podledger.model.Problem;
 import io.podledger.model.Units;
 import io.podledger.model.internal.Gpus;
-import io.podledger.model.internal.kind.Definitions;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -144,7 +144,7 @@ public final class UsageView implements View {
 
     private static String describe(JsonNode problem) {
         String field = problem.path("field").asText();
-        return field.equals(Definitions.UNKNOWN_SIZE)
+        return field.equals(Definition.UNKNOWN_SIZE)
                 ? "size unknown"
                 : new Problem(field, problem.path("reason").asText()).toString();
     }

@@ -1,5 +1,7 @@
 package io.podledger.cli.service;
 
+import java.util.Properties;
+import java.util.function.Consumer;
 import io.podledger.model.Failure;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -61,7 +63,12 @@ public final class DataDir implements AutoCloseable {
                 .resolve(name);
     }
 
-    public Path path() {
+    /** On the port that it had last time, if that is free. */
+public EmbeddedBroker startBroker(Consumer<Properties> adjust) {
+String port = remember("kafka-port", last -> String.valueOf(EmbeddedBroker.freePort(last.matches("\\d{1,5}") ? Integer.parseInt(last) : 0)));
+return new EmbeddedBroker(path.resolve("kafka"), Integer.parseInt(port), adjust); }
+
+public Path path() {
         return path;
     }
 

@@ -23,34 +23,29 @@ import org.apache.kafka.server.common.MetadataVersion;
 
 /** A real one-node KRaft broker on loopback. Kafka's server classes are not public API, so only this class uses them. */
 public final class EmbeddedBroker implements AutoCloseable {
-    private final KafkaRaftServer server;
-    private final Address address;
+    private static final String LOOPBACK = "127.0.0.1:";
 
-    /** Returns when the broker is ready. It has the port that it had last time, if that is free. */
-    public EmbeddedBroker(DataDir data) {
-        this(data, config -> {});
-    }
+private final KafkaRaftServer server;
+    private final String address;
 
-    /** With a last word on its settings. */
-    public EmbeddedBroker(DataDir data, Consumer<Properties> adjust) {
-        Path logs = data.path().resolve("kafka");
-        int port = Integer.parseInt(data.remember(
-                "kafka-port", last -> String.valueOf(freePort(last.matches("\\d{1,5}") ? Integer.parseInt(last) : 0))));
-        address = new Address(Address.LOOPBACK, port);
+    
+
+    /** Returns when the broker is ready. The caller has the last word on its settings. */
+public EmbeddedBroker(Path logs, int port, Consumer<Properties> adjust) { address = LOOPBACK + port;
         if (!Files.exists(logs.resolve("meta.properties"))) {
             format(logs);
         }
-        Properties config = config(logs, new Address(Address.LOOPBACK, freePort(0)));
+        Properties config = config(logs, LOOPBACK + freePort(0));
         adjust.accept(config);
         server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
         server.startup();
     }
 
-    public Address address() {
+    public String address() {
         return address;
     }
 
-    private Properties config(Path logs, Address controller) {
+    private Properties config(Path logs, String controller) {
         var config = new Properties();
         config.put("process.roles", "broker,controller");
         config.put("node.id", "1");
@@ -99,7 +94,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         }
     }
 
-    private static int freePort(int preferred) {
+    /** That one if it is free, or any if it is not or is 0. */
+public static int freePort(int preferred) {
         try (var socket = new ServerSocket(preferred, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         } catch (IOException | IllegalArgumentException e) {

@@ -39,7 +39,7 @@ public final class HangingTransactions implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // A round that fails is followed by the next.
     public HangingTransactions(EmbeddedBroker broker, Consumer<Throwable> onFatal) {
-        admin = Admin.create(Kafka.at(broker.address().toString()));
+        admin = Admin.create(Kafka.at(broker.address()));
         thread.scheduleWithFixedDelay(
                 Daemons.guarded(this::round, onFatal), INTERVAL.toMillis(), INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
     }

@@ -21,7 +21,10 @@ import org.apache.kafka.common.resource.ResourceType;
 /** The topics under a prefix, and who needs which rights once they exist. */
 public record KafkaNeeds(String prefix) {
 
-    public enum User {
+    /** Above the 5.5 MB that a namespace's entry can reach within its vocabulary. A broker's default is 1 MB. */
+    public static final int MAX_ENTRY_BYTES = 8 << 20;
+
+public enum User {
         INGEST,
         SERVE,
         WRITEBACK,
@@ -59,14 +62,14 @@ public record KafkaNeeds(String prefix) {
                 TopicConfig.CLEANUP_POLICY_CONFIG,
                 TopicConfig.CLEANUP_POLICY_COMPACT,
                 TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-                String.valueOf(StreamsSettings.MAX_ENTRY_BYTES)));
-        return Stream.of("ledger", "samples")
-                .map(store -> new NeededTopic(StreamsSettings.group(prefix) + "-" + store + "-changelog", config))
+                String.valueOf(MAX_ENTRY_BYTES)));
+        return Stream.of(StreamsNames.LEDGER_STORE, StreamsNames.SAMPLES_STORE)
+                .map(store -> new NeededTopic(StreamsNames.changelog(prefix, store), config))
                 .toList();
     }
 
     public List<Acl> acls() {
-        String group = StreamsSettings.group(prefix);
+        String group = StreamsNames.group(prefix);
         return Stream.of(
                         Stream.of(
                                 onAll(User.INGEST, DESCRIBE, DESCRIBE_CONFIGS),

@@ -110,7 +110,7 @@ public final class Service {
         String instance = data.remember(
                 "instance", last -> last.isEmpty() ? UUID.randomUUID().toString() : last);
         StateDirectory.discardOutdated(
-                state.resolve(StreamsSettings.group(kafka.prefix())), Changelogs.prepare(kafka), clock.instant());
+                state.resolve(StreamsNames.group(kafka.prefix())), Changelogs.prepare(kafka), clock.instant());
         var settings = new StreamsSettings(
                 kafka.client(),
                 kafka.prefix(),

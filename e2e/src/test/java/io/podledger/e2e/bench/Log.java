@@ -1,5 +1,6 @@
 package io.podledger.e2e.bench;
 
+import io.podledger.cli.service.StreamsNames;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -94,7 +95,7 @@ final class Log implements AutoCloseable {
 
     void sendAndAwait(List<ProducerRecord<String, byte[]>> records) {
         records.forEach(send);
-        awaitCommitted(StreamsSettings.group(prefix));
+        awaitCommitted(StreamsNames.group(prefix));
     }
 
     Flow flow(List<ProducerRecord<String, byte[]>> records, int perSecond) {
@@ -145,7 +146,7 @@ final class Log implements AutoCloseable {
 
     /** A serve that reads it all from nothing. */
     Product serve() throws Exception {
-        forget(StreamsSettings.group(prefix));
+        forget(StreamsNames.group(prefix));
         data = Shell.directory("data");
         return restart("");
     }
@@ -161,13 +162,13 @@ final class Log implements AutoCloseable {
     }
 
     double rateOf(Product serve) {
-        double rate = committedRate(StreamsSettings.group(prefix));
+        double rate = committedRate(StreamsNames.group(prefix));
         awaitTotal(serve);
         return rate;
     }
 
     void awaitTotal(Product serve) {
-        awaitCommitted(StreamsSettings.group(prefix));
+        awaitCommitted(StreamsNames.group(prefix));
         eventually(() -> assertThat(millicpuOf(serve)).isEqualTo(workload.millicpu()));
     }
 

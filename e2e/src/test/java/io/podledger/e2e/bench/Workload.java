@@ -1,5 +1,6 @@
 package io.podledger.e2e.bench;
 
+import io.podledger.model.internal.kind.Kinds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,7 +16,6 @@ import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.Resources;
 import io.podledger.model.internal.kind.cluster.ClusterFamily;
-import io.podledger.model.read.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -255,6 +255,6 @@ final class Workload {
     }
 
     private static KubeObject read(GroupKind kind, String namespace, String json) {
-        return Kind.of(kind).read(Json.read(json.getBytes(UTF_8), JsonNode.class), namespace);
+        return Kinds.get(kind).read(Json.read(json.getBytes(UTF_8), JsonNode.class), namespace);
     }
 }

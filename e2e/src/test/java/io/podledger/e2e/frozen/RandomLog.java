@@ -1,11 +1,12 @@
 package io.podledger.e2e.frozen;
 
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.read.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ import java.util.stream.IntStream;
 /** Plays ingest on a cluster that changes at random. */
 final class RandomLog {
     private static final List<GroupKind> KINDS =
-            Kind.ALL.stream().map(Kind::groupKind).toList();
+            Kinds.ALL.stream().map(KindSpec::groupKind).toList();
 
     private final Random random;
     private final RandomObjects objects;

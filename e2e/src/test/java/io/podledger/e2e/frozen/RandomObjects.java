@@ -1,10 +1,10 @@
 package io.podledger.e2e.frozen;
 
+import io.podledger.model.internal.kind.Kinds;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.Json;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.read.Kind;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -199,7 +199,7 @@ final class RandomObjects {
 
     private KubeObject read(String text) {
         JsonNode json = Json.MAPPER.valueToTree(yaml.load(text));
-        return Kind.of(json).orElseThrow().read(json, "default");
+        return Kinds.find(json).orElseThrow().read(json, "default");
     }
 
     private static String ownedBy(String apiVersion, String kind, String name) {

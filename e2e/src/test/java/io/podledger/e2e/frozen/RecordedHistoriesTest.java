@@ -1,11 +1,12 @@
 package io.podledger.e2e.frozen;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.store.MemoryStore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.internal.Engine;
-import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.internal.sync.Doubts;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.store.Row;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the engine to what each release made of generated logs. {@code -Dhistories=FILE} names another recording. */
 class RecordedHistoriesTest {
-    private final EncodedStore store = new EncodedStore();
+    private final MemoryStore store = new MemoryStore();
     private final List<RecordedHistory.Published> published = new ArrayList<>();
     private int offset;
 
@@ -59,13 +60,13 @@ class RecordedHistoriesTest {
     @ParameterizedTest
     @MethodSource("histories")
     void shouldGoOnFromWhatTheReleaseStoredWheneverItCommitsAndWhateverItCaches(RecordedHistory history) {
-        history.stored().forEach(store::restore);
+        history.stored().forEach((key, value) -> Release.restore(store, key, value));
         var random = new Random(history.seed());
         long cacheBytes = List.of(0, 4000, 1 << 20).get((int) (history.seed() / 2 % 3));
         var engine = new Engine(
-                Storage.of(store),
+                store,
                 Shard.ONLY,
-                Engine.Settings.of(RecordedHistory.KEEPING),
+                RecordedHistory.KEEPING,
                 this::publish,
                 () -> cacheBytes);
         for (offset = history.half(); offset < history.events().size(); offset++) {
@@ -97,7 +98,7 @@ class RecordedHistoriesTest {
 
     private void assertSameAnswers(RecordedHistory history) {
         List<Correction> corrections =
-                store.rows(Doubts.corrections("c")).stream().map(Row::value).toList();
+                store.rows(StoreKeys.corrections("c")).stream().map(Row::value).toList();
         assertThat(corrections).allMatch(correction -> history.faults() && correction.cause() == Correction.Cause.GAP);
         history.answers().forEach((question, answer) -> {
             if (corrections.stream().noneMatch(correction -> asksOfAnInstantIn(correction, question))) {

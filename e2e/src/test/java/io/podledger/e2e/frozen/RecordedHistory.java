@@ -1,5 +1,6 @@
 package io.podledger.e2e.frozen;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.Engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Shard;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Partitions;
@@ -115,7 +115,7 @@ record RecordedHistory(
             if (offset.get() == half) {
                 store.entries()
                         .forEach((key, entry) -> stored.put(
-                                key, Base64.getEncoder().encodeToString(Codec.encode(entry.value(), entry.type()))));
+                                key, Base64.getEncoder().encodeToString(entry.bytes())));
             }
             engine.apply(event.key.getBytes(UTF_8), event.value.getBytes(UTF_8), offset.get()); engine.commit();
             offset.incrementAndGet();
@@ -152,7 +152,7 @@ record RecordedHistory(
     static JsonNode answer(StoreReader store, String question) {
         var queries = new Queries(new Books(
                 Partitions.of(store),
-                InstantSource.fixed(store.get(Keys.tally("c")).clock())));
+                InstantSource.fixed(store.get(StoreKeys.progress("c")).clock())));
         try {
             return Release.answer(queries, question);
         } catch (Failure refusal) {

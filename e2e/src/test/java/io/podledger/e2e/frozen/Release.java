@@ -1,16 +1,19 @@
 package io.podledger.e2e.frozen;
 
+import io.podledger.kafka.internal.Partitioner;
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import java.util.Base64;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.MemoryStore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.Replica;
 import io.podledger.aggregate.replay.Archive;
 import io.podledger.aggregate.replay.EventLog;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.aggregate.streams.Murmur2;
 import io.podledger.api.Queries;
 import io.podledger.api.Question;
 import io.podledger.api.Route;
@@ -80,15 +83,18 @@ record Release(Path folder) {
     }
 
     /** What restoring a changelog leaves in a partition's store. */
-    EncodedStore restored(String changelog, int partition) {
-        var store = new EncodedStore();
+    MemoryStore restored(String changelog, int partition) {
+        var store = new MemoryStore();
         lines(changelog).stream()
                 .filter(line -> line.partition == partition)
-                .forEach(line -> store.restore(line.key, line.value));
+                .forEach(line -> restore(store, line.key, line.value));
         return store;
     }
 
-    /** On the restored stores, at the time of their last event. */
+    /** One record of a changelog, with its value in Base64. */
+static void restore(MemoryStore store, String key, String value) { store.putEncoded(new Key<>(key, Object.class), value == null ? null : Base64.getDecoder().decode(value)); }
+
+/** On the restored stores, at the time of their last event. */
     Queries queries() {
         return queries(partition -> restored(LEDGER, partition));
     }
@@ -99,8 +105,8 @@ record Release(Path folder) {
                 .mapToObj(
                         partition -> new Replica(partition, books.apply(partition), restored(SAMPLES, partition), null))
                 .toList();
-        Instant end = replicas.get(0).get(Keys.tally("demo")).clock();
-        return new Queries(new Books(Partitions.of(replicas, Murmur2::partition), InstantSource.fixed(end)));
+        Instant end = replicas.get(0).get(StoreKeys.progress("demo")).clock();
+        return new Queries(new Books(Partitions.of(replicas, Partitioner::partitionOf), InstantSource.fixed(end)));
     }
 
     /** The key of an answer's line is its route, and then its parameters' names and values. */

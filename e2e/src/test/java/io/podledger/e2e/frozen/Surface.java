@@ -1,5 +1,7 @@
 package io.podledger.e2e.frozen;
 
+import io.podledger.model.Amount;
+import io.podledger.model.facts.Facts;
 import static java.util.Objects.requireNonNullElse;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -26,11 +28,10 @@ import java.util.stream.Stream;
 
 /** A line for each command, route, topic and stored field. A later release may only add lines. */
 final class Surface {
-    /** A record's name is not stored, so it may change. These are the names that they were released under. */
-    private static final Map<String, String> RENAMED = Map.of("MeterReading", "Accounts$Reading", "RunEnd", "Run$End");
+    
 
     private final Set<String> lines = new TreeSet<>();
-    private final Set<Class<?>> stored = new HashSet<>();
+
 
     private Surface() {}
 
@@ -58,46 +59,30 @@ final class Surface {
         Stream.of(Topic.values()).forEach(topic -> lines.add("topic " + topic.named("")));
     }
 
-    private void addStoredTypes() throws ReflectiveOperationException {
-        new ClassFileImporter()
-                        .withImportOption(new ImportOption.DoNotIncludeTests())
-                        .importPackages("io.podledger.aggregate")
-                        .stream()
-                        .flatMap(type -> Stream.of(type.reflect().getDeclaredMethods()))
-                        .filter(method -> method.getReturnType() == Key.class || method.getReturnType() == Range.class)
-                        .forEach(method -> addStored(method.getGenericReturnType()));
-        addStored(ClusterEntry.class);
-        var words = Class.forName(Codec.class.getPackageName() + ".Words").getDeclaredField("ALL");
-        words.setAccessible(true);
-        List<?> all = (List<?>) words.get(null);
-        IntStream.range(0, all.size()).forEach(i -> lines.add("stored word " + i + " " + all.get(i)));
-    }
+private void addStoredTypes() throws ReflectiveOperationException {
+for (StoredFamily family : StoredFamily.all()) { addStored("stored " + family.store() + " " + family.letter(), family.type()); }
+Subtypes.of(Facts.class).forEach(facts -> addStored("stored facts " + Records.layoutOf(facts).tag(), facts));
+var words = Class.forName(Codec.class.getPackageName() + ".Words").getDeclaredField("ALL"); words.setAccessible(true);
+List<?> all = (List<?>) words.get(null);
+IntStream.range(0, all.size()).forEach(i -> lines.add("stored word " + i + " " + all.get(i))); }
 
-    private void addStored(Type type) {
-        if (type instanceof ParameterizedType generic) {
-            Stream.of(generic.getActualTypeArguments()).forEach(this::addStored);
-        } else if (type instanceof Class<?> plain && plain.getName().startsWith("io.podledger") && stored.add(plain)) {
-            String name = "stored " + brief(plain.getName());
-            RecordComponent[] components = requireNonNullElse(plain.getRecordComponents(), new RecordComponent[0]);
-            for (int i = 0; i < components.length; i++) {
-                lines.add(name + " " + i + " " + components[i].getName() + " "
-                        + brief(components[i].getGenericType().getTypeName())
-                        + (Records.isNullable(components[i]) ? "?" : ""));
-                addStored(components[i].getGenericType());
-            }
-            for (Class<?> one : Subtypes.of(plain)) {
-                lines.add(name + " case " + one.getSimpleName());
-                addStored(one);
-            }
-            if (plain.isEnum()) {
-                Stream.of(plain.getEnumConstants())
-                        .forEach(constant -> lines.add(name + " constant " + ((Enum<?>) constant).name()));
-            }
-        }
-    }
+/** A line for each value, by its place in each layout on the way to it. No Java name of ours is in it. */
+private void addStored(String place, Type type) {
+if (type instanceof ParameterizedType generic) {
+Type[] parts = generic.getActualTypeArguments();
+List<String> marks = parts.length == 1 ? List.of("[]") : List.of("{key}", "{value}");
+IntStream.range(0, parts.length).forEach(i -> addStored(place + marks.get(i), parts[i]));
+return; }
+Class<?> plain = (Class<?>) type;
+if (plain.isRecord()) {
+List<RecordComponent> components = Records.storedComponents(plain);
+IntStream.range(0, components.size()).forEach(i -> addStored(place + "." + i + (Records.isNullable(components.get(i)) ? "?" : ""), components.get(i).getGenericType()));
+} else if (plain.isEnum()) {
+Stream.of(plain.getEnumConstants()).forEach(constant -> lines.add(place + " " + ((Enum<?>) constant).name()));
+} else if (plain.isSealed()) {
+Subtypes.of(plain).forEach(one -> addStored(place + ":" + Records.layoutOf(one).tag(), one));
+} else {
+lines.add(place + " " + (plain == Facts.class ? "facts" : plain == Amount.class ? "amount" : plain.getSimpleName())); } }
 
-    private static String brief(String typeName) {
-        String name = typeName.replaceAll("([a-z]+\\.)+", "");
-        return RENAMED.getOrDefault(name, name);
-    }
+
 }

@@ -1,11 +1,12 @@
 package io.podledger.e2e.render;
 
+import io.podledger.model.Stored;
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.facts.Facts;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodSpec;
-import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.internal.kind.KindFamily;
 import io.podledger.model.internal.kind.KindSpec;
 import io.podledger.model.internal.kind.PodSet;
@@ -21,7 +22,7 @@ import java.util.List;
 public final class RenderFamily implements KindFamily {
     private static final GroupKind RENDER = GroupKind.parse("Render.example.com");
 
-    public record RenderFacts(PodSpec worker, long workers, String phase) implements Facts {}
+    @JsonTypeName("render") @Stored(tag = "Render", value = "worker workers phase") public record RenderFacts(PodSpec worker, long workers, String phase) implements Facts {}
 
     @Override
     public List<KindSpec<?>> kinds() {
@@ -41,6 +42,6 @@ public final class RenderFamily implements KindFamily {
     private static Definition define(Meta meta, RenderFacts render) {
         RunStatus.Stage stage = render.phase.equals("Done") ? RunStatus.Stage.SUCCEEDED : RunStatus.Stage.STARTED;
         var run = new RunStatus(stage, null, new RunStatus.Details(null, null, null, Ids.NONE, null));
-        return Definitions.of(AppRef.of(RENDER, meta.name()), null, render.phase, run);
+        return Definition.of(AppRef.of(RENDER, meta.name()), null, render.phase, run);
     }
 }

@@ -16,7 +16,7 @@ public final class Broker {
     }
 
     public static void main(String[] arguments) throws InterruptedException {
-        var broker = new EmbeddedBroker(DataDir.open(Path.of(arguments[0])), config -> {
+        var broker = DataDir.open(Path.of(arguments[0])).startBroker(config -> {
             // With Kafka's own default, so that a failover takes as long as it would there.
             config.remove("transaction.abort.timed.out.transaction.cleanup.interval.ms");
             Stream.of(arguments)

@@ -1,10 +1,10 @@
 package io.podledger.e2e.support;
 
+import io.podledger.kafka.internal.Partitioner;
 import io.podledger.model.internal.facts.NodeClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.podledger.aggregate.streams.Murmur2;
 import io.podledger.cli.service.TopicSetup;
 import io.podledger.ingest.EventWriter;
 import io.podledger.ingest.MetricsSource;
@@ -43,7 +43,7 @@ public final class PlayedIngest {
         this.partitions = partitions;
         TopicSetup.prepare(TestKafka.client(), prefix, partitions, null);
         var source = new Source("test", Source.Origin.FILES, null, partitions, null, Source.DEFAULT_TEAM_LABEL, List.of(), List.of(), null);
-        writer = new EventWriter("c", 0, source, key -> Murmur2.partition(key, partitions), (partition, event) -> {
+        writer = new EventWriter("c", 0, source, key -> Partitioner.partitionOf(key, partitions), (partition, event) -> {
             byte[] value = Json.write(event);
             events++;
             bytes += event.key().length() + value.length;

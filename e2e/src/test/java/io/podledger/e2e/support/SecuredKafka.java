@@ -38,7 +38,7 @@ public final class SecuredKafka implements AutoCloseable {
         this.certificate = certificate;
         String chain = Files.readString(certificate);
         String pem = Files.readString(key);
-        broker = new EmbeddedBroker(DataDir.open(Shell.directory("secured-kafka")), config -> {
+        broker = DataDir.open(Shell.directory("secured-kafka")).startBroker(config -> {
             Stream.of("listeners", "advertised.listeners")
                     .forEach(name -> config.put(name, config.get(name) + ",SASL_SSL://" + address));
             config.put(
@@ -58,7 +58,7 @@ public final class SecuredKafka implements AutoCloseable {
             config.put("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
             config.put("super.users", "User:ANONYMOUS");
         });
-        admin = Admin.create(Kafka.at(broker.address().toString()));
+        admin = Admin.create(Kafka.at(broker.address()));
         JsonNode needs = Product.run("topics --print -o json").json();
         admin.alterUserScramCredentials(needs.findValuesAsText("user").stream()
                         .distinct()

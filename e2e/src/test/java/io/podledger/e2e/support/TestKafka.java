@@ -33,9 +33,8 @@ public final class TestKafka {
         if (brokers == null) {
             brokers = hasDocker()
                     ? inContainer()
-                    : new EmbeddedBroker(DataDir.open(Shell.directory("kafka")))
-                            .address()
-                            .toString();
+                    : DataDir.open(Shell.directory("kafka")).startBroker(config -> {})
+                            .address();
         }
         return brokers;
     }

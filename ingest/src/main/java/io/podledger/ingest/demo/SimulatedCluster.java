@@ -1,5 +1,7 @@
 package io.podledger.ingest.demo;
 
+import io.podledger.model.internal.kind.Kinds;
+import io.podledger.model.internal.kind.KindSpec;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,7 +10,6 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.read.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -142,7 +143,7 @@ final class SimulatedCluster {
     }
 
     private void deliver(ObjectNode json, BiConsumer<Scope, KubeObject> change) {
-        Kind kind = Kind.of(json).orElseThrow();
+        KindSpec<?> kind = Kinds.find(json).orElseThrow();
         KubeObject object = kind.read(json, "default");
         Runnable delivery = () -> change.accept(requireNonNull(scopes.get(kind.groupKind())), object);
         if (unseen == null) {

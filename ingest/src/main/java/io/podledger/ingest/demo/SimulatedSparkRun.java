@@ -1,5 +1,6 @@
 package io.podledger.ingest.demo;
 
+import io.podledger.model.internal.kind.Kinds;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.facts.KubeflowApplicationFacts;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.internal.kind.spark.SparkFamily;
-import io.podledger.model.read.Kind;
 import io.podledger.model.rules.SparkSize;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ final class SimulatedSparkRun {
             json.withObject("/metadata/labels").put("sparkoperator.k8s.io/scheduled-app-name", schedule);
         }
         var facts = (KubeflowApplicationFacts)
-                requireNonNull(Kind.of(json).orElseThrow().read(json, namespace).facts());
+                requireNonNull(Kinds.find(json).orElseThrow().read(json, namespace).facts());
         size = SparkFamily.kubeflowSize(requireNonNull(facts.spec()));
     }
 

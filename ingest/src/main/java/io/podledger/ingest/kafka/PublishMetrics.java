@@ -1,11 +1,12 @@
 package io.podledger.ingest.kafka;
 
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.Kinds;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
-import io.podledger.model.read.Kind;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -25,7 +26,7 @@ final class PublishMetrics {
         // A series that appears only with its first failure would give no rate to alert on.
         for (boolean success : new boolean[] {true, false}) {
             counter(new Series(null, "", success));
-            for (Kind kind : Kind.ALL) {
+            for (KindSpec<?> kind : Kinds.ALL) {
                 Stream.of("add", "update", "delete")
                         .forEach(action -> counter(new Series(kind.groupKind(), action, success)));
             }

@@ -1,7 +1,7 @@
 package io.podledger.ingest.kube;
 
+import io.podledger.model.internal.kind.KindSpec;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.model.read.Kind;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ final class Discovery {
         this.thread = thread;
     }
 
-    CompletableFuture<Answer> find(Kind kind) {
+    CompletableFuture<Answer> find(KindSpec<?> kind) {
         String group = kind.groupKind().group();
         return get("apis")
                 .thenComposeAsync(
@@ -57,7 +57,7 @@ final class Discovery {
                         thread);
     }
 
-    private CompletableFuture<Answer> firstServing(Kind kind, List<String> versions) {
+    private CompletableFuture<Answer> firstServing(KindSpec<?> kind, List<String> versions) {
         if (versions.isEmpty()) {
             return CompletableFuture.completedFuture(new Absent());
         }

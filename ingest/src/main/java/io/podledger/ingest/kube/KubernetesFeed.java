@@ -1,5 +1,8 @@
 package io.podledger.ingest.kube;
 
+import io.podledger.model.GroupKind;
+import io.podledger.model.internal.kind.KindSpec;
+import io.podledger.model.internal.kind.declared.DeclaredKind;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.ingest.Daemons;
@@ -12,7 +15,6 @@ import io.podledger.model.event.Source;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
-import io.podledger.model.read.Kind;
 import java.net.HttpURLConnection;
 import java.time.InstantSource;
 import java.util.LinkedHashSet;
@@ -126,7 +128,7 @@ public final class KubernetesFeed implements Feed {
     public void start(Mirror mirror, Consumer<Throwable> onFatal) {
         Executor thread = task -> threads.execute(Daemons.guarded(task, onFatal));
         var shared = new Reflector.Cluster(server, new Discovery(server, thread), clock, thread, this::countError);
-        for (Kind kind : Kind.allWith(declared)) {
+        for (KindSpec<?> kind : DeclaredKind.allWith(declared)) {
             Stream<Target> targets = namespaces == null || Kinds.has(kind.groupKind(), Trait.CLUSTER_SCOPED)
                     ? Stream.of(new Target(kind, null))
                     : namespaces.stream().map(namespace -> new Target(kind, namespace));
@@ -156,7 +158,7 @@ public final class KubernetesFeed implements Feed {
     @Override
     public Optional<String> whyUseless() {
         List<Reflector> essential = reflectors.stream()
-                .filter(one -> one.target().kind().groupKind().equals(Kinds.ESSENTIAL))
+                .filter(one -> one.target().kind().groupKind().equals(GroupKind.POD))
                 .toList();
         return essential.stream().allMatch(one -> one.problem().isPresent())
                 ? essential.stream().findFirst().flatMap(Reflector::problem).map(why -> "ingest has no pods: " + why)

@@ -1,5 +1,6 @@
 package io.podledger.ingest.kube;
 
+import io.podledger.model.internal.kind.KindSpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.Names;
 import io.podledger.model.Problem;
@@ -7,13 +8,12 @@ import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Trait;
-import io.podledger.model.read.Kind;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What one reflector follows: a kind, in one namespace or in all. */
-record Target(Kind kind, @Nullable String namespace) {
+record Target(KindSpec<?> kind, @Nullable String namespace) {
     private static final Logger LOG = LoggerFactory.getLogger(Target.class);
 
     /** Of its objects where the cluster serves them, with those parameters. */

@@ -1,5 +1,6 @@
 package io.podledger.model.autoscale;
 
+import io.podledger.model.Stored;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param weights by bucket; those that are empty are left out
  */
+@Stored("scale reference weights")
 public record Histogram(Scale scale, Instant reference, Map<Integer, Double> weights) {
     private static final int LAST_BUCKET = 175;
     private static final double RATIO = 1.05;
@@ -43,8 +45,7 @@ public record Histogram(Scale scale, Instant reference, Map<Integer, Double> wei
         }
     }
 
-    /** As a VerticalPodAutoscalerCheckpoint holds it. */
-    public record Saved(@Nullable Instant referenceTimestamp, double totalWeight, Map<String, Long> bucketWeights) {}
+    
 
     public static Histogram empty(Scale scale) {
         return new Histogram(scale, Instant.EPOCH, Map.of());
@@ -80,18 +81,18 @@ public record Histogram(Scale scale, Instant reference, Map<Integer, Double> wei
         return found < 0 ? 0 : scale.start(Math.min(found + 1, LAST_BUCKET));
     }
 
-    Saved saved() {
+    Checkpoint.SavedHistogram saved() {
         double heaviest =
                 weights.values().stream().mapToDouble(weight -> weight).max().orElse(1);
         var saved = new TreeMap<String, Long>();
         weights.forEach(
                 (bucket, weight) -> saved.put(bucket.toString(), Math.round(weight * (HEAVIEST_SAVED / heaviest))));
         saved.values().removeIf(weight -> weight == 0);
-        return new Saved(reference.equals(Instant.EPOCH) ? null : reference, total(), saved);
+        return new Checkpoint.SavedHistogram(reference.equals(Instant.EPOCH) ? null : reference, total(), saved);
     }
 
     /** A bucket that VPA does not have is passed over. */
-    static Histogram loaded(Scale scale, Saved saved) {
+    static Histogram loaded(Scale scale, Checkpoint.SavedHistogram saved) {
         var weights = new TreeMap<Integer, Double>();
         saved.bucketWeights().forEach((bucket, weight) -> {
             if (bucket.matches("\\d{1,3}") && Integer.parseInt(bucket) <= LAST_BUCKET && weight > 0) {

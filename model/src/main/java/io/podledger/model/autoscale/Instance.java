@@ -1,5 +1,6 @@
 package io.podledger.model.autoscale;
 
+import io.podledger.model.Stored;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param peak the highest sample of that day
  * @param oomPeak what an OOM kill in that day is taken to have needed
  */
+@Stored("lastCpu lastMemory lastOomKill windowEnd peak oomPeak")
 public record Instance(
         Instant lastCpu,
         Instant lastMemory,

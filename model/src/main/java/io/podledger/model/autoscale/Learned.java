@@ -1,5 +1,7 @@
 package io.podledger.model.autoscale;
 
+import java.time.temporal.ChronoUnit;
+import io.podledger.model.Stored;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -7,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that has been seen of one container of a workload, over all its pods. Only cpu samples are counted and timed.
  */
+@Stored("cpu memory firstSample lastSample samples oomKills")
 public record Learned(
         Histogram cpu,
         Histogram memory,
@@ -48,4 +51,11 @@ public record Learned(
     Learned withOomKill() {
         return new Learned(cpu, memory, firstSample, lastSample, samples, oomKills + 1);
     }
+
+public static Learned of(Checkpoint saved) { return new Learned(Histogram.loaded(Histogram.Scale.CORES, saved.cpuHistogram()), Histogram.loaded(Histogram.Scale.BYTES, saved.memoryHistogram()), saved.firstSampleStart(), saved.lastSampleStart(), Math.max(0, saved.totalSamplesCount()), 0); }
+
+/** The peaks that may still rise are left out: whoever loads this will count them anew. */
+public Checkpoint toCheckpoint(Histogram openPeaks) { return new Checkpoint("v3", seconds(firstSample), seconds(lastSample), samples, cpu.saved(), memory.minus(openPeaks).saved()); }
+
+private static @Nullable Instant seconds(@Nullable Instant time) { return time == null ? null : time.truncatedTo(ChronoUnit.SECONDS); }
 }

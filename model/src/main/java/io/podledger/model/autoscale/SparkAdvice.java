@@ -1,5 +1,6 @@
 package io.podledger.model.autoscale;
 
+import io.podledger.model.Stored;
 import io.podledger.model.Amount;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Quantity;
@@ -16,63 +17,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param runs how many runs they were learned from
  */
+@Stored("runs edits caveat")
 public record SparkAdvice(long runs, List<Edit> edits, String caveat) {
-    private static final String CAVEAT =
-            "Container memory does not show heap pressure: a JVM keeps the heap that it has touched, and a job"
-                    + " can spill or fail in a heap that looks idle. Check GC time and spill in the Spark UI before changing memory."
-                    + " The overhead keeps its present share of the memory, and at least 384 MiB.";
-    private static final long MIN_OVERHEAD_MIB = 384;
 
-    /** Spark refuses to start with less than 450 MiB. */
-    private static final long MIN_HEAP_MIB = 512;
+
+
+    
 
     /** The field's path in the manifest; for spark-submit, the setting. */
-    public record Edit(String role, String field, String value) {}
+    @Stored("role field value")
+public record Edit(String role, String field, String value) {}
 
-    /** With no shape for a role, its memory is taken to be split as for a JVM application with Spark's defaults. */
-    public static SparkAdvice of(
-            GroupKind kind, long runs, Map<String, Amount> targets, Map<String, SparkSize.Shape> shapes) {
-        var edits = new ArrayList<Edit>();
-        new TreeMap<>(targets).forEach((role, target) -> {
-            SparkSize.Shape shape = shapes.getOrDefault(role, new SparkSize.Shape(10, 1, 0, null));
-            Quantity limit = shape.coreLimit();
-            // A request above the limit would be refused.
-            BigInteger millicores = limit == null || limit.isZero()
-                    ? target.get(Amount.CPU)
-                    : target.get(Amount.CPU).min(limit.millis());
-            long mebibytes = target.dividedUp(1 << 20).get(Amount.MEMORY).longValue() - shape.extrasMib();
-            long overhead = Math.max(MIN_OVERHEAD_MIB, (long) Math.ceil((double) mebibytes
-                    * (double) shape.overheadMib()
-                    / (double) (shape.heapMib() + shape.overheadMib())));
-            edits.add(new Edit(
-                    role,
-                    field(kind, role, "coreRequest", "spark.kubernetes." + role + ".request.cores"),
-                    millicores + "m"));
-            edits.add(new Edit(
-                    role,
-                    field(kind, role, "memory", "spark." + role + ".memory"),
-                    Math.max(MIN_HEAP_MIB, mebibytes - overhead) + "m"));
-            edits.add(new Edit(
-                    role, field(kind, role, "memoryOverhead", "spark." + role + ".memoryOverhead"), overhead + "m"));
-        });
-        return new SparkAdvice(runs, edits, CAVEAT);
-    }
+    
 
-    /** What a pod of that role would request after the edits, which Spark's own minimums may put above its target. */
-    public Amount requests(String role, SparkSize.@Nullable Shape shape) {
-        List<Long> values = edits.stream()
-                .filter(edit -> edit.role.equals(role))
-                .map(edit -> Long.valueOf(edit.value.replace("m", "")))
-                .toList();
-        long mebibytes = values.get(1) + values.get(2) + (shape == null ? 0 : shape.extrasMib());
-        return Amount.of(Amount.CPU, values.get(0))
-                .plus(Amount.of(Amount.MEMORY, mebibytes).times(1 << 20));
-    }
+    
 
-    private static String field(GroupKind kind, String role, String typed, String setting) {
-        if (kind.equals(GroupKind.KUBEFLOW_APPLICATION) || kind.equals(GroupKind.KUBEFLOW_SCHEDULE)) {
-            return (kind.equals(GroupKind.KUBEFLOW_SCHEDULE) ? "spec.template." : "spec.") + role + "." + typed;
-        }
-        return kind.equals(GroupKind.APACHE_APPLICATION) ? "spec.sparkConf[" + setting + "]" : setting;
-    }
+
 }

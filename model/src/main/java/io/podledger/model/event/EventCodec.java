@@ -54,7 +54,7 @@ public final class EventCodec {
     }
 
     public static <T extends Versioned> T decode(byte @Nullable [] bytes, Class<T> type) {
-        return decode(bytes, READER.forType(type), type);
+        return decode(bytes, Json.MAPPER.readerFor(type).with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS), type);
     }
 
     private static void requireSane(String cluster, Instant time, String field) {

@@ -1,5 +1,6 @@
 package io.podledger.model.event;
 
+import io.podledger.model.Stored;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param since when a stale kind was last known to be current
  * @param namespaces those that are stale, where not all are
  */
+@Stored("state reason since namespaces")
 public record KindStatus(
         State state,
         @Nullable Reason reason,

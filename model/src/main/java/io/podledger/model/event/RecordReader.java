@@ -1,5 +1,6 @@
 package io.podledger.model.event;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.InputCoercionException;
@@ -68,26 +69,15 @@ final class RecordReader extends JsonDeserializer<Object> implements ResolvableD
         constructor = Records.constructor(type);
     }
 
-    /** For the records of events and samples, which have no names or creators of their own. */
-    static com.fasterxml.jackson.databind.Module module() {
-        Set<String> packages = Set.of(
-                Event.class.getPackageName(),
-                Facts.class.getPackageName(),
-                PodExtras.class.getPackageName(),
-                Sampling.class.getPackageName());
-        var module = new SimpleModule("records");
-        module.setDeserializers(new SimpleDeserializers() {
-            @Override
-            public @Nullable JsonDeserializer<?> findBeanDeserializer(
-                    JavaType type, DeserializationConfig config, BeanDescription unused) {
-                Class<?> raw = type.getRawClass();
-                boolean ours = packages.contains(raw.getPackageName())
-                        || raw.getPackageName().startsWith(Kinds.class.getPackageName());
-                return raw.isRecord() && ours ? new RecordReader(raw) : null;
-            }
-        });
-        return module;
-    }
+    /** For the readers of events and samples, whose records have no names of their own for their fields. */
+static com.fasterxml.jackson.databind.Module module() {
+var module = new SimpleModule("records");
+module.setDeserializers(new SimpleDeserializers() {
+@Override public @Nullable JsonDeserializer<?> findBeanDeserializer(JavaType type, DeserializationConfig config, BeanDescription unused) {
+Class<?> raw = type.getRawClass();
+boolean hasCreator = Stream.of(raw.getDeclaredMethods()).anyMatch(method -> method.isAnnotationPresent(JsonCreator.class));
+return raw.isRecord() && !hasCreator ? new RecordReader(raw) : null; } });
+return module; }
 
     private static @Nullable Object absent(RecordComponent component) {
         return Records.isNullable(component)

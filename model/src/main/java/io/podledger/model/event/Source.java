@@ -1,5 +1,6 @@
 package io.podledger.model.event;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Names;
 import io.podledger.model.internal.declaration.KindDeclaration;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param kinds those that its user has declared, so that a manifest of one can be read where the file is not
  * @param nodeLabels those that make a node's class; absent for the usual ones
  */
+@Stored("""
+        ingester origin clusterUid partitions namespaces teamLabel keepLabels kinds nodeLabels""")
 public record Source(
         String ingester,
         Origin origin,

@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param attempt counted from 0
  * @param attemptEnd how the current attempt ended, from the history: the final states do not say
  */
+@Stored(tag = "ApacheApplicationFacts", value = "spec ownAppId state attempt startTime attemptEnd")
 @JsonTypeName("apacheApplication")
 public record ApacheApplicationFacts(
         @Nullable SparkSpec spec,

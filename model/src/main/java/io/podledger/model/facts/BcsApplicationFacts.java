@@ -1,10 +1,12 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A BlueKing BCS Application. Its resources are on its TaskGroups. */
+@Stored(tag = "BcsApplicationFacts", value = "status instances updateTime message")
 @JsonTypeName("bcsApplication")
 public record BcsApplicationFacts(
         String status,

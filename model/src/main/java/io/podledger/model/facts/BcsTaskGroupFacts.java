@@ -1,11 +1,13 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.Quantity;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A BlueKing BCS TaskGroup, which stands in for a pod. */
+@Stored(tag = "BcsTaskGroupFacts", value = "appId status hostName requests")
 @JsonTypeName("bcsTaskGroup")
 public record BcsTaskGroupFacts(
         String appId, String status, @Nullable String hostName, Map<String, Quantity> requests) implements Facts {}

@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 
 /**
@@ -7,6 +8,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
  *
  * @param restartable an init container with {@code restartPolicy: Always}, which runs beside the others
  */
+@Stored("name resources restartable")
 public record Container(
         String name,
         Resources resources,

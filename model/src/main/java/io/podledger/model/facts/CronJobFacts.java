@@ -1,8 +1,10 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 
+@Stored(tag = "CronJobFacts", value = "template suspend exclusive")
 @JsonTypeName("cronJob")
 public record CronJobFacts(
         JobSpec template,

@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -8,5 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param message redacted and cut short
  */
+@Stored("state time message")
 public record Ending(
         String state, @Nullable Instant time, @Nullable String message) {}

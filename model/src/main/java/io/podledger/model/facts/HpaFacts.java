@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.AppRef;
 import io.podledger.model.Quantity;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param currentReplicas from its status
  * @param toleranceUp this and the next are absent for the default
  */
+@Stored(tag = "HpaFacts", value = """
+        target minReplicas maxReplicas currentReplicas metrics toleranceUp toleranceDown""")
 @JsonTypeName("hpa")
 public record HpaFacts(
         AppRef target,
@@ -29,7 +32,8 @@ public record HpaFacts(
      *
      * @param container absent for the whole pod
      */
-    public record Metric(
+    @Stored("resource container averageUtilization averageValue")
+public record Metric(
             String resource,
             @Nullable String container,
             @Nullable Long averageUtilization,

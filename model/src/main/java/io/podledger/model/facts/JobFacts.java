@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param end its Complete or Failed condition
  */
+@Stored(tag = "JobFacts", value = "spec suspend startTime failedPods end failureReason succeededPods")
 @JsonTypeName("job")
 public record JobFacts(
         JobSpec spec,

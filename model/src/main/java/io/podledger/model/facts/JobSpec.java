@@ -1,8 +1,10 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import org.jspecify.annotations.Nullable;
 
 /** What a Job runs, and how many pods at once. */
+@Stored("template parallelism completions")
 public record JobSpec(
         PodTemplate template, long parallelism, @Nullable Long completions) {
     public long podsAtOnce() {

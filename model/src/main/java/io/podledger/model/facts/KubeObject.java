@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param facts absent in a stub: the object exists, but could not be read
  * @param problem why it could not be read, wholly or in part
  */
+@Stored("kind meta facts problem")
 public record KubeObject(
         GroupKind kind,
         Meta meta,

@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param spec absent if it could not be read; the status still tells how the run goes
  * @param errorMessage redacted and cut short
  */
+@Stored(tag = "KubeflowApplicationFacts", value = """
+        spec suspend state errorMessage submissionId sparkApplicationId submissionAttempts executionAttempts
+        lastSubmissionAttemptTime terminationTime""")
 @JsonTypeName("kubeflowApplication")
 public record KubeflowApplicationFacts(
         @Nullable SparkSpec spec,

@@ -1,9 +1,11 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 
 /** A ScheduledSparkApplication of Kubeflow's operator. */
+@Stored(tag = "KubeflowScheduleFacts", value = "template suspend state exclusive")
 @JsonTypeName("kubeflowSchedule")
 public record KubeflowScheduleFacts(
         SparkSpec template,

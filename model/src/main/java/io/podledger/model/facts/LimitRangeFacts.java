@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.Quantity;
@@ -7,9 +8,11 @@ import java.util.List;
 import java.util.Map;
 
 /** A LimitRange, with its items for containers, pods and claims. */
+@Stored(tag = "LimitRangeFacts", value = "items")
 @JsonTypeName("limitRange")
 public record LimitRangeFacts(List<Item> items) implements Facts {
-    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    @Stored("type min max defaultLimit defaultRequest maxLimitRequestRatio")
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Item(
             String type,
             Map<String, Quantity> min,

@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param annotations only those on the allow-list
  * @param generateName only of an object that has no owner
  */
+@Stored("""
+        namespace name uid generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds labels
+        annotations owners generateName""")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Meta(
         String namespace,
@@ -32,7 +36,8 @@ public record Meta(
         @Nullable String generateName) {
     
 
-    public record Owner(GroupKind kind, String name, boolean controller) {
+    @Stored("kind name controller")
+public record Owner(GroupKind kind, String name, boolean controller) {
         public AppRef application() {
             return AppRef.of(kind, name);
         }

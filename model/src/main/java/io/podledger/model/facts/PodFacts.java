@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.Quantity;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param nodeClass that of its node, where ingest knows the node
  * @param evictedAt by container, the bytes that it used when the pod was evicted for memory. That is among its oomKills
  */
+@Stored(tag = "PodFacts", value = """
+        spec nodeName phase reason qosClass startTime resizeInfeasible resized exits ready oomKills
+        scheduledAt stuck nodeClass evictedAt""")
 @JsonTypeName("pod")
 public record PodFacts(
         PodSpec spec,
@@ -42,12 +46,15 @@ public record PodFacts(
     
 
     /** The Ready condition. */
-    public record Ready(String status, @Nullable Instant since) {}
+    @Stored("status since")
+public record Ready(String status, @Nullable Instant since) {}
 
-    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    @Stored("resources allocated")
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Enacted(Resources resources, Map<String, Quantity> allocated) {}
 
-    public record Exit(
+    @Stored("code reason finishedAt")
+public record Exit(
             long code, @Nullable String reason, @Nullable Instant finishedAt) {}
 
     public boolean hasEnded() {

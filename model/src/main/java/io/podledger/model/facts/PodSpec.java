@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Quantity;
 import io.podledger.model.Recent;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param resources the pod-level resources
  * @param activeDeadline whether {@code activeDeadlineSeconds} is set
  */
+@Stored("""
+        containers initContainers resources overhead priorityClassName activeDeadline crossNamespaceAffinity
+        schedulerName extras""")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record PodSpec(
         List<Container> containers,

@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Map;
 
@@ -8,6 +9,7 @@ import java.util.Map;
  *
  * @param annotations only those on the allow-list
  */
+@Stored("labels annotations spec")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record PodTemplate(Map<String, String> labels, Map<String, String> annotations, PodSpec spec) {
     public static final PodTemplate EMPTY = new PodTemplate(Map.of(), Map.of(), PodSpec.EMPTY);

@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.Quantity;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Map;
  * @param hard what admission enforces: {@code status.hard}, or the spec's until there is a status
  * @param scopes {@code spec.scopes}, each as an {@code Exists} term, and the scope selector's terms
  */
+@Stored(tag = "QuotaFacts", value = "hard used scopes")
 @JsonTypeName("quota")
 public record QuotaFacts(Map<String, Quantity> hard, Map<String, Quantity> used, List<Requirement> scopes)
         implements Facts {}

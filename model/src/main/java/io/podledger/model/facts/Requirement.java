@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
@@ -7,6 +8,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One term of a label selector or of a quota's scope selector. */
+@Stored("key operator values")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Requirement(String key, String operator, List<String> values) {
     /** The terms that ask for each of those labels. */

@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Quantity;
 import java.util.Map;
@@ -8,6 +9,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 
 /** Requests and limits by Kubernetes resource name. A zero is kept: setting zero is not the same as not setting. */
+@Stored("requests limits")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Resources(Map<String, Quantity> requests, Map<String, Quantity> limits) {
     public static final String CPU = "cpu";

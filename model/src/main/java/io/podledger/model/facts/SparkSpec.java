@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param conf the sizing entries of {@code sparkConf}
  */
+@Stored("language sparkVersion conf memoryOverheadFactor dynamicAllocation driver executor")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record SparkSpec(
         Language language,
@@ -32,12 +34,14 @@ public record SparkSpec(
     }
 
     /** Present only when enabled. */
-    public record DynamicAllocation(
+    @Stored("initialExecutors minExecutors maxExecutors")
+public record DynamicAllocation(
             @Nullable Long initialExecutors,
             @Nullable Long minExecutors,
             @Nullable Long maxExecutors) {}
 
-    public record Gpu(String name, long quantity) {}
+    @Stored("name quantity")
+public record Gpu(String name, long quantity) {}
 
     /**
      * The driver or the executors.
@@ -45,7 +49,8 @@ public record SparkSpec(
      * @param fields the typed sizing fields, such as {@code cores} and {@code memory}, by name
      * @param template with the labels and scheduling fields that the role sets beside it
      */
-    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    @Stored("fields gpu sidecars initContainers template")
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Role(
             Map<String, String> fields,
             @Nullable Gpu gpu,

@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A VerticalPodAutoscaler's spec. Its status is no fact: writeback would otherwise hear its own echo. */
+@Stored(tag = "VpaFacts", value = "target updateMode policies recommenders")
 @JsonTypeName("vpa")
 public record VpaFacts(AppRef target, @Nullable String updateMode, List<Policy> policies, List<String> recommenders)
         implements Facts {
@@ -18,7 +20,8 @@ public record VpaFacts(AppRef target, @Nullable String updateMode, List<Policy> 
     public static final String RECOMMENDER = "podledger";
 
     /** One of {@code containerPolicies}, with its defaults filled in. */
-    public record Policy(
+    @Stored("containerName mode minAllowed maxAllowed controlledResources controlledValues")
+public record Policy(
             String containerName,
             String mode,
             Map<String, Quantity> minAllowed,

@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.internal.facts.Rollout;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param unscaled it is a manifest with no replicas, which leaves them as they are
  * @param refused its controller says that it cannot create a pod
  */
+@Stored(tag = "WorkloadFacts", value = "replicas selector template unscaled refused rollout")
 @JsonTypeName("workload")
 public record WorkloadFacts(
         long replicas,

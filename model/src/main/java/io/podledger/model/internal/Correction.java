@@ -1,5 +1,6 @@
 package io.podledger.model.internal;
 
+import io.podledger.model.Stored;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param namespace absent where it may be any on the partition
  * @param what for a recount, the sums that were wrong
  */
+@Stored("cause since until at namespace what")
 public record Correction(
         Cause cause,
         Instant since,

@@ -1,5 +1,6 @@
 package io.podledger.model.internal;
 
+import io.podledger.model.Amount;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -21,4 +22,7 @@ public final class Shares {
     public static BigDecimal of(long part, long whole) {
         return of(BigInteger.valueOf(part), BigInteger.valueOf(whole));
     }
+
+/** By the resource of which the most was. */
+public static BigDecimal of(Amount part, Amount whole) { return part.asMap().entrySet().stream().map(resource -> of(resource.getValue(), whole.get(resource.getKey()))).reduce(BigDecimal.ZERO, BigDecimal::max); }
 }

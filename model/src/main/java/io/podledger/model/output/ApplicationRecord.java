@@ -31,7 +31,7 @@ public record ApplicationRecord(
         @Nullable Long generation,
         @Nullable String state,
         @Nullable AppRef parent,
-        @JsonUnwrapped Definition.@Nullable Scale scale,
+        @JsonUnwrapped @Nullable Scale scale,
         @JsonUnwrapped Figures.Capped figures,
         @Nullable Problem problem,
         Instant changedAt,

@@ -1,5 +1,6 @@
 package io.podledger.model.output;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
@@ -23,6 +24,10 @@ import org.jspecify.annotations.Nullable;
  * @param blindShare of the run's time; absent in what 0.1.0 announced
  * @param topLevel the application at the top of its tree, which may be itself; absent while the ingester is 0.1.0's
  */
+@Stored("""
+        id cluster namespace group kind name uid parent outcome startedAt finishedAt observedAt backfill
+        attempt sparkApplicationId yunikornApplicationId errorMessage stillHeld meteredSince resourceSeconds
+        peak capped position meteredUntil blindShare topLevel team labels queue failure""")
 @Schema(1)
 public record Completion(
         String id,

@@ -1,10 +1,12 @@
 package io.podledger.model.output;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
 import java.util.function.BinaryOperator;
 
 /** The five figures of an application or a namespace, exact. */
+@Stored("held placed declared committed recurring")
 public record Figures(Amount held, Amount placed, Amount declared, Amount committed, Amount recurring) {
     public static final Figures NONE = new Figures(Amount.NONE, Amount.NONE, Amount.NONE, Amount.NONE, Amount.NONE);
 

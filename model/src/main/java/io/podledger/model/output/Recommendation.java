@@ -1,5 +1,6 @@
 package io.podledger.model.output;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
 import io.podledger.model.Versioned;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param saving the sum of the containers' savings; negative where they need more
  * @param writeback for each VPA of this workload that names podledger, what it is to be told
  */
+@Stored("cluster namespace group kind name vpaName containers saving spark writeback")
 @Schema(1)
 public record Recommendation(
         String cluster,
@@ -40,7 +42,8 @@ public record Recommendation(
      * @param requests what each of those requested, on average
      * @param saving what they requested together, less what they would
      */
-    public record Advice(
+    @Stored("name pods requests target lowerBound upperBound uncappedTarget saving history")
+public record Advice(
             String name,
             long pods,
             Amount requests,
@@ -56,7 +59,8 @@ public record Recommendation(
      *
      * @param days VPA's confidence, which narrows the bounds
      */
-    public record Evidence(long samples, Instant since, Instant until, BigDecimal days, long oomKills) {}
+    @Stored("samples since until days oomKills")
+public record Evidence(long samples, Instant since, Instant until, BigDecimal days, long oomKills) {}
 
     /**
      * One VPA's status, as of that generation of its spec.
@@ -64,7 +68,8 @@ public record Recommendation(
      * @param unsupported why its target selects nothing
      * @param checkpoints by container
      */
-    public record ForVpa(
+    @Stored("name uid generation unsupported noPods containers checkpoints")
+public record ForVpa(
             String name,
             String uid,
             @Nullable Long generation,

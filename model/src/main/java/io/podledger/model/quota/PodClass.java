@@ -1,5 +1,6 @@
 package io.podledger.model.quota;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Quantity;
 import io.podledger.model.facts.Container;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param priorityClass for a claim, its VolumeAttributesClasses, joined by commas
  * @param claim it is no pod, and so in none of the scopes of pods
  */
+@Stored("terminating bestEffort priorityClass crossNamespace claim")
 @JsonInclude(JsonInclude.Include.NON_DEFAULT)
 public record PodClass(
         boolean terminating,

@@ -1,5 +1,6 @@
 package io.podledger.model.quota;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.podledger.model.Amount;
@@ -13,6 +14,7 @@ import java.util.function.Function;
  * What pods hold, and what is yet to come, summed by class of pod. A namespace has few classes, so any quota's sum
  * can be had from this, however many pods there are and whenever the quota appears.
  */
+@Stored("shares")
 public record QuotaUse(List<Share> shares) {
     public static final QuotaUse NONE = new QuotaUse(List.of());
 
@@ -27,7 +29,8 @@ public record QuotaUse(List<Share> shares) {
      *
      * @param roundedUp Kubernetes sums fractions of a byte exactly; these thousandths undo our rounding of each pod
      */
-    public record Share(PodClass podClass, Amount held, Amount roundedUp, Amount pending) {
+    @Stored("podClass held roundedUp pending")
+public record Share(PodClass podClass, Amount held, Amount roundedUp, Amount pending) {
         private Share with(Share other, BinaryOperator<Amount> operator) {
             return new Share(
                     podClass,

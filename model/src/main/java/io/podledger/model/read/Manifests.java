@@ -1,5 +1,7 @@
 package io.podledger.model.read;
 
+import io.podledger.model.internal.kind.declared.DeclaredKind;
+import io.podledger.model.internal.kind.KindSpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.Failure;
@@ -53,7 +55,7 @@ public final class Manifests {
     private final String source;
     private final String defaultNamespace;
     private final Consumer<Entry> each;
-    private final Map<GroupKind, Kind> kinds = new LinkedHashMap<>();
+    private final Map<GroupKind, KindSpec<?>> kinds = new LinkedHashMap<>();
 
     /** Takes the objects of other kinds. */
     private final Consumer<JsonNode> others;
@@ -70,7 +72,7 @@ public final class Manifests {
             List<KindDeclaration> declared,
             Consumer<Entry> each,
             Consumer<JsonNode> others) {
-        Kind.allWith(declared).forEach(kind -> kinds.put(kind.groupKind(), kind));
+        DeclaredKind.allWith(declared).forEach(kind -> kinds.put(kind.groupKind(), kind));
         this.others = others;
         this.source = source;
         this.defaultNamespace = defaultNamespace;
@@ -161,7 +163,7 @@ public final class Manifests {
                     + ": this is not a Kubernetes object: it needs apiVersion and kind");
         }
         GroupKind stated = GroupKind.ofApiVersion(json.path("apiVersion").asText(), kind);
-        Kind known = kinds.get(stated);
+        KindSpec<?> known = kinds.get(stated);
         if (known == null) {
             refuseASlip(json, stated);
             others.accept(json);
@@ -187,7 +189,7 @@ public final class Manifests {
         }
     }
 
-    private KubeObject read(Kind kind, JsonNode json) {
+    private KubeObject read(KindSpec<?> kind, JsonNode json) {
         if (json.path("metadata") instanceof ObjectNode metadata
                 && !metadata.hasNonNull("name")
                 && metadata.hasNonNull("generateName")) {

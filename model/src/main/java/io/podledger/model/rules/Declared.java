@@ -1,5 +1,6 @@
 package io.podledger.model.rules;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
 import io.podledger.model.quota.PodClass;
@@ -12,6 +13,7 @@ import java.util.function.UnaryOperator;
  *
  * @param parts by class of pod, in the order in which they are made; empty for Spark, which has the three fields before it
  */
+@Stored("total driver driverClass executorClass parts")
 public record Declared(
         Amount total,
         Amount driver,
@@ -22,17 +24,12 @@ public record Declared(
         List<Part> parts) {
     private static final PodClass PLAIN = new PodClass(false, false, null, false, false);
 
-    public record Part(PodClass podClass, Amount amount) {}
+    @Stored("podClass amount")
+public record Part(PodClass podClass, Amount amount) {}
 
     
 
-    public static Declared of(SparkSize size, int executors) {
-        return new Declared(
-                size.with(executors),
-                size.with(0),
-                PodClass.of(size.driver(), null),
-                PodClass.of(size.executor(), null), List.of());
-    }
+
 
     public static Declared ofParts(List<Part> parts) {
         return new Declared(

@@ -1,5 +1,6 @@
 package io.podledger.model.rules;
 
+import io.podledger.model.Stored;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.facts.KubeObject;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param roundedUp the thousandths by which {@code held} is more than the exact charge
  * @param nodeClass of the node that it is placed on, if that is known
  */
+@Stored("application parent ids held placed releasedAfter podClass roundedUp nodeClass")
 public record Holding(
         AppRef application,
         @Nullable AppRef parent,

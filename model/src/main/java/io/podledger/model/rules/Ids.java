@@ -1,8 +1,10 @@
 package io.podledger.model.rules;
 
+import io.podledger.model.Stored;
 import org.jspecify.annotations.Nullable;
 
 /** What Spark and YuniKorn call an application. */
+@Stored("spark yunikorn")
 public record Ids(@Nullable String spark, @Nullable String yunikorn) {
     public static final Ids NONE = new Ids(null, null);
 

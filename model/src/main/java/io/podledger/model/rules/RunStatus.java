@@ -1,5 +1,8 @@
 package io.podledger.model.rules;
 
+import io.podledger.model.Stored;
+import static java.util.Objects.requireNonNullElse;
+import io.podledger.model.facts.Meta;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rerun absent for a kind whose objects run only once
  */
+@Stored("stage rerun details")
 public record RunStatus(Stage stage, @Nullable Rerun rerun, Details details) {
 
     public enum Stage {
@@ -38,10 +42,14 @@ public record RunStatus(Stage stage, @Nullable Rerun rerun, Details details) {
      * @param submission names the latest attempt; a new run inherits it until its own first attempt
      * @param submissions counts attempts, and starts again with each run
      */
-    public record Rerun(String revision, @Nullable String submission, long submissions) {}
+    @Stored("revision submission submissions")
+public record Rerun(String revision, @Nullable String submission, long submissions) {
+/** Changes with every edit of the object's spec. */
+public static String revisionOf(Meta meta) { return "g" + requireNonNullElse(meta.generation(), 1L); } }
 
     /** What a completion says about the run. */
-    public record Details(
+    @Stored("startedAt finishedAt attempt ids errorMessage")
+public record Details(
             @Nullable Instant startedAt,
             @Nullable Instant finishedAt,
             @Nullable Long attempt,

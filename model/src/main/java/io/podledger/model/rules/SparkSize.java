@@ -1,5 +1,9 @@
 package io.podledger.model.rules;
 
+import java.util.List;
+import io.podledger.model.quota.PodClass;
+import io.podledger.model.internal.kind.ExecutorCounts;
+import io.podledger.model.Stored;
 import io.podledger.model.Amount;
 import io.podledger.model.Quantity;
 import io.podledger.model.facts.KubeObject;
@@ -15,26 +19,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shapes by role
  */
-public record SparkSize(PodSpec driver, PodSpec executor, Executors executors, Map<String, Shape> shapes) {
+public record SparkSize(PodSpec driver, PodSpec executor, ExecutorCounts executors, Map<String, Shape> shapes) {
     /**
      * How the memory of Spark's container is made up, and what bounds its cpu.
      *
      * @param extrasMib off-heap and Python memory
      */
-    public record Shape(
+    @Stored("heapMib overheadMib extrasMib coreLimit")
+public record Shape(
             long heapMib,
             long overheadMib,
             long extrasMib,
             @Nullable Quantity coreLimit) {}
 
-    /**
-     * How many executors there will be. Without dynamic allocation the three counts are equal.
-     *
-     * @param max {@link #UNBOUNDED} if nothing limits them
-     */
-    public record Executors(boolean dynamic, int initial, int min, int max) {
-        public static final int UNBOUNDED = Integer.MAX_VALUE;
-    }
+    
 
     
 
@@ -48,4 +46,6 @@ public record SparkSize(PodSpec driver, PodSpec executor, Executors executors, M
                 .amount()
                 .plus(PodCharge.of(executor).amount().times(executorCount));
     }
+
+public Declared declared(int executorCount) { return new Declared(with(executorCount), with(0), PodClass.of(driver, null), PodClass.of(executor, null), List.of()); }
 }

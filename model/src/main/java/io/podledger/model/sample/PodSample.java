@@ -1,5 +1,6 @@
 package io.podledger.model.sample;
 
+import io.podledger.model.Stored;
 import io.podledger.model.AppRef;
 import io.podledger.model.Names;
 import io.podledger.model.Quantity;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sparkRun tells one run of a Spark application from the next
  */
+@Stored("name uid application sparkRun timestamp windowMillis containers")
 public record PodSample(
         String name,
         String uid,
@@ -38,7 +40,8 @@ public record PodSample(
      *
      * @param advisedAs the name under which it is recommended on; absent if it is not
      */
-    public record Part(
+    @Stored("name advisedAs nanocores bytes requestMillicpu requestBytes")
+public record Part(
             String name,
             @Nullable String advisedAs,
             @Nullable Long nanocores,
@@ -58,38 +61,7 @@ public record PodSample(
         Sums.require(windowMillis, "windowMillis");
     }
 
-    public static PodSample of(Meta meta, PodFacts pod, PodUsage usage) {
-        AppRef application = Attribution.of(meta, pod.spec());
-        Map<String, String> advised = SparkPods.advisedContainers(meta, pod.spec());
-        List<Container> specified =
-                PodDefaults.apply(pod.spec()).allContainers().toList();
-        List<Part> parts = usage.containers().stream()
-                .map(used -> {
-                    Map<String, Quantity> requests = specified.stream()
-                            .filter(container -> container.name().equals(used.name()))
-                            .map(container -> container.resources().requests())
-                            .findFirst()
-                            .orElse(Map.of());
-                    return new Part(
-                            used.name(),
-                            advised.get(used.name()),
-                            used.nanocores(),
-                            used.bytes(),
-                            Sums.bounded(requests.getOrDefault(Resources.CPU, Quantity.ZERO)
-                                    .millis()),
-                            Sums.bounded(requests.getOrDefault(Resources.MEMORY, Quantity.ZERO)
-                                    .units()));
-                })
-                .toList();
-        return new PodSample(
-                meta.name(),
-                meta.uid(),
-                application,
-                meta.label(Attribution.SPARK_SELECTOR).orElse(null),
-                usage.timestamp(),
-                usage.windowMillis(),
-                parts);
-    }
+
 
     public boolean hasExpired(Instant now) {
         return timestamp.plus(LIFETIME).isBefore(now);

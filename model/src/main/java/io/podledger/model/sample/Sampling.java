@@ -1,5 +1,6 @@
 package io.podledger.model.sample;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -81,7 +82,8 @@ public sealed interface Sampling extends Versioned {
      *
      * @param sampledPods on all partitions
      */
-    @JsonTypeName("poll")
+    @Stored("cluster polledAt mode state sampledPods")
+@JsonTypeName("poll")
     record Poll(String cluster, Instant polledAt, Mode mode, State state, long sampledPods) implements Sampling {
         @Override
         public String key() {

@@ -1,5 +1,6 @@
 package io.podledger.model.sample;
 
+import io.podledger.model.Stored;
 import io.podledger.model.Amount;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param oldest the time of the oldest sample in it
  */
+@Stored("pods nanocores bytes oldest")
 public record Use(
         long pods, @Nullable Long nanocores, @Nullable Long bytes, Instant oldest) {
     /** As the API gives it, beside the audited figures. Unlike in those, a zero is kept. */

@@ -88,7 +88,7 @@ class EstimateTest {
 
     @Test
     void shouldHaveTheWidestBoundsWithNoHistory() {
-        Estimate first = Estimate.of(fresh().cpu(0, START).memory(1, START).learned(), 2, VpaFacts.Policy.DEFAULT);
+        Estimate first = Estimator.of(fresh().cpu(0, START).memory(1, START).learned(), 2, VpaFacts.Policy.DEFAULT);
         assertThat(first.target())
                 .isEqualTo(Amount.of(Amount.CPU, 12).plus(Amount.of(Amount.MEMORY, 131072000)))
                 .isEqualTo(first.lowerBound());
@@ -105,7 +105,7 @@ class EstimateTest {
                 Map.of("cpu", Quantity.parse(most)),
                 List.of("cpu"),
                 "RequestsOnly");
-        assertThat(Estimate.of(steady(500, GIB, 1).learned(), 1, policy))
+        assertThat(Estimator.of(steady(500, GIB, 1).learned(), 1, policy))
                 .isEqualTo(new Estimate(
                         Amount.of(Amount.CPU, target),
                         Amount.of(Amount.CPU, lower),
@@ -115,17 +115,17 @@ class EstimateTest {
 
     @Test
     void shouldSaveAHistogramAsVpaDoesWithoutTheOpenPeak() {
-        Histogram.Saved saved = Histogram.empty(Histogram.Scale.CORES)
+        Checkpoint.SavedHistogram saved = Histogram.empty(Histogram.Scale.CORES)
                 .plus(0.1, 0.3, START)
                 .plus(1, 0.1, START)
                 .saved();
-        assertThat(saved).isEqualTo(new Histogram.Saved(START, 0.4, Map.of("8", 10_000L, "36", 3333L)));
+        assertThat(saved).isEqualTo(new Checkpoint.SavedHistogram(START, 0.4, Map.of("8", 10_000L, "36", 3333L)));
 
         for (int days = 0; days < 2; days++) {
             var learning = steady(100, GIB, days);
             Histogram open = learning.instance()
                     .addOpenPeak(Histogram.empty(Histogram.Scale.BYTES), START.plus(Duration.ofDays(days)));
-            assertThat(Checkpoint.of(learning.learned(), open).memoryHistogram().bucketWeights())
+            assertThat(learning.learned().toCheckpoint(open).memoryHistogram().bucketWeights())
                     .isEqualTo(days == 0 ? Map.of() : Map.of("37", 10_000L));
         }
     }
@@ -144,7 +144,7 @@ class EstimateTest {
     }
 
     private static List<Long> figures(Learned learned, ScaledResource resource) {
-        Estimate estimate = Estimate.of(learned, NO_FLOOR, VpaFacts.Policy.DEFAULT);
+        Estimate estimate = Estimator.of(learned, NO_FLOOR, VpaFacts.Policy.DEFAULT);
         return Stream.of(estimate.target(), estimate.lowerBound(), estimate.upperBound())
                 .map(amount -> amount.get(resource.key()).longValue())
                 .toList();

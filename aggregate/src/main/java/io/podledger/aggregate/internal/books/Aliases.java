@@ -1,8 +1,8 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.model.GroupKind;
 import io.podledger.aggregate.internal.commit.Commit;
 import io.podledger.aggregate.internal.commit.StoreKeys;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.model.AppRef;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.internal.kind.Kinds;
@@ -56,14 +56,14 @@ final class Aliases {
                 .cluster
                 .commit
                 .rows(
-                        Keys.objects(book.name.cluster(), Kinds.ESSENTIAL).under(book.name.namespace()),
+                        StoreKeys.objects(book.name.cluster(), GroupKind.POD).under(book.name.namespace()),
                         null,
                         Integer.MAX_VALUE,
                         pod -> pod.holding() != null
                                 && aliases.contains(pod.holding().application()))
                 .stream()
                 .map(row -> row.value().object())
-                .filter(pod -> Kinds.detailOf(pod).provisional())
+                .filter(pod -> Kinds.meaningOf(pod).provisional())
                 .toList();
     }
 }

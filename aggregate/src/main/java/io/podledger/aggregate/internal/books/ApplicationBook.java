@@ -1,9 +1,11 @@
 package io.podledger.aggregate.internal.books;
 
+import java.util.ArrayList;
+import io.podledger.aggregate.store.Store;
+import io.podledger.aggregate.ledger.TeamRef;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Outputs;
@@ -154,28 +156,32 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
     }
 
     /** Whose its claim is. */
-    public Posting.Team claimant() {
+    public TeamRef claimant() {
         return teamOf(defined == null ? null : defined.team());
     }
 
     /** Of a part of it that names that team, or none. */
-    Posting.Team teamOf(@Nullable String own) {
-        return new Posting.Team(
+    TeamRef teamOf(@Nullable String own) {
+        return new TeamRef(
                 own != null ? own : book.isItemized() ? payerOf(profile) : book.team(), own == null, book.isItemized());
     }
 
-    /** Itself or an ancestor; absent where its team is its namespace's. */
-    public @Nullable AppRef namerOfItsTeam() {
-        for (ApplicationBook next = this; ; next = book.application(requireNonNull(next.branch.joinedTo()))) {
-            if (next.profile != null && next.profile.ownTeam() != null) {
-                return next.name;
-            } else if (next.branch.joinedTo() == null) {
-                AppRef schedule = next.parent();
-                Profile its = schedule == null ? null : book.application(schedule).profile;
-                return its != null && its.ownTeam() != null ? schedule : null;
-            }
-        }
-    }
+    /** Those in whose trees it is, from the bottom up. */
+List<AppRef> ancestors() { return book.ancestorsFrom(branch.joinedTo()); }
+
+/** The top of its tree, which may be itself. */
+ApplicationBook topLevel() { List<AppRef> ancestors = ancestors(); return ancestors.isEmpty() ? this : book.application(ancestors.get(ancestors.size() - 1)); }
+
+/** All that it can have its team and labels from, the nearest first: itself, its ancestors, and their schedule. */
+List<ApplicationBook> lineage() {
+var lineage = new ArrayList<>(List.of(this));
+ancestors().forEach(ancestor -> lineage.add(book.application(ancestor)));
+AppRef schedule = lineage.get(lineage.size() - 1).parent();
+if (schedule != null) { lineage.add(book.application(schedule)); }
+return lineage; }
+
+/** Absent where its team is its namespace's. */
+public @Nullable AppRef namerOfItsTeam() { for (ApplicationBook next : lineage()) { if (next.profile != null && next.profile.ownTeam() != null) { return next.name; } } return null; }
 
     static @Nullable String payerOf(@Nullable Profile profile) {
         return profile == null ? null : profile.payer();
@@ -294,13 +300,13 @@ public final class ApplicationBook extends NamespaceRow<ApplicationEntry> {
     }
 
     @Override
-    protected int write(Storage storage, Key<ApplicationEntry> key, Outputs outputs) {
+    protected int write(Store store, Key<ApplicationEntry> key, Outputs outputs) {
         ApplicationEntry entry = entry();
         if (unpublished && entry != null) {
             outputs.update(Topic.APPLICATIONS, topicKey(), () -> entry.toRecord(book.name));
         }
         unpublished = false;
-        return storage.write(key, entry);
+        return store.put(key, entry);
     }
 
     private String topicKey() {

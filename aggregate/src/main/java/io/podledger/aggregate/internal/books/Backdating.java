@@ -1,11 +1,13 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.model.Instants;
+import io.podledger.aggregate.ledger.PodRef;
+import io.podledger.aggregate.ledger.Vocabulary;
 import static io.podledger.aggregate.internal.books.Journal.figuresOf;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.sync.Gaps;
-import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.Run;
 import io.podledger.model.Amount;
@@ -53,9 +55,9 @@ final class Backdating {
 
     /** When a run has finished, if that was in the gap. */
     static @Nullable Instant finishOf(@Nullable Run run, Gaps.@Nullable Gap gap) {
-        return gap == null || run == null || !Runs.hasEnded(run)
+        return gap == null || run == null || !run.hasEnded()
                 ? null
-                : gap.hold(Runs.details(run).finishedAt());
+                : gap.hold(run.details().finishedAt());
     }
 
     /** The row has just taken in an object that it did not know. */
@@ -75,7 +77,7 @@ final class Backdating {
         Timeline timeline = Kinds.timelineOf(object);
         Holding holding = row.holding;
         if (holding != null && timeline.running() != null) {
-            Holding running = Vocabularies.within(journal.book.vocabulary, timeline.running());
+            Vocabulary names = journal.book.vocabulary; Holding running = timeline.running().map(names::restrict, names::restrict);
             Instant end = holding.held().isEmpty() ? endOf(timeline) : now;
             if (end != null) {
                 journal.backdate(
@@ -95,7 +97,7 @@ final class Backdating {
             Instant finished = finishOf(row.run, gap);
             Declared declared = finished == null ? defined.declared() : timeline.claimed();
             Amount asked =
-                    declared == null ? Amount.NONE : Vocabularies.within(journal.book.vocabulary, declared.total());
+                    declared == null ? Amount.NONE : journal.book.vocabulary.restrict(declared.total());
             // What its descendants commit now, they are taken to have committed throughout.
             asked = asked.beyond(journal.book
                     .application(application)
@@ -149,7 +151,7 @@ final class Backdating {
         Before before = Before.of(row);
         Holding was = before.holding;
         if (was != null && !was.held().isEmpty()) {
-            var pod = new Posting.Pod(row.id.name(), requireNonNull(row.uid), was.nodeClass());
+            var pod = new PodRef(row.id.name(), requireNonNull(row.uid), was.nodeClass());
             journal.backdate(was.application(), pod, before.team, figuresOf(was).negated(), by, now);
             journal.guess(was.application(), pod, before.team, figuresOf(was), by);
         }
@@ -169,7 +171,7 @@ final class Backdating {
         Instant ended = gap.hold(timeline.endedAt());
         Instant released =
                 timeline.running() == null ? null : gap.hold(timeline.running().releasedAfter());
-        return ended == null ? released : released == null ? ended : Times.earlier(ended, released);
+        return ended == null ? released : released == null ? ended : Instants.earlier(ended, released);
     }
 
     private void placed(KubeObject object, Holding holding, Timeline timeline, Instant notBefore, Instant end) {
@@ -182,12 +184,12 @@ final class Backdating {
                             podOf(object, nodeClass),
                             row.team,
                             figures,
-                            Times.later(placed, notBefore),
+                            Instants.later(placed, notBefore),
                             end));
         }
     }
 
-    private static Posting.Pod podOf(KubeObject object, @Nullable String nodeClass) {
-        return new Posting.Pod(object.meta().name(), object.meta().uid(), nodeClass);
+    private static PodRef podOf(KubeObject object, @Nullable String nodeClass) {
+        return new PodRef(object.meta().name(), object.meta().uid(), nodeClass);
     }
 }

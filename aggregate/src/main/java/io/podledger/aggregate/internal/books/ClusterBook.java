@@ -1,7 +1,7 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.sync.ClusterState;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.model.GroupKind;
 import io.podledger.model.internal.Correction;
 import java.util.LinkedHashMap;
@@ -86,7 +86,7 @@ public final class ClusterBook {
                     cluster.sequence(),
                     cluster.entry().watches().keySet().stream()
                             .filter(kind -> !cluster.commit
-                                    .rows(Keys.objects(cluster.name, kind), null, 1)
+                                    .rows(StoreKeys.objects(cluster.name, kind), null, 1)
                                     .isEmpty())
                             .toList());
         }

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.aggregate.ledger.PodRef;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -35,7 +36,7 @@ public final class Journal {
     /** A pod's part in a change. */
     private record Move(
             ApplicationBook application,
-            Posting.Pod pod,
+            PodRef pod,
             @Nullable String team,
             Figures figures,
             QuotaUse use) {}
@@ -67,7 +68,7 @@ public final class Journal {
     }
 
     /** Returns the holding to keep. */
-    Holding addPod(Posting.Pod pod, Holding holding, @Nullable String podsTeam, @Nullable Map<String, String> labels) {
+    Holding addPod(PodRef pod, Holding holding, @Nullable String podsTeam, @Nullable Map<String, String> labels) {
         ApplicationBook application = changing(holding.application());
         if (labels != null) {
             application.describe(profile -> profile.withMember(Tags.of(podsTeam, labels)));
@@ -77,7 +78,7 @@ public final class Journal {
         return application.add(holding, use);
     }
 
-    void removePod(Posting.Pod pod, Holding holding, @Nullable String podsTeam) {
+    void removePod(PodRef pod, Holding holding, @Nullable String podsTeam) {
         ApplicationBook application = changing(holding.application());
         QuotaUse use = QuotaUse.NONE.minus(holding.quotaUse());
         moves.add(new Move(
@@ -90,7 +91,7 @@ public final class Journal {
     }
 
     /** It has been given a node, and holds what it did. Returns the holding to keep. */
-    Holding placePod(Posting.Pod pod, Holding holding, @Nullable String podsTeam) {
+    Holding placePod(PodRef pod, Holding holding, @Nullable String podsTeam) {
         ApplicationBook application = changing(holding.application());
         placement(
                 holding,
@@ -141,7 +142,7 @@ public final class Journal {
             application.reserve(null);
         }
         runs.add(() -> {
-            ApplicationEntry entry = Runs.hasEnded(end.run()) ? application.snapshot() : before(application);
+            ApplicationEntry entry = end.run().hasEnded() ? application.snapshot() : before(application);
             ApplicationEntry.Defined defined = entry == null ? null : entry.defined();
             AppRef parent = definition.parent() == null
                             && defined != null
@@ -172,7 +173,7 @@ public final class Journal {
 
     void backdate(
             AppRef application,
-            Posting.@Nullable Pod pod,
+            @Nullable PodRef pod,
             @Nullable String own,
             Figures figures,
             Instant from,
@@ -189,7 +190,7 @@ public final class Journal {
         }
     }
 
-    void guess(AppRef application, Posting.Pod pod, @Nullable String own, Figures figures, Instant until) {
+    void guess(AppRef application, PodRef pod, @Nullable String own, Figures figures, Instant until) {
         late.add(() -> new Posting.EndGuessed(
                 application, book.application(application).teamOf(own), pod, figures, until));
     }
@@ -300,7 +301,7 @@ public final class Journal {
     private Posting.Change change(
             ApplicationBook application,
             @Nullable String own,
-            Posting.@Nullable Pod pod,
+            @Nullable PodRef pod,
             Figures figures,
             QuotaUse use) {
         if (own == null && !book.isItemized()) {

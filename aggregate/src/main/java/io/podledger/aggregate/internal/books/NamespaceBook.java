@@ -1,6 +1,12 @@
 package io.podledger.aggregate.internal.books;
 
-import io.podledger.aggregate.internal.commit.Storage;
+import io.podledger.aggregate.store.Store;
+import io.podledger.model.rules.Holding;
+import static java.util.Objects.requireNonNullElse;
+import io.podledger.model.internal.kind.Meaning;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.quota.PodClass;
+import java.util.List;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.commit.WorkingRow;
 import io.podledger.aggregate.internal.sync.ClusterState;
@@ -58,7 +64,7 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
 
     Map<String, QuotaFacts> quotas = Map.of();
     NamespaceEntry.Team team = new NamespaceEntry.Team(null, Figures.NONE);
-    Vocabulary vocabulary = Vocabularies.EMPTY;
+    Vocabulary vocabulary = Vocabulary.EMPTY;
     long objects;
     long unreadable;
 
@@ -118,7 +124,10 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
         return row(new ApplicationBook.Id(application));
     }
 
-    ObjectRow object(GroupKind kind, String object) {
+    /** That parent, and those in whose trees it is, from the bottom up. */
+public List<AppRef> ancestorsFrom(@Nullable AppRef parent) { return Ancestors.from(parent, next -> application(next).branch.joinedTo()); }
+
+ObjectRow object(GroupKind kind, String object) {
         return row(new ObjectRow.Id(kind, object));
     }
 
@@ -136,7 +145,24 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
         return quotas;
     }
 
-    /** An object has come, or gone. */
+    /** Makes room for an object's names. Returns null if there is room for all, and otherwise those that it may use. */
+@Nullable Vocabulary admit(List<Amount> amounts, List<PodClass> classes) {
+  if (vocabulary.hasRoomFor(amounts, classes)) { return null; }
+  Amount inUse = figures.committed().plus(figures.recurring()).plus(requireNonNullElse(waiting, Amount.NONE));
+  Vocabulary.Admitted admitted = vocabulary.admit(amounts, classes, inUse, quotaUse);
+  vocabulary = admitted.used();
+  return admitted.allowed();
+}
+
+/** What one version of an object is to add here, now. */
+Meaning meaningOf(KubeObject object, boolean detailed) {
+  Meaning stated = Kinds.meaningOf(object).at(cluster.now());
+  Holding holding = stated.holding();
+  if (!detailed) { return stated.withoutDetail(); }
+  return holding != null && stated.provisional() ? stated.with(Aliases.resolved(this, holding)) : stated;
+}
+
+/** An object has come, or gone. */
     void count(GroupKind kind, int sign) {
         Counts was = counts == null && !exists() && cluster.isDetailed() ? Counts.NONE : counts;
         Amount more = Kinds.oneOf(kind).times(sign);
@@ -196,7 +222,7 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
         review = null;
         figures = Figures.NONE;
         quotaUse = QuotaUse.NONE;
-        vocabulary = Vocabularies.EMPTY;
+        vocabulary = Vocabulary.EMPTY;
     }
 
     @Override
@@ -229,13 +255,13 @@ public final class NamespaceBook extends WorkingRow<NamespaceEntry> {
     }
 
     @Override
-    protected int write(Storage storage, Key<NamespaceEntry> key, Outputs outputs) {
+    protected int write(Store store, Key<NamespaceEntry> key, Outputs outputs) {
         NamespaceEntry entry = entry();
         if (unpublished && entry != null) {
             outputs.update(Topic.NAMESPACES, name.toString(), () -> entry.toRecord(name));
         }
         unpublished = false;
-        return storage.write(key, entry);
+        return store.put(key, entry);
     }
 
     @Override

@@ -1,5 +1,9 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.model.Instants;
+import io.podledger.aggregate.ledger.PodRef;
+import io.podledger.aggregate.ledger.ApplicationEntry;
+import io.podledger.model.GroupKind;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,7 +11,6 @@ import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.aggregate.internal.sync.Gaps;
 import io.podledger.aggregate.internal.sync.Markers;
 import io.podledger.aggregate.internal.sync.Sweeper;
-import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.ledger.Run;
 import io.podledger.aggregate.ledger.Timer;
 import io.podledger.aggregate.ledger.Vocabulary;
@@ -17,7 +20,6 @@ import io.podledger.model.Problem;
 import io.podledger.model.event.Event;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
-import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.Meaning;
 import io.podledger.model.internal.kind.Trait;
@@ -44,14 +46,14 @@ public final class ObjectBook implements Sweeper.Remover {
     private final ClusterBook books;
     private final ClusterState cluster;
     private final Markers markers;
-    private final @Nullable String teamLabel;
+    
 
-    /** A team label takes the place of the one that the log names. */
-    public ObjectBook(ClusterBook books, Markers markers, @Nullable String teamLabel) {
+    
+    public ObjectBook(ClusterBook books, Markers markers) {
         this.books = books;
         this.cluster = books.cluster;
         this.markers = markers;
-        this.teamLabel = teamLabel;
+        
     }
 
     public void seen(Event.Seen event) {
@@ -74,8 +76,8 @@ public final class ObjectBook implements Sweeper.Remover {
                 known && tagged.equals(new Tagged(row.team, row.labels)) && Objects.equals(earlier, seen.problem());
         List<AppRef> newAliases = List.of();
         if (!alike || row.onlyHolds() || !row.object().equals(object)) {
-            Reading entry =
-                    Reading.of(row.book(), object, tagged.labels != null).after(row.holding);
+            Meaning entry =
+                    row.book().meaningOf(object, tagged.labels != null).after(row.holding);
             Backdating.Before before = gap != null && known ? Backdating.Before.of(row) : null;
             if (!(alike
                     && entry.holding() != null
@@ -89,7 +91,7 @@ public final class ObjectBook implements Sweeper.Remover {
                 row.problem = seen.problem();
                 enter(row, object.meta(), entry);
             }
-            newAliases = noteDetail(row, entry.detail());
+            newAliases = noteCauseAndAliases(row, entry);
             if (gap != null && before == null) {
                 new Backdating(books.journal(row.book()), row, gap).appeared(object);
             } else if (gap != null
@@ -133,14 +135,14 @@ public final class ObjectBook implements Sweeper.Remover {
 
     /** A pod has overstayed its deletion. */
     public void release(Timer.Release timer) {
-        ObjectRow row = books.namespace(timer.namespace()).object(Kinds.ESSENTIAL, timer.pod());
+        ObjectRow row = books.namespace(timer.namespace()).object(GroupKind.POD, timer.pod());
         Holding holding = row.holding;
         if (holding == null) {
             // A recount has removed it.
             return;
         }
         Journal journal = books.journal(row.book());
-        Posting.Pod pod = podOf(row);
+        PodRef pod = podOf(row);
         journal.removePod(pod, holding, row.team);
         row.holding = journal.addPod(pod, holding.released(), row.team, null);
         row.store(row.object());
@@ -156,11 +158,11 @@ public final class ObjectBook implements Sweeper.Remover {
             if (gap.open() || outcome == Completion.Outcome.UNKNOWN) {
                 backdating.went(by);
             }
-            at = Times.earlier(by, requireNonNullElse(backdating.stoppedHolding(), by));
+            at = Instants.earlier(by, requireNonNullElse(backdating.stoppedHolding(), by));
         }
         withdraw(row);
         Run run = row.run;
-        if (outcome != null && run != null && !Runs.hasEnded(run)) {
+        if (outcome != null && run != null && !run.hasEnded()) {
             KubeObject object = row.object();
             Definition definition = Kinds.meaningOf(object).definition();
             if (definition != null) {
@@ -179,13 +181,12 @@ public final class ObjectBook implements Sweeper.Remover {
         row.delete();
     }
 
-    private void enter(ObjectRow row, Meta meta, Reading read) {
+    private void enter(ObjectRow row, Meta meta, Meaning read) {
         Journal journal = books.journal(row.book());
-        Vocabulary allowed = Vocabularies.admit(
-                journal.book, read.holding(), read.definition(), read.detail().waiting());
-        Reading entry = allowed == null ? read : read.within(allowed);
+        Vocabulary allowed = journal.book.admit(read.amounts(), read.podClasses());
+        Meaning entry = allowed == null ? read : read.map(allowed::restrict, allowed::restrict);
         if (allowed != null) {
-            row.problem = requireNonNullElse(row.problem, Vocabularies.EXCEEDED);
+            row.problem = requireNonNullElse(row.problem, Vocabulary.EXCEEDED);
         }
         if (entry.quota() != null && !QuotaTable.add(journal.book, meta.name(), entry.quota())) {
             row.problem = QuotaTable.FULL;
@@ -198,12 +199,12 @@ public final class ObjectBook implements Sweeper.Remover {
         Holding holding = entry.holding();
         row.holding = holding == null
                 ? null
-                : journal.addPod(new Posting.Pod(meta.name(), meta.uid(), null), holding, row.team, row.labels);
+                : journal.addPod(new PodRef(meta.name(), meta.uid(), null), holding, row.team, row.labels);
         releaseOf(row).ifPresent(cluster.timers::set);
         Definition definition = entry.definition();
         row.defines = definition == null ? null : definition.application();
         if (definition != null) {
-            journal.define(definition.application(), entry.defined(meta, row.problem, row.team, row.labels));
+            journal.define(definition.application(), ApplicationEntry.Defined.of(definition, meta, row.problem, row.team, row.labels));
             advanceRun(journal, row, meta, definition);
         }
     }
@@ -212,7 +213,7 @@ public final class ObjectBook implements Sweeper.Remover {
         RunStatus status = definition.run();
         Run last = row.run;
         if (status != null) {
-            row.run = Runs.advance(
+            row.run = Run.advance(
                     last,
                     status,
                     () -> journal.began(definition.application(), last != null),
@@ -226,24 +227,24 @@ public final class ObjectBook implements Sweeper.Remover {
     }
 
     /** Returns the aliases that are new to its application. */
-    private List<AppRef> noteDetail(ObjectRow row, Detail detail) {
+    private List<AppRef> noteCauseAndAliases(ObjectRow row, Meaning stated) {
         AppRef name = row.holding == null ? row.defines : row.holding.application();
-        if (name != null && detail.cause() != null) {
-            books.journal(row.book()).failed(name, detail.cause());
+        if (name != null && stated.cause() != null) {
+            books.journal(row.book()).failed(name, stated.cause());
         }
         if (name == null
-                || detail.aliases().isEmpty()
-                || detail.aliases().equals(Aliases.of(row.book().application(name)))) {
+                || stated.aliases().isEmpty()
+                || stated.aliases().equals(Aliases.of(row.book().application(name)))) {
             return List.of();
         }
-        Aliases.set(row.book(), books.journal(row.book()).changing(name), detail.aliases());
-        return detail.aliases();
+        Aliases.set(row.book(), books.journal(row.book()).changing(name), stated.aliases());
+        return stated.aliases();
     }
 
     private void reattribute(KubeObject pod) {
         ObjectRow row = storedRowOf(pod);
         withdraw(row);
-        enter(row, pod.meta(), Reading.of(row.book(), pod, true).after(row.holding));
+        enter(row, pod.meta(), row.book().meaningOf(pod, true).after(row.holding));
         row.store(pod);
     }
 
@@ -308,7 +309,7 @@ public final class ObjectBook implements Sweeper.Remover {
     /** The team that an object's own labels name. */
     @Nullable
     String teamOf(Meta meta) {
-        for (String key : requireNonNullElse(teamLabel, cluster.entry().source().teamLabel())
+        for (String key : requireNonNullElse(cluster.keeping.teamLabel(), cluster.entry().source().teamLabel())
                 .split(",", -1)) {
             Optional<String> team = meta.label(key);
             if (team.isPresent()) {
@@ -344,13 +345,13 @@ public final class ObjectBook implements Sweeper.Remover {
         return cluster.gaps.of(row.id.kind(), row.book().name.namespace(), requireNonNullElse(row.seenAt, Instant.MIN));
     }
 
-    private static Posting.Pod podOf(ObjectRow row) {
-        return new Posting.Pod(row.id.name(), requireNonNull(row.uid), null);
+    private static PodRef podOf(ObjectRow row) {
+        return new PodRef(row.id.name(), requireNonNull(row.uid), null);
     }
 
     private static Optional<Timer> releaseOf(ObjectRow row) {
         Instant due = row.holding == null ? null : row.holding.releasedAfter();
-        return due == null || !row.id.kind().equals(Kinds.ESSENTIAL)
+        return due == null || !row.id.kind().equals(GroupKind.POD)
                 ? Optional.empty()
                 : Optional.of(new Timer.Release(due, row.book().name.namespace(), row.id.name()));
     }

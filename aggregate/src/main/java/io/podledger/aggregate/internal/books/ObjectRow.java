@@ -1,8 +1,9 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.model.Stored;
+import io.podledger.aggregate.store.Store;
 import static java.util.Objects.requireNonNull;
 
-import io.podledger.aggregate.internal.commit.Storage;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.ledger.Outputs;
@@ -28,7 +29,8 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
         }
     }
 
-    /** The layout of {@link ObjectEntry}. */
+    /** An {@link ObjectEntry} whose object has been encoded already. */
+@Stored(ObjectEntry.LAYOUT)
     private record EncodedEntry(
             Encoded object,
             @Nullable Problem problem,
@@ -161,13 +163,13 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
     }
 
     @Override
-    protected int write(Storage storage, Key<ObjectEntry> key, Outputs outputs) {
+    protected int write(Store store, Key<ObjectEntry> key, Outputs outputs) {
         byte[] entry = encoded == null
                 ? null
                 : Codec.encode(
                         new EncodedEntry(encoded, problem, touched, holding, defines, run, team, labels, seenAt),
                         EncodedEntry.class);
-        storage.writeEncoded(key, entry);
+        store.putEncoded(key, entry);
         return entry == null ? 0 : entry.length;
     }
 

@@ -1,5 +1,7 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.aggregate.ledger.PodRef;
+import io.podledger.aggregate.ledger.TeamRef;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
@@ -13,24 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A change of meaning within one namespace. Projections see nothing of an object but these. */
 public sealed interface Posting {
-    /**
-     * Whose a change is.
-     *
-     * @param inherited its object names no team, so it goes by its application's; or, unless it is itemized, by the namespace's label
-     * @param itemized its namespace has accounts for each team's share of an application, and for each class of node
-     */
-    record Team(@Nullable String name, boolean inherited, boolean itemized) {
-        /** The same way of belonging, to another team. */
-        public Team as(@Nullable String other) {
-            return new Team(other, inherited, itemized);
-        }
-    }
+    
 
-    record Pod(String name, String uid, @Nullable String nodeClass) {
-        Pod on(@Nullable String other) {
-            return new Pod(name, uid, other);
-        }
-    }
+
 
     /**
      * A difference in an application's figures, from now on. The changes of an application add up to its figures.
@@ -42,8 +29,8 @@ public sealed interface Posting {
     record Change(
             AppRef application,
             @Nullable AppRef parent,
-            Team team,
-            @Nullable Pod pod,
+            TeamRef team,
+            @Nullable PodRef pod,
             Figures figures,
             QuotaUse byClass)
             implements Posting {}
@@ -52,15 +39,15 @@ public sealed interface Posting {
     record Backdated(
             AppRef application,
             @Nullable AppRef parent,
-            Team team,
-            @Nullable Pod pod,
+            TeamRef team,
+            @Nullable PodRef pod,
             Figures figures,
             Instant since,
             Instant until)
             implements Posting {}
 
     /** A pod went in a gap, and nothing says when. It is booked until that time, unless its run proves to have ended before. */
-    record EndGuessed(AppRef application, Team team, Pod pod, Figures figures, Instant until) implements Posting {}
+    record EndGuessed(AppRef application, TeamRef team, PodRef pod, Figures figures, Instant until) implements Posting {}
 
     /**
      * All that the namespace holds, as changes from nothing. A sum that differs must be set right, and the book told.
@@ -85,7 +72,7 @@ public sealed interface Posting {
             Instant at) implements Posting {}
 
     /** An application's claim had ended by then, which was in a gap. */
-    record ClaimEnded(AppRef application, Team team, Instant at) implements Posting {}
+    record ClaimEnded(AppRef application, TeamRef team, Instant at) implements Posting {}
 
     /** A difference in what the namespace's suspended applications will ask for. */
     record WaitingChange(Amount difference) implements Posting {}

@@ -1,10 +1,12 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.ledger.PodRef;
+import io.podledger.aggregate.ledger.Vocabulary;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.internal.commit.Commit;
 import io.podledger.aggregate.ledger.ApplicationEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.ledger.internal.Branch;
@@ -42,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 final class Recount {
     /** What an object holds, and for whom. */
     private record Held(
-            Posting.Pod pod,
+            PodRef pod,
             Holding holding,
             @Nullable String team,
             @Nullable Map<String, String> labels) {}
@@ -76,7 +78,7 @@ final class Recount {
         book.distrustCache();
         for (GroupKind kind : kinds) {
             // A few at a time, since a large namespace's objects would not fit the heap.
-            Range<ObjectEntry> range = Keys.objects(book.name.cluster(), kind).under(book.name.namespace());
+            Range<ObjectEntry> range = StoreKeys.objects(book.name.cluster(), kind).under(book.name.namespace());
             for (List<Row<ObjectEntry>> rows = store.rows(range, null, Event.SWEEP_STEP);
                     !rows.isEmpty();
                     rows = rows.size() < Event.SWEEP_STEP
@@ -85,7 +87,7 @@ final class Recount {
                 rows.forEach(row -> add(row.value()));
             }
         }
-        store.rows(Keys.applications(book.name.cluster()).under(book.name.namespace()))
+        store.rows(StoreKeys.applications(book.name.cluster()).under(book.name.namespace()))
                 .forEach(row -> sumsOf(row.value().application()));
         applications.forEach(this::check);
         List<ApplicationBook> all = checkTrees();
@@ -128,7 +130,7 @@ final class Recount {
         byKind = byKind.plus(Kinds.oneOf(object.kind()));
         unreadable += entry.problem() == null ? 0 : 1;
         if (entry.holding() != null) {
-            var pod = new Posting.Pod(
+            var pod = new PodRef(
                     object.meta().name(), object.meta().uid(), entry.holding().nodeClass());
             sumsOf(entry.holding().application())
                     .pods
@@ -169,7 +171,7 @@ final class Recount {
         applications.keySet().forEach(name -> Trees.relink(journal, book.application(name)));
         var depths = new LinkedHashMap<ApplicationBook, Integer>();
         for (AppRef name : applications.keySet()) {
-            List<AppRef> ancestors = Trees.ancestors(book, book.application(name));
+            List<AppRef> ancestors = book.application(name).ancestors();
             depths.put(book.application(name), ancestors.size());
             for (int i = 0; i < ancestors.size(); i++) {
                 depths.put(book.application(ancestors.get(i)), ancestors.size() - 1 - i);
@@ -214,16 +216,15 @@ final class Recount {
         ApplicationEntry.Defined stored = application.defined();
         for (ObjectEntry entry : definers) {
             KubeObject object = entry.object();
-            Reading reading = Reading.of(book, object, entry.labels() != null);
-            Definition definition = reading.definition();
-            if (definition != null && stored != null && Vocabularies.EXCEEDED.equals(entry.problem())) {
+            Definition definition = book.meaningOf(object, entry.labels() != null).definition();
+            if (definition != null && stored != null && Vocabulary.EXCEEDED.equals(entry.problem())) {
                 return stored;
             } else if (definition != null
                     && (application.name.equals(
                                     AppRef.of(object.kind(), object.meta().name()))
                             || (stored != null
                                     && stored.uid().equals(object.meta().uid())))) {
-                return reading.defined(object.meta(), entry.problem(), entry.team(), entry.labels());
+                return ApplicationEntry.Defined.of(definition, object.meta(), entry.problem(), entry.team(), entry.labels());
             }
         }
         return null;
@@ -232,7 +233,7 @@ final class Recount {
     private void post(
             ApplicationBook application,
             @Nullable String own,
-            Posting.@Nullable Pod pod,
+            @Nullable PodRef pod,
             Figures figures,
             QuotaUse use) {
         whole.add(

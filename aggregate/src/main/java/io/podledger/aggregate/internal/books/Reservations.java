@@ -1,5 +1,7 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.ledger.Vocabulary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podledger.aggregate.internal.sync.ClusterState;
@@ -47,7 +49,7 @@ public final class Reservations {
         } else {
             decision = reserve(book, (Event.Reserve) request);
         }
-        Key<Decision> key = Decision.key(book.name, request.id());
+        Key<Decision> key = StoreKeys.decision(book.name, request.id());
         if (cluster.commit.get(key) == null) {
             cluster.commit.putFinal(key, decision);
             cluster.timers.set(new Timer.Expire(cluster.now().plus(DECISIONS_KEPT), List.of(key.text())));
@@ -86,15 +88,12 @@ public final class Reservations {
                     null);
         }
         Journal journal = books.journal(book);
-        if (Vocabularies.admit(
-                        book,
-                        shares.stream().map(share -> share.claim().total()).toList(),
-                        shares.stream()
+        if (book.admit(shares.stream().map(share -> share.claim().total()).toList(), shares.stream()
                                 .flatMap(share -> share.claim().parts().stream())
                                 .map(Declared.Part::podClass)
                                 .toList())
                 != null) {
-            return told(Outcome.CANNOT_TELL, answer.doubted(Vocabularies.EXCEEDED.reason()), null);
+            return told(Outcome.CANNOT_TELL, answer.doubted(Vocabulary.EXCEEDED.reason()), null);
         }
         Instant until = cluster.now().plusSeconds(request.ttlSeconds());
         shares.forEach(share -> journal.reserve(

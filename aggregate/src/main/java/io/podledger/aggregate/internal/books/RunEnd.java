@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.model.Stored;
 import io.podledger.aggregate.ledger.Run;
 import io.podledger.model.output.Completion;
 
@@ -8,4 +9,5 @@ import io.podledger.model.output.Completion;
  *
  * @param backfill it had ended already when it was first seen
  */
+@Stored("run outcome backfill")
 public record RunEnd(Run run, Completion.Outcome outcome, boolean backfill) {}

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.model.Stored;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.ledger.ApplicationEntry;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hasTree its meter is that of its tree
  */
+@Stored("profile queue hasTree")
 public record RunProfile(Profile profile, @Nullable String queue, boolean hasTree) {
     /** Null while the ingester is 0.1.0's. */
     public static @Nullable RunProfile of(@Nullable ApplicationEntry application) {

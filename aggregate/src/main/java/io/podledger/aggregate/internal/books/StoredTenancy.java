@@ -1,12 +1,11 @@
 package io.podledger.aggregate.internal.books;
 
+import io.podledger.aggregate.internal.commit.Entries;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
-import io.podledger.aggregate.internal.sync.Watches;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.ClusterEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.ledger.Tally;
@@ -129,7 +128,7 @@ public final class StoredTenancy implements Tenancy {
     @Override
     public List<? extends Member> members() {
         if (members == null) {
-            with(store.rows(Keys.applications(key.cluster()).under(key.namespace())));
+            with(store.rows(StoreKeys.applications(key.cluster()).under(key.namespace())));
         }
         return List.copyOf(requireNonNull(members).values());
     }
@@ -162,7 +161,7 @@ public final class StoredTenancy implements Tenancy {
     @Override
     public List<KubeObject> all(GroupKind kind) {
         return scanned.computeIfAbsent(
-                kind, wanted -> Tally.mayHaveAny(store, key.cluster(), kind) ? Tenancy.super.all(kind) : List.of());
+                kind, wanted -> Entries.mayHaveAny(store, key.cluster(), kind) ? Tenancy.super.all(kind) : List.of());
     }
 
     /** Files are taken for the whole of the kinds that they have. */
@@ -175,7 +174,7 @@ public final class StoredTenancy implements Tenancy {
 
     @Override
     public boolean follows(GroupKind kind) {
-        return Watches.follows(cluster.watches().get(kind), key.namespace());
+        return cluster.follows(kind, key.namespace());
     }
 
     @Override
@@ -194,7 +193,7 @@ public final class StoredTenancy implements Tenancy {
     }
 
     private Range<ObjectEntry> range(GroupKind kind) {
-        return Keys.objects(key.cluster(), kind)
+        return StoreKeys.objects(key.cluster(), kind)
                 .under(Kinds.has(kind, Trait.CLUSTER_SCOPED) ? Names.CLUSTER_SCOPE : key.namespace());
     }
 }

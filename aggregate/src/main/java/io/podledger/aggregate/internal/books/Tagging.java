@@ -2,7 +2,6 @@ package io.podledger.aggregate.internal.books;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ApplicationEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.store.Row;
 import io.podledger.model.AppRef;
 import io.podledger.model.internal.kind.Kinds;
@@ -52,7 +51,7 @@ final class Tagging {
     static void retagAll(Journal journal) {
         NamespaceBook book = journal.book;
         for (Row<ApplicationEntry> row :
-                book.cluster.commit.rows(Keys.applications(book.name.cluster()).under(book.name.namespace()))) {
+                book.cluster.commit.rows(StoreKeys.applications(book.name.cluster()).under(book.name.namespace()))) {
             check(journal, book.application(row.value().application()));
         }
     }
@@ -65,27 +64,11 @@ final class Tagging {
         }
     }
 
-    private static Profile shown(NamespaceBook book, ApplicationBook application, Profile profile) {
-        ApplicationBook top = application;
-        Tags tags = top.statedTags();
-        String payer = profile.ownTeam();
-        for (AppRef next = top.branch.joinedTo(); next != null; next = top.branch.joinedTo()) {
-            top = book.application(next);
-            tags = tags.orElse(top.statedTags());
-            payer = orThatOf(payer, top);
-        }
-        AppRef schedule = top.parent();
-        if (schedule != null) {
-            tags = tags.orElse(book.application(schedule).statedTags());
-            payer = orThatOf(payer, book.application(schedule));
-        }
-        return profile.shownAs(
-                tags.orElse(Tags.of(book.team(), Map.of())),
-                top.equals(application) ? null : top.name,
-                payer == null ? book.team() : payer);
-    }
+private static Profile shown(NamespaceBook book, ApplicationBook application, Profile profile) {
+Tags tags = Tags.NONE; String payer = null;
+for (ApplicationBook next : application.lineage()) { tags = tags.orElse(next.statedTags()); payer = payer != null || next.profile == null ? payer : next.profile.ownTeam(); }
+ApplicationBook top = application.topLevel();
+return profile.shownAs(tags.orElse(Tags.of(book.team(), Map.of())), top.equals(application) ? null : top.name, payer == null ? book.team() : payer); }
 
-    private static @Nullable String orThatOf(@Nullable String team, ApplicationBook ancestor) {
-        return team != null || ancestor.profile == null ? team : ancestor.profile.ownTeam();
-    }
+
 }

@@ -41,7 +41,7 @@ final class Trees {
         for (ApplicationBook application : journal.changed()) {
             if (!application.branch.equals(Branch.NONE)
                     || wantedParent(application) != null
-                    || (journal.before(application) == null && FormerParent.isKnown(journal.book, application.name))) {
+                    || (journal.before(application) == null && FormerParents.isKnown(journal.book, application.name))) {
                 new Trees(journal).run(postings);
                 return;
             }
@@ -59,15 +59,7 @@ final class Trees {
         }
     }
 
-    static List<AppRef> ancestors(NamespaceBook book, ApplicationBook application) {
-        var ancestors = new ArrayList<AppRef>();
-        for (AppRef next = application.branch.joinedTo();
-                next != null;
-                next = book.application(next).branch.joinedTo()) {
-            ancestors.add(next);
-        }
-        return ancestors;
-    }
+
 
     private void run(List<Posting> postings) {
         due.addAll(journal.changed());
@@ -82,7 +74,7 @@ final class Trees {
         adopted.stream()
                 .filter(child -> journal.before(child) != null)
                 .forEach(child ->
-                        postings.add(new Posting.Adopted(child.name, child.branch.hasTree(), ancestors(book, child))));
+                        postings.add(new Posting.Adopted(child.name, child.branch.hasTree(), child.ancestors())));
     }
 
     private static void post(ApplicationBook parent, @Nullable ApplicationEntry before, List<Posting> postings) {
@@ -107,7 +99,7 @@ final class Trees {
                 given.getOrDefault(application, before == null || joined == null ? Subtotal.NONE : before.subtotal());
         AppRef wanted = wantedParent(application);
         if (before == null && application.exists()) {
-            AppRef former = FormerParent.take(book, application.name);
+            AppRef former = FormerParents.take(book, application.name);
             wanted = application.parent() == null && !application.isDefined() ? former : wanted;
         }
         int more = 0;
@@ -132,7 +124,7 @@ final class Trees {
         application.branch = application.branch.under(null);
         book.cluster.commit.delete(StoreKeys.children(book.name, parent).key(StoreKeys.nameOf(application.name)));
         if (!application.exists()) {
-            FormerParent.remember(book, application.name, parent);
+            FormerParents.remember(book, application.name, parent);
         }
         add(book.application(parent), -1, Subtotal.NONE.minus(was), null);
     }
@@ -150,7 +142,7 @@ final class Trees {
     /** Kubernetes allows a circle of owners. The last to be seen of it stays at the top. */
     private static boolean closesACircle(NamespaceBook book, ApplicationBook application, AppRef parent) {
         return parent.equals(application.name)
-                || ancestors(book, book.application(parent)).contains(application.name);
+                || book.application(parent).ancestors().contains(application.name);
     }
 
     private static void link(NamespaceBook book, ApplicationBook application, AppRef parent) {

@@ -1,5 +1,7 @@
 package io.podledger.aggregate.internal.commit;
 
+import io.podledger.model.internal.Correction;
+import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Key;
@@ -15,7 +17,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What has changed since the last commit. Reading through it sees those changes. */
-public final class Commit implements Store {
+public final class Commit implements StoreReader {
     private static final int MOST_UNWRITTEN = 20_000;
 
     private record Unwritten<T>(Key<T> key, WorkingRow<T> row) {}
@@ -49,7 +51,7 @@ public final class Commit implements Store {
         }
     }
 
-    private final Storage storage;
+    private final Store store;
     private final Outputs outputs;
 
     /** In order, so that a scan need write only its own range. Neighbours are also cheaper to store and compress together. */
@@ -57,21 +59,21 @@ public final class Commit implements Store {
 
     private final List<Announcement> announcements = new ArrayList<>();
 
-    public Commit(Storage storage, Outputs outputs) {
-        this.storage = storage;
+    public Commit(Store store, Outputs outputs) {
+        this.store = store;
         this.outputs = outputs;
     }
 
     @Override
     public <T> @Nullable T get(Key<T> key) {
         Unwritten<?> changed = unwritten.get(key.text());
-        return changed == null ? storage.get(key) : key.type().cast(changed.row.entry());
+        return changed == null ? store.get(key) : key.type().cast(changed.row.entry());
     }
 
     @Override
     public <T> Cursor<T> scan(Range<T> range, @Nullable String after) {
         write(unwritten.subMap(range.prefix(), range.end()));
-        return storage.scan(range, after);
+        return store.scan(range, after);
     }
 
     /** All changes to its key must come through this one row. */
@@ -82,7 +84,6 @@ public final class Commit implements Store {
         }
     }
 
-    @Override
     public <T> void put(Key<T> key, T value) {
         set(key, value, true);
     }
@@ -97,11 +98,10 @@ public final class Commit implements Store {
         if (unwritten.containsKey(key.text())) {
             put(key, value);
         } else {
-            storage.write(key, value);
+            store.put(key, value);
         }
     }
 
-    @Override
     public void delete(Key<?> key) {
         set(key, null, true);
     }
@@ -116,7 +116,9 @@ public final class Commit implements Store {
         announcements.add(new Announcement(topic, key, value));
     }
 
-    /** Changes that wait take room too, so it should be written now, however far off the commit is. */
+    public void corrected(String cluster, Correction correction) { outputs.corrected(cluster, correction); }
+
+/** Changes that wait take room too, so it should be written now, however far off the commit is. */
     public boolean isFull() {
         return unwritten.size() + announcements.size() > MOST_UNWRITTEN;
     }
@@ -143,6 +145,6 @@ public final class Commit implements Store {
     }
 
     private <T> void write(Unwritten<T> changed) {
-        changed.row.writeTo(storage, changed.key, outputs);
+        changed.row.writeTo(store, changed.key, outputs);
     }
 }

@@ -1,9 +1,18 @@
 package io.podledger.aggregate.internal.commit;
 
+import static java.util.Objects.requireNonNull;
+import java.util.List;
+import io.podledger.aggregate.ledger.Tally;
+import io.podledger.aggregate.ledger.ClusterEntry;
+import io.podledger.aggregate.store.Row;
+import java.time.Instant;
+import java.util.TreeMap;
+import io.podledger.model.GroupKind;
+import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.model.Failure;
 
-/** Decodes entries that have been through Kafka, where others can write. */
+/** Reads entries that have been through Kafka, where others can write. */
 public final class Entries {
     private Entries() {}
 
@@ -19,4 +28,31 @@ public final class Entries {
                     "the state's entry " + key + " is damaged: stop every serve, and run `podledger rebuild`");
         }
     }
+
+/** Throws a Failure for a store that a newer release has laid out. */
+    public static StoreHeader header(StoreReader store) {
+        StoreHeader header = store.get(StoreKeys.header());
+        if (header == null) {
+            return headerOfUnmarked(store);
+        } else if (header.schema() > StoreHeader.SCHEMA) {
+            throw Failure.unavailable("the state has schema " + header.schema() + ", and this podledger knows up to "
+                    + StoreHeader.SCHEMA + ": upgrade it");
+        }
+        return header;
+    }
+
+/** 0.1.0 wrote no header. */
+    private static StoreHeader headerOfUnmarked(StoreReader store) {
+        var latest = new TreeMap<String, Instant>();
+        long applied = -1;
+        for (Row<ClusterEntry> cluster : store.rows(StoreKeys.clusters())) {
+            Tally progress = requireNonNull(store.get(StoreKeys.progress(cluster.name())));
+            latest.put(cluster.name(), progress.clock());
+            applied = Math.max(applied, progress.offset());
+        }
+        return new StoreHeader(StoreHeader.SCHEMA, latest.isEmpty() ? List.of() : List.of(1), applied, 0, latest);
+    }
+
+/** Many clusters have no VPA, LimitRange or RuntimeClass, and a scan costs several times this look-up. */
+public static boolean mayHaveAny(StoreReader store, String cluster, GroupKind kind) { Tally tally = store.get(StoreKeys.progress(cluster)); return tally == null || tally.objects().containsKey(kind); }
 }

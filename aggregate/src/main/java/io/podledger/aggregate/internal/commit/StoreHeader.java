@@ -1,9 +1,9 @@
 package io.podledger.aggregate.internal.commit;
 
+import io.podledger.model.Stored;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.ledger.ClusterEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Row;
@@ -23,37 +23,16 @@ import java.util.TreeMap;
  * @param shift what to add to an offset so that it never goes back, though the log was moved to where offsets are lower
  * @param latest by cluster, the latest time on any event that it reflects
  */
+@Stored("schema rules applied shift latest")
 public record StoreHeader(int schema, List<Integer> rules, long applied, long shift, Map<String, Instant> latest) {
     public static final int SCHEMA = 1;
 
     /** Raise it when the same events would give other figures or completions. */
     public static final int RULES = 2;
 
-    public static Key<StoreHeader> key() {
-        return new Key<>("m/header", StoreHeader.class);
-    }
 
-    /** Throws a Failure for a store that a newer release has laid out. */
-    public static StoreHeader of(StoreReader store) {
-        StoreHeader header = store.get(key());
-        if (header == null) {
-            return ofUnmarked(store);
-        } else if (header.schema > SCHEMA) {
-            throw Failure.unavailable("the state has schema " + header.schema + ", and this podledger knows up to "
-                    + SCHEMA + ": upgrade it");
-        }
-        return header;
-    }
 
-    /** 0.1.0 wrote no header. */
-    private static StoreHeader ofUnmarked(StoreReader store) {
-        var latest = new TreeMap<String, Instant>();
-        long applied = -1;
-        for (Row<ClusterEntry> cluster : store.rows(Keys.CLUSTERS)) {
-            Tally progress = requireNonNull(store.get(Keys.tally(cluster.name())));
-            latest.put(cluster.name(), progress.clock());
-            applied = Math.max(applied, progress.offset());
-        }
-        return new StoreHeader(SCHEMA, latest.isEmpty() ? List.of() : List.of(1), applied, 0, latest);
-    }
+    
+
+    
 }

@@ -1,8 +1,24 @@
 package io.podledger.aggregate.internal.commit;
 
+import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+import io.podledger.aggregate.internal.projection.Provisional;
+import io.podledger.aggregate.ledger.internal.PodTrail;
+import io.podledger.aggregate.ledger.internal.QuotaTerms;
+import io.podledger.model.output.Completion;
+import io.podledger.aggregate.ledger.EndedRun;
+import io.podledger.aggregate.ledger.internal.Decision;
+import io.podledger.aggregate.internal.books.FormerParent;
+import io.podledger.aggregate.ledger.internal.LabelChange;
+import io.podledger.model.internal.Correction;
+import io.podledger.aggregate.ledger.BlindInterval;
+import io.podledger.aggregate.ledger.Watched;
+import io.podledger.aggregate.ledger.RecountRound;
+import io.podledger.aggregate.internal.sync.Doubts;
+import io.podledger.aggregate.ledger.Tally;
+import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.ApplicationEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.ledger.Stretch;
@@ -16,99 +32,144 @@ import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import java.time.Instant;
 
-/** The keys of single entries within the ranges that {@link Keys} lays out, and the ranges that only the engine reads. */
+/** The layout of the ledger's store: all its keys and ranges. Each family has a letter of its own, which is part of the format. */
 public final class StoreKeys {
-    private static final long END_OF_TIME = 999_999_999_999_999L;
+private static final long END_OF_TIME = 999_999_999_999_999L;
 
-    private StoreKeys() {}
+private StoreKeys() {}
 
-    public static Key<NamespaceEntry> namespace(NamespaceKey namespace) {
-        // No list of namespaces must come upon the book of the objects that are in none.
-        return namespace.namespace().equals(Names.CLUSTER_SCOPE)
-                ? new Key<>("N/" + namespace.cluster(), NamespaceEntry.class)
-                : Keys.namespaces(namespace.cluster()).key(namespace.namespace());
-    }
+public static Key<StoreHeader> header() { return new Key<>("m/header", StoreHeader.class); }
 
-    public static Key<ApplicationEntry> application(NamespaceKey namespace, AppRef application) {
-        return Keys.applications(namespace.cluster()).key(namespace.namespace() + "/" + nameOf(application));
-    }
+// Clusters, and how far they can be trusted.
 
-    public static Key<ObjectEntry> object(NamespaceKey namespace, GroupKind kind, String name) {
-        return Keys.objects(namespace.cluster(), kind).key(namespace.namespace() + "/" + name);
-    }
+/** By name. */
+public static Range<ClusterEntry> clusters() { return new Range<>("c/", ClusterEntry.class); }
 
-    /** Of every type. */
-    public static Range<Account> accounts(String cluster) {
-        return new Range<>("k/" + cluster + "/", Account.class);
-    }
+public static Key<Tally> progress(String cluster) { return new Key<>("t/" + cluster, Tally.class); }
 
-    /** From a row of {@link #accounts}. */
-    public static Subject subjectOf(String row) {
-        String[] parts = row.split("/", 2);
-        return Subject.parse(Subject.Type.valueOf(parts[0]), parts[1]);
-    }
+public static Key<Doubts> warnings(String cluster) { return new Key<>("e/" + cluster, Doubts.class); }
 
-    public static Key<Account> account(String cluster, Subject subject) {
-        return Keys.accounts(cluster, subject.type()).key(subject.namespace() + "/" + subject.name());
-    }
+public static Key<RecountRound> recountRound(String cluster) { return new Key<>("y/" + cluster, RecountRound.class); }
 
-    /** When a kind that 0.1.0 did not follow was first listed. Of the time before, its figures are unknown. */
-    public static Key<Instant> followedSince(String cluster, GroupKind kind) {
-        return new Key<>("g/" + cluster + "/" + kind, Instant.class);
-    }
+/** The earliest first. */
+public static Range<Timer> timers(String cluster, Timer.Queue queue) { return new Range<>("d/" + cluster + "/" + queue + "/", Timer.class); }
 
-    /** When the watch on a kind last resumed in some namespaces, and stayed stale in others. */
-    public static Key<Instant> partlyResumedAt(String cluster, GroupKind kind) {
-        return new Key<>("G/" + cluster + "/" + kind, Instant.class);
-    }
+/** The earliest first. It is empty while the namespaces watched have never changed. */
+public static Range<Watched> watched(String cluster) { return new Range<>("s/" + cluster + "/", Watched.class); }
 
-    /** From then on, every application's figures are also kept by team and class of node. */
-    public static Key<Instant> itemizedSince(String cluster) {
-        return new Key<>("I/" + cluster, Instant.class);
-    }
+/** By their end, the latest first. */
+public static Range<BlindInterval> blindIntervals(String cluster) { return new Range<>("b/" + cluster + "/", BlindInterval.class); }
 
-    /** All that have been a parent's children, for as long as their history is kept. */
-    public static Range<AppRef> everChildren(NamespaceKey namespace, AppRef parent) {
-        return new Range<>("J/" + namespace + "/" + nameOf(parent) + "/", AppRef.class);
-    }
+/** The latest first. */
+public static Range<Correction> corrections(String cluster) { return new Range<>("r/" + cluster + "/", Correction.class); }
 
-    /** Those that are in the sums of a parent. */
-    public static Range<AppRef> children(NamespaceKey namespace, AppRef parent) {
-        return new Range<>("j/" + namespace + "/" + nameOf(parent) + "/", AppRef.class);
-    }
+/** The earliest first. */
+public static Range<LabelChange> labelChanges(String cluster) { return new Range<>("T/" + cluster + "/", LabelChange.class); }
 
-    /** The application that a name stands for. */
-    public static Key<AppRef> alias(NamespaceKey namespace, AppRef alias) {
-        return new Key<>("l/" + namespace + "/" + nameOf(alias), AppRef.class);
-    }
+/** When a kind was first listed. Of the time before, its figures are unknown. */
+public static Key<Instant> followedSince(String cluster, GroupKind kind) { return new Key<>("g/" + cluster + "/" + kind, Instant.class); }
 
-    public static String nameOf(AppRef application) {
-        return application.name() + "/" + application.groupKind();
-    }
+/** When the watch on a kind last resumed in some namespaces, and stayed stale in others. */
+public static Key<Instant> partlyResumedAt(String cluster, GroupKind kind) { return new Key<>("G/" + cluster + "/" + kind, Instant.class); }
 
-    /** An account's earlier pages, by the time at which each ended. */
-    public static Range<Stretch> pages(String cluster, Subject subject) {
-        return new Range<>(
-                "h/" + cluster + "/" + subject.type() + "/" + subject.namespace() + "/" + subject.name() + "/",
-                Stretch.class);
-    }
+// The present.
 
-    /** The earliest first. */
-    public static Range<Timer> timers(String cluster, Timer.Queue queue) {
-        return new Range<>("d/" + cluster + "/" + queue + "/", Timer.class);
-    }
+/** By name. */
+public static Range<NamespaceEntry> namespaces(String cluster) { return new Range<>("n/" + cluster + "/", NamespaceEntry.class); }
 
-    /** Text that sorts as the number does. */
-    public static String ascending(long number) {
-        String digits = Long.toString(number);
-        return "0".repeat(Math.max(0, 15 - digits.length())) + digits;
-    }
+public static Key<NamespaceEntry> namespace(NamespaceKey namespace) {
+// No list of namespaces must come upon the entry for the objects that are in none.
+return namespace.namespace().equals(Names.CLUSTER_SCOPE) ? new Key<>("N/" + namespace.cluster(), NamespaceEntry.class) : namespaces(namespace.cluster()).key(namespace.namespace()); }
 
-    public static String latestFirst(Instant time) {
-        return descending(time.toEpochMilli());
-    }
+/** By namespace, name and kind. */
+public static Range<ApplicationEntry> applications(String cluster) { return new Range<>("a/" + cluster + "/", ApplicationEntry.class); }
 
-    public static String descending(long number) {
-        return ascending(END_OF_TIME - number);
-    }
+public static Key<ApplicationEntry> application(NamespaceKey namespace, AppRef application) { return applications(namespace.cluster()).key(namespace.namespace() + "/" + nameOf(application)); }
+
+/** By namespace and name. */
+public static Range<ObjectEntry> objects(String cluster, GroupKind kind) { return new Range<>("o/" + cluster + "/" + kind + "/", ObjectEntry.class); }
+
+public static Key<ObjectEntry> object(NamespaceKey namespace, GroupKind kind, String name) { return objects(namespace.cluster(), kind).key(namespace.namespace() + "/" + name); }
+
+/** Those that are in the sums of a parent. */
+public static Range<AppRef> children(NamespaceKey namespace, AppRef parent) { return new Range<>("j/" + namespace + "/" + nameOf(parent) + "/", AppRef.class); }
+
+public static Key<FormerParent> formerParent(NamespaceKey namespace, AppRef child) { return new Key<>("F/" + namespace + "/" + nameOf(child), FormerParent.class); }
+
+/** The application that a name stands for. */
+public static Key<AppRef> alias(NamespaceKey namespace, AppRef alias) { return new Key<>("l/" + namespace + "/" + nameOf(alias), AppRef.class); }
+
+// Admission.
+
+/** By namespace and request. */
+public static Range<Decision> decisions(String cluster) { return new Range<>("x/" + cluster + "/", Decision.class); }
+
+public static Key<Decision> decision(NamespaceKey namespace, String request) { return decisions(namespace.cluster()).under(namespace.namespace()).key(request); }
+
+/** The namespaces whose refused pods are to be worked out again, the longest due first. */
+public static Range<String> dueReviews(String cluster) { return new Range<>("R/" + cluster + "/", String.class); }
+
+// Runs that have ended.
+
+/** Those that wait for a list of pods, in the order in which they were seen. */
+public static Range<EndedRun> endedRuns(String cluster) { return new Range<>("w/" + cluster + "/", EndedRun.class); }
+
+/** By id. */
+public static Range<Completion> completions(String cluster) { return new Range<>("f/" + cluster + "/", Completion.class); }
+
+/** The ids of the completions of one namespace, or of all, the latest first. */
+public static Range<String> completionIndex(String cluster, @Nullable String namespace) { return new Range<>("i/" + cluster + "/" + requireNonNullElse(namespace, "") + "/", String.class); }
+
+// The accounts of the past.
+
+/** Of every type. */
+public static Range<Account> accounts(String cluster) { return new Range<>("k/" + cluster + "/", Account.class); }
+
+/** By namespace and name. */
+public static Range<Account> accounts(String cluster, Subject.Type type) { return new Range<>("k/" + cluster + "/" + type + "/", Account.class); }
+
+public static Key<Account> account(String cluster, Subject subject) { return accounts(cluster, subject.type()).key(subject.namespace() + "/" + subject.name()); }
+
+/** From a row of the accounts of every type. */
+public static Subject subjectOf(String row) { String[] parts = row.split("/", 2); return Subject.parse(Subject.Type.valueOf(parts[0]), parts[1]); }
+
+/** An account's earlier pages, by the time at which each ended. */
+public static Range<Stretch> pages(String cluster, Subject subject) { return new Range<>("h/" + cluster + "/" + subject.type() + "/" + subject.namespace() + "/" + subject.name() + "/", Stretch.class); }
+
+/** By name, and then the latest first. */
+public static Range<QuotaTerms> quotaTerms(NamespaceKey namespace) { return new Range<>("Q/" + namespace + "/", QuotaTerms.class); }
+
+/** All that have been a parent's children, for as long as their history is kept. */
+public static Range<AppRef> everChildren(NamespaceKey namespace, AppRef parent) { return new Range<>("J/" + namespace + "/" + nameOf(parent) + "/", AppRef.class); }
+
+/** From then on, every application's figures are also kept by team and class of node. */
+public static Key<Instant> itemizedSince(String cluster) { return new Key<>("I/" + cluster, Instant.class); }
+
+public static Key<PodTrail> podTrail(NamespaceKey namespace, String uid) { return new Key<>("P/" + namespace + "/" + uid, PodTrail.class); }
+
+/** The last account that has followed a clock that was set back, while others have yet to. */
+public static Key<String> rewindCursor(String cluster) { return new Key<>("z/" + cluster, String.class); }
+
+public static Key<Provisional> provisional(String cluster, Subject account) { return new Key<>("u/" + cluster + "/" + nameOf(account), Provisional.class); }
+
+/** The accounts that have been backdated since they were last settled. */
+public static Range<Subject> unsettled(String cluster) { return new Range<>("p/" + cluster + "/", Subject.class); }
+
+public static Key<Provisional.Labels> formerTeams(NamespaceKey namespace) { return new Key<>("v/" + namespace, Provisional.Labels.class); }
+
+/** What has been corrected and not yet announced. */
+public static Key<Correction> unannounced(String cluster) { return new Key<>("q/" + cluster, Correction.class); }
+
+// Parts of keys.
+
+public static String nameOf(AppRef application) { return application.name() + "/" + application.groupKind(); }
+
+public static String nameOf(Subject account) { return account.namespace() + "/" + account.name() + "/" + account.type(); }
+
+/** Text that sorts as the number does. */
+public static String ascending(long number) { String digits = Long.toString(number); return "0".repeat(Math.max(0, 15 - digits.length())) + digits; }
+
+public static String latestFirst(Instant time) { return descending(time.toEpochMilli()); }
+
+public static String descending(long number) { return ascending(END_OF_TIME - number); }
 }

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.commit;
 
+import io.podledger.aggregate.store.Store;
 import io.podledger.aggregate.ledger.Outputs;
 import io.podledger.aggregate.store.Key;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +40,13 @@ public abstract class WorkingRow<T> {
     }
 
     /** Returns how many bytes it takes. This is also the time to publish its record. */
-    protected int write(Storage storage, Key<T> key, Outputs outputs) {
-        return storage.write(key, entry());
+    protected int write(Store store, Key<T> key, Outputs outputs) {
+        return store.put(key, entry());
     }
 
-    final void writeTo(Storage storage, Key<T> key, Outputs outputs) {
+    final void writeTo(Store store, Key<T> key, Outputs outputs) {
         boolean exists = exists();
-        int bytes = exists || stored ? write(storage, key, outputs) : 0;
+        int bytes = exists || stored ? write(store, key, outputs) : 0;
         stored = exists;
         unwritten = false;
         written(bytes);

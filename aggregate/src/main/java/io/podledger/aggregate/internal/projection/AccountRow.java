@@ -1,5 +1,8 @@
 package io.podledger.aggregate.internal.projection;
 
+import io.podledger.model.Instants;
+import io.podledger.aggregate.ledger.PodRef;
+import io.podledger.aggregate.ledger.TeamRef;
 import static io.podledger.aggregate.internal.commit.StoreKeys.nameOf;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -8,7 +11,6 @@ import io.podledger.aggregate.internal.books.NamespaceRow;
 import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.sync.ClusterState;
-import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.Timer;
@@ -77,8 +79,8 @@ final class AccountRow extends NamespaceRow<Account> {
     static void ofPayer(
             NamespaceBook book,
             AppRef application,
-            Posting.Team team,
-            Posting.@Nullable Pod pod,
+            TeamRef team,
+            @Nullable PodRef pod,
             boolean toPod,
             Consumer<AccountRow> each) {
         String nodeClass = pod == null || !team.itemized() ? null : pod.nodeClass();
@@ -178,7 +180,7 @@ final class AccountRow extends NamespaceRow<Account> {
             Instant now = book.cluster.now();
             Account.Meter own = meter == null ? new Account.Meter(now, open().heldBy(now), Amount.NONE, false) : meter;
             set(new Account.Meter(
-                    Times.earlier(own.since(), member.since()),
+                    Instants.earlier(own.since(), member.since()),
                     own.base().minus(member.milliseconds()),
                     own.peak().max(member.peak()),
                     own.read()));
@@ -252,13 +254,13 @@ final class AccountRow extends NamespaceRow<Account> {
         ClusterState cluster = book.cluster;
         // One timer for each account and day on which it changed, in place of one for each page.
         Instant midnight = cluster.now().truncatedTo(ChronoUnit.DAYS);
-        if (cluster.retention.isRolling()
+        if (cluster.keeping.isRolling()
                 && (folio == null || folio.latest().lastChange().isBefore(midnight))) {
             Instant dayEnd = midnight.plus(Duration.ofDays(1));
             // An application's timer stands for its shares too.
             Subject pruned =
                     subject.type() == Subject.Type.SHARE ? metered(book, subject.application(), false) : subject;
-            cluster.timers.set(new Timer.Prune(dayEnd.plus(cluster.retention.period()), pruned, dayEnd));
+            cluster.timers.set(new Timer.Prune(dayEnd.plus(cluster.keeping.retention()), pruned, dayEnd));
         }
         if (folio == null) {
             folio = new Folio(cluster, subject, cluster.now(), Page.emptyFrom(cluster.now()));

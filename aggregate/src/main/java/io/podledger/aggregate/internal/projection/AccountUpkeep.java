@@ -5,7 +5,6 @@ import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.aggregate.internal.sync.Timers;
 import io.podledger.aggregate.ledger.Account;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Stretch;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.Timer;
@@ -30,12 +29,10 @@ public final class AccountUpkeep implements Timers.Pruner {
     public AccountUpkeep(ClusterBook books) {
         this.books = books;
         this.cluster = books.cluster;
-        setBackUntil = cluster.commit.get(cursor(cluster.name));
+        setBackUntil = cluster.commit.get(StoreKeys.rewindCursor(cluster.name));
     }
 
-    static Key<String> cursor(String cluster) {
-        return new Key<>("z/" + cluster, String.class);
-    }
+
 
     public void clockWasSetBack() {
         setBackUntil = "";
@@ -55,9 +52,9 @@ public final class AccountUpkeep implements Timers.Pruner {
                 ? null
                 : rows.get(rows.size() - 1).name();
         if (setBackUntil == null) {
-            cluster.commit.delete(cursor(cluster.name));
+            cluster.commit.delete(StoreKeys.rewindCursor(cluster.name));
         } else {
-            cluster.commit.put(cursor(cluster.name), setBackUntil);
+            cluster.commit.put(StoreKeys.rewindCursor(cluster.name), setBackUntil);
         }
     }
 
@@ -81,7 +78,7 @@ public final class AccountUpkeep implements Timers.Pruner {
         var accounts = new ArrayList<Subject>();
         if (account.type() == Subject.Type.APPLICATION) {
             cluster.commit
-                    .rows(Keys.accounts(cluster.name, Subject.Type.SHARE)
+                    .rows(StoreKeys.accounts(cluster.name, Subject.Type.SHARE)
                             .under(account.namespace())
                             .under(account.name()))
                     .forEach(share -> accounts.add(

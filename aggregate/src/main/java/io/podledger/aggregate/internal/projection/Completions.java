@@ -1,5 +1,7 @@
 package io.podledger.aggregate.internal.projection;
 
+import io.podledger.model.Instants;
+import io.podledger.aggregate.ledger.EndedRun;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.books.ApplicationBook;
@@ -8,14 +10,10 @@ import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.books.RunEnd;
 import io.podledger.aggregate.internal.books.RunProfile;
-import io.podledger.aggregate.internal.books.Runs;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.sync.ClusterState;
-import io.podledger.aggregate.internal.sync.Times;
-import io.podledger.aggregate.internal.sync.Watches;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.ApplicationEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Run;
 import io.podledger.aggregate.ledger.Subject;
@@ -44,33 +42,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Announces the runs that have ended, once each, and keeps them for queries. */
 public final class Completions implements Projection {
-    /** A run that has ended. It becomes a completion when the totals that it reports are in. */
-    record Ended(
-            String namespace,
-            String uid,
-            AppRef application,
-            @Nullable AppRef parent,
-            RunEnd end,
-            Ids pods,
-            MeterReading reading,
-            Instant at,
-            @Nullable Unsettled unsettled,
-            @Nullable Instant created,
-            @Nullable RunProfile profile) {
+    
 
-        boolean hasTree() {
-            return profile != null && profile.hasTree();
-        }
-    }
-
-    /** A run that a gap has touched, whose meter is read again when it is announced. */
-    record Unsettled(
-            Account.@Nullable Meter meter, @Nullable Instant previousEnd, Instant until) {
-        /** All its time has been announced as its namesake's. */
-        boolean isHidden() {
-            return previousEnd != null && until.isBefore(previousEnd);
-        }
-    }
+    
 
     private record Pending(NamespaceBook book, Posting posting) {}
 
@@ -87,10 +61,7 @@ public final class Completions implements Projection {
         this.cluster = books.cluster;
     }
 
-    /** Those that wait for a list of pods, in the order in which they were seen. */
-    static Range<Ended> waiting(String cluster) {
-        return new Range<>("w/" + cluster + "/", Ended.class);
-    }
+    
 
     @Override
     public void post(NamespaceBook book, @Nullable NamespaceEntry before, List<Posting> postings) {
@@ -105,10 +76,10 @@ public final class Completions implements Projection {
     public void afterEvent() {
         if (cluster.progress.waitingCompletions > 0
                 && cluster.isSynced()
-                && !isReconciling(Kinds.ESSENTIAL)
+                && !isReconciling(GroupKind.POD)
                 && !areTreesReconciling()) {
-            Range<Ended> waiting = waiting(cluster.name);
-            for (Row<Ended> row : cluster.commit.rows(waiting, null, Event.SWEEP_STEP)) {
+            Range<EndedRun> waiting = StoreKeys.endedRuns(cluster.name);
+            for (Row<EndedRun> row : cluster.commit.rows(waiting, null, Event.SWEEP_STEP)) {
                 cluster.commit.delete(waiting.key(row.name()));
                 cluster.progress.waitingCompletions--;
                 announce(row.value());
@@ -131,19 +102,19 @@ public final class Completions implements Projection {
         Subject metered = AccountRow.metered(
                 book, run.application(), run.profile() != null && run.profile().hasTree());
         AccountRow account = AccountRow.of(book, metered);
-        Unsettled unsettled = null;
+        EndedRun.Unsettled unsettled = null;
         if (run.at().isBefore(cluster.now()) || corrections.hasTouched(metered)) {
             Instant previousEnd = corrections.endRun(book, metered, run.at());
             account.settled();
-            unsettled = new Unsettled(account.meter(), previousEnd, run.at());
+            unsettled = new EndedRun.Unsettled(account.meter(), previousEnd, run.at());
         } else if (cluster.gaps.earliest().isPresent()) {
             // A namesake may yet be booked into its time, and must not count that again.
             corrections.endRun(book, metered, run.at());
         } else {
             corrections.forget(metered);
         }
-        MeterReading reading = account.readMeter(!Runs.hasEnded(run.end().run()));
-        var ended = new Ended(
+        MeterReading reading = account.readMeter(!run.end().run().hasEnded());
+        var ended = new EndedRun(
                 book.name.namespace(),
                 run.uid(),
                 run.application(),
@@ -155,12 +126,12 @@ public final class Completions implements Projection {
                 unsettled,
                 run.created(),
                 run.profile());
-        if (isReconciling(Kinds.ESSENTIAL)
+        if (isReconciling(GroupKind.POD)
                 || (unsettled != null && areTreesReconciling())
                 || (run.end().backfill() && !cluster.isSynced())) {
             String order = StoreKeys.ascending(cluster.sequence()) + "/"
                     + StoreKeys.ascending(cluster.progress.waitingCompletions++);
-            cluster.commit.put(waiting(cluster.name).key(order), ended);
+            cluster.commit.put(StoreKeys.endedRuns(cluster.name).key(order), ended);
         } else {
             announce(ended);
         }
@@ -169,7 +140,7 @@ public final class Completions implements Projection {
     /** Until a list is applied, stillHeld would miss the pods further down it, and count those that it lacks. */
     private boolean isReconciling(GroupKind kind) {
         Watch watch = cluster.watch(kind);
-        return Watches.isReconciling(watch)
+        return watch.isReconciling()
                 || (cluster.isSynced() && !watch.current() && watch.reported().reason() == KindStatus.Reason.SYNCING);
     }
 
@@ -180,100 +151,99 @@ public final class Completions implements Projection {
                         .anyMatch(kind -> Kinds.mayHave(kind, Trait.APPLICATION) && isReconciling(kind));
     }
 
-    private void announce(Ended ended) {
-        NamespaceBook book = books.namespace(ended.namespace);
-        ApplicationBook application = book.application(ended.application);
+    private void announce(EndedRun ended) {
+        NamespaceBook book = books.namespace(ended.namespace());
+        ApplicationBook application = book.application(ended.application());
         RunProfile profile = profileOf(ended, application.entry());
         Completion completion =
                 completion(ended, application, profile, readingOf(book, ended, profile != null && profile.hasTree()));
-        Key<Completion> key = Keys.completions(cluster.name).key(completion.id());
+        Key<Completion> key = StoreKeys.completions(cluster.name).key(completion.id());
         if (cluster.commit.get(key) != null) {
             // Its object was closed and came back, as when a namespace is left out for a while.
             return;
         }
         String order = StoreKeys.latestFirst(completion.finishedAt()) + "/" + completion.id();
-        Key<String> inCluster = Keys.completionIndex(cluster.name, null).key(order);
+        Key<String> inCluster = StoreKeys.completionIndex(cluster.name, null).key(order);
         Key<String> inNamespace =
-                Keys.completionIndex(cluster.name, ended.namespace).key(order);
+                StoreKeys.completionIndex(cluster.name, ended.namespace()).key(order);
         cluster.commit.putFinal(key, completion);
         cluster.commit.putFinal(inCluster, completion.id());
         cluster.commit.putFinal(inNamespace, completion.id());
         cluster.timers.expireLater(key, inCluster, inNamespace);
-        cluster.commit.announce(Topic.COMPLETIONS, book.name.keyOf(ended.application), completion);
+        cluster.commit.announce(Topic.COMPLETIONS, book.name.keyOf(ended.application()), completion);
     }
 
     /** While it waited, the rest of its tree may have been seen. */
-    private @Nullable RunProfile profileOf(Ended ended, @Nullable ApplicationEntry now) {
+    private @Nullable RunProfile profileOf(EndedRun ended, @Nullable ApplicationEntry now) {
         ApplicationEntry.Defined defined = now == null ? null : now.defined();
-        boolean stillThere = ended.profile != null
+        boolean stillThere = ended.profile() != null
                 && defined != null
-                && defined.uid().equals(ended.uid)
-                && Runs.hasEnded(ended.end.run());
-        return stillThere ? RunProfile.of(now) : ended.profile;
+                && defined.uid().equals(ended.uid())
+                && ended.end().run().hasEnded();
+        return stillThere ? RunProfile.of(now) : ended.profile();
     }
 
-    private MeterReading readingOf(NamespaceBook book, Ended ended, boolean hasTree) {
-        Unsettled run = ended.unsettled;
+    private MeterReading readingOf(NamespaceBook book, EndedRun ended, boolean hasTree) {
+        EndedRun.Unsettled run = ended.unsettled();
         if (run == null) {
-            return ended.reading;
+            return ended.reading();
         }
-        AccountRow account = AccountRow.of(book, AccountRow.metered(book, ended.application, hasTree));
+        AccountRow account = AccountRow.of(book, AccountRow.metered(book, ended.application(), hasTree));
         Folio history = account.settled();
         Provisional gap = corrections.stored(account.subject).orElse(null);
-        Account.Meter running = hasTree == ended.hasTree() ? run.meter : account.meter();
+        Account.Meter running = hasTree == ended.hasTree() ? run.meter() : account.meter();
         if (history == null || gap == null) {
             return new MeterReading(
-                    Times.earlier(ended.reading.since(), run.until),
-                    ended.reading.milliseconds(),
-                    ended.reading.peak());
+                    Instants.earlier(ended.reading().since(), run.until()),
+                    ended.reading().milliseconds(),
+                    ended.reading().peak());
         }
-        Account.Meter meter = gap.remeter(
-                history,
-                requireNonNullElse(running, new Account.Meter(ended.at, Amount.NONE, Amount.NONE, false)),
-                run.previousEnd,
-                run.until);
-        return new MeterReading(meter.since(), history.heldBy(run.until).minus(meter.base()), meter.peak());
+        Account.Meter meter = history.remeter(gap,
+                requireNonNullElse(running, new Account.Meter(ended.at(), Amount.NONE, Amount.NONE, false)),
+                run.previousEnd(),
+                run.until());
+        return new MeterReading(meter.since(), history.heldBy(run.until()).minus(meter.base()), meter.peak());
     }
 
     private BigDecimal blindShare(
-            Ended ended, @Nullable RunProfile profile, MeterReading reading, Instant began, Instant until) {
-        boolean sawNothing = profile != null && reading.peak().isEmpty() && ended.created == null;
+            EndedRun ended, @Nullable RunProfile profile, MeterReading reading, Instant began, Instant until) {
+        boolean sawNothing = profile != null && reading.peak().isEmpty() && ended.created() == null;
         // Nothing succeeds with no pod. They ran elsewhere, or their watch has yet to tell of them.
-        return sawNothing && ended.end.outcome() == Completion.Outcome.SUCCEEDED
+        return sawNothing && ended.end().outcome() == Completion.Outcome.SUCCEEDED
                 ? BigDecimal.ONE
                 : cluster.gaps.blindShare(began, until, sawNothing || (profile != null && profile.hasTree()));
     }
 
     private Completion completion(
-            Ended ended, ApplicationBook application, @Nullable RunProfile profile, MeterReading reading) {
-        Run run = ended.end.run();
-        RunStatus.Details details = Runs.details(run);
-        Ids pods = ended.pods.equals(Ids.NONE) ? application.ids() : ended.pods;
+            EndedRun ended, ApplicationBook application, @Nullable RunProfile profile, MeterReading reading) {
+        Run run = ended.end().run();
+        RunStatus.Details details = run.details();
+        Ids pods = ended.pods().equals(Ids.NONE) ? application.ids() : ended.pods();
         Ids ids = run.started() ? details.ids().with(pods) : Ids.NONE;
-        Instant until = ended.unsettled == null ? ended.at : ended.unsettled.until;
+        EndedRun.Unsettled unsettled = ended.unsettled(); Instant until = unsettled == null ? ended.at() : unsettled.until();
         // Unless its pods tell, nobody knows what a backfilled run held, and an empty figure would say that it was
         // nothing.
-        boolean metered = (!ended.end.backfill()
-                        || (ended.unsettled != null && !reading.milliseconds().isEmpty()))
-                && (ended.unsettled == null || !ended.unsettled.isHidden());
-        Instant began = Times.earlier(
-                reading.since(), requireNonNullElse(ended.created == null ? run.startedAt() : ended.created, until));
+        boolean metered = (!ended.end().backfill()
+                        || (unsettled != null && !reading.milliseconds().isEmpty()))
+                && (unsettled == null || !unsettled.isHidden());
+        Instant began = Instants.earlier(
+                reading.since(), requireNonNullElse(ended.created() == null ? run.startedAt() : ended.created(), until));
         Profile described = profile == null ? Profile.NEW : profile.profile();
         Long attempt = details.attempt();
         return new Completion(
-                Runs.id(run, ended.uid),
+                run.id(ended.uid()),
                 cluster.name,
-                ended.namespace,
-                ended.application.group(),
-                ended.application.kind(),
-                ended.application.name(),
-                ended.uid,
-                ended.parent,
-                ended.end.outcome(),
+                ended.namespace(),
+                ended.application().group(),
+                ended.application().kind(),
+                ended.application().name(),
+                ended.uid(),
+                ended.parent(),
+                ended.end().outcome(),
                 run.startedAt(),
-                Runs.hasEnded(run) ? requireNonNullElse(details.finishedAt(), ended.at) : ended.at,
-                ended.at,
-                ended.end.backfill(),
+                run.hasEnded() ? requireNonNullElse(details.finishedAt(), ended.at()) : ended.at(),
+                ended.at(),
+                ended.end().backfill(),
                 // A run whose submissions all failed was a first attempt too.
                 profile == null || attempt == null ? attempt : Long.valueOf(Math.max(1, attempt)),
                 ids.spark(),
@@ -285,12 +255,12 @@ public final class Completions implements Projection {
                 metered ? reading.peak().capped() : null,
                 application.heldInTree().exceedsCap() || reading.peak().exceedsCap(),
                 cluster.position(),
-                metered && until.isBefore(ended.at) ? until : null,
+                metered && until.isBefore(ended.at()) ? until : null,
                 metered ? blindShare(ended, profile, reading, began, until) : BigDecimal.ONE,
-                profile == null ? null : requireNonNullElse(described.topLevel(), ended.application),
+                profile == null ? null : requireNonNullElse(described.topLevel(), ended.application()),
                 described.tags().team(),
                 described.tags().labels(),
                 profile == null ? null : profile.queue(),
-                ended.end.outcome() == Completion.Outcome.FAILED ? described.failure() : null);
+                ended.end().outcome() == Completion.Outcome.FAILED ? described.failure() : null);
     }
 }

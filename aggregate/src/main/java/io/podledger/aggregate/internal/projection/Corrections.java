@@ -1,11 +1,12 @@
 package io.podledger.aggregate.internal.projection;
 
+import io.podledger.model.Instants;
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.model.GroupKind;
 import io.podledger.aggregate.internal.books.ClusterBook;
 import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.sync.ClusterState;
-import io.podledger.aggregate.internal.sync.Times;
-import io.podledger.aggregate.internal.sync.Watches;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Subject;
@@ -45,12 +46,10 @@ public final class Corrections implements Projection {
     public Corrections(ClusterBook books) {
         this.books = books;
         this.cluster = books.cluster;
-        unannounced = cluster.commit.get(unannounced(cluster.name));
+        unannounced = cluster.commit.get(StoreKeys.unannounced(cluster.name));
     }
 
-    static Key<Correction> unannounced(String cluster) {
-        return new Key<>("q/" + cluster, Correction.class);
-    }
+
 
     @Override
     public void post(NamespaceBook book, @Nullable NamespaceEntry before, List<Posting> postings) {
@@ -83,10 +82,10 @@ public final class Corrections implements Projection {
 
     /** Settles the applications that were backdated, a few for each heartbeat, once no list of pods is under way. */
     public void settle() {
-        if (!mayBeUnsettled || Watches.isReconciling(cluster.watch(Kinds.ESSENTIAL))) {
+        if (!mayBeUnsettled || cluster.watch(GroupKind.POD).isReconciling()) {
             return;
         }
-        Range<Subject> unsettled = Provisional.unsettled(cluster.name);
+        Range<Subject> unsettled = StoreKeys.unsettled(cluster.name);
         List<Row<Subject>> rows = cluster.commit.rows(unsettled, null, Event.SWEEP_STEP);
         for (Row<Subject> row : rows) {
             NamespaceBook book = books.namespace(row.value().namespace());
@@ -98,7 +97,7 @@ public final class Corrections implements Projection {
         if (!mayBeUnsettled && unannounced != null) {
             cluster.announce(new Correction(
                     Correction.Cause.GAP, unannounced.since(), unannounced.until(), cluster.now(), null, null));
-            cluster.commit.delete(unannounced(cluster.name));
+            cluster.commit.delete(StoreKeys.unannounced(cluster.name));
             unannounced = null;
         }
     }
@@ -116,7 +115,7 @@ public final class Corrections implements Projection {
 
     Optional<Provisional> stored(Subject account) {
         return Optional.ofNullable(
-                cluster.commit.get(Provisional.of(cluster.name).key(Provisional.nameOf(account))));
+                cluster.commit.get(StoreKeys.provisional(cluster.name, account)));
     }
 
     /** With what has been found in the gap so far. */
@@ -142,7 +141,7 @@ public final class Corrections implements Projection {
     /** A run has ended outside any gap. The next may reach back to what is stored, which knows nothing of this run. */
     void forget(Subject account) {
         if (stored(account).isPresent()) {
-            cluster.commit.delete(Provisional.of(cluster.name).key(Provisional.nameOf(account)));
+            cluster.commit.delete(StoreKeys.provisional(cluster.name, account));
         }
     }
 
@@ -161,8 +160,8 @@ public final class Corrections implements Projection {
     }
 
     private void heal(NamespaceBook book, Subject account, Consumer<Healing> change) {
-        String name = Provisional.nameOf(account);
-        Key<Provisional> key = Provisional.of(cluster.name).key(name);
+        String name = StoreKeys.nameOf(account);
+        Key<Provisional> key = StoreKeys.provisional(cluster.name, account);
         Optional<Provisional> stored = current(account);
         var healing = new Healing(
                 this,
@@ -172,7 +171,7 @@ public final class Corrections implements Projection {
                 cluster.gaps.earliest().orElse(cluster.now()));
         change.accept(healing);
         cluster.commit.put(key, healing.stored());
-        cluster.commit.put(Provisional.unsettled(cluster.name).key(name), account);
+        cluster.commit.put(StoreKeys.unsettled(cluster.name).key(name), account);
         mayBeUnsettled = true;
         if (stored.isEmpty()) {
             cluster.timers.expireLater(key);
@@ -185,24 +184,24 @@ public final class Corrections implements Projection {
             backdated.add(account);
             unannounced = new Correction(
                     Correction.Cause.GAP,
-                    unannounced == null ? since : Times.earlier(since, unannounced.since()),
-                    unannounced == null ? until : Times.later(until, unannounced.until()),
+                    unannounced == null ? since : Instants.earlier(since, unannounced.since()),
+                    unannounced == null ? until : Instants.later(until, unannounced.until()),
                     cluster.now(),
                     null,
                     null);
-            cluster.commit.put(unannounced(cluster.name), unannounced);
+            cluster.commit.put(StoreKeys.unannounced(cluster.name), unannounced);
         }
     }
 
     List<Provisional.Former> formerTeams(NamespaceBook book) {
-        Provisional.Labels labels = cluster.commit.get(Provisional.labels(book.name));
+        Provisional.Labels labels = cluster.commit.get(StoreKeys.formerTeams(book.name));
         return labels == null ? List.of() : labels.formerTeams();
     }
 
     /** A gap's last moments may touch an account, which then stays the gap's until it has been settled. */
     private Optional<Provisional> current(Subject account) {
         if (mayBeUnsettled
-                && cluster.commit.get(Provisional.unsettled(cluster.name).key(Provisional.nameOf(account))) != null) {
+                && cluster.commit.get(StoreKeys.unsettled(cluster.name).key(StoreKeys.nameOf(account))) != null) {
             return stored(account);
         }
         return cluster.gaps
@@ -215,7 +214,7 @@ public final class Corrections implements Projection {
         var former = new ArrayList<>(formerTeams(book));
         former.removeIf(earlier -> !earlier.until().isAfter(gapSince));
         former.add(new Provisional.Former(cluster.now(), null, team));
-        cluster.commit.put(Provisional.labels(book.name), new Provisional.Labels(former));
-        cluster.timers.expireLater(Provisional.labels(book.name));
+        cluster.commit.put(StoreKeys.formerTeams(book.name), new Provisional.Labels(former));
+        cluster.timers.expireLater(StoreKeys.formerTeams(book.name));
     }
 }

@@ -1,11 +1,11 @@
 package io.podledger.aggregate.internal.projection;
 
+import io.podledger.aggregate.ledger.TeamRef;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.commit.StoreKeys;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.internal.PodTrail;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Evidence implements Projection {
     @Override
     public void post(NamespaceBook book, @Nullable NamespaceEntry before, List<Posting> postings) {
-        if (!book.cluster.retention.pods()) {
+        if (!book.cluster.keeping.pods()) {
             return;
         }
         for (Posting posting : postings) {
@@ -37,13 +37,13 @@ public final class Evidence implements Projection {
                         late.pod().uid(),
                         late.figures().hasNegative() ? null : sourceOf(book, late.application(), late.team()));
             } else if (posting instanceof Posting.Reassigned moved) {
-                String source = sourceOf(book, moved.application(), new Posting.Team(moved.to(), true, true));
+                String source = sourceOf(book, moved.application(), new TeamRef(moved.to(), true, true));
                 String application = StoreKeys.nameOf(moved.application());
                 book
                         .cluster
                         .commit
                         .rows(
-                                Keys.accounts(book.cluster.name, Subject.Type.POD)
+                                StoreKeys.accounts(book.cluster.name, Subject.Type.POD)
                                         .under(book.name.namespace())
                                         .under(application),
                                 null,
@@ -59,14 +59,14 @@ public final class Evidence implements Projection {
     }
 
     private static void note(NamespaceBook book, String uid, @Nullable String source) {
-        Key<PodTrail> key = PodTrail.key(book.name, uid);
+        Key<PodTrail> key = StoreKeys.podTrail(book.name, uid);
         book.cluster.commit.put(
                 key,
                 requireNonNullElse(book.cluster.commit.get(key), PodTrail.NONE)
                         .with(book.cluster.position().offset(), source));
     }
 
-    private static @Nullable String sourceOf(NamespaceBook book, AppRef application, Posting.Team team) {
+    private static @Nullable String sourceOf(NamespaceBook book, AppRef application, TeamRef team) {
         if (team.name() == null || !team.inherited()) {
             return team.name() == null ? null : "pod";
         }

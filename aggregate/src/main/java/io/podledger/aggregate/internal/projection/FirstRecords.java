@@ -1,11 +1,11 @@
 package io.podledger.aggregate.internal.projection;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.books.ApplicationBook;
 import io.podledger.aggregate.internal.books.ClusterBook;
 import io.podledger.aggregate.internal.sync.ClusterState;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.ClusterEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
@@ -27,13 +27,13 @@ final class FirstRecords {
         int budget = Event.SWEEP_STEP;
         if (cluster.entry().phase() == ClusterEntry.Phase.ANNOUNCING_APPLICATIONS) {
             budget = walk(
-                    Keys.applications(cluster.name),
+                    StoreKeys.applications(cluster.name),
                     budget,
                     this::publishApplication,
                     ClusterEntry.Phase.ANNOUNCING_NAMESPACES);
         }
         if (cluster.entry().phase() == ClusterEntry.Phase.ANNOUNCING_NAMESPACES) {
-            walk(Keys.namespaces(cluster.name), budget, this::publishNamespace, ClusterEntry.Phase.OPEN);
+            walk(StoreKeys.namespaces(cluster.name), budget, this::publishNamespace, ClusterEntry.Phase.OPEN);
         }
     }
 

@@ -1,10 +1,13 @@
 package io.podledger.aggregate.internal.projection;
 
+import io.podledger.model.Instants;
+import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+import io.podledger.aggregate.ledger.Account;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.sync.ClusterState;
-import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.ledger.Balance;
 import io.podledger.aggregate.ledger.Stretch;
 import io.podledger.aggregate.ledger.Subject;
@@ -92,7 +95,7 @@ final class Folio {
         page.changes()
                 .forEach(change ->
                         changes.merge(page.start().from().plusMillis(change.after()), change.by(), Figures::plus));
-        opened = Times.earlier(opened, time);
+        opened = Instants.earlier(opened, time);
         rewrite(page.start(), changes.headMap(time, true), Instant.MAX);
     }
 
@@ -102,10 +105,10 @@ final class Folio {
         for (Leaf leaf : leavesFrom(since)) {
             Balance start = leaf.page.start();
             Figures figures = start.figures();
-            series.put(Times.later(start.from(), since), figures);
+            series.put(Instants.later(start.from(), since), figures);
             for (Stretch.Change change : leaf.page.changes()) {
                 figures = figures.plus(change.by());
-                series.put(Times.later(start.from().plusMillis(change.after()), since), figures);
+                series.put(Instants.later(start.from().plusMillis(change.after()), since), figures);
             }
         }
         return series;
@@ -163,7 +166,7 @@ final class Folio {
 
     /** An application's pages in a gap are read again for its run, whether or not they can be asked about. */
     private void store(Page page, Instant end) {
-        if (cluster.retention.keeps(page.from(), end)
+        if (cluster.keeping.keeps(page.from(), end)
                 || (AccountRow.isMetered(subject) && cluster.gaps.earliest().isPresent())) {
             cluster.commit.putFinal(keyOf(end), page.stored());
         }
@@ -189,5 +192,43 @@ final class Folio {
 
     private Key<Stretch> keyOf(Instant end) {
         return StoreKeys.pages(cluster.name, subject).key(StoreKeys.ascending(end.toEpochMilli()));
+    }
+
+/**
+     * The meter of a run that ends, or has come, so far, now that the gap's pods are in the history.
+     *
+     * @param running the run's meter, which counted them as they arrived
+     * @param previousEnd when the run before it ended, if that was in the gap
+     */
+    Account.Meter remeter(Provisional gap, Account.Meter running, @Nullable Instant previousEnd, Instant until) {
+        Account.Meter meter = gap.meter(); Instant gapSince = gap.gapSince();
+boolean beganBefore = previousEnd == null
+                && meter != null
+                && !meter.read()
+                && meter.since().equals(running.since())
+                && !meter.since().isAfter(gapSince);
+        Instant since = running.since();
+        if (!beganBefore) {
+            since = previousEnd != null
+                    ? startAfter(previousEnd, since)
+                    : Instants.earlier(since, requireNonNullElse(gap.backdatedTo(), since));
+        }
+        since = Instants.earlier(since, until);
+        Amount peak = figuresFrom(Instants.later(since, gapSince)).headMap(until).values().stream()
+                .map(Figures::held)
+                .reduce(beganBefore ? requireNonNull(meter).peak() : Amount.NONE, Amount::max);
+        Amount base =
+                since.isBefore(gapSince) && since.equals(running.since()) ? running.base() : heldBy(since);
+        return new Account.Meter(since, base, peak, running.read());
+    }
+
+/** A run that follows another began when it first had figures, or when it was first seen. */
+    private Instant startAfter(Instant previousEnd, Instant seen) {
+        Instant latest = Instants.later(seen, previousEnd);
+        return figuresFrom(previousEnd).headMap(latest).entrySet().stream()
+                .filter(step -> !step.getValue().equals(Figures.NONE))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(latest);
     }
 }

@@ -1,12 +1,14 @@
 package io.podledger.aggregate.internal.projection;
 
+import io.podledger.model.Instants;
+import io.podledger.aggregate.ledger.PodRef;
+import io.podledger.aggregate.ledger.TeamRef;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.books.ApplicationBook;
 import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
-import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.model.Amount;
@@ -39,7 +41,7 @@ final class Healing {
     private @Nullable AppRef parent;
     private final List<Provisional.Former> formerParents = new ArrayList<>();
     private final List<Provisional.Former> formerPayers = new ArrayList<>();
-    private Posting.Team claimant;
+    private TeamRef claimant;
     private final List<Provisional.Guess> guesses = new ArrayList<>();
 
     /** With nothing stored, it begins anew. */
@@ -59,7 +61,7 @@ final class Healing {
         meter = account.meter();
         if (stored != null) {
             formerPayers.addAll(stored.formerPayers());
-            this.gapSince = Times.earlier(gapSince, stored.gapSince());
+            this.gapSince = Instants.earlier(gapSince, stored.gapSince());
             meter = stored.meter();
             notBefore = stored.notBefore();
             podUid = stored.podUid();
@@ -111,9 +113,9 @@ final class Healing {
                             }));
         }
         formerPayers.replaceAll(
-                former -> new Provisional.Former(Times.earlier(former.until(), moved.at()), null, former.team()));
+                former -> new Provisional.Former(Instants.earlier(former.until(), moved.at()), null, former.team()));
         formerPayers.add(new Provisional.Former(moved.at(), null, moved.from()));
-        UnaryOperator<Posting.Team> renamed = team -> team.inherited() ? team.as(moved.to()) : team;
+        UnaryOperator<TeamRef> renamed = team -> team.inherited() ? team.as(moved.to()) : team;
         claimant = renamed.apply(claimant);
         guesses.replaceAll(guess ->
                 new Provisional.Guess(renamed.apply(guess.team()), guess.pod(), guess.figures(), guess.until()));
@@ -145,9 +147,9 @@ final class Healing {
                 && late.pod().name().equals(application.name())
                 && !late.pod().uid().equals(podUid)) {
             podUid = late.pod().uid();
-            notBefore = Times.later(notBefore, freeSince(account, late.since()));
+            notBefore = Instants.later(notBefore, freeSince(account, late.since()));
         }
-        Instant since = Times.later(late.since(), notBefore);
+        Instant since = Instants.later(late.since(), notBefore);
         if (late.pod() == null) {
             claimant = late.team();
         }
@@ -158,7 +160,7 @@ final class Healing {
     }
 
     void noteBackdatedTo(Instant since) {
-        backdatedTo = Times.earlier(since, requireNonNullElse(backdatedTo, since));
+        backdatedTo = Instants.earlier(since, requireNonNullElse(backdatedTo, since));
     }
 
     /** A parent's claim changes with its children, so what is taken off is what was booked at each instant. */
@@ -188,9 +190,9 @@ final class Healing {
         // They are kept apart only where each has an account, since an application can lose thousands at once.
         var guess = new Provisional.Guess(
                 pod.team(),
-                book.cluster.retention.pods()
+                book.cluster.keeping.pods()
                         ? pod.pod()
-                        : new Posting.Pod("", "", pod.pod().nodeClass()),
+                        : new PodRef("", "", pod.pod().nodeClass()),
                 pod.figures(),
                 pod.until());
         for (int i = 0; i < guesses.size(); i++) {
@@ -211,7 +213,7 @@ final class Healing {
         guesses.forEach(guess -> book(guess.team(), guess.pod(), guess.figures().negated(), at, guess.until()));
         guesses.clear();
         // An earlier run whose end bore no time has been booked, and announced, until it was seen to end.
-        runEndedAt = Times.later(at, requireNonNullElse(runEndedAt, at));
+        runEndedAt = Instants.later(at, requireNonNullElse(runEndedAt, at));
     }
 
     /** Works out what depends on all its changes together: what it committed at each instant, and its run's meter. */
@@ -231,14 +233,13 @@ final class Healing {
         });
         Account.Meter running = account.meter();
         if (running != null && !running.read()) {
-            account.set(stored().remeter(
-                            history, running, runEndedAt, book.cluster.now().plusMillis(1)));
+            account.set(history.remeter(stored(), running, runEndedAt, book.cluster.now().plusMillis(1)));
         }
     }
 
-    private void book(Posting.Team team, Posting.@Nullable Pod pod, Figures figures, Instant from, Instant until) {
+    private void book(TeamRef team, @Nullable PodRef pod, Figures figures, Instant from, Instant until) {
         // Also what is taken off again: it was never booked before then.
-        Instant since = Times.later(from, notBefore);
+        Instant since = Instants.later(from, notBefore);
         if (!since.isBefore(until) || figures.equals(Figures.NONE)) {
             return;
         }
@@ -261,7 +262,7 @@ final class Healing {
                         application,
                         team.as(owner.team()),
                         pod,
-                        book.cluster.retention.pods(),
+                        book.cluster.keeping.pods(),
                         row -> corrections.backdate(row, figures, start, end)));
     }
 
@@ -271,10 +272,7 @@ final class Healing {
         if (book.application(application).branch().hasTree()) {
             trees.add(application);
         }
-        AppRef next = parent;
-        while (next != null && book.application(next).branch().hasTree() && trees.add(next)) {
-            next = book.application(next).branch().joinedTo();
-        }
+        book.ancestorsFrom(parent).stream().takeWhile(ancestor -> book.application(ancestor).branch().hasTree()).forEach(trees::add);
         return trees;
     }
 
@@ -286,7 +284,7 @@ final class Healing {
         Instant from = since;
         for (Provisional.Former owner :
                 Stream.concat(former.stream(), Stream.of(last)).toList()) {
-            Instant end = Times.earlier(owner.until(), last.until());
+            Instant end = Instants.earlier(owner.until(), last.until());
             if (from.isBefore(end)) {
                 each.visit(owner, from, end);
                 from = end;

@@ -1,9 +1,9 @@
 package io.podledger.aggregate.internal.projection;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.books.ApplicationBook;
 import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.model.Amount;
@@ -35,7 +35,7 @@ public final class History implements Projection {
         }
         for (Posting posting : postings) {
             if (posting instanceof Posting.Change change) {
-                add(book, change, book.cluster.retention.pods());
+                add(book, change, book.cluster.keeping.pods());
             } else if (posting instanceof Posting.Reparented moved) {
                 addToParent(book, moved.from(), moved.figures().negated());
                 addToParent(book, moved.to(), moved.figures());
@@ -78,7 +78,7 @@ public final class History implements Projection {
     /** Leaves in {@code changes} what each account lacks. */
     private void check(NamespaceBook book, Posting.Recounted recounted) {
         addStored(book, book.name.namespace().equals(Names.CLUSTER_SCOPE) ? Subject.Type.NODES : Subject.Type.TEAM);
-        boolean toPods = recounted.itemizing() && book.cluster.retention.pods();
+        boolean toPods = recounted.itemizing() && book.cluster.keeping.pods();
         recounted.whole().forEach(change -> add(book, change, toPods));
         recounted.nodes().forEach(node -> add(book, node));
         recounted
@@ -131,7 +131,7 @@ public final class History implements Projection {
         book.cluster
                 .commit
                 .rows(
-                        Keys.accounts(book.cluster.name, type).under(namespace),
+                        StoreKeys.accounts(book.cluster.name, type).under(namespace),
                         null,
                         Integer.MAX_VALUE,
                         account -> !account.figures().equals(Figures.NONE))

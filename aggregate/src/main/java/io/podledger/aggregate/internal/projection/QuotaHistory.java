@@ -90,7 +90,7 @@ public final class QuotaHistory implements Projection {
     private static void state(
             NamespaceBook book, String name, boolean isNew, @Nullable QuotaFacts quota, List<String> counted) {
         ClusterState cluster = book.cluster;
-        Range<QuotaTerms> versions = QuotaTerms.of(book.name).under(name);
+        Range<QuotaTerms> versions = StoreKeys.quotaTerms(book.name).under(name);
         Key<QuotaTerms> key = versions.key(StoreKeys.descending(cluster.sequence()));
         if (!isNew) {
             cluster.commit.rows(versions, null, 1).stream()

@@ -2,7 +2,6 @@ package io.podledger.aggregate.internal.projection;
 
 import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
-import io.podledger.aggregate.internal.sync.Watches;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.internal.Counts;
 import io.podledger.model.facts.QuotaFacts;
@@ -43,7 +42,7 @@ public final class Quotas implements Projection {
             for (String key : quota.hard().keySet()) {
                 if (Kinds.countedBy(key)
                         .filter(kind ->
-                                Watches.follows(book.cluster.entry().watches().get(kind), book.name.namespace()))
+                                book.cluster.entry().follows(kind, book.name.namespace()))
                         .isPresent()) {
                     keys.add(key);
                 }

@@ -4,7 +4,6 @@ import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.Account;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Subject;
 import io.podledger.aggregate.ledger.internal.Payer;
 import io.podledger.aggregate.store.Row;
@@ -24,11 +23,11 @@ final class Reassignment {
     static void forEach(NamespaceBook book, Posting.Reassigned change, Mover mover) {
         String namespace = book.name.namespace();
         String application = StoreKeys.nameOf(change.application());
-        for (Subject.Type type : book.cluster.retention.pods()
+        for (Subject.Type type : book.cluster.keeping.pods()
                 ? List.of(Subject.Type.SHARE, Subject.Type.POD)
                 : List.of(Subject.Type.SHARE)) {
             for (Row<Account> row : book.cluster.commit.rows(
-                    Keys.accounts(book.cluster.name, type).under(namespace).under(application),
+                    StoreKeys.accounts(book.cluster.name, type).under(namespace).under(application),
                     null,
                     Integer.MAX_VALUE,
                     account -> !account.isEmptySince(change.at()))) {

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.projection;
 
+import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.internal.books.ClusterBook;
 import io.podledger.aggregate.internal.books.Judging;
 import io.podledger.aggregate.internal.books.NamespaceBook;
@@ -7,7 +8,6 @@ import io.podledger.aggregate.internal.books.Posting;
 import io.podledger.aggregate.internal.books.StoredTenancy;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.internal.sync.ClusterState;
-import io.podledger.aggregate.internal.sync.Watches;
 import io.podledger.aggregate.ledger.ApplicationEntry;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.internal.Review;
@@ -38,10 +38,7 @@ public final class Reviews implements Projection {
         this.cluster = books.cluster;
     }
 
-    /** The namespaces that are due, the longest first. */
-    static Range<String> due(String cluster) {
-        return new Range<>("R/" + cluster + "/", String.class);
-    }
+    
 
     @Override
     public void post(NamespaceBook book, @Nullable NamespaceEntry before, List<Posting> postings) {
@@ -55,23 +52,23 @@ public final class Reviews implements Projection {
             book.review = new Review(true, review == null ? null : review.refused());
             cluster.commit.changed(book);
             cluster.commit.insert(
-                    due(cluster.name).key(StoreKeys.ascending(cluster.sequence()) + "/" + book.name.namespace()),
+                    StoreKeys.dueReviews(cluster.name).key(StoreKeys.ascending(cluster.sequence()) + "/" + book.name.namespace()),
                     book.name.namespace());
         }
     }
 
     public void onHeartbeat() {
-        if (!cluster.isSynced() || cluster.entry().watches().values().stream().anyMatch(Watches::isReconciling)) {
+        if (!cluster.isSynced() || cluster.entry().watches().values().stream().anyMatch(Watch::isReconciling)) {
             return;
         }
         int budget = 4 * Event.SWEEP_STEP;
         for (Iterator<Row<String>> left = cluster.commit
-                        .rows(due(cluster.name), reviewed, Event.SWEEP_STEP)
+                        .rows(StoreKeys.dueReviews(cluster.name), reviewed, Event.SWEEP_STEP)
                         .iterator();
                 budget > 0 && left.hasNext(); ) {
             Row<String> row = left.next();
             reviewed = row.name();
-            cluster.commit.delete(due(cluster.name).key(row.name()));
+            cluster.commit.delete(StoreKeys.dueReviews(cluster.name).key(row.name()));
             budget -= 1 + review(books.namespace(row.value()));
         }
     }

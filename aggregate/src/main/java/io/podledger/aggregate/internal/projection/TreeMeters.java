@@ -1,8 +1,8 @@
 package io.podledger.aggregate.internal.projection;
 
+import io.podledger.model.Instants;
 import io.podledger.aggregate.internal.books.NamespaceBook;
 import io.podledger.aggregate.internal.books.Posting;
-import io.podledger.aggregate.internal.sync.Times;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.model.Amount;
@@ -49,7 +49,7 @@ public final class TreeMeters implements Projection {
         }
         Instant now = book.cluster.now();
         Instant gapSince = book.cluster.gaps.earliest().orElse(null);
-        Instant since = gapSince == null ? now : Times.later(gapSince, corrections.startOfRun(member, meter));
+        Instant since = gapSince == null ? now : Instants.later(gapSince, corrections.startOfRun(member, meter));
         for (AppRef tree : adopted.trees()) {
             if (gapSince == null || meter.since().isBefore(gapSince)) {
                 AccountRow.ofTree(book, tree)

@@ -1,5 +1,7 @@
 package io.podledger.aggregate.internal.sync;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.internal.commit.Entries;
 import io.podledger.aggregate.internal.commit.Commit;
 import io.podledger.aggregate.internal.commit.StoreHeader;
 import io.podledger.aggregate.internal.commit.WorkingRow;
@@ -24,7 +26,7 @@ public final class Bookmark extends WorkingRow<StoreHeader> {
     public Bookmark(Commit commit) {
         super(true);
         this.commit = commit;
-        StoreHeader stored = StoreHeader.of(commit);
+        StoreHeader stored = Entries.header(commit);
         rules = Stream.concat(stored.rules().stream(), Stream.of(StoreHeader.RULES))
                 .distinct()
                 .toList();
@@ -66,7 +68,7 @@ public final class Bookmark extends WorkingRow<StoreHeader> {
 
     @Override
     protected Key<StoreHeader> key() {
-        return StoreHeader.key();
+        return StoreKeys.header();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.sync;
 
+import io.podledger.model.Instants;
 import io.podledger.aggregate.ledger.BlindInterval;
 import io.podledger.model.event.Event;
 import io.podledger.model.internal.Correction;
@@ -43,7 +44,7 @@ public final class ClockCheck {
             cluster.setBackTo(time.truncatedTo(ChronoUnit.MILLIS));
             cluster.announce(new Correction(
                     Correction.Cause.CLOCK,
-                    Times.earlier(since, cluster.now()),
+                    Instants.earlier(since, cluster.now()),
                     cluster.now(),
                     cluster.now(),
                     null,

@@ -1,11 +1,12 @@
 package io.podledger.aggregate.internal.sync;
 
+import io.podledger.model.Instants;
+import io.podledger.aggregate.ledger.Keeping;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.commit.Commit;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ClusterEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Stamp;
 import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.store.Key;
@@ -26,13 +27,13 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterState {
     public final String name;
     public final Commit commit;
-    public final Retention retention;
+    public final Keeping keeping;
     public final Progress progress;
     public final Timers timers;
     public final Gaps gaps;
     public final Recounts recounts;
 
-    private final Consumer<Correction> onCorrection;
+    
     private Doubts doubts;
     private long sequence;
 
@@ -48,22 +49,21 @@ public final class ClusterState {
             ClusterEntry entry,
             Instant start,
             Commit commit,
-            Retention retention,
-            Consumer<Correction> onCorrection) {
+            Keeping keeping) {
         this.name = name;
         this.commit = commit;
-        this.retention = retention;
+        this.keeping = keeping;
         this.entry = entry;
         this.progress = Progress.load(commit, name, start);
-        this.timers = new Timers(name, commit, progress, retention);
+        this.timers = new Timers(name, commit, progress, keeping);
         this.before = progress.clock;
         this.sweeping = isSweeping(entry);
-        this.onCorrection = onCorrection;
+        
         this.gaps = new Gaps(this);
         this.recounts = new Recounts(this);
-        this.doubts = requireNonNullElse(commit.get(Doubts.key(name)), Doubts.NONE);
+        this.doubts = requireNonNullElse(commit.get(StoreKeys.warnings(name)), Doubts.NONE);
         // Every query reads it, and only what is written gets into the view.
-        commit.put(Doubts.key(name), doubts);
+        commit.put(StoreKeys.warnings(name), doubts);
     }
 
     public void begin(Position event, long eventsSequence) {
@@ -74,10 +74,10 @@ public final class ClusterState {
     }
 
     public void end() {
-        progress.expiredBefore(now().minus(retention.period()));
+        progress.expiredBefore(now().minus(keeping.retention()));
         commit.changed(progress);
         if (entryChanged) {
-            commit.put(Keys.CLUSTERS.key(name), entry);
+            commit.put(StoreKeys.clusters().key(name), entry);
             entryChanged = false;
         }
     }
@@ -113,7 +113,7 @@ public final class ClusterState {
         gaps.cutOffTheFuture();
         entry.watches().forEach((kind, watch) -> {
             if (watch.blindSince() != null) {
-                set(kind, Watches.blindSince(watch, Times.earlier(watch.blindSince(), time)));
+                set(kind, watch.withBlindSince(Instants.earlier(watch.blindSince(), time)));
             }
         });
     }
@@ -145,7 +145,7 @@ public final class ClusterState {
     }
 
     public Watch watch(GroupKind kind) {
-        return entry.watches().getOrDefault(kind, Watches.NEW);
+        return entry.watches().getOrDefault(kind, Watch.NEW);
     }
 
     public void enter(ClusterEntry.Phase phase, @Nullable String announced) {
@@ -204,18 +204,18 @@ public final class ClusterState {
     }
 
     public void announce(Correction correction) {
-        Key<Correction> key = Doubts.corrections(name)
+        Key<Correction> key = StoreKeys.corrections(name)
                 .key(StoreKeys.latestFirst(correction.at()) + "/" + correction.cause() + "/"
                         + requireNonNullElse(correction.namespace(), "") + "/" + sequence);
         commit.put(key, correction);
         timers.expireLater(key);
         set(new Doubts(doubts.unreadSince(), doubts.clockBehindSeconds(), correction));
-        onCorrection.accept(correction);
+        commit.corrected(name, correction);
     }
 
     private void set(Doubts changed) {
         doubts = changed;
-        commit.put(Doubts.key(name), changed);
+        commit.put(StoreKeys.warnings(name), changed);
     }
 
     private void set(ClusterEntry changed) {

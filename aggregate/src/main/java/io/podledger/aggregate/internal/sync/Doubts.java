@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.sync;
 
+import io.podledger.model.Stored;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.model.internal.Correction;
@@ -12,18 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param unreadSince the current ingester has sent what this release cannot read, and no full sync has begun since
  * @param clockBehindSeconds its events are stamped so far before the ledger's clock, which cannot go back
  */
+@Stored("unreadSince clockBehindSeconds lastCorrection")
 public record Doubts(
         @Nullable Instant unreadSince,
         @Nullable Long clockBehindSeconds,
         @Nullable Correction lastCorrection) {
     public static final Doubts NONE = new Doubts(null, null, null);
 
-    public static Key<Doubts> key(String cluster) {
-        return new Key<>("e/" + cluster, Doubts.class);
-    }
 
-    /** The latest first. */
-    public static Range<Correction> corrections(String cluster) {
-        return new Range<>("r/" + cluster + "/", Correction.class);
-    }
+
+    
 }

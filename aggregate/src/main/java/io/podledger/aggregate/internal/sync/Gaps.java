@@ -1,8 +1,9 @@
 package io.podledger.aggregate.internal.sync;
 
+import io.podledger.model.Instants;
+import io.podledger.aggregate.query.Span;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.BlindInterval;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.ledger.Watched;
 import io.podledger.aggregate.store.Cursor;
@@ -57,7 +58,7 @@ public final class Gaps {
     Gaps(ClusterState cluster) {
         this.cluster = cluster;
         recent.addAll(endingFrom(cluster.now().minus(GRACE)));
-        lastEnd = cluster.commit.rows(Keys.blindIntervals(cluster.name), null, 1).stream()
+        lastEnd = cluster.commit.rows(StoreKeys.blindIntervals(cluster.name), null, 1).stream()
                 .map(row -> row.value().to())
                 .findFirst()
                 .orElse(Instant.MIN);
@@ -79,26 +80,21 @@ public final class Gaps {
         }
         for (BlindInterval interval : recent()) {
             if (interval.kind().equals(kind)) {
-                since = since == null ? interval.from() : Times.earlier(since, interval.from());
-                until = Times.later(until, interval.to());
+                since = since == null ? interval.from() : Instants.earlier(since, interval.from());
+                until = Instants.later(until, interval.to());
             }
         }
         if (since == null) {
             return null;
         }
-        since = Times.later(
-                Times.later(since, lastSeen), Times.later(cluster.progress.knownSince(), watchedSince(namespace)));
+        since = Instants.later(
+                Instants.later(since, lastSeen), Instants.later(cluster.progress.knownSince(), watchedSince(namespace)));
         return since.isBefore(until) ? new Gap(since, until, open) : null;
     }
 
     /** The start of the earliest gap, of any kind, that a change may still be booked in. */
     public Optional<Instant> earliest() {
-        return Stream.concat(
-                        recent().stream().map(BlindInterval::from),
-                        cluster.entry().watches().values().stream()
-                                .map(Watch::blindSince)
-                                .filter(Objects::nonNull))
-                .min(Comparator.naturalOrder());
+        return BlindTime.earliest(recent(), cluster.entry());
     }
 
     /**
@@ -107,26 +103,8 @@ public final class Gaps {
      * @param throughChildren it may have pods that only other applications tie to it
      */
     public BigDecimal blindShare(Instant since, Instant until, boolean throughChildren) {
-        var intervals = new ArrayList<>(lastEnd.isBefore(since) ? List.of() : endingFrom(since));
-        cluster.entry().watches().forEach((kind, watch) -> {
-            if (watch.blindSince() != null) {
-                intervals.add(new BlindInterval(kind, watch.blindSince(), cluster.now()));
-            }
-        });
-        Optional.ofNullable(cluster.doubts().unreadSince())
-                .ifPresent(unread -> intervals.add(new BlindInterval(Kinds.ESSENTIAL, unread, cluster.now())));
-        intervals.removeIf(interval -> !Kinds.has(interval.kind(), Trait.HOLDS)
-                && !(throughChildren && Kinds.mayHave(interval.kind(), Trait.APPLICATION)));
-        intervals.sort(Comparator.comparing(BlindInterval::from));
-        long start = Math.min(since.toEpochMilli(), until.toEpochMilli() - 1);
-        long reached = start;
-        long blind = 0;
-        for (BlindInterval interval : intervals) {
-            long end = Math.min(interval.to().toEpochMilli(), until.toEpochMilli());
-            blind += Math.max(0, end - Math.max(reached, interval.from().toEpochMilli()));
-            reached = Math.max(reached, end);
-        }
-        return Shares.of(blind, until.toEpochMilli() - start);
+        var range = new Span(Instants.earlier(since, until.minusMillis(1)), until);
+return BlindTime.of(BlindTime.within(range, kind -> Kinds.has(kind, Trait.HOLDS) || (throughChildren && Kinds.mayHave(kind, Trait.APPLICATION)), lastEnd.isBefore(range.since()) ? List.of() : endingFrom(range.since()), cluster.entry(), cluster.doubts())).shareOf(range);
     }
 
     /** An interval that ends now. */
@@ -155,19 +133,7 @@ public final class Gaps {
     }
 
     /** The latest first. */
-    List<BlindInterval> endingFrom(Instant time) {
-        var found = new ArrayList<BlindInterval>();
-        try (Cursor<BlindInterval> rows = cluster.commit.scan(Keys.blindIntervals(cluster.name), null)) {
-            while (rows.hasNext()) {
-                BlindInterval interval = rows.next().value();
-                if (interval.to().isBefore(time)) {
-                    break;
-                }
-                found.add(interval);
-            }
-        }
-        return found;
-    }
+List<BlindInterval> endingFrom(Instant time) { return BlindTime.recorded(cluster.commit, cluster.name, time); }
 
     private List<BlindInterval> recent() {
         if (!recent.isEmpty()) {
@@ -180,19 +146,19 @@ public final class Gaps {
     /** Of the time before that, the books say nothing for the namespace. */
     private Instant watchedSince(String namespace) {
         if (scopes == null) {
-            scopes = cluster.commit.rows(Keys.watched(cluster.name)).stream()
+            scopes = cluster.commit.rows(StoreKeys.watched(cluster.name)).stream()
                     .map(Row::value)
                     .toList();
         }
         Instant since = scopes.isEmpty() ? Instant.MIN : Instant.MAX;
         for (Watched scope : scopes) {
-            since = scope.includes(namespace) ? Times.earlier(since, scope.since()) : Instant.MAX;
+            since = scope.includes(namespace) ? Instants.earlier(since, scope.since()) : Instant.MAX;
         }
         return since;
     }
 
     private Key<BlindInterval> keyOf(BlindInterval interval) {
-        return Keys.blindIntervals(cluster.name)
+        return StoreKeys.blindIntervals(cluster.name)
                 .key(StoreKeys.latestFirst(interval.to()) + "/" + interval.kind() + "/"
                         + interval.from().toEpochMilli());
     }

@@ -2,7 +2,6 @@ package io.podledger.aggregate.internal.sync;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ClusterEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.ledger.Watched;
 import io.podledger.aggregate.ledger.internal.LabelChange;
@@ -48,14 +47,14 @@ public final class Markers {
     public void apply(Event.Marker marker) {
         if (marker instanceof Event.SyncStart start) {
             Instant unread = cluster.doubts().unreadSince();
-            if (unread != null && start.kind().equals(Kinds.ESSENTIAL)) {
+            if (unread != null && start.kind().equals(GroupKind.POD)) {
                 // A full sync begins so, and brings again what is still unreadable.
-                cluster.gaps.record(Kinds.ESSENTIAL, unread);
+                cluster.gaps.record(GroupKind.POD, unread);
                 cluster.setUnreadSince(null);
             }
             cluster.progress.listed.clear(start.kind());
             var list = new Watch.OpenList(start.sync(), cluster.sequence(), start.namespaces());
-            update(start.kind(), Watches.listing(cluster.watch(start.kind()), list));
+            update(start.kind(), cluster.watch(start.kind()).listing(list));
         } else if (marker instanceof Event.SyncEnd end) {
             close(end);
         } else if (marker instanceof Event.Heartbeat heartbeat) {
@@ -84,7 +83,7 @@ public final class Markers {
             cluster.entry()
                     .watches()
                     .forEach((kind, watch) ->
-                            cluster.set(kind, Watches.blindSince(watch, watch.outdates(null) ? cluster.now() : null)));
+                            cluster.set(kind, watch.withBlindSince(watch.outdates(null) ? cluster.now() : null)));
         }
     }
 
@@ -106,9 +105,9 @@ public final class Markers {
                         cluster.doubts().lastCorrection()));
     }
 
-    // A kind that is missing, forbidden or failing holds nothing up, unless it is the essential one.
+    // A kind that is missing, forbidden or failing holds nothing up, unless it is Pod.
     private boolean isWhole() {
-        boolean listed = cluster.watch(Kinds.ESSENTIAL).status().equals(KindStatus.LIVE)
+        boolean listed = cluster.watch(GroupKind.POD).status().equals(KindStatus.LIVE)
                 && cluster.entry().kinds().values().stream()
                         .noneMatch(kind -> kind.reason() == KindStatus.Reason.SYNCING);
         return listed || cluster.entry().isRetired();
@@ -118,10 +117,10 @@ public final class Markers {
         Source earlier = cluster.entry().source();
         if (cluster.entry().isRetired()) {
             // It was taken to hold nothing since then, which now proves wrong.
-            cluster.gaps.record(Kinds.ESSENTIAL, cluster.before());
+            cluster.gaps.record(GroupKind.POD, cluster.before());
         }
         if (!Objects.equals(marker.source().namespaces(), earlier.namespaces())) {
-            Range<Watched> scopes = Keys.watched(cluster.name);
+            Range<Watched> scopes = StoreKeys.watched(cluster.name);
             if (cluster.commit.rows(scopes, null, 1).isEmpty()) {
                 cluster.commit.put(
                         scopes.key(StoreKeys.ascending(0)), new Watched(Instant.EPOCH, earlier.namespaces()));
@@ -132,7 +131,7 @@ public final class Markers {
             cluster.gaps.scopeChanged();
         }
         if (!marker.source().teamLabel().equals(earlier.teamLabel())) {
-            Key<LabelChange> change = LabelChange.of(cluster.name).key(StoreKeys.ascending(cluster.sequence()));
+            Key<LabelChange> change = StoreKeys.labelChanges(cluster.name).key(StoreKeys.ascending(cluster.sequence()));
             cluster.commit.put(
                     change,
                     new LabelChange(
@@ -143,7 +142,7 @@ public final class Markers {
             cluster.commit.delete(StoreKeys.itemizedSince(cluster.name));
         }
         cluster.handOver(marker.epoch(), marker.source().after(earlier));
-        cluster.entry().watches().forEach((kind, watch) -> update(kind, Watches.handedOver(watch)));
+        cluster.entry().watches().forEach((kind, watch) -> update(kind, watch.handedOver()));
     }
 
     private void close(Event.SyncEnd end) {
@@ -160,7 +159,7 @@ public final class Markers {
                     "the list of " + end.kind() + " brought " + listed + " of " + end.count()
                             + " objects, so it removes nothing");
             cluster.reject(Rejection.ofRecord(cluster.name, problem, cluster.position()));
-            update(end.kind(), Watches.listed(watch, false));
+            update(end.kind(), watch.listed(false));
             return;
         }
         Key<Instant> followed = StoreKeys.followedSince(cluster.name, end.kind());
@@ -173,16 +172,16 @@ public final class Markers {
         Watch.Sweep sweep = cluster.progress.objects.of(end.kind()) > listed
                 ? new Watch.Sweep(list.offset(), list.namespaces(), false, null)
                 : null;
-        update(end.kind(), Watches.sweeping(Watches.listed(watch, true), sweep));
+        update(end.kind(), watch.listed(true).sweeping(sweep));
     }
 
     private void report(GroupKind kind, KindStatus status) {
-        Watch watch = Watches.reporting(cluster.watch(kind), status);
+        Watch watch = cluster.watch(kind).reporting(status);
         boolean unwatched = status.state() == KindStatus.State.UNWATCHED;
         if ((unwatched || status.state() == KindStatus.State.ABSENT)
                 && cluster.progress.objects.of(kind) > 0
                 && watch.sweep() == null) {
-            watch = Watches.sweeping(watch, new Watch.Sweep(cluster.sequence(), null, unwatched, null));
+            watch = watch.sweeping(new Watch.Sweep(cluster.sequence(), null, unwatched, null));
         }
         update(kind, watch);
     }
@@ -204,6 +203,6 @@ public final class Markers {
         } else if (blindSince != null && resumesSomewhere(cluster.watch(kind).status(), watch.status())) {
             cluster.commit.put(StoreKeys.partlyResumedAt(cluster.name, kind), cluster.now());
         }
-        cluster.set(kind, Watches.blindSince(watch, blindSince));
+        cluster.set(kind, watch.withBlindSince(blindSince));
     }
 }

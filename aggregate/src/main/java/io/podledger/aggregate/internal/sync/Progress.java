@@ -1,9 +1,10 @@
 package io.podledger.aggregate.internal.sync;
 
+import io.podledger.model.Instants;
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.commit.WorkingRow;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.ledger.Timer;
 import io.podledger.aggregate.store.Key;
@@ -56,18 +57,18 @@ public final class Progress extends WorkingRow<Tally> {
     static Progress load(StoreReader store, String cluster, Instant start) {
         var none = new Tally(
                 start.truncatedTo(ChronoUnit.MILLIS), 0, null, Instant.EPOCH, Map.of(), Map.of(), Map.of(), 0, 0, 0);
-        return new Progress(cluster, requireNonNullElse(store.get(Keys.tally(cluster)), none));
+        return new Progress(cluster, requireNonNullElse(store.get(StoreKeys.progress(cluster)), none));
     }
 
     /** Of the time before, the books say nothing. */
     public Instant knownSince() {
-        return Times.later(horizon, requireNonNullElse(opened, clock));
+        return Instants.later(horizon, requireNonNullElse(opened, clock));
     }
 
     void setBackTo(Instant time) {
         clock = time;
-        horizon = Times.earlier(horizon, time);
-        opened = opened == null ? null : Times.earlier(opened, time);
+        horizon = Instants.earlier(horizon, time);
+        opened = opened == null ? null : Instants.earlier(opened, time);
     }
 
     /** The horizon never goes back, even if the retention is raised. */
@@ -77,7 +78,7 @@ public final class Progress extends WorkingRow<Tally> {
 
     @Override
     protected Key<Tally> key() {
-        return Keys.tally(cluster);
+        return StoreKeys.progress(cluster);
     }
 
     @Override

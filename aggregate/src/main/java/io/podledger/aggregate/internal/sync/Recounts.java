@@ -1,11 +1,12 @@
 package io.podledger.aggregate.internal.sync;
 
+import io.podledger.model.Instants;
+import io.podledger.aggregate.ledger.RecountRound;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.Account;
 import io.podledger.aggregate.ledger.ApplicationEntry;
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.ledger.Subject;
@@ -27,44 +28,28 @@ import org.jspecify.annotations.Nullable;
 
 /** After each full sync, has every namespace recounted from its objects, a few for each event. */
 public final class Recounts {
-    /**
-     * How far that has come.
-     *
-     * @param lists the last whole list of each kind
-     * @param soundSince the last round that finished began then, so all sums were right at some time after it
-     * @param begun when the round that is going on began
-     * @param cursor the last namespace that it has recounted, or the last account that it has looked at
-     * @param inAccounts the namespaces are done, and it looks for accounts that are still running with no application
-     */
-    record Round(
-            Map<GroupKind, Watch.OpenList> lists,
-            @Nullable Instant soundSince,
-            @Nullable Instant begun,
-            @Nullable String cursor,
-            boolean inAccounts) {}
+    
 
     private static final int NAMESPACES_AT_ONCE = 32;
 
     private final ClusterState cluster;
-    private Round round;
+    private RecountRound round;
 
     Recounts(ClusterState cluster) {
         this.cluster = cluster;
-        round = requireNonNullElse(cluster.commit.get(key(cluster.name)), new Round(Map.of(), null, null, null, false));
+        round = requireNonNullElse(cluster.commit.get(StoreKeys.recountRound(cluster.name)), new RecountRound(Map.of(), null, null, null, false));
     }
 
-    static Key<Round> key(String cluster) {
-        return new Key<>("y/" + cluster, Round.class);
-    }
+
 
     void listed(GroupKind kind, Watch.OpenList list) {
-        var lists = new TreeMap<>(round.lists);
+        var lists = new TreeMap<>(round.lists());
         lists.put(kind, list);
         // The first sync has begun from nothing.
         set(
-                kind.equals(Kinds.ESSENTIAL) && cluster.isSynced()
-                        ? new Round(lists, round.soundSince, cluster.now(), null, false)
-                        : new Round(lists, round.soundSince, round.begun, round.cursor, round.inAccounts));
+                kind.equals(GroupKind.POD) && cluster.isSynced()
+                        ? new RecountRound(lists, round.soundSince(), cluster.now(), null, false)
+                        : new RecountRound(lists, round.soundSince(), round.begun(), round.cursor(), round.inAccounts()));
     }
 
     public interface Recounter {
@@ -73,16 +58,16 @@ public final class Recounts {
     }
 
     public void advance(Recounter recounter) {
-        if (round.begun == null || cluster.entry().watches().values().stream().anyMatch(Watches::isReconciling)) {
+        if (round.begun() == null || cluster.entry().watches().values().stream().anyMatch(Watch::isReconciling)) {
             return;
         }
-        if (round.inAccounts) {
+        if (round.inAccounts()) {
             checkAccounts(recounter);
             return;
         }
         List<Row<NamespaceEntry>> next =
-                cluster.commit.rows(Keys.namespaces(cluster.name), round.cursor, NAMESPACES_AT_ONCE);
-        String cursor = round.cursor;
+                cluster.commit.rows(StoreKeys.namespaces(cluster.name), round.cursor(), NAMESPACES_AT_ONCE);
+        String cursor = round.cursor();
         int budget = Event.SWEEP_STEP;
         Iterator<Row<NamespaceEntry>> left = next.iterator();
         while (budget > 0 && left.hasNext()) {
@@ -90,7 +75,7 @@ public final class Recounts {
             budget -= 1 + recounter.recount(cursor, false);
         }
         boolean done = !left.hasNext() && next.size() < NAMESPACES_AT_ONCE;
-        set(new Round(round.lists, round.soundSince, round.begun, done ? null : cursor, done));
+        set(new RecountRound(round.lists(), round.soundSince(), round.begun(), done ? null : cursor, done));
         if (done) {
             recounter.recount(Names.CLUSTER_SCOPE, false);
             if (cluster.isDetailed() && cluster.commit.get(StoreKeys.itemizedSince(cluster.name)) == null) {
@@ -102,7 +87,7 @@ public final class Recounts {
 
     /** There is one for each application of the last hundred days, which is too many to read with its namespace. */
     private void checkAccounts(Recounter recounter) {
-        List<Row<Account>> rows = cluster.commit.rows(StoreKeys.accounts(cluster.name), round.cursor, Event.SWEEP_STEP);
+        List<Row<Account>> rows = cluster.commit.rows(StoreKeys.accounts(cluster.name), round.cursor(), Event.SWEEP_STEP);
         var running = new LinkedHashMap<Subject, Figures>();
         for (Row<Account> row : rows) {
             Subject account = StoreKeys.subjectOf(row.name());
@@ -122,11 +107,11 @@ public final class Recounts {
                 .forEach(namespace -> recounter.recount(namespace, true));
         set(
                 rows.size() < Event.SWEEP_STEP
-                        ? new Round(round.lists, round.begun, null, null, false)
-                        : new Round(
-                                round.lists,
-                                round.soundSince,
-                                round.begun,
+                        ? new RecountRound(round.lists(), round.begun(), null, null, false)
+                        : new RecountRound(
+                                round.lists(),
+                                round.soundSince(),
+                                round.begun(),
                                 rows.get(rows.size() - 1).name(),
                                 true));
     }
@@ -134,13 +119,13 @@ public final class Recounts {
     /** The shares of an application may have been read only in part. */
     private boolean isStray(Subject accounts, Figures read) {
         ApplicationEntry application = cluster.commit.get(
-                Keys.applications(cluster.name).under(accounts.namespace()).key(accounts.name()));
+                StoreKeys.applications(cluster.name).under(accounts.namespace()).key(accounts.name()));
         return application == null
                 || (accounts.type() == Subject.Type.SHARE
                         && !read.equals(application.figures())
                         && !cluster
                                 .commit
-                                .rows(Keys.accounts(cluster.name, Subject.Type.SHARE)
+                                .rows(StoreKeys.accounts(cluster.name, Subject.Type.SHARE)
                                         .under(accounts.namespace())
                                         .under(accounts.name()))
                                 .stream()
@@ -151,21 +136,21 @@ public final class Recounts {
 
     /** Whether a list that should have had it lacked it, and yet no sweep has removed it: it has come back from an old copy of the store. */
     public boolean isLeftOver(ObjectEntry entry) {
-        Watch.OpenList list = round.lists.get(entry.object().kind());
+        Watch.OpenList list = round.lists().get(entry.object().kind());
         return list != null
                 && entry.touched() < list.offset()
                 && (list.namespaces() == null
                         || list.namespaces().contains(entry.object().meta().namespace()))
-                && !Watches.isReconciling(cluster.watch(entry.object().kind()));
+                && !cluster.watch(entry.object().kind()).isReconciling();
     }
 
     /** A sum that is found wrong may have been so since then. */
     public Instant soundSince() {
-        return Times.earlier(requireNonNullElse(round.soundSince, cluster.progress.knownSince()), cluster.now());
+        return Instants.earlier(requireNonNullElse(round.soundSince(), cluster.progress.knownSince()), cluster.now());
     }
 
-    private void set(Round changed) {
+    private void set(RecountRound changed) {
         round = changed;
-        cluster.commit.put(key(cluster.name), changed);
+        cluster.commit.put(StoreKeys.recountRound(cluster.name), changed);
     }
 }

@@ -1,6 +1,6 @@
 package io.podledger.aggregate.internal.sync;
 
-import io.podledger.aggregate.ledger.Keys;
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.ObjectEntry;
 import io.podledger.aggregate.ledger.Watch;
 import io.podledger.aggregate.store.Row;
@@ -38,7 +38,7 @@ public final class Sweeper {
             Watch.Sweep sweep = watch.getValue().sweep();
             if (sweep != null && budget > 0) {
                 List<Row<ObjectEntry>> rows =
-                        cluster.commit.rows(Keys.objects(cluster.name, watch.getKey()), sweep.cursor(), budget);
+                        cluster.commit.rows(StoreKeys.objects(cluster.name, watch.getKey()), sweep.cursor(), budget);
                 rows.forEach(row -> judge(row.value(), sweep));
                 budget -= rows.size();
                 Watch.Sweep rest = budget > 0
@@ -48,7 +48,7 @@ public final class Sweeper {
                                 sweep.namespaces(),
                                 sweep.silent(),
                                 rows.get(rows.size() - 1).name());
-                markers.update(watch.getKey(), Watches.sweeping(watch.getValue(), rest));
+                markers.update(watch.getKey(), watch.getValue().sweeping(rest));
             }
         }
     }

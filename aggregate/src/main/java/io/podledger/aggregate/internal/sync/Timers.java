@@ -1,5 +1,6 @@
 package io.podledger.aggregate.internal.sync;
 
+import io.podledger.aggregate.ledger.Keeping;
 import io.podledger.aggregate.internal.commit.Commit;
 import io.podledger.aggregate.internal.commit.StoreKeys;
 import io.podledger.aggregate.ledger.Timer;
@@ -26,13 +27,13 @@ public final class Timers {
     private final String cluster;
     private final Commit commit;
     private final Progress progress;
-    private final Retention retention;
+    private final Keeping keeping;
 
-    Timers(String cluster, Commit commit, Progress progress, Retention retention) {
+    Timers(String cluster, Commit commit, Progress progress, Keeping keeping) {
         this.cluster = cluster;
         this.commit = commit;
         this.progress = progress;
-        this.retention = retention;
+        this.keeping = keeping;
     }
 
     /** One that can be cancelled before it is due must not be set already. */
@@ -48,7 +49,7 @@ public final class Timers {
     /** Deletes those entries when the retention has passed. */
     public void expireLater(Key<?>... keys) {
         set(new Timer.Expire(
-                progress.clock.plus(retention.period()),
+                progress.clock.plus(keeping.retention()),
                 Arrays.stream(keys).map(Key::text).toList()));
     }
 

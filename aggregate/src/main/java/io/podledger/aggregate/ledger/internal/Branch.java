@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger.internal;
 
+import io.podledger.model.Stored;
 import io.podledger.model.AppRef;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param hasTree it has had a child, and so has an account of its whole tree
  * @param below the sum of its children's trees
  */
+@Stored("joinedTo adopted children hasTree below")
 public record Branch(@Nullable AppRef joinedTo, boolean adopted, long children, boolean hasTree, Subtotal below) {
     public static final Branch NONE = new Branch(null, false, 0, false, Subtotal.NONE);
 

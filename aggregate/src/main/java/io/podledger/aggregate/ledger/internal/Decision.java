@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger.internal;
 
+import io.podledger.model.Stored;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.model.NamespaceKey;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param answer fit's, as JSON, since nothing reads its parts
  */
+@Stored("outcome answer expiresAt")
 public record Decision(
         Outcome outcome, @Nullable String answer, @Nullable Instant expiresAt) {
     public enum Outcome {
@@ -20,11 +22,7 @@ public record Decision(
         NOT_FOUND
     }
 
-    public static Range<Decision> of(String cluster) {
-        return new Range<>("x/" + cluster + "/", Decision.class);
-    }
 
-    public static Key<Decision> key(NamespaceKey namespace, String id) {
-        return of(namespace.cluster()).under(namespace.namespace()).key(id);
-    }
+
+
 }

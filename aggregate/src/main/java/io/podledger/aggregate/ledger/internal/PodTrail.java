@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger.internal;
 
+import io.podledger.model.Stored;
 import io.podledger.aggregate.store.Key;
 import io.podledger.model.NamespaceKey;
 import java.util.List;
@@ -11,12 +12,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param teamFrom where each of its teams came from, in order
  */
+@Stored("offsets teamFrom")
 public record PodTrail(List<Long> offsets, List<String> teamFrom) {
     public static final PodTrail NONE = new PodTrail(List.of(), List.of());
 
-    public static Key<PodTrail> key(NamespaceKey namespace, String uid) {
-        return new Key<>("P/" + namespace + "/" + uid, PodTrail.class);
-    }
+
 
     public PodTrail with(long offset, @Nullable String source) {
         return new PodTrail(

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger.internal;
 
+import io.podledger.model.Stored;
 import io.podledger.aggregate.store.Range;
 import io.podledger.model.Amount;
 import io.podledger.model.NamespaceKey;
@@ -15,12 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param quota absent once it is deleted. Of what it has used, it has only the keys
  * @param counted as in its record
  */
+@Stored("name since quota counted")
 public record QuotaTerms(
         String name, Instant since, @Nullable QuotaFacts quota, List<String> counted) {
-    /** By name, and then the latest first. */
-    public static Range<QuotaTerms> of(NamespaceKey namespace) {
-        return new Range<>("Q/" + namespace + "/", QuotaTerms.class);
-    }
+    
 
     /** What a namespace's quota would have if it counted all that the namespace does, in thousandths. */
     public static Figures ofAll(Figures namespace) {

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger.internal;
 
+import io.podledger.model.Stored;
 import io.podledger.model.Amount;
 import io.podledger.model.rules.Declared;
 import java.time.Instant;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param id of the request that was granted
  * @param objects those that it will add, by the keys that count them
  */
+@Stored("id claim objects grantedAt expiresAt by team")
 public record Reservation(
         String id,
         Declared claim,

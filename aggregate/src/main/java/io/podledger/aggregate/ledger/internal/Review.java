@@ -1,5 +1,6 @@
 package io.podledger.aggregate.ledger.internal;
 
+import io.podledger.model.Stored;
 import io.podledger.model.internal.quota.Refused;
 import org.jspecify.annotations.Nullable;
 
@@ -8,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param due something has changed since they were last judged
  */
+@Stored("due refused")
 public record Review(boolean due, @Nullable Refused refused) {}

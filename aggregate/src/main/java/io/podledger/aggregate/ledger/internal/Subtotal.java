@@ -1,9 +1,11 @@
 package io.podledger.aggregate.ledger.internal;
 
+import io.podledger.model.Stored;
 import io.podledger.model.Amount;
 import io.podledger.model.output.Figures;
 
 /** What some applications of one tree add up to. What a parent and its children both declare, or both wait for, is in it once. */
+@Stored("figures waiting")
 public record Subtotal(Figures figures, Amount waiting) {
     public static final Subtotal NONE = new Subtotal(Figures.NONE, Amount.NONE);
 

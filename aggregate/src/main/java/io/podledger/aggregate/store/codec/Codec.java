@@ -1,5 +1,7 @@
 package io.podledger.aggregate.store.codec;
 
+import java.util.Set;
+import io.podledger.model.Records;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.store.internal.Encoded;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a stored value into bytes and back, by its declared type: a version, and then no names but those of enum
- * constants and of a sealed type's cases. With JSON, writing the store was most of an event's cost.
+ * constants and the tags of an interface's records. With JSON, writing the store was most of an event's cost.
  */
 public final class Codec {
     private static final int VERSION = 1;
@@ -67,14 +69,7 @@ public final class Codec {
                 return new Form<>(
                         (out, value) -> out.text(((Enum<?>) value).name()), in -> known(byName.get(in.text())));
             } else if (!Subtypes.of(type).isEmpty()) {
-                Map<String, Form<Object>> cases =
-                        Subtypes.of(type).stream().collect(Collectors.toMap(Class::getSimpleName, this::get));
-                return new Form<>(
-                        (out, value) -> {
-                            out.text(value.getClass().getSimpleName());
-                            get(value.getClass()).writer().accept(out, value);
-                        },
-                        in -> known(cases.get(in.text())).reader().apply(in));
+                return casesOf(type);
             }
             throw new IllegalArgumentException(type + " cannot be stored");
         }
@@ -115,7 +110,13 @@ public final class Codec {
         throw new IllegalArgumentException(type + " cannot be stored");
     }
 
-    private static <T> T known(@Nullable T found) {
+    private static Form<Object> casesOf(Class<?> type) {
+Map<Class<?>, String> tags = Subtypes.of(type).stream().collect(Collectors.toMap(one -> one, one -> Records.layoutOf(one).tag()));
+if (tags.containsValue("") || Set.copyOf(tags.values()).size() < tags.size()) { throw new IllegalArgumentException("each record of " + type + " needs a @Stored tag of its own: " + tags); }
+Map<String, Form<Object>> byTag = tags.keySet().stream().collect(Collectors.toMap(tags::get, FORMS::get));
+return new Form<>((out, value) -> { out.text(requireNonNull(tags.get(value.getClass()))); FORMS.get(value.getClass()).writer().accept(out, value); }, in -> known(byTag.get(in.text())).reader().apply(in)); }
+
+private static <T> T known(@Nullable T found) {
         if (found == null) {
             throw fromNewerRelease();
         }

@@ -1,33 +1,33 @@
 package io.podledger.aggregate.store.codec;
 
+import java.util.stream.Stream;
+import java.util.List;
 import io.podledger.model.Records;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.RecordComponent;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A record is a mask of the components that it has, and then those in order. So a release may add components at the
- * end of a stored record, and may not move, remove or retype one.
- */
+/** A record is a mask of the components that it has, and then those, in the order of its {@link Stored} layout. */
 final class RecordForm {
     private final Form<?>[] forms;
     private final MethodHandle[] getters;
-    private final @Nullable Object[] absent;
+    
+/** For each stored component, its place among the constructor's arguments. */
+private final int[] places;
+
+/** The arguments that stand for what is left out. */
+private final @Nullable Object[] absent;
+
     private final MethodHandle constructor;
 
-    private RecordForm(Class<?> type) {
-        RecordComponent[] components = type.getRecordComponents();
-        forms = new Form<?>[components.length];
-        getters = new MethodHandle[components.length];
-        absent = new Object[components.length];
-        for (int i = 0; i < components.length; i++) {
-            forms[i] = Codec.formOf(components[i].getGenericType());
-            getters[i] = Records.getter(components[i]);
-            absent[i] = Records.isNullable(components[i]) ? null : forms[i].usual();
-        }
-        constructor = Records.constructor(type);
-    }
+private RecordForm(Class<?> type) {
+List<RecordComponent> stored = Records.storedComponents(type);
+List<String> declared = Stream.of(type.getRecordComponents()).map(RecordComponent::getName).toList();
+forms = new Form<?>[stored.size()]; getters = new MethodHandle[stored.size()]; places = new int[stored.size()]; absent = new Object[stored.size()];
+for (int i = 0; i < forms.length; i++) { RecordComponent component = stored.get(i);
+forms[i] = Codec.formOf(component.getGenericType()); getters[i] = Records.getter(component); places[i] = declared.indexOf(component.getName()); absent[places[i]] = Records.isNullable(component) ? null : forms[i].usual(); }
+constructor = Records.constructor(type); }
 
     static Form<Object> of(Class<?> type) {
         var form = new RecordForm(type);
@@ -43,7 +43,7 @@ final class RecordForm {
             } catch (Throwable e) {
                 throw new IllegalStateException(e);
             }
-            mask |= Objects.equals(absent[i], values[i]) ? 0 : 1L << i;
+            mask |= Objects.equals(absent[places[i]], values[i]) ? 0 : 1L << i;
         }
         out.unsigned(mask);
         for (int i = 0; i < values.length; i++) {
@@ -61,7 +61,7 @@ final class RecordForm {
         @Nullable Object[] values = absent.clone();
         for (int i = 0; i < values.length; i++) {
             if ((mask >> i & 1) == 1) {
-                values[i] = forms[i].reader().apply(in);
+                values[places[i]] = forms[i].reader().apply(in);
             }
         }
         try {

@@ -1,9 +1,9 @@
 package io.podledger.aggregate.internal.view;
 
+import io.podledger.aggregate.internal.commit.StoreKeys;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.podledger.aggregate.ledger.Keys;
 import io.podledger.aggregate.ledger.Tally;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.codec.Codec;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class CommittedViewTest {
-    private static final Key<Tally> KEY = Keys.tally("c");
+    private static final Key<Tally> KEY = StoreKeys.progress("c");
 
     private final List<String> lookUps = new ArrayList<>();
 
@@ -35,7 +35,7 @@ class CommittedViewTest {
         }
 
         void step(int depth) {
-            Key<Tally> key = Keys.tally("c" + random.nextInt(2));
+            Key<Tally> key = StoreKeys.progress("c" + random.nextInt(2));
             switch (random.nextInt(depth < 3 ? 4 : 2)) {
                 case 0 -> write(key, random.nextInt(4) == 0 ? null : tally(random.nextInt(2)));
                 case 1 -> commit();
@@ -106,7 +106,7 @@ class CommittedViewTest {
     void shouldForgetWhatIsOverItsBudget() {
         var view = new CommittedView(() -> 10_000);
         read(view, KEY, null);
-        IntStream.range(0, 100).forEach(i -> read(view, Keys.tally("other" + i), null));
+        IntStream.range(0, 100).forEach(i -> read(view, StoreKeys.progress("other" + i), null));
         read(view, KEY, null);
         read(view, KEY, null);
 

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.store.codec;
 
+import io.podledger.model.Stored;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class CodecTest {
-    record Earlier(String name, long count) {}
+    @Stored("name count") record Earlier(String name, long count) {}
 
-    record Later(String name, long count, @Nullable Long added, List<String> more) {}
+    @Stored("name count added more") record Later(String name, long count, @Nullable Long added, List<String> more) {}
 
-    record Edges(
+    @Stored("zero empty none time number amount weights text") record Edges(
             @Nullable Long zero,
             @Nullable String empty,
             @Nullable List<String> none,
@@ -26,8 +27,11 @@ class CodecTest {
             Map<Integer, Double> weights,
             String text) {}
 
-    @Test
-    void shouldReadARecordFromBeforeAComponentWasAddedAndRefuseOneFromAfter() {
+    sealed interface Before { @Stored(tag = "Scaled", value = "name count") record Scaled(String name, long count) implements Before {} }
+
+sealed interface After { @Stored(tag = "Scaled", value = "workload replicas") record Resized(long replicas, String workload) implements After {} }
+
+@Test void shouldReadARecordFromBeforeAComponentWasAddedAndRefuseOneFromAfter() {
         assertThat(Codec.decode(Codec.encode(new Earlier("a", 1), Earlier.class), Later.class))
                 .isEqualTo(new Later("a", 1, null, List.of()));
         assertThatThrownBy(() ->
@@ -35,8 +39,20 @@ class CodecTest {
                 .hasMessageContaining("newer podledger");
     }
 
-    @Test
-    void shouldTellEmptyFromAbsentAndKeepExtremes() {
+    @Test void shouldWriteTheSameBytesWhenRecordsAreRenamedAndTheirComponentsMoved() {
+byte[] bytes = Codec.encode(new Before.Scaled("etl", 3), Before.class);
+
+assertThat(Codec.encode(new After.Resized(3, "etl"), After.class)).isEqualTo(bytes);
+assertThat(Codec.decode(bytes, After.class)).isEqualTo(new After.Resized(3, "etl")); }
+
+@Test void shouldRefuseARecordWhoseLayoutIsNotWrittenOutWhole() {
+record Bare(String name) {}
+@Stored("name") record Grown(String name, long count) {}
+
+assertThatThrownBy(() -> Codec.encode(new Bare("a"), Bare.class)).hasMessageContaining("no @Stored layout");
+assertThatThrownBy(() -> Codec.encode(new Grown("a", 1), Grown.class)).hasMessageContaining("[count, name]"); }
+
+@Test void shouldTellEmptyFromAbsentAndKeepExtremes() {
         Amount huge = Amount.of("x", Long.MIN_VALUE).times(Long.MAX_VALUE).plus(Amount.ONE_POD);
         assertThat(List.of(
                         new Edges(

@@ -1,5 +1,6 @@
 package io.podledger.model.internal.declaration;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.GroupKind;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param state this or {@code conditions} tells how a run stands; with neither, only deletion ends it
  */
+@Stored("group version kind podSets suspended state conditions succeeded failed")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record KindDeclaration(
         String group,
@@ -22,7 +24,8 @@ public record KindDeclaration(
         List<String> succeeded,
         List<String> failed) {
 
-    public record Pods(
+    @Stored("name template replicas")
+public record Pods(
             String name, String template, @Nullable String replicas) {}
 
     public GroupKind groupKind() {

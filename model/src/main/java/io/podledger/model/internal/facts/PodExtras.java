@@ -1,5 +1,6 @@
 package io.podledger.model.internal.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param volumes the claims that are made for each pod
  * @param deviceTemplates the ResourceClaimTemplates of which each pod gets a claim
  */
+@Stored("runtimeClass volumes deviceTemplates")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record PodExtras(@Nullable String runtimeClass, List<Volume> volumes, List<String> deviceTemplates) {
     public static final PodExtras NONE = new PodExtras(null, List.of(), List.of());

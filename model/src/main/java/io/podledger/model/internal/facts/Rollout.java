@@ -1,5 +1,6 @@
 package io.podledger.model.internal.facts;
 
+import io.podledger.model.Stored;
 import io.podledger.model.ProblemException;
 
 /**
@@ -8,6 +9,7 @@ import io.podledger.model.ProblemException;
  * @param revision differs where the template's images or labels do; the rest of a template is not kept
  * @param maxUnavailable a count or a percentage; all of them for the strategy Recreate
  */
+@Stored("revision maxUnavailable surges")
 public record Rollout(String revision, String maxUnavailable, boolean surges) {
     /** How many pods it stops before it needs room for a new one. */
     public long unavailableOf(long replicas) {

@@ -1,5 +1,6 @@
 package io.podledger.model.internal.facts;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
 import io.podledger.model.Quantity;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param classless it says that it has no class, and so does not get the default one
  * @param kept its claims outlast their pods, as a StatefulSet's do
  */
+@Stored("name storageClass classless size attributeClasses kept")
 @JsonInclude(JsonInclude.Include.NON_DEFAULT)
 public record Volume(
         @JsonInclude String name,

@@ -1,5 +1,6 @@
 package io.podledger.model.internal.fit;
 
+import io.podledger.model.rules.Definition;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.podledger.model.Amount;
@@ -9,7 +10,6 @@ import io.podledger.model.ProblemException;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.NamespaceFacts;
 import io.podledger.model.facts.Resources;
-import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.batch.BatchKinds;
 import io.podledger.model.internal.kind.claim.ClaimFamily;
@@ -108,7 +108,7 @@ public final class Hearing {
                 plans.add(planner.plan(manifest));
             } catch (ProblemException e) {
                 String which = manifests.size() > 1 ? " (" + manifest.meta().name() + ")" : "";
-                return e.problem().field().equals(Definitions.UNKNOWN_SIZE)
+                return e.problem().field().equals(Definition.UNKNOWN_SIZE)
                         ? FitAnswer.unknown(e.problem().reason() + which)
                         : FitAnswer.refused("it is not valid: " + e.problem() + which);
             }
@@ -145,7 +145,7 @@ public final class Hearing {
             int executors =
                     declared.total().get(Amount.PODS).subtract(BigInteger.ONE).intValue();
             return SparkFamily.sizeOf(object)
-                    .map(size -> Declared.of(size.map(defaults::stored), executors))
+                    .map(size -> size.map(defaults::stored).declared(executors))
                     .or(() -> BatchKinds.claimOf(object, defaults::stored))
                     .orElse(declared);
         } catch (ProblemException e) {

@@ -1,5 +1,6 @@
 package io.podledger.model.internal.fit;
 
+import io.podledger.model.internal.kind.ExecutorCounts;
 import io.podledger.model.Amount;
 import io.podledger.model.GroupKind;
 import io.podledger.model.facts.QuotaFacts;
@@ -32,7 +33,7 @@ public record Judge(Map<String, QuotaFacts> quotas, QuotaUse use, List<String> c
     /** They are judged together. The answer has no holders. */
     public FitAnswer answer(List<Plan> plans, List<String> warnings) {
         Plan first = plans.get(0);
-        SparkSize.Executors executors = first.executors();
+        ExecutorCounts executors = first.executors();
         LongFunction<Trial> withExecutors = count -> trial(replacing(plans, first, first.withExecutors(count)));
         Trial trial = trial(plans);
         Long most = executors == null ? null : mostExecutors(withExecutors);
@@ -123,7 +124,7 @@ public record Judge(Map<String, QuotaFacts> quotas, QuotaUse use, List<String> c
     }
 
     private static Trial atMaximum(LongFunction<Trial> withExecutors, int max, @Nullable Long most) {
-        if (max != SparkSize.Executors.UNBOUNDED) {
+        if (max != ExecutorCounts.UNBOUNDED) {
             return withExecutors.apply(max);
         }
         Trial first = withExecutors.apply(most == null ? 1 : most + 1);
@@ -135,7 +136,7 @@ public record Judge(Map<String, QuotaFacts> quotas, QuotaUse use, List<String> c
     /** More executors never make it fit, so doubling and then halving finds the most. */
     private static @Nullable Long mostExecutors(LongFunction<Trial> withExecutors) {
         LongPredicate fits = count -> withExecutors.apply(count).verdict() == Verdict.FITS;
-        if (!fits.test(0) || fits.test(SparkSize.Executors.UNBOUNDED)) {
+        if (!fits.test(0) || fits.test(ExecutorCounts.UNBOUNDED)) {
             return null;
         }
         long low = 0;

@@ -1,5 +1,6 @@
 package io.podledger.model.internal.fit;
 
+import io.podledger.model.internal.kind.ExecutorCounts;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.internal.kind.PodSet;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record Plan(
         AppRef application,
         List<PodSet> sets,
-        SparkSize.@Nullable Executors executors,
+        @Nullable ExecutorCounts executors,
         List<Step> steps,
         Defaults.Admitted beside,
         QuotaUse replaced,

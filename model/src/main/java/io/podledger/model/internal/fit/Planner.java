@@ -1,5 +1,6 @@
 package io.podledger.model.internal.fit;
 
+import io.podledger.model.rules.Definition;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.model.Amount;
@@ -11,7 +12,6 @@ import io.podledger.model.facts.WorkloadFacts;
 import io.podledger.model.internal.facts.Rollout;
 import io.podledger.model.internal.facts.Volume;
 import io.podledger.model.internal.fit.Defaults.Admitted;
-import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.internal.kind.Kinds;
 import io.podledger.model.internal.kind.PodSet;
 import io.podledger.model.internal.kind.Submission;
@@ -58,7 +58,7 @@ final class Planner {
                 .orElseThrow(() -> new ProblemException("", "it makes no pods"))
                 .submissionOf(applied);
         if (submission.unknown() != null) {
-            throw new ProblemException(Definitions.UNKNOWN_SIZE, submission.unknown());
+            throw new ProblemException(Definition.UNKNOWN_SIZE, submission.unknown());
         }
         var notes = new ArrayList<>(submission.leftOut());
         if (submission.executors() != null) {

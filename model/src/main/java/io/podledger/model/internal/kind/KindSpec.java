@@ -41,8 +41,7 @@ public final class KindSpec<F extends Facts> {
     private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
 
     private BiFunction<Meta, F, Meaning> meaning = (meta, facts) -> Meaning.NONE;
-    private BiFunction<Meta, F, Detail> detail =
-            (meta, facts) -> has(Trait.APPLICATION) ? Detail.of(meta) : Detail.NONE;
+
     private BiFunction<Meta, F, Timeline> timeline = (meta, facts) -> Timeline.NONE;
     private @Nullable Function<F, Submission> submission;
     private @Nullable BinaryOperator<F> succession;
@@ -79,10 +78,7 @@ public final class KindSpec<F extends Facts> {
         return meaning(rule.andThen(Meaning::defining)).with(Trait.APPLICATION);
     }
 
-    public KindSpec<F> detailed(BiFunction<Meta, F, Detail> rule) {
-        detail = rule;
-        return this;
-    }
+
 
     /** For {@code size} and {@code fit}. The rule throws ProblemException for an object that is not valid. */
     public KindSpec<F> submitting(Function<F, Submission> rule) {
@@ -165,7 +161,9 @@ public final class KindSpec<F extends Facts> {
         return traits.contains(trait);
     }
 
-    public Optional<Join> join() {
+    public boolean isNamespaced() { return !has(Trait.NAMESPACE) && !has(Trait.CLUSTER_SCOPED); }
+
+public Optional<Join> join() {
         return Optional.ofNullable(join);
     }
 
@@ -226,12 +224,10 @@ public final class KindSpec<F extends Facts> {
     }
 
     Meaning meaningOf(KubeObject object) {
-        return meaning.apply(object.meta(), factsOf(object));
+        Meaning stated = meaning.apply(object.meta(), factsOf(object)); return has(Trait.APPLICATION) ? stated.describedBy(object.meta()) : stated;
     }
 
-    Detail detailOf(KubeObject object) {
-        return detail.apply(object.meta(), factsOf(object));
-    }
+
 
     Timeline timelineOf(KubeObject object) {
         return timeline.apply(object.meta(), factsOf(object));
@@ -247,4 +243,6 @@ public final class KindSpec<F extends Facts> {
     private F factsOf(KubeObject object) {
         return factsType.cast(requireNonNull(object.facts()));
     }
+
+@Override public String toString() { return groupKind.toString(); }
 }

@@ -1,5 +1,7 @@
 package io.podledger.model.internal.kind;
 
+import io.podledger.model.rules.Definition;
+import com.fasterxml.jackson.databind.JsonNode;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.model.Amount;
@@ -35,8 +37,7 @@ public final class Kinds {
                     .findFirst()
                     .map(KindSpec::groupKind));
 
-    /** The one kind without which there are no books. */
-    public static final GroupKind ESSENTIAL = with(Trait.ESSENTIAL).get(0);
+    
 
     /** Tells the codecs which facts there are. */
     public static final class FactTypes implements Subtypes.Registry {
@@ -54,7 +55,13 @@ public final class Kinds {
         return Optional.ofNullable(BY_NAME.get(kind));
     }
 
-    /** Those that have any of the traits. */
+    /** For one that is known to be built in. */
+public static KindSpec<?> get(GroupKind kind) { return find(kind).orElseThrow(); }
+
+/** The kind that an object says it is, if that is built in. */
+public static Optional<KindSpec<?>> find(JsonNode object) { return find(GroupKind.ofApiVersion(object.path("apiVersion").asText(), object.path("kind").asText())); }
+
+/** Those that have any of the traits. */
     public static List<GroupKind> with(Trait... traits) {
         return ALL.stream()
                 .filter(kind -> Stream.of(traits).anyMatch(kind::has))
@@ -85,15 +92,11 @@ public final class Kinds {
         }
         return mayHave(object.kind(), Trait.APPLICATION)
                 ? Meaning.defining(
-                        Definitions.of(AppRef.of(object.kind(), object.meta().name()), null, "Unreadable", null))
+                        Definition.of(AppRef.of(object.kind(), object.meta().name()), null, "Unreadable", null).describedBy(object.meta()))
                 : Meaning.NONE;
     }
 
-    public static Detail detailOf(KubeObject object) {
-        return object.facts() == null
-                ? Detail.of(object.meta())
-                : rulesOf(object).detailOf(object);
-    }
+
 
     public static Timeline timelineOf(KubeObject object) {
         return object.facts() == null ? Timeline.NONE : rulesOf(object).timelineOf(object);
@@ -124,9 +127,7 @@ public final class Kinds {
     private static boolean isCounted(GroupKind kind) {
         KindSpec<?> known = BY_NAME.get(kind);
         return known != null
-                && !known.has(Trait.ESSENTIAL)
-                && !known.has(Trait.NAMESPACE)
-                && !known.has(Trait.CLUSTER_SCOPED);
+                && !kind.equals(GroupKind.POD) && known.isNamespaced();
     }
 
     /** For an object that has facts. Anyone may write to the log, and so pair a kind with the facts of another. */

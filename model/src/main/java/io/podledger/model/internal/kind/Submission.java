@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Submission(
         List<PodSet> podSets,
         boolean replacesItsNamesake,
-        SparkSize.@Nullable Executors executors,
+        @Nullable ExecutorCounts executors,
         @Nullable String unknown,
         List<String> leftOut,
         @Nullable Run run) {
@@ -31,7 +31,7 @@ public record Submission(
     public Submission(
             List<PodSet> podSets,
             boolean replacesItsNamesake,
-            SparkSize.@Nullable Executors executors,
+            @Nullable ExecutorCounts executors,
             @Nullable String unknown,
             List<String> leftOut) {
         this(podSets, replacesItsNamesake, executors, unknown, leftOut, null);

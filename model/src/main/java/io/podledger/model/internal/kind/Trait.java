@@ -17,7 +17,5 @@ public enum Trait {
     /** Its objects start runs that stand alone, so its children form no tree under it. */
     SCHEDULE,
     /** Its objects are the namespaces themselves. */
-    NAMESPACE,
-    /** The books do not open until it is listed. Only one kind is so. */
-    ESSENTIAL
+    NAMESPACE
 }

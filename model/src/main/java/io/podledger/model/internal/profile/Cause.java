@@ -1,5 +1,6 @@
 package io.podledger.model.internal.profile;
 
+import io.podledger.model.Stored;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason one word, as Kubernetes or the operator has it: OOMKilled, Evicted, DeadlineExceeded, Error
  * @param pod absent where the defining object gives the reason
  */
+@Stored("reason exitCode pod container at")
 public record Cause(
         String reason,
         @Nullable Long exitCode,

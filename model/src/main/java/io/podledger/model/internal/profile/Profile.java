@@ -1,5 +1,6 @@
 package io.podledger.model.internal.profile;
 
+import io.podledger.model.Stored;
 import io.podledger.model.AppRef;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param ownTeam what its object names, or last named: its pods may outlast that
  * @param payer the team of those of its pods that name none: its own, its ancestors' or its namespace's
  */
+@Stored("fromMembers tags topLevel failure aliases ownTeam payer")
 public record Profile(
         Tags fromMembers,
         Tags tags,

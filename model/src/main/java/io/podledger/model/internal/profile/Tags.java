@@ -1,5 +1,6 @@
 package io.podledger.model.internal.profile;
 
+import io.podledger.model.Stored;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param labels only those that ingest was told to keep
  */
+@Stored("team labels")
 public record Tags(@Nullable String team, Map<String, String> labels) {
     public static final Tags NONE = new Tags(null, Map.of());
 

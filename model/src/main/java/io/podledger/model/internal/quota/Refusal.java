@@ -1,5 +1,6 @@
 package io.podledger.model.internal.quota;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param quota with the resource, what stops it; absent if it is not a want of room
  * @param shortfall by resource, the most that any quota lacks for all those pods
  */
+@Stored("application wants reason quota resource shortfall neverFits")
 public record Refusal(
         AppRef application,
         Amount wants,

@@ -1,5 +1,6 @@
 package io.podledger.model.internal.quota;
 
+import io.podledger.model.Stored;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param applications how many
  * @param largest the first few, by the cpu that they want
  */
+@Stored("applications largest")
 public record Refused(long applications, List<Refusal> largest) {
     private static final int MOST_LISTED = 20;
 

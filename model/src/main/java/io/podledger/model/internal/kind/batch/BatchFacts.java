@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.batch;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.GroupKind;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param exclusive it is a schedule that never has two runs at once
  * @param queue the one of its own scheduler
  */
+@Stored(tag = "BatchFacts", value = "pods suspended queue status exclusive")
 @JsonTypeName("batch")
 public record BatchFacts(
         @Nullable BatchPods pods,

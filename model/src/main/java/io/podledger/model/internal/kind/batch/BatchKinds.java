@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.batch;
 
+import io.podledger.model.internal.kind.Meaning;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.model.AppRef;
@@ -8,8 +9,6 @@ import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodSpec;
-import io.podledger.model.internal.kind.Definitions;
-import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.internal.kind.KindSpec;
 import io.podledger.model.internal.kind.PodSet;
 import io.podledger.model.internal.kind.Submission;
@@ -51,7 +50,7 @@ public final class BatchKinds {
                     Definition base = definition(kind, meta, facts, null);
                     return facts.suspended()
                             ? base
-                            : sized(base, facts, pods -> Definitions.recurring(base, PodSet.totalOf(pods.all())));
+                            : sized(base, facts, pods -> base.withRunsOf(PodSet.totalOf(pods.all())));
                 })
                 .with(Trait.SCHEDULE)
                 .submitting(facts -> submission(facts).asARunOf(runs, facts.exclusive()));
@@ -69,18 +68,7 @@ public final class BatchKinds {
     private static KindSpec<BatchFacts> claiming(
             GroupKind kind, String version, String plural, Function<Field, BatchFacts> reader, Predicate<Meta> isARun) {
         return KindSpec.of(kind, version, plural, BatchFacts.class, reader)
-                .defining((meta, facts) -> {
-                    Definition base = definition(kind, meta, facts, isARun.test(meta) ? run(facts) : null);
-                    return isOver(meta, facts)
-                            ? base
-                            : sized(
-                                    base,
-                                    facts,
-                                    pods -> facts.suspended()
-                                            ? base
-                                            : Definitions.declaring(base, PodSet.declaredBy(pods.needed())));
-                })
-                .detailed(BatchKinds::detail)
+                .meaning((meta, facts) -> meaning(definition(kind, meta, facts, isARun.test(meta) ? run(facts) : null).inQueue(facts.queue()), meta, facts)).with(Trait.APPLICATION)
                 .with(Trait.DECLARES)
                 .submitting(BatchKinds::submission);
     }
@@ -89,7 +77,7 @@ public final class BatchKinds {
         String state = facts.suspended() && facts.status().end() == null
                 ? "Suspended"
                 : facts.status().state();
-        return Definitions.of(AppRef.of(kind, meta.name()), null, state, run);
+        return Definition.of(AppRef.of(kind, meta.name()), null, state, run);
     }
 
     private static Definition sized(Definition base, BatchFacts facts, Function<BatchPods, Definition> use) {
@@ -99,7 +87,7 @@ public final class BatchKinds {
         }
         return pods.unknown() == null
                 ? use.apply(pods)
-                : Definitions.unsized(base, new Problem(Definitions.UNKNOWN_SIZE, pods.unknown()));
+                : base.unsized(new Problem(Definition.UNKNOWN_SIZE, pods.unknown()));
     }
 
     /** An object that is being deleted makes no more pods. */
@@ -122,17 +110,12 @@ public final class BatchKinds {
                         end == null ? null : end.message() == null ? end.reason() : end.message()));
     }
 
-    private static Detail detail(Meta meta, BatchFacts facts) {
-        Detail detail = Detail.of(meta).orInQueue(facts.queue());
-        BatchStatus.End end = facts.status().end();
-        if (end != null && end.reason() != null) {
-            return detail.failedBy(Cause.stated(end.reason(), end.time()));
-        }
-        BatchPods pods = facts.pods();
-        return facts.suspended() && pods != null && !isOver(meta, facts)
-                ? detail.waitingFor(PodSet.totalOf(pods.needed()))
-                : detail;
-    }
+private static Meaning meaning(Definition base, Meta meta, BatchFacts facts) {
+BatchStatus.End end = facts.status().end();
+BatchPods pods = facts.pods();
+if (pods == null || isOver(meta, facts)) { return Meaning.defining(base).failedBy(end == null || end.reason() == null ? null : Cause.stated(end.reason(), end.time())); }
+return Meaning.defining(facts.suspended() ? sized(base, facts, known -> base).waitingFor(PodSet.totalOf(pods.needed())) : sized(base, facts, known -> base.declaring(PodSet.declaredBy(known.needed()))));
+}
 
     private static Submission submission(BatchFacts facts) {
         BatchPods pods = requireNonNull(facts.pods());

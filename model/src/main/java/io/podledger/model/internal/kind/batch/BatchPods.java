@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.batch;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.PodSpec;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param unknown why they cannot be known in advance; there are no groups then
  * @param leftOut what it may have beyond them
  */
+@Stored("groups unknown leftOut")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record BatchPods(List<Group> groups, @Nullable String unknown, List<String> leftOut) {
     /** Above any operator's own limit, and so that one object's facts stay small. */
@@ -30,7 +32,8 @@ public record BatchPods(List<Group> groups, @Nullable String unknown, List<Strin
      *
      * @param needed how many of them it still has a claim to: not those that are done, or that an autoscaler may take away
      */
-    public record Group(String name, PodSpec spec, long count, long needed) {
+    @Stored("name spec count needed")
+public record Group(String name, PodSpec spec, long count, long needed) {
         /** Throws ProblemException for a template that would make no pod. */
         public static Group of(String name, Field template, long count) {
             return ofSpec(name, template.get("spec"), count);

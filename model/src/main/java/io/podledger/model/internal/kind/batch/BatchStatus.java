@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.batch;
 
+import io.podledger.model.Stored;
 import io.podledger.model.internal.read.Field;
 import io.podledger.model.internal.read.Redaction;
 import java.time.Instant;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param run for a kind that can run again after it has ended: another value means another run
  * @param end present once it has ended
  */
+@Stored("state startTime attempt run end")
 public record BatchStatus(
         String state,
         @Nullable Instant startTime,
@@ -26,7 +28,8 @@ public record BatchStatus(
      *
      * @param message redacted and cut short
      */
-    public record End(
+    @Stored("succeeded time reason message")
+public record End(
             boolean succeeded,
             @Nullable Instant time,
             @Nullable String reason,

@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.bcs;
 
+import io.podledger.model.output.Scale;
 import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
@@ -8,7 +9,6 @@ import io.podledger.model.facts.BcsApplicationFacts;
 import io.podledger.model.facts.BcsTaskGroupFacts;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.Resources;
-import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Holding;
 import io.podledger.model.rules.Ids;
@@ -48,19 +48,17 @@ final class BcsRules {
         };
         // The status is part of the spec, so each change of it is a new revision.
         Instant updated = facts.updateTime();
-        String revision = Definitions.revisionOf(meta) + (updated == null ? "" : "-" + updated.getEpochSecond());
+        String revision = RunStatus.Rerun.revisionOf(meta) + (updated == null ? "" : "-" + updated.getEpochSecond());
         var details = new RunStatus.Details(
                 stage.isFinal() ? null : updated,
                 updated,
                 null,
                 Ids.NONE,
                 stage == Stage.FAILED ? facts.message() : null);
-        return Definitions.scaled(
-                Definitions.of(
+        return Definition.of(
                         AppRef.of(GroupKind.BCS_APPLICATION, meta.name()),
                         null,
                         facts.status(),
-                        new RunStatus(stage, new RunStatus.Rerun(revision, null, 0), details)),
-                new Definition.Scale(facts.instances(), List.of()));
+                        new RunStatus(stage, new RunStatus.Rerun(revision, null, 0), details)).scaled(new Scale(facts.instances(), List.of()));
     }
 }

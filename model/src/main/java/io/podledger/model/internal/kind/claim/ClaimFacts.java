@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.claim;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.Amount;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param placed it is bound to a volume, or its devices are allocated
  * @param user the application that it was made for
  */
+@Stored(tag = "ClaimFacts", value = "volume devices placed user")
 @JsonTypeName("claim")
 public record ClaimFacts(
         @Nullable Volume volume,

@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.cluster;
 
+import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.Quantity;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param priority of a PriorityClass
  * @param overhead of a RuntimeClass
  */
+@Stored(tag = "ClassFacts", value = "usual priority overhead")
 @JsonTypeName("class")
 public record ClassFacts(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean usual,

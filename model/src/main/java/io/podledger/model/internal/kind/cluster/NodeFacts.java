@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.cluster;
 
+import io.podledger.model.Stored;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -14,6 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A node. Ingest adds its class. */
+@Stored(tag = "NodeFacts", value = "allocatable nodeClass")
 @JsonTypeName("node")
 public record NodeFacts(
         Map<String, Quantity> allocatable, @Nullable String nodeClass) implements Facts {

@@ -1,5 +1,7 @@
 package io.podledger.model.internal.kind.declared;
 
+import io.podledger.model.internal.kind.Kinds;
+import java.util.stream.Stream;
 import io.podledger.model.internal.declaration.KindDeclaration;
 import io.podledger.model.internal.kind.KindSpec;
 import io.podledger.model.internal.kind.batch.BatchFacts;
@@ -21,7 +23,10 @@ public final class DeclaredKind {
     }
 
     /** Its plural is the usual one. Ingest asks the API server for the true one. */
-    public static KindSpec<?> of(KindDeclaration kind) {
+    /** Those that are built in, and then the declared ones. */
+public static List<KindSpec<?>> allWith(List<KindDeclaration> declared) { return Stream.<KindSpec<?>>concat(Kinds.ALL.stream(), declared.stream().map(DeclaredKind::of)).toList(); }
+
+private static KindSpec<?> of(KindDeclaration kind) {
         String plural = kind.kind()
                         .toLowerCase(Locale.ROOT)
                         .replaceFirst("(?<=[^aeiou])y$", "ie")

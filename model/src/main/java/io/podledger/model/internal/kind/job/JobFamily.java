@@ -13,8 +13,7 @@ public final class JobFamily implements KindFamily {
     public List<KindSpec<?>> kinds() {
         return List.of(
                 KindSpec.of(GroupKind.JOB, "v1", "jobs", JobFacts.class, JobReader::job)
-                        .defining(JobRules::job)
-                        .detailed(JobRules::detail)
+                        .meaning(JobRules::job).with(Trait.APPLICATION)
                         .applying(JobRules::applied)
                         .submitting(JobRules::submission),
                 KindSpec.of(GroupKind.CRON_JOB, "v1", "cronjobs", CronJobFacts.class, JobReader::cronJob)

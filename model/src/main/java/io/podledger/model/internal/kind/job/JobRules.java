@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.job;
 
+import io.podledger.model.internal.kind.Meaning;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.facts.CronJobFacts;
@@ -8,8 +9,6 @@ import io.podledger.model.facts.JobFacts;
 import io.podledger.model.facts.JobSpec;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.internal.ids.YuniKornIds;
-import io.podledger.model.internal.kind.Definitions;
-import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.internal.kind.PodSet;
 import io.podledger.model.internal.kind.Submission;
 import io.podledger.model.internal.profile.Cause;
@@ -22,7 +21,15 @@ import java.util.List;
 final class JobRules {
     private JobRules() {}
 
-    static Definition job(Meta meta, JobFacts job) {
+    static Meaning job(Meta meta, JobFacts job) {
+Definition definition = definition(meta, job);
+Ending end = job.end();
+if (end != null) { return Meaning.defining(definition).failedBy(job.failureReason() == null ? null : Cause.stated(job.failureReason(), end.time())); }
+var pods = new PodSet("pod", job.spec().template().spec(), meta.deletionTimestamp() == null ? job.podsLeft() : 0);
+return Meaning.defining(job.suspend() ? definition.waitingFor(PodSet.totalOf(List.of(pods))) : definition.wanting(pods.count()));
+}
+
+private static Definition definition(Meta meta, JobFacts job) {
         Ending end = job.end();
         Stage stage = end == null ? Stage.STARTED : end.state().equals("Complete") ? Stage.SUCCEEDED : Stage.FAILED;
         String active = job.suspend() ? "Suspended" : job.startTime() == null ? "Pending" : "Running";
@@ -35,28 +42,17 @@ final class JobRules {
                         null,
                         YuniKornIds.expectedId(meta.namespace(), job.spec().template())),
                 end != null && stage == Stage.FAILED ? end.message() : null);
-        return Definitions.of(
+        return Definition.of(
                 AppRef.of(GroupKind.JOB, meta.name()),
                 meta.controller().map(Meta.Owner::application).orElse(null),
                 end == null ? active : end.state(),
                 new RunStatus(stage, null, details));
     }
 
-    static Detail detail(Meta meta, JobFacts job) {
-        Ending end = job.end();
-        if (end != null) {
-            return Detail.of(meta)
-                    .failedBy(job.failureReason() == null ? null : Cause.stated(job.failureReason(), end.time()));
-        }
-        var pods =
-                new PodSet("pod", job.spec().template().spec(), meta.deletionTimestamp() == null ? job.podsLeft() : 0);
-        return job.suspend()
-                ? Detail.of(meta).waitingFor(PodSet.totalOf(List.of(pods)))
-                : Detail.of(meta).wanting(pods.count());
-    }
+
 
     static Definition cronJob(Meta meta, CronJobFacts cronJob) {
-        return Definitions.of(
+        return Definition.of(
                 AppRef.of(GroupKind.CRON_JOB, meta.name()), null, cronJob.suspend() ? "Suspended" : "Scheduled", null);
     }
 

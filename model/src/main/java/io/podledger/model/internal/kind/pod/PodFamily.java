@@ -19,11 +19,11 @@ public final class PodFamily implements KindFamily {
     public List<KindSpec<?>> kinds() {
         return List.of(KindSpec.of(GroupKind.POD, "v1", "pods", PodFacts.class, PodReader::read)
                 .meaning(PodRules::meaning)
-                .detailed(PodDetails::of)
+                
                 .dated(PodRules::timeline)
                 .joining(new Join(Set.of(ClusterFamily.NODE), PodFamily::withNodeClass, PodFamily::isOn))
                 .with(Trait.HOLDS)
-                .with(Trait.ESSENTIAL)
+                
                 .submitting(pod -> Submission.adding(List.of(PodSet.ofPods(pod.spec(), 1)))));
     }
 

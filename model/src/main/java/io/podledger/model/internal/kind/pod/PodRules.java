@@ -1,12 +1,12 @@
 package io.podledger.model.internal.kind.pod;
 
+import io.podledger.model.Names;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.internal.ids.YuniKornIds;
-import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.internal.kind.Meaning;
 import io.podledger.model.internal.kind.Timeline;
 import io.podledger.model.quota.PodClass;
@@ -37,7 +37,9 @@ final class PodRules {
         AppRef application = Attribution.of(meta, pod.spec());
         var ids = new Ids(meta.label(Attribution.SPARK_SELECTOR).orElse(null), YuniKornIds.id(meta, pod.spec()));
         Holding running = holding(meta, pod, application, ids);
-        return Meaning.holding(pod.hasEnded() ? running.released() : running, definition(meta, pod, application, ids));
+        Meaning own = Meaning.holding(pod.hasEnded() ? running.released() : running, definition(meta, pod, application, ids)).failedBy(PodFailures.causeOf(meta, pod));
+boolean driver = meta.label("spark-role").filter("driver"::equals).isPresent();
+return withAliases(driver ? own.describedBy(meta) : own, meta, pod, application);
     }
 
     static Timeline timeline(Meta meta, PodFacts pod) {
@@ -48,7 +50,24 @@ final class PodRules {
                 null);
     }
 
-    private static @Nullable Instant lastOf(Collection<PodFacts.Exit> exits) {
+    /** Another object may know a pod's application better than it does itself. */
+    private static Meaning withAliases(Meaning own, Meta meta, PodFacts pod, AppRef application) {
+        boolean cutShort = meta.controller()
+                .filter(owner -> owner.name().length() == Names.MAX_LENGTH
+                        && owner.kind().equals(GroupKind.REPLICA_SET))
+                .isPresent();
+        if (cutShort || "true".equals(meta.annotations().get(YuniKornIds.PLACEHOLDER))) {
+            return own.provisionally();
+        }
+        // A gang's placeholders have nothing of its application but this id.
+        return YuniKornIds.statedId(meta, pod.spec())
+                .map(id -> AppRef.of(GroupKind.YUNIKORN_APPLICATION, Names.coerce(id)))
+                .filter(alias -> !alias.equals(application))
+                .map(alias -> own.alsoKnownAs(List.of(alias)))
+                .orElse(own);
+    }
+
+private static @Nullable Instant lastOf(Collection<PodFacts.Exit> exits) {
         return exits.stream()
                 .map(PodFacts.Exit::finishedAt)
                 .filter(Objects::nonNull)
@@ -92,7 +111,7 @@ final class PodRules {
         }
         var details = new RunStatus.Details(
                 pod.startTime(), finishedAt, null, ids, stage == Stage.FAILED ? error(pod, exits) : null);
-        return Definitions.of(application, null, state, new RunStatus(stage, null, details));
+        return Definition.of(application, null, state, new RunStatus(stage, null, details));
     }
 
     private static String driverContainer(PodSpec spec) {

@@ -10,7 +10,6 @@ import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodTemplate;
 import io.podledger.model.facts.SparkSpec;
 import io.podledger.model.internal.ids.YuniKornIds;
-import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Ids;
 import io.podledger.model.rules.RunStatus;
@@ -50,7 +49,7 @@ final class ApacheRules {
                 new Ids(sparkId, YuniKornIds.expectedId(meta.namespace(), driver, sparkId)),
                 end == null || succeeded(end) ? null : requireNonNullElse(end.message(), end.state()));
         var run = new RunStatus(stage(meta, facts), null, details);
-        var definition = Definitions.of(AppRef.of(GroupKind.APACHE_APPLICATION, meta.name()), null, facts.state(), run);
+        var definition = Definition.of(AppRef.of(GroupKind.APACHE_APPLICATION, meta.name()), null, facts.state(), run);
         return spec == null || run.stage().isFinal()
                 ? definition
                 : SIZER.declaring(definition, spec, facts.state().startsWith("Running"));

@@ -10,8 +10,6 @@ import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodTemplate;
 import io.podledger.model.facts.SparkSpec;
 import io.podledger.model.internal.ids.YuniKornIds;
-import io.podledger.model.internal.kind.Definitions;
-import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.rules.Attribution;
 import io.podledger.model.rules.Definition;
 import io.podledger.model.rules.Ids;
@@ -31,24 +29,17 @@ final class KubeflowRules {
 
     static Definition application(Meta meta, KubeflowApplicationFacts facts) {
         RunStatus run = run(meta, facts);
-        var definition = Definitions.of(
+        var definition = Definition.of(
                 AppRef.of(GroupKind.KUBEFLOW_APPLICATION, meta.name()), Attribution.schedule(meta), facts.state(), run);
         SparkSpec spec = facts.spec();
-        if (spec == null || run.stage().isFinal() || facts.suspend() || SUSPENDED.contains(facts.state())) {
-            return definition;
-        }
+        if (spec == null || run.stage().isFinal()) { return definition; } else if (facts.suspend() || SUSPENDED.contains(facts.state())) { return definition.waitingFor(SIZER.initial(spec)); }
         return SIZER.declaring(definition, spec, DRIVER_HAS_RUN.contains(facts.state()));
     }
 
-    static Detail detail(Meta meta, KubeflowApplicationFacts facts) {
-        SparkSpec spec = facts.spec();
-        boolean waits = (facts.suspend() || SUSPENDED.contains(facts.state()))
-                && !run(meta, facts).stage().isFinal();
-        return waits && spec != null ? Detail.of(meta).waitingFor(SIZER.initial(spec)) : Detail.of(meta);
-    }
+
 
     static Definition schedule(Meta meta, KubeflowScheduleFacts facts) {
-        var definition = Definitions.of(
+        var definition = Definition.of(
                 AppRef.of(GroupKind.KUBEFLOW_SCHEDULE, meta.name()),
                 null,
                 facts.suspend() ? "Suspended" : facts.state(),
@@ -69,7 +60,7 @@ final class KubeflowRules {
         };
         return new RunStatus(
                 stage,
-                new RunStatus.Rerun(Definitions.revisionOf(meta), facts.submissionId(), facts.submissionAttempts()),
+                new RunStatus.Rerun(RunStatus.Rerun.revisionOf(meta), facts.submissionId(), facts.submissionAttempts()),
                 new RunStatus.Details(
                         facts.lastSubmissionAttemptTime(),
                         facts.terminationTime(),

@@ -30,7 +30,7 @@ public final class SparkFamily implements KindFamily {
                                 KubeflowApplicationFacts.class,
                                 KubeflowReader::application)
                         .defining(KubeflowRules::application)
-                        .detailed(KubeflowRules::detail)
+                        
                         .dated((meta, facts) -> KubeflowRules.SIZER.timeline(facts.spec()))
                         .with(Trait.DECLARES)
                         .submitting(facts -> submission(kubeflowSize(requireNonNull(facts.spec())))),

@@ -4,7 +4,6 @@ import io.podledger.model.Amount;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Recent;
 import io.podledger.model.facts.SparkSpec;
-import io.podledger.model.internal.kind.Definitions;
 import io.podledger.model.internal.kind.Timeline;
 import io.podledger.model.rules.Declared;
 import io.podledger.model.rules.Definition;
@@ -30,7 +29,7 @@ final class SparkSizer {
 
     /** With dynamic allocation, an application that runs has a claim only to its minimum. */
     Definition declaring(Definition base, SparkSpec spec, boolean running) {
-        return withSize(base, spec, sized -> Definitions.declaring(base, running ? sized.least : sized.initial));
+        return withSize(base, spec, sized -> base.declaring(running ? sized.least : sized.initial));
     }
 
     /** A run that nobody saw is taken to have claimed what a running one does. */
@@ -52,14 +51,14 @@ final class SparkSizer {
     }
 
     Definition recurring(Definition base, SparkSpec spec) {
-        return withSize(base, spec, sized -> Definitions.recurring(base, sized.initial.total()));
+        return withSize(base, spec, sized -> base.withRunsOf(sized.initial.total()));
     }
 
     private Definition withSize(Definition base, SparkSpec spec, Function<Sized, Definition> use) {
         try {
             return use.apply(sized(spec));
         } catch (ProblemException e) {
-            return Definitions.unsized(base, e.problem());
+            return base.unsized(e.problem());
         }
     }
 
@@ -71,7 +70,7 @@ final class SparkSizer {
         SparkSize size = operator.apply(spec);
         return new Sized(
                 size,
-                Declared.of(size, size.executors().initial()),
-                Declared.of(size, size.executors().min()));
+                size.declared(size.executors().initial()),
+                size.declared(size.executors().min()));
     }
 }

@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.spark;
 
+import io.podledger.model.internal.kind.ExecutorCounts;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.model.Quantity;
@@ -154,17 +155,17 @@ final class SparkSizing {
         return limits;
     }
 
-    private SparkSize.Executors executors() {
+    private ExecutorCounts executors() {
         if (conf.text(SparkSettings.MASTER)
                 .or(() -> conf.text(SparkSettings.DRIVER_MASTER))
                 .isPresent()) {
-            return new SparkSize.Executors(false, 0, 0, 0);
+            return new ExecutorCounts(false, 0, 0, 0);
         } else if (!conf.isTrue(DYNAMIC + "enabled")) {
             int count = conf.integer(INSTANCES, 1).orElse(2);
-            return new SparkSize.Executors(false, count, count, count);
+            return new ExecutorCounts(false, count, count, count);
         }
         int min = conf.integer(DYNAMIC + "minExecutors", 0).orElse(0);
-        int max = conf.integer(DYNAMIC + "maxExecutors", 1).orElse(SparkSize.Executors.UNBOUNDED);
+        int max = conf.integer(DYNAMIC + "maxExecutors", 1).orElse(ExecutorCounts.UNBOUNDED);
         int initial = Math.max(
                 min,
                 Math.max(
@@ -174,6 +175,6 @@ final class SparkSizing {
             throw conf.refuse(
                     DYNAMIC + "maxExecutors", "is below the " + initial + " executors that Spark starts with");
         }
-        return new SparkSize.Executors(true, initial, min, max);
+        return new ExecutorCounts(true, initial, min, max);
     }
 }

@@ -1,13 +1,13 @@
 package io.podledger.model.internal.kind.workload;
 
+import io.podledger.model.output.Scale;
+import io.podledger.model.internal.kind.Meaning;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.WorkloadFacts;
-import io.podledger.model.internal.kind.Definitions;
-import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.internal.kind.KindFamily;
 import io.podledger.model.internal.kind.KindSpec;
 import io.podledger.model.internal.kind.PodSet;
@@ -23,7 +23,7 @@ public final class WorkloadFamily implements KindFamily {
     public List<KindSpec<?>> kinds() {
         return List.of(
                 workload(GroupKind.DEPLOYMENT, "deployments", WorkloadReader::deployment)
-                        .detailed((meta, facts) -> detail(meta, facts).alsoKnownAs(stemsOf(meta.name())))
+                        .meaning((meta, facts) -> Meaning.defining(definition(GroupKind.DEPLOYMENT, meta, facts)).alsoKnownAs(stemsOf(meta.name())))
                         .submitting(WorkloadFamily::replicas),
                 workload(GroupKind.STATEFUL_SET, "statefulsets", WorkloadReader::statefulSet)
                         .submitting(WorkloadFamily::replicas),
@@ -34,16 +34,12 @@ public final class WorkloadFamily implements KindFamily {
     private static KindSpec<WorkloadFacts> workload(
             GroupKind kind, String plural, Function<Field, WorkloadFacts> reader) {
         return KindSpec.of(kind, "v1", plural, WorkloadFacts.class, reader)
-                .defining((meta, workload) -> Definitions.scaled(
-                        Definitions.of(AppRef.of(kind, meta.name()), null, "Active", null),
-                        new Definition.Scale(workload.replicas(), workload.selector())))
-                .detailed(WorkloadFamily::detail)
+                .defining((meta, workload) -> definition(kind, meta, workload))
                 .applying(WorkloadFamily::applied);
     }
 
     /** A rollout that is refused its first new pod has all its replicas, and wants one more. */
-    private static Detail detail(Meta meta, WorkloadFacts workload) {
-        return Detail.of(meta)
+    private static Definition definition(GroupKind kind, Meta meta, WorkloadFacts workload) { return Definition.of(AppRef.of(kind, meta.name()), null, "Active", null).scaled(new Scale(workload.replicas(), workload.selector()))
                 .wanting(meta.deletionTimestamp() != null ? 0 : workload.replicas() + (workload.refused() ? 1 : 0));
     }
 

@@ -1,5 +1,6 @@
 package io.podledger.model.internal.kind.spark;
 
+import io.podledger.model.internal.kind.ExecutorCounts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -71,7 +72,7 @@ class KubeflowSizingTest {
     void shouldStartOneExecutorWhenOnlyTheConfEnablesDynamicAllocation() {
         assertThat(size("sparkConf: {spark.dynamicAllocation.enabled: true}, dynamicAllocation: {enabled: false}")
                         .executors())
-                .isEqualTo(new SparkSize.Executors(true, 1, 0, SparkSize.Executors.UNBOUNDED));
+                .isEqualTo(new ExecutorCounts(true, 1, 0, ExecutorCounts.UNBOUNDED));
     }
 
     @ParameterizedTest

@@ -8,7 +8,6 @@ import io.podledger.model.Names;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.internal.ids.YuniKornIds;
-import io.podledger.model.internal.kind.Detail;
 import io.podledger.model.internal.profile.Cause;
 import io.podledger.model.rules.Attribution;
 import java.time.Instant;
@@ -18,33 +17,16 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Why a pod failed, and whether another object may know its application better than it does itself. */
-final class PodDetails {
-    private PodDetails() {}
+/** Why a pod failed. */
+final class PodFailures {
+    private PodFailures() {}
 
-    static Detail of(Meta meta, PodFacts pod) {
-        Detail detail = meta.label("spark-role").filter("driver"::equals).isPresent() ? Detail.of(meta) : Detail.NONE;
-        return named(detail, meta, pod).failedBy(cause(meta, pod));
-    }
 
-    private static Detail named(Detail detail, Meta meta, PodFacts pod) {
-        boolean cutShort = meta.controller()
-                .filter(owner -> owner.name().length() == Names.MAX_LENGTH
-                        && owner.kind().equals(GroupKind.REPLICA_SET))
-                .isPresent();
-        if (cutShort || "true".equals(meta.annotations().get(YuniKornIds.PLACEHOLDER))) {
-            return detail.provisionally();
-        }
-        // A gang's placeholders have nothing of its application but this id.
-        return YuniKornIds.statedId(meta, pod.spec())
-                .map(id -> AppRef.of(GroupKind.YUNIKORN_APPLICATION, Names.coerce(id)))
-                .filter(alias -> !alias.equals(Attribution.of(meta, pod.spec())))
-                .map(alias -> detail.alsoKnownAs(List.of(alias)))
-                .orElse(detail);
-    }
+
+
 
     /** What a deletion has killed is no cause, but an effect. */
-    private static @Nullable Cause cause(Meta meta, PodFacts pod) {
+    static @Nullable Cause causeOf(Meta meta, PodFacts pod) {
         String reason = pod.phase().equals("Failed") ? pod.reason() : null;
         if (reason == null && pod.exits().isEmpty() && pod.oomKills().isEmpty()) {
             return null;

@@ -1,0 +1,15 @@
+package io.podledger.model.internal.kind;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.rules.SparkSize;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+     * How many executors there will be. Without dynamic allocation the three counts are equal.
+     *
+     * @param max {@link #UNBOUNDED} if nothing limits them
+     */
+    public record ExecutorCounts(boolean dynamic, int initial, int min, int max) {
+        public static final int UNBOUNDED = Integer.MAX_VALUE;
+    }
