@@ -11,9 +11,11 @@
 
   <modules>
     <module>model</module>
+    <module>kinds</module>
     <module>kafka</module>
     <module>ingest</module>
     <module>aggregate</module>
+    <module>audit</module>
     <module>api</module>
     <module>writeback</module>
     <module>cli</module>
@@ -31,6 +33,8 @@
     <build.folder>target</build.folder>
     <!-- Tests are over before the optimising compiler would pay, and it takes a core from the processes that they start. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- The one end-to-end class that needs only a JDK. -->
+    <it.test>WholePassIT</it.test>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
 
@@ -57,6 +61,11 @@
       </dependency>
       <dependency>
         <groupId>io.podledger</groupId>
+        <artifactId>podledger-kinds</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.podledger</groupId>
         <artifactId>podledger-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -68,6 +77,11 @@
       <dependency>
         <groupId>io.podledger</groupId>
         <artifactId>podledger-aggregate</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.podledger</groupId>
+        <artifactId>podledger-audit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -100,25 +114,74 @@
         <artifactId>kafka-streams-test-utils</artifactId>
         <version>${kafka.version}</version>
       </dependency>
+      <!-- The embedded broker, without what only Kafka's own tools and logging use. -->
       <dependency>
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka_2.13</artifactId>
         <version>${kafka.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.apache.logging.log4j</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>net.sourceforge.argparse4j</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>commons-beanutils</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>commons-digester</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>commons-collections</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>commons-logging</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>org.scala-lang</groupId>
+            <artifactId>scala-reflect</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-metadata</artifactId>
         <version>${kafka.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.apache.logging.log4j</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-server</artifactId>
         <version>${kafka.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.apache.logging.log4j</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-server-common</artifactId>
         <version>${kafka.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.apache.logging.log4j</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>io.fabric8</groupId>
@@ -347,6 +410,15 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- All the end-to-end classes in place of the quick tests. e2e/run installs what they need. -->
+    <profile>
+      <id>e2e</id>
+      <properties>
+        <test>none</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <it.test>*IT</it.test>
+      </properties>
     </profile>
     <!-- The benchmarks in place of the tests. Their JVM runs the broker, so it gets the optimising compiler. -->
     <profile>

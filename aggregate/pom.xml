@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>io.podledger</groupId>
-      <artifactId>podledger-model</artifactId>
+      <artifactId>podledger-kinds</artifactId>
     </dependency>
     <dependency>
       <groupId>io.podledger</groupId>
@@ -49,4 +49,23 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <!-- The tests of audit make their logs with these tests' bench. Maven asks for the jar even where tests are skipped. -->
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

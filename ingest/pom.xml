@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.podledger</groupId>
-      <artifactId>podledger-model</artifactId>
+      <artifactId>podledger-kinds</artifactId>
     </dependency>
     <dependency>
       <groupId>io.podledger</groupId>

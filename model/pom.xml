@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>podledger-model</artifactId>
-  <description>The records on the topics, one reader per Kubernetes kind, and the pure rules.</description>
+  <description>Values, and the records on the topics.</description>
 
   <dependencies>
     <dependency>
@@ -20,10 +20,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>
       <artifactId>jackson-datatype-jsr310</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -2,7 +2,7 @@
   <statusListener class="ch.qos.logback.core.status.NopStatusListener"/>
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
-    <encoder class="io.podledger.cli.service.LogEncoder">
+    <encoder class="io.podledger.cli.process.LogEncoder">
       <json>${podledger.logJson:-false}</json>
     </encoder>
   </appender>

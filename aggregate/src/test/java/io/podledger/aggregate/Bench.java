@@ -1,53 +1,51 @@
 package io.podledger.aggregate;
 
-import io.podledger.model.sample.PodSamples;
-import io.podledger.aggregate.store.codec.Codec;
-import io.podledger.aggregate.internal.commit.StoreKeys;
-import io.podledger.model.internal.kind.KindSpec;
-import io.podledger.model.internal.kind.Kinds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.podledger.aggregate.internal.Engine;
-import io.podledger.aggregate.ledger.Balance;
-import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Outputs;
-import io.podledger.aggregate.ledger.Shard;
-import io.podledger.aggregate.ledger.internal.Decision;
-import io.podledger.aggregate.measure.SampleBook;
-import io.podledger.aggregate.measure.StoredObjects;
-import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.advice.SampleAggregator;
+import io.podledger.aggregate.advice.StoredObjects;
 import io.podledger.aggregate.query.Partitions;
-import io.podledger.aggregate.query.Report;
-import io.podledger.aggregate.query.ReportQueries;
-import io.podledger.aggregate.query.StatusQueries;
-import io.podledger.aggregate.query.UsageQueries;
-import io.podledger.aggregate.replay.EventLog;
+import io.podledger.aggregate.query.QueryRouter;
+import io.podledger.aggregate.query.report.Report;
+import io.podledger.aggregate.query.report.ReportQueries;
+import io.podledger.aggregate.query.status.StatusQueries;
+import io.podledger.aggregate.query.usage.UsageQueries;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.Outputs;
+import io.podledger.aggregate.store.Shard;
 import io.podledger.aggregate.store.Store;
+import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.aggregate.streams.Tail;
-import io.podledger.model.Amount;
+import io.podledger.aggregate.store.account.Balance;
+import io.podledger.aggregate.store.codec.Codec;
+import io.podledger.aggregate.store.entry.Decision;
+import io.podledger.aggregate.sync.LedgerConfig;
+import io.podledger.kafka.Tail;
+import io.podledger.kinds.autoscaler.Workloads;
+import io.podledger.kinds.metrics.PodMetricsReader;
+import io.podledger.kinds.metrics.PodSamples;
+import io.podledger.kinds.spi.KindSpec;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
-import io.podledger.model.autoscale.Workloads;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
 import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.PodSample;
+import io.podledger.model.event.Sampling;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
-import io.podledger.model.read.PodMetricsReader;
-import io.podledger.model.sample.PodSample;
-import io.podledger.model.sample.Sampling;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -56,9 +54,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -83,7 +79,7 @@ public class Bench {
     private final Store sampled = new MemoryStore();
     private final Shard shard;
     private Engine engine;
-    private SampleBook samples;
+    private SampleAggregator samples;
     private long offset;
     private long syncs;
 
@@ -101,13 +97,17 @@ public class Bench {
         return new HashMap<>(memory.entries());
     }
 
-    public Map<String, Object> storedValues() { var values = new HashMap<String, Object>(); memory.entries().forEach((key, entry) -> values.put(key, Codec.decode(entry.bytes(), entry.type()))); return values; }
+    public Map<String, Object> storedValues() {
+        var values = new HashMap<String, Object>();
+        memory.entries().forEach((key, entry) -> values.put(key, Codec.decode(entry.bytes(), entry.type())));
+        return values;
+    }
 
-/** With those entries put in its store meanwhile. A null one is removed. */
+    /** With those entries put in its store meanwhile. A null one is removed. */
     public Bench restartWith(Map<String, MemoryStore.Entry> entries) {
         entries.forEach((key, entry) -> {
             if (entry == null) {
-                memory.delete(new Key<>(key, Object.class));
+                memory.delete(Key.untyped(key));
             } else {
                 memory.putEncoded(new Key<>(key, entry.type()), entry.bytes());
             }
@@ -124,8 +124,8 @@ public class Bench {
     private void open() {
         Outputs outputs = (topic, key, value) ->
                 published.add(new Published(topic, key, value == null ? null : Json.tree(value)));
-        engine = new Engine(memory, shard, Keeping.DEFAULT, outputs);
-        samples = new SampleBook(sampled, engine.store(), shard, outputs);
+        engine = new Engine(memory, shard, LedgerConfig.DEFAULT, outputs);
+        samples = new SampleAggregator(sampled, engine.store(), shard, outputs);
     }
 
     public StoreReader store() {
@@ -244,10 +244,8 @@ public class Bench {
         return this;
     }
 
-    
-
-    public Books books() {
-        return new Books(Partitions.of(store(), samples()), () -> now);
+    public QueryRouter router() {
+        return new QueryRouter(Partitions.of(store(), samples()), () -> now);
     }
 
     public List<JsonNode> records(Topic topic) {
@@ -269,7 +267,7 @@ public class Bench {
     /** From the topic, having checked that a query agrees. */
     public JsonNode namespace() {
         JsonNode record = table(Topic.NAMESPACES).get(NS.toString());
-        assertThat(Json.tree(new UsageQueries(books()).namespace(NS).value().value()))
+        assertThat(Json.tree(new UsageQueries(router()).namespace(NS).value().value()))
                 .isEqualTo(record);
         return record;
     }
@@ -297,11 +295,11 @@ public class Bench {
     }
 
     public StatusQueries.ClusterStatus status() {
-        return new StatusQueries(books()).status().clusters().get(0);
+        return new StatusQueries(router()).status().clusters().get(0);
     }
 
     public List<String> problems() {
-        return new StatusQueries(books()).status().problems();
+        return new StatusQueries(router()).status().problems();
     }
 
     public Report report(Report.GroupBy groupBy, Balance.Basis basis) {
@@ -310,7 +308,9 @@ public class Bench {
 
     public Report report(Instant since, Report.GroupBy groupBy, Balance.Basis basis) {
         return ReportQueries.report(
-                books(), new Report.Request(null, null, since, null, null, ZoneOffset.UTC, groupBy, basis, List.of(), null, false, null));
+                router(),
+                new Report.Request(
+                        null, null, since, null, null, ZoneOffset.UTC, groupBy, basis, List.of(), null, false, null));
     }
 
     public Map<String, Long> coreSeconds(Report.GroupBy groupBy, Balance.Basis basis) {

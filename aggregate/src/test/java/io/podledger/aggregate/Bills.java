@@ -2,17 +2,17 @@ package io.podledger.aggregate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.podledger.aggregate.ledger.Balance;
-import io.podledger.aggregate.query.Books;
-import io.podledger.aggregate.query.Report;
-import io.podledger.aggregate.query.Report.GroupBy;
-import io.podledger.aggregate.query.ReportQueries;
-import io.podledger.aggregate.query.Span;
-import io.podledger.model.internal.billing.PricesFile;
-import io.podledger.model.internal.billing.Teams;
-import io.podledger.model.internal.billing.Terms;
-import io.podledger.model.internal.read.Field;
-import io.podledger.model.read.SettingsFile;
+import io.podledger.aggregate.billing.BillingTerms;
+import io.podledger.aggregate.billing.PricesFile;
+import io.podledger.aggregate.billing.Teams;
+import io.podledger.aggregate.query.QueryRouter;
+import io.podledger.aggregate.query.report.Report;
+import io.podledger.aggregate.query.report.Report.GroupBy;
+import io.podledger.aggregate.query.report.ReportQueries;
+import io.podledger.aggregate.store.account.Balance;
+import io.podledger.aggregate.sync.TimeRange;
+import io.podledger.kinds.manifest.SettingsFile;
+import io.podledger.kinds.reader.Field;
 import java.io.ByteArrayInputStream;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -24,9 +24,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Asks books for reports under some teams and prices. */
-public record Bills(Books books) {
-    public static Bills of(Books books, String prices, String teams) {
-        return new Bills(books.under(new Terms(
+public record Bills(QueryRouter router) {
+    public static Bills of(QueryRouter router, String prices, String teams) {
+        return new Bills(router.under(new BillingTerms(
                 teams == null ? Teams.NONE : read(teams, Teams::read),
                 prices == null ? null : read(prices, PricesFile::read))));
     }
@@ -35,9 +35,9 @@ public record Bills(Books books) {
         return report(since, null, null, false, levels);
     }
 
-    public Report report(Instant since, Span.Step step, String team, boolean shareIdle, GroupBy... levels) {
+    public Report report(Instant since, TimeRange.Step step, String team, boolean shareIdle, GroupBy... levels) {
         return ReportQueries.report(
-                books,
+                router,
                 new Report.Request(
                         null,
                         null,

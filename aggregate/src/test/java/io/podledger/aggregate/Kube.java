@@ -1,14 +1,14 @@
 package io.podledger.aggregate;
 
-import io.podledger.model.internal.kind.Kinds;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.podledger.kinds.cluster.NodeFacts;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.Json;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.PodFacts;
-import io.podledger.model.internal.kind.cluster.NodeFacts;
 
 /** Kubernetes objects for tests. A UID is the object's name unless it is set. */
 public record Kube(ObjectNode json) {

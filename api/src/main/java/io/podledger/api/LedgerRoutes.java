@@ -6,19 +6,27 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
-import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.billing.BillingTerms;
 import io.podledger.aggregate.query.Clusters;
-import io.podledger.aggregate.query.Gauges;
 import io.podledger.aggregate.query.Grant;
+import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.query.Viewer;
+import io.podledger.aggregate.query.usage.Gauges;
 import io.podledger.api.access.Access;
+import io.podledger.api.admission.ReservationRoutes;
+import io.podledger.api.peer.Peers;
+import io.podledger.api.peer.RoutedPartitions;
+import io.podledger.api.route.HttpRequests;
+import io.podledger.api.route.Problems;
+import io.podledger.api.route.Queries;
+import io.podledger.api.route.Question;
+import io.podledger.api.route.Route;
+import io.podledger.api.stream.EventStreams;
 import io.podledger.api.table.FocusTable;
 import io.podledger.api.table.ReportTable;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
-import io.podledger.model.internal.billing.Terms;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -27,7 +35,6 @@ import java.net.http.HttpResponse;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -37,16 +44,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the routes to HTTP, and sends a question about one namespace to an instance that has it. */
 public record LedgerRoutes(
-        Fleet fleet,
+        RoutedPartitions partitions,
         EventStreams streams,
         InstantSource clock,
-        Turnstile heavy,
+        QueryLimiter heavy,
         Clusters clusters,
         @Nullable ReservationRoutes reservations,
-        Supplier<Terms> terms) {
-    
-
-    
+        Supplier<BillingTerms> terms) {
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Reply(int status, String type, byte[] body) {}
@@ -59,19 +63,20 @@ public record LedgerRoutes(
 
     /** For this process's own use: it sees everything. */
     public Queries queries() {
-        return new Queries(new Books(fleet, clock));
+        return new Queries(new QueryRouter(partitions, clock));
     }
 
     void register(RoutesConfig routes, Access access) {
         if (reservations != null) {
-            reservations.register(routes, access, grant -> new Books(fleet, clock, grant, clusters));
+            reservations.register(routes, access, grant -> new QueryRouter(partitions, clock, grant, clusters));
         }
         for (Route route : EnumSet.complementOf(EnumSet.copyOf(ReservationRoutes.ROUTES))) {
             switch (route.style()) {
                 case GET -> routes.get(route.path(), context -> answer(route, context, access.grantOf(context), null));
                 case POST ->
                     routes.post(
-                            route.path(), context -> answer(route, context, access.grantOf(context), HttpRequests.body(context)));
+                            route.path(),
+                            context -> answer(route, context, access.grantOf(context), HttpRequests.body(context)));
                 case DELETE -> throw new IllegalStateException(route + " writes");
                 case STREAM ->
                     routes.get(
@@ -80,8 +85,9 @@ public record LedgerRoutes(
                                     route,
                                     HttpRequests.question(context, route),
                                     context,
-                                    () -> new Queries(new Books(fleet, clock, access.grantOf(context), clusters)
-                                            .under(terms.get()))));
+                                    () -> new Queries(
+                                            new QueryRouter(partitions, clock, access.grantOf(context), clusters)
+                                                    .under(terms.get()))));
             }
         }
         routes.post(Peers.ASK_PATH + "{name}", context -> {
@@ -100,22 +106,24 @@ public record LedgerRoutes(
 
     /** Of the partitions that this instance owns, so that no series comes from two. */
     List<Gauges.Point> gauges(Grant grant) {
-        var points = new ArrayList<>(grant.isUnconfined() ? fleet.streams().gauges() : List.of());
+        var points = new ArrayList<>(grant.isUnconfined() ? partitions.streams().gauges() : List.of());
         var viewer = new Viewer(grant, clock.instant());
-        IntStream.range(0, fleet.count()).filter(fleet.streams()::owns).forEach(partition -> {
-            try {
-                points.addAll(fleet.read(partition, replica -> Gauges.of(replica, viewer, terms.get())));
-            } catch (Failure moving) {
-                // Its series are absent meanwhile, which is not zero.
-            }
-        });
+        IntStream.range(0, partitions.count())
+                .filter(partitions.streams()::owns)
+                .forEach(partition -> {
+                    try {
+                        points.addAll(partitions.read(partition, replica -> Gauges.of(replica, viewer, terms.get())));
+                    } catch (Failure moving) {
+                        // Its series are absent meanwhile, which is not zero.
+                    }
+                });
         return points;
     }
 
     private Object ask(Context context) throws IOException {
         byte[] body = HttpRequests.body(context);
         try {
-            return fleet.answer(context.pathParam("name"), Json.read(body, Peers.Inquiry.class));
+            return partitions.answer(context.pathParam("name"), Json.read(body, Peers.Inquiry.class));
         } catch (UncheckedIOException | IllegalArgumentException e) {
             throw Failure.unavailable("this instance cannot read that question: is it of another release?");
         }
@@ -125,15 +133,15 @@ public record LedgerRoutes(
         Question put = HttpRequests.question(context, route);
         Format format = put.choice("format", Format.class);
         Question question = format == Format.FOCUS ? new Question(FocusTable.asking(put.parameters())) : put;
-        Fleet asked = fleet.asked(question.isTrue("stale"), context.header(Peers.FORWARDED) != null);
-        var queries = new Queries(new Books(asked, clock, grant, clusters).under(terms.get()));
+        RoutedPartitions asked = partitions.asked(question.isTrue("stale"), context.header(Peers.FORWARDED) != null);
+        var queries = new Queries(new QueryRouter(asked, clock, grant, clusters).under(terms.get()));
 
         Function<Question, Reply> here = own -> heavy.pass(
                 route, () -> written(body == null ? queries.answer(route, own) : queries.fit(own, body), format));
         Reply reply = queries.home(route, question)
                 .map(home -> {
                     Question pinned = question.with("cluster", home.cluster());
-                    return Books.await(asked.fromHolders(
+                    return QueryRouter.await(asked.fromHolders(
                             asked.partitionOf(home),
                             () -> CompletableFuture.completedFuture(pinned).thenApply(here),
                             address -> asked.peers()
@@ -180,9 +188,4 @@ public record LedgerRoutes(
                 response.statusCode() == HttpStatus.OK.getCode() ? "application/json" : Problems.TYPE,
                 response.body());
     }
-
-
-
-    
-
 }

@@ -9,8 +9,4 @@ import java.util.function.Supplier;
  * @param problems what is amiss, whether or not it makes the process unready
  */
 public record Probes(
-        Supplier<Optional<String>> live,
-        Supplier<Optional<String>> ready,
-        Supplier<List<String>> problems) {
-    
-}
+        Supplier<Optional<String>> live, Supplier<Optional<String>> ready, Supplier<List<String>> problems) {}

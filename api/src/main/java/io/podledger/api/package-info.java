@@ -1,4 +1,4 @@
-/** The HTTP interface. */
+/** The HTTP server, and the page. */
 @NullMarked
 package io.podledger.api;
 

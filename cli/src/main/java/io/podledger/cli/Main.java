@@ -2,6 +2,8 @@ package io.podledger.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.podledger.cli.option.Console;
+import io.podledger.cli.option.Exit;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,5 +1,7 @@
 package io.podledger.cli;
 
+import io.podledger.cli.option.Console;
+import io.podledger.cli.option.Exit;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 

@@ -1,4 +1,4 @@
-/** The entry point and the commands. */
+/** The main class, and the list of commands. */
 @NullMarked
 package io.podledger.cli;
 

@@ -3,6 +3,7 @@ package io.podledger.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.cli.option.Console;
 import io.podledger.model.Json;
 import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;
@@ -12,8 +13,8 @@ import java.time.InstantSource;
 import java.util.Map;
 
 /** One run of the command line, in this process. */
-record Call(int exit, String out, String err) {
-    static Call of(String input, String... arguments) {
+public record Call(int exit, String out, String err) {
+    public static Call of(String input, String... arguments) {
         return in(Map.of("HOME", "/nonexistent"), input, arguments);
     }
 

@@ -16,12 +16,12 @@ import io.podledger.e2e.support.ClaimMixes;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Mixes;
 import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.Seed;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
-import io.podledger.model.Amount;
 import io.podledger.model.Json;
-import io.podledger.model.rules.QuotaKeys;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.quota.QuotaKeys;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -39,9 +39,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The real API server and quota controller are the oracle for fit and for the quota sums. */
-@Turn(1)
 class AdmissionIT {
     private static final int MIXES = Integer.getInteger("mixes", 220);
+
+    private static final int SEED = Seed.of("mixes", 0);
 
     private static KubernetesClient cluster;
     private static Product up;
@@ -66,7 +67,8 @@ class AdmissionIT {
 
     @Test
     void shouldAgreeWithTheApiServerOnEveryMix() {
-        List<Mixes> mixes = IntStream.range(0, MIXES).mapToObj(Mixes::new).toList();
+        List<Mixes> mixes =
+                IntStream.range(SEED, SEED + MIXES).mapToObj(Mixes::new).toList();
         int ranges = 0;
         for (int i = 0; i < MIXES; i++) {
             Mixes mix = mixes.get(i);
@@ -171,7 +173,7 @@ class AdmissionIT {
                     .containsExactly(5, 1, 2));
             var bounds = new HashSet<String>();
             for (int seed = 0; seed < MIXES / 8; seed++) {
-                String manifest = new ClaimMixes(seed).object("new-" + seed);
+                String manifest = new ClaimMixes(SEED + seed).object("new-" + seed);
                 awaitSettled("claims");
                 Map<List<String>, BigDecimal> before = used("claims");
                 assertThat(create("claims", manifest)).as(lastRefusal).isTrue();

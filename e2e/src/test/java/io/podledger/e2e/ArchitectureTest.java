@@ -1,26 +1,36 @@
 package io.podledger.e2e;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMembers;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import com.tngtech.archunit.library.cycle_detection.CycleDetector;
-import com.tngtech.archunit.library.cycle_detection.Edge;
+import io.podledger.aggregate.advice.SampleKeys;
+import io.podledger.aggregate.query.PartitionQuery;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Range;
+import io.podledger.aggregate.store.StoreKeys;
+import io.podledger.api.peer.PeerQueries;
 import io.podledger.model.GroupKind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.InstantSource;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -28,48 +38,37 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
+    private static final String ROOT = "io.podledger.";
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("-tests.jar"))
             .importPackages("io.podledger");
-    private static final String[] PURE = {
-        "io.podledger.model..",
-        "io.podledger.aggregate.ledger..",
-        "io.podledger.aggregate.internal",
-        "io.podledger.aggregate.internal.commit",
-        "io.podledger.aggregate.internal.sync",
-        "io.podledger.aggregate.internal.books",
-        "io.podledger.aggregate.internal.projection..",
-        "io.podledger.aggregate.store..",
-        "io.podledger.aggregate.measure.."
-    };
+
+    /** The engine's packages. Each may use only those before it. */
+    private static final List<String> ENGINE =
+            List.of("store..", "sync", "live", "totals", "accounts", "runs", "admission");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            model            | org.yaml.snakeyaml
-            kafka            | org.apache.kafka.clients org.apache.kafka.common
-            ingest           | io.podledger.kafka  io.fabric8 org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
-            aggregate        | io.podledger.kafka org.rocksdb org.apache.kafka.streams org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
-            aggregate.ledger | io.podledger.aggregate.store io.podledger.aggregate.internal
-            aggregate.store  | java
-            aggregate.measure | io.podledger.aggregate.store io.podledger.aggregate.ledger
-            aggregate.query  | io.podledger.aggregate.internal io.podledger.aggregate.store io.podledger.aggregate.ledger io.podledger.aggregate.measure
-            writeback        | io.podledger.kafka io.fabric8 org.apache.kafka.clients org.apache.kafka.common org.slf4j
-            api              | io.podledger.aggregate io.javalin org.eclipse.jetty jakarta.servlet io.micrometer org.slf4j io.prometheus javax.net
+            model     |                       | java
+            kinds     |                       | org.yaml.snakeyaml
+            kafka     |                       | org.apache.kafka kafka org.slf4j
+            ingest    | kinds kafka           | io.fabric8 org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
+            aggregate | kinds kafka           | org.rocksdb org.apache.kafka.streams org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
+            audit     | kinds kafka aggregate | org.apache.kafka.clients org.apache.kafka.common
+            api       | kinds kafka aggregate | io.javalin org.eclipse.jetty jakarta.servlet io.micrometer org.slf4j io.prometheus javax.net
+            writeback | kinds kafka           | io.fabric8 org.apache.kafka.clients org.apache.kafka.common org.slf4j
             """)
-    void shouldUseOnlyWhatTheModuleMay(String module, String others) {
+    void shouldUseOnlyWhatTheModuleMay(String module, String modules, String libraries) {
         String[] allowed = Stream.concat(
-                        Stream.of(
-                                "java",
-                                "org.jspecify",
-                                "com.fasterxml.jackson",
-                                "io.podledger.model",
-                                "io.podledger." + module),
-                        Arrays.stream(others.split(" ", -1)))
+                        words("model " + module + " " + requireNonNullElse(modules, ""))
+                                .map(ROOT::concat),
+                        words("java org.jspecify com.fasterxml.jackson " + libraries))
                 .map(name -> name + "..")
                 .toArray(String[]::new);
         classes()
                 .that()
-                .resideInAPackage("io.podledger." + module + "..")
+                .resideInAPackage(ROOT + module + "..")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(allowed)
@@ -77,10 +76,33 @@ class ArchitectureTest {
     }
 
     @Test
-    void shouldKeepTheLedgerFreeOfClocksThreadsAndIo() {
+    void shouldHaveNoCyclesAmongPackages() {
+        slices().matching(ROOT + "(**)").should().beFreeOfCycles().check(SOURCE);
+    }
+
+    @Test
+    void shouldImportOnlyDownwardsInTheEngine() {
+        for (int i = 0; i < ENGINE.size(); i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(ROOT + "aggregate." + ENGINE.get(i))
+                    .should()
+                    .dependOnClassesThat(resideInAPackage(ROOT + "aggregate..")
+                            .and(resideOutsideOfPackages(inAggregate(ENGINE.subList(0, i + 1)))))
+                    .check(SOURCE);
+        }
+    }
+
+    @Test
+    void shouldKeepTheFoldFreeOfClocksThreadsAndIo() {
         noClasses()
-                .that()
-                .resideInAnyPackage(PURE)
+                .that(resideInAnyPackage(inAggregate(ENGINE))
+                        .or(resideInAnyPackage(
+                                ROOT + "model..",
+                                ROOT + "kinds..",
+                                ROOT + "aggregate",
+                                ROOT + "aggregate.advice",
+                                ROOT + "aggregate.billing")))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.net..", "java.nio.file..", "java.util.concurrent..")
@@ -93,6 +115,23 @@ class ArchitectureTest {
                         call -> Set.of("now", "randomUUID", "random", "getDefault", "systemDefault")
                                         .contains(call.getName())
                                 && call.getTargetOwner().getPackageName().startsWith("java")))
+                .check(SOURCE);
+    }
+
+    /** Admission does know kinds: the API server itself treats claims, classes and rollouts each in its own way. */
+    @Test
+    void shouldKeepTheBooksWithNoKindInMindButPod() {
+        noClasses()
+                .that(resideInAnyPackage(inAggregate(ENGINE.subList(0, ENGINE.indexOf("admission"))))
+                        .or(resideInAPackage(ROOT + "aggregate")))
+                .should()
+                .dependOnClassesThat(
+                        resideInAPackage(ROOT + "kinds..").and(resideOutsideOfPackages(ROOT + "kinds.spi")))
+                .orShould()
+                .accessFieldWhere(DescribedPredicate.describe(
+                        "names a kind",
+                        access -> access.getTargetOwner().isEquivalentTo(GroupKind.class)
+                                && !access.getName().equals("POD")))
                 .check(SOURCE);
     }
 
@@ -119,75 +158,57 @@ class ArchitectureTest {
     }
 
     @Test
-    void shouldImportOnlyDownwardsInTheEngine() {
-        List<String> layers = List.of("commit", "sync", "books", "projection");
-        for (int i = 1; i < layers.size(); i++) {
-            noClasses()
-                    .that()
-                    .resideInAnyPackage(layers.subList(0, i).stream()
-                            .map(layer -> "..aggregate.internal." + layer)
-                            .toArray(String[]::new))
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAPackage("..aggregate.internal." + layers.get(i) + "..")
-                    .check(SOURCE);
-        }
-    }
-
-    @Test
-    void shouldKnowNoKindByNameInTheEngine() {
+    void shouldLayEachStoreOutInOneClass() {
         noClasses()
                 .that()
-                .resideInAPackage("..aggregate.internal..")
+                .doNotBelongToAnyOf(StoreKeys.class, SampleKeys.class, Range.class, Key.class)
                 .should()
-                .dependOnClassesThat()
-                .resideInAPackage("..model.internal.kind.*")
-                .orShould()
-                .accessFieldWhere(DescribedPredicate.describe(
-                        "names a kind", access -> access.getTargetOwner().isEquivalentTo(GroupKind.class)))
+                .callConstructorWhere(DescribedPredicate.describe(
+                        "makes a key",
+                        call -> call.getTargetOwner().isEquivalentTo(Key.class)
+                                || call.getTargetOwner().isEquivalentTo(Range.class)))
                 .check(SOURCE);
     }
 
-    /** A released class cannot move, so a deprecated front may reach the code that has taken its place. */
     @Test
-    void shouldHaveNoCyclesAmongPackages() {
-        var imports = new TreeMap<Import, String>(Comparator.comparing(Import::toString));
-        SOURCE.forEach(type -> dependenciesBesideFronts(type).forEach(target -> {
-            if (target.getPackageName().startsWith("io.podledger")
-                    && !packageOf(target).equals(packageOf(type))) {
-                imports.put(
-                        new Import(packageOf(type), packageOf(target)),
-                        type.getSimpleName() + " uses " + target.getSimpleName());
-            }
-        }));
-        Set<String> packages = SOURCE.stream().map(ArchitectureTest::packageOf).collect(Collectors.toSet());
-
-        assertThat(imports).hasSizeGreaterThan(100);
-        assertThat(CycleDetector.detectCycles(packages, imports.keySet()).stream()
-                        .map(cycle ->
-                                cycle.getEdges().stream().map(imports::get).toList()))
-                .isEmpty();
+    void shouldNameEveryQueryThatGoesBetweenInstances() {
+        assertThat(SOURCE.stream()
+                        .filter(type -> type.isRecord() && type.isAssignableTo(PartitionQuery.class))
+                        .map(type -> PeerQueries.nameOf(type.reflect())))
+                .contains("status")
+                .doesNotHaveDuplicates();
     }
 
-    private record Import(String getOrigin, String getTarget) implements Edge<String> {}
-
-    private static Stream<JavaClass> dependenciesBesideFronts(JavaClass type) {
-        if (type.isAnnotatedWith(Deprecated.class)) {
-            return Stream.empty();
-        }
-        Set<String> inFronts = type.getMembers().stream()
-                .filter(member -> member.isAnnotatedWith(Deprecated.class))
-                .map(JavaMember::getDescription)
-                .collect(Collectors.toSet());
-        return type.getDirectDependenciesFromSelf().stream()
-                .filter(dependency -> inFronts.stream().noneMatch(dependency.getDescription()::startsWith))
-                .map(dependency -> dependency.getTargetClass().getBaseComponentType());
+    @Test
+    void shouldUseEachClassNameOnceAndDeprecateNone() {
+        assertThat(SOURCE.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+        noClasses().should().beAnnotatedWith(Deprecated.class).check(SOURCE);
+        noMembers().should().beAnnotatedWith(Deprecated.class).check(SOURCE);
     }
 
-    /** Two classes of {@code quota} are in the signatures of {@code rules}, and so are counted with it. */
-    private static String packageOf(JavaClass type) {
-        return type.getName().matches(".*\\.quota\\.(PodClass|QuotaUse).*")
-                ? "io.podledger.model.rules"
-                : type.getPackageName();
+    @Test
+    void shouldHaveALineInTheMapForEachPackage() throws IOException {
+        String map = Files.readString(Path.of("../docs/architecture.md"))
+                .split("\n## The map\n", -1)[1]
+                .split("\n## ", -1)[0];
+
+        assertThat(Pattern.compile("(?m)^\\| \\**`([a-z.]+)`")
+                        .matcher(map)
+                        .results()
+                        .map(line -> ROOT + line.group(1)))
+                .containsExactlyInAnyOrderElementsOf(
+                        SOURCE.stream().map(JavaClass::getPackageName).collect(Collectors.toSet()));
+    }
+
+    private static String[] inAggregate(List<String> packages) {
+        return packages.stream().map(name -> ROOT + "aggregate." + name).toArray(String[]::new);
+    }
+
+    private static Stream<String> words(String text) {
+        return Stream.of(text.strip().split(" +", -1));
     }
 }

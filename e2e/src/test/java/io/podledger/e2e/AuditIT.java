@@ -1,8 +1,5 @@
 package io.podledger.e2e;
 
-import io.podledger.kafka.internal.Partitioner;
-import io.podledger.cli.service.StreamsNames;
-import io.podledger.model.internal.kind.Kinds;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,19 +7,20 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podledger.aggregate.ledger.NamespaceEntry;
 import io.podledger.aggregate.store.codec.Codec;
-import io.podledger.aggregate.streams.StreamsSettings;
+import io.podledger.aggregate.store.entry.NamespaceEntry;
 import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
-import io.podledger.model.Amount;
+import io.podledger.kafka.Partitioner;
+import io.podledger.kafka.StreamsNames;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Figures;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.output.Figures;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,7 +40,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** The audit trail on a real broker. The test plays ingest, so that hours can pass at once. */
-@Turn(0)
 class AuditIT {
 
     private final KafkaProducer<String, byte[]> producer =
@@ -150,10 +147,14 @@ class AuditIT {
                 entry.quotaUse(),
                 entry.quotas(),
                 entry.team(),
-                entry.vocabulary(),
+                entry.usedNames(),
                 entry.objects(),
                 entry.unreadable(),
-                entry.stamp(), null, null, 0, null);
+                entry.stamp(),
+                null,
+                null,
+                0,
+                null);
         producer.send(new ProducerRecord<>("verify.namespaces", partition, "c/ns0", Json.write(wrong)))
                 .get();
         producer.send(new ProducerRecord<>("verify.namespaces", partition, "c/ghost", Json.write(wrong)))
@@ -227,9 +228,9 @@ class AuditIT {
             JsonNode first = serve.get("/v1/report?since=30d");
             assertThat(first.get("items")).isNotEmpty();
             assertThat(serve.get("/v1/report?since=30d").get("total")).isEqualTo(first.get("total"));
-JsonNode byTeam = serve.get("/v1/report?since=1d&groupBy=team,application");
-assertThat(byTeam.get("notes")).isEmpty();
-assertThat(byTeam.get("partial").asBoolean()).isFalse();
+            JsonNode byTeam = serve.get("/v1/report?since=1d&groupBy=team,application");
+            assertThat(byTeam.get("notes")).isEmpty();
+            assertThat(byTeam.get("partial").asBoolean()).isFalse();
         }
     }
 

@@ -10,14 +10,12 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
 import java.time.Instant;
 import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
 
 /** From the metrics API, through the recommender, and back to a VPA. */
 @MostlyWaits
-@Turn(3)
 class AutoscalersIT {
     private static final String VPA = """
             {apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscaler, metadata: {name: %s},

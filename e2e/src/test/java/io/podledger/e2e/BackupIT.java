@@ -1,18 +1,17 @@
 package io.podledger.e2e;
 
-import io.podledger.model.internal.kind.Kinds;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podledger.aggregate.replay.Archive;
+import io.podledger.audit.archive.Archive;
 import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.facts.KubeObject;
@@ -34,7 +33,6 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 
 /** Archives out of a real broker, and back into it. */
-@Turn(1)
 class BackupIT {
     private static final List<String> QUESTIONS = List.of(
             "/v1/namespaces",

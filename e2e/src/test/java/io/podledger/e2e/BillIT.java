@@ -12,8 +12,7 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
-import io.podledger.model.Amount;
+import io.podledger.model.amount.Amount;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -28,7 +27,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Nodes and pods on the real API server, billed live and by a replay. */
-@Turn(3)
 class BillIT {
     /** A core-second costs 0.01 on a spot node, and 1 on any other. */
     private static final String PRICES = """

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.api.Route;
+import io.podledger.api.route.Route;
 import io.podledger.e2e.support.Commands;
 import io.podledger.e2e.support.Contract;
 import io.podledger.model.Topic;

@@ -4,19 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.podledger.aggregate.billing.PricesFile;
+import io.podledger.aggregate.billing.Teams;
 import io.podledger.cli.Podledger;
 import io.podledger.e2e.support.Chart;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
+import io.podledger.kinds.declared.KindsFile;
+import io.podledger.kinds.reader.Field;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.Json;
-import io.podledger.model.internal.billing.PricesFile;
-import io.podledger.model.internal.billing.Teams;
-import io.podledger.model.internal.declaration.KindDeclaration;
-import io.podledger.model.internal.kind.Kinds;
-import io.podledger.model.internal.kind.declared.KindsFile;
-import io.podledger.model.internal.read.Field;
+import io.podledger.model.event.KindDeclaration;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -203,7 +203,7 @@ class DeploymentIT {
                     .hasSize(3)
                     .containsOnly("127.0.0.1");
             assertThat(Stream.of("ingest", "serve-1", "serve-2"))
-                    .map(name -> Podledger.commandLine(new io.podledger.cli.Console(
+                    .map(name -> Podledger.commandLine(new io.podledger.cli.option.Console(
                                     Map.of(), InputStream.nullInputStream(), silent, silent, Clock.systemUTC(), false))
                             .parseArgs(services.get(name)
                                     .get("command")

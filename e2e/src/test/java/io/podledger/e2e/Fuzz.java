@@ -3,23 +3,31 @@ package io.podledger.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podledger.aggregate.internal.Engine;
-import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Outputs;
-import io.podledger.aggregate.ledger.Shard;
-import io.podledger.aggregate.measure.SampleBook;
-import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.Engine;
+import io.podledger.aggregate.advice.SampleAggregator;
+import io.podledger.aggregate.billing.PricesFile;
+import io.podledger.aggregate.billing.Teams;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.Partitions;
-import io.podledger.aggregate.replay.Archive;
+import io.podledger.aggregate.query.QueryRouter;
+import io.podledger.aggregate.query.usage.Selection;
 import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.Outputs;
+import io.podledger.aggregate.store.Shard;
 import io.podledger.aggregate.store.codec.Codec;
-import io.podledger.api.Queries;
-import io.podledger.api.Question;
-import io.podledger.api.Route;
-import io.podledger.api.Times;
+import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.api.access.Tokens;
+import io.podledger.api.route.Queries;
+import io.podledger.api.route.Question;
+import io.podledger.api.route.Route;
+import io.podledger.api.route.TimeParser;
+import io.podledger.audit.archive.Archive;
 import io.podledger.e2e.support.Shell;
+import io.podledger.kinds.declared.KindsFile;
+import io.podledger.kinds.manifest.Manifests;
+import io.podledger.kinds.manifest.SettingsFile;
+import io.podledger.kinds.metrics.PodMetricsReader;
+import io.podledger.kinds.reader.Field;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
@@ -27,16 +35,8 @@ import io.podledger.model.ProblemException;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
 import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.Sampling;
 import io.podledger.model.event.Source;
-import io.podledger.model.facts.internal.Selection;
-import io.podledger.model.internal.billing.PricesFile;
-import io.podledger.model.internal.billing.Teams;
-import io.podledger.model.internal.kind.declared.KindsFile;
-import io.podledger.model.internal.read.Field;
-import io.podledger.model.read.Manifests;
-import io.podledger.model.read.PodMetricsReader;
-import io.podledger.model.read.SettingsFile;
-import io.podledger.model.sample.Sampling;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -63,7 +63,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Fuzzes the parsers with Jazzer. It runs only when named; docs/testing.md has the command. */
 public class Fuzz {
     private static final Instant NOW = Instant.parse("2026-03-01T00:00:00Z");
-    private static final Source SOURCE = new Source("f", Source.Origin.FILES, null, 1, null, "team", List.of(), List.of(), null);
+    private static final Source SOURCE =
+            new Source("f", Source.Origin.FILES, null, 1, null, "team", List.of(), List.of(), null);
 
     private enum Input {
         MANIFESTS,
@@ -130,9 +131,9 @@ public class Fuzz {
         }
         var seeds = new ArrayList<byte[]>();
         for (String file : List.of(
-                "../model/src/test/resources/cases/pods/pods.json",
-                "../model/src/test/resources/cases/spark/applications.json",
-                "../model/src/test/resources/cases/batch/jobs.json",
+                "../kinds/src/test/resources/cases/pods/pods.json",
+                "../kinds/src/test/resources/cases/spark/applications.json",
+                "../kinds/src/test/resources/cases/batch/jobs.json",
                 "src/test/resources/fuzz-seeds.yaml")) {
             try (InputStream in = Files.newInputStream(Path.of(file))) {
                 Manifests.read(
@@ -187,8 +188,8 @@ public class Fuzz {
             }
             case WORDS -> {
                 String text = new String(data, UTF_8);
-                mayRefuse(() -> Times.parse("t", text, ZoneId.of("Europe/Berlin"), NOW));
-                mayRefuse(() -> Times.zone(text));
+                mayRefuse(() -> TimeParser.parse("t", text, ZoneId.of("Europe/Berlin"), NOW));
+                mayRefuse(() -> TimeParser.zone(text));
                 mayRefuse(() -> Selection.parse(null, text));
                 mayRefuse(() -> Paging.parse(null, text));
                 mayRefuse(() -> Tokens.parse("f", text));
@@ -223,8 +224,8 @@ public class Fuzz {
         var sampled = new MemoryStore();
         Outputs outputs = (topic, key, value) ->
                 Json.write(Optional.ofNullable(value).stream().toList());
-        var ledger = new Engine(store, Shard.ONLY, Keeping.DEFAULT, outputs);
-        var samples = new SampleBook(sampled, ledger.store(), Shard.ONLY, outputs);
+        var ledger = new Engine(store, Shard.ONLY, LedgerConfig.DEFAULT, outputs);
+        var samples = new SampleAggregator(sampled, ledger.store(), Shard.ONLY, outputs);
         var heartbeat = new Event.Heartbeat("c", 0, NOW, SOURCE, Map.of(GroupKind.POD, KindStatus.LIVE), null);
         Stream.of(
                         new Event.SyncStart("c", 0, NOW, SOURCE, GroupKind.POD, 1, null),
@@ -245,7 +246,7 @@ public class Fuzz {
             throw new AssertionError("a record that was accepted stops the topology", e);
         }
         if (event instanceof Event.Change change) {
-            var queries = new Queries(new Books(Partitions.of(store, sampled), InstantSource.fixed(NOW)));
+            var queries = new Queries(new QueryRouter(Partitions.of(store, sampled), InstantSource.fixed(NOW)));
             var question = new Question(Map.of("ns", change.namespace()));
             Stream.of(Route.PODS, Route.APPLICATIONS, Route.AUTOSCALERS)
                     .forEach(route -> mayRefuse(() -> Json.write(queries.answer(route, question))));

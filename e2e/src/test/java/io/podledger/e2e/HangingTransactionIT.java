@@ -3,12 +3,11 @@ package io.podledger.e2e;
 import static io.podledger.e2e.support.Product.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podledger.cli.service.Kafka;
 import io.podledger.e2e.support.Broker;
 import io.podledger.e2e.support.MostlyWaits;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
+import io.podledger.kafka.Kafka;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +23,6 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 
 @MostlyWaits
-@Turn(2)
 class HangingTransactionIT {
     private static final List<String> TOPICS = List.of("ledger-changelog", "completions");
 

@@ -4,14 +4,13 @@ import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podledger.cli.service.TopicSetup;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.MostlyWaits;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
+import io.podledger.kafka.topics.TopicSetup;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
 import java.time.Instant;
@@ -23,7 +22,6 @@ import org.junit.jupiter.api.Test;
 
 /** The log is copied to other topics, as a move to another Kafka does, and its offsets there are lower. */
 @MostlyWaits
-@Turn(1)
 class MovedLogIT {
     private static final int EXPIRED = 5000;
 
@@ -37,7 +35,7 @@ class MovedLogIT {
         try (var producer = new KafkaProducer<>(TestKafka.client(), new StringSerializer(), new StringSerializer())) {
             TopicSetup.prepare(TestKafka.client(), "before.", 1, null);
             TopicSetup.prepare(TestKafka.client(), "after.", 1, null);
-            String claim = new String(Json.write(new Event.Claim("local", Instant.now(), "earlier")), UTF_8);
+            String claim = new String(Json.write(new Event.EpochClaim("local", Instant.now(), "earlier")), UTF_8);
             IntStream.range(0, EXPIRED).forEach(i -> {
                 var unused = producer.send(new ProducerRecord<>("before.events", "local/", claim));
             });

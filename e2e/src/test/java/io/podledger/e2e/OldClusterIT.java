@@ -12,7 +12,6 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
 import io.podledger.model.GroupKind;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +25,6 @@ import org.junit.jupiter.api.Test;
 /** A cluster with CRDs of long ago or none, that is then restored from a backup. It has a control plane of its own. */
 @MostlyWaits
 @Order(Integer.MAX_VALUE) // Its start is too heavy to share the cores with the first ones.
-@Turn(3)
 class OldClusterIT {
     @Test
     void shouldFollowWhatItServesAndBeginAgainWhenItGoesBack() throws Exception {

@@ -12,7 +12,6 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
 import io.podledger.e2e.support.WrongClock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +23,6 @@ import org.junit.jupiter.api.Test;
 
 /** A real cluster goes on while ingest, Kafka or the clock does not. */
 @MostlyWaits
-@Turn(0)
 class OutagesIT {
     private final ControlPlane plane = ControlPlane.get();
 

@@ -8,7 +8,6 @@ import io.podledger.e2e.support.Browser;
 import io.podledger.e2e.support.MostlyWaits;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
-import io.podledger.e2e.support.Turn;
 import io.podledger.e2e.support.Wire;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,7 +17,6 @@ import org.junit.jupiter.api.Test;
 
 /** The page stays open while what is behind it fails. */
 @MostlyWaits
-@Turn(2)
 class PageFaultsIT {
     @Test
     void shouldMarkItsFiguresUntilTheConnectionTheInstanceAndKafkaAreBack() throws IOException {

@@ -1,20 +1,19 @@
 package io.podledger.e2e;
 
-import io.podledger.model.internal.kind.Kinds;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.cli.service.TopicSetup;
 import io.podledger.e2e.support.Browser;
 import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.SigningProxy;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
+import io.podledger.kafka.topics.TopicSetup;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
@@ -43,7 +42,6 @@ import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
 /** The page in Chromium, with tokens on. Beside the demo is a cluster of 10,000 namespaces that the test plays. */
-@Turn(0)
 class PageIT {
     private static final String ADMIN = "admin-0123456789abcdef";
     private static final String TENANT = "tenant-0123456789abcdef";

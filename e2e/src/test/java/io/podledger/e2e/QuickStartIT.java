@@ -7,7 +7,6 @@ import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +19,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The README's commands as they are written, run from the unpacked archive in a directory of its own. */
-@Turn(3)
 class QuickStartIT {
     private static final String LAUNCHER = "./podledger ";
 
@@ -91,7 +89,7 @@ class QuickStartIT {
         String size = "./podledger size -f examples/nightly-etl.yaml";
 
         assertThat(Shell.run("", shell("set -o pipefail; " + size + " | true"))).isEqualTo(new Shell.Result(0, "", ""));
-        Needs.that(Files.exists(Path.of("/dev/full")), "there is no /dev/full");
+        Needs.ofTheMachine(Files.exists(Path.of("/dev/full")), "there is no /dev/full");
         Shell.Result full = Shell.run("", shell(size + " > /dev/full"));
         assertThat(full.err()).contains("is the disk full?").hasLineCount(1);
         assertThat(full.exit()).isEqualTo(3);

@@ -10,7 +10,6 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
 import io.podledger.model.GroupKind;
 import java.io.IOException;
 import java.time.Duration;
@@ -20,7 +19,6 @@ import org.junit.jupiter.api.Test;
 
 /** What a proxy or an overloaded API server answers in place of the truth. */
 @MostlyWaits
-@Turn(3)
 class RefusalsIT {
     private final ControlPlane plane = ControlPlane.get();
 

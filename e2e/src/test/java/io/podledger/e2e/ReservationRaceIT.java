@@ -8,7 +8,6 @@ import io.podledger.e2e.support.Contract;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
@@ -22,7 +21,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-@Turn(2)
 class ReservationRaceIT {
     private static final int CALLERS = 50;
     private static final List<String> NAMESPACES = List.of("a", "b", "c", "d", "e", "f");

@@ -1,6 +1,5 @@
 package io.podledger.e2e;
 
-import io.podledger.model.internal.kind.Kinds;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,10 +10,10 @@ import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
-import io.podledger.model.Amount;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.event.Event;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -37,7 +36,6 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 
 /** Several instances, and what they may show of a transaction. */
-@Turn(3)
 class ScaleOutIT {
     private static final int NAMESPACES = 12;
 

@@ -1,13 +1,12 @@
 package io.podledger.e2e;
 
-import io.podledger.model.internal.kind.Kinds;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.api.Route;
-import io.podledger.cli.service.Tls;
+import io.podledger.api.route.Route;
+import io.podledger.cli.option.Tls;
 import io.podledger.e2e.support.Certificate;
 import io.podledger.e2e.support.Chart;
 import io.podledger.e2e.support.ControlPlane;
@@ -17,9 +16,9 @@ import io.podledger.e2e.support.SecuredKafka;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
-import io.podledger.model.Amount;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.Json;
+import io.podledger.model.amount.Amount;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -48,7 +47,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The chart's own command lines and accounts, on a Kafka where they may create nothing, with HTTPS, tokens and two instances. */
-@Turn(2)
 class SecuredIT {
     private static final String WITHOUT_CRDS =
             ".*\\.(ray\\.io|x-k8s\\.io|kubeflow\\.org|volcano\\.sh|argoproj\\.io|flink\\.apache\\.org)";

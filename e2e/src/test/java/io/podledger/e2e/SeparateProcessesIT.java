@@ -11,7 +11,6 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +31,6 @@ import org.junit.jupiter.api.Test;
 
 /** {@code ingest} and {@code serve} apart, on a broker that is not theirs. */
 @MostlyWaits
-@Turn(2)
 class SeparateProcessesIT {
     @Test
     void shouldHandOverBetweenIngestersWithoutLosingAChange() {

@@ -8,7 +8,6 @@ import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -19,7 +18,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Two instances with {@code --auth kubernetes}, the chart's account and no token file, on the real API server's RBAC. */
-@Turn(2)
 class SignInIT {
 
     private static final String HOME = "signin";

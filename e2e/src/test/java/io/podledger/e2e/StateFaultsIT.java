@@ -1,22 +1,20 @@
 package io.podledger.e2e;
 
-import io.podledger.cli.service.StreamsNames;
-import io.podledger.model.internal.kind.Kinds;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.aggregate.streams.StreamsSettings;
-import io.podledger.aggregate.streams.Tail;
 import io.podledger.e2e.support.MostlyWaits;
 import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.SmallDisk;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
+import io.podledger.kafka.StreamsNames;
+import io.podledger.kafka.Tail;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
@@ -54,7 +52,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** State, offsets and topics that are not as serve left them, on a real broker. Each test starts several JVMs, so they take turns. */
 @MostlyWaits
-@Turn(1)
 class StateFaultsIT {
     private final Admin admin = Admin.create(TestKafka.client());
     private final KafkaProducer<String, byte[]> producer =

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.podledger.cli.service.Kafka;
-import io.podledger.cli.service.TopicSetup;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.kafka.Kafka;
+import io.podledger.kafka.topics.TopicSetup;
 import io.podledger.model.Topic;
 import java.util.HashMap;
 import java.util.List;

@@ -3,10 +3,10 @@ package io.podledger.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.podledger.cli.service.Kafka;
 import io.podledger.e2e.support.Broker;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
+import io.podledger.kafka.Kafka;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,22 +1,20 @@
 package io.podledger.e2e;
 
-import io.podledger.cli.service.StreamsNames;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import io.podledger.aggregate.streams.StreamsSettings;
-import io.podledger.api.EventStreams;
-import io.podledger.cli.service.Kafka;
+import io.podledger.api.stream.EventStreams;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.EventReader;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
+import io.podledger.kafka.Kafka;
+import io.podledger.kafka.StreamsNames;
 import io.podledger.model.GroupKind;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -38,7 +36,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code podledger up}, with its own broker, beside a real API server. */
-@Turn(3)
 class UpIT {
     private static ControlPlane plane;
     private static String arguments;

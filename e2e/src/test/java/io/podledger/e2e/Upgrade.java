@@ -4,6 +4,7 @@ import static io.podledger.e2e.support.Product.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.store.entry.StoreHeader;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
@@ -25,7 +26,7 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** A rolling upgrade from a release's own jar, under a live consumer. It runs only when named; docs/compatibility.md has the command. */
+/** The changelog's steps, from a release's own jar and under a live consumer. It runs only when named; docs/testing.md has the command. */
 @UsesControlPlane
 class Upgrade {
     private static final String KAFKA = TestKafka.flags("upgrade.");
@@ -61,18 +62,23 @@ class Upgrade {
         scheduler.subscribe(List.of("upgrade.completions"));
         completeARun();
 
-        for (int i = 0; i < commands.size(); i++) {
+        for (List<Integer> step : List.of(List.of(0, 1), List.of(2))) {
             String unseen = "run" + runs++;
             ns.pod(unseen, 2, "");
             awaitOnBoth(3000);
-            running.get(i).stop();
+            step.forEach(i -> running.get(i).stop());
             ns.status("pod/" + unseen, "{phase: Succeeded}");
-            running.set(i, Product.start(commands.get(i)));
+            step.forEach(i -> running.set(i, Product.start(commands.get(i))));
             awaitOnBoth(1000);
             completeARun();
         }
 
-        assertThat(running.get(0).get("/v1/status").at("/clusters/0/rules")).hasToString("[1,2]");
+        assertThat(running.get(0)
+                        .get("/v1/status")
+                        .at("/clusters/0/rules")
+                        .valueStream()
+                        .map(JsonNode::asInt))
+                .endsWith(StoreHeader.RULES);
         assertThat(running.get(0).get("/v1/completions").get("items")).hasSize(runs);
         assertThat(Product.run("verify " + KAFKA).output()).startsWith("Verified");
     }

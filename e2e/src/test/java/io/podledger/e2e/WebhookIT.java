@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podledger.cli.service.Tls;
+import io.podledger.cli.option.Tls;
 import io.podledger.e2e.support.Certificate;
 import io.podledger.e2e.support.Chart;
 import io.podledger.e2e.support.ControlPlane;

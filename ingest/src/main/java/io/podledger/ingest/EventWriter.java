@@ -29,7 +29,7 @@ public final class EventWriter {
     private long syncs;
 
     /** The last that went out in full. Absent after a list, since a replay may begin there. */
-    private Notice.@Nullable Beat stated;
+    private MirrorChange.@Nullable Beat stated;
 
     /** By partition: what was listed since the last heartbeat, and so may be waiting for the ledger's sweep. */
     private final long[] unswept;
@@ -43,21 +43,27 @@ public final class EventWriter {
         this.unswept = new long[source.partitions()];
     }
 
-    public void write(Notice notice) {
-        if (notice instanceof Notice.Changed changed) {
-            send(new Event.Seen(cluster, epoch, notice.at(), changed.action(), changed.object()));
-        } else if (notice instanceof Notice.Removed removed) {
+    public void write(MirrorChange mirrorChange) {
+        if (mirrorChange instanceof MirrorChange.Changed changed) {
+            send(new Event.Seen(cluster, epoch, mirrorChange.at(), changed.action(), changed.object()));
+        } else if (mirrorChange instanceof MirrorChange.Removed removed) {
             Meta meta = removed.object().meta();
             send(new Event.Deleted(
-                    cluster, epoch, notice.at(), removed.object().kind(), meta.namespace(), meta.name(), meta.uid()));
-        } else if (notice instanceof Notice.Snapshot snapshot) {
+                    cluster,
+                    epoch,
+                    mirrorChange.at(),
+                    removed.object().kind(),
+                    meta.namespace(),
+                    meta.name(),
+                    meta.uid()));
+        } else if (mirrorChange instanceof MirrorChange.Snapshot snapshot) {
             write(snapshot);
-        } else if (notice instanceof Notice.Beat beat) {
+        } else if (mirrorChange instanceof MirrorChange.Beat beat) {
             write(beat);
         }
     }
 
-    private void write(Notice.Snapshot snapshot) {
+    private void write(MirrorChange.Snapshot snapshot) {
         long sync = ++syncs;
         stated = null;
         long[] counts = new long[source.partitions()];
@@ -81,7 +87,7 @@ public final class EventWriter {
     }
 
     // The ledger works only when an event comes. Without the extra heartbeats a quiet cluster would open slowly.
-    private void write(Notice.Beat beat) {
+    private void write(MirrorChange.Beat beat) {
         Event tick = new Event.Tick(cluster, epoch, beat.at());
         Event first = tick;
         if (isNews(beat)) {
@@ -102,8 +108,8 @@ public final class EventWriter {
         }
     }
 
-    private boolean isNews(Notice.Beat beat) {
-        Notice.Beat last = stated;
+    private boolean isNews(MirrorChange.Beat beat) {
+        MirrorChange.Beat last = stated;
         if (last == null
                 || !last.kinds().equals(beat.kinds())
                 || Duration.between(last.at(), beat.at()).abs().compareTo(RESTATE_AFTER) >= 0) {

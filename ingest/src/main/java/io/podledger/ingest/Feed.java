@@ -1,7 +1,7 @@
 package io.podledger.ingest;
 
+import io.podledger.model.event.KindDeclaration;
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.declaration.KindDeclaration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package io.podledger.ingest;
 
+import io.podledger.kinds.spi.Join;
+import io.podledger.kinds.spi.KindSpec;
+import io.podledger.kinds.spi.Kinds;
+import io.podledger.kinds.spi.Trait;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.kind.Join;
-import io.podledger.model.internal.kind.KindSpec;
-import io.podledger.model.internal.kind.Kinds;
-import io.podledger.model.internal.kind.Trait;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -1,8 +1,8 @@
 package io.podledger.ingest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.model.sample.PodUsage;
-import io.podledger.model.sample.Sampling;
+import io.podledger.kinds.metrics.PodUsage;
+import io.podledger.model.event.Sampling;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,15 +1,14 @@
 package io.podledger.ingest;
 
-import io.podledger.model.internal.kind.declared.DeclaredKind;
 import static java.util.Objects.requireNonNull;
 
+import io.podledger.kinds.autoscaler.NamespaceObjects;
+import io.podledger.kinds.declared.DeclaredKind;
 import io.podledger.model.GroupKind;
-import io.podledger.model.autoscale.Neighbours;
 import io.podledger.model.event.Event;
+import io.podledger.model.event.KindDeclaration;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.declaration.KindDeclaration;
-import io.podledger.model.internal.facts.NodeClasses;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -45,14 +44,12 @@ public final class Mirror {
     private final InstantSource clock;
     private final int capacity;
     private final Map<GroupKind, MirroredKind> kinds = new LinkedHashMap<>();
-    private List<Notice> queue = new ArrayList<>();
+    private List<MirrorChange> queue = new ArrayList<>();
     private boolean publishing;
     private boolean overflowed;
-    private Notice.@Nullable Beat lastBeat;
+    private MirrorChange.@Nullable Beat lastBeat;
     private Instant lastSnapshots = Instant.EPOCH;
     private @Nullable Long clockSkewSeconds;
-
-    
 
     public Mirror(InstantSource clock, int capacity, List<String> nodeLabels) {
         this.joins = new Joins(this, nodeLabels);
@@ -83,7 +80,7 @@ public final class Mirror {
         return scope;
     }
 
-    public Neighbours in(String namespace) {
+    public NamespaceObjects in(String namespace) {
         return (kind, name) -> find(kind, namespace, name);
     }
 
@@ -157,7 +154,7 @@ public final class Mirror {
 
     /** All that is queued, after waiting a little if that is nothing. */
     @SuppressWarnings("WaitNotInLoop") // An early return only gives the caller an empty list.
-    public synchronized List<Notice> take(Duration patience) throws InterruptedException {
+    public synchronized List<MirrorChange> take(Duration patience) throws InterruptedException {
         if (queue.isEmpty() && !overflowed) {
             wait(Math.max(1, patience.toMillis()));
         }
@@ -174,11 +171,11 @@ public final class Mirror {
     }
 
     /** All that is queued. */
-    public synchronized List<Notice> drain() {
+    public synchronized List<MirrorChange> drain() {
         if (overflowed) {
             throw new Overflow(capacity);
         }
-        List<Notice> taken = queue;
+        List<MirrorChange> taken = queue;
         queue = new ArrayList<>();
         notifyAll();
         return taken;
@@ -189,13 +186,13 @@ public final class Mirror {
         review();
     }
 
-    synchronized void offer(Notice notice) {
+    synchronized void offer(MirrorChange mirrorChange) {
         if (publishing && queue.size() >= capacity) {
             pause();
             overflowed = true;
         }
         if (publishing) {
-            queue.add(notice);
+            queue.add(mirrorChange);
         }
         notifyAll();
     }
@@ -235,7 +232,7 @@ public final class Mirror {
                 || lastBeat == null
                 || !lastBeat.kinds().equals(statuses)
                 || Duration.between(lastBeat.at(), now).abs().compareTo(Event.HEARTBEAT_INTERVAL) >= 0) {
-            lastBeat = new Notice.Beat(now, statuses, clockSkewSeconds);
+            lastBeat = new MirrorChange.Beat(now, statuses, clockSkewSeconds);
             offer(lastBeat);
         }
     }

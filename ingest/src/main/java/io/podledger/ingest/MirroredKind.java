@@ -40,14 +40,14 @@ final class MirroredKind {
     }
 
     /** Covers only the live scopes: an outdated cache would bring deleted objects back. */
-    Notice.Snapshot snapshot(Instant now) {
+    MirrorChange.Snapshot snapshot(Instant now) {
         var objects = new ArrayList<KubeObject>();
         List<Scope> live = live(now);
         for (Scope scope : live) {
             objects.addAll(scope.objects());
             scope.owed = false;
         }
-        return new Notice.Snapshot(now, kind, namespacesOf(live), objects);
+        return new MirrorChange.Snapshot(now, kind, namespacesOf(live), objects);
     }
 
     KindStatus status(Instant now) {

@@ -1,17 +1,17 @@
 package io.podledger.ingest;
 
-import io.podledger.model.sample.PodSamples;
+import io.podledger.kinds.autoscaler.NamespaceObjects;
+import io.podledger.kinds.autoscaler.ScaleTarget;
+import io.podledger.kinds.autoscaler.Workloads;
+import io.podledger.kinds.metrics.PodSamples;
+import io.podledger.kinds.metrics.PodUsage;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
-import io.podledger.model.autoscale.Neighbours;
-import io.podledger.model.autoscale.Target;
-import io.podledger.model.autoscale.Workloads;
+import io.podledger.model.event.PodSample;
+import io.podledger.model.event.Sampling;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
-import io.podledger.model.sample.PodSample;
-import io.podledger.model.sample.PodUsage;
-import io.podledger.model.sample.Sampling;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -37,7 +37,7 @@ public final class Poller {
     private final MetricsSource source;
     private final @Nullable List<String> watched;
     private final Sampling.Mode mode;
-    private final Seeds seeds;
+    private final VpaCheckpoints seeds;
 
     public Poller(
             String cluster, Mirror mirror, MetricsSource source, @Nullable List<String> watched, Sampling.Mode mode) {
@@ -46,7 +46,7 @@ public final class Poller {
         this.source = source;
         this.watched = watched;
         this.mode = mode;
-        this.seeds = new Seeds(cluster, mirror);
+        this.seeds = new VpaCheckpoints(cluster, mirror);
     }
 
     /** Passes on the batches and then the record that ends the poll; or nothing, while pods are being listed. */
@@ -60,22 +60,22 @@ public final class Poller {
         if (mode != Sampling.Mode.OFF) {
             seeds.sendIfDue(source, watched, now, send);
         }
-        Map<String, List<Target>> targets = mode == Sampling.Mode.AUTOSCALED ? targets() : Map.of();
+        Map<String, List<ScaleTarget>> targets = mode == Sampling.Mode.AUTOSCALED ? targets() : Map.of();
         var found = new TreeMap<String, Map<AppRef, List<PodSample>>>();
         Sampling.State state = mode == Sampling.Mode.OFF
                 ? Sampling.State.OFF
                 : read(targets.keySet(), usage -> {
-                    Neighbours neighbours = mirror.in(usage.namespace());
-                    KubeObject object = neighbours.find(GroupKind.POD, usage.name());
+                    NamespaceObjects objects = mirror.in(usage.namespace());
+                    KubeObject object = objects.find(GroupKind.POD, usage.name());
                     if (object != null
                             && object.facts() instanceof PodFacts pod
                             && isOf(usage, object.meta(), pod, now)
                             && (mode == Sampling.Mode.ALL
                                     || targets.getOrDefault(usage.namespace(), List.of()).stream()
-                                            .anyMatch(target -> target.selects(object.meta(), neighbours)))) {
+                                            .anyMatch(target -> target.selects(object.meta(), objects)))) {
                         found.computeIfAbsent(usage.namespace(), name -> new LinkedHashMap<>())
                                 .computeIfAbsent(
-                                        Workloads.of(object.meta(), pod.spec(), neighbours), name -> new ArrayList<>())
+                                        Workloads.of(object.meta(), pod.spec(), objects), name -> new ArrayList<>())
                                 .add(PodSamples.of(object.meta(), pod, usage));
                     }
                 });
@@ -114,12 +114,12 @@ public final class Poller {
                 && (created == null || !usage.timestamp().isBefore(created));
     }
 
-    private Map<String, List<Target>> targets() {
-        var targets = new TreeMap<String, List<Target>>();
+    private Map<String, List<ScaleTarget>> targets() {
+        var targets = new TreeMap<String, List<ScaleTarget>>();
         for (GroupKind kind : List.of(GroupKind.HPA, GroupKind.VPA)) {
             for (KubeObject autoscaler : mirror.all(kind)) {
                 String namespace = autoscaler.meta().namespace();
-                Target.of(autoscaler, mirror.in(namespace))
+                ScaleTarget.of(autoscaler, mirror.in(namespace))
                         .ifPresent(targets.computeIfAbsent(namespace, name -> new ArrayList<>())::add);
             }
         }

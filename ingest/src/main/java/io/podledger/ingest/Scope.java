@@ -82,7 +82,7 @@ public final class Scope {
         KubeObject before = objects.put(key(object), object);
         if (!listing && !object.equals(before)) {
             if (!quietly) {
-                mirror.offer(new Notice.Changed(
+                mirror.offer(new MirrorChange.Changed(
                         mirror.now(), before == null ? Event.Action.ADD : Event.Action.UPDATE, object));
             }
             mirror.joins.changed(object, before == null);
@@ -103,7 +103,7 @@ public final class Scope {
             put(object);
             objects.remove(key(object));
             mirror.joins.removed(this, object);
-            mirror.offer(new Notice.Removed(mirror.now(), object));
+            mirror.offer(new MirrorChange.Removed(mirror.now(), object));
         }
     }
 

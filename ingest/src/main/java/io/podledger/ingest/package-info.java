@@ -1,4 +1,4 @@
-/** Mirrors a feed's objects, and turns the mirror's changes into events. */
+/** The mirror of a cluster's objects, and the events and samples that come of it. */
 @NullMarked
 package io.podledger.ingest;
 

@@ -1,12 +1,12 @@
 package io.podledger.ingest;
 
-import io.podledger.model.internal.kind.Kinds;
-import io.podledger.model.internal.facts.NodeClasses;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.kinds.cluster.ClusterFamily;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Problem;
@@ -16,8 +16,8 @@ import io.podledger.model.event.KindStatus.Reason;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.NodeClasses;
 import io.podledger.model.facts.PodFacts;
-import io.podledger.model.internal.kind.cluster.ClusterFamily;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -115,12 +115,12 @@ class MirrorTest {
         listed();
         list(allowed);
         forbidden.fail(Reason.FORBIDDEN);
-        List<Notice> notices = mirror.drain();
+        List<MirrorChange> notices = mirror.drain();
         assertThat(notices)
-                .filteredOn(Notice.Snapshot.class::isInstance)
+                .filteredOn(MirrorChange.Snapshot.class::isInstance)
                 .extracting("namespaces")
                 .containsExactly(List.of("one"));
-        assertThat(((Notice.Beat) notices.get(notices.size() - 1)).kinds().get(GroupKind.KUBEFLOW_APPLICATION))
+        assertThat(((MirrorChange.Beat) notices.get(notices.size() - 1)).kinds().get(GroupKind.KUBEFLOW_APPLICATION))
                 .isEqualTo(new KindStatus(KindStatus.State.STALE, Reason.FORBIDDEN, null, List.of("two")));
     }
 
@@ -134,7 +134,7 @@ class MirrorTest {
                 key -> key.endsWith("/one") ? 1 : 2,
                 (partition, event) -> sent.add(
                         partition + " " + (event instanceof Event.SyncEnd end ? "count " + end.count() : event.key())));
-        writer.write(new Notice.Snapshot(
+        writer.write(new MirrorChange.Snapshot(
                 now, GroupKind.POD, null, List.of(pod("one", "a", "v"), pod("two", "b", "v"), pod("one", "c", "v"))));
         assertThat(sent)
                 .containsExactly(
@@ -161,19 +161,19 @@ class MirrorTest {
         return mirror.drain().stream().map(MirrorTest::describe).toList();
     }
 
-    private static String describe(Notice notice) {
-        if (notice instanceof Notice.Beat beat) {
+    private static String describe(MirrorChange change) {
+        if (change instanceof MirrorChange.Beat beat) {
             KindStatus status = beat.kinds().get(GroupKind.POD);
             return "beat " + (status.isStale() ? status.reason() : status.state());
-        } else if (notice instanceof Notice.Snapshot snapshot) {
+        } else if (change instanceof MirrorChange.Snapshot snapshot) {
             return "snapshot "
                     + snapshot.objects().stream()
                             .map(object -> object.meta().name())
                             .toList();
-        } else if (notice instanceof Notice.Changed changed) {
+        } else if (change instanceof MirrorChange.Changed changed) {
             return changed.action() + " " + changed.object().meta().name();
         }
-        return "removed " + ((Notice.Removed) notice).object().meta().name();
+        return "removed " + ((MirrorChange.Removed) change).object().meta().name();
     }
 
     private static KubeObject pod(String namespace, String name, String version) {
@@ -195,9 +195,10 @@ class MirrorTest {
         nodes.put(read(node.replace("%s", "on-demand")));
 
         assertThat(mirror.drain())
-                .filteredOn(notice -> notice instanceof Notice.Changed changed
+                .filteredOn(change -> change instanceof MirrorChange.Changed changed
                         && changed.object().facts() instanceof PodFacts)
-                .map(notice -> ((PodFacts) ((Notice.Changed) notice).object().facts()).nodeClass())
+                .map(change ->
+                        ((PodFacts) ((MirrorChange.Changed) change).object().facts()).nodeClass())
                 .containsExactly("karpenter.sh/capacity-type=spot", "karpenter.sh/capacity-type=on-demand");
     }
 
@@ -231,13 +232,13 @@ class MirrorTest {
         Map<GroupKind, KindStatus> live = Map.of(GroupKind.POD, KindStatus.LIVE);
 
         Stream.of(
-                        new Notice.Beat(now, live, 0L),
-                        new Notice.Beat(now.plusSeconds(5), live, 1L),
-                        new Notice.Beat(now.plusSeconds(10), live, 9L),
-                        new Notice.Snapshot(now.plusSeconds(10), GroupKind.POD, null, List.of()),
-                        new Notice.Beat(now.plusSeconds(10), live, 9L),
-                        new Notice.Beat(now.plusSeconds(15), Map.of(), 9L),
-                        new Notice.Beat(now.plusSeconds(3615), Map.of(), 9L))
+                        new MirrorChange.Beat(now, live, 0L),
+                        new MirrorChange.Beat(now.plusSeconds(5), live, 1L),
+                        new MirrorChange.Beat(now.plusSeconds(10), live, 9L),
+                        new MirrorChange.Snapshot(now.plusSeconds(10), GroupKind.POD, null, List.of()),
+                        new MirrorChange.Beat(now.plusSeconds(10), live, 9L),
+                        new MirrorChange.Beat(now.plusSeconds(15), Map.of(), 9L),
+                        new MirrorChange.Beat(now.plusSeconds(3615), Map.of(), 9L))
                 .forEach(writer::write);
 
         assertThat(sent)

@@ -1,18 +1,18 @@
 package io.podledger.ingest;
 
-import io.podledger.model.internal.kind.Kinds;
-import io.podledger.model.internal.facts.NodeClasses;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.kinds.metrics.PodUsage;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
+import io.podledger.model.event.PodSample;
+import io.podledger.model.event.Sampling;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.sample.PodSample;
-import io.podledger.model.sample.PodUsage;
-import io.podledger.model.sample.Sampling;
+import io.podledger.model.facts.NodeClasses;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

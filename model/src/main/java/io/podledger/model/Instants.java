@@ -78,8 +78,6 @@ public final class Instants {
                 });
     }
 
-    
-
     public static Instant earlier(Instant one, Instant other) {
         return one.isBefore(other) ? one : other;
     }
@@ -87,5 +85,4 @@ public final class Instants {
     public static Instant later(Instant one, Instant other) {
         return one.isAfter(other) ? one : other;
     }
-
 }

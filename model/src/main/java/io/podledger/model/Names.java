@@ -1,6 +1,5 @@
 package io.podledger.model;
 
-
 /** What may be a segment of a key. */
 public final class Names {
     public static final int MAX_LENGTH = 253;

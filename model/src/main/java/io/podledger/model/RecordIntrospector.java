@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
-import io.podledger.model.internal.Subtypes;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
 import java.util.List;

@@ -1,14 +1,15 @@
 package io.podledger.model;
 
 import static java.util.Objects.requireNonNull;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.Map;
+
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,13 +51,26 @@ public final class Records {
         return MethodHandles.privateLookupIn(type, MethodHandles.lookup());
     }
 
-/** Throws IllegalArgumentException for a record that has none. */
-public static Stored layoutOf(Class<?> type) { Stored layout = type.getAnnotation(Stored.class); if (layout == null) { throw new IllegalArgumentException(type + " cannot be stored: it has no @Stored layout"); } return layout; }
+    /** Throws IllegalArgumentException for a record that has none. */
+    public static Stored layoutOf(Class<?> type) {
+        Stored layout = type.getAnnotation(Stored.class);
+        if (layout == null) {
+            throw new IllegalArgumentException(type + " cannot be stored: it has no @Stored layout");
+        }
+        return layout;
+    }
 
-/** In the order in which they are stored. Throws IllegalArgumentException unless the layout names each once. */
-public static List<RecordComponent> storedComponents(Class<?> type) {
-Map<String, RecordComponent> byName = Stream.of(type.getRecordComponents()).collect(Collectors.toMap(RecordComponent::getName, component -> component));
-List<String> names = Stream.of(layoutOf(type).value().split("\\s+", -1)).filter(name -> !name.isEmpty()).toList();
-if (names.size() != byName.size() || !names.containsAll(byName.keySet())) { throw new IllegalArgumentException("the @Stored layout of " + type + " must name each of " + new TreeSet<>(byName.keySet()) + " once"); }
-return names.stream().map(name -> requireNonNull(byName.get(name))).toList(); }
+    /** In the order in which they are stored. Throws IllegalArgumentException unless the layout names each once. */
+    public static List<RecordComponent> storedComponents(Class<?> type) {
+        Map<String, RecordComponent> byName = Stream.of(type.getRecordComponents())
+                .collect(Collectors.toMap(RecordComponent::getName, component -> component));
+        List<String> names = Stream.of(layoutOf(type).value().split("\\s+", -1))
+                .filter(name -> !name.isEmpty())
+                .toList();
+        if (names.size() != byName.size() || !names.containsAll(byName.keySet())) {
+            throw new IllegalArgumentException(
+                    "the @Stored layout of " + type + " must name each of " + new TreeSet<>(byName.keySet()) + " once");
+        }
+        return names.stream().map(name -> requireNonNull(byName.get(name))).toList();
+    }
 }

@@ -1,4 +1,4 @@
-/** Values that every module shares: amounts, quantities, names and their JSON form. */
+/** JSON, names, errors and the other terms that every module shares. */
 @NullMarked
 package io.podledger.model;
 

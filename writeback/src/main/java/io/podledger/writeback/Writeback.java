@@ -103,7 +103,7 @@ public final class Writeback implements AutoCloseable {
             api.forgetTheCrd();
             // Checkpoints are listed first, so that one made for a new VPA in between is not taken for an orphan.
             List<JsonNode> checkpoints = api.list(VpaApi.CHECKPOINTS, settings.namespaces);
-            apply(Plan.of(
+            apply(WritePlan.of(
                     recommendations.catchUp(),
                     api.list(VpaApi.VPAS, settings.namespaces),
                     checkpoints,

@@ -1,4 +1,4 @@
-/** Writes recommendations to VPAs and their checkpoints. No other code writes to a cluster. */
+/** Writes recommendations to VPAs. No other code writes to a cluster. */
 @NullMarked
 package io.podledger.writeback;
 

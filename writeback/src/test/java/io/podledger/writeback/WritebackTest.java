@@ -6,13 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podledger.model.Amount;
 import io.podledger.model.Json;
-import io.podledger.model.autoscale.Checkpoint;
-import io.podledger.model.autoscale.Estimate;
-import io.podledger.model.autoscale.Histogram;
-import io.podledger.model.autoscale.Instance;
-import io.podledger.model.autoscale.Learned;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.output.Checkpoint;
+import io.podledger.model.output.Estimate;
 import io.podledger.model.output.Recommendation;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -39,9 +36,13 @@ class WritebackTest {
             Map.of("main", new Estimate(ONE_CORE, ONE_CORE, ONE_CORE, ONE_CORE)),
             Map.of(
                     "main",
-                    new Instance.Learning(Instance.NEW, Learned.NOTHING)
-                                    .cpu(5, NOW)
-                                    .learned().toCheckpoint(Histogram.empty(Histogram.Scale.BYTES))));
+                    new Checkpoint(
+                            "v3",
+                            NOW,
+                            NOW,
+                            1,
+                            new Checkpoint.SavedHistogram(NOW, 0.1, Map.of("0", 10_000L)),
+                            new Checkpoint.SavedHistogram(null, 0, Map.of()))));
     private static final String VPA = """
             {"metadata":{"namespace":"ns","name":"v","uid":"u","generation":1,"resourceVersion":"7"},"spec":{"recommenders":[{"name":"podledger"}]}}""";
 
@@ -54,7 +55,7 @@ class WritebackTest {
 
         JsonNode respelled =
                 json(VPA).set("status", json(status.replace("1000m", "1").replace("1073741824", "1Gi")));
-        assertThat(Plan.of(
+        assertThat(WritePlan.of(
                         Map.of("u", List.of(ADVICE)),
                         List.of(respelled),
                         List.of(first.get(1).body()),
@@ -137,7 +138,7 @@ class WritebackTest {
     }
 
     private static List<Write> plan(JsonNode vpa, JsonNode... checkpoints) {
-        return Plan.of(Map.of("u", List.of(ADVICE)), List.of(vpa), List.of(checkpoints), NOW);
+        return WritePlan.of(Map.of("u", List.of(ADVICE)), List.of(vpa), List.of(checkpoints), NOW);
     }
 
     private static JsonNode checkpoint(String vpa, String container, boolean ours) {

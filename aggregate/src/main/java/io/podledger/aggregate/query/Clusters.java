@@ -1,6 +1,6 @@
 package io.podledger.aggregate.query;
 
-import io.podledger.aggregate.internal.commit.StoreKeys;
+import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.model.Failure;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +17,7 @@ public final class Clusters {
     record Known(String name, boolean retired, boolean silent) {}
 
     /** Every partition hears from every cluster, so any can tell. */
-    public record All() implements Ask<List<Known>> {
+    public record All() implements PartitionQuery<List<Known>> {
         @Override
         public List<Known> run(Replica replica, Viewer viewer) {
             return replica.rows(StoreKeys.clusters()).stream()
@@ -27,16 +27,16 @@ public final class Clusters {
         }
     }
 
-    private record Reading(Instant at, List<Known> clusters) {}
+    private record Cached(Instant at, List<Known> clusters) {}
 
-    private volatile Reading last = new Reading(Instant.EPOCH, List.of());
+    private volatile Cached last = new Cached(Instant.EPOCH, List.of());
 
     /** The cluster that was asked for, or the only one. A refusal never rests on what is remembered. */
     String find(@Nullable String asked, Partitions partitions, Viewer viewer) {
         if (asked != null && !viewer.grant().sees(asked)) {
             throw Grant.refusal("cluster " + asked);
         }
-        Reading recent = last;
+        Cached recent = last;
         boolean fresh = Duration.between(recent.at, viewer.now()).abs().compareTo(REMEMBERED) < 0;
         String remembered = fresh ? choose(asked, visible(recent.clusters, viewer)) : null;
         if (remembered != null) {
@@ -57,8 +57,8 @@ public final class Clusters {
         Iterator<Integer> others = partitions.nearestFirst().iterator();
         while (true) {
             try {
-                List<Known> all = Books.await(partitions.ask(others.next(), new All(), viewer));
-                last = new Reading(viewer.now(), all);
+                List<Known> all = QueryRouter.await(partitions.ask(others.next(), new All(), viewer));
+                last = new Cached(viewer.now(), all);
                 return visible(all, viewer);
             } catch (Failure e) {
                 if (!others.hasNext()) {

@@ -28,7 +28,7 @@ public record Freshness(
         Source.Origin origin) {
 
     /** The worse of the two in every respect. */
-    Freshness and(Freshness other) {
+    public Freshness and(Freshness other) {
         var kinds = new TreeMap<>(other.staleKinds);
         kinds.putAll(staleKinds);
         Freshness older = asOf.isAfter(other.asOf) ? other : this;
@@ -44,7 +44,7 @@ public record Freshness(
                 origin);
     }
 
-    Freshness doubted() {
+    public Freshness doubted() {
         return new Freshness(asOf, ageSeconds, true, staleKinds, standbyLag, origin);
     }
 }

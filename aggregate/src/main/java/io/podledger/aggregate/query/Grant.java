@@ -31,7 +31,7 @@ public record Grant(List<Scope> scopes) {
     }
 
     /** In order; empty where it sees all of the cluster. */
-    Optional<List<String>> onlyNamespaces(String cluster) {
+    public Optional<List<String>> onlyNamespaces(String cluster) {
         return in(cluster).anyMatch(scope -> scope.namespace == null)
                 ? Optional.empty()
                 : Optional.of(in(cluster)
@@ -50,22 +50,21 @@ public record Grant(List<Scope> scopes) {
     }
 
     /** Nodes are the whole cluster's, and so is what they have to spare. */
-    void requireWhole(String cluster) {
+    public void requireWhole(String cluster) {
         if (onlyNamespaces(cluster).isPresent()) {
             throw refusal("the nodes of cluster " + cluster + ", since it is confined to namespaces");
         }
     }
 
     /** Without the names of other namespaces. Where only those are behind, it is live. */
-    KindStatus narrow(String cluster, KindStatus status) {
+    public KindStatus narrow(String cluster, KindStatus status) {
         List<String> named = narrow(cluster, status.namespaces());
         return named != null && named.isEmpty()
                 ? KindStatus.LIVE
                 : new KindStatus(status.state(), status.reason(), status.since(), named);
     }
 
-    @Nullable
-    List<String> narrow(String cluster, @Nullable List<String> namespaces) {
+    public @Nullable List<String> narrow(String cluster, @Nullable List<String> namespaces) {
         return namespaces == null
                 ? null
                 : namespaces.stream().filter(name -> sees(cluster, name)).toList();

@@ -25,7 +25,7 @@ public record Page<T>(
     }
 
     /** Merges what each partition found, given that each looked for one more row than the page takes. */
-    static <T> Page<T> merge(List<Rows<T>> parts, Paging paging) {
+    public static <T> Page<T> merge(List<Rows<T>> parts, Paging paging) {
         List<Row<T>> rows = parts.stream()
                 .flatMap(part -> part.rows().stream())
                 .sorted(Comparator.comparing(Row::name))
@@ -44,7 +44,7 @@ public record Page<T>(
                         : null);
     }
 
-    <R> Page<R> map(Function<T, R> change) {
+    public <R> Page<R> map(Function<T, R> change) {
         return new Page<>(items.stream().map(change).toList(), next, freshness, matching);
     }
 }

@@ -3,8 +3,8 @@ package io.podledger.aggregate.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podledger.aggregate.store.Row;
-import io.podledger.model.Amount;
 import io.podledger.model.Failure;
+import io.podledger.model.amount.Amount;
 import java.math.BigInteger;
 import java.util.Base64;
 import java.util.Comparator;
@@ -36,12 +36,12 @@ public record Paging(int limit, @Nullable String after) {
         return Base64.getUrlEncoder().withoutPadding().encodeToString(("after " + after).getBytes(UTF_8));
     }
 
-    boolean isAhead(String row) {
+    public boolean isAhead(String row) {
         return after == null || row.compareTo(after) > 0;
     }
 
     /** Of rows in any order, those to be merged into the page. */
-    <T> List<Row<T>> pick(Stream<Row<T>> rows) {
+    public <T> List<Row<T>> pick(Stream<Row<T>> rows) {
         return rows.filter(row -> isAhead(row.name()))
                 .sorted(Comparator.comparing(Row::name))
                 .limit(probe())
@@ -49,7 +49,7 @@ public record Paging(int limit, @Nullable String after) {
     }
 
     /** A row's name that sorts by a figure, and then by its own name. */
-    static String largestFirst(BigInteger figure, String name) {
+    public static String largestFirst(BigInteger figure, String name) {
         String digits = Amount.CAP
                 .subtract(figure.min(Amount.CAP).max(Amount.CAP.negate()))
                 .toString();
@@ -57,7 +57,7 @@ public record Paging(int limit, @Nullable String after) {
     }
 
     /** One more than the page takes, to learn whether there is a next page. */
-    int probe() {
+    public int probe() {
         return limit + 1;
     }
 

@@ -20,9 +20,9 @@ public interface Partitions {
     <T> T read(int partition, Function<Replica, T> query);
 
     /** Wherever the partition is. It may fail with a Failure. */
-    default <T> CompletableFuture<T> ask(int partition, Ask<T> ask, Viewer viewer) {
+    default <T> CompletableFuture<T> ask(int partition, PartitionQuery<T> query, Viewer viewer) {
         try {
-            return CompletableFuture.completedFuture(read(partition, replica -> ask.run(replica, viewer)));
+            return CompletableFuture.completedFuture(read(partition, replica -> query.run(replica, viewer)));
         } catch (Failure e) {
             return CompletableFuture.failedFuture(e);
         }

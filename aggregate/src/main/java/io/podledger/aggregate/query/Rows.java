@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param matching how many it has on all pages, where they were counted
  */
-record Rows<T>(
+public record Rows<T>(
         List<Row<T>> rows, Freshness freshness, @Nullable Long matching) {
-    Rows(List<Row<T>> rows, Freshness freshness) {
+    public Rows(List<Row<T>> rows, Freshness freshness) {
         this(rows, freshness, null);
     }
 }

@@ -1,11 +1,11 @@
 package io.podledger.aggregate.query;
 
-import io.podledger.aggregate.internal.commit.StoreKeys;
 import static java.util.Objects.requireNonNullElse;
 
-import io.podledger.aggregate.internal.sync.Doubts;
-import io.podledger.aggregate.ledger.ClusterEntry;
-import io.podledger.aggregate.ledger.Tally;
+import io.podledger.aggregate.store.StoreKeys;
+import io.podledger.aggregate.store.entry.ClusterEntry;
+import io.podledger.aggregate.store.entry.ClusterWarnings;
+import io.podledger.aggregate.store.entry.ProgressEntry;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
@@ -16,26 +16,29 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** How one cluster stands on one partition. Read it before the figures, so that it never claims too much. */
-record SyncStatus(
+public record SyncStatus(
         String cluster,
         ClusterEntry entry,
-        Tally tally,
+        ProgressEntry progress,
         @Nullable Long standbyLag,
-        Doubts doubts) {
+        ClusterWarnings warnings) {
     /** Beyond this, a ledger's clock that is ahead of ours says nothing about how fresh it is. */
     private static final Duration MAX_LEAD = Duration.ofMinutes(5);
 
-    static @Nullable SyncStatus find(Replica store, String cluster) {
-        Tally tally = store.get(StoreKeys.progress(cluster));
+    public static @Nullable SyncStatus find(Replica store, String cluster) {
+        ProgressEntry progress = store.get(StoreKeys.progress(cluster));
         ClusterEntry entry = store.get(StoreKeys.clusters().key(cluster));
-        return entry == null || tally == null
+        return entry == null || progress == null
                 ? null
-                : new SyncStatus(cluster, entry, tally, store.standbyLag(), requireNonNullElse(store.get(StoreKeys.warnings(cluster)), Doubts.NONE));
+                : new SyncStatus(
+                        cluster,
+                        entry,
+                        progress,
+                        store.standbyLag(),
+                        requireNonNullElse(store.get(StoreKeys.warnings(cluster)), ClusterWarnings.NONE));
     }
 
-    
-
-    static SyncStatus requireSynced(Replica store, String cluster) {
+    public static SyncStatus requireSynced(Replica store, String cluster) {
         SyncStatus sync = find(store, cluster);
         if (sync != null && sync.isSynced()) {
             return sync;
@@ -47,20 +50,20 @@ record SyncStatus(
         throw Failure.unavailable("the first sync of cluster " + cluster + " has not finished" + why);
     }
 
-    boolean isSynced() {
+    public boolean isSynced() {
         return entry.phase() == ClusterEntry.Phase.OPEN;
     }
 
-    boolean isSilent(Instant now) {
+    public boolean isSilent(Instant now) {
         return !entry.isRetired()
-                && (tally.clock().isBefore(now.minus(Event.MAX_SILENCE))
-                        || tally.clock().isAfter(now.plus(MAX_LEAD)));
+                && (progress.clock().isBefore(now.minus(Event.MAX_SILENCE))
+                        || progress.clock().isAfter(now.plus(MAX_LEAD)));
     }
 
-    Freshness freshness(Viewer viewer, @Nullable String namespace) {
+    public Freshness freshness(Viewer viewer, @Nullable String namespace) {
         Instant now = viewer.now();
         var staleKinds = new TreeMap<GroupKind, KindStatus>();
-        boolean stale = isSilent(now) || standbyLag != null || doubts.unreadSince() != null;
+        boolean stale = isSilent(now) || standbyLag != null || warnings.unreadSince() != null;
         for (var watch : entry.watches().entrySet()) {
             KindStatus own = watch.getValue().status();
             KindStatus status = own.isStale() ? viewer.grant().narrow(cluster, own) : own;
@@ -69,9 +72,9 @@ record SyncStatus(
                 stale |= watch.getValue().outdates(namespace);
             }
         }
-        long age = Math.max(0, Duration.between(tally.clock(), now).toSeconds());
+        long age = Math.max(0, Duration.between(progress.clock(), now).toSeconds());
         return new Freshness(
-                tally.clock(),
+                progress.clock(),
                 age,
                 stale,
                 staleKinds,

@@ -1,4 +1,4 @@
-/** Typed reads of the ledger's committed state. */
+/** Takes a question to its partitions, within the caller's grant, and says how fresh the answer is. */
 @NullMarked
 package io.podledger.aggregate.query;
 

@@ -1,5 +1,9 @@
 package io.podledger.aggregate.store;
 
-import io.podledger.model.Stored;
-@Stored("text type")
-public record Key<T>(String text, Class<T> type) {}
+/** Where an entry is, and what it is. */
+public record Key<T>(String text, Class<T> type) {
+    /** For what is done to an entry without reading it. */
+    public static Key<Object> untyped(String text) {
+        return new Key<>(text, Object.class);
+    }
+}

@@ -1,8 +1,8 @@
 package io.podledger.aggregate.store;
 
-import io.podledger.aggregate.store.codec.Codec;
 import static java.util.Objects.requireNonNull;
 
+import io.podledger.aggregate.store.codec.Codec;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** For a fold that needs no Kafka. One thread at a time, and no writes while a cursor is open. */
 public final class MemoryStore implements Store {
     /** An encoded value, which takes far less heap than its objects would. */
-@SuppressWarnings("ArrayRecordComponent") // Never compared.
-public record Entry(byte[] bytes, Class<?> type) {}
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Entry(byte[] bytes, Class<?> type) {}
 
     private final Map<String, Entry> entries = new HashMap<>();
 
@@ -47,11 +47,17 @@ public record Entry(byte[] bytes, Class<?> type) {}
                 () -> {});
     }
 
-@Override
-public void putEncoded(Key<?> key, byte @Nullable [] value) {
-Entry earlier = value == null ? entries.remove(key.text()) : entries.put(key.text(), new Entry(value, key.type()));
-NavigableSet<String> family = (earlier == null) == (value == null) ? null : ordered.get(key.text().charAt(0));
-if (family != null && value == null) { family.remove(key.text()); } else if (family != null) { family.add(key.text()); } }
-
-
+    @Override
+    public void putEncoded(Key<?> key, byte @Nullable [] value) {
+        Entry earlier =
+                value == null ? entries.remove(key.text()) : entries.put(key.text(), new Entry(value, key.type()));
+        NavigableSet<String> family = (earlier == null) == (value == null)
+                ? null
+                : ordered.get(key.text().charAt(0));
+        if (family != null && value == null) {
+            family.remove(key.text());
+        } else if (family != null) {
+            family.add(key.text());
+        }
+    }
 }

@@ -1,4 +1,4 @@
-/** The ledger's state: typed entries under ordered keys. */
+/** A partition's store, all its keys, and what waits for the next commit. */
 @NullMarked
 package io.podledger.aggregate.store;
 

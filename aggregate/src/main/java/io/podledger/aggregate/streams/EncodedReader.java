@@ -1,12 +1,12 @@
 package io.podledger.aggregate.streams;
 
-import io.podledger.aggregate.internal.commit.Entries;
-import io.podledger.aggregate.ledger.ClusterEntry;
 import io.podledger.aggregate.store.Cursor;
+import io.podledger.aggregate.store.Entries;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreReader;
+import io.podledger.aggregate.store.entry.ClusterEntry;
 import io.podledger.model.Recent;
 import java.nio.ByteBuffer;
 import org.apache.kafka.streams.state.KeyValueIterator;

@@ -1,12 +1,12 @@
 package io.podledger.aggregate.streams;
 
-import io.podledger.cli.service.StreamsNames;
-import io.podledger.kafka.internal.Partitioner;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.podledger.aggregate.query.Gauges;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.Replica;
+import io.podledger.aggregate.query.usage.Gauges;
+import io.podledger.kafka.Partitioner;
+import io.podledger.kafka.StreamsNames;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.Topic;
@@ -58,7 +58,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     public LedgerStreams(StreamsSettings settings, MeterRegistry meters, Consumer<Throwable> onFatal) {
         this.settings = settings;
         streams = new KafkaStreams(
-                LedgerTopology.build(settings.prefix(), settings.partitions(), settings.keeping(), meters, tasks),
+                LedgerTopology.build(settings.prefix(), settings.partitions(), settings.ledgerConfig(), meters, tasks),
                 settings.toConfig());
         polls = new PollWatchdog(() -> streams.metrics().values());
         kafka = new KafkaProbe(settings.client());
@@ -170,7 +170,8 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
             boolean standby = standbyLag != null;
             return query.apply(new Replica(
                     partition,
-                    tasks.reader(partition, Tasks.Views::ledger, () -> store(StreamsNames.LEDGER_STORE, partition, standby)),
+                    tasks.reader(
+                            partition, Tasks.Views::ledger, () -> store(StreamsNames.LEDGER_STORE, partition, standby)),
                     tasks.reader(
                             partition,
                             Tasks.Views::samples,
@@ -225,13 +226,13 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         return points;
     }
 
-    private record Reading(MetricName name, double value) {}
+    private record MetricValue(MetricName name, double value) {}
 
-    private Stream<Reading> metrics() {
+    private Stream<MetricValue> metrics() {
         return streams.metrics().values().stream()
                 .filter(metric -> !metric.metricName().group().equals("stream-state-metrics"))
                 .flatMap(metric -> metric.metricValue() instanceof Number value && Double.isFinite(value.doubleValue())
-                        ? Stream.of(new Reading(metric.metricName(), value.doubleValue()))
+                        ? Stream.of(new MetricValue(metric.metricName(), value.doubleValue()))
                         : Stream.empty());
     }
 

@@ -1,8 +1,8 @@
 package io.podledger.aggregate.streams;
 
-import io.podledger.cli.service.StreamsNames;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.podledger.aggregate.ledger.Keeping;
+import io.podledger.aggregate.sync.LedgerConfig;
+import io.podledger.kafka.StreamsNames;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import java.time.Duration;
@@ -25,8 +25,6 @@ import org.apache.kafka.streams.state.Stores;
  */
 final class LedgerTopology {
 
-
-
     private static final List<Topic> OUTPUTS = List.of(
             Topic.NAMESPACES,
             Topic.APPLICATIONS,
@@ -40,13 +38,14 @@ final class LedgerTopology {
 
     private LedgerTopology() {}
 
-    public static Topology build(String prefix, int partitions, Keeping keeping, MeterRegistry meters, Tasks tasks) {
+    public static Topology build(
+            String prefix, int partitions, LedgerConfig config, MeterRegistry meters, Tasks tasks) {
         var topology = new Topology();
         addSource(topology, Topic.EVENTS, prefix, Duration.ZERO);
         addSource(topology, Topic.SAMPLES, prefix, SAMPLES_YIELD);
         topology.addProcessor(
                 "fold",
-                () -> new Fold(Topic.SAMPLES.named(prefix), partitions, keeping, meters, tasks),
+                () -> new LedgerProcessor(Topic.SAMPLES.named(prefix), partitions, config, meters, tasks),
                 Topic.EVENTS.name(),
                 Topic.SAMPLES.name());
         for (String store : List.of(StreamsNames.LEDGER_STORE, StreamsNames.SAMPLES_STORE)) {
@@ -56,10 +55,10 @@ final class LedgerTopology {
                     "fold");
         }
         topology.addStateStore(CommitHook.builder(), "fold");
-        Serializer<Fold.Outgoing> json =
+        Serializer<LedgerProcessor.Outgoing> json =
                 (topic, outgoing) -> outgoing.value() == null ? null : Json.write(outgoing.value());
         @SuppressWarnings("removal") // The interface's only abstract method is the deprecated one.
-        StreamPartitioner<String, Fold.Outgoing> stated =
+        StreamPartitioner<String, LedgerProcessor.Outgoing> stated =
                 (topic, key, outgoing, count) -> Optional.of(Set.of(outgoing.partition()));
         OUTPUTS.forEach(topic ->
                 topology.addSink(topic.name(), topic.named(prefix), new StringSerializer(), json, stated, "fold"));

@@ -2,9 +2,9 @@ package io.podledger.aggregate.streams;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.podledger.aggregate.ledger.Outputs;
-import io.podledger.aggregate.ledger.Shard;
-import io.podledger.aggregate.measure.SampleBook;
+import io.podledger.aggregate.advice.SampleAggregator;
+import io.podledger.aggregate.store.Outputs;
+import io.podledger.aggregate.store.Shard;
 import io.podledger.aggregate.store.Store;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.model.Failure;
@@ -17,18 +17,18 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Drives one partition's book of samples. A fault in it is counted and passed over: the books go on. */
+/** Drives one partition's aggregator of samples. A fault in it is counted and passed over: the books go on. */
 final class SampleFold {
     private static final Logger LOG = LoggerFactory.getLogger(SampleFold.class);
 
-    private final SampleBook book;
+    private final SampleAggregator aggregator;
     private final Counter applied;
     private final Counter skipped;
     private final Counter failed;
 
     /** Most keys change once in a poll, so nothing is gained by holding writes back for the commit. */
     SampleFold(Store store, StoreReader ledger, Shard shard, Outputs outputs, MeterRegistry meters) {
-        book = new SampleBook(store, ledger, shard, outputs);
+        aggregator = new SampleAggregator(store, ledger, shard, outputs);
         applied = meters.counter("podledger.samples.records", "result", "applied");
         skipped = meters.counter("podledger.samples.records", "result", "skipped");
         failed = meters.counter("podledger.samples.records", "result", "failed");
@@ -36,7 +36,7 @@ final class SampleFold {
 
     void apply(byte @Nullable [] value, RecordMetadata source) {
         try {
-            book.apply(EventCodec.decodeSampling(value));
+            aggregator.apply(EventCodec.decodeSampling(value));
             applied.increment();
         } catch (ProblemException e) {
             skipped.increment();
@@ -52,7 +52,7 @@ final class SampleFold {
 
     void observe(Event event, RecordMetadata source) {
         try {
-            book.observe(event);
+            aggregator.observe(event);
         } catch (RuntimeException e) {
             passOver(e, source);
         }

@@ -1,6 +1,6 @@
 package io.podledger.aggregate.streams;
 
-import io.podledger.cli.service.StreamsNames;
+import io.podledger.kafka.StreamsNames;
 import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,7 +29,8 @@ final class Standbys implements StandbyUpdateListener {
     public void onBatchLoaded(
             TopicPartition changelog, String store, TaskId task, long batchEndOffset, long batchSize, long endOffset) {
         long lag = Math.max(0, endOffset - batchEndOffset);
-        if (store.equals(StreamsNames.LEDGER_STORE) && (lag <= MOST_BEHIND || lags.containsKey(changelog.partition()))) {
+        if (store.equals(StreamsNames.LEDGER_STORE)
+                && (lag <= MOST_BEHIND || lags.containsKey(changelog.partition()))) {
             lags.put(changelog.partition(), lag);
         }
     }

@@ -1,8 +1,8 @@
 package io.podledger.aggregate.streams;
 
-import io.podledger.cli.service.StreamsNames;
-import io.podledger.cli.service.KafkaNeeds;
-import io.podledger.aggregate.ledger.Keeping;
+import io.podledger.aggregate.sync.LedgerConfig;
+import io.podledger.kafka.StreamsNames;
+import io.podledger.kafka.topics.KafkaNeeds;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -28,14 +28,13 @@ public record StreamsSettings(
         String prefix,
         int partitions,
         int replicas,
-        Keeping keeping,
+        LedgerConfig ledgerConfig,
         Path stateDir,
         String instance,
         String address,
         int standbys,
         int threads,
         long storeMemoryBytes) {
-    
 
     /** The least that a broker allows by default. A dead instance's partitions move after this long. */
     private static final int SESSION_MILLIS = 6000;
@@ -45,10 +44,6 @@ public record StreamsSettings(
 
     /** A join that the broker never answers is sent again after this long, and a rebalance waits no longer for anyone. */
     private static final int REBALANCE_MILLIS = 45_000;
-
-
-
-
 
     /** A transaction is open for all of a commit interval. */
     private int chosenCommitMillis() {

@@ -1,6 +1,5 @@
 package io.podledger.aggregate.streams;
 
-import io.podledger.aggregate.internal.view.CommittedView;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
@@ -29,10 +28,6 @@ final class TaskStorage implements Store {
     public <T> Cursor<T> scan(Range<T> range, @Nullable String after) {
         return reader.scan(range, after);
     }
-
-
-
-
 
     @Override
     public void putEncoded(Key<?> key, byte @Nullable [] value) {

@@ -1,6 +1,5 @@
 package io.podledger.aggregate.streams;
 
-import io.podledger.aggregate.internal.view.CommittedView;
 import io.podledger.aggregate.store.StoreReader;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

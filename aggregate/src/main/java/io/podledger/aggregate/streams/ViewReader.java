@@ -1,6 +1,5 @@
 package io.podledger.aggregate.streams;
 
-import io.podledger.aggregate.internal.view.CommittedView;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;

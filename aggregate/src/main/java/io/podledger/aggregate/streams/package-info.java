@@ -1,4 +1,4 @@
-/** The ledger inside Kafka Streams. */
+/** The Kafka Streams topology around the engine. */
 @NullMarked
 package io.podledger.aggregate.streams;
 

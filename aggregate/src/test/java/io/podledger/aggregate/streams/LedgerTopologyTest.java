@@ -1,7 +1,5 @@
 package io.podledger.aggregate.streams;
 
-import io.podledger.cli.service.StreamsNames;
-import io.podledger.aggregate.internal.commit.StoreKeys;
 import static io.podledger.aggregate.Kube.pod;
 import static io.podledger.aggregate.Kube.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -13,25 +11,27 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.podledger.aggregate.Bench;
+import io.podledger.aggregate.Engine;
 import io.podledger.aggregate.Kube;
-import io.podledger.aggregate.internal.Engine;
-import io.podledger.aggregate.ledger.Balance;
-import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.NamespaceEntry;
-import io.podledger.aggregate.ledger.Outputs;
-import io.podledger.aggregate.ledger.Shard;
-import io.podledger.aggregate.measure.SampleKeys;
-import io.podledger.aggregate.query.Report;
-import io.podledger.aggregate.query.ReportQueries;
+import io.podledger.aggregate.advice.SampleKeys;
+import io.podledger.aggregate.query.report.Report;
+import io.podledger.aggregate.query.report.ReportQueries;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.Outputs;
+import io.podledger.aggregate.store.Shard;
+import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.model.Amount;
+import io.podledger.aggregate.store.account.Balance;
+import io.podledger.aggregate.store.entry.NamespaceEntry;
+import io.podledger.aggregate.sync.LedgerConfig;
+import io.podledger.kafka.StreamsNames;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.event.Event;
-import io.podledger.model.sample.Sampling;
+import io.podledger.model.event.Sampling;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -101,7 +101,7 @@ class LedgerTopologyTest {
     void start(@TempDir Path state) {
         var config = new Properties();
         config.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
-        driver = new TopologyTestDriver(LedgerTopology.build("t.", 1, Keeping.DEFAULT, meters, tasks), config);
+        driver = new TopologyTestDriver(LedgerTopology.build("t.", 1, LedgerConfig.DEFAULT, meters, tasks), config);
         bench = new Driven();
     }
 
@@ -149,8 +149,13 @@ class LedgerTopologyTest {
                 null,
                 ZoneOffset.UTC,
                 Report.GroupBy.APPLICATION,
-                Balance.Basis.COMMITTED, List.of(), null, false, null);
-        assertThat(ReportQueries.report(bench.books(), request)).isEqualTo(ReportQueries.report(bare.books(), request));
+                Balance.Basis.COMMITTED,
+                List.of(),
+                null,
+                false,
+                null);
+        assertThat(ReportQueries.report(bench.router(), request))
+                .isEqualTo(ReportQueries.report(bare.router(), request));
         assertThat(bench.store().rows(StoreKeys.objects(Bench.CLUSTER, GroupKind.POD)))
                 .isEqualTo(bare.store().rows(StoreKeys.objects(Bench.CLUSTER, GroupKind.POD)));
     }
@@ -218,7 +223,7 @@ class LedgerTopologyTest {
                 + (value == null
                         ? "gone"
                         : Json.tree(value).at("/position/offset").asInt() - opening));
-        var engine = new Engine(new MemoryStore(), Shard.ONLY, Keeping.DEFAULT, outputs);
+        var engine = new Engine(new MemoryStore(), Shard.ONLY, LedgerConfig.DEFAULT, outputs);
         source.log.forEach(entry -> {
             if (entry.offset() == opening) {
                 engine.commit();

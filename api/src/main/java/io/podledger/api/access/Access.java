@@ -4,8 +4,6 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.podledger.aggregate.query.Grant;
-import io.podledger.api.access.internal.Caller;
-import io.podledger.api.access.internal.Right;
 import io.podledger.model.Failure;
 import java.util.EnumSet;
 import java.util.Optional;

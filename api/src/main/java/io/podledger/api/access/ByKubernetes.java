@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.javalin.http.Context;
 import io.podledger.aggregate.query.Grant;
-import io.podledger.api.access.internal.Caller;
-import io.podledger.api.access.internal.SignIn;
 import io.podledger.model.Failure;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

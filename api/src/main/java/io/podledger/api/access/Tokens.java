@@ -3,8 +3,6 @@ package io.podledger.api.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.podledger.aggregate.query.Grant;
-import io.podledger.api.access.internal.Caller;
-import io.podledger.api.access.internal.Right;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
 import java.security.MessageDigest;

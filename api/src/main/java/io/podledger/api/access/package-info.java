@@ -1,4 +1,4 @@
-/** Who may ask, and over what. */
+/** Tokens, sign-in and rights. */
 @NullMarked
 package io.podledger.api.access;
 

@@ -1,8 +1,8 @@
 package io.podledger.api.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.model.Amount;
-import io.podledger.model.Units;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Units;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.Function;

@@ -2,13 +2,13 @@ package io.podledger.api.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podledger.model.Amount;
+import io.podledger.aggregate.billing.Billable;
+import io.podledger.aggregate.billing.Cost;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
-import io.podledger.model.Units;
-import io.podledger.model.internal.billing.Billable;
-import io.podledger.model.internal.billing.Cost;
-import io.podledger.model.output.Consumption;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Consumption;
+import io.podledger.model.amount.Units;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;

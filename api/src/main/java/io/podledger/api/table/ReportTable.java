@@ -1,9 +1,9 @@
 package io.podledger.api.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.model.Amount;
-import io.podledger.model.Units;
-import io.podledger.model.output.Consumption;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Consumption;
+import io.podledger.model.amount.Units;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-/** Answers as rows and columns: for a terminal, and as CSV. */
+/** Tables and CSV, for the API and the commands alike. */
 @NullMarked
 package io.podledger.api.table;
 

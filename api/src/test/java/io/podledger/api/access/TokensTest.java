@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.podledger.aggregate.query.Grant;
-import io.podledger.api.access.internal.Caller;
-import io.podledger.api.access.internal.Right;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

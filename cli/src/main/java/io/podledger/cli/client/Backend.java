@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.query.Paging;
-import io.podledger.api.Route;
+import io.podledger.api.route.Route;
 import io.podledger.model.Json;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,26 +1,25 @@
 package io.podledger.cli.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.aggregate.internal.Engine;
-import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Shard;
-import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.Engine;
 import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.store.MemoryStore;
-import io.podledger.api.Queries;
-import io.podledger.api.Question;
-import io.podledger.api.Route;
+import io.podledger.aggregate.store.Shard;
+import io.podledger.aggregate.sync.LedgerConfig;
+import io.podledger.api.route.Queries;
+import io.podledger.api.route.Question;
+import io.podledger.api.route.Route;
 import io.podledger.ingest.EventWriter;
 import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Scope;
 import io.podledger.ingest.file.FileFeed;
-import io.podledger.ingest.file.Input;
+import io.podledger.ingest.file.ManifestFile;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Problem;
+import io.podledger.model.event.LabelKeys;
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.Labels;
-import io.podledger.model.internal.facts.NodeClasses;
 import io.podledger.model.output.Rejection;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -36,20 +35,20 @@ public final class FileBackend implements Backend {
     private final Queries queries;
     private long offset;
 
-    
-
-    public FileBackend(List<Input> inputs, String cluster, InstantSource clock, Consumer<String> notes, Labels labels) {
+    public FileBackend(
+            List<ManifestFile> inputs, String cluster, InstantSource clock, Consumer<String> notes, LabelKeys labels) {
         var feed = new FileFeed(inputs);
         var places = new HashMap<String, String>();
         var store = new MemoryStore();
-        var engine = new Engine(store, Shard.ONLY, Keeping.NO_HISTORY, (topic, key, value) -> {
+        var engine = new Engine(store, Shard.ONLY, LedgerConfig.NO_HISTORY, (topic, key, value) -> {
             if (value instanceof Rejection rejection) {
                 notes.accept(places.getOrDefault(rejection.uid(), "") + "cannot read " + rejection.kind() + " "
                         + rejection.namespace() + "/" + rejection.name() + ": "
                         + new Problem(rejection.field(), rejection.reason()));
             }
         });
-        var source = new Source("local", Source.Origin.FILES, null, 1, null, labels.team(), labels.kept(), feed.declaredKinds(), null);
+        var source = new Source(
+                "local", Source.Origin.FILES, null, 1, null, labels.team(), labels.kept(), feed.declaredKinds(), null);
         var writer = new EventWriter(cluster, 0, source, key -> 0, (partition, event) -> engine.apply(event, offset++));
         var mirror = new Mirror(clock, Mirror.DEFAULT_CAPACITY, labels.node());
         Map<GroupKind, Scope> scopes = mirror.local(feed.declaredKinds());
@@ -67,7 +66,7 @@ public final class FileBackend implements Backend {
         fold.run();
         engine.commit();
         Instant done = clock.instant();
-        queries = new Queries(new Books(Partitions.of(store), InstantSource.fixed(done)));
+        queries = new Queries(new QueryRouter(Partitions.of(store), InstantSource.fixed(done)));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.podledger.cli.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.api.Route;
+import io.podledger.api.route.Route;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import java.io.BufferedReader;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.api.Route;
+import io.podledger.api.route.Route;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;

@@ -1,4 +1,4 @@
-/** Where commands get their answers: a server, or files folded on the spot. */
+/** Asking a server, or files: what a command that asks a question is built on. */
 @NullMarked
 package io.podledger.cli.client;
 

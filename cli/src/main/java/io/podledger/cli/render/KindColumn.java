@@ -2,17 +2,17 @@ package io.podledger.cli.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.table.Column;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
-import io.podledger.model.internal.kind.Kinds;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Set;
 
 /** Two kinds can have one name. Those are told apart by their group, and the rest are kept short. */
-final class KindColumn {
+public final class KindColumn {
     private KindColumn() {}
 
-    static Column of(Iterable<JsonNode> rows) {
+    public static Column of(Iterable<JsonNode> rows) {
         var groups = new HashMap<String, Set<String>>();
         // Alone, a name means the first built-in kind that has it.
         Kinds.ALL.forEach(kind -> groups.computeIfAbsent(

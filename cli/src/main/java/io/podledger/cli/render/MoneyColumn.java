@@ -6,18 +6,18 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 
 /** Money in a table. */
-final class MoneyColumn {
+public final class MoneyColumn {
     private MoneyColumn() {}
 
     /** To the cent; but what is less keeps two digits, so that it does not pass for free. */
-    static String shown(String exact) {
+    public static String shown(String exact) {
         var money = new BigDecimal(exact);
         BigDecimal cents = money.setScale(2, RoundingMode.HALF_EVEN);
         return (cents.signum() == 0 && money.signum() != 0 ? money.round(new MathContext(2)) : cents).toPlainString();
     }
 
     /** A star marks a cost that leaves something out. */
-    static Column of(String heading, String field) {
+    public static Column of(String heading, String field) {
         return new Column(
                 heading,
                 field,

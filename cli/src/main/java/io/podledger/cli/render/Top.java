@@ -5,14 +5,14 @@ import java.io.PrintWriter;
 import java.util.List;
 
 /** The first rows of a table. */
-final class Top {
+public final class Top {
     private Top() {}
 
-    static List<JsonNode> of(List<JsonNode> rows, int most) {
+    public static List<JsonNode> of(List<JsonNode> rows, int most) {
         return rows.stream().limit(most).toList();
     }
 
-    static void noteTheRest(List<JsonNode> rows, int most, PrintWriter out) {
+    public static void noteTheRest(List<JsonNode> rows, int most, PrintWriter out) {
         if (rows.size() > most) {
             out.println("(" + most + " of " + rows.size() + " rows)");
         }

@@ -1,4 +1,4 @@
-/** Answers as tables, JSON, YAML and CSV. */
+/** Output formats, and the columns that several commands share. */
 @NullMarked
 package io.podledger.cli.render;
 

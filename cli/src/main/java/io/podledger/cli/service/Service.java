@@ -5,29 +5,37 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.billing.BillingTerms;
 import io.podledger.aggregate.query.Clusters;
-import io.podledger.aggregate.query.StatusQueries;
+import io.podledger.aggregate.query.QueryRouter;
+import io.podledger.aggregate.query.status.StatusQueries;
 import io.podledger.aggregate.streams.LedgerStreams;
+import io.podledger.aggregate.streams.RequestLog;
 import io.podledger.aggregate.streams.StreamsSettings;
-import io.podledger.aggregate.streams.Tail;
-import io.podledger.aggregate.streams.internal.RequestLog;
-import io.podledger.api.Endpoint;
-import io.podledger.api.EventStreams;
-import io.podledger.api.Fleet;
+import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.api.HttpServer;
 import io.podledger.api.LedgerRoutes;
-import io.podledger.api.MetricHelp;
-import io.podledger.api.Peers;
 import io.podledger.api.Probes;
-import io.podledger.api.Queries;
-import io.podledger.api.ReservationRoutes;
-import io.podledger.api.Turnstile;
-import io.podledger.api.Webhook;
+import io.podledger.api.QueryLimiter;
+import io.podledger.api.access.Endpoint;
+import io.podledger.api.admission.ReservationRoutes;
+import io.podledger.api.admission.Webhook;
+import io.podledger.api.metrics.MetricHelp;
+import io.podledger.api.peer.Peers;
+import io.podledger.api.peer.RoutedPartitions;
+import io.podledger.api.route.Queries;
+import io.podledger.api.stream.EventStreams;
+import io.podledger.cli.option.Address;
+import io.podledger.cli.process.DataDir;
+import io.podledger.cli.process.Health;
+import io.podledger.cli.process.Lifetime;
+import io.podledger.cli.process.StateDirectory;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.kafka.Ingester;
-import io.podledger.model.internal.billing.Terms;
+import io.podledger.kafka.Kafka;
+import io.podledger.kafka.StreamsNames;
+import io.podledger.kafka.Tail;
+import io.podledger.kafka.topics.Changelogs;
 import io.podledger.writeback.Write;
 import io.podledger.writeback.Writeback;
 import java.nio.file.Path;
@@ -46,17 +54,14 @@ import org.jspecify.annotations.Nullable;
 public final class Service {
     /** How this process takes part in keeping the books. */
     public record Instance(
-            Keeping keeping,
+            LedgerConfig config,
             Address address,
             int standbys,
             int threads,
             long storeMemoryBytes,
             Peers peers,
             Webhook webhook,
-            Supplier<Terms> terms) {
-
-        
-    }
+            Supplier<BillingTerms> terms) {}
 
     private final Lifetime lifetime;
     private final InstantSource clock;
@@ -116,7 +121,7 @@ public final class Service {
                 kafka.prefix(),
                 kafka.partitions(),
                 kafka.replicas(),
-                options.keeping,
+                options.config,
                 state,
                 instance,
                 options.address.toString(),
@@ -127,10 +132,10 @@ public final class Service {
         streams.start();
         health().watch(data);
         routes = new LedgerRoutes(
-                Fleet.of(streams, options.peers),
+                RoutedPartitions.of(streams, options.peers),
                 new EventStreams(new Tail.Opener(kafka.client(), kafka.prefix(), kafka.partitions())),
                 clock,
-                new Turnstile(Duration.ofSeconds(3)),
+                new QueryLimiter(Duration.ofSeconds(3)),
                 new Clusters(),
                 new ReservationRoutes(
                         lifetime.own(new RequestLog(kafka.client(), kafka.prefix(), kafka.partitions())),
@@ -169,7 +174,9 @@ public final class Service {
     }
 
     private List<String> ofTheBooks(boolean routine) {
-        return routes == null ? List.of() : new StatusQueries(new Books(routes.fleet(), clock)).ownProblems(routine);
+        return routes == null
+                ? List.of()
+                : new StatusQueries(new QueryRouter(routes.partitions(), clock)).ownProblems(routine);
     }
 
     private Optional<String> whyDead() {

@@ -1,4 +1,4 @@
-/** The long-running parts, wired by hand. */
+/** The commands up, serve, ingest and writeback, and their wiring. */
 @NullMarked
 package io.podledger.cli.service;
 

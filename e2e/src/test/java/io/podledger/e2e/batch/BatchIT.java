@@ -15,9 +15,8 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.e2e.support.Turn;
-import io.podledger.model.Amount;
 import io.podledger.model.GroupKind;
+import io.podledger.model.amount.Amount;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +28,6 @@ import org.junit.jupiter.api.Test;
 
 /** Every batch operator's job on the real API server, in step. {@code -Dcrds=DIR} installs the real CRDs in place of stand-ins. */
 @MostlyWaits
-@Turn(3)
 class BatchIT {
     private static final String KINDS = """
         kinds:

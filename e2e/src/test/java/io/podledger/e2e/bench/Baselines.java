@@ -8,21 +8,21 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.query.Books;
-import io.podledger.aggregate.query.Listing;
 import io.podledger.aggregate.query.Paging;
-import io.podledger.aggregate.query.UsageQueries;
-import io.podledger.aggregate.replay.KafkaLog;
-import io.podledger.aggregate.replay.Replay;
-import io.podledger.aggregate.streams.Tail;
+import io.podledger.aggregate.query.QueryRouter;
+import io.podledger.aggregate.query.usage.Listing;
+import io.podledger.aggregate.query.usage.UsageQueries;
+import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.api.HttpServer;
 import io.podledger.api.Probes;
 import io.podledger.api.access.Access;
-import io.podledger.cli.service.Kafka;
-import io.podledger.cli.service.TopicSetup;
-import io.podledger.model.Amount;
+import io.podledger.audit.archive.KafkaLog;
+import io.podledger.audit.replay.Replay;
+import io.podledger.kafka.Kafka;
+import io.podledger.kafka.Tail;
+import io.podledger.kafka.topics.TopicSetup;
 import io.podledger.model.Json;
+import io.podledger.model.amount.Amount;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -154,15 +154,15 @@ public final class Baselines {
     /** Not a baseline: podledger's replay with all its history, timed from the same point as the limit is. */
     private static void replay(Tail.Opener topic) {
         long began = System.nanoTime();
-        Books books = Replay.run(
+        QueryRouter router = Replay.run(
                         new KafkaLog(topic, fraction -> {}),
-                        Keeping.only(Instant.EPOCH, Instant.MAX, null, false),
+                        LedgerConfig.only(Instant.EPOCH, Instant.MAX, null, false),
                         null,
                         null)
-                .books();
+                .router();
         double seconds = (System.nanoTime() - began) / 1e9;
         System.out.println(seconds + " "
-                + new UsageQueries(books)
+                + new UsageQueries(router)
                         .namespaces("c", Listing.byName(Paging.ALL)).items().stream()
                                 .mapToLong(item -> item.value()
                                         .figures()
@@ -245,7 +245,7 @@ public final class Baselines {
 
     /** podledger's own server, with no books behind it: /livez is a constant. */
     private static void constant() throws IOException, InterruptedException {
-        var endpoint = new io.podledger.api.Endpoint(
+        var endpoint = new io.podledger.api.access.Endpoint(
                 ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
                 new Access.ThisMachine(),
                 null);

@@ -3,7 +3,7 @@ package io.podledger.e2e.bench;
 import static io.podledger.e2e.support.Product.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podledger.ingest.Daemons;
+import io.podledger.kafka.Daemons;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;

@@ -1,12 +1,12 @@
 package io.podledger.e2e.bench;
 
-import io.podledger.aggregate.streams.Tail;
-import io.podledger.model.Amount;
+import io.podledger.kafka.Tail;
+import io.podledger.kinds.spi.Holding;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.AppRef;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
-import io.podledger.model.internal.kind.Kinds;
-import io.podledger.model.rules.Holding;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -66,7 +66,7 @@ final class Limit {
 
     private void apply(Event event) {
         if (event instanceof Event.Seen seen) {
-            Holding holding = Kinds.meaningOf(seen.object()).holding();
+            Holding holding = Kinds.contributionOf(seen.object()).holding();
             if (holding != null) {
                 add(seen.namespace(), pods.put(seen.object().meta().uid(), holding), -1);
                 add(seen.namespace(), holding, 1);

@@ -1,6 +1,5 @@
 package io.podledger.e2e.bench;
 
-import io.podledger.cli.service.StreamsNames;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,16 +7,16 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.aggregate.streams.StreamsSettings;
-import io.podledger.cli.service.TopicSetup;
 import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
-import io.podledger.model.Amount;
+import io.podledger.kafka.StreamsNames;
+import io.podledger.kafka.topics.TopicSetup;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
-import io.podledger.model.sample.Sampling;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.event.Sampling;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,13 +1,14 @@
 package io.podledger.e2e.bench;
 
-import io.podledger.model.internal.kind.Kinds;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.PlayedIngest;
+import io.podledger.kinds.cluster.ClusterFamily;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
-import io.podledger.model.Quantity;
+import io.podledger.model.amount.Quantity;
 import io.podledger.model.event.Event;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.KubeObject;
@@ -15,7 +16,6 @@ import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.Resources;
-import io.podledger.model.internal.kind.cluster.ClusterFamily;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -222,7 +222,8 @@ final class Workload {
                 terminating ? 30L : null,
                 labels,
                 Map.of(),
-                List.of(owner), null);
+                List.of(owner),
+                null);
         Quantity memory = Quantity.parse(driver ? "2432Mi" : "9011Mi");
         var container = new Container(
                 "spark-kubernetes-" + role,
@@ -241,7 +242,11 @@ final class Workload {
                 Map.of(),
                 Map.of(),
                 started ? new PodFacts.Ready("True", time) : null,
-                Map.of(), null, null, null, Map.of());
+                Map.of(),
+                null,
+                null,
+                null,
+                Map.of());
         return new KubeObject(GroupKind.POD, meta, facts, null);
     }
 

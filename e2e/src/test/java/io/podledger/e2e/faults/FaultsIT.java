@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.Seed;
 import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.e2e.support.UsesControlPlane;
@@ -36,8 +37,8 @@ import org.junit.jupiter.api.Test;
 /** A seeded run of faults under churn. docs/testing.md has the command for a long one. */
 @UsesControlPlane
 class FaultsIT {
-    private static final int FAULTS = Integer.getInteger("faults", 3);
-    private static final long SEED = Long.getLong("seed", 1);
+    private static final int FAULTS = Integer.getInteger("faults", Fault.values().length);
+    private static final long SEED = Seed.of("faults", 1);
     /** The outage's changes are kept, in a producer's buffer that holds this much. */
     private static final long FLAT_BYTES = 20 << 20;
 
@@ -110,12 +111,12 @@ class FaultsIT {
         }
     }
 
-    /** The first is always a kill, so that there are refusals to check. Each turn goes on where a short run of the last one ended. */
+    /** Each once, and then shuffled. The first is a kill, so that even a short run has refusals to check. */
     private List<Fault> schedule() {
         var round = Stream.of(Fault.values())
                 .filter(fault -> fault.name().matches(System.getProperty("only", ".*")))
                 .collect(Collectors.toCollection(ArrayList::new));
-        Collections.rotate(round.subList(1, round.size()), -Integer.getInteger("turn", 0) * (FAULTS - 1));
+
         var all = new ArrayList<>(round);
         while (all.size() < FAULTS) {
             Collections.shuffle(round, random);

@@ -3,7 +3,6 @@ package io.podledger.e2e.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.podledger.cli.service.Kafka;
 import io.podledger.e2e.support.Broker;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Gateway;
@@ -11,6 +10,7 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.SmallDisk;
 import io.podledger.e2e.support.WrongClock;
+import io.podledger.kafka.Kafka;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;

@@ -1,17 +1,16 @@
 package io.podledger.e2e.frozen;
 
-import io.podledger.aggregate.ledger.Shard;
-import io.podledger.aggregate.store.codec.Codec;
-import java.util.Base64;
-import io.podledger.aggregate.store.MemoryStore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.aggregate.internal.Engine;
-import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.api.Queries;
+import io.podledger.aggregate.Engine;
+import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.Shard;
+import io.podledger.aggregate.store.codec.Codec;
+import io.podledger.aggregate.sync.LedgerConfig;
+import io.podledger.api.route.Queries;
 import io.podledger.e2e.support.Contract;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
@@ -19,11 +18,12 @@ import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
 import io.podledger.model.event.EventCodec;
 import io.podledger.model.event.Lease;
+import io.podledger.model.event.Sampling;
 import io.podledger.model.output.Completion;
 import io.podledger.model.output.Recommendation;
-import io.podledger.model.sample.Sampling;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -56,21 +56,34 @@ class CompatibilityTest {
     @Test
     void shouldKeepEveryCommandRouteAndStoredField() throws Exception {
         var lost = new TreeSet<>(Files.readAllLines(release.folder().resolve("surface.txt")));
-        
+
         assertThat(lost).hasSizeGreaterThan(300);
         lost.removeAll(Surface.current());
         assertThat(lost).isEmpty();
     }
 
-    @Test void shouldStoreEveryEntryAsTheSameBytes() throws Exception {
-for (var changelog : Map.of("ledger", Release.LEDGER, "samples", Release.SAMPLES).entrySet()) {
-Map<Character, Class<?>> types = StoredFamily.all().stream().filter(family -> family.store().equals(changelog.getKey())).collect(Collectors.toMap(StoredFamily::letter, StoredFamily::type));
-assertThat(release.lines(changelog.getValue())).filteredOn(line -> line.value() != null).isNotEmpty().allSatisfy(line -> {
-byte[] bytes = Base64.getDecoder().decode(line.value());
-Class<?> type = types.get(line.key().charAt(0));
-assertThat(Codec.encode(Codec.decode(bytes, type), type)).as(line.key()).isEqualTo(bytes); }); } }
+    @Test
+    void shouldStoreEveryEntryAsTheSameBytes() throws Exception {
+        for (var changelog :
+                Map.of("ledger", Release.LEDGER, "samples", Release.SAMPLES).entrySet()) {
+            Map<Character, Class<?>> types = StoredFamily.all().stream()
+                    .filter(family -> family.store().equals(changelog.getKey()))
+                    .collect(Collectors.toMap(StoredFamily::letter, StoredFamily::type));
+            assertThat(release.lines(changelog.getValue()))
+                    .filteredOn(line -> line.value() != null)
+                    .isNotEmpty()
+                    .allSatisfy(line -> {
+                        byte[] bytes = Base64.getDecoder().decode(line.value());
+                        Class<?> type = types.get(line.key().charAt(0));
+                        assertThat(Codec.encode(Codec.decode(bytes, type), type))
+                                .as(line.key())
+                                .isEqualTo(bytes);
+                    });
+        }
+    }
 
-@Test void shouldReadEveryRecordWhole() {
+    @Test
+    void shouldReadEveryRecordWhole() {
         READ_BACK.forEach((topic, type) -> assertThat(release.lines(topic))
                 .isNotEmpty()
                 .filteredOn(line -> line.value() != null)
@@ -114,7 +127,7 @@ assertThat(Codec.encode(Codec.decode(bytes, type), type)).as(line.key()).isEqual
                 .mapToObj(partition -> new Engine(
                         stores.get(partition),
                         Shard.of(partition, Release.PARTITIONS),
-                        Keeping.DEFAULT,
+                        LedgerConfig.DEFAULT,
                         (topic, key, value) -> published
                                 .computeIfAbsent(
                                         topic.named("") + " " + partition + " " + key, place -> new ArrayList<>())

@@ -4,11 +4,11 @@ import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.podledger.aggregate.streams.Tail;
-import io.podledger.api.Queries;
+import io.podledger.api.route.Queries;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.kafka.Tail;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import java.io.IOException;
@@ -50,7 +50,7 @@ class Freeze {
                         .map(question -> new Release.Line(
                                 0, question, Release.answer(queries, question).toString()))
                         .toList());
-        
+
         RecordedHistory.write(release.file("histories"), 24);
         Files.write(release.folder().resolve("surface.txt"), Surface.current());
     }

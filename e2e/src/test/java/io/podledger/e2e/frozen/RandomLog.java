@@ -1,7 +1,7 @@
 package io.podledger.e2e.frozen;
 
-import io.podledger.model.internal.kind.KindSpec;
-import io.podledger.model.internal.kind.Kinds;
+import io.podledger.kinds.spi.KindSpec;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
@@ -36,7 +36,16 @@ final class RandomLog {
         this.objects = new RandomObjects(random);
         this.faults = faults;
         // The silence of a simulation is no gap, so days can pass without heartbeats.
-        source = new Source("a", faults ? Source.Origin.KUBERNETES : Source.Origin.SIMULATED, "uid", 1, null, "team", List.of(), List.of(), null);
+        source = new Source(
+                "a",
+                faults ? Source.Origin.KUBERNETES : Source.Origin.SIMULATED,
+                "uid",
+                1,
+                null,
+                "team",
+                List.of(),
+                List.of(),
+                null);
         KINDS.forEach(kind -> statuses.put(kind, KindStatus.LIVE));
     }
 

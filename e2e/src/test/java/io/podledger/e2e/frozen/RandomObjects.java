@@ -1,7 +1,7 @@
 package io.podledger.e2e.frozen;
 
-import io.podledger.model.internal.kind.Kinds;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.Json;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;

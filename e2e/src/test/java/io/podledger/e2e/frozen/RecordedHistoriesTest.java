@@ -1,19 +1,18 @@
 package io.podledger.e2e.frozen;
 
-import io.podledger.aggregate.internal.commit.StoreKeys;
-import io.podledger.aggregate.store.MemoryStore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.aggregate.internal.Engine;
-import io.podledger.aggregate.internal.sync.Doubts;
-import io.podledger.aggregate.ledger.Shard;
+import io.podledger.aggregate.Engine;
+import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.Row;
+import io.podledger.aggregate.store.Shard;
+import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
-import io.podledger.model.internal.Correction;
+import io.podledger.model.output.Correction;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,11 +40,12 @@ class RecordedHistoriesTest {
 
     @ParameterizedTest
     @MethodSource("histories")
-    
     void shouldPublishTheSameForEachEventThoughItRestartsAfterEach(RecordedHistory history) {
-        
+
         for (RecordedHistory.Logged event : history.events()) {
-            var engine = new Engine(store, Shard.ONLY, RecordedHistory.KEEPING, this::publish); engine.apply(event.key().getBytes(UTF_8), event.value().getBytes(UTF_8), offset); engine.commit();
+            var engine = new Engine(store, Shard.ONLY, RecordedHistory.CONFIG, this::publish);
+            engine.apply(event.key().getBytes(UTF_8), event.value().getBytes(UTF_8), offset);
+            engine.commit();
             offset++;
         }
 
@@ -63,12 +63,7 @@ class RecordedHistoriesTest {
         history.stored().forEach((key, value) -> Release.restore(store, key, value));
         var random = new Random(history.seed());
         long cacheBytes = List.of(0, 4000, 1 << 20).get((int) (history.seed() / 2 % 3));
-        var engine = new Engine(
-                store,
-                Shard.ONLY,
-                RecordedHistory.KEEPING,
-                this::publish,
-                () -> cacheBytes);
+        var engine = new Engine(store, Shard.ONLY, RecordedHistory.CONFIG, this::publish, () -> cacheBytes);
         for (offset = history.half(); offset < history.events().size(); offset++) {
             RecordedHistory.Logged event = history.events().get(offset);
             engine.apply(event.key().getBytes(UTF_8), event.value().getBytes(UTF_8), offset);

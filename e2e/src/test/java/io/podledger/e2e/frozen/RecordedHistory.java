@@ -1,20 +1,19 @@
 package io.podledger.e2e.frozen;
 
-import io.podledger.aggregate.internal.commit.StoreKeys;
-import io.podledger.aggregate.internal.Engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.podledger.aggregate.ledger.Keeping;
-import io.podledger.aggregate.ledger.Shard;
-import io.podledger.aggregate.query.Books;
+import io.podledger.aggregate.Engine;
 import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.Shard;
+import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.aggregate.store.codec.Codec;
-import io.podledger.api.Queries;
+import io.podledger.aggregate.sync.LedgerConfig;
+import io.podledger.api.route.Queries;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
@@ -41,7 +40,7 @@ import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A generated log, and what a release made of it. 
+ * A generated log, and what a release made of it.
  *
  * @param stored the store after the first {@code half} events, with its values in Base64
  * @param records of a table, only the last of each key for each event
@@ -56,7 +55,7 @@ record RecordedHistory(
         List<Published> records,
         Map<String, JsonNode> answers) {
     /** Short, so that some of the past expires. */
-    static final Keeping KEEPING = Keeping.forDays(2);
+    static final LedgerConfig CONFIG = LedgerConfig.forDays(2);
 
     record Logged(String key, String value) {}
 
@@ -96,7 +95,6 @@ record RecordedHistory(
         }
     }
 
-    
     private static RecordedHistory record(long seed, boolean faults) {
         List<Logged> events = RandomLog.of(seed, 150, faults).stream()
                 .map(event -> new Logged(event.key(), new String(Json.write(event), UTF_8)))
@@ -109,15 +107,16 @@ record RecordedHistory(
         var engine = new Engine(
                 store,
                 Shard.ONLY,
-                KEEPING,
+                CONFIG,
                 (topic, key, value) -> records.add(Published.of(offset.get(), topic, key, value)));
         for (Logged event : events) {
             if (offset.get() == half) {
                 store.entries()
-                        .forEach((key, entry) -> stored.put(
-                                key, Base64.getEncoder().encodeToString(entry.bytes())));
+                        .forEach((key, entry) ->
+                                stored.put(key, Base64.getEncoder().encodeToString(entry.bytes())));
             }
-            engine.apply(event.key.getBytes(UTF_8), event.value.getBytes(UTF_8), offset.get()); engine.commit();
+            engine.apply(event.key.getBytes(UTF_8), event.value.getBytes(UTF_8), offset.get());
+            engine.commit();
             offset.incrementAndGet();
         }
         var answers = new TreeMap<String, JsonNode>();
@@ -150,7 +149,7 @@ record RecordedHistory(
 
     /** At the time of the last event. A refusal is an answer too. */
     static JsonNode answer(StoreReader store, String question) {
-        var queries = new Queries(new Books(
+        var queries = new Queries(new QueryRouter(
                 Partitions.of(store),
                 InstantSource.fixed(store.get(StoreKeys.progress("c")).clock())));
         try {

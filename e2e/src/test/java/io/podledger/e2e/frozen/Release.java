@@ -1,22 +1,21 @@
 package io.podledger.e2e.frozen;
 
-import io.podledger.kafka.internal.Partitioner;
-import io.podledger.aggregate.internal.commit.StoreKeys;
-import java.util.Base64;
-import io.podledger.aggregate.store.Key;
-import io.podledger.aggregate.store.MemoryStore;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.aggregate.query.Books;
 import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.query.Replica;
-import io.podledger.aggregate.replay.Archive;
-import io.podledger.aggregate.replay.EventLog;
+import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.api.Queries;
-import io.podledger.api.Question;
-import io.podledger.api.Route;
+import io.podledger.api.route.Queries;
+import io.podledger.api.route.Question;
+import io.podledger.api.route.Route;
+import io.podledger.audit.archive.Archive;
+import io.podledger.audit.archive.EventLog;
+import io.podledger.kafka.Partitioner;
 import io.podledger.model.Json;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
@@ -28,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -92,9 +92,12 @@ record Release(Path folder) {
     }
 
     /** One record of a changelog, with its value in Base64. */
-static void restore(MemoryStore store, String key, String value) { store.putEncoded(new Key<>(key, Object.class), value == null ? null : Base64.getDecoder().decode(value)); }
+    static void restore(MemoryStore store, String key, String value) {
+        store.putEncoded(
+                Key.untyped(key), value == null ? null : Base64.getDecoder().decode(value));
+    }
 
-/** On the restored stores, at the time of their last event. */
+    /** On the restored stores, at the time of their last event. */
     Queries queries() {
         return queries(partition -> restored(LEDGER, partition));
     }
@@ -106,7 +109,8 @@ static void restore(MemoryStore store, String key, String value) { store.putEnco
                         partition -> new Replica(partition, books.apply(partition), restored(SAMPLES, partition), null))
                 .toList();
         Instant end = replicas.get(0).get(StoreKeys.progress("demo")).clock();
-        return new Queries(new Books(Partitions.of(replicas, Partitioner::partitionOf), InstantSource.fixed(end)));
+        return new Queries(
+                new QueryRouter(Partitions.of(replicas, Partitioner::partitionOf), InstantSource.fixed(end)));
     }
 
     /** The key of an answer's line is its route, and then its parameters' names and values. */

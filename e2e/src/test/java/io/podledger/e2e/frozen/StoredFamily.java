@@ -1,48 +1,53 @@
 package io.podledger.e2e.frozen;
 
-import io.podledger.aggregate.measure.SampleKeys;
-import io.podledger.aggregate.internal.commit.StoreKeys;
-import io.podledger.model.AppRef;
-import io.podledger.aggregate.ledger.Subject;
-import io.podledger.aggregate.ledger.Timer;
-import io.podledger.model.Names;
-import io.podledger.model.NamespaceKey;
-import io.podledger.model.GroupKind;
-import java.lang.reflect.Method;
-import static java.util.Objects.requireNonNullElse;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
-import io.podledger.aggregate.ledger.ClusterEntry;
+import io.podledger.aggregate.advice.SampleKeys;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
-import io.podledger.aggregate.store.codec.Codec;
-import io.podledger.api.Route;
-import io.podledger.e2e.support.Commands;
-import io.podledger.model.Records;
-import io.podledger.model.Topic;
-import io.podledger.model.internal.Subtypes;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
+import io.podledger.aggregate.store.StoreKeys;
+import io.podledger.aggregate.store.account.Subject;
+import io.podledger.aggregate.store.entry.Timer;
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.Names;
+import io.podledger.model.NamespaceKey;
+import java.lang.reflect.Method;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The keys of one store that begin with one letter, and the type of their values. */
 record StoredFamily(String store, char letter, Class<?> type) {
-private static final List<Object> ARGUMENTS = List.of("c", GroupKind.POD, AppRef.of(GroupKind.POD, "p"), new NamespaceKey("c", Names.CLUSTER_SCOPE), Timer.Queue.EXPIRY, Subject.Type.TEAM, new Subject(Subject.Type.TEAM, "n", "="));
+    private static final List<Object> ARGUMENTS = List.of(
+            "c",
+            GroupKind.POD,
+            AppRef.of(GroupKind.POD, "p"),
+            new NamespaceKey("c", Names.CLUSTER_SCOPE),
+            Timer.Queue.EXPIRY,
+            Subject.Type.TEAM,
+            new Subject(Subject.Type.TEAM, "n", "="));
 
-static Set<StoredFamily> all() throws ReflectiveOperationException {
-var families = new HashSet<StoredFamily>();
-for (var store : Map.of("ledger", StoreKeys.class, "samples", SampleKeys.class).entrySet()) {
-for (Method method : store.getValue().getDeclaredMethods()) {
-if (method.getReturnType() == Key.class || method.getReturnType() == Range.class) {
-method.setAccessible(true);
-Object made = method.invoke(null, Stream.of(method.getParameterTypes()).map(type -> ARGUMENTS.stream().filter(type::isInstance).findFirst().orElseThrow()).toArray());
-Key<?> key = made instanceof Range<?> range ? range.key("") : (Key<?>) made;
-families.add(new StoredFamily(store.getKey(), key.text().charAt(0), key.type())); } } }
-return families; } }
+    static Set<StoredFamily> all() throws ReflectiveOperationException {
+        var families = new HashSet<StoredFamily>();
+        for (var store :
+                Map.of("ledger", StoreKeys.class, "samples", SampleKeys.class).entrySet()) {
+            for (Method method : store.getValue().getDeclaredMethods()) {
+                if (method.getReturnType() == Key.class || method.getReturnType() == Range.class) {
+                    method.setAccessible(true);
+                    Object made = method.invoke(
+                            null,
+                            Stream.of(method.getParameterTypes())
+                                    .map(type -> ARGUMENTS.stream()
+                                            .filter(type::isInstance)
+                                            .findFirst()
+                                            .orElseThrow())
+                                    .toArray());
+                    Key<?> key = made instanceof Range<?> range ? range.key("") : (Key<?>) made;
+                    families.add(new StoredFamily(store.getKey(), key.text().charAt(0), key.type()));
+                }
+            }
+        }
+        return families;
+    }
+}

@@ -1,28 +1,30 @@
 package io.podledger.e2e.render;
 
-import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.podledger.kinds.reader.Field;
+import io.podledger.kinds.reader.PodSpecReader;
+import io.podledger.kinds.spi.Definition;
+import io.podledger.kinds.spi.Ids;
+import io.podledger.kinds.spi.KindFamily;
+import io.podledger.kinds.spi.KindSpec;
+import io.podledger.kinds.spi.PodSet;
+import io.podledger.kinds.spi.RunStatus;
+import io.podledger.kinds.spi.Submission;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Stored;
 import io.podledger.model.facts.Facts;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodSpec;
-import io.podledger.model.internal.kind.KindFamily;
-import io.podledger.model.internal.kind.KindSpec;
-import io.podledger.model.internal.kind.PodSet;
-import io.podledger.model.internal.kind.Submission;
-import io.podledger.model.internal.read.Field;
-import io.podledger.model.internal.read.PodSpecReader;
-import io.podledger.model.rules.Definition;
-import io.podledger.model.rules.Ids;
-import io.podledger.model.rules.RunStatus;
 import java.util.List;
 
 /** A kind that podledger lacks, for {@code NewKindIT}: its facts, its reader and its rules. */
 public final class RenderFamily implements KindFamily {
     private static final GroupKind RENDER = GroupKind.parse("Render.example.com");
 
-    @JsonTypeName("render") @Stored(tag = "Render", value = "worker workers phase") public record RenderFacts(PodSpec worker, long workers, String phase) implements Facts {}
+    @JsonTypeName("render")
+    @Stored(tag = "Render", value = "worker workers phase")
+    public record RenderFacts(PodSpec worker, long workers, String phase) implements Facts {}
 
     @Override
     public List<KindSpec<?>> kinds() {

@@ -1,8 +1,7 @@
 package io.podledger.e2e.support;
 
-import io.podledger.cli.service.DataDir;
-import io.podledger.cli.service.EmbeddedBroker;
-import io.podledger.cli.service.HangingTransactions;
+import io.podledger.cli.process.DataDir;
+import io.podledger.kafka.broker.HangingTransactions;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 

@@ -14,7 +14,7 @@ public final class Commands {
 
     public static Map<String, CommandLine> all() {
         var silent = new PrintWriter(Writer.nullWriter());
-        return Podledger.commandLine(new io.podledger.cli.Console(
+        return Podledger.commandLine(new io.podledger.cli.option.Console(
                         Map.of(), InputStream.nullInputStream(), silent, silent, Clock.systemUTC(), false))
                 .getSubcommands();
     }

@@ -27,7 +27,7 @@ public final class ControlPlane implements AutoCloseable {
     private ControlPlane(int quotaRate) {
         Needs.that(
                 Files.isExecutable(BIN.resolve("kube-apiserver")),
-                "there is no kube-apiserver in " + BIN + ": docs/testing.md says how to install it");
+                "there is no kube-apiserver in " + BIN + ": e2e/run installs it");
         this.quotaRate = quotaRate;
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         script("start", String.valueOf(port));

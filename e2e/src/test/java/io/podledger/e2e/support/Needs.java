@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
-/** A test that lacks a program is skipped with the reason, except in CI, where it fails. */
+/** A test that lacks a program fails, and says so. Only what cannot be installed is a reason to skip one. */
 public final class Needs {
     private Needs() {}
 
@@ -18,7 +18,7 @@ public final class Needs {
                                 .exit()
                         == 0)
                 .findFirst();
-        that(found.isPresent(), "`" + commands[0] + " " + argument + "` fails: docs/testing.md says what to install");
+        that(found.isPresent(), "`" + commands[0] + " " + argument + "` fails: e2e/run installs it");
         return found.orElseThrow();
     }
 
@@ -27,13 +27,17 @@ public final class Needs {
         String found = Shell.run("", List.of("sh", "-c", "command -v " + String.join(" || command -v ", names)))
                 .out()
                 .strip();
-        that(!found.isEmpty(), "there is no " + names[0] + ": docs/testing.md says what to install");
+        that(!found.isEmpty(), "there is no " + names[0] + ": e2e/run installs it");
         return found;
     }
 
-    public static void that(boolean present, String otherwise) {
-        if (!present) {
-            assertThat(System.getenv("CI")).as(otherwise).isNull();
+    public static void that(boolean installed, String otherwise) {
+        assertThat(installed).withFailMessage(otherwise).isTrue();
+    }
+
+    /** For what the machine itself must allow, such as being root. */
+    public static void ofTheMachine(boolean allowed, String otherwise) {
+        if (!allowed) {
             System.err.println("SKIPPED: " + otherwise);
             Assumptions.abort(otherwise);
         }

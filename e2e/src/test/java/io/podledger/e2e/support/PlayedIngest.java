@@ -1,23 +1,23 @@
 package io.podledger.e2e.support;
 
-import io.podledger.kafka.internal.Partitioner;
-import io.podledger.model.internal.facts.NodeClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.podledger.cli.service.TopicSetup;
 import io.podledger.ingest.EventWriter;
 import io.podledger.ingest.MetricsSource;
 import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Poller;
 import io.podledger.ingest.Scope;
+import io.podledger.kafka.Partitioner;
+import io.podledger.kafka.topics.TopicSetup;
+import io.podledger.kinds.metrics.PodUsage;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
+import io.podledger.model.event.Sampling;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.NodeClasses;
 import io.podledger.model.facts.PodFacts;
-import io.podledger.model.sample.PodUsage;
-import io.podledger.model.sample.Sampling;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,13 +42,23 @@ public final class PlayedIngest {
     public PlayedIngest(Consumer<ProducerRecord<String, byte[]>> send, String prefix, int partitions) {
         this.partitions = partitions;
         TopicSetup.prepare(TestKafka.client(), prefix, partitions, null);
-        var source = new Source("test", Source.Origin.FILES, null, partitions, null, Source.DEFAULT_TEAM_LABEL, List.of(), List.of(), null);
-        writer = new EventWriter("c", 0, source, key -> Partitioner.partitionOf(key, partitions), (partition, event) -> {
-            byte[] value = Json.write(event);
-            events++;
-            bytes += event.key().length() + value.length;
-            send.accept(new ProducerRecord<>(prefix + "events", partition, event.key(), value));
-        });
+        var source = new Source(
+                "test",
+                Source.Origin.FILES,
+                null,
+                partitions,
+                null,
+                Source.DEFAULT_TEAM_LABEL,
+                List.of(),
+                List.of(),
+                null);
+        writer =
+                new EventWriter("c", 0, source, key -> Partitioner.partitionOf(key, partitions), (partition, event) -> {
+                    byte[] value = Json.write(event);
+                    events++;
+                    bytes += event.key().length() + value.length;
+                    send.accept(new ProducerRecord<>(prefix + "events", partition, event.key(), value));
+                });
         mirror.resume();
         scopes.values().forEach(Scope::endList);
     }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.model.Amount;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
+import io.podledger.model.amount.Amount;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -179,6 +179,12 @@ public final class Product implements AutoCloseable {
         }
         assertThat(process.isAlive()).as(log()).isTrue();
         return this;
+    }
+
+    /** On its standard input. */
+    public void type(String text) throws IOException {
+        process.getOutputStream().write(text.getBytes(UTF_8));
+        process.getOutputStream().flush();
     }
 
     public String url() {

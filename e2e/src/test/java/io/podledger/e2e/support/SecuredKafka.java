@@ -1,9 +1,9 @@
 package io.podledger.e2e.support;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.cli.service.DataDir;
-import io.podledger.cli.service.EmbeddedBroker;
-import io.podledger.cli.service.Kafka;
+import io.podledger.cli.process.DataDir;
+import io.podledger.kafka.Kafka;
+import io.podledger.kafka.broker.EmbeddedBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

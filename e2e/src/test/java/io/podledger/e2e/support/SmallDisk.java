@@ -20,7 +20,8 @@ public final class SmallDisk {
     private final Path signal = Shell.directory("signal").resolve("fill");
 
     public SmallDisk() {
-        Needs.that(Shell.run("", List.of("unshare", "-rm", "true")).exit() == 0, "a small disk needs user namespaces");
+        Needs.ofTheMachine(
+                Shell.run("", List.of("unshare", "-rm", "true")).exit() == 0, "a small disk needs user namespaces");
     }
 
     /** Starts a service with its data directory there. */

@@ -4,8 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.cli.service.DataDir;
-import io.podledger.cli.service.EmbeddedBroker;
+import io.podledger.cli.process.DataDir;
 import io.podledger.model.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +32,8 @@ public final class TestKafka {
         if (brokers == null) {
             brokers = hasDocker()
                     ? inContainer()
-                    : DataDir.open(Shell.directory("kafka")).startBroker(config -> {})
+                    : DataDir.open(Shell.directory("kafka"))
+                            .startBroker(config -> {})
                             .address();
         }
         return brokers;

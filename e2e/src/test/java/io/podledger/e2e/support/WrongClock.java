@@ -2,8 +2,8 @@ package io.podledger.e2e.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.podledger.cli.Console;
 import io.podledger.cli.Podledger;
+import io.podledger.cli.option.Console;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,11 +2,11 @@ package io.podledger.ingest.demo;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podledger.ingest.Daemons;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.MetricsSource;
 import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Scope;
+import io.podledger.kafka.Daemons;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Source;
 import java.time.Duration;

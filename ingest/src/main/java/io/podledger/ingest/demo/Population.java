@@ -2,11 +2,11 @@ package io.podledger.ingest.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.kinds.autoscaler.VpaFacts;
 import io.podledger.model.Json;
-import io.podledger.model.Quantity;
+import io.podledger.model.amount.Quantity;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.Resources;
-import io.podledger.model.facts.VpaFacts;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;

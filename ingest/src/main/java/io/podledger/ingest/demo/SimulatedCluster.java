@@ -1,11 +1,11 @@
 package io.podledger.ingest.demo;
 
-import io.podledger.model.internal.kind.Kinds;
-import io.podledger.model.internal.kind.KindSpec;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.ingest.Scope;
+import io.podledger.kinds.spi.KindSpec;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.event.KindStatus;

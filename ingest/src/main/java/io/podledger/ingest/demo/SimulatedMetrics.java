@@ -2,13 +2,13 @@ package io.podledger.ingest.demo;
 
 import io.podledger.ingest.MetricsSource;
 import io.podledger.ingest.Mirror;
+import io.podledger.kinds.autoscaler.ScaledResource;
+import io.podledger.kinds.metrics.PodUsage;
 import io.podledger.model.GroupKind;
-import io.podledger.model.autoscale.ScaledResource;
+import io.podledger.model.event.Sampling;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
-import io.podledger.model.sample.PodUsage;
-import io.podledger.model.sample.Sampling;
 import java.time.Instant;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;

@@ -1,14 +1,14 @@
 package io.podledger.ingest.demo;
 
-import io.podledger.model.internal.kind.Kinds;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podledger.model.facts.KubeflowApplicationFacts;
+import io.podledger.kinds.spark.KubeflowApplicationFacts;
+import io.podledger.kinds.spark.SparkFamily;
+import io.podledger.kinds.spark.SparkSize;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.facts.PodSpec;
-import io.podledger.model.internal.kind.spark.SparkFamily;
-import io.podledger.model.rules.SparkSize;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +39,8 @@ final class SimulatedSparkRun {
         if (schedule != null) {
             json.withObject("/metadata/labels").put("sparkoperator.k8s.io/scheduled-app-name", schedule);
         }
-        var facts = (KubeflowApplicationFacts)
-                requireNonNull(Kinds.find(json).orElseThrow().read(json, namespace).facts());
+        var facts = (KubeflowApplicationFacts) requireNonNull(
+                Kinds.find(json).orElseThrow().read(json, namespace).facts());
         size = SparkFamily.kubeflowSize(requireNonNull(facts.spec()));
     }
 

@@ -1,4 +1,4 @@
-/** The feed from a simulated cluster. */
+/** The simulated cluster. */
 @NullMarked
 package io.podledger.ingest.demo;
 

@@ -2,14 +2,14 @@ package io.podledger.ingest.file;
 
 import static java.util.Objects.requireNonNull;
 
-import io.podledger.ingest.Daemons;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Scope;
+import io.podledger.kafka.Daemons;
+import io.podledger.kinds.manifest.Manifests;
 import io.podledger.model.GroupKind;
+import io.podledger.model.event.KindDeclaration;
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.declaration.KindDeclaration;
-import io.podledger.model.read.Manifests;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -24,12 +24,12 @@ public final class FileFeed implements Feed {
     /** A watch piped in has no end, so its first pause is taken for the end of its list. */
     private static final long PAUSE_MILLIS = 1000;
 
-    private final List<Input> inputs;
+    private final List<ManifestFile> inputs;
     private final ScheduledExecutorService threads = Daemons.named("files", 2);
     private final AtomicBoolean listed = new AtomicBoolean();
     private final AtomicLong entries = new AtomicLong();
 
-    public FileFeed(List<Input> inputs) {
+    public FileFeed(List<ManifestFile> inputs) {
         this.inputs = inputs;
     }
 
@@ -53,7 +53,7 @@ public final class FileFeed implements Feed {
 
     /** Reads everything on the caller's thread, which may drain the mirror between objects. */
     public void readAll(Map<GroupKind, Scope> scopes, Consumer<Manifests.Entry> beforeEach) {
-        for (Input input : inputs) {
+        for (ManifestFile input : inputs) {
             input.read("default", entry -> {
                 beforeEach.accept(entry);
                 entries.incrementAndGet();
@@ -86,7 +86,7 @@ public final class FileFeed implements Feed {
                 }
             }
         });
-        if (inputs.stream().anyMatch(Input::isPipe)) {
+        if (inputs.stream().anyMatch(ManifestFile::isPipe)) {
             var seen = new AtomicLong();
             threads.scheduleWithFixedDelay(
                     () -> {

@@ -1,4 +1,4 @@
-/** The feed from files. */
+/** Files in place of a cluster. */
 @NullMarked
 package io.podledger.ingest.file;
 

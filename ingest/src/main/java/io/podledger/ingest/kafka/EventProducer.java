@@ -5,8 +5,8 @@ import io.podledger.model.Problem;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.Lease;
+import io.podledger.model.event.Sampling;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.sample.Sampling;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -93,7 +93,7 @@ final class EventProducer implements AutoCloseable {
     }
 
     /** Returns the claim's offset. */
-    long claim(Event.Claim claim) throws InterruptedException {
+    long claim(Event.EpochClaim claim) throws InterruptedException {
         return await(publish(0, claim)).offset();
     }
 

@@ -8,14 +8,13 @@ import io.podledger.ingest.EventWriter;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Poller;
-import io.podledger.kafka.internal.Partitioner;
+import io.podledger.kafka.Partitioner;
 import io.podledger.model.Failure;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.Lease;
+import io.podledger.model.event.Sampling;
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.facts.NodeClasses;
-import io.podledger.model.sample.Sampling;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -55,10 +54,7 @@ public final class Ingester implements AutoCloseable {
             Sampling.Mode metrics,
             Duration metricsInterval,
             List<String> keepLabels,
-            List<String> nodeLabels) {
-
-        
-    }
+            List<String> nodeLabels) {}
 
     public enum Role {
         CLAIMING,
@@ -94,12 +90,15 @@ public final class Ingester implements AutoCloseable {
         this.metrics = new PublishMetrics(meters, settings.cluster);
         this.onFatal = onFatal;
         var own = new Source(
-                        UUID.randomUUID().toString().substring(0, 8),
-                        feed.origin(),
-                        feed.clusterUid(),
-                        settings.partitions,
-                        feed.namespaces(),
-                        settings.teamLabel, settings.keepLabels, feed.declaredKinds(), settings.nodeLabels);
+                UUID.randomUUID().toString().substring(0, 8),
+                feed.origin(),
+                feed.clusterUid(),
+                settings.partitions,
+                feed.namespaces(),
+                settings.teamLabel,
+                settings.keepLabels,
+                feed.declaredKinds(),
+                settings.nodeLabels);
         this.leases = new LeaseReader(settings.client, settings.prefix, settings.cluster, own.ingester());
         try {
             leases.catchUp();
@@ -230,7 +229,7 @@ public final class Ingester implements AutoCloseable {
     private void serveTerm() throws InterruptedException {
         try (var producer = EventProducer.patient(settings.client, settings.prefix, metrics, this::waitForKafka)) {
             current = producer;
-            epoch = leases.epochOf(producer.claim(new Event.Claim(settings.cluster, mirror.now(), id())));
+            epoch = leases.epochOf(producer.claim(new Event.EpochClaim(settings.cluster, mirror.now(), id())));
             // The lease goes before any marker: an ingester must never be fenced without a way to learn of it.
             producer.leaseAndWait(new Lease(settings.cluster, epoch, source, false));
             renewedAtNanos = System.nanoTime();

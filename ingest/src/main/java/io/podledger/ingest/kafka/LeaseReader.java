@@ -1,6 +1,6 @@
 package io.podledger.ingest.kafka;
 
-import io.podledger.kafka.internal.CatchUp;
+import io.podledger.kafka.CatchUp;
 import io.podledger.model.Failure;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Topic;

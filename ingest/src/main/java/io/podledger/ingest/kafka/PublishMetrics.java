@@ -1,10 +1,10 @@
 package io.podledger.ingest.kafka;
 
-import io.podledger.model.internal.kind.KindSpec;
-import io.podledger.model.internal.kind.Kinds;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import io.podledger.kinds.spi.KindSpec;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
 import java.util.Map;

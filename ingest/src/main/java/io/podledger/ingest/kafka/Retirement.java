@@ -4,8 +4,8 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.model.Failure;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.Lease;
+import io.podledger.model.event.Sampling;
 import io.podledger.model.event.Source;
-import io.podledger.model.sample.Sampling;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
@@ -33,7 +33,8 @@ public final class Retirement {
                 throw Failure.badInput("cluster " + cluster + " is still being published: stop its ingester first");
             }
             Source source = last.sentBy("forget");
-            long epoch = leases.epochOf(producer.claim(new Event.Claim(cluster, clock.instant(), source.ingester())));
+            long epoch =
+                    leases.epochOf(producer.claim(new Event.EpochClaim(cluster, clock.instant(), source.ingester())));
             producer.leaseAndWait(new Lease(cluster, epoch, source, true));
             // A time that moves no clock: the books close when the cluster was last heard from, not weeks later.
             var heartbeat = new Event.Heartbeat(cluster, epoch, Instant.EPOCH, source, Map.of(), null);

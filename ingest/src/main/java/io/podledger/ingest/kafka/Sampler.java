@@ -1,14 +1,14 @@
 package io.podledger.ingest.kafka;
 
 import io.micrometer.core.instrument.MeterRegistry;
-import io.podledger.ingest.Daemons;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.Poller;
-import io.podledger.kafka.internal.Partitioner;
+import io.podledger.kafka.Daemons;
+import io.podledger.kafka.Partitioner;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
-import io.podledger.model.sample.Sampling;
+import io.podledger.model.event.Sampling;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.ScheduledExecutorService;

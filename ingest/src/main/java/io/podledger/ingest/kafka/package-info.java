@@ -1,4 +1,4 @@
-/** Publishing to Kafka, one ingester of a cluster at a time. */
+/** Publishing, and the lease that says which ingester does. */
 @NullMarked
 package io.podledger.ingest.kafka;
 

@@ -1,7 +1,7 @@
 package io.podledger.ingest.kube;
 
-import io.podledger.model.internal.kind.KindSpec;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.kinds.spi.KindSpec;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;

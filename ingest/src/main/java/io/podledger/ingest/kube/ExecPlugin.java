@@ -54,8 +54,8 @@ final class ExecPlugin {
             Process process = builder.start();
             process.getOutputStream().close();
             CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS).execute(process::destroyForcibly);
-            JsonNode status =
-                    Trees.first(process.getInputStream().readAllBytes()).path("status");
+            JsonNode status = ResponseParser.first(process.getInputStream().readAllBytes())
+                    .path("status");
             int exit = process.onExit().join().exitValue();
             if (exit != 0) {
                 throw failure("exited with " + exit);

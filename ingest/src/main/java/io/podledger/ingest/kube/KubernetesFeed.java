@@ -1,20 +1,20 @@
 package io.podledger.ingest.kube;
 
-import io.podledger.model.GroupKind;
-import io.podledger.model.internal.kind.KindSpec;
-import io.podledger.model.internal.kind.declared.DeclaredKind;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.podledger.ingest.Daemons;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.MetricsSource;
 import io.podledger.ingest.Mirror;
+import io.podledger.kafka.Daemons;
+import io.podledger.kinds.declared.DeclaredKind;
+import io.podledger.kinds.spi.KindSpec;
+import io.podledger.kinds.spi.Kinds;
+import io.podledger.kinds.spi.Trait;
 import io.podledger.model.Failure;
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.KindDeclaration;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.declaration.KindDeclaration;
-import io.podledger.model.internal.kind.Kinds;
-import io.podledger.model.internal.kind.Trait;
 import java.net.HttpURLConnection;
 import java.time.InstantSource;
 import java.util.LinkedHashSet;
@@ -65,8 +65,6 @@ public final class KubernetesFeed implements Feed {
     private int checksMade;
     private boolean skewed;
     private Set<String> logged = Set.of();
-
-    
 
     public KubernetesFeed(
             Kubeconfig kubeconfig,
@@ -129,9 +127,9 @@ public final class KubernetesFeed implements Feed {
         Executor thread = task -> threads.execute(Daemons.guarded(task, onFatal));
         var shared = new Reflector.Cluster(server, new Discovery(server, thread), clock, thread, this::countError);
         for (KindSpec<?> kind : DeclaredKind.allWith(declared)) {
-            Stream<Target> targets = namespaces == null || Kinds.has(kind.groupKind(), Trait.CLUSTER_SCOPED)
-                    ? Stream.of(new Target(kind, null))
-                    : namespaces.stream().map(namespace -> new Target(kind, namespace));
+            Stream<WatchTarget> targets = namespaces == null || Kinds.has(kind.groupKind(), Trait.CLUSTER_SCOPED)
+                    ? Stream.of(new WatchTarget(kind, null))
+                    : namespaces.stream().map(namespace -> new WatchTarget(kind, namespace));
             reflectors.addAll(targets.map(target ->
                             new Reflector(shared, target, mirror.watched(kind.groupKind(), target.namespace())))
                     .toList());
@@ -192,7 +190,7 @@ public final class KubernetesFeed implements Feed {
         logged = now.keySet();
     }
 
-    private void countError(Target target, KindStatus.Reason reason) {
+    private void countError(WatchTarget target, KindStatus.Reason reason) {
         meters.counter(
                         "podledger.ingest.watch.errors",
                         "cluster",

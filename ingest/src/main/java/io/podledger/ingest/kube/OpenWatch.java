@@ -16,7 +16,7 @@ final class OpenWatch {
     /** The API server would end it after 30 to 60 minutes. */
     private static final int LIFETIME_SECONDS = 1800;
 
-    private final Target target;
+    private final WatchTarget target;
     private final Scope scope;
     private final InstantSource clock;
     private final CompletableFuture<Reply> stream;
@@ -26,7 +26,7 @@ final class OpenWatch {
 
     OpenWatch(
             ApiServer server,
-            Target target,
+            WatchTarget target,
             Discovery.Served served,
             String resourceVersion,
             Scope scope,
@@ -70,7 +70,7 @@ final class OpenWatch {
         if (ended.isDone()) {
             return;
         }
-        JsonNode event = Trees.first(line);
+        JsonNode event = ResponseParser.first(line);
         JsonNode object = event.path("object");
         switch (event.path("type").asText()) {
             case "ADDED", "MODIFIED" -> scope.put(target.read(object));

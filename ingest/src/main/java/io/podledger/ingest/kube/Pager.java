@@ -35,7 +35,7 @@ final class Pager {
                 .reply.thenApplyAsync(reply -> new Page(
                         reply,
                         reply.isOk()
-                                ? Trees.readList(reply.body(), this::askAhead, eachItem)
+                                ? ResponseParser.readList(reply.body(), this::askAhead, eachItem)
                                 : MissingNode.getInstance()));
     }
 

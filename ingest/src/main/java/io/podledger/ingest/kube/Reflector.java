@@ -39,10 +39,10 @@ final class Reflector {
             Discovery discovery,
             InstantSource clock,
             Executor thread,
-            BiConsumer<Target, Reason> countError) {}
+            BiConsumer<WatchTarget, Reason> countError) {}
 
     private final Cluster cluster;
-    private final Target target;
+    private final WatchTarget target;
     private final Scope scope;
     private final Backoff backoff = new Backoff();
     private final Probe probe = new Probe();
@@ -72,7 +72,7 @@ final class Reflector {
     private @Nullable OpenWatch watch;
     private volatile @Nullable String problem;
 
-    Reflector(Cluster cluster, Target target, Scope scope) {
+    Reflector(Cluster cluster, WatchTarget target, Scope scope) {
         this.cluster = cluster;
         this.target = target;
         this.scope = scope;
@@ -81,7 +81,7 @@ final class Reflector {
         this.undiscovered = target.kind().groupKind().group().contains(".");
     }
 
-    Target target() {
+    WatchTarget target() {
         return target;
     }
 

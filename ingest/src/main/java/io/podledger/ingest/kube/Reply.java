@@ -70,7 +70,7 @@ record Reply(
 
     /** Its first value, which is missing if the body is not JSON. */
     JsonNode json() {
-        return Trees.first(body);
+        return ResponseParser.first(body);
     }
 
     private static String describe(int code) {

@@ -1,4 +1,4 @@
-/** The feed from a Kubernetes API server. */
+/** Lists and watches of an API server. */
 @NullMarked
 package io.podledger.ingest.kube;
 

@@ -7,9 +7,9 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.ProblemException;
+import io.podledger.model.Schema;
 import io.podledger.model.Versioned;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.internal.Schema;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -43,7 +43,7 @@ public sealed interface Event extends Versioned {
 
     /** An ingester's bid for a cluster. Its offset on partition 0 is that ingester's epoch. */
     @JsonTypeName("claim")
-    record Claim(String cluster, Instant observedAt, String ingester) implements Event {}
+    record EpochClaim(String cluster, Instant observedAt, String ingester) implements Event {}
 
     /** What a caller asks of the books of one namespace. The time is that of the instance that took the call, and moves no clock. */
     sealed interface Request extends Event {

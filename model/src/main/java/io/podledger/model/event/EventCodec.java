@@ -11,10 +11,7 @@ import io.podledger.model.Json;
 import io.podledger.model.Names;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Versioned;
-import io.podledger.model.internal.read.NewerSchema;
-import io.podledger.model.sample.Sampling;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.stream.Collectors;
@@ -82,8 +79,6 @@ public final class EventCodec {
             throw new ProblemException("", "the value is not JSON");
         }
     }
-
-    
 
     /** Nearly every record begins as ingest writes it, and then needs no second parser. */
     private static boolean beginsAsUsual(byte[] bytes) {

@@ -1,7 +1,7 @@
 package io.podledger.model.event;
 
+import io.podledger.model.Schema;
 import io.podledger.model.Versioned;
-import io.podledger.model.internal.Schema;
 
 /**
  * A record of the {@code ingesters} topic, by which the ingesters of a cluster learn who is publishing.

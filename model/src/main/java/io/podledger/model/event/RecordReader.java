@@ -16,17 +16,12 @@ import com.fasterxml.jackson.databind.module.SimpleDeserializers;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import io.podledger.model.Json;
 import io.podledger.model.Records;
-import io.podledger.model.facts.Facts;
-import io.podledger.model.internal.facts.PodExtras;
-import io.podledger.model.internal.kind.Kinds;
-import io.podledger.model.sample.Sampling;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,14 +65,20 @@ final class RecordReader extends JsonDeserializer<Object> implements ResolvableD
     }
 
     /** For the readers of events and samples, whose records have no names of their own for their fields. */
-static com.fasterxml.jackson.databind.Module module() {
-var module = new SimpleModule("records");
-module.setDeserializers(new SimpleDeserializers() {
-@Override public @Nullable JsonDeserializer<?> findBeanDeserializer(JavaType type, DeserializationConfig config, BeanDescription unused) {
-Class<?> raw = type.getRawClass();
-boolean hasCreator = Stream.of(raw.getDeclaredMethods()).anyMatch(method -> method.isAnnotationPresent(JsonCreator.class));
-return raw.isRecord() && !hasCreator ? new RecordReader(raw) : null; } });
-return module; }
+    static com.fasterxml.jackson.databind.Module module() {
+        var module = new SimpleModule("records");
+        module.setDeserializers(new SimpleDeserializers() {
+            @Override
+            public @Nullable JsonDeserializer<?> findBeanDeserializer(
+                    JavaType type, DeserializationConfig config, BeanDescription unused) {
+                Class<?> raw = type.getRawClass();
+                boolean hasCreator = Stream.of(raw.getDeclaredMethods())
+                        .anyMatch(method -> method.isAnnotationPresent(JsonCreator.class));
+                return raw.isRecord() && !hasCreator ? new RecordReader(raw) : null;
+            }
+        });
+        return module;
+    }
 
     private static @Nullable Object absent(RecordComponent component) {
         return Records.isNullable(component)

@@ -1,10 +1,9 @@
 package io.podledger.model.event;
 
-import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Names;
-import io.podledger.model.internal.declaration.KindDeclaration;
-import io.podledger.model.internal.facts.NodeClasses;
+import io.podledger.model.Stored;
+import io.podledger.model.facts.NodeClasses;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,17 +29,16 @@ public record Source(
         String teamLabel,
         @Nullable List<String> keepLabels,
 
-        @JsonInclude(JsonInclude.Include.NON_EMPTY)
-        List<KindDeclaration> kinds,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<KindDeclaration> kinds,
 
         @Nullable List<String> nodeLabels) {
     public static final String DEFAULT_TEAM_LABEL = "team";
 
-    
+    public Source {
+        nodeLabels = NodeClasses.USUAL_LABELS.equals(nodeLabels) ? null : nodeLabels;
+    }
 
-    public Source { nodeLabels = NodeClasses.USUAL_LABELS.equals(nodeLabels) ? null : nodeLabels; }
-
-public enum Origin {
+    public enum Origin {
         KUBERNETES,
         FILES,
         /** The demo: no figure is real. */
@@ -70,8 +68,8 @@ public enum Origin {
         return new Source(ingester, origin, clusterUid, partitions, some, teamLabel, keepLabels, kinds, nodeLabels);
     }
 
-
-
-/** The same cluster and settings, as another ingester would send them. */
-public Source sentBy(String other) { return new Source(other, origin, clusterUid, partitions, namespaces, teamLabel, keepLabels, kinds, nodeLabels); }
+    /** The same cluster and settings, as another ingester would send them. */
+    public Source sentBy(String other) {
+        return new Source(other, origin, clusterUid, partitions, namespaces, teamLabel, keepLabels, kinds, nodeLabels);
+    }
 }

@@ -1,4 +1,4 @@
-/** What ingest writes. */
+/** The records that ingest writes: events, samples and leases. */
 @NullMarked
 package io.podledger.model.event;
 

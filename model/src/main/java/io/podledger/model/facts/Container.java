@@ -1,7 +1,7 @@
 package io.podledger.model.facts;
 
-import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.podledger.model.Stored;
 
 /**
  * One container of a pod or a template.

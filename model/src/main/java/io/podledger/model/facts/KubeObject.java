@@ -1,8 +1,8 @@
 package io.podledger.model.facts;
 
-import io.podledger.model.Stored;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
+import io.podledger.model.Stored;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,10 +1,10 @@
 package io.podledger.model.facts;
 
-import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
+import io.podledger.model.Stored;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -34,10 +34,9 @@ public record Meta(
         Map<String, String> annotations,
         List<Owner> owners,
         @Nullable String generateName) {
-    
 
     @Stored("kind name controller")
-public record Owner(GroupKind kind, String name, boolean controller) {
+    public record Owner(GroupKind kind, String name, boolean controller) {
         public AppRef application() {
             return AppRef.of(kind, name);
         }

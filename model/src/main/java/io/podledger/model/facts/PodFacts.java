@@ -1,9 +1,9 @@
 package io.podledger.model.facts;
 
-import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import io.podledger.model.Quantity;
+import io.podledger.model.Stored;
+import io.podledger.model.amount.Quantity;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -40,21 +40,19 @@ public record PodFacts(
         @Nullable String stuck,
         @Nullable String nodeClass,
 
-        @JsonInclude(JsonInclude.Include.NON_EMPTY)
-        Map<String, Long> evictedAt)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> evictedAt)
         implements Facts {
-    
 
     /** The Ready condition. */
     @Stored("status since")
-public record Ready(String status, @Nullable Instant since) {}
+    public record Ready(String status, @Nullable Instant since) {}
 
     @Stored("resources allocated")
-@JsonInclude(JsonInclude.Include.NON_EMPTY)
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Enacted(Resources resources, Map<String, Quantity> allocated) {}
 
     @Stored("code reason finishedAt")
-public record Exit(
+    public record Exit(
             long code, @Nullable String reason, @Nullable Instant finishedAt) {}
 
     public boolean hasEnded() {

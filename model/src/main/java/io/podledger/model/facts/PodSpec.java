@@ -1,10 +1,9 @@
 package io.podledger.model.facts;
 
-import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.podledger.model.Quantity;
 import io.podledger.model.Recent;
-import io.podledger.model.internal.facts.PodExtras;
+import io.podledger.model.Stored;
+import io.podledger.model.amount.Quantity;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -32,11 +31,10 @@ public record PodSpec(
         @Nullable String schedulerName,
         @Nullable PodExtras extras) {
 
-    public static final PodSpec EMPTY = new PodSpec(List.of(), List.of(), null, Map.of(), null, false, false, null, null);
+    public static final PodSpec EMPTY =
+            new PodSpec(List.of(), List.of(), null, Map.of(), null, false, false, null, null);
 
     private static final Recent<PodSpec, PodSpec> SHARED = new Recent<>(1024, spec -> spec);
-
-    
 
     /** An equal one that is already kept, if there is one: the pods of one application mostly have the same. */
     public PodSpec shared() {

@@ -1,8 +1,8 @@
 package io.podledger.model.facts;
 
-import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import io.podledger.model.Quantity;
+import io.podledger.model.Stored;
+import io.podledger.model.amount.Quantity;
 import java.util.List;
 import java.util.Map;
 

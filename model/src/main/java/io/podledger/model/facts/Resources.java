@@ -1,8 +1,8 @@
 package io.podledger.model.facts;
 
-import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.podledger.model.Quantity;
+import io.podledger.model.Stored;
+import io.podledger.model.amount.Quantity;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;

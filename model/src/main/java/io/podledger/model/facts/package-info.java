@@ -1,4 +1,4 @@
-/** The allow-listed fields of Kubernetes objects. Nothing outside these records reaches Kafka. */
+/** What is kept of any Kubernetes object, of a pod and of a quota. Nothing but facts reaches Kafka. */
 @NullMarked
 package io.podledger.model.facts;
 

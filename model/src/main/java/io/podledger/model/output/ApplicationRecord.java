@@ -2,13 +2,13 @@ package io.podledger.model.output;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.Position;
 import io.podledger.model.Problem;
+import io.podledger.model.Schema;
 import io.podledger.model.Versioned;
-import io.podledger.model.internal.Schema;
-import io.podledger.model.rules.Definition;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Figures;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +54,4 @@ public record ApplicationRecord(
             Amount waiting,
             Figures.@Nullable Capped tree,
             @Nullable Amount reserved) {}
-
-    
 }

@@ -1,13 +1,13 @@
 package io.podledger.model.output;
 
-import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.podledger.model.Amount;
 import io.podledger.model.AppRef;
 import io.podledger.model.Position;
+import io.podledger.model.Schema;
+import io.podledger.model.Stored;
 import io.podledger.model.Versioned;
-import io.podledger.model.internal.Schema;
-import io.podledger.model.internal.profile.Cause;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.facts.Cause;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Map;
@@ -58,13 +58,11 @@ public record Completion(
         @Nullable AppRef topLevel,
         @Nullable String team,
 
-        @JsonInclude(JsonInclude.Include.NON_EMPTY)
-        Map<String, String> labels,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> labels,
 
         @Nullable String queue,
         @Nullable Cause failure)
         implements Versioned {
-    
 
     public enum Outcome {
         SUCCEEDED,

@@ -2,11 +2,10 @@ package io.podledger.model.output;
 
 import io.podledger.model.GroupKind;
 import io.podledger.model.Position;
+import io.podledger.model.Schema;
 import io.podledger.model.Versioned;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
-import io.podledger.model.internal.Correction;
-import io.podledger.model.internal.Schema;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +29,4 @@ public record HeartbeatRecord(
         Position position,
         @Nullable Instant unreadSince,
         @Nullable Correction lastCorrection)
-        implements Versioned {
-    
-}
+        implements Versioned {}

@@ -2,12 +2,11 @@ package io.podledger.model.output;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.podledger.model.Amount;
 import io.podledger.model.Position;
+import io.podledger.model.Schema;
 import io.podledger.model.Versioned;
-import io.podledger.model.internal.Schema;
-import io.podledger.model.internal.quota.Refused;
-import io.podledger.model.quota.QuotaRecord;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Figures;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,4 @@ public record NamespaceRecord(
         Position position,
         @Nullable Amount waiting,
         @Nullable Refused refused)
-        implements Versioned {
-
-    
-}
+        implements Versioned {}

@@ -1,13 +1,10 @@
 package io.podledger.model.output;
 
-import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.podledger.model.Amount;
+import io.podledger.model.Schema;
+import io.podledger.model.Stored;
 import io.podledger.model.Versioned;
-import io.podledger.model.autoscale.Checkpoint;
-import io.podledger.model.autoscale.Estimate;
-import io.podledger.model.autoscale.SparkAdvice;
-import io.podledger.model.internal.Schema;
+import io.podledger.model.amount.Amount;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -43,7 +40,7 @@ public record Recommendation(
      * @param saving what they requested together, less what they would
      */
     @Stored("name pods requests target lowerBound upperBound uncappedTarget saving history")
-public record Advice(
+    public record Advice(
             String name,
             long pods,
             Amount requests,
@@ -60,7 +57,7 @@ public record Advice(
      * @param days VPA's confidence, which narrows the bounds
      */
     @Stored("samples since until days oomKills")
-public record Evidence(long samples, Instant since, Instant until, BigDecimal days, long oomKills) {}
+    public record Evidence(long samples, Instant since, Instant until, BigDecimal days, long oomKills) {}
 
     /**
      * One VPA's status, as of that generation of its spec.
@@ -69,7 +66,7 @@ public record Evidence(long samples, Instant since, Instant until, BigDecimal da
      * @param checkpoints by container
      */
     @Stored("name uid generation unsupported noPods containers checkpoints")
-public record ForVpa(
+    public record ForVpa(
             String name,
             String uid,
             @Nullable Long generation,

@@ -2,10 +2,10 @@ package io.podledger.model.output;
 
 import io.podledger.model.Position;
 import io.podledger.model.Problem;
+import io.podledger.model.Schema;
 import io.podledger.model.Versioned;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
-import io.podledger.model.internal.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A value of the {@code rejected} topic: what could not be read, and why. It never holds the content. */

@@ -1,4 +1,4 @@
-/** What the ledger writes. */
+/** The records that consumers read. */
 @NullMarked
 package io.podledger.model.output;
 

@@ -1,8 +1,8 @@
 package io.podledger.model.quota;
 
-import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.podledger.model.Quantity;
+import io.podledger.model.Stored;
+import io.podledger.model.amount.Quantity;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.QuotaFacts;
@@ -27,12 +27,11 @@ public record PodClass(
         boolean crossNamespace,
         boolean claim) {
 
-    
-
     /** Without a QoS class from the pod's status, it is worked out from the spec. */
     public static PodClass of(PodSpec spec, @Nullable String qosClass) {
         boolean bestEffort = qosClass == null ? asksForNothing(spec) : qosClass.equals("BestEffort");
-        return new PodClass(spec.activeDeadline(), bestEffort, spec.priorityClassName(), spec.crossNamespaceAffinity(), false);
+        return new PodClass(
+                spec.activeDeadline(), bestEffort, spec.priorityClassName(), spec.crossNamespaceAffinity(), false);
     }
 
     private static boolean asksForNothing(PodSpec spec) {

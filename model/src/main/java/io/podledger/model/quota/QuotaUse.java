@@ -1,9 +1,9 @@
 package io.podledger.model.quota;
 
-import io.podledger.model.Stored;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.podledger.model.Amount;
+import io.podledger.model.Stored;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.facts.QuotaFacts;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ public record QuotaUse(List<Share> shares) {
      * @param roundedUp Kubernetes sums fractions of a byte exactly; these thousandths undo our rounding of each pod
      */
     @Stored("podClass held roundedUp pending")
-public record Share(PodClass podClass, Amount held, Amount roundedUp, Amount pending) {
+    public record Share(PodClass podClass, Amount held, Amount roundedUp, Amount pending) {
         private Share with(Share other, BinaryOperator<Amount> operator) {
             return new Share(
                     podClass,

@@ -1,4 +1,4 @@
-/** ResourceQuota and LimitRange, as the API server's admission applies them. */
+/** ResourceQuota's arithmetic: what a pod is charged, and which quotas count it. */
 @NullMarked
 package io.podledger.model.quota;
 

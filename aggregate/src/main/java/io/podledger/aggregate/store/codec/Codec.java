@@ -1,13 +1,11 @@
 package io.podledger.aggregate.store.codec;
 
-import java.util.Set;
-import io.podledger.model.Records;
 import static java.util.Objects.requireNonNull;
 
-import io.podledger.aggregate.store.internal.Encoded;
-import io.podledger.model.Amount;
 import io.podledger.model.Failure;
-import io.podledger.model.internal.Subtypes;
+import io.podledger.model.Records;
+import io.podledger.model.Subtypes;
+import io.podledger.model.amount.Amount;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
@@ -18,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,8 +30,8 @@ public final class Codec {
     private static final int VERSION = 1;
     private static final int VERSION_BYTES = 1;
 
-    private static final Form<String> TEXT = new Form<>(Output::text, Input::text, "");
-    private static final Form<Long> LONG = new Form<>(Output::signed, Input::signed, 0L);
+    private static final Form<String> TEXT = new Form<>(ByteWriter::text, ByteReader::text, "");
+    private static final Form<Long> LONG = new Form<>(ByteWriter::signed, ByteReader::signed, 0L);
     private static final Form<Integer> INT =
             new Form<>((out, value) -> out.signed(value), in -> Math.toIntExact(in.signed()), 0);
     private static final Form<Boolean> BOOLEAN =
@@ -78,7 +77,7 @@ public final class Codec {
     private Codec() {}
 
     public static byte[] encode(Object value, Class<?> declared) {
-        var out = new Output();
+        var out = new ByteWriter();
         out.unsigned(VERSION);
         FORMS.get(declared).writer().accept(out, value);
         return out.toBytes();
@@ -86,7 +85,7 @@ public final class Codec {
 
     /** Throws a Failure for what a newer release wrote. */
     public static <T> T decode(byte[] bytes, Class<T> declared) {
-        var in = new Input(bytes);
+        var in = new ByteReader(bytes);
         if (in.unsigned() != VERSION) {
             throw fromNewerRelease();
         }
@@ -111,12 +110,22 @@ public final class Codec {
     }
 
     private static Form<Object> casesOf(Class<?> type) {
-Map<Class<?>, String> tags = Subtypes.of(type).stream().collect(Collectors.toMap(one -> one, one -> Records.layoutOf(one).tag()));
-if (tags.containsValue("") || Set.copyOf(tags.values()).size() < tags.size()) { throw new IllegalArgumentException("each record of " + type + " needs a @Stored tag of its own: " + tags); }
-Map<String, Form<Object>> byTag = tags.keySet().stream().collect(Collectors.toMap(tags::get, FORMS::get));
-return new Form<>((out, value) -> { out.text(requireNonNull(tags.get(value.getClass()))); FORMS.get(value.getClass()).writer().accept(out, value); }, in -> known(byTag.get(in.text())).reader().apply(in)); }
+        Map<Class<?>, String> tags = Subtypes.of(type).stream()
+                .collect(Collectors.toMap(
+                        one -> one, one -> Records.layoutOf(one).tag()));
+        if (tags.containsValue("") || Set.copyOf(tags.values()).size() < tags.size()) {
+            throw new IllegalArgumentException("each record of " + type + " needs a @Stored tag of its own: " + tags);
+        }
+        Map<String, Form<Object>> byTag = tags.keySet().stream().collect(Collectors.toMap(tags::get, FORMS::get));
+        return new Form<>(
+                (out, value) -> {
+                    out.text(requireNonNull(tags.get(value.getClass())));
+                    FORMS.get(value.getClass()).writer().accept(out, value);
+                },
+                in -> known(byTag.get(in.text())).reader().apply(in));
+    }
 
-private static <T> T known(@Nullable T found) {
+    private static <T> T known(@Nullable T found) {
         if (found == null) {
             throw fromNewerRelease();
         }
@@ -157,18 +166,18 @@ private static <T> T known(@Nullable T found) {
                 Map.of());
     }
 
-    private static void writeInstant(Output out, Instant time) {
+    private static void writeInstant(ByteWriter out, Instant time) {
         out.signed(time.getEpochSecond());
         out.unsigned(time.getNano() / 1_000_000 + 1000L * (time.getNano() % 1_000_000));
     }
 
-    private static Instant readInstant(Input in) {
+    private static Instant readInstant(ByteReader in) {
         long seconds = in.signed();
         long fraction = in.unsigned();
         return Instant.ofEpochSecond(seconds, fraction % 1000 * 1_000_000 + fraction / 1000);
     }
 
-    private static void writeDecimal(Output out, BigDecimal value) {
+    private static void writeDecimal(ByteWriter out, BigDecimal value) {
         boolean fits = value.precision() <= 18;
         out.signed(2L * value.scale() + (fits ? 0 : 1));
         if (fits) {
@@ -178,7 +187,7 @@ private static <T> T known(@Nullable T found) {
         }
     }
 
-    private static BigDecimal readDecimal(Input in) {
+    private static BigDecimal readDecimal(ByteReader in) {
         long head = in.signed();
         int scale = Math.toIntExact(head >> 1);
         return (head & 1) == 0
@@ -187,7 +196,7 @@ private static <T> T known(@Nullable T found) {
     }
 
     /** The count is negative where the values are text, because one of them is too large for a long. */
-    private static void writeAmount(Output out, Amount amount) {
+    private static void writeAmount(ByteWriter out, Amount amount) {
         out.signed(amount.fitsLongs() ? amount.size() : -amount.size());
         for (int i = 0; i < amount.size(); i++) {
             out.text(amount.keyAt(i));
@@ -199,7 +208,7 @@ private static <T> T known(@Nullable T found) {
         }
     }
 
-    private static Amount readAmount(Input in) {
+    private static Amount readAmount(ByteReader in) {
         int size = Math.toIntExact(in.signed());
         if (size < 0) {
             var large = new HashMap<String, BigInteger>();

@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param usual a record leaves a component out when it has this value
  */
 record Form<T>(
-        BiConsumer<Output, T> writer,
-        Function<Input, T> reader,
+        BiConsumer<ByteWriter, T> writer,
+        Function<ByteReader, T> reader,
         @Nullable T usual) {
-    Form(BiConsumer<Output, T> writer, Function<Input, T> reader) {
+    Form(BiConsumer<ByteWriter, T> writer, Function<ByteReader, T> reader) {
         this(writer, reader, null);
     }
 

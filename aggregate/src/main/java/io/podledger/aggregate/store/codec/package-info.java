@@ -1,4 +1,4 @@
-/** The bytes of the stores' values. */
+/** Stored records as bytes. */
 @NullMarked
 package io.podledger.aggregate.store.codec;
 

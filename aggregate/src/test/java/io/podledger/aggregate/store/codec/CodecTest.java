@@ -1,10 +1,10 @@
 package io.podledger.aggregate.store.codec;
 
-import io.podledger.model.Stored;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.podledger.model.Amount;
+import io.podledger.model.Stored;
+import io.podledger.model.amount.Amount;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -13,11 +13,14 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class CodecTest {
-    @Stored("name count") record Earlier(String name, long count) {}
+    @Stored("name count")
+    record Earlier(String name, long count) {}
 
-    @Stored("name count added more") record Later(String name, long count, @Nullable Long added, List<String> more) {}
+    @Stored("name count added more")
+    record Later(String name, long count, @Nullable Long added, List<String> more) {}
 
-    @Stored("zero empty none time number amount weights text") record Edges(
+    @Stored("zero empty none time number amount weights text")
+    record Edges(
             @Nullable Long zero,
             @Nullable String empty,
             @Nullable List<String> none,
@@ -27,11 +30,18 @@ class CodecTest {
             Map<Integer, Double> weights,
             String text) {}
 
-    sealed interface Before { @Stored(tag = "Scaled", value = "name count") record Scaled(String name, long count) implements Before {} }
+    sealed interface Before {
+        @Stored(tag = "Scaled", value = "name count")
+        record Scaled(String name, long count) implements Before {}
+    }
 
-sealed interface After { @Stored(tag = "Scaled", value = "workload replicas") record Resized(long replicas, String workload) implements After {} }
+    sealed interface After {
+        @Stored(tag = "Scaled", value = "workload replicas")
+        record Resized(long replicas, String workload) implements After {}
+    }
 
-@Test void shouldReadARecordFromBeforeAComponentWasAddedAndRefuseOneFromAfter() {
+    @Test
+    void shouldReadARecordFromBeforeAComponentWasAddedAndRefuseOneFromAfter() {
         assertThat(Codec.decode(Codec.encode(new Earlier("a", 1), Earlier.class), Later.class))
                 .isEqualTo(new Later("a", 1, null, List.of()));
         assertThatThrownBy(() ->
@@ -39,20 +49,26 @@ sealed interface After { @Stored(tag = "Scaled", value = "workload replicas") re
                 .hasMessageContaining("newer podledger");
     }
 
-    @Test void shouldWriteTheSameBytesWhenRecordsAreRenamedAndTheirComponentsMoved() {
-byte[] bytes = Codec.encode(new Before.Scaled("etl", 3), Before.class);
+    @Test
+    void shouldWriteTheSameBytesWhenRecordsAreRenamedAndTheirComponentsMoved() {
+        byte[] bytes = Codec.encode(new Before.Scaled("etl", 3), Before.class);
 
-assertThat(Codec.encode(new After.Resized(3, "etl"), After.class)).isEqualTo(bytes);
-assertThat(Codec.decode(bytes, After.class)).isEqualTo(new After.Resized(3, "etl")); }
+        assertThat(Codec.encode(new After.Resized(3, "etl"), After.class)).isEqualTo(bytes);
+        assertThat(Codec.decode(bytes, After.class)).isEqualTo(new After.Resized(3, "etl"));
+    }
 
-@Test void shouldRefuseARecordWhoseLayoutIsNotWrittenOutWhole() {
-record Bare(String name) {}
-@Stored("name") record Grown(String name, long count) {}
+    @Test
+    void shouldRefuseARecordWhoseLayoutIsNotWrittenOutWhole() {
+        record Bare(String name) {}
+        @Stored("name")
+        record Grown(String name, long count) {}
 
-assertThatThrownBy(() -> Codec.encode(new Bare("a"), Bare.class)).hasMessageContaining("no @Stored layout");
-assertThatThrownBy(() -> Codec.encode(new Grown("a", 1), Grown.class)).hasMessageContaining("[count, name]"); }
+        assertThatThrownBy(() -> Codec.encode(new Bare("a"), Bare.class)).hasMessageContaining("no @Stored layout");
+        assertThatThrownBy(() -> Codec.encode(new Grown("a", 1), Grown.class)).hasMessageContaining("[count, name]");
+    }
 
-@Test void shouldTellEmptyFromAbsentAndKeepExtremes() {
+    @Test
+    void shouldTellEmptyFromAbsentAndKeepExtremes() {
         Amount huge = Amount.of("x", Long.MIN_VALUE).times(Long.MAX_VALUE).plus(Amount.ONE_POD);
         assertThat(List.of(
                         new Edges(

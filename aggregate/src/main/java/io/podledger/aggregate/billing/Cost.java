@@ -1,0 +1,55 @@
+package io.podledger.aggregate.billing;
+
+import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Consumption;
+import io.podledger.model.amount.Units;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What some consumption comes to.
+ *
+ * @param money by resource, in {@link Money}'s unit
+ * @param unpriced what has no rate, as an amount multiplied by milliseconds
+ */
+public record Cost(Amount money, Amount unpriced) {
+    public static final Cost NONE = new Cost(Amount.NONE, Amount.NONE);
+
+    /** Stands among the resources for a part of the nodes' idle. */
+    public static final String IDLE = "idle";
+
+    public Cost plus(Cost other) {
+        return other.equals(NONE) ? this : new Cost(money.plus(other.money), unpriced.plus(other.unpriced));
+    }
+
+    public Cost negated() {
+        return new Cost(Amount.NONE.minus(money), Amount.NONE.minus(unpriced));
+    }
+
+    public BigInteger total() {
+        return sum(money);
+    }
+
+    public BigInteger onNodes() {
+        return sum(money.only(Billable::isOnNodes));
+    }
+
+    public String text() {
+        return Money.text(Money.rounded(total()));
+    }
+
+    /** By resource. */
+    public Map<String, BigDecimal> unpricedHours() {
+        var hours = new TreeMap<String, BigDecimal>();
+        unpriced.asMap()
+                .forEach(
+                        (key, millis) -> hours.put(Units.name(key), Consumption.hours(key, new BigDecimal(millis, 3))));
+        return hours;
+    }
+
+    private static BigInteger sum(Amount parts) {
+        return parts.asMap().values().stream().reduce(BigInteger.ZERO, BigInteger::add);
+    }
+}

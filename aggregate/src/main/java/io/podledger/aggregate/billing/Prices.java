@@ -1,0 +1,66 @@
+package io.podledger.aggregate.billing;
+
+import io.podledger.model.Json;
+import io.podledger.model.facts.NodeClasses;
+import java.math.BigDecimal;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** For each resource, the first entry that matches and names it gives the rate. */
+public record Prices(String currency, List<Rate> rates) {
+    /**
+     * One entry.
+     *
+     * @param node labels that a node's class must have
+     * @param hourly by resource: for a core, a GiB or a unit
+     */
+    public record Rate(
+            @Nullable Instant from,
+            @Nullable Instant until,
+            Map<String, String> node,
+            @Nullable String storageClass,
+            Map<String, BigDecimal> hourly) {
+        boolean holdsAt(Instant time) {
+            return (from == null || !time.isBefore(from)) && (until == null || time.isBefore(until));
+        }
+
+        boolean fits(@Nullable String nodeClass) {
+            return node.entrySet().stream()
+                    .allMatch(
+                            label -> nodeClass != null && NodeClasses.has(nodeClass, label.getKey(), label.getValue()));
+        }
+    }
+
+    /** The instants at which a rate begins or ends. */
+    public NavigableSet<Instant> changes() {
+        return rates.stream()
+                .flatMap(rate -> Stream.of(rate.from, rate.until))
+                .filter(Objects::nonNull)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    public Tariff at(Instant time) {
+        return new Tariff(rates.stream().filter(rate -> rate.holdsAt(time)).toList());
+    }
+
+    /** Of what the file says, and not of how it was saved. */
+    public String digest() {
+        try {
+            return "sha256:"
+                    + HexFormat.of()
+                            .formatHex(MessageDigest.getInstance("SHA-256").digest(Json.write(this)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Prices, teams and money. */
+@NullMarked
+package io.podledger.aggregate.billing;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,92 @@
+package io.podledger.aggregate.query.usage;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.query.ClusterHistory;
+import io.podledger.aggregate.query.Freshness;
+import io.podledger.aggregate.query.Page;
+import io.podledger.aggregate.query.Paging;
+import io.podledger.aggregate.query.PartitionQuery;
+import io.podledger.aggregate.query.QueryRouter;
+import io.podledger.aggregate.query.Replica;
+import io.podledger.aggregate.query.Rows;
+import io.podledger.aggregate.query.Viewer;
+import io.podledger.aggregate.store.Row;
+import io.podledger.aggregate.store.account.Subject;
+import io.podledger.model.amount.Figures;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What each team holds now. */
+public final class TeamQueries {
+    /** With no team, it is what is unattributed. */
+    public record TeamUsage(
+            String cluster,
+            @Nullable String team,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unattributed,
+            List<String> namespaces,
+            @JsonUnwrapped Figures.Capped figures) {}
+
+    record Part(String namespace, @Nullable String team, Figures figures) {}
+
+    record Parts(List<Part> parts, Freshness freshness) {}
+
+    public record Held(String cluster, @Nullable String namespace) implements PartitionQuery<Parts> {
+        @Override
+        public Parts run(Replica replica, Viewer viewer) {
+            Freshness freshness = new QueryRouter.FreshnessOf(cluster, namespace).run(replica, viewer);
+            var parts = new ArrayList<Part>();
+            ClusterHistory.of(replica, cluster, viewer.grant())
+                    .forEach(
+                            Subject.Type.TEAM,
+                            namespace,
+                            Instant.MAX,
+                            line -> parts.add(new Part(
+                                    line.subject().namespace(),
+                                    line.subject().team(),
+                                    line.account().figures())));
+            return new Parts(parts, freshness);
+        }
+    }
+
+    private TeamQueries() {}
+
+    /** By name, in one namespace or in all that may be seen. */
+    public static Page<TeamUsage> teams(QueryRouter router, String cluster, @Nullable String namespace, Paging paging) {
+        List<Parts> all = router.ask(cluster, namespace, new Held(cluster, namespace));
+        Map<Optional<String>, List<Part>> byTeam = all.stream()
+                .flatMap(one -> one.parts.stream())
+                .collect(Collectors.groupingBy(
+                        part -> Optional.ofNullable(router.terms().teams().of(part.namespace, part.team))));
+        Stream<Row<TeamUsage>> rows = byTeam.entrySet().stream()
+                .map(team -> new Row<>(
+                        team.getKey().map(name -> "0" + name).orElse("1"),
+                        new TeamUsage(
+                                cluster,
+                                team.getKey().orElse(null),
+                                team.getKey().isEmpty(),
+                                team.getValue().stream()
+                                        .map(Part::namespace)
+                                        .distinct()
+                                        .sorted()
+                                        .toList(),
+                                team.getValue().stream()
+                                        .map(Part::figures)
+                                        .reduce(Figures.NONE, Figures::plus)
+                                        .capped())));
+        return Page.merge(
+                List.of(new Rows<>(
+                        paging.pick(rows),
+                        all.stream()
+                                .map(Parts::freshness)
+                                .reduce(Freshness::and)
+                                .orElseThrow())),
+                paging);
+    }
+}

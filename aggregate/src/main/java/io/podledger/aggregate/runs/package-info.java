@@ -1,0 +1,5 @@
+/** Completions. */
+@NullMarked
+package io.podledger.aggregate.runs;
+
+import org.jspecify.annotations.NullMarked;

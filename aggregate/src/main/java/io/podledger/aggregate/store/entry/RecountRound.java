@@ -1,0 +1,24 @@
+package io.podledger.aggregate.store.entry;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.Stored;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far the recount of a cluster's namespaces has come.
+ *
+ * @param lists the last whole list of each kind
+ * @param soundSince the last round that finished began then, so all sums were right at some time after it
+ * @param begun when the round that is going on began
+ * @param cursor the last namespace that it has recounted, or the last account that it has looked at
+ * @param inAccounts the namespaces are done, and it looks for accounts that are still running with no application
+ */
+@Stored("lists soundSince begun cursor inAccounts")
+public record RecountRound(
+        Map<GroupKind, Watch.OpenList> lists,
+        @Nullable Instant soundSince,
+        @Nullable Instant begun,
+        @Nullable String cursor,
+        boolean inAccounts) {}

@@ -1,0 +1,72 @@
+package io.podledger.aggregate.billing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.podledger.kinds.manifest.SettingsFile;
+import io.podledger.kinds.reader.Field;
+import java.io.ByteArrayInputStream;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BillingFilesTest {
+    private static final String PRICES =
+            "currency: EUR\nrates:\n  - from: 2026-07-01\n    cpu: 0.011\n    memory: 0.0000015\n";
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            cpu: 0.011       | cpu: 0,011             | line 4: rates[0].cpu: expected the price of an hour as a number
+            cpu: 0.011       | cpu: -1                | line 4: rates[0].cpu: expected the price
+            cpu: 0.011       | cpu: $0.011            | line 4: rates[0].cpu: expected the price
+            cpu: 0.011       | cpu:                   | line 4: rates[0].cpu: is missing
+            cpu: 0.011       | cpu: 1.0e-13           | line 4: rates[0].cpu: may have at most 12 decimals
+            cpu: 0.011       | gpu: 2                 | line 4: rates[0].gpu: is no resource, such as cpu
+            cpu: 0.011       | memory: 1              | line 5: memory is given twice
+            cpu: 0.011       | until: 2026-07-01      | line 4: rates[0].until: must be after from
+            cpu: 0.011       | storageClass: gold     | line 5: rates[0].memory: has no storage class
+            cpu: 0.011       | node:                  | line 4: rates[0].node: has no label
+            cpu: 0.011       | node: {a: [b, c]}      | line 4: rates[0].node.a: expected a string
+            2026-07-01       | 01/07/2026             | line 3: rates[0].from: expected a date such as 2026-07-01
+            2026-07-01       | 2026-02-30             | line 3: rates[0].from: expected a date such as 2026-07-01
+            EUR              | euros                  | line 1: currency: expected a currency
+            rates            | rate                   | line 2: rate: there is no such field
+            """)
+    void shouldNameTheLineOfAMistakeInThePrices(String right, String wrong, String message) {
+        assertThatThrownBy(() -> read(PRICES.replace(right, wrong), PricesFile::read))
+                .hasMessageStartingWith("file: " + message);
+    }
+
+    @Test
+    void shouldGiveTheSameDigestToTheSamePricesHoweverTheyAreWritten() {
+        String digest = read(PRICES, PricesFile::read).digest();
+
+        assertThat(read(
+                                "{\"rates\": [{\"memory\": 1.5e-6, \"cpu\": \"0.0110\", \"from\": \"2026-07-01T02:00:00+02:00\"}], \"currency\": \"eur\"}",
+                                PricesFile::read)
+                        .digest())
+                .isEqualTo(digest);
+        assertThat(read(PRICES.replace("0.011", "0.012"), PricesFile::read).digest())
+                .isNotEqualTo(digest);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {aliases: [x]}       | line 3: teams.b.aliases[0]: is also given to a
+            {aliases: [a]}       | line 3: teams.b.aliases[0]: is a team of its own here
+            {namespaces: [old]}  | line 3: teams.b.namespaces[0]: is also given to a
+            {namespaces: [ml-*]} | line 3: teams.b.namespaces[0]: expected one name
+            {aliases: y1}        | line 3: teams.b.aliases: expected a list
+            {alias: [z]}         | line 3: teams.b.alias: there is no such field
+            """)
+    void shouldNameTheLineOfAMistakeInTheTeams(String entry, String message) {
+        assertThatThrownBy(() -> read("teams:\n  a: {aliases: [x], namespaces: [old]}\n  b: " + entry, Teams::read))
+                .hasMessageStartingWith("file: " + message);
+    }
+
+    private static <T> T read(String text, Function<Field, T> reader) {
+        return SettingsFile.read(new ByteArrayInputStream(text.getBytes(UTF_8)), "file", "rates", reader);
+    }
+}

@@ -1,0 +1,50 @@
+package io.podledger.api;
+
+import io.podledger.api.route.Route;
+import io.podledger.model.Failure;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Lets only a few of the questions that take much memory be worked out at once. */
+public final class QueryLimiter {
+    static final int AT_ONCE = 4;
+
+    private final Map<Route, Semaphore> places = Map.of(
+            Route.REFUSED,
+            new Semaphore(AT_ONCE, true),
+            Route.REPORT,
+            new Semaphore(AT_ONCE, true),
+            Route.FIT,
+            new Semaphore(AT_ONCE, true));
+    private final Duration patience;
+
+    public QueryLimiter(Duration patience) {
+        this.patience = patience;
+    }
+
+    <T> T pass(Route route, Supplier<T> work) {
+        Semaphore free = places.get(route);
+        if (free == null) {
+            return work.get();
+        } else if (!enter(free)) {
+            throw Failure.unavailable("this server is already working on " + AT_ONCE + " such questions");
+        }
+        try {
+            return work.get();
+        } finally {
+            free.release();
+        }
+    }
+
+    private boolean enter(Semaphore free) {
+        try {
+            return free.tryAcquire(patience.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Prometheus's exposition. */
+@NullMarked
+package io.podledger.api.metrics;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Calls to other instances. */
+@NullMarked
+package io.podledger.api.peer;
+
+import org.jspecify.annotations.NullMarked;

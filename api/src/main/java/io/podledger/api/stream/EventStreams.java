@@ -1,0 +1,235 @@
+package io.podledger.api.stream;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import io.podledger.aggregate.billing.BillingTerms;
+import io.podledger.aggregate.query.runs.CompletionQueries;
+import io.podledger.api.route.Billing;
+import io.podledger.api.route.Queries;
+import io.podledger.api.route.Question;
+import io.podledger.api.route.Route;
+import io.podledger.kafka.Tail;
+import io.podledger.model.Failure;
+import io.podledger.model.NamespaceKey;
+import io.podledger.model.ProblemException;
+import io.podledger.model.Topic;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.EventCodec;
+import io.podledger.model.output.Completion;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Server-sent events. Each stream reads its topic for itself, so a slow reader holds up nobody else. */
+public final class EventStreams implements AutoCloseable {
+    public static final int MAX_OPEN = 64;
+
+    private static final Duration POLL = Duration.ofMillis(500);
+
+    /** A record's timestamp is by our clock, and its finishedAt by the cluster's. */
+    private static final Duration CLOCK_MARGIN = Duration.ofMinutes(10);
+
+    private interface Handler {
+        void handle(Tail.Entry entry) throws IOException;
+    }
+
+    /** One open stream's view of the books, and whether its token still gives it that. */
+    private record Session(Queries queries, Supplier<Queries> renewed, Question question, EventSink sink) {
+        boolean sees(String cluster, String key) {
+            String[] parts = key.split("/", -1);
+            return parts.length > 1
+                    && parts[0].equals(cluster)
+                    && queries.grant().sees(cluster, parts[1]);
+        }
+
+        /** By the prices of now: a stream can be open for weeks. */
+        String billed(Completion run, String record) {
+            Billing billing = isRevoked() ? queries.billing : renewed.get().billing;
+            return billing.router().terms().equals(BillingTerms.NONE)
+                    ? record
+                    : billing.completions(List.of(run)).get(0).toString();
+        }
+
+        boolean isRevoked() {
+            try {
+                return !renewed.get().grant().equals(queries.grant());
+            } catch (HttpResponseException e) {
+                return true;
+            }
+        }
+    }
+
+    private final Tail.Opener tails;
+    private final Semaphore places = new Semaphore(MAX_OPEN);
+    private volatile boolean closed;
+
+    public EventStreams(Tail.Opener tails) {
+        this.tails = tails;
+    }
+
+    public void serve(Route route, Question question, Context context, Supplier<Queries> queries) {
+        var sink = new EventSink(context);
+        var session = new Session(queries.get(), queries, question, sink);
+        var unused = session.queries.home(route, question);
+        if (!places.tryAcquire()) {
+            throw Failure.unavailable("this server has its limit of " + MAX_OPEN + " streams open");
+        }
+        try {
+            if (route == Route.COMPLETION_STREAM) {
+                completions(
+                        session,
+                        requireNonNullElse(
+                                context.header("Last-Event-ID"), requireNonNullElse(question.optional("after"), "")));
+            } else {
+                namespaces(session);
+            }
+        } catch (Failure e) {
+            // Once it has begun, it can only say so in an event and end: the client reconnects.
+            if (!sink.hasBegun()) {
+                throw e;
+            }
+            sayWhy(sink, e);
+        } catch (IOException e) {
+            // The reader has gone.
+        } finally {
+            places.release();
+        }
+    }
+
+    private static void sayWhy(EventSink sink, Failure failure) {
+        try {
+            sink.sendJson("unavailable", null, Map.of("detail", String.valueOf(failure.getMessage())));
+            sink.flush();
+        } catch (IOException e) {
+            // The reader has gone.
+        }
+    }
+
+    /** A record that is none of ours is passed over, but one from a newer podledger stops the stream. */
+    private static Optional<Completion> completionIn(Tail.Entry entry) {
+        try {
+            return Optional.of(EventCodec.decode(entry.value(), Completion.class));
+        } catch (ProblemException e) {
+            return Optional.empty();
+        }
+    }
+
+    private void completions(Session session, String lastId) throws IOException {
+        EventSink sink = session.sink;
+        String cluster = session.queries.cluster(session.question);
+        CompletionQueries.Filter filter = session.queries.completionFilter(session.question);
+        try (Tail tail = tails.open(Topic.COMPLETIONS)) {
+            Instant since = filter.since();
+            var next = new ArrayList<>(
+                    !lastId.isEmpty()
+                            ? resumeAt(lastId, tail)
+                            : since == null ? tail.ends() : tail.offsetsAt(since.minus(CLOCK_MARGIN)));
+            tail.seek(next);
+            Supplier<String> id = () -> next.stream().map(String::valueOf).collect(Collectors.joining("."));
+            sink.send("ready", id.get(), "{}");
+            follow(tail, session, id, entry -> {
+                next.set(entry.partition(), entry.offset() + 1);
+                String value = entry.valueText();
+                Completion run = value != null && session.sees(cluster, entry.keyText())
+                        ? completionIn(entry).filter(filter::matches).orElse(null)
+                        : null;
+                if (value != null && run != null) {
+                    sink.send("completion", id.get(), session.billed(run, value));
+                }
+            });
+        }
+    }
+
+    /** An event's id is the next offset of every partition. */
+    private static List<Long> resumeAt(String id, Tail tail) {
+        List<Long> starts = tail.starts();
+        List<Long> ends = tail.ends();
+        String[] parts = id.split("\\.", -1);
+        if (parts.length != starts.size() || !Arrays.stream(parts).allMatch(part -> part.matches("\\d{1,18}"))) {
+            throw Failure.badInput("the event id is not one of this stream's");
+        }
+        List<Long> offsets = Arrays.stream(parts).map(Long::valueOf).toList();
+        for (int i = 0; i < parts.length; i++) {
+            if (offsets.get(i) < starts.get(i) || offsets.get(i) > ends.get(i)) {
+                throw Failure.badInput("the event id has expired, or is from another log: start again with since");
+            }
+        }
+        return offsets;
+    }
+
+    private void namespaces(Session session) throws IOException {
+        EventSink sink = session.sink;
+        String cluster = session.queries.cluster(session.question);
+        String only = session.question.optionalName("namespace");
+        // Before the first sync, an empty start would be a false zero.
+        session.queries.freshness(session.question);
+        Predicate<String> wanted =
+                key -> session.sees(cluster, key) && (only == null || key.equals(cluster + "/" + only));
+        try (Tail tail = only == null
+                ? tails.open(Topic.NAMESPACES)
+                : tails.open(Topic.NAMESPACES, new NamespaceKey(cluster, only))) {
+            var current = new TreeMap<String, String>();
+            tail.readUntil(tail.ends(), partition -> !closed, entry -> {
+                if (wanted.test(entry.keyText())) {
+                    current.compute(entry.keyText(), (key, old) -> entry.valueText());
+                }
+            });
+            for (String value : current.values()) {
+                sink.send("namespace", null, value);
+            }
+            current.clear();
+            if (!closed) {
+                sink.send("ready", null, "{}");
+            }
+            follow(tail, session, () -> null, entry -> {
+                String value = entry.valueText();
+                if (wanted.test(entry.keyText()) && value != null) {
+                    sink.send("namespace", null, value);
+                } else if (wanted.test(entry.keyText())) {
+                    sink.sendJson(
+                            "deleted",
+                            null,
+                            new NamespaceKey(cluster, entry.keyText().substring(cluster.length() + 1)));
+                }
+            });
+        }
+    }
+
+    /** The freshness events tell quiet from dead, and find out whether the reader is still there. */
+    private void follow(Tail tail, Session session, Supplier<@Nullable String> id, Handler handler) throws IOException {
+        EventSink sink = session.sink;
+        long dueNanos = System.nanoTime();
+        while (!closed && !session.isRevoked()) {
+            if (System.nanoTime() - dueNanos >= 0) {
+                dueNanos = System.nanoTime() + Event.HEARTBEAT_INTERVAL.toNanos();
+                try {
+                    sink.sendJson("freshness", id.get(), session.queries.freshness(session.question));
+                } catch (Failure e) {
+                    sink.sendJson("unavailable", id.get(), Map.of("detail", String.valueOf(e.getMessage())));
+                }
+            }
+            sink.flush();
+            for (Tail.Entry entry : tail.poll(POLL)) {
+                handler.handle(entry);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+}

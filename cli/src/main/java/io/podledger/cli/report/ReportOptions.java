@@ -1,0 +1,102 @@
+package io.podledger.cli.report;
+
+import io.podledger.api.route.Question;
+import io.podledger.cli.option.TopOption;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The question that a report answers, of a server or of the log. */
+public final class ReportOptions {
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            description = "The window's start: 2026-03-01, 2026-03-01T03:12:00Z, or 7d for seven days ago.")
+    public @Nullable String since;
+
+    @Option(
+            names = "--until",
+            paramLabel = "TIME",
+            description = "Its end, which it does not include. Default: as far as is known.")
+    private @Nullable String until;
+
+    @Option(names = "--step", paramLabel = "STEP", description = "A row for each hour, day or month.")
+    private @Nullable String step;
+
+    @Option(
+            names = "--zone",
+            paramLabel = "ZONE",
+            description = "For steps, and for times with no offset. Default: UTC")
+    private @Nullable String zone;
+
+    @Option(
+            names = "--group-by",
+            paramLabel = "WHAT",
+            description =
+                    "One or more of cluster, namespace, application, tree, parent, team and node; in a replay also label:KEY. Default: namespace")
+    public @Nullable String groupBy;
+
+    @Option(names = "--basis", paramLabel = "FIGURE", description = "held, placed or committed. Default: held")
+    private @Nullable String basis;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NS",
+            description = "Only this namespace.")
+    public @Nullable String namespace;
+
+    @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster.")
+    public @Nullable String cluster;
+
+    @Option(names = "--team", paramLabel = "TEAM", description = "Only this team's, or what is unattributed.")
+    private @Nullable String team;
+
+    @Option(names = "--name", paramLabel = "NAME", description = "Only the application of this name, or its pods.")
+    private @Nullable String name;
+
+    @Option(names = "--share-idle", description = "Spread the cost of idle nodes over the rows, in proportion.")
+    private boolean shareIdle;
+
+    @Option(
+            names = "--sort-by",
+            paramLabel = "WHAT",
+            description =
+                    "For a table: name; or cost, cpu, memory or gpu, the largest first. Default: name, and cpu with --top")
+    private ReportView.@Nullable Order order;
+
+    @Mixin
+    private TopOption top;
+
+    public ReportView view() {
+        return new ReportView(
+                order != null ? order : top.rows() == Integer.MAX_VALUE ? ReportView.Order.NAME : ReportView.Order.CPU,
+                top.rows());
+    }
+
+    public Map<String, String> parameters() {
+        return Question.parameters(
+                "since",
+                since,
+                "until",
+                until,
+                "step",
+                step,
+                "zone",
+                zone,
+                "groupBy",
+                groupBy,
+                "basis",
+                basis,
+                "namespace",
+                namespace,
+                "cluster",
+                cluster,
+                "team",
+                team,
+                "name",
+                name,
+                "shareIdle",
+                shareIdle ? "true" : null);
+    }
+}

@@ -1,0 +1,123 @@
+package io.podledger.cli.service;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.api.access.Access;
+import io.podledger.api.access.ByKubernetes;
+import io.podledger.api.access.Endpoint;
+import io.podledger.api.access.Reloading;
+import io.podledger.api.access.SignIn;
+import io.podledger.api.access.Tokens;
+import io.podledger.cli.option.Address;
+import io.podledger.cli.option.Tls;
+import io.podledger.model.Failure;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a service listens, and for whom. */
+final class ListenOptions {
+
+    private enum Auth {
+        KUBERNETES
+    }
+
+    @Option(
+            names = "--listen",
+            paramLabel = "H:P",
+            description = "Default: 127.0.0.1:8080 (ingest 8081, writeback 8082), or a free port if that is taken.")
+    private @Nullable Address given;
+
+    @Option(
+            names = "--token-file",
+            paramLabel = "FILE",
+            description = "Require one of its tokens. It is reloaded when it changes.")
+    private @Nullable Path tokenFile;
+
+    @Option(
+            names = "--auth",
+            paramLabel = "HOW",
+            description = "kubernetes: a caller's own token shows them the namespaces whose pods they may list.")
+    private @Nullable Auth auth;
+
+    @Option(names = "--no-auth", description = "Let anyone who can reach the port read everything.")
+    private boolean noAuth;
+
+    @Option(names = "--tls-cert", paramLabel = "FILE", description = "Serve HTTPS with this PEM certificate chain.")
+    private @Nullable Path certificate;
+
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "Its PEM key.")
+    private @Nullable Path key;
+
+    /** Throws a Failure. With no address given, it takes the usual port, or any free one if that is taken. */
+    Endpoint bind(int usualPort, Supplier<SignIn> cluster) {
+        Address address = requireNonNullElse(given, new Address(Address.LOOPBACK, usualPort));
+        var socket = new InetSocketAddress(address.host(), address.port());
+        if (socket.isUnresolved()) {
+            throw Failure.badInput("cannot listen on " + address + ": unknown host");
+        } else if ((certificate == null) != (key == null)) {
+            throw Failure.badInput("--tls-cert and --tls-key go together");
+        }
+        Access access = access(address, socket.getAddress().isLoopbackAddress(), cluster);
+        Supplier<SSLContext> tls = certificate == null || key == null ? null : Tls.serving(certificate, key);
+        try {
+            return new Endpoint(bind(socket), access, tls);
+        } catch (IOException e) {
+            throw Failure.badInput(
+                    "cannot listen on " + address + ": " + Failure.rootMessage(e) + "; choose another with --listen");
+        }
+    }
+
+    boolean hasTokenFile() {
+        return tokenFile != null;
+    }
+
+    /** With the port that it got. */
+    Address address(Endpoint bound) {
+        return new Address(given == null ? Address.LOOPBACK : given.host(), bound.port());
+    }
+
+    private ServerSocketChannel bind(InetSocketAddress address) throws IOException {
+        ServerSocketChannel channel = ServerSocketChannel.open().setOption(StandardSocketOptions.SO_REUSEADDR, true);
+        try {
+            return channel.bind(address, 1024);
+        } catch (BindException e) {
+            channel.close();
+            if (given != null || address.getPort() == 0) {
+                throw e;
+            }
+            return bind(new InetSocketAddress(address.getAddress(), 0));
+        }
+    }
+
+    private Access access(Address address, boolean loopback, Supplier<SignIn> cluster) {
+        Path file = tokenFile;
+        if (noAuth && (file != null || auth != null)) {
+            throw Failure.badInput("choose one of " + (auth == null ? "--token-file" : "--auth") + " and --no-auth");
+        }
+        Access.ByToken listed = file == null
+                ? null
+                : new Access.ByToken(
+                        new Reloading<>(List.of(file), text -> Tokens.parse(file.toString(), text.get(0))));
+        if (auth != null) {
+            return new ByKubernetes(cluster.get(), listed);
+        } else if (listed != null) {
+            return listed;
+        } else if (noAuth) {
+            return new Access.Anyone();
+        } else if (!loopback) {
+            throw Failure.badInput(
+                    address
+                            + " can be reached from other machines: give --auth kubernetes or --token-file FILE, or --no-auth to let anyone read");
+        }
+        return new Access.ThisMachine();
+    }
+}

@@ -1,0 +1,5 @@
+/** The command topics. */
+@NullMarked
+package io.podledger.cli.topics;
+
+import org.jspecify.annotations.NullMarked;

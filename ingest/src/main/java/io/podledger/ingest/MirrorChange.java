@@ -1,0 +1,32 @@
+package io.podledger.ingest;
+
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus;
+import io.podledger.model.facts.KubeObject;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the mirror hands to the publisher, in the order in which it happened. */
+public sealed interface MirrorChange {
+    Instant at();
+
+    record Changed(Instant at, Event.Action action, KubeObject object) implements MirrorChange {}
+
+    record Removed(Instant at, KubeObject object) implements MirrorChange {}
+
+    /**
+     * All the objects of one kind.
+     *
+     * @param namespaces those covered; absent for all
+     */
+    record Snapshot(Instant at, GroupKind kind, @Nullable List<String> namespaces, List<KubeObject> objects)
+            implements MirrorChange {}
+
+    record Beat(
+            Instant at,
+            Map<GroupKind, KindStatus> kinds,
+            @Nullable Long clockSkewSeconds) implements MirrorChange {}
+}

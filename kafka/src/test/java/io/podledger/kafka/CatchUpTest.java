@@ -1,0 +1,46 @@
+package io.podledger.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.MockConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class CatchUpTest {
+    private static final TopicPartition PARTITION = new TopicPartition("t", 0);
+
+    private final MockConsumer<String, String> consumer = new MockConsumer<>("earliest");
+    private final List<Long> read = new ArrayList<>();
+
+    @BeforeEach
+    void assign() {
+        consumer.assign(List.of(PARTITION));
+        consumer.updateBeginningOffsets(Map.of(PARTITION, 0L));
+        consumer.updateEndOffsets(Map.of(PARTITION, 2L));
+    }
+
+    @Test
+    void shouldLeaveWhatCameAfterTheEndForTheNextRead() {
+        IntStream.range(0, 3).forEach(offset -> consumer.addRecord(new ConsumerRecord<>("t", 0, offset, "k", "v")));
+
+        CatchUp.toEnd(consumer, Duration.ofMinutes(1), record -> read.add(record.offset()));
+
+        assertThat(read).containsExactly(0L, 1L);
+        assertThat(consumer.position(PARTITION)).isEqualTo(2);
+        assertThat(consumer.paused()).isEmpty();
+    }
+
+    @Test
+    void shouldGiveUpOnATopicThatGivesNothing() {
+        assertThatThrownBy(() -> CatchUp.toEnd(consumer, Duration.ZERO, record -> read.add(record.offset())))
+                .hasMessage("t has given nothing for 0 s");
+    }
+}

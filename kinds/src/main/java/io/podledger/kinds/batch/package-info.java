@@ -1,0 +1,5 @@
+/** What the jobs of most operators have in common. */
+@NullMarked
+package io.podledger.kinds.batch;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** BlueKing BCS. */
+@NullMarked
+package io.podledger.kinds.bcs;
+
+import org.jspecify.annotations.NullMarked;

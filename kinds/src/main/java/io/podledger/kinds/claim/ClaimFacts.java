@@ -1,0 +1,45 @@
+package io.podledger.kinds.claim;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.podledger.model.AppRef;
+import io.podledger.model.Stored;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.facts.Facts;
+import io.podledger.model.facts.Volume;
+import io.podledger.model.quota.PodClass;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A claim to storage or to devices.
+ *
+ * @param devices how many of each class, at the worst
+ * @param placed it is bound to a volume, or its devices are allocated
+ * @param user the application that it was made for
+ */
+@Stored(tag = "ClaimFacts", value = "volume devices placed user")
+@JsonTypeName("claim")
+public record ClaimFacts(
+        @Nullable Volume volume,
+        Map<String, Long> devices,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean placed,
+        @Nullable AppRef user)
+        implements Facts {
+    static final String DEVICES = ".deviceclass.resource.k8s.io/devices";
+
+    public Amount amount() {
+        return devices.entrySet().stream()
+                .map(kind -> Amount.of(kind.getKey() + DEVICES, kind.getValue()))
+                .reduce(volume == null ? Amount.NONE : volume.amount(), Amount::plus);
+    }
+
+    public PodClass quotaClass() {
+        return PodClass.ofClaim(volume == null ? List.of() : volume.attributeClasses());
+    }
+
+    ClaimFacts usedBy(@Nullable AppRef application) {
+        return new ClaimFacts(volume, devices, placed, application);
+    }
+}

@@ -1,0 +1,33 @@
+package io.podledger.kinds.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import io.podledger.kinds.spi.Supply;
+import io.podledger.model.Stored;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Quantity;
+import io.podledger.model.facts.Facts;
+import io.podledger.model.facts.NodeClasses;
+import io.podledger.model.facts.Resources;
+import io.podledger.model.quota.QuotaKeys;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A node. Ingest adds its class. */
+@Stored(tag = "NodeFacts", value = "allocatable nodeClass")
+@JsonTypeName("node")
+public record NodeFacts(
+        Map<String, Quantity> allocatable, @Nullable String nodeClass) implements Facts {
+    Supply supply() {
+        Amount room = QuotaKeys.amountOf(new Resources(allocatable, Map.of()));
+        return new Supply(requireNonNullElse(nodeClass, NodeClasses.PLAIN), room.plus(Amount.of(Supply.NODES, 1)));
+    }
+
+    /** If it were empty. */
+    public boolean couldHold(Resources pod) {
+        return pod.requests().entrySet().stream()
+                .allMatch(request ->
+                        request.getValue().compareTo(allocatable.getOrDefault(request.getKey(), Quantity.ZERO)) <= 0);
+    }
+}

@@ -1,0 +1,83 @@
+package io.podledger.kinds.manifest;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.podledger.model.Failure;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.util.Set;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Parses JSON or YAML as people save it. */
+final class Syntax {
+    private static final int SNIFF = 4096;
+
+    private Syntax() {}
+
+    /** Throws a Failure that names the source and the line, and quotes nothing. */
+    static void parse(InputStream input, String source, Documents sink) {
+        var lines = new LineByLine(input);
+        try {
+            var reader = new BufferedReader(new UnicodeReader(lines));
+            if (startsAsJson(reader)) {
+                JsonTrees.read(new WithoutSeparators(reader), sink);
+            } else {
+                YamlDocuments.read(reader, sink);
+            }
+        } catch (JsonProcessingException e) {
+            JsonLocation at = e.getLocation();
+            throw failure(
+                    source,
+                    at == null ? "is nested too deeply or too large" : "line " + at.getLineNr() + ": not valid JSON");
+        } catch (MarkedYAMLException e) {
+            // What follows a colon or a quote in the library's message is the user's text.
+            String problem = String.valueOf(e.getProblem()).replaceAll("(?s)(:|, but| alias| tag).*", "");
+            throw failure(
+                    source, "line " + (e.getProblemMark().getLine() + 1) + ": not valid YAML: " + withAdvice(problem));
+        } catch (YamlTrees.Refusal e) {
+            throw failure(source, String.valueOf(e.getMessage()));
+        } catch (YAMLException | CharacterCodingException e) {
+            boolean encoding = !(e instanceof YAMLException)
+                    || e instanceof ReaderException
+                    || e.getCause() instanceof CharacterCodingException;
+            throw failure(
+                    source,
+                    "line " + lines.line()
+                            + (encoding
+                                    ? ": not text in UTF-8, or in UTF-16 with a byte-order mark: save it as UTF-8"
+                                    : ": beyond the limits on nesting and aliases"));
+        } catch (IOException e) {
+            throw failure(source, Failure.rootMessage(e));
+        }
+    }
+
+    /** The library notices a key that is none only at the next one, and a no-break space cannot be seen. */
+    private static String withAdvice(String problem) {
+        return problem.startsWith("mapping values") || problem.startsWith("could not find expected")
+                ? "check the indentation, and that each key up to here has a plain space after its colon, not a no-break one"
+                : problem;
+    }
+
+    // YAML's flow style also opens with a brace, but seldom with a quoted key after it.
+    private static boolean startsAsJson(BufferedReader reader) throws IOException {
+        reader.mark(SNIFF);
+        var start = new StringBuilder();
+        for (int i = 0, c = 0; i < SNIFF && c >= 0 && start.length() < 2; i++) {
+            c = reader.read();
+            if (c >= 0 && !Character.isWhitespace(c)) {
+                start.append((char) c);
+            }
+        }
+        reader.reset();
+        return Set.of("{\"", "{}", "[{").contains(start.toString());
+    }
+
+    static Failure failure(String source, String what) {
+        return Failure.badInput(source + (what.startsWith("is ") ? " " : ": ") + what);
+    }
+}

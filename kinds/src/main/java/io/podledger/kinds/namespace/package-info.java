@@ -1,0 +1,5 @@
+/** Namespaces. */
+@NullMarked
+package io.podledger.kinds.namespace;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Pods. */
+@NullMarked
+package io.podledger.kinds.pod;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** ResourceQuotas and LimitRanges. */
+@NullMarked
+package io.podledger.kinds.quota;
+
+import org.jspecify.annotations.NullMarked;

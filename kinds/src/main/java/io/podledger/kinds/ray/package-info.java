@@ -1,0 +1,5 @@
+/** KubeRay. */
+@NullMarked
+package io.podledger.kinds.ray;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Volcano. */
+@NullMarked
+package io.podledger.kinds.volcano;
+
+import org.jspecify.annotations.NullMarked;

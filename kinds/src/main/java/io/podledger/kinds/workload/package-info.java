@@ -1,0 +1,5 @@
+/** Deployments, StatefulSets and DaemonSets. */
+@NullMarked
+package io.podledger.kinds.workload;
+
+import org.jspecify.annotations.NullMarked;

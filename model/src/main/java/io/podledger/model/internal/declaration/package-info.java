@@ -1,5 +1,0 @@
-/** Kinds as users declare them. */
-@NullMarked
-package io.podledger.model.internal.declaration;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-package io.podledger.model.internal.kind;
-
-import io.podledger.model.Amount;
-
-/** What a node offers to pods, keyed as their requests are. */
-public record Supply(String nodeClass, Amount allocatable) {
-    /** The key that counts the nodes themselves. */
-    public static final String NODES = "nodes";
-}

@@ -1,5 +1,0 @@
-/** Namespaces. */
-@NullMarked
-package io.podledger.model.internal.kind.namespace;
-
-import org.jspecify.annotations.NullMarked;

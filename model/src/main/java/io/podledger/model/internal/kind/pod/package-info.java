@@ -1,5 +1,0 @@
-/** Pods. */
-@NullMarked
-package io.podledger.model.internal.kind.pod;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** ResourceQuotas and LimitRanges. */
-@NullMarked
-package io.podledger.model.internal.kind.quota;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Volcano's Job. */
-@NullMarked
-package io.podledger.model.internal.kind.volcano;
-
-import org.jspecify.annotations.NullMarked;

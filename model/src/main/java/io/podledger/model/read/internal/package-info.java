@@ -1,5 +1,0 @@
-/** Manifests that are read together. */
-@NullMarked
-package io.podledger.model.read.internal;
-
-import org.jspecify.annotations.NullMarked;
