@@ -14,7 +14,8 @@ import java.util.function.ToDoubleFunction;
 record Meter(List<PodLife> pods) {
     /**
      * For each pod. Both sides stamp a change when it reaches them, by one clock, so they differ only by how long each
-     * waits for a core. The least that a wrong rule would add or drop here is a pod's shutdown, of three seconds.
+     * waits for a core. On two crowded cores that is about 0.1 s, while a rule that forgot a pod's shutdown would be
+     * out by 3 s.
      */
     private static final double SLACK_SECONDS = 1;
 
