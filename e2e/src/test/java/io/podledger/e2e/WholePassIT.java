@@ -44,7 +44,7 @@ class WholePassIT {
                     .containsExactly(run);
             assertThat(run.get("outcome").asText()).isEqualTo("succeeded");
             assertThat(run.at("/peak/requests.millicpu").asLong()).isEqualTo(2000);
-            String report = "report --since 1h --group-by application --name etl -o json --server " + up.url();
+            String report = "report --since 1h --group-by application -n data --name etl -o json --server " + up.url();
             assertThat(Shell.run("", podledger(report)).json().at("/total/resourceSeconds"))
                     .isNotEmpty()
                     .isEqualTo(run.get("resourceSeconds"));

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 
 /** A one-node Kubernetes whose pods really run. Its network is its own, so whatever talks to it is a command. */
 final class Node implements AutoCloseable {
@@ -20,16 +19,13 @@ final class Node implements AutoCloseable {
 
     private final Path directory = Shell.directory("node");
 
-    /** Not by {@link Needs}: a CI that has no root cannot install it. */
     static void assumeRoot() {
         Shell.Result tried =
                 Shell.run("", List.of("sh", "-c", "unshare --net --mount --uts --pid --fork --mount-proc true"));
-        if (tried.exit() != 0) {
-            String reason = "a node needs root, and the right to make namespaces: "
-                    + tried.err().strip();
-            System.err.println("SKIPPED: " + reason);
-            Assumptions.abort(reason);
-        }
+        Needs.ofTheMachine(
+                tried.exit() == 0,
+                "a node needs root, and the right to make namespaces: "
+                        + tried.err().strip());
     }
 
     static void needPrograms() {
@@ -39,9 +35,8 @@ final class Node implements AutoCloseable {
                         Stream.of("etcd", "coredns", "kube-apiserver", "kubelet", "kubectl")
                                 .map(KUBE_BIN::resolve),
                         Stream.of(CNI_BIN.resolve("bridge")))
-                .forEach(program -> Needs.that(
-                        Files.isExecutable(program),
-                        "there is no " + program + ": docs/testing.md says what to install"));
+                .forEach(program ->
+                        Needs.that(Files.isExecutable(program), "there is no " + program + ": e2e/run installs it"));
     }
 
     void start() {
