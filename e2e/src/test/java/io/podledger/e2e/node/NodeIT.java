@@ -128,7 +128,11 @@ class NodeIT {
 
     @Test
     void shouldBookAJobThatLosesItsNamespaceAsDeleted() {
-        assertThat(metered("loses-namespace", "deleted").has("failure")).isFalse();
+        JsonNode completion = metered("loses-namespace", "deleted");
+
+        assertThat(completion.has("failure")).isFalse();
+        assertThat(completion.get("attempt").asInt())
+                .isEqualTo(pods("loses-namespace").size());
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.podledger.kinds.job;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.Stored;
 import io.podledger.model.facts.Ending;
@@ -11,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * A Job.
  *
  * @param end its Complete or Failed condition
+ * @param retryDue it has not ended, and every pod that it has had has failed
  */
-@Stored(tag = "JobFacts", value = "spec suspend startTime failedPods end failureReason succeededPods")
+@Stored(tag = "JobFacts", value = "spec suspend startTime failedPods end failureReason succeededPods retryDue")
 @JsonTypeName("job")
 public record JobFacts(
         JobSpec spec,
@@ -21,7 +23,8 @@ public record JobFacts(
         long failedPods,
         @Nullable Ending end,
         @Nullable String failureReason,
-        @Nullable Long succeededPods)
+        @Nullable Long succeededPods,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean retryDue)
         implements Facts {
 
     /** How many pods it would have at once from now on. */

@@ -40,7 +40,11 @@ final class JobReader {
                 ended.filter(condition -> condition.get("type").text("").equals("Failed"))
                         .map(condition -> condition.get("reason").text())
                         .orElse(null),
-                status.get("succeeded").ifPresent(count -> count.count(0)));
+                status.get("succeeded").ifPresent(count -> count.count(0)),
+                end == null
+                        && status.get("failed").count(0) > 0
+                        && status.get("active").count(0) == 0
+                        && status.get("succeeded").count(0) == 0);
     }
 
     static CronJobFacts cronJob(Field cronJob) {

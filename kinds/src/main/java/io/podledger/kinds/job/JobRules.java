@@ -41,7 +41,7 @@ final class JobRules {
                 job.startTime(),
                 end == null ? null : end.time(),
                 // Each failed pod was an attempt; so is the one that went well, or was cut short.
-                stage == Stage.FAILED ? Math.max(1, job.failedPods()) : job.failedPods() + 1,
+                stage == Stage.FAILED || job.retryDue() ? Math.max(1, job.failedPods()) : job.failedPods() + 1,
                 new Ids(
                         null,
                         YuniKornIds.expectedId(meta.namespace(), job.spec().template())),
@@ -77,6 +77,7 @@ final class JobRules {
                 live.failedPods(),
                 live.end(),
                 live.failureReason(),
-                live.succeededPods());
+                live.succeededPods(),
+                live.retryDue());
     }
 }
