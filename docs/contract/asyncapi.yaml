@@ -71,12 +71,15 @@ channels:
         bindings: {kafka: {key: {type: string, description: "<cluster>/<namespace>/<Kind.group>/<name>"}}}
   ingesters:
     address: podledger.ingesters
-    description: Which ingester publishes each cluster. Only ingesters need it.
+    description: Which ingester publishes each cluster, and the installation's settings. Only podledger needs it.
     bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact]}}}
     messages:
       Lease:
         payload: {$ref: "schemas.yaml#/$defs/Lease"}
         bindings: {kafka: {key: {type: string, description: "<cluster>"}}}
+      InstallationSettings:
+        payload: {$ref: "schemas.yaml#/$defs/InstallationSettings"}
+        bindings: {kafka: {key: {type: string, description: "/settings"}}}
 operations:
   publishNamespaces: {action: send, channel: {$ref: "#/channels/namespaces"}}
   publishApplications: {action: send, channel: {$ref: "#/channels/applications"}}

@@ -223,6 +223,12 @@ $defs:
       epoch: {$ref: "#/$defs/Count"}
       source: {$ref: "#/$defs/Source"}
       released: {type: boolean}
+      lastHeardAt: {$ref: "#/$defs/Time", description: "When the cluster was last published, where that is not the record's time."}
+  InstallationSettings:
+    allOf: [{$ref: "#/$defs/Versioned"}]
+    required: [historyDays]
+    properties:
+      historyDays: {$ref: "#/$defs/Count"}
   Event:
     allOf: [{$ref: "#/$defs/Versioned"}]
     required: [type, cluster, observedAt]

@@ -33,6 +33,8 @@ access:
   # A Secret whose key "tokens" is the token file.
   tokenSecret: ""
   noAuth: false
+  # Those tokens open the cluster, so `kubernetes` needs a tlsSecret, unless a mesh encrypts all traffic to and between the pods.
+  behindTlsProxy: false
 
 # To have the cluster choose the UID, as OpenShift does, set the three numbers to null.
 podSecurityContext:
@@ -64,6 +66,8 @@ ingest:
   metrics: all
   # Labels that applications and completions carry.
   keepLabels: []
+  # The redacted text of failures' messages goes on the topics, though it may still hold a secret.
+  keepMessages: false
   # The labels that name a team, in order, and those that make a node's class. Empty for the usual ones.
   teamLabels: []
   nodeLabels: []
@@ -96,7 +100,8 @@ admission:
   # For a job that does not fit, and where the books cannot tell or be reached: warn or deny.
   mode: warn
   inDoubt: warn
-  # One with +admit, in lower-case letters and digits. Leave it empty if the API server sends it as a header.
+  # One with +admit alone, in lower-case letters and digits. It goes in the webhook's path, and can hold no room.
+  # Leave it empty if the API server sends one as a header.
   token: ""
   # The PEM that signed serve's certificate; or an annotation that has it injected.
   caBundle: ""

@@ -12,6 +12,8 @@
 {{- $files := include "podledger.allFiles" . | fromYaml }}
 {{- if eq (or (not (empty $values.access.tokenSecret)) $values.access.kubernetes) $values.access.noAuth }}
 {{- fail "set access.kubernetes or access.tokenSecret, or else access.noAuth" }}
+{{- else if and $values.access.kubernetes (not $pod.tlsSecret) (not $values.access.behindTlsProxy) }}
+{{- fail (printf "with access.kubernetes, tokens that open the cluster would reach %s in the clear: set tlsSecret, or access.behindTlsProxy if a mesh encrypts" .part) }}
 {{- else if and $strimzi $kafkaSecret }}
 {{- fail "set a Secret with client.properties, or Strimzi's Secrets, and not both" }}
 {{- end -}}
@@ -60,6 +62,9 @@ spec:
         {{- end }}
         {{- if $values.access.kubernetes }}
         - --auth=kubernetes
+        {{- end }}
+        {{- if $values.access.behindTlsProxy }}
+        - --behind-tls-proxy
         {{- end }}
         {{- if $pod.tlsSecret }}
         - --tls-cert=/etc/podledger/tls/tls.crt

@@ -37,7 +37,11 @@
 {{- if .Values.ingest.enabled }}
 {{- /* Unquoted, off is a boolean in YAML. */}}
 {{- $metrics := toString .Values.ingest.metrics | replace "false" "off" }}
-{{- $args := list (print "--metrics=" $metrics) }}
+{{- /* The values are the installation's settings, so a new pod takes over from one that has the old. */}}
+{{- $args := list (print "--metrics=" $metrics) "--change-settings" }}
+{{- if .Values.ingest.keepMessages }}
+{{- $args = append $args "--keep-messages" }}
+{{- end }}
 {{- with .Values.ingest.teamLabels }}
 {{- $args = append $args (print "--team-label=" (join "," .)) }}
 {{- end }}

@@ -5,7 +5,7 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.podledger.aggregate.query.Grant;
+import io.podledger.api.access.Access;
 import io.podledger.api.access.Endpoint;
 import io.podledger.api.metrics.Exposition;
 import io.podledger.api.route.Problems;
@@ -48,10 +48,10 @@ public final class HttpServer implements AutoCloseable {
             routes.get("/livez", context -> probe(context, probes.live(), List::of));
             routes.get("/readyz", context -> probe(context, probes.ready(), probes.problems()));
             routes.get("/metrics", context -> {
-                Grant grant = endpoint.access().scraperOf(context);
+                Access.Scrape scrape = endpoint.access().scraperOf(context);
                 context.contentType("text/plain; version=0.0.4; charset=utf-8")
-                        .result((grant.isUnconfined() ? meters.scrape() : "")
-                                + (ledger == null ? "" : Exposition.of(ledger.gauges(grant))));
+                        .result((scrape.ofTheProcess() ? meters.scrape() : "")
+                                + (ledger == null ? "" : Exposition.of(ledger.gauges(scrape))));
             });
             if (ledger != null) {
                 ledger.register(routes, endpoint.access());

@@ -15,6 +15,7 @@ import io.podledger.aggregate.query.Viewer;
 import io.podledger.aggregate.query.usage.Gauges;
 import io.podledger.api.access.Access;
 import io.podledger.api.admission.ReservationRoutes;
+import io.podledger.api.peer.PeerSettings;
 import io.podledger.api.peer.Peers;
 import io.podledger.api.peer.RoutedPartitions;
 import io.podledger.api.route.HttpRequests;
@@ -45,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 /** Binds the routes to HTTP, and sends a question about one namespace to an instance that has it. */
 public record LedgerRoutes(
         RoutedPartitions partitions,
+        PeerSettings settings,
         EventStreams streams,
         InstantSource clock,
         QueryLimiter heavy,
@@ -68,7 +70,8 @@ public record LedgerRoutes(
 
     void register(RoutesConfig routes, Access access) {
         if (reservations != null) {
-            reservations.register(routes, access, grant -> new QueryRouter(partitions, clock, grant, clusters));
+            reservations.register(
+                    routes, access, partitions, grant -> new QueryRouter(partitions, clock, grant, clusters));
         }
         for (Route route : EnumSet.complementOf(EnumSet.copyOf(ReservationRoutes.ROUTES))) {
             switch (route.style()) {
@@ -87,14 +90,17 @@ public record LedgerRoutes(
                                     context,
                                     () -> new Queries(
                                             new QueryRouter(partitions, clock, access.grantOf(context), clusters)
-                                                    .under(terms.get()))));
+                                                    .under(terms.get())),
+                                    namespaces -> access.reconsider(context, namespaces)));
             }
         }
         routes.post(Peers.ASK_PATH + "{name}", context -> {
-            if (!access.grantOf(context).isUnconfined()) {
-                throw new Failure(Failure.Cause.DENIED, "this route is for other instances");
-            }
+            requireAnInstance(access, context);
             context.contentType("application/json").result(Json.write(ask(context)));
+        });
+        routes.get(PeerSettings.PATH, context -> {
+            requireAnInstance(access, context);
+            context.contentType("application/json").result(Json.write(settings.own()));
         });
         for (String document : List.of("/openapi.yaml", "/asyncapi.yaml", "/schemas.yaml")) {
             routes.get(
@@ -105,9 +111,10 @@ public record LedgerRoutes(
     }
 
     /** Of the partitions that this instance owns, so that no series comes from two. */
-    List<Gauges.Point> gauges(Grant grant) {
-        var points = new ArrayList<>(grant.isUnconfined() ? partitions.streams().gauges() : List.of());
-        var viewer = new Viewer(grant, clock.instant());
+    List<Gauges.Point> gauges(Access.Scrape scrape) {
+        var points =
+                new ArrayList<>(scrape.ofTheProcess() ? partitions.streams().gauges() : List.of());
+        var viewer = new Viewer(scrape.grant(), clock.instant());
         IntStream.range(0, partitions.count())
                 .filter(partitions.streams()::owns)
                 .forEach(partition -> {
@@ -118,6 +125,12 @@ public record LedgerRoutes(
                     }
                 });
         return points;
+    }
+
+    private static void requireAnInstance(Access access, Context context) {
+        if (!access.grantOf(context).isUnconfined()) {
+            throw new Failure(Failure.Cause.DENIED, "this route is for other instances");
+        }
     }
 
     private Object ask(Context context) throws IOException {

@@ -113,9 +113,11 @@ class CommandLineTest {
         String failed = CLUSTER.replace(
                 "spec: {executor",
                 "status: {applicationState: {state: FAILED, errorMessage: \"@SUM(1, 2)\\u202e\"}}\nspec: {executor");
-        assertThat(Call.of(failed, "completions", "--from", "-", "-o", "csv").out())
+        assertThat(Call.of(failed, "completions", "--keep-messages", "--from", "-", "-o", "csv")
+                        .out())
                 .contains("\"'@SUM(1, 2)");
-        assertThat(Call.of(failed, "completions", "--from", "-").out())
+        assertThat(Call.of(failed, "completions", "--keep-messages", "--from", "-")
+                        .out())
                 .contains("@SUM")
                 .doesNotContain("\u202e");
     }

@@ -136,14 +136,15 @@ public class Fuzz {
                 "../kinds/src/test/resources/cases/batch/jobs.json",
                 "src/test/resources/fuzz-seeds.yaml")) {
             try (InputStream in = Files.newInputStream(Path.of(file))) {
-                Manifests.read(
-                        in,
-                        file,
-                        "ns",
-                        entry -> seeds.add(Json.write(
-                                input == Input.MANIFESTS
-                                        ? entry.json()
-                                        : new Event.Seen("c", 0, NOW, Event.Action.ADD, entry.object()))));
+                new Manifests(
+                                file,
+                                "ns",
+                                List.of(),
+                                entry -> seeds.add(Json.write(
+                                        input == Input.MANIFESTS
+                                                ? entry.json()
+                                                : new Event.Seen("c", 0, NOW, Event.Action.ADD, entry.object()))))
+                        .read(in);
             }
         }
         seeds.add(
@@ -167,12 +168,14 @@ public class Fuzz {
     public static void fuzzerTestOneInput(byte[] data) {
         switch (Input.valueOf(System.getProperty("input"))) {
             case MANIFESTS ->
-                mayRefuse(() -> Manifests.read(
-                        new ByteArrayInputStream(data),
-                        "f",
-                        "ns",
-                        entry ->
-                                fold(Json.write(new Event.Seen("c", 0, NOW, Event.Action.ADD, entry.object())), data)));
+                mayRefuse(() -> new Manifests(
+                                "f",
+                                "ns",
+                                List.of(),
+                                entry -> fold(
+                                        Json.write(new Event.Seen("c", 0, NOW, Event.Action.ADD, entry.object())),
+                                        data))
+                        .read(new ByteArrayInputStream(data)));
             case RECORDS -> mayRefuse(() -> fold(data, null));
             case SETTINGS ->
                 Stream.<Function<Field, Object>>of(

@@ -1,20 +1,26 @@
 package io.podledger.e2e;
 
+import static io.podledger.e2e.support.Product.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.authentication.SelfSubjectReview;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.TestKafka;
 import io.podledger.ingest.kube.Kubeconfig;
 import io.podledger.model.Failure;
+import io.podledger.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -105,5 +111,57 @@ class KubeconfigIT {
             }
         }
         return answer;
+    }
+
+    @Test
+    void shouldAskForTheTlsServerNameAndHoldTheCertificateToIt() throws IOException {
+        String usual = Files.readString(plane.kubeconfig());
+        // The certificate has kubernetes.default and 127.0.0.1, and not localhost.
+        Function<String, String> ingest = name -> "ingest --namespaces default " + TestKafka.flags("sni.")
+                + " --listen 127.0.0.1:0 --kubeconfig " + folder.resolve(name);
+        Files.writeString(folder.resolve("none"), usual.replace("127.0.0.1", "localhost"));
+        Files.writeString(
+                folder.resolve("right"),
+                usual.replace("127.0.0.1", "localhost")
+                        .replace("{server:", "{tls-server-name: kubernetes.default, server:"));
+        Files.writeString(
+                folder.resolve("wrong"), usual.replace("{server:", "{tls-server-name: other.example, server:"));
+
+        try (var right = Product.start(ingest.apply("right"));
+                var writeback = Product.start(ingest.apply("right").replaceFirst("ingest", "writeback --dry-run"))) {
+            eventually(() -> assertThat(right.request("/readyz").body()).isEqualTo("ok\n"));
+            eventually(() -> assertThat(writeback.request("/readyz").status()).isEqualTo(200));
+        }
+        assertThat(Product.run(ingest.apply("none")).err()).contains("localhost", "tls-server-name");
+        assertThat(Product.run(ingest.apply("wrong")).err()).contains("other.example", "tls-server-name");
+    }
+
+    @Test
+    void shouldTellAPluginOfTheClusterWhatKubectlDoes() throws IOException {
+        Path told = folder.resolve("told");
+        Path plugin = Files.writeString(folder.resolve("plugin"), """
+                #!/bin/sh
+                printf '%%s\\n' "$KUBERNETES_EXEC_INFO" > %s
+                echo '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":"%s"}}'
+                """.formatted(told, token));
+        assertThat(plugin.toFile().setExecutable(true)).isTrue();
+        Path file = Files.writeString(
+                folder.resolve("config"),
+                Files.readString(plane.kubeconfig())
+                        .replace(
+                                "{server:",
+                                "{tls-server-name: kubernetes.default, extensions: [{name: client.authentication.k8s.io/exec, extension: {audience: a, deep: {list: [1]}}}], server:")
+                        .replaceFirst(
+                                "user: \\{token: \"\\w+\"}",
+                                "user: {exec: {apiVersion: client.authentication.k8s.io/v1, command: ./plugin, interactiveMode: Never, provideClusterInfo: true}}"));
+        plane.kubectl("--kubeconfig", file.toString(), "get", "--raw", "/version");
+        JsonNode byKubectl = Json.MAPPER.readTree(told.toFile());
+        Files.delete(told);
+
+        Product.start("ingest --namespaces default " + TestKafka.flags("plugin.") + " --kubeconfig " + file)
+                .stop();
+
+        assertThat(byKubectl.at("/spec/cluster/config/audience").asText()).isEqualTo("a");
+        assertThat(Json.MAPPER.readTree(told.toFile())).isEqualTo(byKubectl);
     }
 }

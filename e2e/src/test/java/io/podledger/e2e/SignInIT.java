@@ -5,14 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podledger.e2e.support.Chart;
 import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.EventReader;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
+import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -36,14 +41,14 @@ class SignInIT {
         plane.withInput(
                         Chart.render(
                                         HOME,
-                                        "cluster=prod,ingest.enabled=false,kafka.bootstrapServer=k:1,access.kubernetes=true")
+                                        "cluster=prod,ingest.enabled=false,kafka.bootstrapServer=k:1,access.kubernetes=true,access.behindTlsProxy=true")
                                 .yaml(),
                         "apply",
                         "-f",
                         "-")
                 .output();
-        ingest = Product.start(
-                "ingest --cluster prod --namespaces red,blue --kubeconfig " + plane.kubeconfig() + " " + KAFKA);
+        ingest = Product.start("ingest --cluster prod --namespaces red,blue,let,late --kubeconfig " + plane.kubeconfig()
+                + " " + KAFKA);
         for (int i = 0; i < 2; i++) {
             INSTANCES.add(Product.start("serve --auth kubernetes --cluster prod --standbys 0 --data-dir "
                     + Shell.directory("data") + " --kubeconfig "
@@ -102,7 +107,7 @@ class SignInIT {
 
         eventually(
                 () -> assertThat(ask(instance, "/v1/namespaces", token).json().findValuesAsText("namespace"))
-                        .containsExactly("blue", "red"));
+                        .contains("blue", "red"));
         assertThat(ask(instance, "/v1/namespaces?cluster=other", token).status())
                 .isEqualTo(403);
         assertThat(Product.send(request(instance, "/internal/ask/clusters", token)
@@ -155,6 +160,124 @@ class SignInIT {
             assertThat(reply.status()).isEqualTo(503);
             assertThat(reply.body()).contains("may not create tokenreviews");
             assertThat(ask(instance, "/livez", token).status()).isEqualTo(200);
+        }
+    }
+
+    @Test
+    void shouldNotTakeAClustersTokensInTheClear() {
+        Shell.Result refused = Product.run(
+                "serve --auth kubernetes --cluster prod --listen 0.0.0.0:0 --bootstrap-server 127.0.0.1:1 --kubeconfig "
+                        + plane.kubeconfig());
+
+        assertThat(refused.err()).contains("in the clear", "--tls-cert", "--behind-tls-proxy");
+        assertThat(refused.exit()).isEqualTo(2);
+        assertThat(Chart.helm(
+                                "template " + Chart.PATH
+                                        + " --kube-version 1.34.0 --set cluster=c,kafka.bootstrapServer=k:1,access.kubernetes=true")
+                        .err())
+                .contains("in the clear", "tlsSecret");
+    }
+
+    @Test
+    void shouldTakeATokenThatIsForPodledgerAloneAndNoneForAnotherAudience() throws IOException {
+        user("gus", "red");
+        Function<String, String> tokenFor =
+                audience -> plane.kubectl("create", "token", "-n", HOME, "gus", "--audience", audience)
+                        .strip();
+        String token = tokenFor.apply("podledger");
+
+        for (Product instance : INSTANCES) {
+            eventually(
+                    () -> assertThat(ask(instance, "/v1/namespaces/red", token).status())
+                            .isEqualTo(200));
+            assertThat(ask(instance, "/v1/namespaces/red", tokenFor.apply("vault"))
+                            .status())
+                    .isEqualTo(401);
+        }
+        assertThat(plane.withInput(
+                                "",
+                                "--kubeconfig",
+                                plane.kubeconfig(plane.port(), token).toString(),
+                                "get",
+                                "--raw",
+                                "/api")
+                        .exit())
+                .isOne();
+    }
+
+    @Test
+    void shouldShowANewTenantNothingOfTheLastOne() {
+        Tenant last = plane.namespace("let");
+        String first = user("hal", "let");
+        List<String> questions = List.of(
+                "/v1/completions?namespace=let",
+                "/v1/report?since=1h&groupBy=application&namespace=let",
+                "/v1/namespaces/let/changes?since=1h");
+        Consumer<String> run = name -> {
+            last.pod(name, 1, "");
+            last.status("pod/" + name, "{phase: Succeeded}");
+        };
+        run.accept("theirs");
+        questions.forEach(path -> eventually(
+                () -> assertThat(ask(INSTANCES.get(0), path, first).body()).contains("theirs")));
+
+        plane.kubectl("delete", "namespace", "let");
+        plane.namespace("let");
+        String next = user("ida", "let");
+        run.accept("ours");
+
+        for (Product instance : INSTANCES) {
+            for (String path : questions) {
+                eventually(() -> assertThat(ask(instance, path, next).body()).contains("ours"));
+                assertThat(ask(instance, path, next).body()).doesNotContain("theirs");
+            }
+        }
+    }
+
+    @Test
+    void shouldMissNoCompletionOfANamespaceThatIsGainedWhileTheStreamIsOpen() throws IOException {
+        Tenant late = plane.namespace("late");
+        String token = user("jo", "red");
+        eventually(
+                () -> assertThat(ask(INSTANCES.get(0), "/v1/namespaces", token).status())
+                        .isEqualTo(200));
+
+        try (var stream = new EventReader(INSTANCES.get(0).url() + "/v1/streams/completions", null, token)) {
+            stream.next("ready");
+            plane.kubectl(
+                    "create",
+                    "rolebinding",
+                    "-n",
+                    "late",
+                    "jo",
+                    "--clusterrole=pod-lister",
+                    "--serviceaccount=signin:jo");
+            late.pod("first", 1, "");
+            late.status("pod/first", "{phase: Succeeded}");
+
+            assertThat(stream.next("completion").get("name").asText()).isEqualTo("first");
+        }
+    }
+
+    @Test
+    void shouldShowAScraperOnlyItsOwnClustersFigures() {
+        String token = user("kit", "red");
+        plane.kubectl("create", "clusterrole", "scraper", "--verb=get", "--non-resource-url=/metrics");
+        plane.kubectl(
+                "create", "clusterrolebinding", "scraper", "--clusterrole=scraper", "--serviceaccount=signin:kit");
+
+        try (var other = Product.start("ingest --cluster elsewhere --from ../examples/nightly-etl.yaml " + KAFKA)) {
+            String own = plane.token(HOME, "books-serve");
+            Function<String, String> scrape = caller -> INSTANCES.stream()
+                    .map(instance -> ask(instance, "/metrics", caller).body())
+                    .collect(Collectors.joining());
+            eventually(() -> assertThat(ask(INSTANCES.get(0), "/v1/namespaces?cluster=elsewhere", own)
+                            .status())
+                    .as(other::log)
+                    .isEqualTo(200));
+
+            eventually(() -> assertThat(scrape.apply(token)).contains("namespace=\"blue\"", "jvm_memory_used_bytes"));
+            assertThat(scrape.apply(token)).doesNotContain("elsewhere");
         }
     }
 

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.podledger.e2e.support.Broker;
 import io.podledger.e2e.support.Product;
+import io.podledger.e2e.support.ServerlessPolicy;
+import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.kafka.Kafka;
 import io.podledger.kafka.topics.TopicSetup;
@@ -91,6 +94,27 @@ class TopicSetupIT {
                                             new ProducerRecord<>(topic.named("ready."), partition, "k", "v"))))
                             .toList())
                     .allSatisfy(sent -> assertThat(sent).succeedsWithin(Product.PATIENCE));
+        }
+    }
+
+    @Test
+    void shouldDoWithoutAPreferenceThatKafkaRefusesAndNameWhatItCannotDoWithout() {
+        try (var broker = Broker.start(
+                        Shell.directory("broker"),
+                        "create.topic.policy.class.name=" + ServerlessPolicy.class.getName());
+                var up = Product.start(
+                        "up --from ../examples/nightly-etl.yaml --bootstrap-server " + broker.brokers())) {
+            assertThat(up.get("/v1/namespaces").get("items")).isNotEmpty();
+            assertThat(Product.run("topics --check --bootstrap-server " + broker.brokers())
+                            .exit())
+                    .isZero();
+
+            Shell.Result refused = Product.run(
+                    "ingest --demo --listen 127.0.0.1:0 --topic-prefix short. --bootstrap-server " + broker.brokers());
+            assertThat(refused.err())
+                    .contains("topic short.events", "the most is 90 days", "topics --check")
+                    .hasLineCount(1);
+            assertThat(refused.exit()).isEqualTo(2);
         }
     }
 }

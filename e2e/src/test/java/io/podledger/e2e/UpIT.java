@@ -135,11 +135,12 @@ class UpIT {
                 "sparkConf: {spark.hadoop.key: hunter2-conf}, arguments: [hunter2-argument], driver: {env: [{name: P, value: hunter2-driver}]}");
         vault.spark("broken", "executor: {cores: hunter2-cores}, sparkConf: {spark.hadoop.key: hunter2-conf}");
         vault.sparkState(
-                "job", "FAILED, errorMessage: 'submit failed for hunter2-conf, hunter2-argument and hunter2-driver'");
+                "job",
+                "FAILED, errorMessage: 'java.sql.SQLException: for hunter2-conf, hunter2-argument, hunter2-driver and password: hunter2-bare'");
         eventually(() -> assertThat(topic("completions", "local/vault/"))
                 .singleElement()
                 .asString()
-                .contains("submit failed for [redacted]"));
+                .contains("SQLException"));
         up.awaitCores(vault.path(), "held", 1);
 
         try (Admin admin = Admin.create(Map.<String, Object>of("bootstrap.servers", up.brokers()))) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.ControlPlane;
+import io.podledger.e2e.support.Gateway;
 import io.podledger.e2e.support.MostlyWaits;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
@@ -15,6 +16,10 @@ import io.podledger.model.GroupKind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What goes wrong between ingest and a real API server. */
@@ -76,6 +81,49 @@ class WatchFaultsIT {
 
             grant(Tenant.KUBEFLOW);
             up.awaitCores(ns.path(), "committed", 3);
+        }
+    }
+
+    @Test
+    void shouldAskLittleMoreForManyNamespacesAndTellOfAnOutageOnce() throws Exception {
+        List<String> names = IntStream.range(0, 30).mapToObj(i -> "quiet-" + i).toList();
+        plane.withInput(
+                        names.stream()
+                                .map(name -> "{apiVersion: v1, kind: Namespace, metadata: {name: " + name + "}}")
+                                .collect(Collectors.joining("\n---\n", "---\n", "")),
+                        "create",
+                        "-f",
+                        "-")
+                .output();
+        Supplier<List<JsonNode>> heartbeats = () -> TestKafka.values(TestKafka.brokers(), "quiet.events", "").stream()
+                .filter(event -> event.get("type").asText().equals("heartbeat"))
+                .toList();
+
+        var gateway = new Gateway(plane);
+        try (var up = Product.start("up --partitions 1 --metrics off --namespaces " + String.join(",", names) + " "
+                + TestKafka.flags("quiet.") + " --data-dir " + Shell.directory("data") + " --kubeconfig "
+                + gateway.kubeconfig())) {
+            int before;
+            try (gateway) {
+                awaitLive(up);
+                Instant from = Instant.now().plusSeconds(5);
+                Instant until = from.plusSeconds(30);
+                eventually(() -> assertThat(gateway.requests)
+                        .anyMatch(request -> request.at().isAfter(until)));
+
+                assertThat(gateway.requests)
+                        .filteredOn(request ->
+                                request.at().isAfter(from) && request.at().isBefore(until))
+                        .hasSizeLessThan(5 * 30);
+                assertThat(up.get("/v1/status").at("/clusters/0/blindIntervals"))
+                        .isEmpty();
+                before = heartbeats.get().size();
+            }
+
+            eventually(() -> assertThat(heartbeats.get())
+                    .last()
+                    .matches(beat -> !beat.get("kinds").toString().matches(".*(live|quiet-).*")));
+            assertThat(heartbeats.get()).hasSize(before + 1);
         }
     }
 

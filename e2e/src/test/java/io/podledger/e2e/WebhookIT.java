@@ -36,6 +36,7 @@ class WebhookIT {
     private static final String READS = "0000000000000reads";
     private static final String RESERVES = "0000000000reserves";
     private static final String ADMITS = "000000000000admits";
+    private static final String HOLDS = "0000000000000holds";
     private static final String POD =
             "template: {metadata: {labels: {a: b}}, spec: {restartPolicy: %s, containers: [{name: c, image: i, resources: {requests: {cpu: 1}}}]}}";
 
@@ -48,7 +49,7 @@ class WebhookIT {
     @BeforeAll
     static void start() throws IOException {
         plane = ControlPlane.get();
-        List<String> names = List.of("gate-spark", "gate-scale", "gate-queue");
+        List<String> names = List.of("gate-spark", "gate-scale", "gate-queue", "gate-forged");
         names.forEach(name -> plane.namespace(name)
                 .apply("{apiVersion: v1, kind: ResourceQuota, metadata: {name: compute}, spec: {hard: {cpu: 8}}}"));
         tls = Certificate.in(Shell.directory("tls"));
@@ -57,8 +58,8 @@ class WebhookIT {
                 .build();
         Path tokens = Files.writeString(
                 tls.resolve("tokens"),
-                READS + " *\n" + RESERVES + " local/gate-queue +reserve name=scheduler\n" + ADMITS
-                        + " local/* +admit\n");
+                READS + " *\n" + RESERVES + " local/gate-queue +reserve name=scheduler\n" + ADMITS + " local/* +admit\n"
+                        + HOLDS + " local/* +admit +reserve\n");
         Chart chart = Chart.render(
                 "books",
                 "'cluster=local,kafka.bootstrapServer=k:1,namespaces={" + String.join(",", names)
@@ -115,6 +116,40 @@ class WebhookIT {
                         () -> apply("gate-spark", spark(name, 4)).exit(), task -> new Thread(task).start()))
                 .toList();
         assertThat(both).map(CompletableFuture::join).containsExactlyInAnyOrder(0, 1);
+    }
+
+    @Test
+    void shouldHoldNoRoomForWhoeverHasReadTheWebhooksConfiguration() {
+        assertThat(webhook).contains(ADMITS);
+        assertThat(review("/v1/admission/" + ADMITS, ADMITS, "forged", 7)).isTrue();
+        assertThat(review("/v1/admission", ADMITS, "forged", 7)).isTrue();
+
+        assertThat(ask("GET", "/v1/namespaces/gate-forged", READS).json().get("committed"))
+                .isEmpty();
+        apply("gate-forged", spark("real", 4)).output();
+
+        assertThat(review("/v1/admission", HOLDS, "held", 1)).isTrue();
+        assertThat(ask("GET", "/v1/namespaces/gate-forged/reservations", READS)
+                        .json()
+                        .get("items")
+                        .findValuesAsText("name"))
+                .containsExactly("held");
+    }
+
+    /** Whether it is allowed. */
+    private static boolean review(String path, String token, String name, int executors) {
+        String body = """
+                {"request": {"uid": "u", "operation": "CREATE", "namespace": "gate-forged", "kind": {"group": "sparkoperator.k8s.io", "kind": "SparkApplication"},
+                 "object": {"apiVersion": "sparkoperator.k8s.io/v1beta2", "kind": "SparkApplication", "metadata": {"name": "%s"}, "spec": {"executor": {"instances": %d}}}}}
+                """.formatted(name, executors);
+        return Product.send(
+                        https,
+                        HttpRequest.newBuilder(URI.create(up.url() + path))
+                                .header("Authorization", "Bearer " + token)
+                                .POST(HttpRequest.BodyPublishers.ofString(body)))
+                .json()
+                .at("/response/allowed")
+                .asBoolean();
     }
 
     @Test
@@ -198,6 +233,7 @@ class WebhookIT {
         "POST,/v1/admission," + RESERVES + ",403",
         "POST,/v1/admission/000000000000000wrong," + ADMITS + ",401",
         "POST,/v1/admission," + ADMITS + ",400",
+        "POST,/v1/admission/" + HOLDS + "," + ADMITS + ",403",
         "GET,/v1/namespaces," + ADMITS + ",403"
     })
     void shouldHoldEachTokenToItsRights(String method, String path, String token, int status) {

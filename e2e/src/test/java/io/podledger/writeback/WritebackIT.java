@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Tenant;
+import io.podledger.ingest.kube.Kubeconfig;
 import io.podledger.model.Json;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -56,7 +57,8 @@ class WritebackIT {
         var settings = new Writeback.Settings(Map.of(), "", 1, "c", null, Duration.ZERO, 1000, false);
         try (var writeback = new Writeback(
                 settings,
-                plane.client().getConfiguration(),
+                Kubeconfig.find(plane.kubeconfig(), null, Map.of()).client("test"),
+                plane.client().getConfiguration().getMasterUrl(),
                 InstantSource.system(),
                 (write, result) -> results.add(result))) {
             writeback.apply(writes);

@@ -48,6 +48,11 @@ public interface Feed extends AutoCloseable {
         return List.of();
     }
 
+    /** What it has had to pass over. */
+    default Optional<String> skipped() {
+        return Optional.empty();
+    }
+
     /** Why it gives nothing that the books could open on. */
     default Optional<String> whyUseless() {
         return Optional.empty();

@@ -99,7 +99,7 @@ final class Joins {
                 .filter(scope -> kindsBehind(scope.kind).contains(behind))
                 .forEach(scope -> {
                     Join join = joinOf(scope.kind).orElseThrow();
-                    scope.objects().stream()
+                    scope.objects()
                             .filter(one -> wanted.test(join, one))
                             .toList()
                             .forEach(scope::rejoin);

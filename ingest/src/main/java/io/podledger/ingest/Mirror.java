@@ -1,6 +1,7 @@
 package io.podledger.ingest;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.kinds.autoscaler.NamespaceObjects;
 import io.podledger.kinds.declared.DeclaredKind;
@@ -32,6 +33,11 @@ public final class Mirror {
     /** A replay can start from a snapshot, once older events have expired. */
     private static final Duration SNAPSHOT_INTERVAL = Duration.ofDays(1);
 
+    /** Watches mostly fail, and recover, together. Their news waits so long for the next one's, but for no longer than that in all. */
+    private static final Duration FOR_MORE_NEWS = Duration.ofMillis(1200);
+
+    private static final Duration LONGEST_HELD = Duration.ofSeconds(3);
+
     /** The publisher fell too far behind, and must start over with {@link #resume}. */
     public static final class Overflow extends RuntimeException {
         Overflow(int capacity) {
@@ -48,6 +54,9 @@ public final class Mirror {
     private boolean publishing;
     private boolean overflowed;
     private MirrorChange.@Nullable Beat lastBeat;
+    private long beats;
+    private @Nullable Instant heldSince;
+    private Instant lastNews = Instant.EPOCH;
     private Instant lastSnapshots = Instant.EPOCH;
     private @Nullable Long clockSkewSeconds;
 
@@ -107,7 +116,7 @@ public final class Mirror {
     public synchronized List<KubeObject> all(GroupKind kind) {
         return Stream.ofNullable(kinds.get(kind))
                 .flatMap(MirroredKind::scopes)
-                .flatMap(scope -> scope.objects().stream())
+                .flatMap(scope -> scope.objects())
                 .toList();
     }
 
@@ -225,13 +234,39 @@ public final class Mirror {
                 .anyMatch(one -> one != null && one.isListing(now));
     }
 
+    /** Returns how many heartbeats have gone without it. */
+    long holdNews() {
+        lastNews = now();
+        heldSince = requireNonNullElse(heldSince, lastNews);
+        return beats;
+    }
+
+    /** Unless a heartbeat has gone since there were so many. */
+    void releaseNews(long beatsBefore) {
+        if (publishing && beats == beatsBefore) {
+            beat(now(), true);
+        }
+    }
+
+    private static boolean isWithin(Duration time, Instant since, Instant now) {
+        return Duration.between(since, now).abs().compareTo(time) < 0;
+    }
+
     private void beat(Instant now, boolean always) {
+        if (!always
+                && heldSince != null
+                && isWithin(FOR_MORE_NEWS, lastNews, now)
+                && isWithin(LONGEST_HELD, heldSince, now)) {
+            return;
+        }
+        heldSince = null;
         var statuses = new TreeMap<GroupKind, KindStatus>();
         kinds.forEach((name, kind) -> statuses.put(name, kind.status(now)));
         if (always
                 || lastBeat == null
                 || !lastBeat.kinds().equals(statuses)
-                || Duration.between(lastBeat.at(), now).abs().compareTo(Event.HEARTBEAT_INTERVAL) >= 0) {
+                || !isWithin(Event.HEARTBEAT_INTERVAL, lastBeat.at(), now)) {
+            beats++;
             lastBeat = new MirrorChange.Beat(now, statuses, clockSkewSeconds);
             offer(lastBeat);
         }

@@ -44,7 +44,7 @@ final class MirroredKind {
         var objects = new ArrayList<KubeObject>();
         List<Scope> live = live(now);
         for (Scope scope : live) {
-            objects.addAll(scope.objects());
+            scope.objects().forEach(objects::add);
             scope.owed = false;
         }
         return new MirrorChange.Snapshot(now, kind, namespacesOf(live), objects);

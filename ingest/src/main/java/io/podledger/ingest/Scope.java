@@ -1,13 +1,17 @@
 package io.podledger.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
 import java.time.Instant;
-import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,13 +19,49 @@ import org.jspecify.annotations.Nullable;
  * lock, which orders its changes with the snapshots and heartbeats.
  */
 public final class Scope {
+    /** With the hash of the object as it was read, before its neighbours completed it. */
+    private record Held(KubeObject object, int readHash) {}
+
+    /** Holds the scope against a list that is read beside its watch. */
+    public final class Comparison {
+        private final Set<String> unlike = new HashSet<>(objects.keySet());
+        private final Set<String> changed = new HashSet<>();
+
+        public void offer(KubeObject listed) {
+            synchronized (mirror) {
+                Held held = objects.get(key(listed));
+                if (held != null && held.readHash == listed.hashCode()) {
+                    unlike.remove(key(listed));
+                } else {
+                    unlike.add(key(listed));
+                }
+            }
+        }
+
+        /** Once the list is whole: whether the watch has had news of every object in which the two differ. */
+        public boolean agrees() {
+            synchronized (mirror) {
+                return changed.containsAll(unlike);
+            }
+        }
+
+        public void close() {
+            synchronized (mirror) {
+                comparison = null;
+            }
+        }
+    }
+
     final GroupKind kind;
     private final Mirror mirror;
     private final @Nullable String namespace;
     private final boolean needsConfirming;
 
     /** By namespace and name. */
-    private final Map<String, KubeObject> objects = new LinkedHashMap<>();
+    private final Map<String, Held> objects = new LinkedHashMap<>();
+
+    private @Nullable Comparison comparison;
+    private long failedAtBeat;
 
     private boolean listing;
     private boolean listed;
@@ -44,6 +84,7 @@ public final class Scope {
     /** What is put from now until {@link #endList} replaces all that was known, and goes out as one snapshot. */
     public void beginList() {
         mirror.change(() -> {
+            tellOfFailure();
             objects.clear();
             listings++;
             listing = true;
@@ -68,19 +109,29 @@ public final class Scope {
             if (!listing) {
                 heard(mirror.now());
             }
-            update(object, false);
+            if (comparison != null) {
+                comparison.changed.add(key(object));
+            }
+            update(object, object.hashCode(), false);
         }
     }
 
     /** It is no news of the watch. A snapshot that is owed will bring it. */
     void rejoin(KubeObject object) {
-        update(object, owed);
+        update(object, requireNonNull(objects.get(key(object))).readHash, owed);
     }
 
-    private void update(KubeObject read, boolean quietly) {
+    public Comparison compare() {
+        synchronized (mirror) {
+            comparison = new Comparison();
+            return comparison;
+        }
+    }
+
+    private void update(KubeObject read, int readHash, boolean quietly) {
         KubeObject object = mirror.joins.joined(this, read);
-        KubeObject before = objects.put(key(object), object);
-        if (!listing && !object.equals(before)) {
+        Held before = objects.put(key(object), new Held(object, readHash));
+        if (!listing && (before == null || !object.equals(before.object))) {
             if (!quietly) {
                 mirror.offer(new MirrorChange.Changed(
                         mirror.now(), before == null ? Event.Action.ADD : Event.Action.UPDATE, object));
@@ -115,6 +166,9 @@ public final class Scope {
     /** The scope is stale until it is heard from or listed again. */
     public void fail(KindStatus.Reason reason) {
         mirror.change(() -> {
+            if (trouble != reason) {
+                failedAtBeat = mirror.holdNews();
+            }
             trouble = reason;
             listing = false;
             absent = false;
@@ -149,11 +203,12 @@ public final class Scope {
 
     @Nullable
     KubeObject find(String inNamespace, String name) {
-        return objects.get(inNamespace + "/" + name);
+        Held held = objects.get(inNamespace + "/" + name);
+        return held == null ? null : held.object;
     }
 
-    Collection<KubeObject> objects() {
-        return objects.values();
+    Stream<KubeObject> objects() {
+        return objects.values().stream().map(Held::object);
     }
 
     KindStatus status(Instant now) {
@@ -170,8 +225,19 @@ public final class Scope {
 
     private void heard(Instant at) {
         if (listed && (confirmedAt == null || !at.isBefore(confirmedAt))) {
+            if (trouble != null) {
+                tellOfFailure();
+                mirror.holdNews();
+            }
             confirmedAt = at;
             trouble = null;
+        }
+    }
+
+    /** Its news may be held, and the ledger must have it before what follows, or the time would not be blind. */
+    private void tellOfFailure() {
+        if (trouble != null) {
+            mirror.releaseNews(failedAtBeat);
         }
     }
 

@@ -101,6 +101,45 @@ class MirrorTest {
     }
 
     @Test
+    void shouldTellOfWatchesThatFailTogetherOnceAndOfEachFailureBeforeItsEnd() throws InterruptedException {
+        Scope jobs = mirror.watched(GroupKind.JOB, null);
+        list(jobs);
+        listed();
+
+        jobs.fail(Reason.UNREACHABLE);
+        now = now.plusMillis(500);
+        pods.fail(Reason.UNREACHABLE);
+        now = now.plusSeconds(2);
+        assertThat(taken()).containsExactly("beat UNREACHABLE");
+
+        jobs.confirm(now);
+        pods.confirm(now);
+        now = now.plusSeconds(2);
+        assertThat(taken()).containsExactly("beat LIVE");
+
+        pods.fail(Reason.UNREACHABLE);
+        pods.put(pod("ns", "late", "v1"));
+        assertThat(drained()).containsExactly("beat UNREACHABLE", "ADD late");
+    }
+
+    @Test
+    void shouldAgreeWithAListOnlyWhereTheWatchExplainsEveryDifference() {
+        listed(pod("ns", "same", "v1"), pod("ns", "changed", "v1"), pod("ns", "gone", "v1"));
+        Scope.Comparison comparison = pods.compare();
+        Stream.of(pod("ns", "same", "v1"), pod("ns", "changed", "v2"), pod("ns", "new", "v1"))
+                .forEach(comparison::offer);
+
+        for (Runnable news : List.<Runnable>of(
+                () -> pods.put(pod("ns", "changed", "v3")),
+                () -> pods.remove(pod("ns", "gone", "v1")),
+                () -> pods.put(pod("ns", "new", "v1")))) {
+            assertThat(comparison.agrees()).isFalse();
+            news.run();
+        }
+        assertThat(comparison.agrees()).isTrue();
+    }
+
+    @Test
     void shouldSnapshotDailyWithoutTurningStale() {
         listed(pod("ns", "a", "v1"));
         now = now.plus(Duration.ofHours(25));

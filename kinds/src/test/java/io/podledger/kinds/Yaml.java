@@ -14,7 +14,8 @@ public final class Yaml {
 
     public static List<KubeObject> objects(byte[] bytes) {
         var objects = new ArrayList<KubeObject>();
-        Manifests.read(new ByteArrayInputStream(bytes), "test", "default", entry -> objects.add(entry.object()));
+        new Manifests("test", "default", List.of(), entry -> objects.add(entry.object()))
+                .read(new ByteArrayInputStream(bytes));
         return objects;
     }
 

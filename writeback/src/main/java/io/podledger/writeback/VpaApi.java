@@ -8,11 +8,9 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.URLUtils;
 import io.podledger.model.Failure;
 import java.io.IOException;
@@ -47,15 +45,9 @@ final class VpaApi implements AutoCloseable {
     /** The CRD has no status subresource, as before VPA 1.0, so the status is part of the object. */
     private boolean statusInObject;
 
-    VpaApi(Config config) {
-        config.setUserAgent("podledger-writeback");
-        config.setRequestRetryBackoffLimit(0);
-        config.setHttp2Disable(true);
-        client = new JdkHttpClientFactory()
-                .newBuilder(config)
-                .tag(config.getRequestConfig())
-                .build();
-        address = config.getMasterUrl();
+    VpaApi(HttpClient client, String address) {
+        this.client = client;
+        this.address = address;
     }
 
     /** Each round looks again, since the CRD may have been upgraded. */

@@ -1,7 +1,7 @@
 package io.podledger.writeback;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.http.HttpClient;
 import io.podledger.model.Failure;
 import java.net.HttpURLConnection;
 import java.time.Duration;
@@ -58,9 +58,9 @@ public final class Writeback implements AutoCloseable {
     private volatile @Nullable String trouble = "the first round has not finished";
     private volatile long turnedAtNanos = System.nanoTime();
 
-    public Writeback(Settings settings, Config cluster, InstantSource clock, Listener listener) {
+    public Writeback(Settings settings, HttpClient client, String server, InstantSource clock, Listener listener) {
         this.settings = settings;
-        this.api = new VpaApi(cluster);
+        this.api = new VpaApi(client, server);
         this.clock = clock;
         this.listener = listener;
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.podledger.model.Json;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.output.Checkpoint;
@@ -125,9 +126,19 @@ class WritebackTest {
         server.start();
         var cluster = io.fabric8.kubernetes.client.Config.empty();
         cluster.setMasterUrl("http://127.0.0.1:" + server.getAddress().getPort());
+        cluster.setRequestRetryBackoffLimit(0);
+        cluster.setHttp2Disable(true);
         var results = new ArrayList<String>();
         var settings = new Writeback.Settings(Map.of(), "", 1, "c", null, Duration.ZERO, 1000, false);
-        try (var writeback = new Writeback(settings, cluster, () -> NOW, (write, result) -> results.add(result))) {
+        try (var writeback = new Writeback(
+                settings,
+                new JdkHttpClientFactory()
+                        .newBuilder(cluster)
+                        .tag(cluster.getRequestConfig())
+                        .build(),
+                cluster.getMasterUrl(),
+                () -> NOW,
+                (write, result) -> results.add(result))) {
             assertThatThrownBy(() -> writeback.apply(
                             Collections.nCopies(9, plan(json(VPA)).get(0))))
                     .hasMessageContaining("fewer requests");

@@ -11,6 +11,7 @@ import io.podledger.aggregate.store.StoreReader;
 import io.podledger.kinds.autoscaler.Vpa;
 import io.podledger.kinds.autoscaler.VpaFacts;
 import io.podledger.kinds.autoscaler.Workloads;
+import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.ProblemException;
@@ -24,11 +25,13 @@ import io.podledger.model.facts.PodFacts;
 import io.podledger.model.output.Recommendation;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Folds one partition's samples. Like the ledger it reads no clock: its time is that of the polls. */
@@ -81,8 +84,9 @@ public final class SampleAggregator {
                 && !pod.oomKills().isEmpty()) {
             var namespace = new NamespaceKey(seen.cluster(), seen.namespace());
             Meta meta = seen.object().meta();
-            new Learner(store, namespace, Workloads.of(meta, pod.spec(), objects(namespace)))
-                    .learnOomKills(meta, pod, seen.observedAt());
+            AppRef workload = Workloads.of(meta, pod.spec(), objects(namespace));
+            forgetAnEarlierNamespaces(namespace, workload);
+            new Learner(store, namespace, workload).learnOomKills(meta, pod, seen.observedAt());
         }
     }
 
@@ -93,10 +97,25 @@ public final class SampleAggregator {
                 .map(Use::of)
                 .reduce(Use::plus)
                 .ifPresent(use -> store.put(key, NamespaceUse.after(store.get(key), batch, use)));
+        forgetAnEarlierNamespaces(namespace, batch.workload());
         WorkloadEntry entry = new Learner(store, namespace, batch.workload()).learn(batch, objects(namespace));
         if (entry.podsPolled() == batch.workloadPods()) {
             advise(namespace, entry, batch.polledAt());
         }
+    }
+
+    /** What was learned under the same names, before the namespace was made again, is another tenant's. */
+    private void forgetAnEarlierNamespaces(NamespaceKey namespace, AppRef workload) {
+        Key<WorkloadEntry> key = SampleKeys.workload(namespace, workload);
+        objects(namespace)
+                .createdAt()
+                .filter(created -> Stream.ofNullable(store.get(key))
+                        .flatMap(entry -> entry.containers().values().stream())
+                        .map(WorkloadEntry.Line::touchedAt)
+                        .max(Comparator.naturalOrder())
+                        .filter(created::isAfter)
+                        .isPresent())
+                .ifPresent(created -> store.delete(key));
     }
 
     private void apply(Sampling.Poll poll) {

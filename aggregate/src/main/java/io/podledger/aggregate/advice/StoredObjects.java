@@ -12,8 +12,10 @@ import io.podledger.kinds.autoscaler.Vpa;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.KubeObject;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One namespace's objects, as the ledger has them. */
@@ -22,6 +24,12 @@ public record StoredObjects(StoreReader ledger, NamespaceKey namespace) implemen
     public @Nullable KubeObject find(GroupKind kind, String name) {
         ObjectEntry entry = ledger.get(range(kind).key(name));
         return entry == null ? null : entry.object();
+    }
+
+    /** Of the namespace itself, if the books have its object. */
+    public Optional<Instant> createdAt() {
+        return Optional.ofNullable(find(GroupKind.NAMESPACE, namespace.namespace()))
+                .map(object -> object.meta().creationTimestamp());
     }
 
     /** False while a kind is being listed, or cannot be watched. */

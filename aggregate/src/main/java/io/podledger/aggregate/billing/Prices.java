@@ -3,10 +3,7 @@ package io.podledger.aggregate.billing;
 import io.podledger.model.Json;
 import io.podledger.model.facts.NodeClasses;
 import java.math.BigDecimal;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -55,12 +52,6 @@ public record Prices(String currency, List<Rate> rates) {
 
     /** Of what the file says, and not of how it was saved. */
     public String digest() {
-        try {
-            return "sha256:"
-                    + HexFormat.of()
-                            .formatHex(MessageDigest.getInstance("SHA-256").digest(Json.write(this)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return Json.digest(this);
     }
 }

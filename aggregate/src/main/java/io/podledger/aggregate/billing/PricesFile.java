@@ -3,7 +3,6 @@ package io.podledger.aggregate.billing;
 import io.podledger.kinds.reader.Field;
 import io.podledger.model.Instants;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -20,9 +19,6 @@ public final class PricesFile {
     private static final Set<String> CONDITIONS = Set.of("from", "until", "node", "storageClass");
     private static final String RESOURCES =
             "cpu|memory|storage|ephemeral-storage|hugepages-\\w+|(?!requests\\.|limits\\.)[a-z0-9.-]+/[\\w.-]+";
-
-    /** YAML's numbers are doubles, which keep so many digits as they were typed. */
-    private static final MathContext AS_TYPED = new MathContext(15);
 
     private PricesFile() {}
 
@@ -86,8 +82,7 @@ public final class PricesFile {
         String text = field.matching(
                 "\\d{1,12}(\\.\\d{1,30})?([eE][-+]?\\d{1,2})?",
                 "the price of an hour as a number from 0 up, with a point and no unit, such as 0.034");
-        BigDecimal price =
-                (field.json().isTextual() ? new BigDecimal(text) : new BigDecimal(text, AS_TYPED)).stripTrailingZeros();
+        BigDecimal price = new BigDecimal(text).stripTrailingZeros();
         if (price.scale() > Money.RATE_DECIMALS) {
             throw field.problem("may have at most " + Money.RATE_DECIMALS + " decimals");
         }

@@ -22,6 +22,7 @@ import io.podledger.kinds.spi.Trait;
 import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
+import io.podledger.model.Instants;
 import io.podledger.model.Names;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Figures;
@@ -38,7 +39,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One cluster's history on one partition. */
-public record ClusterHistory(Replica store, String cluster, SyncStatus sync, Grant grant) {
+public record ClusterHistory(
+        Replica store, String cluster, SyncStatus sync, Grant grant, Map<String, Instant> beginnings) {
     /** An account, ready to be asked about any time. */
     public record Line(ClusterHistory past, Subject subject, Account account, Map<Instant, Segment> segments) {
         public Line(ClusterHistory past, Subject subject, Account account) {
@@ -51,19 +53,31 @@ public record ClusterHistory(Replica store, String cluster, SyncStatus sync, Gra
         }
 
         public Figures figuresAt(Instant time) {
-            return segmentAt(time).figuresAt(time);
+            return time.isBefore(visibleFrom()) ? Figures.NONE : segmentAt(time).figuresAt(time);
+        }
+
+        private Instant visibleFrom() {
+            return past.visibleFrom(subject.namespace());
         }
 
         /** Visits each change after one time, up to and including another. */
         public void forEachChange(TimeRange range, Segments.ChangeVisitor visit) {
-            Segments.forEachChange(account, range.since(), range.until(), past.store, past.cluster, subject, visit);
+            Segments.forEachChange(
+                    account,
+                    Instants.later(range.since(), visibleFrom()),
+                    range.until(),
+                    past.store,
+                    past.cluster,
+                    subject,
+                    visit);
         }
 
         /** In amounts multiplied by milliseconds, for spans that are in order. */
         public List<Amount> consumed(List<TimeRange> spans, Balance.Basis basis) {
             var accrued = new HashMap<Instant, Amount>();
-            Function<Instant, Amount> by = time ->
-                    accrued.computeIfAbsent(time, same -> segmentAt(time).accruedBy(time, basis));
+            Function<Instant, Amount> by = asked -> accrued.computeIfAbsent(
+                    Instants.later(asked, visibleFrom()),
+                    time -> segmentAt(time).accruedBy(time, basis));
             return spans.stream()
                     .map(range -> range.isEmpty()
                             ? Amount.NONE
@@ -73,7 +87,18 @@ public record ClusterHistory(Replica store, String cluster, SyncStatus sync, Gra
     }
 
     public static ClusterHistory of(Replica store, String cluster, Grant grant) {
-        return new ClusterHistory(store, cluster, SyncStatus.requireSynced(store, cluster), grant);
+        SyncStatus sync = SyncStatus.requireSynced(store, cluster);
+        grant.requireGrantedBy(cluster, sync.entry().source());
+        return new ClusterHistory(store, cluster, sync, grant, new HashMap<>());
+    }
+
+    /** To this caller, the namespace held nothing until then. */
+    public Instant visibleFrom(String namespace) {
+        return beginnings.computeIfAbsent(
+                namespace,
+                name -> grant.createdAt(cluster, name)
+                        .map(created -> Tenancy.beginning(of(store, cluster, Grant.ALL), name, created))
+                        .orElse(Instant.MIN));
     }
 
     /** What the history covers. A retired cluster holds nothing from then on, so that is known too. */
@@ -136,10 +161,9 @@ public record ClusterHistory(Replica store, String cluster, SyncStatus sync, Gra
         try (Cursor<Account> rows = store.scan(namespace == null ? all : all.under(namespace), null)) {
             rows.forEachRemaining(row -> {
                 if (!row.value().isEmptySince(since)) {
-                    visit.accept(new Line(
-                            this,
-                            Subject.parse(type, namespace == null ? row.name() : namespace + "/" + row.name()),
-                            row.value()));
+                    Subject subject =
+                            Subject.parse(type, namespace == null ? row.name() : namespace + "/" + row.name());
+                    visible(subject, row.value()).ifPresent(visit);
                 }
             });
         }
@@ -186,7 +210,13 @@ public record ClusterHistory(Replica store, String cluster, SyncStatus sync, Gra
 
     public Optional<Line> find(Subject subject) {
         return Optional.ofNullable(store.get(StoreKeys.account(cluster, subject)))
-                .map(account -> new Line(this, subject, account));
+                .flatMap(account -> visible(subject, account));
+    }
+
+    private Optional<Line> visible(Subject subject, Account account) {
+        return account.isEmptySince(visibleFrom(subject.namespace()))
+                ? Optional.empty()
+                : Optional.of(new Line(this, subject, account));
     }
 
     public boolean hasNamespace(String namespace) {

@@ -1,21 +1,91 @@
 package io.podledger.aggregate.query;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.Source;
+import io.podledger.model.output.Completion;
+import io.podledger.model.output.Recommendation;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The clusters and namespaces that a caller may learn about. */
-public record Grant(List<Scope> scopes) {
+/**
+ * The clusters and namespaces that a caller may learn about.
+ *
+ * @param clusterUid of the cluster that has granted it, where one has
+ */
+public record Grant(List<Scope> scopes, @Nullable String clusterUid) {
     public static final Grant ALL = new Grant(List.of(new Scope(null, null)));
 
-    /** A part that is absent stands for any. */
-    public record Scope(@Nullable String cluster, @Nullable String namespace) {}
+    /**
+     * A part that is absent stands for any.
+     *
+     * @param createdAt of the one namespace of that name that it is for
+     */
+    public record Scope(
+            @Nullable String cluster,
+            @Nullable String namespace,
+            @Nullable Instant createdAt) {
+        public Scope(@Nullable String cluster, @Nullable String namespace) {
+            this(cluster, namespace, null);
+        }
+
+        boolean covers(Scope other) {
+            return (cluster == null || cluster.equals(other.cluster))
+                    && (namespace == null || namespace.equals(other.namespace));
+        }
+    }
+
+    public Grant(List<Scope> scopes) {
+        this(scopes, null);
+    }
+
+    public boolean covers(Grant other) {
+        return other.scopes.stream().allMatch(theirs -> scopes.stream().anyMatch(own -> own.covers(theirs)));
+    }
+
+    /** What went by that name before then was someone else's. Empty where it may see all that ever did. */
+    public Optional<Instant> createdAt(String cluster, String namespace) {
+        return clusterUid == null
+                ? Optional.empty()
+                : in(cluster)
+                        .filter(scope -> namespace.equals(scope.namespace))
+                        .findFirst()
+                        .map(Scope::createdAt);
+    }
+
+    public boolean sees(Completion run) {
+        Instant began = requireNonNullElse(run.startedAt(), requireNonNullElse(run.meteredSince(), run.finishedAt()));
+        return sees(run.cluster(), run.namespace())
+                && createdAt(run.cluster(), run.namespace())
+                        .filter(began::isBefore)
+                        .isEmpty();
+    }
+
+    public boolean sees(Recommendation advice) {
+        return sees(advice.cluster(), advice.namespace())
+                && createdAt(advice.cluster(), advice.namespace())
+                        .filter(created -> advice.containers().stream()
+                                .allMatch(
+                                        container -> container.history().until().isBefore(created)))
+                        .isEmpty();
+    }
+
+    /** With a slip in {@code --cluster}, one cluster's users would get another's books. */
+    void requireGrantedBy(String cluster, Source source) {
+        if (clusterUid != null && source.clusterUid() != null && !clusterUid.equals(source.clusterUid())) {
+            throw new Failure(
+                    Failure.Cause.DENIED,
+                    "the books of " + cluster
+                            + " are not those of the cluster that signs users in: check this server's --cluster");
+        }
+    }
 
     public boolean isUnconfined() {
         return scopes.containsAll(ALL.scopes);

@@ -33,6 +33,11 @@ public interface Partitions {
         return List.of();
     }
 
+    /** It may ask the other instances. */
+    default List<Caveat> caveats() {
+        return List.of();
+    }
+
     /** All the partitions, for a question that any can answer. */
     default List<Integer> nearestFirst() {
         return IntStream.range(0, count()).boxed().toList();

@@ -62,6 +62,8 @@ public final class QueryRouter {
                 throw Failure.notFound(
                         "namespace " + namespace + " is not among those that ingest watches: see its --namespaces");
             }
+            viewer.grant().requireGrantedBy(cluster, sync.entry().source());
+            Tenancy.requireCurrent(replica, cluster, namespace, viewer.grant());
             return sync.freshness(viewer, namespace);
         }
     }

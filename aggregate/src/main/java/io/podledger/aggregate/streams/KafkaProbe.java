@@ -1,16 +1,13 @@
 package io.podledger.aggregate.streams;
 
-import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 
 /** Tells an outage of Kafka from an ingester's, which look the same in the books. It asks only while it is asked. */
-final class KafkaProbe implements AutoCloseable {
+final class KafkaProbe {
     private static final int TIMEOUT_MILLIS = 5000;
 
     private final Admin admin;
@@ -19,9 +16,9 @@ final class KafkaProbe implements AutoCloseable {
     private volatile long askedAtNanos = System.nanoTime();
     private volatile boolean reachable = true;
 
-    KafkaProbe(Map<String, Object> client) {
-        admin = Admin.create(client);
-        brokers = String.valueOf(client.get(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG));
+    KafkaProbe(Admin admin, String brokers) {
+        this.admin = admin;
+        this.brokers = brokers;
     }
 
     /** As of the last answer. It does not wait for the next. */
@@ -38,10 +35,5 @@ final class KafkaProbe implements AutoCloseable {
         return reachable
                 ? Optional.empty()
                 : Optional.of("Kafka at " + brokers + " does not answer; serve waits for it");
-    }
-
-    @Override
-    public void close() {
-        admin.close(Duration.ZERO);
     }
 }

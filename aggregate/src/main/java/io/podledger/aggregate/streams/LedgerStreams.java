@@ -2,9 +2,11 @@ package io.podledger.aggregate.streams;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.podledger.aggregate.query.Caveat;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.Replica;
 import io.podledger.aggregate.query.usage.Gauges;
+import io.podledger.kafka.Kafka;
 import io.podledger.kafka.Partitioner;
 import io.podledger.kafka.StreamsNames;
 import io.podledger.model.Failure;
@@ -19,8 +21,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.KafkaStreams;
@@ -52,7 +56,9 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
 
     private final LongRestores restores = new LongRestores(InstantSource.system());
     private final PollWatchdog polls;
+    private final Admin admin;
     private final KafkaProbe kafka;
+    private final OpenTransactions transactions;
 
     /** After a fatal error nothing more is processed. */
     public LedgerStreams(StreamsSettings settings, MeterRegistry meters, Consumer<Throwable> onFatal) {
@@ -61,7 +67,9 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
                 LedgerTopology.build(settings.prefix(), settings.partitions(), settings.ledgerConfig(), meters, tasks),
                 settings.toConfig());
         polls = new PollWatchdog(() -> streams.metrics().values());
-        kafka = new KafkaProbe(settings.client());
+        admin = Admin.create(settings.client());
+        kafka = new KafkaProbe(admin, Kafka.brokersOf(settings.client()));
+        transactions = new OpenTransactions(admin, settings);
         streams.setStandbyUpdateListener(standbys);
         streams.setGlobalStateRestoreListener(restores);
         Counter rebalances = meters.counter("podledger.streams.rebalances");
@@ -86,7 +94,17 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
                 .boxed()
                 .toList();
         List<String> restoring = restores.troubles(waiting);
-        return kafka.trouble().map(List::of).orElse(restoring);
+        return kafka.trouble()
+                .map(List::of)
+                .orElseGet(() -> Stream.concat(
+                                restoring.stream(), caveats().stream().map(Caveat::text))
+                        .toList());
+    }
+
+    @Override
+    public List<Caveat> caveats() {
+        return transactions.trouble().map(text -> new Caveat(false, text, "")).stream()
+                .toList();
     }
 
     public void start() {
@@ -127,11 +145,20 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
         return owner(partition).filter(address()::equals).isPresent();
     }
 
+    /** The addresses of all in the group, as of the last rebalance. */
+    public List<String> instances() {
+        return addresses(instance -> true).distinct().toList();
+    }
+
     private Stream<String> holders(int partition, Function<StreamsMetadata, Set<TopicPartition>> held) {
         var events = new TopicPartition(Topic.EVENTS.named(settings.prefix()), partition);
+        return addresses(instance -> held.apply(instance).contains(events));
+    }
+
+    private Stream<String> addresses(Predicate<StreamsMetadata> wanted) {
         try {
             return List.copyOf(streams.metadataForAllStreamsClients()).stream()
-                    .filter(instance -> held.apply(instance).contains(events))
+                    .filter(wanted)
                     .map(instance -> (instance.host().contains(":") ? "[" + instance.host() + "]" : instance.host())
                             + ":" + instance.port());
         } catch (InvalidStateStoreException | IllegalStateException e) {
@@ -239,7 +266,7 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     /** Leaves the group, so that the others take over without waiting for its session to run out. */
     @Override
     public void close() {
-        kafka.close();
+        admin.close(Duration.ZERO);
         streams.close(org.apache.kafka.streams.CloseOptions.timeout(Duration.ofSeconds(20))
                 .withGroupMembershipOperation(
                         org.apache.kafka.streams.CloseOptions.GroupMembershipOperation.LEAVE_GROUP));

@@ -45,6 +45,11 @@ public record StreamsSettings(
     /** A join that the broker never answers is sent again after this long, and a rebalance waits no longer for anyone. */
     private static final int REBALANCE_MILLIS = 45_000;
 
+    /** The broker aborts one that is open for longer. */
+    int transactionMillis() {
+        return TRANSACTION_MILLIS + chosenCommitMillis();
+    }
+
     /** A transaction is open for all of a commit interval. */
     private int chosenCommitMillis() {
         return (int) ConfigDef.parseType(
@@ -87,9 +92,7 @@ public record StreamsSettings(
         // Nobody may read a record before its commit, and that sends whatever waits.
         config.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), CommitPacer.AT_THE_LATEST.toMillis());
         config.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
-        config.put(
-                StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG),
-                TRANSACTION_MILLIS + chosenCommitMillis());
+        config.put(StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), transactionMillis());
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), instance);
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), SESSION_MILLIS);
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), 1000);

@@ -13,6 +13,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BillingFilesTest {
+    @Test
+    void shouldKeepEveryDigitOfARateThatIsNotQuoted() {
+        Prices prices = SettingsFile.read(
+                new ByteArrayInputStream("{currency: IDR, rates: [{cpu: 123456789.123456789012}]}".getBytes(UTF_8)),
+                "f",
+                "rates",
+                PricesFile::read);
+
+        assertThat(prices.rates().get(0).hourly().get("cpu")).isEqualTo("123456789.123456789012");
+    }
+
     private static final String PRICES =
             "currency: EUR\nrates:\n  - from: 2026-07-01\n    cpu: 0.011\n    memory: 0.0000015\n";
 

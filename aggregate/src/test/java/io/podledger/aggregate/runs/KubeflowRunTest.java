@@ -53,11 +53,14 @@ class KubeflowRunTest {
 
     @Test
     void shouldSayNothingMoreWhenAFailedApplicationIsDeleted() {
-        bench.put(RUNNING, RUNNING.state("FAILED").text("/status/applicationState/errorMessage", "driver died"))
+        bench.put(
+                        RUNNING,
+                        RUNNING.state("FAILED")
+                                .text("/status/applicationState/errorMessage", "driver died with exit code 3"))
                 .delete(JOB);
         assertThat(bench.outcomes()).containsExactly("failed");
         assertThat(bench.records(Topic.COMPLETIONS).get(0).get("errorMessage").asText())
-                .isEqualTo("driver died");
+                .isEqualTo("exit code 3");
     }
 
     @Test

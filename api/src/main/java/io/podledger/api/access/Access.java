@@ -26,10 +26,20 @@ public sealed interface Access permits Access.Anyone, Access.ThisMachine, Access
                 grantOf(request), this instanceof ThisMachine ? EnumSet.allOf(Right.class) : Set.of(), "local");
     }
 
-    /** What it may see of the metrics. Throws as {@link #grantOf} does. */
-    default Grant scraperOf(Context request) {
-        return grantOf(request);
+    /** Of the metrics: those of some namespaces, and perhaps the process's own. */
+    record Scrape(Grant grant, boolean ofTheProcess) {
+        Scrape(Grant grant) {
+            this(grant, grant.isUnconfined());
+        }
     }
+
+    /** Throws as {@link #grantOf} does. */
+    default Scrape scraperOf(Context request) {
+        return new Scrape(grantOf(request));
+    }
+
+    /** Makes sure that the next grant has each of those namespaces that the caller may see by now. */
+    default void reconsider(Context request, Set<String> namespaces) {}
 
     /** The Authorization header for a call of our own to another instance. */
     default Optional<String> credentials() {
@@ -61,7 +71,7 @@ public sealed interface Access permits Access.Anyone, Access.ThisMachine, Access
         }
     }
 
-    record ByToken(Supplier<Tokens> tokens) implements Access {
+    record ByToken(Supplier<Tokens> tokens, Runnable reload) implements Access {
 
         @Override
         public Grant grantOf(Context request) {
@@ -76,9 +86,14 @@ public sealed interface Access permits Access.Anyone, Access.ThisMachine, Access
         }
 
         @Override
-        public Grant scraperOf(Context request) {
+        public Scrape scraperOf(Context request) {
             Caller caller = callerOf(request);
-            return caller.rights().contains(Right.METRICS) ? caller.grant() : grantOf(request);
+            return new Scrape(caller.rights().contains(Right.METRICS) ? caller.grant() : grantOf(request));
+        }
+
+        @Override
+        public void reconsider(Context request, Set<String> namespaces) {
+            reload.run();
         }
 
         @Override
@@ -88,9 +103,17 @@ public sealed interface Access permits Access.Anyone, Access.ThisMachine, Access
 
         /** Few clusters let their API server be given a header to send, so the webhook's path may end in the token. */
         Optional<Caller> find(Context request) {
-            return Optional.ofNullable(request.pathParamMap().get("token"))
-                    .or(() -> Bearer.of(request))
-                    .flatMap(token -> tokens.get().callerOf(token));
+            String inPath = request.pathParamMap().get("token");
+            if (inPath == null) {
+                return Bearer.of(request).flatMap(token -> tokens.get().callerOf(token));
+            }
+            Optional<Caller> caller = tokens.get().callerOf(inPath);
+            if (caller.filter(found -> found.rights().contains(Right.RESERVE)).isPresent()) {
+                throw new Failure(
+                        Failure.Cause.DENIED,
+                        "a webhook's path is no secret, so a token that is in it may not have +reserve");
+            }
+            return caller;
         }
 
         @Override

@@ -6,6 +6,7 @@ import io.javalin.http.Context;
 import io.podledger.aggregate.query.Grant;
 import io.podledger.model.Failure;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster says who a caller is and what they may see. A token that is in the file is never shown to it. */
@@ -19,11 +20,21 @@ public record ByKubernetes(SignIn cluster, Access.@Nullable ByToken file) implem
     }
 
     @Override
-    public Grant scraperOf(Context request) {
+    public Scrape scraperOf(Context request) {
         return fileWith(request).map(listed -> listed.scraperOf(request)).orElseGet(() -> {
             SignIn.User user = userOf(request);
-            return user.mayScrape() ? Grant.ALL : user.reading(null);
+            return user.scraping()
+                    .map(grant -> new Scrape(grant, true))
+                    .orElseGet(() -> new Scrape(user.reading(null)));
         });
+    }
+
+    @Override
+    public void reconsider(Context request, Set<String> namespaces) {
+        fileWith(request)
+                .ifPresentOrElse(
+                        listed -> listed.reconsider(request, namespaces),
+                        () -> userOf(request).reconsider(namespaces));
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.podledger.api.access;
 
 import io.podledger.aggregate.query.Grant;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's own users. Each method throws a Failure where the cluster says no, or cannot be asked. */
@@ -20,6 +21,10 @@ public interface SignIn {
 
         Caller reserving(String namespace);
 
-        boolean mayScrape();
+        /** Of the metrics; empty for a user who may not scrape them. */
+        Optional<Grant> scraping();
+
+        /** Asks about those namespaces now, whatever was remembered of them. */
+        void reconsider(Set<String> namespaces);
     }
 }

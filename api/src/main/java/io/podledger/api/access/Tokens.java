@@ -20,6 +20,8 @@ public final class Tokens {
     private static final Pattern SYNTAX = Pattern.compile("[A-Za-z0-9._~+/=-]{16,512}");
 
     private static final String NAME = "name=";
+    private static final int MOST_LINES = 50_000;
+    private static final int MOST_IN_A_LINE = 200_000;
 
     private record Entry(String token, Caller caller) {
         boolean isForPeers() {
@@ -36,7 +38,11 @@ public final class Tokens {
     /** Throws a Failure that names the line, and never quotes it. */
     public static Tokens parse(String source, String text) {
         var entries = new LinkedHashMap<String, Entry>();
-        List<String> lines = text.lines().toList();
+        List<String> lines = text.lines().limit(MOST_LINES + 1).toList();
+        if (lines.size() > MOST_LINES || lines.stream().anyMatch(line -> line.length() > MOST_IN_A_LINE)) {
+            throw Failure.badInput(source + " is beyond the limit of " + MOST_LINES + " lines, of " + MOST_IN_A_LINE
+                    + " characters each");
+        }
         for (int i = 0; i < lines.size(); i++) {
             List<String> words = List.of(
                     lines.get(i).replaceFirst("(?s)(^|\\s)#.*", "").strip().split("\\s+", -1));
@@ -78,9 +84,8 @@ public final class Tokens {
         }
         if (scopes.isEmpty()) {
             throw Failure.badInput(where + "say what the token is for: * or CLUSTER/NAMESPACE");
-        } else if (rights.size() > 1) {
-            throw Failure.badInput(
-                    where + "a token with +admit or +metrics is for that alone, and takes no other right");
+        } else if (rights.size() > 1 && rights.contains(Right.METRICS)) {
+            throw Failure.badInput(where + "a token with +metrics is for that alone, and takes no other right");
         }
         return new Caller(new Grant(List.copyOf(scopes)), rights, name);
     }

@@ -15,6 +15,7 @@ import io.podledger.aggregate.streams.RequestLog;
 import io.podledger.api.access.Access;
 import io.podledger.api.access.Caller;
 import io.podledger.api.access.Right;
+import io.podledger.api.peer.RoutedPartitions;
 import io.podledger.api.route.HttpRequests;
 import io.podledger.api.route.Queries;
 import io.podledger.api.route.Question;
@@ -40,21 +41,24 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The routes that write to the log: reserving, releasing, and the webhook. */
-public record ReservationRoutes(RequestLog log, Webhook webhook) {
+public record ReservationRoutes(RequestLog log, Webhook webhook, RecentAdmissions recent) {
     public static final Set<Route> ROUTES = Set.of(Route.RESERVE, Route.RELEASE, Route.ADMISSION);
 
     private static final Duration USUAL_TTL = Duration.ofMinutes(2);
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    public void register(RoutesConfig routes, Access access, Function<Grant, QueryRouter> booksFor) {
+    public void register(
+            RoutesConfig routes, Access access, RoutedPartitions partitions, Function<Grant, QueryRouter> booksFor) {
         BiFunction<Context, Right, LoggedRequests> requests = (context, right) -> {
             Caller caller = access.callerOf(context).with(right);
+
             return new LoggedRequests(log, booksFor.apply(caller.grant()), caller);
         };
         routes.post(Route.RESERVE.path(), context -> reserve(context, requests.apply(context, Right.RESERVE)));
         routes.delete(Route.RELEASE.path(), context -> release(context, requests.apply(context, Right.RESERVE)));
         for (String path : List.of(Route.ADMISSION.path(), Route.ADMISSION.path() + "/{token}")) {
-            routes.post(path, context -> webhook.admit(context, requests.apply(context, Right.ADMIT)));
+            routes.post(
+                    path, context -> webhook.admit(context, requests.apply(context, Right.ADMIT), recent, partitions));
         }
     }
 

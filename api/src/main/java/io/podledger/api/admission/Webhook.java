@@ -1,6 +1,9 @@
 package io.podledger.api.admission;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.http.Context;
@@ -8,6 +11,9 @@ import io.javalin.http.HttpStatus;
 import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.query.admission.ReservationQueries;
 import io.podledger.api.access.Caller;
+import io.podledger.api.access.Right;
+import io.podledger.api.peer.Peers;
+import io.podledger.api.peer.RoutedPartitions;
 import io.podledger.api.route.HttpRequests;
 import io.podledger.api.route.Question;
 import io.podledger.api.route.Route;
@@ -18,11 +24,13 @@ import io.podledger.model.Json;
 import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.ProblemException;
+import io.podledger.model.facts.KubeObject;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Answers the API server's AdmissionReviews.
@@ -34,12 +42,23 @@ public record Webhook(boolean denies, boolean deniesInDoubt) {
     /** Within the time-out that the chart gives the webhook. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
-    /** Long enough for a controller to make the pods of what was admitted. */
-    private static final Duration TTL = Duration.ofSeconds(30);
+    /** An object and its old self. The body's limit alone would let a tree take a hundred megabytes. */
+    private static final ObjectReader REVIEWS = Json.MAPPER
+            .reader()
+            .with(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxTokenCount(600_000)
+                            .build())
+                    .build());
 
-    void admit(Context context, LoggedRequests requests) throws IOException {
+    /** Long enough for a controller to make the pods of what was admitted. */
+    static final Duration TTL = Duration.ofSeconds(30);
+
+    void admit(Context context, LoggedRequests requests, RecentAdmissions recent, RoutedPartitions partitions)
+            throws IOException {
         Question question = HttpRequests.question(context, Route.ADMISSION);
-        JsonNode request = requestIn(HttpRequests.body(context));
+        byte[] body = HttpRequests.body(context);
+        JsonNode request = requestIn(body);
         ObjectNode review = Json.MAPPER
                 .createObjectNode()
                 .put("apiVersion", "admission.k8s.io/v1")
@@ -49,7 +68,24 @@ public record Webhook(boolean denies, boolean deniesInDoubt) {
                 .put("allowed", true);
         JsonNode answer;
         try {
-            answer = judge(request, question, requests).orElse(MissingNode.getInstance());
+            KubeObject object =
+                    askingForMore(request, question, requests.router()).orElse(null);
+            if (object == null) {
+                answer = MissingNode.getInstance();
+            } else {
+                var key = new NamespaceKey(
+                        requests.router().cluster(question.optionalName("cluster")),
+                        object.meta().namespace());
+                if (request.path("dryRun").asBoolean()) {
+                    answer = new ReservationQueries(requests.router()).fit(key, List.of(object));
+                } else if (requests.caller().rights().contains(Right.RESERVE)) {
+                    answer = reserve(request, requests, key, object);
+                } else if (passOn(context, body, partitions, key)) {
+                    return;
+                } else {
+                    answer = recent.judge(requests.router(), key, object);
+                }
+            }
         } catch (Failure | ProblemException e) {
             answer =
                     Json.MAPPER.createObjectNode().put("verdict", "cannot_tell").put("reason", e.getMessage());
@@ -73,10 +109,9 @@ public record Webhook(boolean denies, boolean deniesInDoubt) {
         context.contentType("application/json").result(Json.write(review));
     }
 
-    /** Fit's answer; empty for what asks for nothing more. */
-    private static Optional<JsonNode> judge(JsonNode request, Question question, LoggedRequests requests) {
+    private static Optional<KubeObject> askingForMore(JsonNode request, Question question, QueryRouter router) {
         // Only a declared kind needs the books to be read, so that nothing else waits for them.
-        QueryRouter router = requests.router();
+
         GroupKind kind = new GroupKind(
                 request.at("/kind/group").asText(), request.at("/kind/kind").asText());
         boolean mayBeDeclared = (Kinds.find(kind).isEmpty()
@@ -84,36 +119,52 @@ public record Webhook(boolean denies, boolean deniesInDoubt) {
                 && Set.of("CREATE", "UPDATE").contains(request.path("operation").asText())
                 && request.path("subResource").asText().isEmpty();
         return AdmissionReviewReader.in(
-                        request,
-                        mayBeDeclared
-                                ? router.source(router.cluster(question.optionalName("cluster")))
-                                        .kinds()
-                                : List.of())
-                .map(object -> {
-                    var key = new NamespaceKey(
-                            router.cluster(question.optionalName("cluster")),
-                            object.meta().namespace());
-                    if (request.path("dryRun").asBoolean()) {
-                        return new ReservationQueries(router).fit(key, List.of(object));
-                    }
-                    var user = new Caller(
-                            router.grant(),
-                            Set.of(),
-                            Names.coerce(request.at("/userInfo/username").asText()));
-                    JsonNode answer = new LoggedRequests(requests.log(), router, user)
-                            .reserve(key, List.of(object), TTL, PATIENCE)
-                            .answer();
-                    if (answer == null) {
-                        throw Failure.unavailable("the books do not have its namespace");
-                    }
-                    return answer;
-                });
+                request,
+                mayBeDeclared
+                        ? router.source(router.cluster(question.optionalName("cluster")))
+                                .kinds()
+                        : List.of());
+    }
+
+    /** Fit's answer. */
+    private static JsonNode reserve(JsonNode request, LoggedRequests requests, NamespaceKey key, KubeObject object) {
+        var user = new Caller(
+                requests.router().grant(),
+                Set.of(),
+                Names.coerce(request.at("/userInfo/username").asText()));
+        JsonNode answer = new LoggedRequests(requests.log(), requests.router(), user)
+                .reserve(key, List.of(object), TTL, PATIENCE)
+                .answer();
+        if (answer == null) {
+            throw Failure.unavailable("the books do not have its namespace");
+        }
+        return answer;
+    }
+
+    /** Has the namespace's owner answer. False if that is this instance. */
+    private static boolean passOn(Context context, byte[] body, RoutedPartitions partitions, NamespaceKey key) {
+        return QueryRouter.await(partitions
+                .asked(false, context.header(Peers.FORWARDED) != null)
+                .fromHolders(
+                        partitions.partitionOf(key),
+                        () -> CompletableFuture.completedFuture(false),
+                        address -> partitions
+                                .peers()
+                                .forwardReview(address, context, body)
+                                .thenApply(response -> {
+                                    if (response.statusCode() != HttpStatus.OK.getCode()) {
+                                        throw Failure.unavailable(
+                                                "the instance that has its namespace answers " + response.statusCode());
+                                    }
+                                    context.contentType("application/json").result(response.body());
+                                    return true;
+                                })));
     }
 
     private static JsonNode requestIn(byte[] body) {
         JsonNode request;
         try {
-            request = Json.MAPPER.readTree(body).path("request");
+            request = REVIEWS.readTree(body).path("request");
         } catch (IOException e) {
             request = MissingNode.getInstance();
         }

@@ -15,13 +15,18 @@ import io.podledger.api.route.Route;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +38,11 @@ public final class Peers {
     public static final String ASK_PATH = "/internal/ask/";
 
     private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration SHORT_PATIENCE = Duration.ofSeconds(2);
+
+    /** Within the 3 s that the chart gives the webhook. */
+    private static final Duration REVIEW_PATIENCE = Duration.ofMillis(2500);
+
     private static final Duration LONG_PATIENCE = Duration.ofSeconds(45);
 
     /** One partition's share of a question. */
@@ -70,6 +80,30 @@ public final class Peers {
         });
     }
 
+    CompletableFuture<Map<String, String>> settingsOf(String address) {
+        HttpRequest.Builder request = request(address, PeerSettings.PATH).timeout(SHORT_PATIENCE);
+        own.access().credentials().ifPresent(header -> request.header("Authorization", header));
+        return send(address, request)
+                .thenApply(response -> response.statusCode() == HttpStatus.OK.getCode()
+                        ? Json.read(response.body(), JsonNode.class)
+                                .propertyStream()
+                                .collect(Collectors.toMap(
+                                        Map.Entry::getKey,
+                                        field -> field.getValue().asText()))
+                        : Map.of());
+    }
+
+    /** Passes an AdmissionReview on, with the token that it came with. */
+    public CompletableFuture<HttpResponse<byte[]>> forwardReview(String address, Context original, byte[] body) {
+        String query = original.queryString() == null ? "" : "?" + original.queryString();
+        HttpRequest.Builder request = request(address, original.path() + query)
+                .timeout(REVIEW_PATIENCE)
+                .POST(HttpRequest.BodyPublishers.ofByteArray(body));
+        Optional.ofNullable(original.header("Authorization"))
+                .ifPresent(header -> request.header("Authorization", header));
+        return send(address, request);
+    }
+
     /** Passes a request on with the caller's own token, so that the other instance holds it to the same grant. */
     public CompletableFuture<HttpResponse<byte[]>> forward(
             String address, Context original, Route route, Question question, byte @Nullable [] body) {
@@ -96,6 +130,12 @@ public final class Peers {
 
     private CompletableFuture<HttpResponse<byte[]>> send(String address, HttpRequest.Builder builder) {
         HttpRequest request = builder.build();
+        if (own.staysOnThisMachine() && !isLoopback(request.uri().getHost())) {
+            return CompletableFuture.failedFuture(
+                    Failure.unavailable(
+                            "the instance at " + address
+                                    + " is not asked, since a cluster's tokens would travel in the clear: give every instance --tls-cert"));
+        }
         // The request's own time-out ends with the headers, and an instance can stall after them.
         return client().sendAsync(request, HttpResponse.BodyHandlers.ofByteArray())
                 .orTimeout(request.timeout().orElseThrow().multipliedBy(2).toMillis(), TimeUnit.MILLISECONDS)
@@ -103,6 +143,14 @@ public final class Peers {
                     throw Failure.unavailable(
                             "the instance at " + address + " does not answer: " + Failure.rootMessage(error));
                 });
+    }
+
+    private static boolean isLoopback(String host) {
+        try {
+            return InetAddress.getByName(host).isLoopbackAddress();
+        } catch (UnknownHostException e) {
+            return false;
+        }
     }
 
     // Made late: a lone instance never needs it, and it is slow to start.

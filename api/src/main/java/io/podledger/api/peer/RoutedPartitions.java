@@ -1,5 +1,6 @@
 package io.podledger.api.peer;
 
+import io.podledger.aggregate.query.Caveat;
 import io.podledger.aggregate.query.PartitionQuery;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.Replica;
@@ -14,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The partitions of all instances, as one request sees them.
@@ -21,14 +23,15 @@ import java.util.stream.IntStream;
  * @param stale a standby may answer where the owner cannot
  * @param relayed the request came from another instance, and goes no further
  */
-public record RoutedPartitions(LedgerStreams streams, Peers peers, boolean stale, boolean relayed)
+public record RoutedPartitions(
+        LedgerStreams streams, Peers peers, Supplier<List<Caveat>> amiss, boolean stale, boolean relayed)
         implements Partitions {
-    public static RoutedPartitions of(LedgerStreams streams, Peers peers) {
-        return new RoutedPartitions(streams, peers, false, false);
+    public static RoutedPartitions of(LedgerStreams streams, Peers peers, Supplier<List<Caveat>> amiss) {
+        return new RoutedPartitions(streams, peers, amiss, false, false);
     }
 
     public RoutedPartitions asked(boolean allowStale, boolean byPeer) {
-        return new RoutedPartitions(streams, peers, allowStale, byPeer);
+        return new RoutedPartitions(streams, peers, amiss, allowStale, byPeer);
     }
 
     @Override
@@ -49,6 +52,11 @@ public record RoutedPartitions(LedgerStreams streams, Peers peers, boolean stale
     @Override
     public List<String> troubles() {
         return streams.troubles();
+    }
+
+    @Override
+    public List<Caveat> caveats() {
+        return Stream.concat(streams.caveats().stream(), amiss.get().stream()).toList();
     }
 
     @Override

@@ -204,13 +204,9 @@ public final class Queries {
     public List<Manifests.Entry> manifests(Question question, byte[] body) {
         String namespace = question.name("ns");
         var submitted = new SubmittedManifests();
-        Manifests.read(
-                new ByteArrayInputStream(body),
-                "the body",
-                namespace,
-                router.source(cluster(question)).kinds(),
-                submitted::add,
-                submitted::addOther);
+        new Manifests("the body", namespace, router.source(cluster(question)).kinds(), submitted::add)
+                .givingOtherKindsTo(submitted::addOther)
+                .read(new ByteArrayInputStream(body));
         boolean strict = question.optional("validate") == null || question.isTrue("validate");
         return FitRequest.all(submitted, "the body", namespace, strict);
     }

@@ -3,10 +3,8 @@ package io.podledger.api.stream;
 import static java.util.Objects.requireNonNullElse;
 
 import io.javalin.http.Context;
-import io.javalin.http.HttpResponseException;
-import io.podledger.aggregate.billing.BillingTerms;
+import io.podledger.aggregate.query.Grant;
 import io.podledger.aggregate.query.runs.CompletionQueries;
-import io.podledger.api.route.Billing;
 import io.podledger.api.route.Queries;
 import io.podledger.api.route.Question;
 import io.podledger.api.route.Route;
@@ -26,8 +24,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -46,32 +47,6 @@ public final class EventStreams implements AutoCloseable {
         void handle(Tail.Entry entry) throws IOException;
     }
 
-    /** One open stream's view of the books, and whether its token still gives it that. */
-    private record Session(Queries queries, Supplier<Queries> renewed, Question question, EventSink sink) {
-        boolean sees(String cluster, String key) {
-            String[] parts = key.split("/", -1);
-            return parts.length > 1
-                    && parts[0].equals(cluster)
-                    && queries.grant().sees(cluster, parts[1]);
-        }
-
-        /** By the prices of now: a stream can be open for weeks. */
-        String billed(Completion run, String record) {
-            Billing billing = isRevoked() ? queries.billing : renewed.get().billing;
-            return billing.router().terms().equals(BillingTerms.NONE)
-                    ? record
-                    : billing.completions(List.of(run)).get(0).toString();
-        }
-
-        boolean isRevoked() {
-            try {
-                return !renewed.get().grant().equals(queries.grant());
-            } catch (HttpResponseException e) {
-                return true;
-            }
-        }
-    }
-
     private final Tail.Opener tails;
     private final Semaphore places = new Semaphore(MAX_OPEN);
     private volatile boolean closed;
@@ -80,10 +55,15 @@ public final class EventStreams implements AutoCloseable {
         this.tails = tails;
     }
 
-    public void serve(Route route, Question question, Context context, Supplier<Queries> queries) {
+    public void serve(
+            Route route,
+            Question question,
+            Context context,
+            Supplier<Queries> queries,
+            Consumer<Set<String>> reconsider) {
         var sink = new EventSink(context);
-        var session = new Session(queries.get(), queries, question, sink);
-        var unused = session.queries.home(route, question);
+        var session = new StreamSession(queries, reconsider, question, sink);
+        var unused = session.queries().home(route, question);
         if (!places.tryAcquire()) {
             throw Failure.unavailable("this server has its limit of " + MAX_OPEN + " streams open");
         }
@@ -127,10 +107,10 @@ public final class EventStreams implements AutoCloseable {
         }
     }
 
-    private void completions(Session session, String lastId) throws IOException {
+    private void completions(StreamSession session, String lastId) throws IOException {
         EventSink sink = session.sink;
-        String cluster = session.queries.cluster(session.question);
-        CompletionQueries.Filter filter = session.queries.completionFilter(session.question);
+        String cluster = session.queries().cluster(session.question);
+        CompletionQueries.Filter filter = session.queries().completionFilter(session.question);
         try (Tail tail = tails.open(Topic.COMPLETIONS)) {
             Instant since = filter.since();
             var next = new ArrayList<>(
@@ -140,11 +120,21 @@ public final class EventStreams implements AutoCloseable {
             tail.seek(next);
             Supplier<String> id = () -> next.stream().map(String::valueOf).collect(Collectors.joining("."));
             sink.send("ready", id.get(), "{}");
-            follow(tail, session, id, entry -> {
+            Supplier<List<Tail.Entry>> poll = () -> {
+                List<Tail.Entry> entries = tail.poll(POLL);
+                if (filter.namespace() == null) {
+                    session.reconsider(cluster, entries, tail);
+                }
+                return entries;
+            };
+            follow(poll, session, (was, is) -> is.covers(was), id, entry -> {
                 next.set(entry.partition(), entry.offset() + 1);
                 String value = entry.valueText();
-                Completion run = value != null && session.sees(cluster, entry.keyText())
-                        ? completionIn(entry).filter(filter::matches).orElse(null)
+                Completion run = value != null && session.sees(cluster, entry)
+                        ? completionIn(entry)
+                                .filter(filter::matches)
+                                .filter(session.queries().grant()::sees)
+                                .orElse(null)
                         : null;
                 if (value != null && run != null) {
                     sink.send("completion", id.get(), session.billed(run, value));
@@ -170,20 +160,20 @@ public final class EventStreams implements AutoCloseable {
         return offsets;
     }
 
-    private void namespaces(Session session) throws IOException {
+    private void namespaces(StreamSession session) throws IOException {
         EventSink sink = session.sink;
-        String cluster = session.queries.cluster(session.question);
+        String cluster = session.queries().cluster(session.question);
         String only = session.question.optionalName("namespace");
         // Before the first sync, an empty start would be a false zero.
-        session.queries.freshness(session.question);
-        Predicate<String> wanted =
-                key -> session.sees(cluster, key) && (only == null || key.equals(cluster + "/" + only));
+        session.queries().freshness(session.question);
+        Predicate<Tail.Entry> wanted = entry ->
+                session.sees(cluster, entry) && (only == null || entry.keyText().equals(cluster + "/" + only));
         try (Tail tail = only == null
                 ? tails.open(Topic.NAMESPACES)
                 : tails.open(Topic.NAMESPACES, new NamespaceKey(cluster, only))) {
             var current = new TreeMap<String, String>();
             tail.readUntil(tail.ends(), partition -> !closed, entry -> {
-                if (wanted.test(entry.keyText())) {
+                if (wanted.test(entry)) {
                     current.compute(entry.keyText(), (key, old) -> entry.valueText());
                 }
             });
@@ -194,11 +184,11 @@ public final class EventStreams implements AutoCloseable {
             if (!closed) {
                 sink.send("ready", null, "{}");
             }
-            follow(tail, session, () -> null, entry -> {
+            follow(() -> tail.poll(POLL), session, Grant::equals, () -> null, entry -> {
                 String value = entry.valueText();
-                if (wanted.test(entry.keyText()) && value != null) {
+                if (wanted.test(entry) && value != null) {
                     sink.send("namespace", null, value);
-                } else if (wanted.test(entry.keyText())) {
+                } else if (wanted.test(entry)) {
                     sink.sendJson(
                             "deleted",
                             null,
@@ -209,20 +199,33 @@ public final class EventStreams implements AutoCloseable {
     }
 
     /** The freshness events tell quiet from dead, and find out whether the reader is still there. */
-    private void follow(Tail tail, Session session, Supplier<@Nullable String> id, Handler handler) throws IOException {
+    private void follow(
+            Supplier<List<Tail.Entry>> poll,
+            StreamSession session,
+            BiPredicate<Grant, Grant> goesOn,
+            Supplier<@Nullable String> id,
+            Handler handler)
+            throws IOException {
         EventSink sink = session.sink;
         long dueNanos = System.nanoTime();
-        while (!closed && !session.isRevoked()) {
+        while (!closed) {
             if (System.nanoTime() - dueNanos >= 0) {
                 dueNanos = System.nanoTime() + Event.HEARTBEAT_INTERVAL.toNanos();
                 try {
-                    sink.sendJson("freshness", id.get(), session.queries.freshness(session.question));
+                    sink.sendJson("freshness", id.get(), session.queries().freshness(session.question));
                 } catch (Failure e) {
+                    if (e.cause() == Failure.Cause.DENIED) {
+                        throw e;
+                    }
                     sink.sendJson("unavailable", id.get(), Map.of("detail", String.valueOf(e.getMessage())));
                 }
             }
             sink.flush();
-            for (Tail.Entry entry : tail.poll(POLL)) {
+            List<Tail.Entry> entries = poll.get();
+            if (!session.renew(goesOn)) {
+                return;
+            }
+            for (Tail.Entry entry : entries) {
                 handler.handle(entry);
             }
         }

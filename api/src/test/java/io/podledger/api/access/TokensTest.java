@@ -4,12 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.podledger.aggregate.query.Grant;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -39,7 +35,7 @@ class TokensTest {
                 "* hunter2-hunter2-a",
                 "hunter2-hunter2-a +reserve",
                 "hunter2-hunter2-a * +write",
-                "hunter2-hunter2-a * +reserve +admit",
+                "hunter2-hunter2-a * +reserve +metrics",
                 "0123456789abcdef a/b"
             })
     void shouldNameABadLineWithoutQuotingIt(String line) {
@@ -64,12 +60,5 @@ class TokensTest {
     @Test
     void shouldNeedATokenForInstances() {
         assertThatThrownBy(() -> Tokens.parse("f", "0123456789abcdef a/*")).hasMessageContaining("needs a token for *");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-    void shouldReadAFileWithAByteOrderMark(String charset, @TempDir Path directory) throws IOException {
-        assertThat(Reloading.read(Files.write(directory.resolve("f"), ("\uFEFF" + ROOT).getBytes(charset))))
-                .isEqualTo(ROOT);
     }
 }

@@ -9,13 +9,11 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import io.podledger.kafka.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
-import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -28,7 +26,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +37,11 @@ public final class Archive implements EventLog {
     static final int SCHEMA = 1;
 
     static final String FORMAT = "podledger-events";
+
+    /** Of lines that wait for their seal. Where they are more, a second reading goes ahead to it. */
+    private static final int MOST_HELD = 16 << 20;
+
+    private static final int LINE_OVERHEAD = 200;
 
     /** Any one line. A key or value that is not UTF-8 is in Base64. */
     record Line(
@@ -71,8 +73,8 @@ public final class Archive implements EventLog {
         this.bytes = bytes;
         this.progress = progress;
         Line header;
-        try (BufferedReader lines = lines(bytes.get())) {
-            header = Json.MAPPER.readValue(requireNonNullElse(lines.readLine(), ""), Line.class);
+        try (var lines = new ArchiveLines(name, bytes.get())) {
+            header = Json.MAPPER.readValue(requireNonNullElse(lines.next(), ""), Line.class);
         } catch (EOFException e) {
             throw refused("is cut short before the end of line 1");
         } catch (IOException e) {
@@ -139,40 +141,84 @@ public final class Archive implements EventLog {
     public void read(Consumer<Tail.Entry> each, IntPredicate wanted) {
         var recorder = new Provenance.Recorder(partitions);
         var block = new ArrayList<Line>();
-        MessageDigest digest = Provenance.newDigest();
-        long number = 0;
-        long blockStart = 1;
-        try (InputStream file = bytes.get();
-                BufferedReader lines = lines(file)) {
-            for (String text = lines.readLine(); text != null; text = lines.readLine()) {
-                Line line = parse(text, ++number);
-                if (line.seal != null) {
-                    if (!line.seal.equals(Provenance.hex(digest))) {
-                        throw refused("was altered between lines " + blockStart + " and " + number);
-                    }
+        long held = 0;
+        try (var lines = new SealedLines();
+                var ahead = new SealedLines()) {
+            Line line;
+            for (line = lines.next(); line.manifest == null; line = lines.next()) {
+                if (line.seal == null && lines.number > 1) {
+                    block.add(line);
+                    held += lines.length + LINE_OVERHEAD;
+                }
+                while (held > MOST_HELD && ahead.sealed < lines.number) {
+                    ahead.next();
+                }
+                if (line.seal != null || held > MOST_HELD) {
                     block.stream().map(this::entryOf).forEach(((Consumer<Tail.Entry>) recorder::add).andThen(each));
                     block.clear();
-                    blockStart = number;
-                    progress.reached(1 - (double) file.available() / size);
-                } else if (line.manifest != null) {
-                    Provenance found = recorder.finish();
-                    if (blockStart != number - 1
-                            || lines.readLine() != null
-                            || !found.partitions().equals(line.manifest.partitions())
-                            || !found.sha256().equals(line.manifest.sha256())) {
-                        throw refused("does not match its manifest, on line " + number);
-                    }
-                    manifest = found;
-                    return;
-                } else if (number > 1) {
-                    block.add(line);
+                    held = 0;
+                    progress.reached(1 - (double) lines.unreadBytes() / size);
                 }
-                digest.update((text + "\n").getBytes(UTF_8));
             }
-        } catch (IOException e) {
-            throw refused("is cut short or damaged after line " + number);
+            Provenance found = recorder.finish();
+            if (!lines.endsAfterASeal()
+                    || !found.partitions().equals(line.manifest.partitions())
+                    || !found.sha256().equals(line.manifest.sha256())) {
+                throw refused("does not match its manifest, on line " + lines.number);
+            }
+            manifest = found;
         }
-        throw refused("is cut short after line " + number + ": it has no manifest");
+    }
+
+    /** One reading of the file, which checks each seal as it comes to it. Each method throws a Failure for damage. */
+    private final class SealedLines implements AutoCloseable {
+        private final MessageDigest digest = Provenance.newDigest();
+        private @Nullable ArchiveLines lines;
+
+        /** Of the last line, and of the last seal. */
+        private long number;
+
+        private long sealed = 1;
+        private int length;
+
+        Line next() {
+            String text = nextText();
+            if (text == null) {
+                throw refused("is cut short after line " + number + ": it has no manifest");
+            }
+            Line line = parse(text, ++number);
+            if (line.seal != null && !line.seal.equals(Provenance.hex(digest))) {
+                throw refused("was altered between lines " + sealed + " and " + number);
+            }
+            sealed = line.seal == null ? sealed : number;
+            length = text.length();
+            digest.update((text + "\n").getBytes(UTF_8));
+            return line;
+        }
+
+        boolean endsAfterASeal() {
+            return sealed == number - 1 && nextText() == null;
+        }
+
+        private @Nullable String nextText() {
+            try {
+                lines = lines == null ? new ArchiveLines(name, bytes.get()) : lines;
+                return lines.next();
+            } catch (IOException e) {
+                throw refused("is cut short or damaged after line " + number);
+            }
+        }
+
+        long unreadBytes() {
+            return requireNonNull(lines).unreadBytes();
+        }
+
+        @Override
+        public void close() {
+            if (lines != null) {
+                lines.close();
+            }
+        }
     }
 
     private Line parse(String text, long number) {
@@ -202,10 +248,6 @@ public final class Archive implements EventLog {
 
     private Failure refused(String why) {
         return Failure.badInput(name + " " + why);
-    }
-
-    private static BufferedReader lines(InputStream compressed) throws IOException {
-        return new BufferedReader(new InputStreamReader(new GZIPInputStream(compressed, 1 << 16), UTF_8));
     }
 
     private static byte @Nullable [] decode(@Nullable String text, boolean base64) {

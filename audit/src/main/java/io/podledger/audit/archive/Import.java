@@ -6,6 +6,7 @@ import io.podledger.kafka.Tail;
 import io.podledger.kafka.topics.KafkaNeeds;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
+import io.podledger.model.Names;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
@@ -84,11 +85,19 @@ public final class Import {
         boolean untouched = present.stream().allMatch(end -> end == 0);
         boolean whole = IntStream.range(0, counts.length).allMatch(i -> present.get(i) == counts[i]);
         boolean begun = IntStream.range(0, counts.length).allMatch(i -> present.get(i) == 0 || agree.contains(i));
-        if (!begun || hasRecords(Topic.INGESTERS) || ((untouched || whole) && hasRecords(Topic.HEARTBEATS))) {
+        if (!begun || hasLeases() || ((untouched || whole) && hasRecords(Topic.HEARTBEATS))) {
             throw Failure.badInput(
                     "the topics " + tails.prefix()
                             + "* are in use, and an import needs empty ones: delete them all, or take another --topic-prefix or --data-dir");
         }
+    }
+
+    private boolean hasLeases() {
+        var keys = new HashSet<String>();
+        try (Tail tail = tails.open(Topic.INGESTERS)) {
+            tail.readUntil(tail.ends(), partition -> true, entry -> keys.add(entry.keyText()));
+        }
+        return keys.stream().anyMatch(Names::isValid);
     }
 
     private boolean hasRecords(Topic topic) {
@@ -145,7 +154,7 @@ public final class Import {
                     Topic.INGESTERS.named(tails.prefix()),
                     0,
                     cluster.getBytes(UTF_8),
-                    Json.write(new Lease(cluster, marker.epoch(), marker.source(), true)))));
+                    Json.write(new Lease(cluster, marker.epoch(), marker.source(), true, marker.observedAt())))));
         }
         requireNoFailure.run();
         return new Result(

@@ -80,6 +80,32 @@ public class ArchiveTest {
                 "not the Base64 that it claims to be, at offset 7");
     }
 
+    @Test
+    void shouldRefuseALineBeyondTheLimitWithoutReadingItAll() throws IOException {
+        assertRefused(
+                edited(lines -> lines.set(7, "x".repeat(ArchiveLines.MOST_BYTES + 1))),
+                "a.gz: line 8 is beyond the limit of 16 MiB");
+    }
+
+    @Test
+    void shouldVouchForABlockThatIsTooLargeToHold() throws IOException {
+        IntStream.range(0, 80).forEach(i -> bench.sendRaw(null, ("junk" + " ".repeat(250_000)).getBytes(UTF_8)));
+        var bytes = new ByteArrayOutputStream();
+        Archive.write(Logs.of(bench, 0), bytes);
+        archive = bytes.toByteArray();
+        var read = new ArrayList<Tail.Entry>();
+
+        open(archive).read(read::add, partition -> true);
+        assertThat(read).hasSameSizeAs(bench.log);
+
+        read.clear();
+        byte[] altered = edited(
+                lines -> lines.set(lines.size() - 3, lines.get(lines.size() - 3).replace("junk", "JUNK")));
+        assertThatThrownBy(() -> open(altered).read(read::add, partition -> true))
+                .hasMessageContaining("was altered");
+        assertThat(read).hasSizeLessThan(2000);
+    }
+
     private byte[] edited(Consumer<List<String>> edit) throws IOException {
         var lines =
                 new ArrayList<>(new String(new GZIPInputStream(new ByteArrayInputStream(archive)).readAllBytes(), UTF_8)

@@ -56,9 +56,9 @@ public final class RebuildCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        LedgerConfig ledgerConfig = history.config();
+        history.validate();
         if (dataDir == null || brokers.isGiven()) {
-            return rebuild(brokers.existing(), ledgerConfig);
+            return rebuild(brokers.existing());
         } else if (!Files.isDirectory(dataDir.resolve("kafka"))) {
             throw Failure.badInput(
                     dataDir
@@ -66,11 +66,12 @@ public final class RebuildCommand implements Callable<Integer> {
         }
         try (DataDir data = DataDir.open(dataDir);
                 var broker = data.startBroker(config -> {})) {
-            return rebuild(Tail.Opener.find(Kafka.at(broker.address()), brokers.prefix()), ledgerConfig);
+            return rebuild(Tail.Opener.find(Kafka.at(broker.address()), brokers.prefix()));
         }
     }
 
-    private int rebuild(Tail.Opener tails, LedgerConfig ledgerConfig) {
+    private int rebuild(Tail.Opener tails) {
+        LedgerConfig ledgerConfig = history.settle(tails);
         Rebuild.Result result;
         try (var progress = new ProgressLine(console, "Rebuilding")) {
             result = Rebuild.run(tails, new KafkaLog(tails, progress), ledgerConfig);

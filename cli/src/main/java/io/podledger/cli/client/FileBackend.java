@@ -14,7 +14,6 @@ import io.podledger.ingest.EventWriter;
 import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Scope;
 import io.podledger.ingest.file.FileFeed;
-import io.podledger.ingest.file.ManifestFile;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Problem;
@@ -24,7 +23,6 @@ import io.podledger.model.output.Rejection;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -35,9 +33,8 @@ public final class FileBackend implements Backend {
     private final Queries queries;
     private long offset;
 
-    public FileBackend(
-            List<ManifestFile> inputs, String cluster, InstantSource clock, Consumer<String> notes, LabelKeys labels) {
-        var feed = new FileFeed(inputs);
+    public FileBackend(FileFeed feed, String cluster, InstantSource clock, Consumer<String> notes, LabelKeys labels) {
+
         var places = new HashMap<String, String>();
         var store = new MemoryStore();
         var engine = new Engine(store, Shard.ONLY, LedgerConfig.NO_HISTORY, (topic, key, value) -> {

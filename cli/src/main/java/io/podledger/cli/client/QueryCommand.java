@@ -9,6 +9,7 @@ import io.podledger.cli.option.Console;
 import io.podledger.cli.option.OutputOptions;
 import io.podledger.cli.option.ReadOptions;
 import io.podledger.cli.render.View;
+import io.podledger.ingest.file.FileFeed;
 import io.podledger.model.Failure;
 import io.podledger.model.amount.Units;
 import java.util.ArrayList;
@@ -69,7 +70,7 @@ public abstract class QueryCommand implements Callable<Integer> {
         }
 
         return new FileBackend(
-                reading.kinds.inputs(console, files),
+                new FileFeed(reading.kinds.inputs(console, files), reading.messages()),
                 ClusterOptions.checked(requireNonNullElse(cluster, FileBackend.CLUSTER)),
                 console.clock(),
                 console::note,

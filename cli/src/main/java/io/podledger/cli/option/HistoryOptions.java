@@ -1,20 +1,45 @@
 package io.podledger.cli.option;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.aggregate.sync.LedgerConfig;
+import io.podledger.kafka.SettingsLog;
+import io.podledger.kafka.Tail;
 import io.podledger.model.Failure;
+import io.podledger.model.event.InstallationSettings;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 public final class HistoryOptions {
     @Option(
             names = "--history-days",
             paramLabel = "N",
-            description = "How long the stores keep the past. Default: " + LedgerConfig.DEFAULT_DAYS)
-    private int days = LedgerConfig.DEFAULT_DAYS;
+            description = "How long the installation keeps the past. Default: as it has been, or "
+                    + LedgerConfig.DEFAULT_DAYS)
+    private @Nullable Integer days;
 
-    public LedgerConfig config() {
-        if (days < 1 || days > 36_500) {
+    @Mixin
+    public ChangeSettingsOption change;
+
+    /** Before anything is started or stored. */
+    public void validate() {
+        if (days != null && (days < 1 || days > 36_500)) {
             throw Failure.badInput("--history-days must be from 1 to 36500");
         }
-        return LedgerConfig.forDays(days);
+    }
+
+    /** The installation's, which this may lengthen. Throws a Failure if it would shorten it by mistake. */
+    public LedgerConfig settle(Tail.Opener topics) {
+        var log = new SettingsLog(topics);
+        Integer kept = log.read().map(InstallationSettings::historyDays).orElse(null);
+        int wanted = requireNonNullElse(days, requireNonNullElse(kept, LedgerConfig.DEFAULT_DAYS));
+        if (kept != null && wanted < kept && !change.given) {
+            throw Failure.badInput("this installation keeps " + kept + " days of history, and --history-days " + wanted
+                    + " would delete the rest for good: leave it out, or add --change-settings if that is meant");
+        } else if (kept == null || wanted != kept) {
+            log.write(new InstallationSettings(wanted));
+        }
+        return LedgerConfig.forDays(wanted);
     }
 }

@@ -1,6 +1,6 @@
 package io.podledger.cli.option;
 
-import io.podledger.api.access.Reloading;
+import io.podledger.ingest.file.SmallFile;
 import io.podledger.model.Failure;
 import java.io.IOException;
 import java.io.StringReader;
@@ -45,7 +45,7 @@ public final class KafkaProperties {
     public static Map<String, Object> read(Path file) {
         var properties = new Properties();
         try {
-            properties.load(new StringReader(Reloading.read(file)));
+            properties.load(new StringReader(SmallFile.read(file)));
         } catch (IOException | IllegalArgumentException e) {
             throw Failure.badInput(file + " is not a properties file: it has a \\u that is no escape");
         }

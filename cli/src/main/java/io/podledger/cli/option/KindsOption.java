@@ -17,7 +17,7 @@ public final class KindsOption {
     /** Throws a Failure for a mistake in the file. */
     public List<KindDeclaration> declared(Console console) {
         if (declared == null) {
-            declared = file == null ? List.of() : new ManifestFile(file, console.in()).readKinds();
+            declared = file == null ? List.of() : new ManifestFile(file, console.in(), List.of()).readKinds();
         }
         return declared;
     }

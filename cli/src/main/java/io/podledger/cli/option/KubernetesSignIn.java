@@ -41,10 +41,14 @@ public final class KubernetesSignIn implements SignIn, AutoCloseable {
     private final Cache<String, Optional<Subject>> subjects =
             cache(REMEMBERED, 10_000).build();
     private final Cache<Asked, Boolean> verdicts = cache(REMEMBERED, 100_000).build();
+    private final Cache<Asked, Optional<Grant.Scope>> scopes =
+            cache(REMEMBERED, 100_000).build();
     private final Cache<Subject, Grant> grants = cache(REMEMBERED, 1000).build();
     private final Cache<Subject, Set<String>> refused =
             cache(LEFT_OUT_OF_LISTS, 100).build();
-    private final Cache<String, List<String>> namespaces = cache(REMEMBERED, 1).build();
+    private final Cache<String, List<AccessReviews.Namespace>> namespaces =
+            cache(REMEMBERED, 1).build();
+    private volatile @Nullable String clusterUid;
 
     public KubernetesSignIn(Kubeconfig account, String cluster) {
         this.account = account;
@@ -70,6 +74,17 @@ public final class KubernetesSignIn implements SignIn, AutoCloseable {
         return token.isEmpty() ? Optional.empty() : subjects.get(token, key -> await(reviews.subjectOf(key)));
     }
 
+    private Grant grantOf(List<Grant.Scope> granted) {
+        String uid = clusterUid;
+        if (uid == null) {
+            uid = await(reviews.namespace("kube-system"))
+                    .orElseThrow(() -> Failure.unavailable("the cluster has no kube-system yet"))
+                    .uid();
+            clusterUid = uid;
+        }
+        return new Grant(granted, uid);
+    }
+
     private static Action listingPods(String namespace) {
         return Action.on("list", "", "pods", namespace);
     }
@@ -87,14 +102,21 @@ public final class KubernetesSignIn implements SignIn, AutoCloseable {
             if (isAnotherInstance()) {
                 return Grant.ALL;
             } else if (may(listingPods(EVERYWHERE))) {
-                return new Grant(List.of(new Grant.Scope(cluster, null)));
+                return wholeCluster();
             } else if (namespace == null || namespace.isEmpty()) {
                 Grant grant = grants.get(subject, key -> reviewEachNamespace());
                 require(!grant.scopes().isEmpty(), "list pods in any namespace");
                 return grant;
             }
-            require(Names.isValid(namespace) && may(listingPods(namespace)), "list pods in namespace " + namespace);
-            return new Grant(List.of(new Grant.Scope(cluster, namespace)));
+            Optional<Grant.Scope> scope = Names.isValid(namespace)
+                    ? scopes.get(new Asked(subject, listingPods(namespace)), key -> await(review(namespace)))
+                    : Optional.empty();
+            require(scope.isPresent(), "list pods in namespace " + namespace);
+            return grantOf(List.of(scope.orElseThrow()));
+        }
+
+        private Grant wholeCluster() {
+            return grantOf(List.of(new Grant.Scope(cluster, null)));
         }
 
         @Override
@@ -107,8 +129,17 @@ public final class KubernetesSignIn implements SignIn, AutoCloseable {
         }
 
         @Override
-        public boolean mayScrape() {
-            return may(Action.SCRAPE);
+        public Optional<Grant> scraping() {
+            return may(Action.SCRAPE) ? Optional.of(wholeCluster()) : Optional.empty();
+        }
+
+        @Override
+        public void reconsider(Set<String> names) {
+            if (!review(List.copyOf(names)).isEmpty()) {
+                namespaces.invalidateAll();
+                refused.invalidate(subject);
+                grants.invalidate(subject);
+            }
         }
 
         private boolean isAnotherInstance() {
@@ -131,24 +162,34 @@ public final class KubernetesSignIn implements SignIn, AutoCloseable {
         private Grant reviewEachNamespace() {
             Set<String> leftOut = refused.get(subject, key -> ConcurrentHashMap.newKeySet());
             List<String> open = namespaces.get(cluster, key -> await(reviews.namespaces())).stream()
+                    .map(AccessReviews.Namespace::name)
                     .filter(name -> !leftOut.contains(name))
                     .sorted()
                     .toList();
-            var scopes = new ArrayList<Grant.Scope>();
-            for (int from = 0; from < open.size(); from += REVIEWS_AT_ONCE) {
-                List<String> some = open.subList(from, Math.min(open.size(), from + REVIEWS_AT_ONCE));
-                List<CompletableFuture<Boolean>> asked = some.stream()
-                        .map(name -> reviews.may(subject, listingPods(name)))
-                        .toList();
-                for (int i = 0; i < some.size(); i++) {
-                    if (await(asked.get(i))) {
-                        scopes.add(new Grant.Scope(cluster, some.get(i)));
-                    } else {
-                        leftOut.add(some.get(i));
-                    }
-                }
+            List<Grant.Scope> granted = review(open);
+            leftOut.addAll(open);
+            granted.forEach(scope -> leftOut.remove(scope.namespace()));
+            return grantOf(granted);
+        }
+
+        /** Those that are granted. */
+        private List<Grant.Scope> review(List<String> names) {
+            var granted = new ArrayList<Grant.Scope>();
+            for (int from = 0; from < names.size(); from += REVIEWS_AT_ONCE) {
+                names.subList(from, Math.min(names.size(), from + REVIEWS_AT_ONCE)).stream()
+                        .map(this::review)
+                        .toList()
+                        .forEach(asked -> await(asked).ifPresent(granted::add));
             }
-            return new Grant(List.copyOf(scopes));
+            return List.copyOf(granted);
+        }
+
+        /** The namespace is read after the verdict, so that it is never an earlier one than that was for. */
+        private CompletableFuture<Optional<Grant.Scope>> review(String name) {
+            return reviews.may(subject, listingPods(name))
+                    .thenCompose(allowed ->
+                            allowed ? reviews.namespace(name) : CompletableFuture.completedFuture(Optional.empty()))
+                    .thenApply(found -> found.map(namespace -> new Grant.Scope(cluster, name, namespace.createdAt())));
         }
     }
 

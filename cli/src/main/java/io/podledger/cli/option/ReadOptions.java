@@ -1,5 +1,6 @@
 package io.podledger.cli.option;
 
+import io.podledger.kinds.reader.Messages;
 import io.podledger.model.Failure;
 import io.podledger.model.event.LabelKeys;
 import io.podledger.model.event.Source;
@@ -40,6 +41,16 @@ public final class ReadOptions {
             description =
                     "The labels that make a node's class. Default: instance type, capacity type, zone and GPU product")
     private List<String> node = NodeClasses.USUAL_LABELS;
+
+    @Option(
+            names = "--keep-messages",
+            description =
+                    "Keep the redacted text of a failure's message, which may still hold a secret. Default: only its reasons, exit codes and exception types")
+    private boolean keepMessages;
+
+    public Messages messages() {
+        return keepMessages ? Messages.REDACTED : Messages.SUMMARY;
+    }
 
     /** Throws a Failure for one that is no label's key. */
     public LabelKeys labels(List<String> alsoKept) {

@@ -7,11 +7,11 @@ import io.podledger.aggregate.billing.BillingTerms;
 import io.podledger.aggregate.billing.Prices;
 import io.podledger.aggregate.billing.PricesFile;
 import io.podledger.aggregate.billing.Teams;
-import io.podledger.api.access.Reloading;
 import io.podledger.kinds.manifest.SettingsFile;
 import io.podledger.kinds.reader.Field;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -29,11 +29,18 @@ public final class TermsOptions {
     @Option(names = "--prices", paramLabel = "FILE", description = "Hourly rates, which give reports their cost.")
     private @Nullable Path prices;
 
+    private final List<Reloading<?>> followed = new ArrayList<>();
+
     /** Throws a Failure for a mistake in a file. After that, they are read again as they change. */
     public Supplier<BillingTerms> follow(@Nullable Prices usual) {
         Supplier<Teams> mended = teams == null ? () -> Teams.NONE : follow(teams, "teams", Teams::read);
         Supplier<Prices> rates = prices == null ? null : follow(prices, "rates", PricesFile::read);
         return () -> new BillingTerms(mended.get(), rates == null ? usual : rates.get());
+    }
+
+    /** Why a file, as it is now, does not apply. */
+    public List<String> troubles() {
+        return followed.stream().flatMap(file -> file.trouble().stream()).toList();
     }
 
     public static Prices ofTheDemo() {
@@ -44,10 +51,12 @@ public final class TermsOptions {
                 PricesFile::read);
     }
 
-    private static <T> Supplier<T> follow(Path file, String what, Function<Field, T> reader) {
-        return new Reloading<>(
+    private <T> Supplier<T> follow(Path file, String what, Function<Field, T> reader) {
+        var read = new Reloading<>(
                 List.of(file),
                 texts -> SettingsFile.read(
                         new ByteArrayInputStream(texts.get(0).getBytes(UTF_8)), file.toString(), what, reader));
+        followed.add(read);
+        return read;
     }
 }

@@ -3,7 +3,7 @@ package io.podledger.cli.option;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabric8.kubernetes.client.internal.SSLUtils;
-import io.podledger.api.access.Reloading;
+import io.podledger.ingest.file.SmallFile;
 import io.podledger.model.Failure;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -51,7 +51,7 @@ public final class Tls {
             KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
             store.load(null, null);
             for (var certificate :
-                    CertificateFactory.getInstance("X.509").generateCertificates(bytes(Reloading.read(authorities)))) {
+                    CertificateFactory.getInstance("X.509").generateCertificates(bytes(SmallFile.read(authorities)))) {
                 store.setCertificateEntry("authority-" + store.size(), certificate);
             }
             if (store.size() > 0) {

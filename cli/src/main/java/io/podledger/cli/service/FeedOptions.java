@@ -2,6 +2,7 @@ package io.podledger.cli.service;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.cli.client.FileBackend;
+import io.podledger.cli.option.ChangeSettingsOption;
 import io.podledger.cli.option.ClusterOptions;
 import io.podledger.cli.option.Console;
 import io.podledger.cli.option.KubernetesSignIn;
@@ -77,14 +78,15 @@ final class FeedOptions {
         }
         String name = cluster.nameOr(FileBackend.CLUSTER);
         if (!files.isEmpty()) {
-            var feed = new FileFeed(reading.kinds.inputs(console, files));
+            var feed = new FileFeed(reading.kinds.inputs(console, files), reading.messages());
             feed.check();
             return new NamedFeed(name, feed);
         }
         List<String> watched = cluster.namespaces();
         Kubeconfig found = cluster.find(console);
         name = cluster.nameOr(found.name());
-        return new NamedFeed(name, new KubernetesFeed(found, name, watched, console.clock(), meters, declared));
+        return new NamedFeed(
+                name, new KubernetesFeed(found, name, watched, console.clock(), meters, declared, reading.messages()));
     }
 
     KubernetesSignIn signIn(Console console) {
@@ -98,7 +100,7 @@ final class FeedOptions {
         return demo;
     }
 
-    Ingester.Settings settings(Kafka kafka, NamedFeed source) {
+    Ingester.Settings settings(Kafka kafka, NamedFeed source, ChangeSettingsOption change) {
         LabelKeys labels = reading.labels(List.of());
         return new Ingester.Settings(
                 kafka.client(),
@@ -109,6 +111,7 @@ final class FeedOptions {
                 metrics,
                 metricsInterval,
                 labels.kept(),
-                labels.node());
+                labels.node(),
+                change.given);
     }
 }

@@ -1,6 +1,7 @@
 package io.podledger.cli.service;
 
 import io.podledger.api.access.Endpoint;
+import io.podledger.cli.option.ChangeSettingsOption;
 import io.podledger.cli.option.Console;
 import io.podledger.cli.option.KafkaOptions;
 import io.podledger.cli.option.KubernetesSignIn;
@@ -22,6 +23,9 @@ public final class IngestCommand extends ServiceCommand {
     @Mixin
     private FeedOptions feed;
 
+    @Mixin
+    private ChangeSettingsOption change;
+
     public IngestCommand(Console console) {
         super(console, API_PORT + 1);
     }
@@ -39,7 +43,7 @@ public final class IngestCommand extends ServiceCommand {
         lifetime.own(source.feed());
         Kafka topics = kafka.prepare(client);
         service.listen(endpoint);
-        Ingester ingester = service.ingest(feed.settings(topics, source), source.feed());
+        Ingester ingester = service.ingest(feed.settings(topics, source, change), source.feed());
         if (lifetime.await(() -> ingester.role() != Ingester.Role.CLAIMING)) {
             announce("podledger ingest is ready: " + describe(source), endpoint, Kafka.brokersOf(client));
         }

@@ -27,7 +27,7 @@ final class LedgerOptions {
     }
 
     @Mixin
-    private HistoryOptions history;
+    HistoryOptions history;
 
     @Option(
             names = "--advertise",
@@ -74,6 +74,7 @@ final class LedgerOptions {
 
     /** Throws a Failure before anything is started or stored. */
     Service.Instance instance(Endpoint endpoint, Address listening, int usualThreads, @Nullable Prices usualPrices) {
+        history.validate();
         if (standbys < 0 || standbys > 8) {
             throw Failure.badInput("--standbys must be from 0 to 8");
         } else if (inDoubt == Answer.DENY && admission != Answer.DENY) {
@@ -93,14 +94,15 @@ final class LedgerOptions {
             throw Failure.badInput(address + " cannot be part of a URL: give --advertise HOST:PORT");
         }
         return new Service.Instance(
-                history.config(),
+                history,
                 address,
                 standbys,
                 requireNonNullElse(threads, usualThreads),
                 storeMemory.units().longValueExact(),
                 new Peers(endpoint, trust.context()),
                 new Webhook(admission == Answer.DENY, inDoubt == Answer.DENY),
-                terms.follow(usualPrices));
+                terms.follow(usualPrices),
+                terms::troubles);
     }
 
     private static String hostName() {

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.api.access.Access;
 import io.podledger.api.access.ByKubernetes;
 import io.podledger.api.access.Endpoint;
-import io.podledger.api.access.Reloading;
 import io.podledger.api.access.SignIn;
 import io.podledger.api.access.Tokens;
 import io.podledger.cli.option.Address;
+import io.podledger.cli.option.Reloading;
 import io.podledger.cli.option.Tls;
 import io.podledger.model.Failure;
 import java.io.IOException;
@@ -18,6 +18,7 @@ import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,13 @@ final class ListenOptions {
     @Option(names = "--tls-key", paramLabel = "FILE", description = "Its PEM key.")
     private @Nullable Path key;
 
+    @Option(
+            names = "--behind-tls-proxy",
+            description = "A proxy or a mesh encrypts all that reaches this port, and all calls between instances.")
+    private boolean behindProxy;
+
+    private @Nullable Reloading<Tokens> tokens;
+
     /** Throws a Failure. With no address given, it takes the usual port, or any free one if that is taken. */
     Endpoint bind(int usualPort, Supplier<SignIn> cluster) {
         Address address = requireNonNullElse(given, new Address(Address.LOOPBACK, usualPort));
@@ -66,14 +74,24 @@ final class ListenOptions {
         } else if ((certificate == null) != (key == null)) {
             throw Failure.badInput("--tls-cert and --tls-key go together");
         }
+        boolean tokensInTheClear = auth != null && certificate == null && !behindProxy;
+        if (tokensInTheClear && !socket.getAddress().isLoopbackAddress()) {
+            throw Failure.badInput(
+                    "with --auth kubernetes, tokens that open the cluster would reach " + address
+                            + " in the clear: give --tls-cert and --tls-key, or --behind-tls-proxy if a proxy or a mesh encrypts");
+        }
         Access access = access(address, socket.getAddress().isLoopbackAddress(), cluster);
         Supplier<SSLContext> tls = certificate == null || key == null ? null : Tls.serving(certificate, key);
         try {
-            return new Endpoint(bind(socket), access, tls);
+            return new Endpoint(bind(socket), access, tls, tokensInTheClear);
         } catch (IOException e) {
             throw Failure.badInput(
                     "cannot listen on " + address + ": " + Failure.rootMessage(e) + "; choose another with --listen");
         }
+    }
+
+    Optional<String> whyTokensAreOld() {
+        return Optional.ofNullable(tokens).flatMap(Reloading::trouble);
     }
 
     boolean hasTokenFile() {
@@ -103,10 +121,10 @@ final class ListenOptions {
         if (noAuth && (file != null || auth != null)) {
             throw Failure.badInput("choose one of " + (auth == null ? "--token-file" : "--auth") + " and --no-auth");
         }
-        Access.ByToken listed = file == null
+        tokens = file == null
                 ? null
-                : new Access.ByToken(
-                        new Reloading<>(List.of(file), text -> Tokens.parse(file.toString(), text.get(0))));
+                : new Reloading<>(List.of(file), text -> Tokens.parse(file.toString(), text.get(0)));
+        Access.ByToken listed = tokens == null ? null : new Access.ByToken(tokens, tokens::reload);
         if (auth != null) {
             return new ByKubernetes(cluster.get(), listed);
         } else if (listed != null) {

@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.podledger.aggregate.billing.BillingTerms;
+import io.podledger.aggregate.query.Caveat;
 import io.podledger.aggregate.query.Clusters;
 import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.query.status.StatusQueries;
@@ -18,20 +19,24 @@ import io.podledger.api.LedgerRoutes;
 import io.podledger.api.Probes;
 import io.podledger.api.QueryLimiter;
 import io.podledger.api.access.Endpoint;
+import io.podledger.api.admission.RecentAdmissions;
 import io.podledger.api.admission.ReservationRoutes;
 import io.podledger.api.admission.Webhook;
 import io.podledger.api.metrics.MetricHelp;
+import io.podledger.api.peer.PeerSettings;
 import io.podledger.api.peer.Peers;
 import io.podledger.api.peer.RoutedPartitions;
 import io.podledger.api.route.Queries;
 import io.podledger.api.stream.EventStreams;
 import io.podledger.cli.option.Address;
+import io.podledger.cli.option.HistoryOptions;
 import io.podledger.cli.process.DataDir;
 import io.podledger.cli.process.Health;
 import io.podledger.cli.process.Lifetime;
 import io.podledger.cli.process.StateDirectory;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.kafka.Ingester;
+import io.podledger.ingest.kube.Kubeconfig;
 import io.podledger.kafka.Kafka;
 import io.podledger.kafka.StreamsNames;
 import io.podledger.kafka.Tail;
@@ -43,6 +48,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -54,17 +60,19 @@ import org.jspecify.annotations.Nullable;
 public final class Service {
     /** How this process takes part in keeping the books. */
     public record Instance(
-            LedgerConfig config,
+            HistoryOptions history,
             Address address,
             int standbys,
             int threads,
             long storeMemoryBytes,
             Peers peers,
             Webhook webhook,
-            Supplier<BillingTerms> terms) {}
+            Supplier<BillingTerms> terms,
+            Supplier<List<String>> brokenTerms) {}
 
     private final Lifetime lifetime;
     private final InstantSource clock;
+    private final Supplier<Optional<String>> brokenTokens;
     private final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
     private volatile @Nullable Ingester ingester;
@@ -73,7 +81,8 @@ public final class Service {
     private @Nullable LedgerRoutes routes;
     private @Nullable Health health;
 
-    public Service(Lifetime lifetime, InstantSource clock) {
+    public Service(Lifetime lifetime, InstantSource clock, Supplier<Optional<String>> brokenTokens) {
+        this.brokenTokens = brokenTokens;
         this.lifetime = lifetime;
         this.clock = clock;
         meters.config().meterFilter(new MetricHelp());
@@ -84,18 +93,22 @@ public final class Service {
         return meters;
     }
 
-    public void writeBack(
-            Writeback.Settings settings, io.fabric8.kubernetes.client.Config cluster, Consumer<Write> onWrite) {
-        var started = lifetime.own(new Writeback(settings, cluster, clock, (write, result) -> {
-            meters.counter(
-                            "podledger.writeback.writes",
-                            "action",
-                            write.action().name().toLowerCase(Locale.ROOT),
-                            "result",
-                            result)
-                    .increment();
-            onWrite.accept(write);
-        }));
+    public void writeBack(Writeback.Settings settings, Kubeconfig cluster, Consumer<Write> onWrite) {
+        var started = lifetime.own(new Writeback(
+                settings,
+                cluster.client("podledger-writeback"),
+                cluster.config().getMasterUrl(),
+                clock,
+                (write, result) -> {
+                    meters.counter(
+                                    "podledger.writeback.writes",
+                                    "action",
+                                    write.action().name().toLowerCase(Locale.ROOT),
+                                    "result",
+                                    result)
+                            .increment();
+                    onWrite.accept(write);
+                }));
         FunctionCounter.builder("podledger.writeback.rounds", started, Writeback::rounds)
                 .register(meters);
         started.start(lifetime::fail);
@@ -110,6 +123,8 @@ public final class Service {
     }
 
     public Queries aggregate(Kafka kafka, Instance options, DataDir data) {
+        var topics = new Tail.Opener(kafka.client(), kafka.prefix(), kafka.partitions());
+        LedgerConfig config = options.history.settle(topics);
         // State from another log, left in the same directory, must not be taken for this one's.
         Path state = data.path().resolve("state").resolve(kafka.eventsId());
         String instance = data.remember(
@@ -121,7 +136,7 @@ public final class Service {
                 kafka.prefix(),
                 kafka.partitions(),
                 kafka.replicas(),
-                options.config,
+                config,
                 state,
                 instance,
                 options.address.toString(),
@@ -131,17 +146,45 @@ public final class Service {
         streams = lifetime.own(new LedgerStreams(settings, meters, lifetime::fail));
         streams.start();
         health().watch(data);
+        var agreed = new PeerSettings(
+                streams,
+                options.peers,
+                options.terms,
+                Map.of(
+                        "--history-days", String.valueOf(config.retention().toDays()),
+                        "--admission", options.webhook.denies() ? "deny" : "warn",
+                        "--admission-in-doubt", options.webhook.deniesInDoubt() ? "deny" : "warn"));
         routes = new LedgerRoutes(
-                RoutedPartitions.of(streams, options.peers),
-                new EventStreams(new Tail.Opener(kafka.client(), kafka.prefix(), kafka.partitions())),
+                RoutedPartitions.of(streams, options.peers, () -> caveats(agreed, options)),
+                agreed,
+                new EventStreams(topics),
                 clock,
                 new QueryLimiter(Duration.ofSeconds(3)),
                 new Clusters(),
                 new ReservationRoutes(
                         lifetime.own(new RequestLog(kafka.client(), kafka.prefix(), kafka.partitions())),
-                        options.webhook),
+                        options.webhook,
+                        new RecentAdmissions()),
                 options.terms);
         return routes.queries();
+    }
+
+    private List<Caveat> caveats(PeerSettings agreed, Instance options) {
+        return Stream.of(
+                        agreed.differences().stream(),
+                        options.brokenTerms.get().stream()
+                                .map(why -> new Caveat(
+                                        true,
+                                        "a file of prices or teams is broken, and the last good one still applies",
+                                        why)),
+                        brokenTokens.get().stream()
+                                .map(why -> new Caveat(
+                                        false, "the token file is broken, and the last good one still applies", why)),
+                        Stream.ofNullable(ingester)
+                                .flatMap(own -> own.skipped().stream())
+                                .map(why -> new Caveat(true, "the figures lack what ingest could not read", why)))
+                .flatMap(some -> some)
+                .toList();
     }
 
     public void listen(Endpoint endpoint) {

@@ -51,7 +51,7 @@ abstract class ServiceCommand implements Callable<Integer> {
         try (var lifetime = new Lifetime()) {
             Endpoint endpoint = listen.bind(usualPort, () -> lifetime.own(signIn()));
             lifetime.own(endpoint.socket());
-            var service = new Service(lifetime, console.clock());
+            var service = new Service(lifetime, console.clock(), listen::whyTokensAreOld);
             start(service, lifetime, endpoint);
             service.logProblems();
             lifetime.awaitEnd();

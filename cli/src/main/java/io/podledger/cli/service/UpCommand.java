@@ -81,7 +81,7 @@ public final class UpCommand extends ServiceCommand {
         Kafka topics = kafka.prepare(client);
         Queries queries = service.aggregate(topics, instance, data);
         service.listen(endpoint);
-        Ingester ingester = service.ingest(feed.settings(topics, source), source.feed());
+        Ingester ingester = service.ingest(feed.settings(topics, source, ledger.history.change), source.feed());
         console.note("waiting for the first sync; data is in " + data.path() + ", and progress at " + url(endpoint)
                 + "/v1/status");
         if (lifetime.await(() -> hasSynced(queries.status(), source.cluster(), ingester))) {

@@ -67,7 +67,7 @@ public final class WritebackCommand extends ServiceCommand {
                         interval,
                         rate,
                         dryRun),
-                found.config(),
+                found,
                 this::show);
         service.listen(endpoint);
         announce(

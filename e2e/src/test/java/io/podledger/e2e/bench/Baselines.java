@@ -248,7 +248,8 @@ public final class Baselines {
         var endpoint = new io.podledger.api.access.Endpoint(
                 ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
                 new Access.ThisMachine(),
-                null);
+                null,
+                false);
         var unused = new HttpServer(
                 endpoint,
                 new Probes(Optional::empty, Optional::empty, List::of),

@@ -42,8 +42,9 @@ final class Release {
         for (int i = 0; i < SERVE_REPLICAS; i++) {
             node.create(VOLUME.formatted(Files.createTempDirectory(node.directory(), "volume")));
         }
-        String values = "image=%s,cluster=node,kafka.bootstrapServer=%s,access.kubernetes=true"
-                .formatted(ProductImage.NAME, NodeKafka.ADDRESS);
+        String values =
+                "image=%s,cluster=node,kafka.bootstrapServer=%s,access.kubernetes=true,access.behindTlsProxy=true"
+                        .formatted(ProductImage.NAME, NodeKafka.ADDRESS);
         node.run("helm", "install", "books", Chart.PATH, "-n", NAMESPACE, "--create-namespace", "--set", values)
                 .output();
         url = "http://"

@@ -76,13 +76,12 @@ public final class Contract {
     public static void checkRecord(String topic, String value) {
         JsonNode channel = ASYNC_API.get("channels").path(topic.substring(topic.lastIndexOf('.') + 1));
         if (value != null && channel.isObject()) {
-            check(
-                    channel.get("messages")
-                            .elements()
-                            .next()
-                            .at("/payload/$ref")
-                            .asText(),
-                    Json.read(value.getBytes(UTF_8), JsonNode.class));
+            JsonNode record = Json.read(value.getBytes(UTF_8), JsonNode.class);
+            JsonNode messages = channel.get("messages");
+            JsonNode message = record.has("historyDays")
+                    ? messages.get("InstallationSettings")
+                    : messages.elements().next();
+            check(message.at("/payload/$ref").asText(), record);
         }
     }
 

@@ -19,9 +19,15 @@ public final class EventReader implements AutoCloseable {
     private String lastId;
 
     public EventReader(String url, String lastEventId) throws IOException {
+        this(url, lastEventId, null);
+    }
+
+    public EventReader(String url, String lastEventId, String token) throws IOException {
         connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
         connection.setReadTimeout((int) Product.PATIENCE.toMillis());
         Optional.ofNullable(lastEventId).ifPresent(id -> connection.setRequestProperty("Last-Event-ID", id));
+        Optional.ofNullable(token)
+                .ifPresent(given -> connection.setRequestProperty("Authorization", "Bearer " + given));
         lines = new BufferedReader(new InputStreamReader(connection.getInputStream(), UTF_8));
     }
 

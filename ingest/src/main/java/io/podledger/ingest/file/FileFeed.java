@@ -7,30 +7,44 @@ import io.podledger.ingest.Mirror;
 import io.podledger.ingest.Scope;
 import io.podledger.kafka.Daemons;
 import io.podledger.kinds.manifest.Manifests;
+import io.podledger.kinds.reader.Messages;
+import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
+import io.podledger.model.amount.Units;
 import io.podledger.model.event.KindDeclaration;
 import io.podledger.model.event.Source;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Applies files in the order given. What they hold at their end is the whole cluster. */
 public final class FileFeed implements Feed {
     /** A watch piped in has no end, so its first pause is taken for the end of its list. */
     private static final long PAUSE_MILLIS = 1000;
 
+    private static final Logger LOG = LoggerFactory.getLogger(FileFeed.class);
+
     private final List<ManifestFile> inputs;
+    private final Messages messages;
     private final ScheduledExecutorService threads = Daemons.named("files", 2);
     private final AtomicBoolean listed = new AtomicBoolean();
     private final AtomicLong entries = new AtomicLong();
 
-    public FileFeed(List<ManifestFile> inputs) {
+    private final AtomicReference<Failure> firstBad = new AtomicReference<>();
+    private final AtomicLong bad = new AtomicLong();
+
+    public FileFeed(List<ManifestFile> inputs, Messages messages) {
         this.inputs = inputs;
+        this.messages = messages;
     }
 
     @Override
@@ -48,24 +62,59 @@ public final class FileFeed implements Feed {
 
     /** Reads what can be read twice, so that a bad file is refused before any of it is published. */
     public void check() {
-        inputs.stream().filter(input -> !input.isPipe()).forEach(input -> input.read("default", entry -> {}));
+        inputs.stream()
+                .filter(input -> !input.isPipe())
+                .forEach(input -> input.read(messages, entry -> {}, FileFeed::refuse));
     }
 
     /** Reads everything on the caller's thread, which may drain the mirror between objects. */
     public void readAll(Map<GroupKind, Scope> scopes, Consumer<Manifests.Entry> beforeEach) {
+        read(scopes, beforeEach, FileFeed::refuse);
+    }
+
+    private void read(Map<GroupKind, Scope> scopes, Consumer<Manifests.Entry> beforeEach, Manifests.BadObjects onBad) {
         for (ManifestFile input : inputs) {
-            input.read("default", entry -> {
-                beforeEach.accept(entry);
-                entries.incrementAndGet();
-                Scope scope = requireNonNull(scopes.get(entry.object().kind()));
-                if (entry.deleted()) {
-                    scope.remove(entry.object());
-                } else {
-                    scope.put(entry.object());
-                }
-            });
+            input.read(
+                    messages,
+                    entry -> {
+                        beforeEach.accept(entry);
+                        entries.incrementAndGet();
+                        Scope scope = requireNonNull(scopes.get(entry.object().kind()));
+                        if (entry.deleted()) {
+                            scope.remove(entry.object());
+                        } else {
+                            scope.put(entry.object());
+                        }
+                    },
+                    onBad);
+        }
+        Failure first = firstBad.get();
+        if (first != null && !listed.get()) {
+            // It has ended before it could be told from a file.
+            throw first;
         }
         endList(scopes);
+    }
+
+    private static void refuse(Failure failure, boolean withTheRestOfAList) {
+        throw failure;
+    }
+
+    /** A watch goes on. Half of the first list is no cluster, though. */
+    private void passOver(Failure failure, boolean withTheRestOfAList) {
+        if (withTheRestOfAList && !listed.get()) {
+            throw failure;
+        }
+        firstBad.compareAndSet(null, failure);
+        bad.incrementAndGet();
+        LOG.error("An object is passed over: {}", failure.getMessage());
+    }
+
+    @Override
+    public Optional<String> skipped() {
+        return Optional.ofNullable(firstBad.get())
+                .map(first -> "ingest has passed over " + Units.counted(bad.get(), "object") + "; the first: "
+                        + first.getMessage());
     }
 
     @Override
@@ -75,11 +124,14 @@ public final class FileFeed implements Feed {
         var waiting = new AtomicBoolean();
         threads.execute(() -> {
             try {
-                readAll(scopes, entry -> {
-                    waiting.set(true);
-                    awaitRoom(mirror);
-                    waiting.set(false);
-                });
+                read(
+                        scopes,
+                        entry -> {
+                            waiting.set(true);
+                            awaitRoom(mirror);
+                            waiting.set(false);
+                        },
+                        this::passOver);
             } catch (RuntimeException | Error e) {
                 if (!threads.isShutdown()) {
                     onFatal.accept(e);

@@ -4,6 +4,7 @@ import io.podledger.kinds.declared.KindsFile;
 import io.podledger.kinds.manifest.Manifests;
 import io.podledger.kinds.manifest.SettingsFile;
 import io.podledger.kinds.manifest.SubmittedManifests;
+import io.podledger.kinds.reader.Messages;
 import io.podledger.model.Failure;
 import io.podledger.model.event.KindDeclaration;
 import java.io.FileInputStream;
@@ -18,10 +19,6 @@ import java.util.function.Consumer;
 
 /** A file of manifests, or standard input for {@code -}. */
 public record ManifestFile(String path, InputStream standardInput, List<KindDeclaration> declared) {
-
-    public ManifestFile(String path, InputStream standardInput) {
-        this(path, standardInput, List.of());
-    }
 
     /** Throws a Failure if there is nothing to read at the path. */
     public ManifestFile {
@@ -39,13 +36,17 @@ public record ManifestFile(String path, InputStream standardInput, List<KindDecl
         return path.equals("-") || !Files.isRegularFile(Path.of(path));
     }
 
-    public void read(String defaultNamespace, Consumer<Manifests.Entry> each) {
-        open((input, name) -> Manifests.read(input, name, defaultNamespace, declared, each, other -> {}));
+    void read(Messages messages, Consumer<Manifests.Entry> each, Manifests.BadObjects bad) {
+        open((input, name) -> new Manifests(name, "default", declared, each)
+                .keeping(messages)
+                .givingBadObjectsTo(bad)
+                .read(input));
     }
 
     public void readInto(SubmittedManifests submitted, String defaultNamespace) {
-        open((input, name) ->
-                Manifests.read(input, name, defaultNamespace, declared, submitted::add, submitted::addOther));
+        open((input, name) -> new Manifests(name, defaultNamespace, declared, submitted::add)
+                .givingOtherKindsTo(submitted::addOther)
+                .read(input));
     }
 
     /** For a file that declares kinds. */

@@ -44,6 +44,7 @@ public final class Ingester implements AutoCloseable {
      * Where to publish.
      *
      * @param client properties for every Kafka client
+     * @param changesSettings it may take over from an ingester that has other settings
      */
     public record Settings(
             Map<String, Object> client,
@@ -54,7 +55,8 @@ public final class Ingester implements AutoCloseable {
             Sampling.Mode metrics,
             Duration metricsInterval,
             List<String> keepLabels,
-            List<String> nodeLabels) {}
+            List<String> nodeLabels,
+            boolean changesSettings) {}
 
     public enum Role {
         CLAIMING,
@@ -74,6 +76,7 @@ public final class Ingester implements AutoCloseable {
     private volatile Source source;
     private volatile @Nullable EventProducer current;
     private volatile @Nullable String brokeOff;
+    private volatile List<String> outdatedIn = List.of();
     private boolean heldUp;
 
     private volatile Role role = Role.CLAIMING;
@@ -81,7 +84,7 @@ public final class Ingester implements AutoCloseable {
     private long epoch = Long.MAX_VALUE;
     private long renewedAtNanos;
 
-    /** Throws a Failure if another cluster already has the name. */
+    /** Throws a Failure if another cluster has the name, this one has another, or its ingester is running with other settings. */
     public Ingester(
             Settings settings, Feed feed, InstantSource clock, MeterRegistry meters, Consumer<Throwable> onFatal) {
         this.settings = settings;
@@ -103,6 +106,12 @@ public final class Ingester implements AutoCloseable {
         try {
             leases.catchUp();
             this.source = following(own, leases.identity());
+            List<String> unlike = optionsUnlikeTheLeases();
+            if (!settings.changesSettings && !unlike.isEmpty() && leases.hearsAnother(clock.instant())) {
+                throw Failure.badInput("the running ingester of cluster " + settings.cluster + " has another "
+                        + String.join(" and ", unlike)
+                        + ": give this one the same, or --change-settings to take over with its own");
+            }
         } catch (RuntimeException e) {
             leases.close();
             throw e;
@@ -120,6 +129,7 @@ public final class Ingester implements AutoCloseable {
     }
 
     private Source following(Source own, @Nullable Source earlier) {
+        leases.names().requireOnly(settings.cluster, earlier == null ? own : own.after(earlier));
         if (earlier == null) {
             return own;
         } else if (own.conflictsWith(earlier)) {
@@ -131,6 +141,11 @@ public final class Ingester implements AutoCloseable {
                     + ", and that count is permanent");
         }
         return own.after(earlier);
+    }
+
+    private List<String> optionsUnlikeTheLeases() {
+        Source last = leases.identity();
+        return last == null ? List.of() : source.optionsUnlike(last);
     }
 
     private static String describe(Source source) {
@@ -160,7 +175,18 @@ public final class Ingester implements AutoCloseable {
         Stream<String> ofKafka = producer != null && producer.isHeldUp()
                 ? Stream.of("Kafka is taking none of ingest's events, which wait for it")
                 : Stream.ofNullable(brokeOff);
-        return Stream.concat(ofKafka, feed.problems().stream()).toList();
+        Stream<String> ofSettings = role == Role.STANDING_BY && !outdatedIn.isEmpty()
+                ? Stream.of("this ingester stands by with another " + String.join(" and ", outdatedIn)
+                        + " than the one that publishes")
+                : Stream.empty();
+        return Stream.of(ofKafka, ofSettings, feed.problems().stream(), skipped().stream())
+                .flatMap(some -> some)
+                .toList();
+    }
+
+    /** What its feed has had to pass over, of which the log has no trace. */
+    public Optional<String> skipped() {
+        return feed.skipped();
     }
 
     /** Why nothing that it publishes is of use. */
@@ -215,6 +241,7 @@ public final class Ingester implements AutoCloseable {
         }
         leases.catchUp();
         while (isOpen() && leases.isWinnerAlive(epoch)) {
+            outdatedIn = optionsUnlikeTheLeases();
             role = Role.STANDING_BY;
             brokeOff = null;
             leases.poll(TICK);

@@ -2,6 +2,7 @@ package io.podledger.ingest.kafka;
 
 import io.podledger.kafka.CatchUp;
 import io.podledger.model.Failure;
+import io.podledger.model.Names;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
@@ -38,11 +39,13 @@ final class LeaseReader implements AutoCloseable {
     private final TopicPartition claims;
     private final String cluster;
     private final String self;
+    private final ClusterNames names = new ClusterNames();
     private @Nullable Source identity;
     private @Nullable Lease strongest;
     private @Nullable Failure newer;
     private long heardAtNanos;
     private boolean unheard;
+    private long leasesRead;
     private long highestEpoch = -1;
     private Instant renewedAt = Instant.EPOCH;
 
@@ -87,12 +90,36 @@ final class LeaseReader implements AutoCloseable {
     }
 
     private void read(ConsumerRecord<String, byte[]> record) {
-        if (cluster.equals(record.key()) && record.value() != null) {
-            parse(record.value()).ifPresent(lease -> {
-                note(lease);
-                renewedAt = lease.released() ? Instant.EPOCH : Instant.ofEpochMilli(record.timestamp());
-            });
+        if (record.key() != null && Names.isValid(record.key()) && record.value() != null) {
+            boolean own = cluster.equals(record.key());
+            parse(record.value(), own)
+                    .filter(lease -> lease.cluster().equals(record.key()))
+                    .ifPresent(lease -> {
+                        names.note(lease, Instant.ofEpochMilli(record.timestamp()));
+                        if (own) {
+                            note(lease);
+                            renewedAt = lease.released() ? Instant.EPOCH : Instant.ofEpochMilli(record.timestamp());
+                            leasesRead++;
+                        }
+                    });
         }
+    }
+
+    ClusterNames names() {
+        return names;
+    }
+
+    /** Whether another ingester is publishing now. It listens for a renewal, so that one that has just been killed does not count. */
+    boolean hearsAnother(Instant now) {
+        long before = leasesRead;
+        long deadline =
+                System.nanoTime() + Event.HEARTBEAT_INTERVAL.multipliedBy(2).toNanos();
+        while (leasesRead == before
+                && wasRenewedAfter(now.minus(Event.MAX_SILENCE))
+                && System.nanoTime() - deadline < 0) {
+            poll(Duration.ofMillis(250));
+        }
+        return leasesRead > before && !renewedAt.equals(Instant.EPOCH);
     }
 
     /** The cluster that has held this name so far. */
@@ -108,8 +135,9 @@ final class LeaseReader implements AutoCloseable {
 
     /** Whether there are events and no lease at all, as when only the log has been copied from another Kafka. */
     boolean areLost() {
-        Map<TopicPartition, Long> ends = consumer.endOffsets(List.of(partition, claims), TIMEOUT);
-        return ends.getOrDefault(partition, 0L) == 0 && ends.getOrDefault(claims, 0L) > 0;
+        boolean events = consumer.endOffsets(List.of(claims), TIMEOUT).getOrDefault(claims, 0L) > 0;
+        catchUp();
+        return events && names.isEmpty();
     }
 
     /** Leases from before a claim do not bear on it. */
@@ -145,13 +173,13 @@ final class LeaseReader implements AutoCloseable {
         }
     }
 
-    private Optional<Lease> parse(byte[] value) {
+    private Optional<Lease> parse(byte[] value, boolean own) {
         try {
             Lease lease = EventCodec.decode(value, Lease.class);
-            newer = null;
+            newer = own ? null : newer;
             return Optional.of(lease);
         } catch (Failure e) {
-            newer = e;
+            newer = own ? e : newer;
             return Optional.empty();
         } catch (ProblemException e) {
             LOG.warn("A record on {} is no lease, and is passed over: {}", partition.topic(), e.problem());

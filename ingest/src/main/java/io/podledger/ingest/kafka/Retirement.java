@@ -23,7 +23,7 @@ public final class Retirement {
     public static void retire(
             Map<String, Object> client, String prefix, String cluster, InstantSource clock, MeterRegistry meters)
             throws InterruptedException {
-        try (var leases = new LeaseReader(client, prefix, cluster, "forget");
+        try (var leases = new LeaseReader(client, prefix, cluster, Lease.FORGET);
                 var producer = new EventProducer(client, prefix, new PublishMetrics(meters, cluster))) {
             leases.catchUp();
             Source last = leases.identity();
@@ -32,10 +32,11 @@ public final class Retirement {
             } else if (leases.wasRenewedAfter(clock.instant().minus(Event.MAX_SILENCE))) {
                 throw Failure.badInput("cluster " + cluster + " is still being published: stop its ingester first");
             }
-            Source source = last.sentBy("forget");
+            Source source = last.sentBy(Lease.FORGET);
             long epoch =
                     leases.epochOf(producer.claim(new Event.EpochClaim(cluster, clock.instant(), source.ingester())));
-            producer.leaseAndWait(new Lease(cluster, epoch, source, true));
+            producer.leaseAndWait(
+                    new Lease(cluster, epoch, source, true, leases.names().lastHeardAt(cluster)));
             // A time that moves no clock: the books close when the cluster was last heard from, not weeks later.
             var heartbeat = new Event.Heartbeat(cluster, epoch, Instant.EPOCH, source, Map.of(), null);
             IntStream.range(0, HEARTBEATS * source.partitions())

@@ -1,16 +1,22 @@
 package io.podledger.ingest.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.model.Failure;
+import io.podledger.model.Instants;
 import io.podledger.model.Json;
 import java.net.HttpURLConnection;
+import java.net.URLEncoder;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** TokenReviews and SubjectAccessReviews. One that gets no verdict fails with an UNAVAILABLE Failure. */
 public final class AccessReviews implements AutoCloseable {
@@ -37,14 +43,26 @@ public final class AccessReviews implements AutoCloseable {
         }
     }
 
+    /** One of its name that was made later is another. */
+    public record Namespace(String name, String uid, Instant createdAt) {}
+
+    private static final String AUDIENCE = "podledger";
+
     private final ApiServer server;
 
     public AccessReviews(Kubeconfig cluster) {
-        server = new ApiServer(cluster.config());
+        server = new ApiServer(cluster);
     }
 
+    /** Of a token for the API server, or for podledger alone. A review that names no audience takes only the former. */
     public CompletableFuture<Optional<Subject>> subjectOf(String token) {
         return review("authentication", "TokenReview", Map.of("token", token))
+                .thenCompose(usual -> usual.path("authenticated").asBoolean()
+                        ? CompletableFuture.completedFuture(usual)
+                        : review(
+                                "authentication",
+                                "TokenReview",
+                                Map.of("token", token, "audiences", List.of(AUDIENCE))))
                 .thenApply(status -> status.path("authenticated").asBoolean()
                         ? Optional.of(new Subject(status.path("user")))
                         : Optional.empty());
@@ -58,20 +76,29 @@ public final class AccessReviews implements AutoCloseable {
                 .thenApply(status -> status.path("allowed").asBoolean());
     }
 
-    public CompletableFuture<List<String>> namespaces() {
-        return server.get("api/v1/namespaces?resourceVersion=0", ApiServer.SHORT)
-                .thenApply(reply -> {
-                    var names = new ArrayList<String>();
-                    if (!reply.isOk()
-                            || ResponseParser.readList(
-                                            reply.body(),
-                                            item -> names.add(
-                                                    item.at("/metadata/name").asText()))
-                                    .isMissingNode()) {
-                        throw noVerdict(reply, "list namespaces");
-                    }
-                    return names;
-                });
+    public CompletableFuture<List<Namespace>> namespaces() {
+        return namespaces("");
+    }
+
+    /** By a list, which is the right that podledger has. */
+    public CompletableFuture<Optional<Namespace>> namespace(String name) {
+        return namespaces("?fieldSelector=" + URLEncoder.encode("metadata.name=" + name, UTF_8))
+                .thenApply(found ->
+                        found.stream().filter(one -> one.name.equals(name)).findFirst());
+    }
+
+    private CompletableFuture<List<Namespace>> namespaces(String query) {
+        return server.get("api/v1/namespaces" + query, ApiServer.SHORT).thenApply(reply -> {
+            var found = new ArrayList<Namespace>();
+            Consumer<JsonNode> add = item -> found.add(new Namespace(
+                    item.at("/metadata/name").asText(),
+                    item.at("/metadata/uid").asText(),
+                    Instants.parse(item.at("/metadata/creationTimestamp").asText())));
+            if (!reply.isOk() || ResponseParser.readList(reply.body(), add).isMissingNode()) {
+                throw noVerdict(reply, "list namespaces");
+            }
+            return found;
+        });
     }
 
     private CompletableFuture<JsonNode> review(String group, String kind, Object spec) {

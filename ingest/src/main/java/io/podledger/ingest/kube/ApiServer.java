@@ -2,12 +2,10 @@ package io.podledger.ingest.kube;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import io.fabric8.kubernetes.client.utils.URLUtils;
 import io.podledger.model.Failure;
 import java.io.ByteArrayOutputStream;
@@ -32,16 +30,9 @@ final class ApiServer implements AutoCloseable {
     private final HttpClient client;
     private final String address;
 
-    ApiServer(Config config) {
-        config.setRequestRetryBackoffLimit(0);
-        config.setUserAgent("podledger");
-        // One dead HTTP/2 connection would take every later request down with it.
-        config.setHttp2Disable(true);
-        client = new JdkHttpClientFactory()
-                .newBuilder(config)
-                .tag(config.getRequestConfig())
-                .build();
-        address = config.getMasterUrl();
+    ApiServer(Kubeconfig cluster) {
+        client = cluster.client("podledger");
+        address = cluster.config().getMasterUrl();
     }
 
     /** How many seconds a clock is ahead of the server's, if that says. Throws a Failure if it cannot be reached. */

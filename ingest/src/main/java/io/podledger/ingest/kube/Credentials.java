@@ -7,10 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.OAuthTokenProvider;
+import io.podledger.ingest.file.SmallFile;
 import io.podledger.model.Failure;
-import java.io.IOException;
 import java.net.URLEncoder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -104,14 +103,15 @@ final class Credentials implements OAuthTokenProvider {
     }
 
     private static Token read(Path file) {
+        String token;
         try {
-            String token = Files.readString(file).strip();
-            if (!token.matches("[!-~]+")) {
-                throw Failure.badInput("the kubeconfig's tokenFile " + file + " does not hold one token");
-            }
-            return new Token(token, null);
-        } catch (IOException e) {
-            throw Failure.badInput("the kubeconfig's tokenFile " + file + " cannot be read");
+            token = SmallFile.read(file).strip();
+        } catch (Failure e) {
+            throw Failure.badInput("the kubeconfig's tokenFile: " + e.getMessage());
         }
+        if (!token.matches("[!-~]+")) {
+            throw Failure.badInput("the kubeconfig's tokenFile " + file + " does not hold one token");
+        }
+        return new Token(token, null);
     }
 }

@@ -2,16 +2,26 @@ package io.podledger.ingest.kube;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.fabric8.kubernetes.api.model.Cluster;
+import io.fabric8.kubernetes.api.model.Context;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
+import io.fabric8.kubernetes.api.model.NamedCluster;
 import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.OAuthTokenProvider;
+import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
+import io.podledger.ingest.file.SmallFile;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +64,35 @@ public record Kubeconfig(Config config, String name) {
                         .filter(token -> !token.isBlank());
     }
 
+    /** It retries nothing. Throws a Failure if the certificates cannot be used. */
+    public HttpClient client(String userAgent) {
+        config.setRequestRetryBackoffLimit(0);
+        config.setUserAgent(userAgent);
+        // One dead HTTP/2 connection would take every later request down with it.
+        config.setHttp2Disable(true);
+        String serverName = requireNonNullElse(config.getTlsServerName(), "");
+        var factory = new JdkHttpClientFactory() {
+            @Override
+            protected void additionalConfig(java.net.http.HttpClient.Builder builder) {
+                if (!serverName.isEmpty()) {
+                    try {
+                        builder.sslContext(ServerNameContext.of(SSLUtils.sslContext(config), serverName));
+                    } catch (GeneralSecurityException | IOException e) {
+                        throw KubernetesClientException.launderThrowable(e);
+                    }
+                }
+            }
+        };
+        try {
+            return factory.newBuilder(config)
+                    .tlsServerName(null)
+                    .tag(config.getRequestConfig())
+                    .build();
+        } catch (KubernetesClientException e) {
+            throw Failure.badInput("the kubeconfig cannot be used: " + Failure.rootMessage(e));
+        }
+    }
+
     /** The kubelet replaces the token's file while a pod runs. */
     private static Kubeconfig inCluster() {
         Config config = Config.autoConfigure(null);
@@ -74,6 +113,8 @@ public record Kubeconfig(Config config, String name) {
         String source = files.stream().map(Path::toString).collect(Collectors.joining(", "));
         Config config = Config.empty();
         String guess = config.getMasterUrl();
+        // fabric8 reads them itself, whatever their size.
+        files.forEach(SmallFile::read);
         var parsed = new io.fabric8.kubernetes.api.model.Config[files.size()];
         try {
             Arrays.setAll(
@@ -103,7 +144,7 @@ public record Kubeconfig(Config config, String name) {
         if (config.getMasterUrl() == null || (config.getMasterUrl().equals(guess) && !stated)) {
             throw Failure.badInput("context " + current.getName() + " in " + source + " names no server");
         }
-        signIn(files, parsed, current.getContext().getUser(), config);
+        signIn(files, parsed, current.getContext(), config);
         // EKS names a context by its ARN, which ends in /<name>.
         return new Kubeconfig(
                 config,
@@ -112,15 +153,21 @@ public record Kubeconfig(Config config, String name) {
 
     /** The first file that has the user decides. */
     private static void signIn(
-            List<Path> files, io.fabric8.kubernetes.api.model.Config[] parsed, @Nullable String name, Config config) {
+            List<Path> files, io.fabric8.kubernetes.api.model.Config[] parsed, Context context, Config config) {
+        Cluster cluster = Arrays.stream(parsed)
+                .flatMap(file -> Stream.ofNullable(file.getClusters()).flatMap(List::stream))
+                .filter(named -> Objects.equals(named.getName(), context.getCluster()) && named.getCluster() != null)
+                .map(NamedCluster::getCluster)
+                .findFirst()
+                .orElseGet(Cluster::new);
         for (int i = 0; i < parsed.length; i++) {
             Path folder = files.get(i).toAbsolutePath().resolveSibling("");
             for (NamedAuthInfo named : requireNonNullElse(parsed[i].getUsers(), List.<NamedAuthInfo>of())) {
-                if (Objects.equals(named.getName(), name) && named.getUser() != null) {
+                if (Objects.equals(named.getName(), context.getUser()) && named.getUser() != null) {
                     Credentials.apply(
                             named.getUser(),
                             folder,
-                            () -> new ExecPlugin(named.getUser().getExec(), folder, config),
+                            () -> new ExecPlugin(named.getUser().getExec(), folder, cluster, config),
                             config);
                     return;
                 }

@@ -1,12 +1,12 @@
 package io.podledger.ingest.kube;
 
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.MetricsSource;
 import io.podledger.ingest.Mirror;
 import io.podledger.kafka.Daemons;
 import io.podledger.kinds.declared.DeclaredKind;
+import io.podledger.kinds.reader.Messages;
 import io.podledger.kinds.spi.KindSpec;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.Trait;
@@ -54,6 +54,7 @@ public final class KubernetesFeed implements Feed {
     private final String cluster;
     private final @Nullable List<String> namespaces;
     private final List<KindDeclaration> declared;
+    private final Messages messages;
     private final CheckedClock clock;
     private final MeterRegistry meters;
     private final List<Reflector> reflectors = new CopyOnWriteArrayList<>();
@@ -72,13 +73,11 @@ public final class KubernetesFeed implements Feed {
             @Nullable List<String> namespaces,
             InstantSource clock,
             MeterRegistry meters,
-            List<KindDeclaration> declared) {
+            List<KindDeclaration> declared,
+            Messages messages) {
         this.declared = declared;
-        try {
-            this.server = new ApiServer(kubeconfig.config());
-        } catch (KubernetesClientException e) {
-            throw Failure.badInput("the kubeconfig cannot be used: " + Failure.rootMessage(e));
-        }
+        this.messages = messages;
+        this.server = new ApiServer(kubeconfig);
         this.cluster = cluster;
         this.namespaces = namespaces;
         this.meters = meters;
@@ -127,11 +126,15 @@ public final class KubernetesFeed implements Feed {
         Executor thread = task -> threads.execute(Daemons.guarded(task, onFatal));
         var shared = new Reflector.Cluster(server, new Discovery(server, thread), clock, thread, this::countError);
         for (KindSpec<?> kind : DeclaredKind.allWith(declared)) {
-            Stream<WatchTarget> targets = namespaces == null || Kinds.has(kind.groupKind(), Trait.CLUSTER_SCOPED)
-                    ? Stream.of(new WatchTarget(kind, null))
-                    : namespaces.stream().map(namespace -> new WatchTarget(kind, namespace));
-            reflectors.addAll(targets.map(target ->
-                            new Reflector(shared, target, mirror.watched(kind.groupKind(), target.namespace())))
+            List<WatchTarget> targets = namespaces == null || Kinds.has(kind.groupKind(), Trait.CLUSTER_SCOPED)
+                    ? List.of(new WatchTarget(kind, null, messages))
+                    : namespaces.stream()
+                            .map(namespace -> new WatchTarget(kind, namespace, messages))
+                            .toList();
+            var siblings = new Siblings(targets.size(), kind.groupKind().equals(GroupKind.POD));
+            reflectors.addAll(targets.stream()
+                    .map(target -> new Reflector(
+                            shared, siblings, target, mirror.watched(kind.groupKind(), target.namespace())))
                     .toList());
         }
         threads.scheduleWithFixedDelay(

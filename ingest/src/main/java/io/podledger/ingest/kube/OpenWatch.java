@@ -22,7 +22,8 @@ final class OpenWatch {
     private final CompletableFuture<Reply> stream;
     private final CompletableFuture<Reply> ended = new CompletableFuture<>();
     private String resourceVersion;
-    private long heardAtNanos = System.nanoTime();
+    private final long openedAtNanos = System.nanoTime();
+    private long heardAtNanos = openedAtNanos;
 
     OpenWatch(
             ApiServer server,
@@ -47,6 +48,11 @@ final class OpenWatch {
     /** With the status of the request, or of the error event that ended it. */
     CompletableFuture<Reply> ended() {
         return ended;
+    }
+
+    /** The server ends it then, and that says nothing of the server. */
+    boolean hasHadItsTime() {
+        return Math.abs(Duration.ofNanos(System.nanoTime() - openedAtNanos).toSeconds() - LIFETIME_SECONDS) < 5;
     }
 
     /** Of the last event. */

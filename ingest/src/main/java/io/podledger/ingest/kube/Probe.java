@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.event.Event;
 import java.net.HttpURLConnection;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out whether a watch's silence means that nothing is happening, by a one-second watch beside it. */
 final class Probe {
-    private static final Duration AFTER_QUIET = Event.MAX_SILENCE.dividedBy(2);
+    static final Duration AFTER_QUIET = Event.MAX_SILENCE.dividedBy(2);
     private static final Duration BETWEEN = Duration.ofSeconds(2);
 
     /** A sound watch gets a bookmark every minute. */
@@ -28,12 +30,13 @@ final class Probe {
     private @Nullable String suspect;
 
     private boolean throttled;
+    private long soundAtNanos = System.nanoTime();
 
     /** The watch has been believed, with no proof, since the last probe that was answered. */
     private boolean vouched;
 
     boolean isDue(Duration sinceConfirmed) {
-        return backoff.isOver() && (suspect != null || throttled || sinceConfirmed.compareTo(AFTER_QUIET) > 0);
+        return backoff.isOver() && (isInDoubt() || sinceConfirmed.compareTo(AFTER_QUIET) > 0);
     }
 
     /** While the server will not be asked, the watch is believed for as long as it shows signs of life. */
@@ -41,6 +44,21 @@ final class Probe {
         boolean vouches = throttled && !backoff.isOver() && watch.silence().compareTo(LONGEST_WITHOUT_BOOKMARK) < 0;
         vouched |= vouches;
         return vouches;
+    }
+
+    /** Since the watch's last event or bookmark, or its last probe that was sound. */
+    Duration unproven(OpenWatch watch) {
+        return Collections.min(List.of(watch.silence(), Duration.ofNanos(System.nanoTime() - soundAtNanos)));
+    }
+
+    /** It has a question of its own. */
+    boolean isInDoubt() {
+        return suspect != null || throttled;
+    }
+
+    /** The watch is believed, on another's probe. */
+    void vouch() {
+        vouched = true;
     }
 
     boolean hasVouched() {
@@ -72,6 +90,7 @@ final class Probe {
         } else if (!reply.isOk()) {
             return Finding.FAILED;
         } else if (!reply.json().has("type")) {
+            soundAtNanos = System.nanoTime();
             vouched = false;
             return Finding.SOUND;
         }

@@ -46,6 +46,8 @@ final class Reflector {
     private final Scope scope;
     private final Backoff backoff = new Backoff();
     private final Probe probe = new Probe();
+    private final Siblings siblings;
+    private final ListCheck listCheck;
     private final Pager pager = new Pager(query -> get(query, ApiServer.LONG));
 
     private Discovery.Served served;
@@ -55,6 +57,7 @@ final class Reflector {
 
     private boolean asking;
     private boolean stopped;
+    private boolean unanswered;
 
     /** The last answer was a 404, so discovery is asked and not the kind. */
     private boolean missing;
@@ -72,7 +75,9 @@ final class Reflector {
     private @Nullable OpenWatch watch;
     private volatile @Nullable String problem;
 
-    Reflector(Cluster cluster, WatchTarget target, Scope scope) {
+    Reflector(Cluster cluster, Siblings siblings, WatchTarget target, Scope scope) {
+        this.siblings = siblings;
+        this.listCheck = new ListCheck(scope, cluster.clock, query -> get(query, ApiServer.LONG), target::read);
         this.cluster = cluster;
         this.target = target;
         this.scope = scope;
@@ -95,7 +100,7 @@ final class Reflector {
             return;
         } else if (watch != null) {
             check(watch);
-        } else if (!backoff.isOver()) {
+        } else if (!backoff.isOver() || (unanswered && !siblings.mayTryAgain())) {
             return;
         } else if (undiscovered) {
             ask(cluster.discovery.find(target.kind()), this::firstDiscovered);
@@ -127,12 +132,14 @@ final class Reflector {
             failed(reply.isOk() ? Reply.unreadable() : reply);
             return;
         }
+        answered(reply);
         problem = null;
         nextPage = metadata.path("continue").asText();
         if (nextPage.isEmpty()) {
             nextPage = null;
             hadObjects = false;
             scope.endList();
+            listCheck.listed();
             open(metadata.path("resourceVersion").asText(), true);
         }
     }
@@ -141,6 +148,7 @@ final class Reflector {
     private void resume(String from) {
         ask(get("limit=1", ApiServer.LONG), reply -> {
             String current = reply.json().at("/metadata/resourceVersion").asText();
+            answered(reply);
             if (!reply.isOk()) {
                 failed(reply);
             } else if ((current + from).matches("\\d+")
@@ -184,13 +192,25 @@ final class Reflector {
 
     private void check(OpenWatch open) {
         Instant now = cluster.clock.instant().truncatedTo(ChronoUnit.MILLIS);
-        if (probe.vouchesFor(open)) {
+        Instant wrongSince = listCheck.tick().orElse(null);
+        if (wrongSince != null) {
+            LOG.warn(
+                    "A list has what the watch never told, as after a restore from a backup, so {} is listed anew",
+                    target);
+            closeWatch();
+            scope.doubtSince(wrongSince.truncatedTo(ChronoUnit.MILLIS));
+            trouble(Reason.SILENT, "its watch has missed changes", null);
+            resourceVersion = null;
+        } else if (probe.vouchesFor(open)) {
             scope.confirm(now);
         } else if (probe.isDue(
                 problem != null
                         ? Event.MAX_SILENCE
                         : Duration.between(requireNonNullElse(scope.confirmedAt(), Instant.EPOCH), now)
                                 .abs())) {
+            if (leavesItToSiblings(open)) {
+                return;
+            }
             String from = open.resourceVersion();
             ask(get(OpenWatch.query(from, 1), ApiServer.SHORT).thenApply(Probe::outcomeOf), reply -> {
                 if (open.equals(watch)) {
@@ -200,7 +220,22 @@ final class Reflector {
         }
     }
 
+    private boolean leavesItToSiblings(OpenWatch open) {
+        Instant confirmed = scope.confirmedAt();
+        if (problem != null || confirmed == null || probe.isInDoubt() || !siblings.mayVouch(probe.unproven(open))) {
+            return false;
+        } else if (siblings.soundAt().isAfter(confirmed)) {
+            probe.vouch();
+            scope.confirm(siblings.soundAt());
+            return true;
+        }
+        return !siblings.takeTurn();
+    }
+
     private void probed(Probe.Finding finding, Reply reply, Instant asked, OpenWatch open) {
+        if (problem == null || finding == Probe.Finding.SOUND) {
+            siblings.probed(finding == Probe.Finding.SOUND, asked);
+        }
         switch (finding) {
             case SOUND -> {
                 scope.confirm(asked);
@@ -230,7 +265,13 @@ final class Reflector {
         }
     }
 
+    private void answered(Reply reply) {
+        unanswered = reply.code() == 0;
+        siblings.answered(reply);
+    }
+
     private void failed(Reply reply) {
+        answered(reply);
         backoff.after(reply);
         if (reply.code() == Reply.TOO_MANY_REQUESTS) {
             // A list goes on from its page. A scope that is kept waiting goes stale by itself.
@@ -321,6 +362,9 @@ final class Reflector {
 
     private void closeWatch() {
         if (watch != null) {
+            if (!watch.hasHadItsTime()) {
+                listCheck.interrupted();
+            }
             resourceVersion = watch.close();
             watch = null;
         }

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.podledger.model.Failure;
 import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -58,9 +59,12 @@ record Reply(
         }
         String why = root instanceof TimeoutException
                 ? "no answer"
-                : root instanceof IOException
-                        ? Failure.rootMessage(error)
-                        : root.getClass().getSimpleName();
+                : root instanceof CertificateException
+                        ? "its certificate is refused: " + root.getMessage()
+                                + "; check the kubeconfig's server, tls-server-name and certificate-authority"
+                        : root instanceof IOException
+                                ? Failure.rootMessage(error)
+                                : root.getClass().getSimpleName();
         return new Reply(0, why, null, null, new byte[0]);
     }
 

@@ -1,6 +1,7 @@
 package io.podledger.ingest.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.kinds.reader.Messages;
 import io.podledger.kinds.spi.KindSpec;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.Trait;
@@ -13,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What one reflector follows: a kind, in one namespace or in all. */
-record WatchTarget(KindSpec<?> kind, @Nullable String namespace) {
+record WatchTarget(KindSpec<?> kind, @Nullable String namespace, Messages messages) {
     private static final Logger LOG = LoggerFactory.getLogger(WatchTarget.class);
 
     /** Of its objects where the cluster serves them, with those parameters. */
@@ -28,7 +29,7 @@ record WatchTarget(KindSpec<?> kind, @Nullable String namespace) {
     /** As a stub if need be, since an object that was left out would be taken for deleted. */
     KubeObject read(JsonNode json) {
         try {
-            return kind.read(json, "default");
+            return kind.read(json, "default", messages);
         } catch (RuntimeException e) {
             JsonNode metadata = json.path("metadata");
             String uid = Names.coerce(metadata.path("uid").asText());

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabric8.kubernetes.client.Config;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.podledger.kinds.reader.Messages;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -29,7 +30,13 @@ class ClockSkewTest {
             config.setMasterUrl("http://127.0.0.1:" + server.getAddress().getPort() + "/");
             Clock wrong = Clock.offset(Clock.systemUTC(), Duration.ofSeconds(seconds));
             assertThatThrownBy(() -> new KubernetesFeed(
-                            new Kubeconfig(config, "c"), "c", null, wrong, new SimpleMeterRegistry(), List.of()))
+                            new Kubeconfig(config, "c"),
+                            "c",
+                            null,
+                            wrong,
+                            new SimpleMeterRegistry(),
+                            List.of(),
+                            Messages.SUMMARY))
                     .hasMessageContaining(" s " + direction + " the API server's");
         } finally {
             server.stop(0);

@@ -10,20 +10,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** The topics that the state stores are restored from. */
 public final class Changelogs {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private record Described(int partitions, Config config) {}
+    private record Described(int partitions, TopicSettings settings) {}
 
     private final Admin admin;
     private final Kafka kafka;
@@ -54,9 +50,9 @@ public final class Changelogs {
             create(topic, new TreeMap<>(needed.config()));
         }
         Described found = awaitKnown(topic);
-        Config config = found.config;
+
         int partitions = found.partitions;
-        String cleanup = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
+        String cleanup = found.settings.cleanup(topic);
         if (!cleanup.equals(TopicConfig.CLEANUP_POLICY_COMPACT)) {
             throw Failure.badInput(
                     "topic " + topic + " has cleanup.policy=" + cleanup
@@ -65,13 +61,12 @@ public final class Changelogs {
             throw Failure.badInput(
                     "topic " + topic + " has " + partitions + " partitions, and needs " + kafka.partitions());
         }
-        return Duration.ofMillis(Long.parseLong(
-                config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value()));
+        return found.settings.tombstoneLife();
     }
 
     /** Each broker hears of a new topic a moment late. */
     private Described awaitKnown(String topic) {
-        var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (true) {
             try {
@@ -81,9 +76,7 @@ public final class Changelogs {
                                         .get(topic))
                                 .partitions()
                                 .size(),
-                        requireNonNull(TopicSetup.await(
-                                        admin.describeConfigs(List.of(resource)).all())
-                                .get(resource)));
+                        TopicSettings.of(admin, topic));
             } catch (KafkaException e) {
                 if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || System.nanoTime() - deadline > 0) {
                     throw e;
@@ -102,18 +95,6 @@ public final class Changelogs {
         short replicas = Short.parseShort(kafka.client()
                 .getOrDefault("replication.factor", kafka.replicas())
                 .toString());
-        try {
-            TopicSetup.await(
-                    admin.createTopics(List.of(new NewTopic(topic, kafka.partitions(), replicas).configs(config)))
-                            .all());
-        } catch (KafkaException e) {
-            if (e.getCause() instanceof AuthorizationException) {
-                throw Failure.badInput(
-                        "topic " + topic + " is missing, and this user may not create it: have it made with "
-                                + kafka.partitions() + " partitions and " + config);
-            } else if (!(e.getCause() instanceof TopicExistsException)) {
-                throw e;
-            }
-        }
+        TopicSetup.create(admin, List.of(new NewTopic(topic, kafka.partitions(), replicas).configs(config)));
     }
 }

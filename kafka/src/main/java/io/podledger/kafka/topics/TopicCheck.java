@@ -13,13 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.acl.AclOperation;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
@@ -89,12 +87,7 @@ public final class TopicCheck {
                 note(name, true, "has " + found.partitions().size() + " partitions, and needs " + partitions);
             }
             if (allowed.contains(AclOperation.DESCRIBE_CONFIGS)) {
-                var resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
-                checkSettings(
-                        needed,
-                        requireNonNull(
-                                await(admin.describeConfigs(List.of(resource)).all())
-                                        .get(resource)));
+                findings.addAll(compare(needs, needed, TopicSettings.of(admin, name)));
             } else if (acls.isEmpty()) {
                 note(name, true, "its settings cannot be checked without DescribeConfigs");
             }
@@ -109,24 +102,31 @@ public final class TopicCheck {
         }
     }
 
-    private void checkSettings(NeededTopic needed, Config config) {
+    static List<Finding> compare(KafkaNeeds needs, NeededTopic needed, TopicSettings settings) {
+        var found = new ArrayList<Finding>();
         needed.config().forEach((setting, wanted) -> {
-            String actual = config.get(setting).value();
+            String actual = settings.text(setting).orElse(null);
             boolean enough = switch (setting) {
                 case TopicConfig.RETENTION_MS_CONFIG, TopicConfig.MAX_MESSAGE_BYTES_CONFIG ->
-                    Long.parseLong(actual) < 0 || Long.parseLong(actual) >= Long.parseLong(wanted);
-                case TopicConfig.SEGMENT_MS_CONFIG -> true;
-                default -> actual.equals(wanted);
+                    settings.limit(setting).orElse(Long.MAX_VALUE) >= Long.parseLong(wanted);
+                case TopicSettings.PREFERENCE -> true;
+                default -> wanted.equals(actual);
             };
             boolean fatal = switch (setting) {
                 case TopicConfig.RETENTION_MS_CONFIG -> false;
                 case TopicConfig.RETENTION_BYTES_CONFIG -> needed.name().equals(Topic.EVENTS.named(needs.prefix()));
                 default -> true;
             };
-            if (!enough) {
-                note(needed.name(), fatal, "has " + setting + "=" + actual + ", not " + wanted);
+            if (actual == null && !setting.equals(TopicSettings.PREFERENCE)) {
+                found.add(new Finding(
+                        needed.name(),
+                        setting.equals(TopicConfig.CLEANUP_POLICY_CONFIG),
+                        "Kafka does not describe its " + setting + ", which should be " + wanted));
+            } else if (!enough) {
+                found.add(new Finding(needed.name(), fatal, "has " + setting + "=" + actual + ", not " + wanted));
             }
         });
+        return found;
     }
 
     /** Kafka tells only whether these may be described, which any right to them implies. */

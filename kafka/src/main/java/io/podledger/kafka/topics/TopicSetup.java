@@ -7,6 +7,7 @@ import io.podledger.kafka.Kafka;
 import io.podledger.model.Failure;
 import io.podledger.model.Topic;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -24,7 +25,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -32,9 +32,11 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigException;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.InvalidRequestException;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
@@ -155,7 +157,7 @@ public final class TopicSetup {
     // Compaction would drop a log's history, and deletion a table's quiet rows.
     private void checkCleanup(Topic topic) {
         String needed = KafkaNeeds.settings(topic).get(TopicConfig.CLEANUP_POLICY_CONFIG);
-        String actual = configOf(topic).get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
+        String actual = TopicSettings.of(admin, topic.named(prefix)).cleanup(topic.named(prefix));
         if (!actual.equals(needed)) {
             throw Failure.badInput("topic " + topic.named(prefix) + " has cleanup.policy=" + actual
                     + ", which would lose records: it needs " + needed);
@@ -172,45 +174,58 @@ public final class TopicSetup {
     }
 
     private void checkRetention() {
-        String bytes =
-                configOf(Topic.EVENTS).get(TopicConfig.RETENTION_BYTES_CONFIG).value();
-        if (Long.parseLong(bytes) >= 0) {
-            throw Failure.badInput("topic " + Topic.EVENTS.named(prefix) + " has retention.bytes=" + bytes
+        String events = Topic.EVENTS.named(prefix);
+        TopicSettings settings = TopicSettings.of(admin, events);
+        settings.limit(TopicConfig.RETENTION_BYTES_CONFIG).ifPresent(bytes -> {
+            throw Failure.badInput("topic " + events + " has retention.bytes=" + bytes
                     + ", which can drop events before they are read: it needs -1");
-        }
-        long retention = Long.parseLong(
-                configOf(Topic.EVENTS).get(TopicConfig.RETENTION_MS_CONFIG).value());
-        if (retention >= 0 && retention < Duration.ofDays(30).toMillis()) {
-            LOG.warn(
-                    "The past can be recomputed only while events are kept: topic={} retention.ms={}",
-                    Topic.EVENTS.named(prefix),
-                    retention);
-        }
-    }
-
-    private Config configOf(Topic topic) {
-        var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.named(prefix));
-        return requireNonNull(
-                await(admin.describeConfigs(List.of(resource)).all()).get(resource));
+        });
+        settings.limit(TopicConfig.RETENTION_MS_CONFIG)
+                .filter(retention -> retention < Duration.ofDays(30).toMillis())
+                .ifPresent(retention -> LOG.warn(
+                        "The past can be recomputed only while events are kept: topic={} retention.ms={}",
+                        events,
+                        retention));
     }
 
     private void create(List<Topic> topics, int partitions, @Nullable Short replicas) {
-        List<NewTopic> requests = topics.stream()
-                .map(topic -> new NewTopic(topic.named(prefix), Optional.of(partitions), Optional.ofNullable(replicas))
-                        .configs(KafkaNeeds.settings(topic)))
-                .toList();
-        for (var created : new TreeMap<>(admin.createTopics(requests).values()).entrySet()) {
+        create(
+                admin,
+                topics.stream()
+                        .map(topic -> new NewTopic(
+                                        topic.named(prefix), Optional.of(partitions), Optional.ofNullable(replicas))
+                                .configs(new TreeMap<>(KafkaNeeds.settings(topic))))
+                        .toList());
+    }
+
+    /** One that is refused is asked for again without what is only a preference. Throws a Failure for what the user can mend. */
+    static void create(Admin admin, List<NewTopic> topics) {
+        Map<String, KafkaFuture<Void>> created = admin.createTopics(topics).values();
+        var again = new ArrayList<NewTopic>();
+        for (NewTopic topic : topics) {
             try {
-                await(created.getValue());
+                await(requireNonNull(created.get(topic.name())));
             } catch (KafkaException e) {
+                boolean refused = e.getCause() instanceof PolicyViolationException
+                        || e.getCause() instanceof InvalidConfigurationException
+                        || e.getCause() instanceof InvalidRequestException;
                 if (e.getCause() instanceof AuthorizationException) {
                     throw Failure.badInput(
-                            "topic " + created.getKey() + " is missing or hidden, and this user may not create it:"
+                            "topic " + topic.name() + " is missing or hidden, and this user may not create it:"
                                     + " `podledger topics --print` lists the topics and ACLs to ask for");
+                } else if (refused && topic.configs().remove(TopicSettings.PREFERENCE) != null) {
+                    again.add(topic);
+                } else if (refused) {
+                    throw Failure.badInput("Kafka refuses to create topic " + topic.name() + " with " + topic.configs()
+                            + ": " + Failure.rootMessage(e)
+                            + "; have it made with what this Kafka allows, and run `podledger topics --check`");
                 } else if (!(e.getCause() instanceof TopicExistsException)) {
                     throw e;
                 }
             }
+        }
+        if (!again.isEmpty()) {
+            create(admin, again);
         }
     }
 

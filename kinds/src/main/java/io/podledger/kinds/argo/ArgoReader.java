@@ -34,8 +34,7 @@ final class ArgoReader {
                         phase.equals("Succeeded"),
                         status.get("finishedAt").time(),
                         late ? Cause.DEADLINE : spec.get("shutdown").text("").isEmpty() ? null : "Stopped",
-                        status.get("message"),
-                        workflow)
+                        status.get("message"))
                 : null;
         // `argo retry` runs the same object again, with a new start.
         return BatchFacts.of(

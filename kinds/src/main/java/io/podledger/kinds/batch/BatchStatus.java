@@ -1,7 +1,6 @@
 package io.podledger.kinds.batch;
 
 import io.podledger.kinds.reader.Field;
-import io.podledger.kinds.reader.Redaction;
 import io.podledger.model.Stored;
 import java.time.Instant;
 import java.util.Collection;
@@ -26,7 +25,7 @@ public record BatchStatus(
     /**
      * How it ended.
      *
-     * @param message redacted and cut short
+     * @param message what may be published of it
      */
     @Stored("succeeded time reason message")
     public record End(
@@ -34,16 +33,8 @@ public record BatchStatus(
             @Nullable Instant time,
             @Nullable String reason,
             @Nullable String message) {
-        /** The object is there to redact the message by. */
-        public static End of(
-                boolean succeeded, @Nullable Instant time, @Nullable String reason, Field message, Field object) {
-            return succeeded
-                    ? new End(true, time, null, null)
-                    : new End(
-                            false,
-                            time,
-                            reason != null && reason.matches("[A-Za-z]{1,64}") ? reason : null,
-                            Redaction.of(message.text(""), object.json()));
+        public static End of(boolean succeeded, @Nullable Instant time, @Nullable String reason, Field message) {
+            return succeeded ? new End(true, time, null, null) : new End(false, time, reason, message.message());
         }
     }
 
@@ -52,8 +43,7 @@ public record BatchStatus(
     }
 
     /** From a list of conditions. One that ends the run decides, and otherwise the last that is true. */
-    public static BatchStatus ofConditions(
-            Field object, Field conditions, Collection<String> succeeded, Collection<String> failed) {
+    public static BatchStatus ofConditions(Field conditions, Collection<String> succeeded, Collection<String> failed) {
         String state = "Pending";
         for (Field condition : conditions.items()) {
             if (condition.get("status").text("").equalsIgnoreCase("true")) {
@@ -65,9 +55,8 @@ public record BatchStatus(
                             End.of(
                                     succeeded.contains(state),
                                     condition.get("lastTransitionTime").time(),
-                                    condition.get("reason").text(""),
-                                    condition.get("message"),
-                                    object));
+                                    condition.get("reason").reason(),
+                                    condition.get("message")));
                 }
             }
         }

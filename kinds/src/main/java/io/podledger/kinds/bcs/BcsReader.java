@@ -1,7 +1,6 @@
 package io.podledger.kinds.bcs;
 
 import io.podledger.kinds.reader.Field;
-import io.podledger.kinds.reader.Redaction;
 import io.podledger.model.amount.Quantity;
 import io.podledger.model.facts.Resources;
 import java.math.BigDecimal;
@@ -24,7 +23,7 @@ final class BcsReader {
                 spec.get("Status").fact("Staging"),
                 spec.get("DefineInstances").count(0),
                 updated > 0 && updated < LAST_SECOND ? Instant.ofEpochSecond(updated) : null,
-                Redaction.of(spec.get("Message").text(""), application.json()));
+                spec.get("Message").message());
     }
 
     static BcsTaskGroupFacts taskGroup(Field taskGroup) {

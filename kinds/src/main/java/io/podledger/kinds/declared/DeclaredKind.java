@@ -68,7 +68,7 @@ public final class DeclaredKind {
 
     private BatchStatus status(Field object) {
         if (kind.conditions() != null) {
-            return BatchStatus.ofConditions(object, object.at(kind.conditions()), kind.succeeded(), kind.failed());
+            return BatchStatus.ofConditions(object.at(kind.conditions()), kind.succeeded(), kind.failed());
         }
         String state = kind.state() == null ? "Active" : object.at(kind.state()).fact("Pending");
         boolean succeeded = kind.succeeded().contains(state);

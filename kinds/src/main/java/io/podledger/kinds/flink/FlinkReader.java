@@ -27,8 +27,7 @@ final class FlinkReader {
                         !failed && state.equals("FINISHED"),
                         null,
                         state.equals("CANCELED") ? "Canceled" : null,
-                        status.get("error"),
-                        deployment)
+                        status.get("error"))
                 : null;
         String start = job.get("startTime").fact("");
         // A job that is deployed again gets a new id, or at least a new start.

@@ -2,7 +2,6 @@ package io.podledger.kinds.job;
 
 import io.podledger.kinds.reader.Field;
 import io.podledger.kinds.reader.PodSpecReader;
-import io.podledger.kinds.reader.Redaction;
 import io.podledger.kinds.reader.Schedules;
 import io.podledger.model.facts.Ending;
 import java.util.Optional;
@@ -25,11 +24,10 @@ final class JobReader {
                                         ? status.get("completionTime")
                                         : condition.get("lastTransitionTime"))
                                 .time(),
-                        Redaction.of(
-                                condition
-                                        .get("message")
-                                        .text(condition.get("reason").text("")),
-                                job.json())))
+                        (condition.get("message").text("").isEmpty()
+                                        ? condition.get("reason")
+                                        : condition.get("message"))
+                                .message()))
                 .orElse(null);
         return new JobFacts(
                 jobSpec(job.get("spec")),
@@ -38,7 +36,7 @@ final class JobReader {
                 status.get("failed").count(0),
                 end,
                 ended.filter(condition -> condition.get("type").text("").equals("Failed"))
-                        .map(condition -> condition.get("reason").text())
+                        .map(condition -> condition.get("reason").reason())
                         .orElse(null),
                 status.get("succeeded").ifPresent(count -> count.count(0)),
                 end == null

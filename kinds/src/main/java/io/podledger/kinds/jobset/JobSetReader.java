@@ -26,7 +26,7 @@ final class JobSetReader {
                     return pods.needing(pods.count() - podsEach(jobs) * succeeded.getOrDefault(pods.name(), 0L));
                 })),
                 spec.get("suspend").isTrue(),
-                BatchStatus.ofConditions(jobSet, status.get("conditions"), Set.of("Completed"), Set.of("Failed"))
+                BatchStatus.ofConditions(status.get("conditions"), Set.of("Completed"), Set.of("Failed"))
                         .runningIf(anyActive(progress))
                         .inAttempt(status.get("restarts").count(0) + 1));
     }

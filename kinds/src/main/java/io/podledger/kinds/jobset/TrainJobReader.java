@@ -44,7 +44,7 @@ final class TrainJobReader {
                 spec,
                 own -> pods(own, job.get(KindSpec.TEMPLATE)),
                 spec.get("suspend").isTrue(),
-                BatchStatus.ofConditions(job, status.get("conditions"), Set.of("Complete"), Set.of("Failed"))
+                BatchStatus.ofConditions(status.get("conditions"), Set.of("Complete"), Set.of("Failed"))
                         .runningIf(
                                 JobSetReader.anyActive(status.get("jobsStatus").items())));
     }

@@ -1,6 +1,7 @@
 package io.podledger.kinds.manifest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.model.Failure;
 
 /** Takes what a file holds, as it is parsed. */
 interface Documents {
@@ -15,5 +16,10 @@ interface Documents {
      */
     default boolean takeItem(JsonNode list, JsonNode item, int line) {
         return false;
+    }
+
+    /** The input is not JSON or YAML at some place, or too large. Unless this throws, reading goes on at the next document. */
+    default void broken(Failure failure) {
+        throw failure;
     }
 }

@@ -3,6 +3,7 @@ package io.podledger.kinds.manifest;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -10,21 +11,32 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.podledger.model.Json;
 import java.io.IOException;
-import java.io.Reader;
+import org.jspecify.annotations.Nullable;
 
 /** Reads JSON documents, whose objects know their lines. */
 final class JsonTrees {
+    private final BoundedText text;
     private final JsonParser parser;
     private final ObjectReader trees;
     private final Documents documents;
 
-    private JsonTrees(JsonParser parser, Documents documents) {
-        this.parser = parser;
+    private JsonTrees(BoundedText text, JsonParser unbounded, Documents documents) {
+        this.text = text;
+        this.parser = new JsonParserDelegate(unbounded) {
+            @Override
+            public @Nullable JsonToken nextToken() throws IOException {
+                JsonToken token = super.nextToken();
+                if (token != null && !token.isStructEnd()) {
+                    text.countValue();
+                }
+                return token;
+            }
+        };
         this.trees = Json.MAPPER.reader(LocatedObject.factory(this::line));
         this.documents = documents;
     }
 
-    static void read(Reader text, Documents documents) throws IOException {
+    static void read(BoundedText text, Documents documents) throws IOException {
         try (JsonParser parser = Json.MAPPER
                 .reader()
                 .withFeatures(
@@ -32,8 +44,9 @@ final class JsonTrees {
                         JsonReadFeature.ALLOW_YAML_COMMENTS,
                         JsonReadFeature.ALLOW_TRAILING_COMMA)
                 .createParser(text)) {
-            var json = new JsonTrees(parser, documents);
+            var json = new JsonTrees(text, parser, documents);
             while (parser.nextToken() != null) {
+                text.beginObject();
                 int start = json.line();
                 documents.document(json.document(start), start);
             }
@@ -62,6 +75,8 @@ final class JsonTrees {
             JsonNode item = trees.readTree(parser);
             if (!left.isEmpty() || !documents.takeItem(list, item, start)) {
                 left.add(item);
+            } else {
+                text.beginObject();
             }
         }
         return left;

@@ -3,6 +3,7 @@ package io.podledger.kinds.manifest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.kinds.declared.DeclaredKind;
+import io.podledger.kinds.reader.Messages;
 import io.podledger.kinds.spi.KindSpec;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.Failure;
@@ -52,64 +53,81 @@ public final class Manifests {
         }
     }
 
+    /** Hears of an object that cannot be read. If it returns, that one is passed over. */
+    public interface BadObjects {
+        /** With {@code withTheRestOfAList}, the items after it are passed over too. */
+        void found(Failure failure, boolean withTheRestOfAList);
+    }
+
+    /** The largest CRDs have a third of that. */
+    private static final int MOST_VALUES = 200_000;
+
     private final String source;
     private final String defaultNamespace;
     private final Consumer<Entry> each;
     private final Map<GroupKind, KindSpec<?>> kinds = new LinkedHashMap<>();
+    private Messages messages = Messages.SUMMARY;
+    private Consumer<JsonNode> others = object -> {};
+    private BadObjects bad = (failure, withTheRestOfAList) -> {
+        throw failure;
+    };
 
-    /** Takes the objects of other kinds. */
-    private final Consumer<JsonNode> others;
-
-    private int documents;
+    private boolean empty = true;
+    private boolean inAList;
     private int objects;
 
     /** Of the document being read. */
     private int line;
 
-    private Manifests(
-            String source,
-            String defaultNamespace,
-            List<KindDeclaration> declared,
-            Consumer<Entry> each,
-            Consumer<JsonNode> others) {
+    /** The source is what to call the input in messages. */
+    public Manifests(String source, String defaultNamespace, List<KindDeclaration> declared, Consumer<Entry> each) {
         DeclaredKind.allWith(declared).forEach(kind -> kinds.put(kind.groupKind(), kind));
-        this.others = others;
         this.source = source;
         this.defaultNamespace = defaultNamespace;
         this.each = each;
     }
 
-    /**
-     * Throws a Failure that names the source and the place, without quoting it, if the input is not manifests.
-     *
-     * @param source what to call the input in messages
-     */
-    public static void read(InputStream input, String source, String defaultNamespace, Consumer<Entry> each) {
-        read(input, source, defaultNamespace, List.of(), each, other -> {});
+    public Manifests keeping(Messages kept) {
+        messages = kept;
+        return this;
     }
 
-    /** Also the declared kinds. Objects of any other go to {@code others}. */
-    public static void read(
-            InputStream input,
-            String source,
-            String defaultNamespace,
-            List<KindDeclaration> declared,
-            Consumer<Entry> each,
-            Consumer<JsonNode> others) {
-        var manifests = new Manifests(source, defaultNamespace, declared, each, others);
-        Syntax.parse(input, source, new Documents() {
+    public Manifests givingOtherKindsTo(Consumer<JsonNode> taker) {
+        others = taker;
+        return this;
+    }
+
+    public Manifests givingBadObjectsTo(BadObjects taker) {
+        bad = taker;
+        return this;
+    }
+
+    /** Throws a Failure that names the source and the place, without quoting it, if the input is not manifests. */
+    public void read(InputStream input) {
+        Syntax.parse(input, source, MOST_VALUES, new Documents() {
             @Override
             public void document(JsonNode document, int start) {
-                manifests.document(document, start);
+                empty = false;
+                inAList = false;
+                line = start;
+                Manifests.this.document(document);
             }
 
             @Override
             public boolean takeItem(JsonNode list, JsonNode item, int start) {
-                return manifests.takeItem(list, item, start);
+                inAList = true;
+                return Manifests.this.takeItem(list, item, start);
+            }
+
+            @Override
+            public void broken(Failure failure) {
+                bad.found(failure, inAList);
+                empty = false;
+                inAList = false;
             }
         });
-        if (manifests.documents == 0) {
-            throw manifests.failure("is empty");
+        if (empty) {
+            throw failure("is empty");
         }
     }
 
@@ -134,9 +152,7 @@ public final class Manifests {
         object(item, deleted);
     }
 
-    private void document(JsonNode document, int start) {
-        line = start;
-        documents++;
+    private void document(JsonNode document) {
         if (document.isArray()) {
             document.forEach(item -> object(item, false));
         } else if (document.has("object") && document.has("type") && !document.has("metadata")) {
@@ -158,6 +174,23 @@ public final class Manifests {
             return;
         }
         objects++;
+        Optional<Entry> entry;
+        try {
+            entry = entryOf(json, deleted);
+        } catch (Failure e) {
+            bad.found(e, false);
+            return;
+        }
+        try {
+            entry.ifPresentOrElse(each, () -> others.accept(json));
+        } catch (Failure e) {
+            throw failure("line " + LocatedObject.lineOf(json, "") + ": " + e.getMessage());
+        }
+    }
+
+    /** Empty for a kind that is not ours. */
+    private Optional<Entry> entryOf(JsonNode json, boolean deleted) {
+        String kind = json.path("kind").asText();
         if (kind.isEmpty() || !json.path("apiVersion").isTextual()) {
             throw failure("line " + Math.max(line, LocatedObject.lineOf(json, ""))
                     + ": this is not a Kubernetes object: it needs apiVersion and kind");
@@ -166,10 +199,9 @@ public final class Manifests {
         KindSpec<?> known = kinds.get(stated);
         if (known == null) {
             refuseASlip(json, stated);
-            others.accept(json);
-        } else {
-            each.accept(new Entry(read(known, json), deleted, json, source));
+            return Optional.empty();
         }
+        return Optional.of(new Entry(read(known, json), deleted, json, source));
     }
 
     /** To pass over one of our own kinds that is misspelt, or lacks its group, would give a false zero. */
@@ -200,7 +232,7 @@ public final class Manifests {
                             + String.format(Locale.ROOT, "%05x", (source + objects).hashCode() & 0xfffff));
         }
         try {
-            return kind.read(json, defaultNamespace);
+            return kind.read(json, defaultNamespace, messages);
         } catch (ProblemException e) {
             throw failure("line " + LocatedObject.lineOf(json, e.problem().field()) + ": "
                     + kind.groupKind().kind() + ": " + e.problem());

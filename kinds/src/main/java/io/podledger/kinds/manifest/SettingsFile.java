@@ -9,6 +9,9 @@ import java.util.function.Function;
 
 /** A file of one YAML or JSON document that tells podledger something: kinds, teams or prices. */
 public final class SettingsFile {
+    /** Enough for 20,000 rates of eight fields. */
+    private static final int MOST_VALUES = 400_000;
+
     private SettingsFile() {}
 
     /**
@@ -19,7 +22,7 @@ public final class SettingsFile {
      */
     public static <T> T read(InputStream input, String source, String what, Function<Field, T> reader) {
         var documents = new ArrayList<JsonNode>();
-        Syntax.parse(input, source, (document, line) -> {
+        Syntax.parse(input, source, MOST_VALUES, (document, line) -> {
             if (!documents.isEmpty()) {
                 throw Syntax.failure(source, "line " + line + ": a second document: put all " + what + " in one list");
             }

@@ -7,7 +7,10 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.reader.ReaderException;
@@ -19,41 +22,58 @@ final class Syntax {
 
     private Syntax() {}
 
-    /** Throws a Failure that names the source and the line, and quotes nothing. */
-    static void parse(InputStream input, String source, Documents sink) {
+    /** Throws a Failure that names the source and the line, and quotes nothing. The limit on values is for each object. */
+    static void parse(InputStream input, String source, int mostValues, Documents sink) {
         var lines = new LineByLine(input);
         try {
             var reader = new BufferedReader(new UnicodeReader(lines));
-            if (startsAsJson(reader)) {
-                JsonTrees.read(new WithoutSeparators(reader), sink);
-            } else {
-                YamlDocuments.read(reader, sink);
-            }
-        } catch (JsonProcessingException e) {
-            JsonLocation at = e.getLocation();
-            throw failure(
-                    source,
-                    at == null ? "is nested too deeply or too large" : "line " + at.getLineNr() + ": not valid JSON");
-        } catch (MarkedYAMLException e) {
-            // What follows a colon or a quote in the library's message is the user's text.
-            String problem = String.valueOf(e.getProblem()).replaceAll("(?s)(:|, but| alias| tag).*", "");
-            throw failure(
-                    source, "line " + (e.getProblemMark().getLine() + 1) + ": not valid YAML: " + withAdvice(problem));
-        } catch (YamlTrees.Refusal e) {
-            throw failure(source, String.valueOf(e.getMessage()));
-        } catch (YAMLException | CharacterCodingException e) {
-            boolean encoding = !(e instanceof YAMLException)
-                    || e instanceof ReaderException
-                    || e.getCause() instanceof CharacterCodingException;
-            throw failure(
-                    source,
-                    "line " + lines.line()
-                            + (encoding
-                                    ? ": not text in UTF-8, or in UTF-16 with a byte-order mark: save it as UTF-8"
-                                    : ": beyond the limits on nesting and aliases"));
+            boolean json = startsAsJson(reader);
+            var text = new BoundedText(json ? new WithoutSeparators(reader) : reader, json, mostValues);
+            Consumer<String> onFault = fault -> sink.broken(failure(source, fault));
+            String fault;
+            do {
+                fault = faultIn(text, json, lines, sink, onFault);
+                Optional.ofNullable(fault).ifPresent(onFault);
+            } while (fault != null && text.skipToNextDocument());
+        } catch (CharacterCodingException e) {
+            throw failure(source, notText(lines));
         } catch (IOException e) {
             throw failure(source, Failure.rootMessage(e));
         }
+    }
+
+    /** Reads up to the first that stops the parser, and says what it is. Null at the end of the input. */
+    private static @Nullable String faultIn(
+            BoundedText text, boolean json, LineByLine lines, Documents sink, Consumer<String> onFault)
+            throws IOException {
+        try {
+            if (json) {
+                JsonTrees.read(text, sink);
+            } else {
+                YamlDocuments.read(text, sink, onFault);
+            }
+            return null;
+        } catch (BoundedText.Refusal e) {
+            return e.getMessage();
+        } catch (JsonProcessingException e) {
+            JsonLocation at = e.getLocation();
+            return at == null ? "is nested too deeply or too large" : "line " + at.getLineNr() + ": not valid JSON";
+        } catch (MarkedYAMLException e) {
+            // What follows a colon or a quote in the library's message is the user's text.
+            String problem = String.valueOf(e.getProblem()).replaceAll("(?s)(:|, but| alias| tag).*", "");
+            return "line " + (e.getProblemMark().getLine() + 1) + ": not valid YAML: " + withAdvice(problem);
+        } catch (YAMLException e) {
+            if (e.getCause() instanceof IOException unreadable) {
+                throw unreadable;
+            }
+            return e instanceof ReaderException
+                    ? notText(lines)
+                    : "line " + lines.line() + ": beyond the limits on nesting and aliases";
+        }
+    }
+
+    private static String notText(LineByLine lines) {
+        return "line " + lines.line() + ": not text in UTF-8, or in UTF-16 with a byte-order mark: save it as UTF-8";
     }
 
     /** The library notices a key that is none only at the next one, and a no-break space cannot be seen. */

@@ -2,10 +2,12 @@ package io.podledger.kinds.manifest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.podledger.model.Json;
+import java.math.BigDecimal;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -33,14 +35,7 @@ final class YamlTrees extends SafeConstructor {
     /** Aliases can make a small document endless, so their expansion is bounded. */
     private static final int MAX_DEPTH = 100;
 
-    private static final int MAX_REPEATED_NODES = 1_000_000;
-
-    /** What is YAML, and cannot be what was meant. */
-    static final class Refusal extends YAMLException {
-        Refusal(Node place, String why) {
-            super("line " + line(place) + ": " + why);
-        }
-    }
+    private static final int MAX_REPEATED_NODES = 200_000;
 
     private final Set<Node> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     private int repeated;
@@ -55,7 +50,7 @@ final class YamlTrees extends SafeConstructor {
 
     private JsonNode convert(Node node, int depth, boolean insideAlias) {
         if (depth > MAX_DEPTH || (insideAlias && ++repeated > MAX_REPEATED_NODES)) {
-            throw new Refusal(node, "beyond the limits on nesting and aliases");
+            throw new BoundedText.Refusal(line(node), "beyond the limits on nesting and aliases");
         } else if (node instanceof MappingNode mapping) {
             return object(mapping, depth, !seen.add(node));
         } else if (node instanceof SequenceNode sequence) {
@@ -77,7 +72,8 @@ final class YamlTrees extends SafeConstructor {
             if (key.getTag().equals(Tag.MERGE)) {
                 merged.addAll(value.isArray() ? value.valueStream().toList() : List.of(value));
             } else if (object.place(name, value, line(key)) != null && depth == 0 && name.equals("kind")) {
-                throw new Refusal(key, "a second kind in one document: put a line with --- between two objects");
+                throw new BoundedText.Refusal(
+                        line(key), "a second kind in one document: put a line with --- between two objects");
             }
         }
         merged.forEach(other -> other.forEachEntry(object::putIfAbsent));
@@ -87,9 +83,11 @@ final class YamlTrees extends SafeConstructor {
     /** Files that were joined have a byte-order mark in the middle, and text from a web page has no-break spaces. */
     private static String nameOf(Node key) {
         if (!(key instanceof ScalarNode scalar)) {
-            throw new Refusal(key, "a key is not text: is this a template that has yet to be rendered?");
+            throw new BoundedText.Refusal(
+                    line(key), "a key is not text: is this a template that has yet to be rendered?");
         } else if (scalar.getValue().startsWith("\u00a0")) {
-            throw new Refusal(key, "it is indented with no-break spaces: replace them with plain ones");
+            throw new BoundedText.Refusal(
+                    line(key), "it is indented with no-break spaces: replace them with plain ones");
         }
         return scalar.getValue().replace("\uFEFF", "");
     }
@@ -99,11 +97,14 @@ final class YamlTrees extends SafeConstructor {
         try {
             value = constructObject(node);
         } catch (IllegalArgumentException | ClassCastException | YAMLException e) {
-            throw new Refusal(node, "a value does not fit its tag");
+            throw new BoundedText.Refusal(line(node), "a value does not fit its tag");
         }
         if (value instanceof Date time) {
             // The library would take 30 February for a day in March.
             return TextNode.valueOf(isADay(node.getValue()) ? time.toInstant().toString() : node.getValue());
+        } else if (value instanceof Double && node.getValue().matches("(?=.{17,60}$)\\d+\\.\\d+")) {
+            // A double would lose its last digits.
+            return DecimalNode.valueOf(new BigDecimal(node.getValue()));
         } else if (value instanceof String text) {
             return TextNode.valueOf(text);
         }

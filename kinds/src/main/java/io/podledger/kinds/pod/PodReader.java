@@ -39,7 +39,7 @@ final class PodReader {
                 spec,
                 pod.get("spec").get("nodeName").text(),
                 status.get("phase").fact("Pending"),
-                status.get("reason").text(),
+                status.get("reason").reason(),
                 status.get("qosClass").text(),
                 status.get("startTime").time(),
                 infeasible,
@@ -165,7 +165,7 @@ final class PodReader {
                         container.get("name").fact(""),
                         new PodFacts.Exit(
                                 terminated.get("exitCode").integer(0),
-                                terminated.get("reason").text(),
+                                terminated.get("reason").reason(),
                                 terminated.get("finishedAt").time()));
             }
         }

@@ -1,5 +1,7 @@
 package io.podledger.kinds.ray;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.kinds.batch.BatchFacts;
 import io.podledger.kinds.batch.BatchStatus;
 import io.podledger.kinds.reader.Field;
@@ -29,9 +31,10 @@ final class RayReader {
                 ? BatchStatus.End.of(
                         state.equals("Complete") && !outcome.equals("STOPPED") && !outcome.equals("FAILED"),
                         status.get("endTime").time(),
-                        status.get("reason").text(outcome.equals("STOPPED") ? "Stopped" : ""),
-                        status.get("message"),
-                        job)
+                        outcome.equals("STOPPED")
+                                ? requireNonNullElse(status.get("reason").reason(), "Stopped")
+                                : status.get("reason").reason(),
+                        status.get("message"))
                 : null;
         long failures = status.get("failed").count(0);
         return BatchFacts.of(

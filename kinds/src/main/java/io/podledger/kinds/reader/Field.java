@@ -41,7 +41,11 @@ public final class Field {
     /** An object, and the names that the reader has asked it for. */
     record Visit(Field holder, Set<String> asked) {}
 
-    private record Notes(List<Problem> passedOver, @Nullable Map<String, Visit> visits) {}
+    private record Notes(
+            JsonNode object,
+            Messages messages,
+            List<Problem> passedOver,
+            @Nullable Map<String, Visit> visits) {}
 
     private final JsonNode node;
     private final @Nullable Field parent;
@@ -56,12 +60,17 @@ public final class Field {
     }
 
     public static Field root(JsonNode object) {
-        return new Field(object, null, "", new Notes(new ArrayList<>(), null));
+        return root(object, Messages.SUMMARY);
+    }
+
+    public static Field root(JsonNode object, Messages messages) {
+        return new Field(object, null, "", new Notes(object, messages, new ArrayList<>(), null));
     }
 
     /** It remembers what is asked for, so that what is not can be found. */
     public static Field watched(JsonNode object) {
-        return new Field(object, null, "", new Notes(new ArrayList<>(), new LinkedHashMap<>()));
+        return new Field(
+                object, null, "", new Notes(object, Messages.SUMMARY, new ArrayList<>(), new LinkedHashMap<>()));
     }
 
     Collection<Visit> visits() {
@@ -129,6 +138,18 @@ public final class Field {
         String text = text("");
         expect(text.length() <= MAX_TEXT, "at most " + MAX_TEXT + " characters");
         return text.isEmpty() ? null : SHARED.get(text);
+    }
+
+    /** What may be published of a message. No other free text becomes a fact. */
+    @Nullable
+    public String message() {
+        return text("").isBlank() ? null : notes.messages.of(text(""), notes.object);
+    }
+
+    /** A reason is one word. Anything else in its place is free text, and counts as absent. */
+    @Nullable
+    public String reason() {
+        return text("").matches("[A-Za-z]{1,64}") ? text() : null;
     }
 
     public String fact(String ifAbsent) {

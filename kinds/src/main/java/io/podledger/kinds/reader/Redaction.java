@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * Makes an operator's error message fit to publish. Operators quote the spark-submit command and the pod that the API
  * server refused, and with them anything in the spec.
  */
-public final class Redaction {
-    public static final int MAX_LENGTH = 500;
+final class Redaction {
+    static final int MAX_LENGTH = 500;
 
     private static final String MARK = "[redacted]";
     private static final int MAX_SCANNED = 8192;
@@ -36,25 +36,32 @@ public final class Redaction {
 
     private Redaction() {}
 
-    public static @Nullable String of(String message, JsonNode object) {
-        if (message.isBlank()) {
-            return null;
-        }
-        String text = message.substring(0, Math.min(message.length(), MAX_SCANNED));
-        var hidden = new BitSet();
+    static @Nullable String of(String message, JsonNode object) {
+        String text = scanned(message);
+        BitSet hidden = secretsIn(text, object);
         hideValueShapes(text, hidden);
+        if (text.length() < message.length()) {
+            // The cut may have left the start of a secret, which matches nothing.
+            hidden.set(text.lastIndexOf(' ') + 1, text.length());
+        }
+        return shorten(render(text, hidden));
+    }
+
+    static String scanned(String message) {
+        return message.substring(0, Math.min(message.length(), MAX_SCANNED));
+    }
+
+    /** Where the text quotes a private value of the object. */
+    static BitSet secretsIn(String text, JsonNode object) {
         var secrets = new HashSet<String>();
         collect(object.path("spec"), false, secrets);
         object.path("metadata").path("annotations").properties().stream()
                 // kubectl's copy of the manifest would hide every word in it, the names too.
                 .filter(annotation -> !annotation.getKey().endsWith("/last-applied-configuration"))
                 .forEach(annotation -> collect(annotation.getValue(), true, secrets));
+        var hidden = new BitSet();
         secrets.forEach(secret -> hide(secret, text, hidden));
-        if (text.length() < message.length()) {
-            // The cut may have left the start of a secret, which matches nothing.
-            hidden.set(text.lastIndexOf(' ') + 1, text.length());
-        }
-        return shorten(render(text, hidden));
+        return hidden;
     }
 
     private static void hideValueShapes(String text, BitSet hidden) {

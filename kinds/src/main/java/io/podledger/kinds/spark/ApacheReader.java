@@ -2,7 +2,6 @@ package io.podledger.kinds.spark;
 
 import io.podledger.kinds.reader.Field;
 import io.podledger.kinds.reader.PodSpecReader;
-import io.podledger.kinds.reader.Redaction;
 import io.podledger.model.facts.Ending;
 import java.time.Instant;
 import java.util.Comparator;
@@ -35,7 +34,7 @@ final class ApacheReader {
                 end = new Ending(
                         state,
                         transition.get("lastTransitionTime").time(),
-                        Redaction.of(transition.get("message").text(""), application.json()));
+                        transition.get("message").message());
             } else if (state.equals("ScheduledToRestart")) {
                 end = null;
             } else if (state.equals("DriverRequested") && start == null) {

@@ -3,7 +3,6 @@ package io.podledger.kinds.spark;
 import io.podledger.kinds.reader.Field;
 import io.podledger.kinds.reader.MetaReader;
 import io.podledger.kinds.reader.PodSpecReader;
-import io.podledger.kinds.reader.Redaction;
 import io.podledger.kinds.reader.Schedules;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.PodTemplate;
@@ -29,7 +28,7 @@ final class KubeflowReader {
                 spec.attempt(KubeflowReader::spec),
                 Boolean.TRUE.equals(spec.attempt(field -> field.get("suspend").isTrue())),
                 state.get("state").fact("NEW"),
-                Redaction.of(state.get("errorMessage").text(""), application.json()),
+                state.get("errorMessage").message(),
                 status.get("submissionID").text(),
                 status.get("sparkApplicationId").text(),
                 status.get("submissionAttempts").integer(0),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.kinds.reader.Field;
+import io.podledger.kinds.reader.Messages;
 import io.podledger.kinds.reader.MetaReader;
 import io.podledger.kinds.reader.Typos;
 import io.podledger.model.GroupKind;
@@ -198,7 +199,11 @@ public final class KindSpec<F extends Facts> {
 
     /** Reads an object, as a flagged stub if need be. Throws ProblemException only when it has no usable name. */
     public KubeObject read(JsonNode json, String defaultNamespace) {
-        Field root = Field.root(json);
+        return read(json, defaultNamespace, Messages.SUMMARY);
+    }
+
+    public KubeObject read(JsonNode json, String defaultNamespace, Messages messages) {
+        Field root = Field.root(json, messages);
         Field metadata = root.get("metadata");
         Meta identity = MetaReader.identity(
                 groupKind,

@@ -34,7 +34,7 @@ final class TrainingReader {
                 spec,
                 own -> pods(own, rolesField, succeeded),
                 spec.at("/runPolicy/suspend").isTrue(),
-                BatchStatus.ofConditions(job, status.get("conditions"), Set.of("Succeeded"), Set.of("Failed"))
+                BatchStatus.ofConditions(status.get("conditions"), Set.of("Succeeded"), Set.of("Failed"))
                         .startedAt(status.get("startTime").time()));
     }
 

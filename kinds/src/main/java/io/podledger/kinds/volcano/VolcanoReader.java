@@ -1,5 +1,7 @@
 package io.podledger.kinds.volcano;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.kinds.batch.BatchFacts;
 import io.podledger.kinds.batch.BatchPods;
 import io.podledger.kinds.batch.BatchPods.Group;
@@ -22,9 +24,10 @@ final class VolcanoReader {
                 ? BatchStatus.End.of(
                         phase.equals("Completed"),
                         state.get("lastTransitionTime").time(),
-                        state.get("reason").text(phase.equals("Terminated") ? phase : ""),
-                        state.get("message"),
-                        job)
+                        phase.equals("Terminated")
+                                ? requireNonNullElse(state.get("reason").reason(), phase)
+                                : state.get("reason").reason(),
+                        state.get("message"))
                 : null;
         Instant start = status.get("conditions").items().stream()
                 .filter(condition -> condition.get("status").text("").equals("Running"))

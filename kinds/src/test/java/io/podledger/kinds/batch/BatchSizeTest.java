@@ -130,13 +130,9 @@ class BatchSizeTest {
                                 + step.formatted("data", "dataset-initializer", "POD(1)") + ", "
                                 + step.formatted("node", "trainer", "POD(2)") + "]}}");
         var submitted = new SubmittedManifests();
-        Manifests.read(
-                new ByteArrayInputStream(text.getBytes(UTF_8)),
-                "test",
-                "default",
-                List.of(),
-                submitted::add,
-                submitted::addOther);
+        new Manifests("test", "default", List.of(), submitted::add)
+                .givingOtherKindsTo(submitted::addOther)
+                .read(new ByteArrayInputStream(text.getBytes(UTF_8)));
         assertThat(describe(submissionOf(submitted.entries().get(0).object()))).isEqualTo(pods);
     }
 

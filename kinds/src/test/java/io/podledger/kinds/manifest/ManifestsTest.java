@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.podledger.kinds.Yaml;
 import io.podledger.kinds.autoscaler.VpaFacts;
 import io.podledger.model.Failure;
+import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -100,11 +102,12 @@ class ManifestsTest {
                                 "{requests: {<<: *half}}",
                                 "\n        requests:\n          memory: 1\n          example.com/a.b: x"),
                 "\n" + JSON.replace("\"500m\"", "1,\n\"memory\":[]"))) {
-            Manifests.read(
-                    new ByteArrayInputStream(file.getBytes(UTF_8)),
-                    "test",
-                    "default",
-                    entry -> places.add(entry.placeOf(entry.object().problem())));
+            new Manifests(
+                            "test",
+                            "default",
+                            List.of(),
+                            entry -> places.add(entry.placeOf(entry.object().problem())))
+                    .read(new ByteArrayInputStream(file.getBytes(UTF_8)));
         }
 
         assertThat(places).containsExactly("test: line 13", "test: line 4");
@@ -164,6 +167,83 @@ class ManifestsTest {
                 .hasMessageNotContaining("hunter2");
     }
 
+    static Stream<Arguments> badObjects() {
+        String json = JSON.replace("\n", "") + "\n";
+        String yaml = "---\n" + YAML;
+        String many = "1,".repeat(200_000);
+        return Stream.of(
+                Arguments.of(
+                        json,
+                        "{\"a\":\"" + "x".repeat(9 << 20) + "\"}\n",
+                        "line 2: an object is beyond the limit of 8 MiB"),
+                Arguments.of(
+                        json,
+                        "{\"a\":[" + many + "1]}\n",
+                        "line 2: an object is beyond the limit of 200,000 keys and values"),
+                Arguments.of(json, "{\"a\": hunter2}\n", "line 2: not valid JSON"),
+                Arguments.of(json, "{\"a\": 1\n", "line 3: not valid JSON"),
+                Arguments.of(json, "{\"a\": 1}\n", "line 2: this is not a Kubernetes object"),
+                Arguments.of(json, "{\"a\":" + "[".repeat(2000) + "\n", "nested too deeply"),
+                Arguments.of(
+                        yaml,
+                        "---\na: " + "x".repeat(3 << 20) + "\n",
+                        "line 12: a line of YAML is beyond the limit of 2 MiB"),
+                Arguments.of(
+                        yaml,
+                        "---\na: |\n" + ("  " + "x".repeat(1000) + "\n").repeat(9000),
+                        "an object is beyond the limit of 8 MiB"),
+                Arguments.of(
+                        yaml, "---\na: [" + many + "1]\n", "an object is beyond the limit of 200,000 keys and values"),
+                Arguments.of(yaml, "---\na: 'hunter2\n", "line 13: not valid YAML"),
+                Arguments.of(yaml, "---\na: !!int hunter2\n", "line 12: a value does not fit its tag"),
+                Arguments.of(yaml, "---\na: 1\n", "line 12: this is not a Kubernetes object"));
+    }
+
+    @ParameterizedTest(name = "{2}")
+    @MethodSource("badObjects")
+    void shouldGoOnAfterABadObjectWhereThatIsWanted(String good, String bad, String message) {
+        var seen = new ArrayList<String>();
+
+        new Manifests("pipe", "default", List.of(), entry -> seen.add(entry.placeOf(new Problem("kind", ""))))
+                .givingBadObjectsTo((failure, inAList) -> seen.add(failure.getMessage()))
+                .read(new ByteArrayInputStream((good + bad + good).getBytes(UTF_8)));
+
+        assertThat(seen).hasSize(3);
+        assertThat(seen.get(1)).startsWith("pipe").contains(message);
+        assertThat(seen.get(2))
+                .isEqualTo("pipe: line "
+                        + ((good + bad + good.substring(0, good.indexOf("kind")))
+                                        .lines()
+                                        .count()
+                                + (good.startsWith("{") ? 0 : 1)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("longLists")
+    void shouldHoldEachItemToTheLimitsAndNotTheirList(String head, String item, String end) {
+        var read = new AtomicInteger();
+
+        new Manifests("list", "default", List.of(), entry -> read.incrementAndGet())
+                .read(new ByteArrayInputStream((head
+                                + item.replace("\"p\"", "\"p\", \"x\": \"" + "x ".repeat(350) + "\"")
+                                        .repeat(12_000)
+                                + end)
+                        .getBytes(UTF_8)));
+
+        assertThat(read).hasValue(12_001);
+    }
+
+    @Test
+    void shouldCountWhatAnchorsKeepAgainstTheItemsAfterThem() {
+        String list = IntStream.range(0, 3000)
+                .mapToObj(i -> "- &a%d {apiVersion: v1, kind: Secret, data: [%s1]}\n".formatted(i, "1,".repeat(100)))
+                .collect(Collectors.joining("", "apiVersion: v1\nitems:\n", "kind: List\n"));
+
+        assertThatThrownBy(() -> Yaml.objects(list.getBytes(UTF_8)))
+                .hasMessageContaining("beyond the limit of 200,000");
+        assertThat(Yaml.objects(list.replaceAll("&a\\d+ ", "").getBytes(UTF_8))).isEmpty();
+    }
+
     static Stream<Arguments> longLists() {
         String bare = JSON.replace("\"apiVersion\":\"v1\",\"kind\":\"Pod\",", "");
         return Stream.of(
@@ -182,7 +262,7 @@ class ManifestsTest {
         var file = new ByteArrayInputStream((head + item.repeat(2999) + end).getBytes(UTF_8));
         var unreadAtEach = new ArrayList<Integer>();
 
-        Manifests.read(file, "list", "default", entry -> unreadAtEach.add(file.available()));
+        new Manifests("list", "default", List.of(), entry -> unreadAtEach.add(file.available())).read(file);
 
         assertThat(unreadAtEach).hasSize(3000);
         assertThat(unreadAtEach.get(1000)).isGreaterThan(1000 * item.length());

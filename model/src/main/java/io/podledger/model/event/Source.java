@@ -1,10 +1,16 @@
 package io.podledger.model.event;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Names;
 import io.podledger.model.Stored;
 import io.podledger.model.facts.NodeClasses;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +59,30 @@ public record Source(
     public boolean conflictsWith(Source other) {
         return origin != other.origin
                 || (clusterUid != null && other.clusterUid != null && !clusterUid.equals(other.clusterUid));
+    }
+
+    /** Whether the two are known to follow some of the same objects. */
+    public boolean overlaps(Source other) {
+        return clusterUid != null
+                && clusterUid.equals(other.clusterUid)
+                && (namespaces == null
+                        || other.namespaces == null
+                        || !Collections.disjoint(namespaces, other.namespaces));
+    }
+
+    /** The options of ingest in which the two differ. */
+    public List<String> optionsUnlike(Source other) {
+        return Stream.of(
+                        Objects.equals(namespaces, other.namespaces) ? "" : "--namespaces",
+                        teamLabel.equals(other.teamLabel) ? "" : "--team-label",
+                        requireNonNullElse(keepLabels, List.of())
+                                        .equals(requireNonNullElse(other.keepLabels, List.of()))
+                                ? ""
+                                : "--keep-labels",
+                        Objects.equals(nodeLabels, other.nodeLabels) ? "" : "--node-labels",
+                        Set.copyOf(kinds).equals(Set.copyOf(other.kinds)) ? "" : "--kinds")
+                .filter(option -> !option.isEmpty())
+                .toList();
     }
 
     /** Keeps an identity that an earlier ingester could read and this one cannot. */

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A state in which a run, or an attempt, ended.
  *
- * @param message redacted and cut short
+ * @param message what may be published of it
  */
 @Stored("state time message")
 public record Ending(

@@ -69,7 +69,7 @@ public final class AdviceQueries {
                     replica.samples().rows(wanted.namespace == null ? range : range.under(wanted.namespace)).stream()
                             .map(Row::value)
                             .filter(one -> !one.containers().isEmpty()
-                                    && viewer.grant().sees(cluster, one.namespace())
+                                    && viewer.grant().sees(one)
                                     && isNamed(one))
                             .map(one -> judge(replica, one, viewer.now()))
                             .toList();

@@ -27,8 +27,7 @@ public final class RecommendationQueries {
             Freshness freshness = new QueryRouter.FreshnessOf(cluster, null).run(replica, viewer);
             return new Rows<>(
                     among(replica.samples().rows(SampleKeys.recommendations(cluster)).stream()
-                            .filter(row ->
-                                    viewer.grant().sees(cluster, row.value().namespace()))),
+                            .filter(row -> viewer.grant().sees(row.value()))),
                     freshness);
         }
 
@@ -59,7 +58,8 @@ public final class RecommendationQueries {
                                 .store()
                                 .samples()
                                 .rows(SampleKeys.recommendations(cluster).under(namespace))
-                                .stream()));
+                                .stream()
+                                .filter(row -> router.grant().sees(row.value()))));
         return Page.merge(List.of(new Rows<>(found.value(), found.freshness())), paging);
     }
 }

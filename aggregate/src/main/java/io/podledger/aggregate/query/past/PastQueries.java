@@ -251,6 +251,7 @@ public final class PastQueries {
                             .under(key.namespace())
                             .under(name))
                     .stream()
+                    .filter(row -> !row.value().isEmptySince(then.past.visibleFrom(key.namespace())))
                     .map(row -> AppRef.of(GroupKind.parse(row.name()), name))
                     .toList();
             AppRef application = UsageQueries.only(named, Function.identity(), kind)

@@ -13,6 +13,7 @@ import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.output.QuotaRecord;
 import io.podledger.model.quota.Headroom;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -57,8 +58,12 @@ record PastQuotas(ClusterHistory past, NamespaceKey namespace) {
 
     /** By name, and then the latest first. */
     List<QuotaTerms> terms() {
+        Instant from = past.visibleFrom(namespace.namespace());
+        var passed = new HashSet<String>();
+        // Of those from before, only one that still stood then.
         return past.store().rows(StoreKeys.quotaTerms(namespace)).stream()
                 .map(Row::value)
+                .filter(terms -> terms.since().isAfter(from) || (passed.add(terms.name()) && terms.quota() != null))
                 .toList();
     }
 

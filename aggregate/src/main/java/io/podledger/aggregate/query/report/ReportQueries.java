@@ -7,6 +7,7 @@ import io.podledger.aggregate.billing.Billable;
 import io.podledger.aggregate.billing.Cost;
 import io.podledger.aggregate.billing.Prices;
 import io.podledger.aggregate.billing.Teams;
+import io.podledger.aggregate.query.Caveat;
 import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.sync.BlindTime;
 import io.podledger.aggregate.sync.TimeRange;
@@ -98,6 +99,7 @@ public final class ReportQueries {
                 coverage.add(add(cluster, extent.origin(), covered, steps));
             }
         });
+        router.partitions().caveats().stream().filter(Caveat::changesCost).forEach(caveat -> notes.add(caveat.text()));
         return assemble(window, steps, coverage);
     }
 

@@ -2,6 +2,7 @@ package io.podledger.aggregate.query.runs;
 
 import io.podledger.aggregate.query.Found;
 import io.podledger.aggregate.query.Freshness;
+import io.podledger.aggregate.query.Grant;
 import io.podledger.aggregate.query.Page;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.PartitionQuery;
@@ -57,14 +58,14 @@ public final class CompletionQueries {
                     : List.of(filter.namespace);
             return new Rows<>(
                     only == null
-                            ? find(replica, null)
+                            ? find(replica, null, viewer.grant())
                             : only.stream()
-                                    .flatMap(namespace -> find(replica, namespace).stream())
+                                    .flatMap(namespace -> find(replica, namespace, viewer.grant()).stream())
                                     .toList(),
                     freshness);
         }
 
-        private List<Row<Completion>> find(Replica store, @Nullable String namespace) {
+        private List<Row<Completion>> find(Replica store, @Nullable String namespace, Grant grant) {
             var found = new ArrayList<Row<Completion>>();
             try (Cursor<String> index = store.scan(
                     StoreKeys.completionIndex(cluster, namespace),
@@ -77,7 +78,7 @@ public final class CompletionQueries {
                             store.get(StoreKeys.completions(cluster).key(row.value()));
                     if (completion != null && filter.isTooOld(completion)) {
                         break;
-                    } else if (completion != null && filter.matches(completion)) {
+                    } else if (completion != null && filter.matches(completion) && grant.sees(completion)) {
                         found.add(new Row<>(row.name(), completion));
                     }
                 }
@@ -92,7 +93,7 @@ public final class CompletionQueries {
             Freshness freshness = new QueryRouter.FreshnessOf(cluster, null).run(replica, viewer);
             return new Rows<>(
                     Stream.ofNullable(replica.get(StoreKeys.completions(cluster).key(id)))
-                            .filter(run -> viewer.grant().sees(cluster, run.namespace()))
+                            .filter(viewer.grant()::sees)
                             .map(run -> new Row<>(id, run))
                             .toList(),
                     freshness);

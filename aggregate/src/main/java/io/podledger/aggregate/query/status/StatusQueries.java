@@ -168,11 +168,27 @@ public final class StatusQueries {
                 .flatMap(List::stream)
                 .flatMap(part -> Diagnosis.of(part.sync, router.viewer(), true).stream());
         Stream<String> own = router.grant().isUnconfined() ? router.partitions().troubles().stream() : Stream.empty();
+        Stream<String> caveats = router.partitions().caveats().stream().map(caveat -> caveat.shownTo(router.grant()));
         return new Status(
                 detail == null,
                 detail,
                 lines,
-                Stream.concat(own, ofClusters).distinct().toList());
+                Stream.of(own, caveats, ofClusters, namesakes(lines))
+                        .flatMap(some -> some)
+                        .distinct()
+                        .toList());
+    }
+
+    /** Ingest refuses a second name, but two may start at once, and an older one did not. */
+    private static Stream<String> namesakes(List<ClusterStatus> lines) {
+        return lines.stream()
+                .flatMap(one -> lines.stream()
+                        .filter(other -> one.cluster.compareTo(other.cluster) < 0
+                                && !one.retired
+                                && !other.retired
+                                && one.source.overlaps(other.source))
+                        .map(other -> "clusters " + one.cluster + " and " + other.cluster
+                                + " are the same one, which is billed twice: `podledger forget` one of them"));
     }
 
     /**

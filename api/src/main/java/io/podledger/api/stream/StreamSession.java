@@ -1,0 +1,102 @@
+package io.podledger.api.stream;
+
+import io.javalin.http.HttpResponseException;
+import io.podledger.aggregate.billing.BillingTerms;
+import io.podledger.aggregate.query.Grant;
+import io.podledger.api.route.Queries;
+import io.podledger.api.route.Question;
+import io.podledger.kafka.Tail;
+import io.podledger.model.Names;
+import io.podledger.model.output.Completion;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** One open stream's view of the books, which follows what its token may see. */
+final class StreamSession {
+    private static final long BETWEEN_REVIEWS_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /** A refusal holds for the records that were there before it, which end at those offsets. */
+    private record Refusal(List<Long> ends, long atNanos) {}
+
+    final Question question;
+    final EventSink sink;
+    private final Supplier<Queries> renewed;
+    private final Consumer<Set<String>> reconsider;
+    private final Map<String, Refusal> refusals = new HashMap<>();
+    private Queries queries;
+
+    StreamSession(Supplier<Queries> renewed, Consumer<Set<String>> reconsider, Question question, EventSink sink) {
+        this.renewed = renewed;
+        this.reconsider = reconsider;
+        this.question = question;
+        this.sink = sink;
+        this.queries = renewed.get();
+    }
+
+    Queries queries() {
+        return queries;
+    }
+
+    /** Takes the rights and the prices of now: a stream can be open for weeks. False if it may not go on from the old grant to the new. */
+    boolean renew(BiPredicate<Grant, Grant> goesOn) {
+        Grant before = queries.grant();
+        try {
+            queries = renewed.get();
+        } catch (HttpResponseException e) {
+            return false;
+        }
+        return goesOn.test(before, queries.grant());
+    }
+
+    boolean sees(String cluster, Tail.Entry entry) {
+        return namespaceOf(cluster, entry)
+                .filter(name -> queries.grant().sees(cluster, name))
+                .isPresent();
+    }
+
+    /** Before records are passed over for good: what is remembered of a user's rights can be a minute old. */
+    void reconsider(String cluster, List<Tail.Entry> entries, Tail tail) {
+        var doubted = new TreeSet<String>();
+        long notBefore = System.nanoTime();
+        for (Tail.Entry entry : entries) {
+            String name = namespaceOf(cluster, entry).orElse("");
+            Refusal last = refusals.get(name);
+            if (Names.isValid(name)
+                    && !queries.grant().sees(cluster, name)
+                    && (last == null || entry.offset() >= last.ends.get(entry.partition()))) {
+                doubted.add(name);
+                notBefore = last == null ? notBefore : Math.max(notBefore, last.atNanos + BETWEEN_REVIEWS_NANOS);
+            }
+        }
+        if (!doubted.isEmpty()) {
+            LockSupport.parkNanos(notBefore - System.nanoTime());
+            var refusal = new Refusal(tail.ends(), System.nanoTime());
+            try {
+                reconsider.accept(doubted);
+            } catch (HttpResponseException e) {
+                // The token has gone, which the next renewal finds too.
+            }
+            doubted.forEach(name -> refusals.put(name, refusal));
+        }
+    }
+
+    String billed(Completion run, String record) {
+        return queries.billing.router().terms().equals(BillingTerms.NONE)
+                ? record
+                : queries.billing.completions(List.of(run)).get(0).toString();
+    }
+
+    private static Optional<String> namespaceOf(String cluster, Tail.Entry entry) {
+        String[] parts = entry.keyText().split("/", -1);
+        return parts.length > 1 && parts[0].equals(cluster) ? Optional.of(parts[1]) : Optional.empty();
+    }
+}

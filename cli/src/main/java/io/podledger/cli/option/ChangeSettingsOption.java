@@ -1,0 +1,10 @@
+package io.podledger.cli.option;
+
+import picocli.CommandLine.Option;
+
+public final class ChangeSettingsOption {
+    @Option(
+            names = "--change-settings",
+            description = "Let this one's options take the place of the installation's, where they would be refused.")
+    public boolean given;
+}
