@@ -53,7 +53,7 @@ class ArchitectureTest {
             model     |                       | java
             kinds     |                       | org.yaml.snakeyaml
             kafka     |                       | org.apache.kafka kafka org.slf4j
-            ingest    | kinds kafka           | io.fabric8 org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
+            ingest    | kinds kafka           | io.fabric8 org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j javax.net
             aggregate | kinds kafka           | org.rocksdb org.apache.kafka.streams org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
             audit     | kinds kafka aggregate | org.apache.kafka.clients org.apache.kafka.common
             api       | kinds kafka aggregate | io.javalin org.eclipse.jetty jakarta.servlet io.micrometer org.slf4j io.prometheus javax.net

@@ -7,6 +7,7 @@ import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.kafka.topics.TopicSetup;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -35,6 +37,7 @@ class InstallationIT {
 
         assertRefused(ingest + "named,default --cluster production", "is in the books as prod", "billed twice");
         Product.start(ingest + "default --cluster beside").stop();
+        assertRefused(ingest + "default,named --cluster beside", "is in the books as prod");
 
         Product.run("forget prod " + kafka).output();
         Product.start(ingest + "named --cluster production").stop();
@@ -129,5 +132,21 @@ class InstallationIT {
             assertThat(refused.awaitExit()).as(refused::log).isEqualTo(2);
             assertThat(refused.log()).contains(words);
         }
+    }
+
+    @Test
+    void shouldNotRebuildAwayAHistoryWhoseLengthWasNeverRecorded() throws Exception {
+        String kafka = TestKafka.flags("older.");
+        Product.start("up --demo --history-days 400 " + kafka).stop();
+        try (var admin = Admin.create(TestKafka.client())) {
+            admin.deleteTopics(List.of("older.ingesters")).all().get();
+            eventually(() -> assertThat(admin.listTopics().names().get()).doesNotContain("older.ingesters"));
+        }
+        TopicSetup.prepare(TestKafka.client(), "older.", null, null);
+
+        eventually(() -> assertThat(
+                        Product.run("rebuild --history-days 1 " + kafka).err())
+                .contains("days of history, of which this would keep 1"));
+        assertThat(TestKafka.read(TestKafka.brokers(), "older.ingesters")).isEmpty();
     }
 }

@@ -241,6 +241,11 @@ public final class Mirror {
         return beats;
     }
 
+    /** A list can be over within the hold, and its time must be blind all the same. */
+    void holdNoNews() {
+        heldSince = null;
+    }
+
     /** Unless a heartbeat has gone since there were so many. */
     void releaseNews(long beatsBefore) {
         if (publishing && beats == beatsBefore) {

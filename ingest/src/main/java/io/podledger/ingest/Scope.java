@@ -85,6 +85,7 @@ public final class Scope {
     public void beginList() {
         mirror.change(() -> {
             tellOfFailure();
+            mirror.holdNoNews();
             objects.clear();
             listings++;
             listing = true;

@@ -120,6 +120,9 @@ class MirrorTest {
         pods.fail(Reason.UNREACHABLE);
         pods.put(pod("ns", "late", "v1"));
         assertThat(drained()).containsExactly("beat UNREACHABLE", "ADD late");
+
+        list(pods);
+        assertThat(drained()).containsExactly("beat SYNCING", "snapshot []", "beat LIVE");
     }
 
     @Test

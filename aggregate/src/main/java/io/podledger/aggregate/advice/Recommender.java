@@ -12,6 +12,7 @@ import io.podledger.kinds.autoscaler.Workloads;
 import io.podledger.kinds.spi.Definition;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.event.PodSample;
@@ -52,10 +53,14 @@ public final class Recommender {
         Optional<KubeObject> object = objects.find(entry.workload());
         Set<String> planned =
                 object.stream().flatMap(Workloads::templateContainers).collect(Collectors.toSet());
+        Instant created = Optional.ofNullable(objects.find(GroupKind.NAMESPACE, namespace.namespace()))
+                .map(own -> own.meta().creationTimestamp())
+                .orElse(Instant.MIN);
         entry.containers().forEach((name, line) -> {
             // One that is neither in the template nor in a pod was renamed or removed. Spark's come back with each run.
             boolean inPods = line.round().polledAt().equals(entry.polledAt()) && (running || object.isPresent());
             if (line.learned().samples() > 0
+                    && !line.touchedAt().isBefore(created)
                     && (inPods
                             || planned.contains(name)
                             || Workloads.isSpark(entry.workload())

@@ -53,7 +53,13 @@ final class Tenancy {
         }
         holders.clear();
         all.forEach(Subject.Type.APPLICATION, namespace, before, ifHolding);
-        Instant latest = all.blind(new TimeRange(before, Instant.MAX), kind -> true).stream()
+        Instant latest = all
+                .blind(
+                        new TimeRange(
+                                before,
+                                Instants.later(created, all.sync().progress().clock())),
+                        kind -> true)
+                .stream()
                 .filter(gap -> !gap.from().isAfter(created))
                 .map(BlindInterval::to)
                 .reduce(created, Instants::later)

@@ -18,9 +18,11 @@ import io.podledger.aggregate.query.runs.CompletionQueries;
 import io.podledger.aggregate.query.usage.Listing;
 import io.podledger.aggregate.query.usage.UsageQueries;
 import io.podledger.kinds.autoscaler.ScaledResource;
+import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.event.KindStatus;
 import io.podledger.model.output.Completion;
 import java.util.List;
 import java.util.stream.Stream;
@@ -92,6 +94,42 @@ class TenancyTest {
     }
 
     @Test
+    void shouldShowNoQuotaOfThePredecessorThatWasFoundGoneOnlyAfterAGap() {
+        bench.start(OLD, QUOTA)
+                .live(60)
+                .after(60)
+                .start(NEW, Kube.quota("cpu: 1"))
+                .live(20);
+
+        assertThat(Json.tree(List.of(
+                                new PastQueries(router(tenant()), START.plusSeconds(30)).namespace(NS),
+                                new PastQueries(router(tenant()), START.plusSeconds(110)).namespace(NS),
+                                ChangeQueries.changes(
+                                        router(tenant()), NS, START, null, ChangeQueries.Order.TIME, Paging.ALL)))
+                        .findValuesAsText("name"))
+                .containsExactly("q");
+    }
+
+    @Test
+    void shouldAnswerWhileAKindHasBeenBlindSinceBeforeTheHandover() {
+        bench.start(OLD, THEIRS)
+                .live(60)
+                .report(GroupKind.JOB, KindStatus.stale(KindStatus.Reason.UNREACHABLE, bench.now))
+                .live(40)
+                .put(NEW)
+                .live(5)
+                .delete(THEIRS)
+                .put(OURS)
+                .live(10);
+
+        assertThat(new Bills(router(tenant()))
+                        .report(START, Report.GroupBy.APPLICATION)
+                        .items())
+                .map(Bills::nameOf)
+                .containsExactly("own");
+    }
+
+    @Test
     void shouldNotAnswerWithThePredecessorsPresentWhileTheBooksAreBehind() {
         bench.start(OLD, THEIRS).after(120);
 
@@ -109,9 +147,17 @@ class TenancyTest {
                 .live(90)
                 .delete(web, OLD)
                 .live(10)
-                .put(NEW, web.uid("b"))
-                .live(30)
-                .poll(web.uid("b").using("10m", 1));
+                .put(
+                        NEW,
+                        Kube.deployment("web", 1).set("/spec/template/spec/containers", "[{name: main}]"),
+                        Kube.vpa("v", "web"))
+                .poll();
+        assertThat(bench.table(Topic.RECOMMENDATIONS)
+                        .get("c/ns/Deployment.apps/web")
+                        .at("/writeback/0/containers"))
+                .isEmpty();
+
+        bench.put(web.uid("b")).live(30).poll(web.uid("b").using("10m", 1));
 
         assertThat(bench.table(Topic.RECOMMENDATIONS)
                         .get("c/ns/Deployment.apps/web")

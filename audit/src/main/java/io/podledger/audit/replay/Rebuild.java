@@ -1,10 +1,13 @@
 package io.podledger.audit.replay;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.aggregate.store.entry.ClusterEntry;
+import io.podledger.aggregate.store.entry.ProgressEntry;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.audit.archive.EventLog;
 import io.podledger.audit.archive.Provenance;
@@ -13,9 +16,11 @@ import io.podledger.kafka.StreamsNames;
 import io.podledger.kafka.Tail;
 import io.podledger.kafka.topics.KafkaNeeds;
 import io.podledger.model.Failure;
+import io.podledger.model.Instants;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -54,16 +59,16 @@ public final class Rebuild {
         this.tails = tails;
     }
 
-    /** Throws a Failure if an instance is running. */
-    public static Result run(Tail.Opener tails, EventLog log, LedgerConfig ledgerConfig) {
+    /** Throws a Failure if an instance is running, or if it would keep fewer days than the books have and may not. */
+    public static Result run(Tail.Opener tails, EventLog log, LedgerConfig ledgerConfig, boolean mayShorten) {
         try (Admin admin = Admin.create(tails.client())) {
-            return new Rebuild(tails).run(admin, log, ledgerConfig);
+            return new Rebuild(tails).run(admin, log, ledgerConfig, mayShorten);
         } catch (KafkaException | CompletionException e) {
             throw Failure.unavailable("the rebuild failed, and changed nothing: " + Failure.rootMessage(e));
         }
     }
 
-    private Result run(Admin admin, EventLog log, LedgerConfig ledgerConfig) {
+    private Result run(Admin admin, EventLog log, LedgerConfig ledgerConfig, boolean mayShorten) {
         Map<Integer, Long> committed = stoppedAt(admin);
         var tables = new HashMap<Place, Versioned>();
         var replay = new Replay(log.partitions(), ledgerConfig, partition -> (topic, key, value) -> {
@@ -81,10 +86,12 @@ public final class Rebuild {
 
         IntFunction<Map<String, Wanted>> state = partition -> replay.committed(partition).entries().entrySet().stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, entry -> stored(entry.getValue())));
-        reconcile(
-                StreamsNames.ledgerChangelog(tails.prefix()),
-                state,
-                (partition, key, value) -> requireRecomputed(replay.committed(partition), key, value));
+        reconcile(StreamsNames.ledgerChangelog(tails.prefix()), state, (partition, key, value) -> {
+            requireRecomputed(replay.committed(partition), key, value);
+            if (!mayShorten) {
+                requireAsLong(ledgerConfig, key, value);
+            }
+        });
         int stateWrites = writes.size();
         for (Topic topic : List.of(Topic.NAMESPACES, Topic.APPLICATIONS)) {
             IntFunction<Map<String, Wanted>> table = partition -> tables.entrySet().stream()
@@ -120,6 +127,24 @@ public final class Rebuild {
                     : recomputed.phase() != ClusterEntry.Phase.OPEN && !recomputed.isRetired()) {
                 throw Failure.outOfRange("the log has no whole snapshot of cluster " + cluster
                         + ": restart its ingester, let serve catch up, and try again");
+            }
+        }
+    }
+
+    /** An older release recorded no setting, so the books themselves must tell. */
+    private static void requireAsLong(LedgerConfig config, String key, byte[] value) {
+        if (key.equals(StoreKeys.progress(key.substring(key.indexOf('/') + 1)).text())) {
+            long days = decoded(value, ProgressEntry.class)
+                    .filter(progress -> progress.opened() != null)
+                    .map(progress -> Duration.between(
+                                    Instants.later(progress.horizon(), requireNonNull(progress.opened())),
+                                    progress.clock())
+                            .toDays())
+                    .orElse(0L);
+            if (days > config.retention().toDays()) {
+                throw Failure.badInput("the books have " + days + " days of history, of which this would keep "
+                        + config.retention().toDays()
+                        + ": give the --history-days that serve has had, or --change-settings if that is meant");
             }
         }
     }

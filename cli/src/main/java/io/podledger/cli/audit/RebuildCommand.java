@@ -71,11 +71,12 @@ public final class RebuildCommand implements Callable<Integer> {
     }
 
     private int rebuild(Tail.Opener tails) {
-        LedgerConfig ledgerConfig = history.settle(tails);
+        LedgerConfig ledgerConfig = history.wanted(tails);
         Rebuild.Result result;
         try (var progress = new ProgressLine(console, "Rebuilding")) {
-            result = Rebuild.run(tails, new KafkaLog(tails, progress), ledgerConfig);
+            result = Rebuild.run(tails, new KafkaLog(tails, progress), ledgerConfig, history.change.given);
         }
+        history.record(tails, ledgerConfig);
         output.format.print(Json.tree(result), new ReplayView(new FieldsView()), console.out());
         return Exit.OK;
     }

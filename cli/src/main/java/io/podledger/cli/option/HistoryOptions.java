@@ -22,6 +22,8 @@ public final class HistoryOptions {
     @Mixin
     public ChangeSettingsOption change;
 
+    private boolean recorded;
+
     /** Before anything is started or stored. */
     public void validate() {
         if (days != null && (days < 1 || days > 36_500)) {
@@ -30,16 +32,25 @@ public final class HistoryOptions {
     }
 
     /** The installation's, which this may lengthen. Throws a Failure if it would shorten it by mistake. */
-    public LedgerConfig settle(Tail.Opener topics) {
-        var log = new SettingsLog(topics);
-        Integer kept = log.read().map(InstallationSettings::historyDays).orElse(null);
+    public LedgerConfig wanted(Tail.Opener topics) {
+        Integer kept = new SettingsLog(topics)
+                .read()
+                .map(InstallationSettings::historyDays)
+                .orElse(null);
         int wanted = requireNonNullElse(days, requireNonNullElse(kept, LedgerConfig.DEFAULT_DAYS));
         if (kept != null && wanted < kept && !change.given) {
             throw Failure.badInput("this installation keeps " + kept + " days of history, and --history-days " + wanted
                     + " would delete the rest for good: leave it out, or add --change-settings if that is meant");
-        } else if (kept == null || wanted != kept) {
-            log.write(new InstallationSettings(wanted));
         }
+        recorded = kept != null && wanted == kept;
         return LedgerConfig.forDays(wanted);
+    }
+
+    /** Makes it the installation's. */
+    public void record(Tail.Opener topics, LedgerConfig config) {
+        if (!recorded) {
+            new SettingsLog(topics)
+                    .write(new InstallationSettings((int) config.retention().toDays()));
+        }
     }
 }

@@ -124,7 +124,8 @@ public final class Service {
 
     public Queries aggregate(Kafka kafka, Instance options, DataDir data) {
         var topics = new Tail.Opener(kafka.client(), kafka.prefix(), kafka.partitions());
-        LedgerConfig config = options.history.settle(topics);
+        LedgerConfig config = options.history.wanted(topics);
+        options.history.record(topics, config);
         // State from another log, left in the same directory, must not be taken for this one's.
         Path state = data.path().resolve("state").resolve(kafka.eventsId());
         String instance = data.remember(

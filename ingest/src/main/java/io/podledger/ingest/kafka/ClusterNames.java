@@ -36,10 +36,12 @@ final class ClusterNames {
 
     /** Throws a Failure unless that cluster may be published under that name. */
     void requireOnly(String cluster, Source source) {
-        // Under an earlier name, the time since it was last heard from would be booked as a gap.
-        Predicate<Named> inTheWay = names.containsKey(cluster)
-                ? other -> other.lastHeardAt.isAfter(lastHeardAt(cluster))
-                : other -> !other.lease.isForgotten();
+        // Under an earlier name, the time since it was last heard from would be booked as a gap. Of two names that
+        // overlap already, the later goes on.
+        Named own = names.get(cluster);
+        Predicate<Named> inTheWay = other -> (own != null && other.lastHeardAt.isAfter(own.lastHeardAt))
+                || (!other.lease.isForgotten()
+                        && (own == null || !other.lease.source().overlaps(own.lease.source())));
         names.values().stream()
                 .filter(other -> !other.lease.cluster().equals(cluster)
                         && other.lease.source().overlaps(source))

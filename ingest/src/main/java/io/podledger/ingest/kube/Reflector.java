@@ -174,6 +174,12 @@ final class Reflector {
                 .thenAcceptAsync(
                         reply -> {
                             if (opened.equals(watch)) {
+                                if (reply.code() == 0
+                                        && probe.hasVouched()
+                                        && probe.unproven(opened).compareTo(Event.MAX_SILENCE) > 0) {
+                                    // It may have been dead for all that time.
+                                    trouble(Reason.UNREACHABLE, reply.why(), opened);
+                                }
                                 closeWatch();
                                 // A stream that ends or breaks is routine. If the server is away, the next request
                                 // tells.
@@ -353,7 +359,8 @@ final class Reflector {
 
     private void trouble(Reason reason, String why, @Nullable OpenWatch doubted) {
         if (doubted != null && probe.hasVouched()) {
-            scope.doubtSince(cluster.clock.instant().minus(doubted.silence()).truncatedTo(ChronoUnit.MILLIS));
+            scope.doubtSince(
+                    cluster.clock.instant().minus(probe.unproven(doubted)).truncatedTo(ChronoUnit.MILLIS));
         }
         scope.fail(reason);
         cluster.countError.accept(target, reason);

@@ -2,6 +2,7 @@ package io.podledger.kinds.manifest;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.nio.CharBuffer;
 import java.util.Arrays;
 import java.util.Locale;
 
@@ -20,7 +21,7 @@ final class BoundedText extends Reader {
         }
     }
 
-    private final Reader source;
+    private Reader source;
     private final boolean json;
     private final int mostValues;
     private final char[] chunk = new char[8192];
@@ -91,7 +92,7 @@ final class BoundedText extends Reader {
         }
         int start = position;
         int count = advance(length);
-        System.arraycopy(chunk, start, target, offset, count);
+        CharBuffer.wrap(chunk, start, count).get(target, offset, count);
         characters += count;
         return count;
     }
@@ -115,6 +116,16 @@ final class BoundedText extends Reader {
             advance(chunk.length);
         }
         return false;
+    }
+
+    /** With the text that follows that line. */
+    void goOnAfter(int brokenLine, Reader rest) {
+        source = rest;
+        position = 0;
+        limit = 0;
+        line = brokenLine;
+        objectLine = brokenLine;
+        lineEnded = true;
     }
 
     private boolean beginsADocument() {

@@ -22,4 +22,7 @@ interface Documents {
     default void broken(Failure failure) {
         throw failure;
     }
+
+    /** A document's items come next. */
+    default void beginItems() {}
 }

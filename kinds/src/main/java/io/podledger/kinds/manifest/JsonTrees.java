@@ -70,6 +70,7 @@ final class JsonTrees {
 
     /** Returns those that were not taken. */
     private ArrayNode items(JsonNode list, int start) throws IOException {
+        documents.beginItems();
         ArrayNode left = JsonNodeFactory.instance.arrayNode();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             JsonNode item = trees.readTree(parser);

@@ -20,6 +20,13 @@ final class LineByLine extends InputStream {
         return line;
     }
 
+    void skipTheRestOfTheLine() throws IOException {
+        var skipped = new byte[buffer.length];
+        for (int count = 0; !atLineStart && count >= 0; ) {
+            count = read(skipped, 0, skipped.length);
+        }
+    }
+
     @Override
     public int read() throws IOException {
         var one = new byte[1];

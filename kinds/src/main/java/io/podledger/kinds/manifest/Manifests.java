@@ -114,8 +114,12 @@ public final class Manifests {
             }
 
             @Override
-            public boolean takeItem(JsonNode list, JsonNode item, int start) {
+            public void beginItems() {
                 inAList = true;
+            }
+
+            @Override
+            public boolean takeItem(JsonNode list, JsonNode item, int start) {
                 return Manifests.this.takeItem(list, item, start);
             }
 

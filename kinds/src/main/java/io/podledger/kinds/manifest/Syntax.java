@@ -6,6 +6,7 @@ import io.podledger.model.Failure;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.util.Optional;
 import java.util.Set;
@@ -28,13 +29,22 @@ final class Syntax {
         try {
             var reader = new BufferedReader(new UnicodeReader(lines));
             boolean json = startsAsJson(reader);
-            var text = new BoundedText(json ? new WithoutSeparators(reader) : reader, json, mostValues);
+            var text = new BoundedText(source(reader, json), json, mostValues);
             Consumer<String> onFault = fault -> sink.broken(failure(source, fault));
-            String fault;
-            do {
-                fault = faultIn(text, json, lines, sink, onFault);
-                Optional.ofNullable(fault).ifPresent(onFault);
-            } while (fault != null && text.skipToNextDocument());
+            boolean more = true;
+            for (boolean skip = false; more; skip = true) {
+                try {
+                    String fault =
+                            skip && !text.skipToNextDocument() ? null : faultIn(text, json, lines, sink, onFault);
+                    Optional.ofNullable(fault).ifPresent(onFault);
+                    more = fault != null;
+                } catch (CharacterCodingException e) {
+                    onFault.accept(notText(lines));
+                    // A decoder gives nothing after its error.
+                    lines.skipTheRestOfTheLine();
+                    text.goOnAfter(lines.line(), source(new BufferedReader(new UnicodeReader(lines)), json));
+                }
+            }
         } catch (CharacterCodingException e) {
             throw failure(source, notText(lines));
         } catch (IOException e) {
@@ -70,6 +80,10 @@ final class Syntax {
                     ? notText(lines)
                     : "line " + lines.line() + ": beyond the limits on nesting and aliases";
         }
+    }
+
+    private static Reader source(BufferedReader text, boolean json) {
+        return json ? new WithoutSeparators(text) : text;
     }
 
     private static String notText(LineByLine lines) {

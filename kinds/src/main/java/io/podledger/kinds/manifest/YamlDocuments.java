@@ -78,6 +78,7 @@ final class YamlDocuments extends Composer {
                 || ((NodeEvent) parser.peekEvent()).getAnchor() != null) {
             return super.composeValueNode(mapping);
         }
+        documents.beginItems();
         Event start = parser.getEvent();
         JsonNode list = YamlTrees.convert(mapping, options);
         var left = new ArrayList<Node>();

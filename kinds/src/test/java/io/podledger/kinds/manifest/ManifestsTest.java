@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ManifestsTest {
     private static final String JSON = """
@@ -196,6 +197,8 @@ class ManifestsTest {
                         yaml, "---\na: [" + many + "1]\n", "an object is beyond the limit of 200,000 keys and values"),
                 Arguments.of(yaml, "---\na: 'hunter2\n", "line 13: not valid YAML"),
                 Arguments.of(yaml, "---\na: !!int hunter2\n", "line 12: a value does not fit its tag"),
+                Arguments.of(json, "{\"a\": \"caf\u00e9 au lait\"}\n", "line 2: not text in UTF-8"),
+                Arguments.of(yaml, "---\na: caf\u00e9 au lait\n", "line 12: not text in UTF-8"),
                 Arguments.of(yaml, "---\na: 1\n", "line 12: this is not a Kubernetes object"));
     }
 
@@ -206,7 +209,7 @@ class ManifestsTest {
 
         new Manifests("pipe", "default", List.of(), entry -> seen.add(entry.placeOf(new Problem("kind", ""))))
                 .givingBadObjectsTo((failure, inAList) -> seen.add(failure.getMessage()))
-                .read(new ByteArrayInputStream((good + bad + good).getBytes(UTF_8)));
+                .read(new ByteArrayInputStream((good + bad + good).getBytes(StandardCharsets.ISO_8859_1)));
 
         assertThat(seen).hasSize(3);
         assertThat(seen.get(1)).startsWith("pipe").contains(message);
@@ -231,6 +234,18 @@ class ManifestsTest {
                         .getBytes(UTF_8)));
 
         assertThat(read).hasValue(12_001);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"items\": [{\"a\": oops}]}", "items:\n- a: 'oops\n"})
+    void shouldSayThatTheRestOfAListGoesWithItsFirstItem(String list) {
+        var withTheRest = new ArrayList<Boolean>();
+
+        new Manifests("pipe", "default", List.of(), entry -> {})
+                .givingBadObjectsTo((failure, inAList) -> withTheRest.add(inAList))
+                .read(new ByteArrayInputStream(list.getBytes(UTF_8)));
+
+        assertThat(withTheRest).containsExactly(true);
     }
 
     @Test

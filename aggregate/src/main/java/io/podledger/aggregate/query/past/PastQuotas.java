@@ -13,7 +13,8 @@ import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.output.QuotaRecord;
 import io.podledger.model.quota.Headroom;
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -29,7 +30,8 @@ record PastQuotas(ClusterHistory past, NamespaceKey namespace) {
         }
         var standing = new TreeMap<String, QuotaTerms>();
         terms().stream()
-                .filter(terms -> !terms.since().isAfter(time))
+                .filter(terms ->
+                        !terms.since().isAfter(time) && !time.isBefore(past.visibleFrom(namespace.namespace())))
                 .forEach(terms -> standing.putIfAbsent(terms.name(), terms));
         var quotas = new TreeMap<String, QuotaFacts>();
         var counted = new TreeSet<String>();
@@ -59,12 +61,28 @@ record PastQuotas(ClusterHistory past, NamespaceKey namespace) {
     /** By name, and then the latest first. */
     List<QuotaTerms> terms() {
         Instant from = past.visibleFrom(namespace.namespace());
-        var passed = new HashSet<String>();
-        // Of those from before, only one that still stood then.
-        return past.store().rows(StoreKeys.quotaTerms(namespace)).stream()
+        List<QuotaTerms> all = past.store().rows(StoreKeys.quotaTerms(namespace)).stream()
                 .map(Row::value)
-                .filter(terms -> terms.since().isAfter(from) || (passed.add(terms.name()) && terms.quota() != null))
                 .toList();
+        var byName = new LinkedHashMap<String, List<QuotaTerms>>();
+        all.forEach(terms ->
+                byName.computeIfAbsent(terms.name(), name -> new ArrayList<>()).add(terms));
+        return byName.values().stream()
+                .flatMap(own -> visible(own, from).stream())
+                .toList();
+    }
+
+    /** Terms from before that time count only if they stand to this day. Otherwise a gap may have carried an earlier tenant's past it. */
+    private static List<QuotaTerms> visible(List<QuotaTerms> latestFirst, Instant from) {
+        var kept = new ArrayList<>(latestFirst.stream()
+                .filter(terms -> terms.since().isAfter(from) || terms.equals(latestFirst.get(0)))
+                .toList());
+        while (kept.size() < latestFirst.size()
+                && !kept.isEmpty()
+                && kept.get(kept.size() - 1).quota() == null) {
+            kept.remove(kept.size() - 1);
+        }
+        return kept;
     }
 
     private Figures accountAt(String quota, Instant time) {
