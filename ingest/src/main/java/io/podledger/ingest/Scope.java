@@ -3,6 +3,7 @@ package io.podledger.ingest;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.model.GroupKind;
+import io.podledger.model.Instants;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
@@ -166,10 +167,16 @@ public final class Scope {
 
     /** The scope is stale until it is heard from or listed again. */
     public void fail(KindStatus.Reason reason) {
+        fail(reason, Instant.MAX);
+    }
+
+    /** What was confirmed after that time had no proof. */
+    public void fail(KindStatus.Reason reason, Instant doubtedSince) {
         mirror.change(() -> {
             if (trouble != reason) {
                 failedAtBeat = mirror.holdNews();
             }
+            confirmedAt = confirmedAt == null ? null : Instants.earlier(confirmedAt, doubtedSince);
             trouble = reason;
             listing = false;
             absent = false;
@@ -244,11 +251,6 @@ public final class Scope {
 
     private static String key(KubeObject object) {
         return object.meta().namespace() + "/" + object.meta().name();
-    }
-
-    /** What was confirmed after that time had no proof. */
-    public void doubtSince(Instant time) {
-        mirror.change(() -> confirmedAt = confirmedAt != null && confirmedAt.isAfter(time) ? time : confirmedAt);
     }
 
     public boolean isEmpty() {

@@ -108,7 +108,7 @@ class MirrorTest {
 
         jobs.fail(Reason.UNREACHABLE);
         now = now.plusMillis(500);
-        pods.fail(Reason.UNREACHABLE);
+        pods.fail(Reason.UNREACHABLE, now.minusSeconds(60));
         now = now.plusSeconds(2);
         assertThat(taken()).containsExactly("beat UNREACHABLE");
 

@@ -204,8 +204,7 @@ final class Reflector {
                     "A list has what the watch never told, as after a restore from a backup, so {} is listed anew",
                     target);
             closeWatch();
-            scope.doubtSince(wrongSince.truncatedTo(ChronoUnit.MILLIS));
-            trouble(Reason.SILENT, "its watch has missed changes", null);
+            troubleSince(wrongSince, Reason.SILENT, "its watch has missed changes");
             resourceVersion = null;
         } else if (probe.vouchesFor(open)) {
             scope.confirm(now);
@@ -358,11 +357,16 @@ final class Reflector {
     }
 
     private void trouble(Reason reason, String why, @Nullable OpenWatch doubted) {
-        if (doubted != null && probe.hasVouched()) {
-            scope.doubtSince(
-                    cluster.clock.instant().minus(probe.unproven(doubted)).truncatedTo(ChronoUnit.MILLIS));
-        }
-        scope.fail(reason);
+        troubleSince(
+                doubted != null && probe.hasVouched()
+                        ? cluster.clock.instant().minus(probe.unproven(doubted))
+                        : Instant.MAX,
+                reason,
+                why);
+    }
+
+    private void troubleSince(Instant doubtedSince, Reason reason, String why) {
+        scope.fail(reason, doubtedSince.truncatedTo(ChronoUnit.MILLIS));
         cluster.countError.accept(target, reason);
         problem = why;
     }
