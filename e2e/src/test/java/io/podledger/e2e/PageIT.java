@@ -13,6 +13,7 @@ import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.SigningProxy;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.kafka.topics.TopicSetup;
+import io.podledger.kinds.reader.Messages;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
@@ -579,6 +580,6 @@ class PageIT {
     @com.google.errorprone.annotations.FormatMethod
     private static void play(String manifest, Object... values) {
         JsonNode json = Json.read(manifest.formatted(values).replace('\'', '"').getBytes(UTF_8), JsonNode.class);
-        played.put(Kinds.find(json).orElseThrow().read(json, "default"));
+        played.put(Kinds.find(json).orElseThrow().read(json, "default", Messages.REDACTED));
     }
 }

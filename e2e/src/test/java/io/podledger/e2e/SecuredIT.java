@@ -405,7 +405,7 @@ class SecuredIT {
 
         assertThat(refused.err())
                 .contains(
-                        "podledger.bare.aggregate-ledger-changelog is missing, and this user may not create it",
+                        "podledger.bare.aggregate-ledger-changelog is missing or hidden, and this user may not create it",
                         "cleanup.policy=compact");
         assertThat(refused.exit()).isEqualTo(2);
         eventually(() -> assertThat(

@@ -47,8 +47,8 @@ class SignInIT {
                         "-f",
                         "-")
                 .output();
-        ingest = Product.start("ingest --cluster prod --namespaces red,blue,let,late --kubeconfig " + plane.kubeconfig()
-                + " " + KAFKA);
+        ingest = Product.start("ingest --cluster prod --namespaces red,blue,let,gained --kubeconfig "
+                + plane.kubeconfig() + " " + KAFKA);
         for (int i = 0; i < 2; i++) {
             INSTANCES.add(Product.start("serve --auth kubernetes --cluster prod --standbys 0 --data-dir "
                     + Shell.directory("data") + " --kubeconfig "
@@ -236,7 +236,7 @@ class SignInIT {
 
     @Test
     void shouldMissNoCompletionOfANamespaceThatIsGainedWhileTheStreamIsOpen() throws IOException {
-        Tenant late = plane.namespace("late");
+        Tenant gained = plane.namespace("gained");
         String token = user("jo", "red");
         eventually(
                 () -> assertThat(ask(INSTANCES.get(0), "/v1/namespaces", token).status())
@@ -248,12 +248,12 @@ class SignInIT {
                     "create",
                     "rolebinding",
                     "-n",
-                    "late",
+                    "gained",
                     "jo",
                     "--clusterrole=pod-lister",
                     "--serviceaccount=signin:jo");
-            late.pod("first", 1, "");
-            late.status("pod/first", "{phase: Succeeded}");
+            gained.pod("first", 1, "");
+            gained.status("pod/first", "{phase: Succeeded}");
 
             assertThat(stream.next("completion").get("name").asText()).isEqualTo("first");
         }

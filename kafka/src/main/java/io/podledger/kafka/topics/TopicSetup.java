@@ -210,9 +210,9 @@ public final class TopicSetup {
                         || e.getCause() instanceof InvalidConfigurationException
                         || e.getCause() instanceof InvalidRequestException;
                 if (e.getCause() instanceof AuthorizationException) {
-                    throw Failure.badInput(
-                            "topic " + topic.name() + " is missing or hidden, and this user may not create it:"
-                                    + " `podledger topics --print` lists the topics and ACLs to ask for");
+                    throw Failure.badInput("topic " + topic.name()
+                            + " is missing or hidden, and this user may not create it: it needs " + topic.configs()
+                            + "; `podledger topics --print` lists the topics and ACLs to ask for");
                 } else if (refused && topic.configs().remove(TopicSettings.PREFERENCE) != null) {
                     again.add(topic);
                 } else if (refused) {
