@@ -58,7 +58,7 @@ public record Webhook(boolean denies, boolean deniesInDoubt) {
             throws IOException {
         Question question = HttpRequests.question(context, Route.ADMISSION);
         byte[] body = HttpRequests.body(context);
-        JsonNode request = requestIn(body);
+        JsonNode request = HttpRequests.parse(body, () -> requestIn(body));
         ObjectNode review = Json.MAPPER
                 .createObjectNode()
                 .put("apiVersion", "admission.k8s.io/v1")
@@ -66,10 +66,14 @@ public record Webhook(boolean denies, boolean deniesInDoubt) {
         ObjectNode response = review.putObject("response")
                 .put("uid", request.get("uid").asText())
                 .put("allowed", true);
+        String subject = "podledger: " + request.at("/kind/kind").asText() + " "
+                + request.at("/object/metadata/name").asText();
         JsonNode answer;
         try {
             KubeObject object =
                     askingForMore(request, question, requests.router()).orElse(null);
+            // A review may wait, and its facts are all that it needs then.
+            ((ObjectNode) request).remove(List.of("object", "oldObject"));
             if (object == null) {
                 answer = MissingNode.getInstance();
             } else {
@@ -90,8 +94,7 @@ public record Webhook(boolean denies, boolean deniesInDoubt) {
             answer =
                     Json.MAPPER.createObjectNode().put("verdict", "cannot_tell").put("reason", e.getMessage());
         }
-        String subject = "podledger: " + request.at("/kind/kind").asText() + " "
-                + request.at("/object/metadata/name").asText();
+
         boolean doubted = answer.path("verdict").asText().equals("cannot_tell");
         if (doubted || answer.path("verdict").asText().equals("does_not_fit")) {
             String message = subject

@@ -6,11 +6,20 @@ import io.javalin.http.HttpStatus;
 import io.podledger.model.Failure;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** Reads what a request brings. */
 public final class HttpRequests {
     /** Above the 1.5 MiB that etcd stores of one object. */
     static final int MAX_BODY_BYTES = 3 << 20;
+
+    private static final int SMALL_BODY_BYTES = 64 << 10;
+    private static final int WAIT_SECONDS = 10;
+
+    /** One for the process, as the heap is. */
+    private static final Semaphore LARGE_BODIES = new Semaphore(1, true);
 
     private HttpRequests() {}
 
@@ -21,6 +30,26 @@ public final class HttpRequests {
                     HttpStatus.CONTENT_TOO_LARGE.getCode(), "the body may have at most " + MAX_BODY_BYTES + " bytes");
         }
         return body;
+    }
+
+    /** A body's tree can take fifteen times its size, so large ones are made one at a time. Throws a Failure after a long wait. */
+    public static <T> T parse(byte[] body, Supplier<T> parser) {
+        if (body.length <= SMALL_BODY_BYTES) {
+            return parser.get();
+        }
+        try {
+            if (!LARGE_BODIES.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS)) {
+                throw Failure.unavailable("this server is busy reading other large bodies");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Failure.unavailable("this server is stopping");
+        }
+        try {
+            return parser.get();
+        } finally {
+            LARGE_BODIES.release();
+        }
     }
 
     // A mistyped filter that was ignored would give a confident answer to another question.

@@ -204,11 +204,14 @@ public final class Queries {
     public List<Manifests.Entry> manifests(Question question, byte[] body) {
         String namespace = question.name("ns");
         var submitted = new SubmittedManifests();
-        new Manifests("the body", namespace, router.source(cluster(question)).kinds(), submitted::add)
-                .givingOtherKindsTo(submitted::addOther)
-                .read(new ByteArrayInputStream(body));
+        var reader = new Manifests(
+                        "the body", namespace, router.source(cluster(question)).kinds(), submitted::add)
+                .givingOtherKindsTo(submitted::addOther);
         boolean strict = question.optional("validate") == null || question.isTrue("validate");
-        return FitRequest.all(submitted, "the body", namespace, strict);
+        return HttpRequests.parse(body, () -> {
+            reader.read(new ByteArrayInputStream(body));
+            return FitRequest.all(submitted, "the body", namespace, strict);
+        });
     }
 
     public Freshness freshness(Question question) {
