@@ -33,10 +33,13 @@ public final class Mirror {
     /** A replay can start from a snapshot, once older events have expired. */
     private static final Duration SNAPSHOT_INTERVAL = Duration.ofDays(1);
 
-    /** Watches mostly fail, and recover, together. Their news waits so long for the next one's, but for no longer than that in all. */
-    private static final Duration FOR_MORE_NEWS = Duration.ofMillis(1200);
+    /**
+     * Watches mostly fail, and recover, together, so their news waits for the next one's. In one outage a probe fails at once, and
+     * a watch only when it is resumed, up to 1.5 s later.
+     */
+    private static final Duration FOR_MORE_NEWS = Duration.ofMillis(2500);
 
-    private static final Duration LONGEST_HELD = Duration.ofSeconds(3);
+    private static final Duration LONGEST_HELD = Duration.ofSeconds(5);
 
     /** The publisher fell too far behind, and must start over with {@link #resume}. */
     public static final class Overflow extends RuntimeException {

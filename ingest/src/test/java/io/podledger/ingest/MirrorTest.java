@@ -107,14 +107,15 @@ class MirrorTest {
         listed();
 
         jobs.fail(Reason.UNREACHABLE);
-        now = now.plusMillis(500);
+        now = now.plusMillis(1500);
+        assertThat(taken()).isEmpty();
         pods.fail(Reason.UNREACHABLE, now.minusSeconds(60));
-        now = now.plusSeconds(2);
+        now = now.plusSeconds(3);
         assertThat(taken()).containsExactly("beat UNREACHABLE");
 
         jobs.confirm(now);
         pods.confirm(now);
-        now = now.plusSeconds(2);
+        now = now.plusSeconds(3);
         assertThat(taken()).containsExactly("beat LIVE");
 
         pods.fail(Reason.UNREACHABLE);
