@@ -12,7 +12,6 @@ import io.podledger.kinds.autoscaler.Workloads;
 import io.podledger.kinds.spi.Definition;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.AppRef;
-import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.event.PodSample;
@@ -45,7 +44,7 @@ public final class Recommender {
     private final boolean running;
     private final Map<String, WorkloadEntry.Line> containers = new TreeMap<>();
 
-    Recommender(NamespaceKey namespace, WorkloadEntry entry, NamespaceObjects objects, Instant now) {
+    Recommender(NamespaceKey namespace, WorkloadEntry entry, StoredObjects objects, Instant now) {
         this.namespace = namespace;
         this.entry = entry;
         this.objects = objects;
@@ -53,9 +52,7 @@ public final class Recommender {
         Optional<KubeObject> object = objects.find(entry.workload());
         Set<String> planned =
                 object.stream().flatMap(Workloads::templateContainers).collect(Collectors.toSet());
-        Instant created = Optional.ofNullable(objects.find(GroupKind.NAMESPACE, namespace.namespace()))
-                .map(own -> own.meta().creationTimestamp())
-                .orElse(Instant.MIN);
+        Instant created = objects.createdAt().orElse(Instant.MIN);
         entry.containers().forEach((name, line) -> {
             // One that is neither in the template nor in a pod was renamed or removed. Spark's come back with each run.
             boolean inPods = line.round().polledAt().equals(entry.polledAt()) && (running || object.isPresent());
@@ -71,7 +68,7 @@ public final class Recommender {
     }
 
     public static Recommender of(
-            StoreReader samples, NamespaceKey namespace, AppRef workload, NamespaceObjects objects, Instant now) {
+            StoreReader samples, NamespaceKey namespace, AppRef workload, StoredObjects objects, Instant now) {
         return new Recommender(
                 namespace,
                 requireNonNullElse(

@@ -59,11 +59,11 @@ public final class Peers {
     }
 
     <T> CompletableFuture<T> ask(String address, int partition, boolean stale, PartitionQuery<T> query, Viewer viewer) {
-        HttpRequest.Builder request = request(address, ASK_PATH + PeerQueries.nameOf(query.getClass()))
+        HttpRequest.Builder request = ownRequest(address, ASK_PATH + PeerQueries.nameOf(query.getClass()))
                 .timeout(query.isSlow() ? LONG_PATIENCE : PATIENCE)
                 .POST(HttpRequest.BodyPublishers.ofByteArray(
                         Json.write(new Inquiry(partition, stale, viewer, Json.tree(query)))));
-        own.access().credentials().ifPresent(header -> request.header("Authorization", header));
+
         JavaType answer = Json.MAPPER.constructType(query.getClass()).findTypeParameters(PartitionQuery.class)[0];
         return send(address, request).thenApply(response -> {
             try {
@@ -81,8 +81,8 @@ public final class Peers {
     }
 
     CompletableFuture<Map<String, String>> settingsOf(String address) {
-        HttpRequest.Builder request = request(address, PeerSettings.PATH).timeout(SHORT_PATIENCE);
-        own.access().credentials().ifPresent(header -> request.header("Authorization", header));
+        HttpRequest.Builder request = ownRequest(address, PeerSettings.PATH).timeout(SHORT_PATIENCE);
+
         return send(address, request)
                 .thenApply(response -> response.statusCode() == HttpStatus.OK.getCode()
                         ? Json.read(response.body(), JsonNode.class)
@@ -121,6 +121,13 @@ public final class Peers {
             request.header("Authorization", original.header("Authorization"));
         }
         return send(address, request);
+    }
+
+    /** With this instance's token, and not a caller's. */
+    private HttpRequest.Builder ownRequest(String address, String target) {
+        HttpRequest.Builder request = request(address, target);
+        own.access().credentials().ifPresent(header -> request.header("Authorization", header));
+        return request;
     }
 
     private HttpRequest.Builder request(String address, String target) {

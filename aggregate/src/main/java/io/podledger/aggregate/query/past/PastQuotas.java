@@ -16,8 +16,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One namespace's quotas over time. */
@@ -61,12 +63,9 @@ record PastQuotas(ClusterHistory past, NamespaceKey namespace) {
     /** By name, and then the latest first. */
     List<QuotaTerms> terms() {
         Instant from = past.visibleFrom(namespace.namespace());
-        List<QuotaTerms> all = past.store().rows(StoreKeys.quotaTerms(namespace)).stream()
+        Map<String, List<QuotaTerms>> byName = past.store().rows(StoreKeys.quotaTerms(namespace)).stream()
                 .map(Row::value)
-                .toList();
-        var byName = new LinkedHashMap<String, List<QuotaTerms>>();
-        all.forEach(terms ->
-                byName.computeIfAbsent(terms.name(), name -> new ArrayList<>()).add(terms));
+                .collect(Collectors.groupingBy(QuotaTerms::name, LinkedHashMap::new, Collectors.toList()));
         return byName.values().stream()
                 .flatMap(own -> visible(own, from).stream())
                 .toList();
