@@ -1,7 +1,9 @@
 FROM eclipse-temurin:17-jdk AS build
 WORKDIR /source
 COPY . .
-RUN ./mvnw -B -q -Dunchecked -Dmaven.test.skip -pl cli -am package \
+# Of RocksDB and DuckDB, only the builds for this system.
+RUN case $(uname -m) in aarch64) other='*amd64*,*linux64*' ;; *) other='*arm64*,*aarch64*' ;; esac \
+ && ./mvnw -B -q -Dunchecked -Dmaven.test.skip "-Dnatives.unwanted=*win*64*,*osx*,*macos*,*musl*,$other" -pl cli -am package \
  && mkdir /dist && tar -xzf cli/target/podledger-*.tar.gz -C /dist --strip-components=1
 
 FROM eclipse-temurin:17-jre

@@ -15,6 +15,8 @@
     <module>kafka</module>
     <module>ingest</module>
     <module>aggregate</module>
+    <module>history</module>
+    <module>migration</module>
     <module>audit</module>
     <module>api</module>
     <module>writeback</module>
@@ -77,6 +79,16 @@
       <dependency>
         <groupId>io.podledger</groupId>
         <artifactId>podledger-aggregate</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.podledger</groupId>
+        <artifactId>podledger-history</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.podledger</groupId>
+        <artifactId>podledger-migration</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -208,6 +220,11 @@
         <groupId>io.fabric8</groupId>
         <artifactId>kubernetes-model-core</artifactId>
         <version>${fabric8.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>2.0.0.1</version>
       </dependency>
       <dependency>
         <groupId>org.yaml</groupId>

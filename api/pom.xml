@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.podledger</groupId>
-      <artifactId>podledger-aggregate</artifactId>
+      <artifactId>podledger-history</artifactId>
     </dependency>
     <dependency>
       <groupId>io.javalin</groupId>

@@ -19,7 +19,14 @@
   <dependencies>
     <dependency>
       <groupId>io.podledger</groupId>
-      <artifactId>podledger-aggregate</artifactId>
+      <artifactId>podledger-history</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.podledger</groupId>
+      <artifactId>podledger-history</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.podledger</groupId>

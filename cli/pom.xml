@@ -12,6 +12,11 @@
   <artifactId>podledger-cli</artifactId>
   <description>The commands, and the wiring.</description>
 
+  <properties>
+    <!-- The archive's launcher is for Linux and macOS. The image leaves out more. -->
+    <natives.unwanted>*win*64*</natives.unwanted>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.podledger</groupId>
@@ -24,6 +29,10 @@
     <dependency>
       <groupId>io.podledger</groupId>
       <artifactId>podledger-audit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.podledger</groupId>
+      <artifactId>podledger-migration</artifactId>
     </dependency>
     <dependency>
       <groupId>io.podledger</groupId>
@@ -114,7 +123,7 @@
         <version>3.2.0</version>
         <executions>
           <execution>
-            <id>rocksdb-for-x86-64-and-arm64</id>
+            <id>native-builds-for-the-archive</id>
             <phase>package</phase>
             <goals>
               <goal>run</goal>
@@ -124,7 +133,11 @@
                 <basename property="rocksdb" file="${org.rocksdb:rocksdbjni:jar}"/>
                 <mkdir dir="${project.build.directory}/slim"/>
                 <zip destfile="${project.build.directory}/slim/${rocksdb}">
-                  <zipfileset src="${org.rocksdb:rocksdbjni:jar}" excludes="*linux32*,*ppc64le*,*s390x*,*riscv64*"/>
+                  <zipfileset src="${org.rocksdb:rocksdbjni:jar}" excludes="*linux32*,*ppc64le*,*s390x*,*riscv64*,${natives.unwanted}"/>
+                </zip>
+                <basename property="duckdb" file="${org.duckdb:duckdb_jdbc:jar}"/>
+                <zip destfile="${project.build.directory}/slim/${duckdb}" keepcompression="true">
+                  <zipfileset src="${org.duckdb:duckdb_jdbc:jar}" excludes="${natives.unwanted}"/>
                 </zip>
               </target>
             </configuration>

@@ -29,6 +29,17 @@ channels:
       Completion:
         payload: {$ref: "schemas.yaml#/$defs/Completion"}
         bindings: {kafka: {key: {type: string, description: "<cluster>/<namespace>/<Kind.group>/<name>"}}}
+  spans:
+    address: podledger.spans
+    description: What each thing held, for whom and for how long. The last record of a key wins, and a null value takes it back.
+    bindings: {kafka: {topicConfiguration: {cleanup.policy: [compact, delete], retention.ms: 34560000000}}}
+    messages:
+      Span:
+        payload: {$ref: "schemas.yaml#/$defs/Span"}
+        bindings: {kafka: {key: {type: string, description: "<cluster>/<namespace>/<type>/<thing>/<start in milliseconds>"}}}
+      ControlRecord:
+        payload: {$ref: "schemas.yaml#/$defs/ControlRecord"}
+        bindings: {kafka: {key: {type: string, description: "<cluster>//<subject>"}}}
   heartbeats:
     address: podledger.heartbeats
     description: How far and how fresh each partition of each cluster is.
@@ -84,6 +95,7 @@ operations:
   publishNamespaces: {action: send, channel: {$ref: "#/channels/namespaces"}}
   publishApplications: {action: send, channel: {$ref: "#/channels/applications"}}
   publishCompletions: {action: send, channel: {$ref: "#/channels/completions"}}
+  publishSpans: {action: send, channel: {$ref: "#/channels/spans"}}
   publishHeartbeats: {action: send, channel: {$ref: "#/channels/heartbeats"}}
   publishRejected: {action: send, channel: {$ref: "#/channels/rejected"}}
   publishEvents: {action: send, channel: {$ref: "#/channels/events"}}

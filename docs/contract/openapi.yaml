@@ -232,10 +232,37 @@ paths:
         - $ref: "#/components/parameters/team"
         - $ref: "#/components/parameters/shareIdle"
         - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/top"
+        - $ref: "#/components/parameters/sortBy"
       responses:
         "200":
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Report"}}, text/csv: {}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/export:
+    get:
+      summary: "The days of spans and of runs, each with a digest that changes when it does."
+      parameters:
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - $ref: "#/components/parameters/zone"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/ExportIndex"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/export/{table}/{day}:
+    get:
+      summary: "One day in UTC, as a Parquet file. docs/sql.md has its columns."
+      parameters:
+        - {name: table, in: path, required: true, schema: {enum: [spans, runs]}}
+        - {name: day, in: path, required: true, schema: {type: string, format: date}}
+        - $ref: "#/components/parameters/stale"
+      responses:
+        "200":
+          description: The file.
+          content: {application/vnd.apache.parquet: {}}
         default: {$ref: "#/components/responses/Problem"}
   /v1/namespaces/{ns}/changes:
     get:
@@ -515,7 +542,12 @@ components:
     sortBy:
       name: sortBy
       in: query
-      description: "For recommendations, cpu (the default) or memory. For namespaces, name (the default), pressure, cpu or memory. For changes, time (the default), latest, cpu or memory."
+      description: "For recommendations, cpu (the default) or memory. For namespaces, name (the default), pressure, cpu or memory. For changes, time (the default), latest, cpu or memory. For a report with top, cpu (the default), memory, gpu, cost or name."
+      schema: {type: string}
+    top:
+      name: top
+      in: query
+      description: "Only so many rows, at most 10,000. The totals are still of all."
       schema: {type: string}
     at:
       name: at

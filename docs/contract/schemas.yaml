@@ -13,6 +13,10 @@ $defs:
     description: An amount multiplied by seconds. Exact, and so written as text.
     type: object
     additionalProperties: {type: string, pattern: "^[0-9]+(\\.[0-9]{1,3})?$"}
+  Mean:
+    description: Keyed as an Amount is. It is rounded up, to whole millicores and bytes, and to six decimals of anything else.
+    type: object
+    additionalProperties: {type: number, exclusiveMinimum: 0}
   SignedAmount: {type: object, additionalProperties: {$ref: "#/$defs/Signed"}}
   Versioned: {type: object, required: [schema], properties: {schema: {const: 1}}}
   Position:
@@ -140,27 +144,86 @@ $defs:
       finishedAt: {$ref: "#/$defs/Time", description: "As the object states it, or else observedAt."}
       observedAt: {$ref: "#/$defs/Time"}
       backfill: {type: boolean, description: The run had ended when it was first seen.}
-      attempt: {type: integer, description: "Counted from 1. With the ingester of 0.1.0, it is 0 if nothing was ever submitted."}
+      attempt: {type: integer, description: "Counted from 1. An earlier release may have announced 0 if nothing was ever submitted."}
       sparkApplicationId: {type: string}
       yunikornApplicationId: {type: string}
       errorMessage: {type: string}
       stillHeld: {$ref: "#/$defs/Amount"}
-      meteredSince: {$ref: "#/$defs/Time", description: "Absent in a backfill, as are resourceSeconds and peak, unless the run ended in a gap and its pods were still there. Also absent where a gap has given all its time to a namesake."}
+      meteredSince: {$ref: "#/$defs/Time", description: "Absent in a backfill, as are resourceSeconds and peak, unless the run ended in a gap and its pods were still there. "}
       meteredUntil: {$ref: "#/$defs/Time", description: "Where that is not observedAt, because the run ended in a gap."}
       blindShare: {$ref: "#/$defs/Share", description: "Of the run's time; 1 if it has no figures, or succeeded with no pod in sight. Absent in what 0.1.0 announced."}
       resourceSeconds: {$ref: "#/$defs/Seconds", description: What its pods held from meteredSince on.}
       peak: {$ref: "#/$defs/Amount", description: "The most that they held at once, key by key."}
       capped: {const: true}
       position: {$ref: "#/$defs/Position"}
+      totalResourceSeconds: {$ref: "#/$defs/Seconds", description: "From the API only: all that its pods held, also after its end."}
       cost: {$ref: "#/$defs/Money", description: "From the API only, where it has prices and the run's history."}
       currency: {type: string}
       unpriced: {$ref: "#/$defs/Unpriced"}
+  Span:
+    description: One thing held the same amount for the same payer. docs/sql.md says what each type is.
+    allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/InNamespace"}]
+    required: [type, createdAt, amount, since]
+    properties:
+      type: {type: string, description: "pod, claim, sum, unstarted, declared, asked, recurring, node or quota."}
+      name: {type: string, description: Absent where the thing is the application itself.}
+      uid: {type: string}
+      createdAt: {$ref: "#/$defs/Time", description: "Of the thing, by Kubernetes; or else when it was first seen."}
+      application: {$ref: "#/$defs/AppRef"}
+      run: {type: string, description: The UID of the application's object.}
+      parents:
+        description: "Those in whose trees the application is, from the bottom up."
+        type: array
+        items: {type: object, properties: {application: {$ref: "#/$defs/AppRef"}, run: {type: string}}}
+      parent: {$ref: "#/$defs/AppRef", description: "The first of those, or else its schedule."}
+      team: {type: string}
+      teamFrom: {type: string, description: "pod, namespace, or the KIND/NAME that named its team."}
+      labels: {type: object, additionalProperties: {type: string}}
+      queue: {type: string}
+      nodeClass: {type: string}
+      amount: {type: object, additionalProperties: {type: integer}, description: "Keyed as an Amount is, and never capped."}
+      since: {$ref: "#/$defs/Time"}
+      placedAt: {$ref: "#/$defs/Time"}
+      until: {$ref: "#/$defs/Time", description: Absent while it lasts.}
+      sinceBy: {$ref: "#/$defs/Evidence"}
+      placedAtBy: {$ref: "#/$defs/Evidence"}
+      untilBy: {$ref: "#/$defs/Evidence"}
+      sinceOffset: {$ref: "#/$defs/Count", description: This and the next two are of the events that told of those times.}
+      placedAtOffset: {$ref: "#/$defs/Count"}
+      untilOffset: {$ref: "#/$defs/Count"}
+      quota: {type: object, additionalProperties: true, description: How a quota stood. Only podledger reads it.}
+  Evidence: {enum: [kubernetes, guessed], description: Where a time is from. Absent if its change was seen as it happened.}
+  ControlRecord:
+    description: Says how far a partition's spans can be trusted. docs/topics.md has each type.
+    allOf: [{$ref: "#/$defs/Versioned"}]
+    required: [type, cluster]
+    properties:
+      type: {type: string}
+      cluster: {type: string}
+      asOf: {$ref: "#/$defs/Time"}
+      finalUntil: {$ref: "#/$defs/Time"}
+      horizon: {$ref: "#/$defs/Time", description: The history before this is no longer kept.}
+      position: {$ref: "#/$defs/Position"}
+      since: {$ref: "#/$defs/Time"}
+      until: {$ref: "#/$defs/Time"}
+      kind: {type: string}
+      namespace: {type: string}
+      at: {$ref: "#/$defs/Time"}
+      correction: {$ref: "#/$defs/Correction"}
+      completion: {$ref: "#/$defs/Completion"}
+      source: {$ref: "#/$defs/Source"}
+      opened: {$ref: "#/$defs/Time", description: When the first sync closed.}
+      watches: {type: object, additionalProperties: true, description: "Whether the cluster is retired, and the kinds that are stale."}
+      scopes: {type: array, items: {type: object, properties: {since: {$ref: "#/$defs/Time"}, namespaces: {$ref: "#/$defs/Strings"}}}}
+      followedSince: {type: object, additionalProperties: {$ref: "#/$defs/Time"}, description: For nodes and claims.}
+      labelChanges: {type: array, items: {type: object, properties: {at: {$ref: "#/$defs/Time"}, from: {type: string}, to: {type: string}}}}
+      upgraded: {type: object, additionalProperties: {$ref: "#/$defs/Time"}, description: What an earlier release did not keep.}
   Money: {type: string, pattern: '^-?\d+(\.\d{1,9})?$', description: "A decimal, as text."}
   Unpriced: {type: object, additionalProperties: {type: number}, description: "The hours of each resource that has no rate, and so is not in the cost."}
   Share: {type: number, minimum: 0, maximum: 1, description: "Rounded up to six decimals, so only none is 0."}
   Correction:
     description: The books have changed what they say of a past time, or have found it in doubt.
-    allOf: [{$ref: "#/$defs/Span"}]
+    allOf: [{$ref: "#/$defs/Interval"}]
     required: [cause, at]
     properties:
       cause: {type: string, description: "gap, recount or clock."}
@@ -335,7 +398,7 @@ $defs:
             saving: {$ref: "#/$defs/SignedAmount", description: Over all those pods.}
             hourlySaving: {$ref: "#/$defs/Money"}
             history:
-              allOf: [{$ref: "#/$defs/Span"}]
+              allOf: [{$ref: "#/$defs/Interval"}]
               properties:
                 samples: {$ref: "#/$defs/Count"}
                 days: {type: number, description: VPA's confidence.}
@@ -397,7 +460,10 @@ $defs:
     oneOf: [{$ref: "#/$defs/Namespace"}, {$ref: "#/$defs/Past"}]
   ApplicationThenOrNow:
     allOf: [{$ref: "#/$defs/Measured"}]
-    oneOf: [{$ref: "#/$defs/Application"}, {allOf: [{$ref: "#/$defs/Past"}, {$ref: "#/$defs/AppRef"}]}]
+    oneOf:
+      - $ref: "#/$defs/Application"
+      - allOf: [{$ref: "#/$defs/Past"}, {$ref: "#/$defs/AppRef"}]
+        properties: {parent: {$ref: "#/$defs/AppRef"}, topLevel: {$ref: "#/$defs/AppRef"}, tree: {$ref: "#/$defs/Figures"}}
   NamespaceAnswer: {allOf: [{$ref: "#/$defs/NamespaceThenOrNow"}, {$ref: "#/$defs/Fresh"}]}
   NamespacePage:
     allOf: [{$ref: "#/$defs/Page"}]
@@ -460,7 +526,9 @@ $defs:
   PodPage: {allOf: [{$ref: "#/$defs/Page"}], properties: {items: {type: array, items: {$ref: "#/$defs/Pod"}}}}
   CompletionPage:
     allOf: [{$ref: "#/$defs/Page"}]
-    properties: {items: {type: array, items: {$ref: "#/$defs/Completion"}}}
+    properties:
+      items: {type: array, items: {$ref: "#/$defs/Completion"}}
+      recordsSince: {$ref: "#/$defs/Time", description: Where the records begin later than was asked for.}
   CompletionAnswer: {allOf: [{$ref: "#/$defs/Completion"}, {$ref: "#/$defs/Fresh"}]}
   AdvicePage:
     allOf: [{$ref: "#/$defs/Page"}]
@@ -654,22 +722,22 @@ $defs:
     type: object
     required: [since, until, kinds]
     properties: {since: {$ref: "#/$defs/Time"}, until: {$ref: "#/$defs/Time"}, kinds: {$ref: "#/$defs/Strings"}}
-  Span:
+  Interval:
     description: From since up to, and not including, until.
     type: object
     required: [since, until]
     properties: {since: {$ref: "#/$defs/Time"}, until: {$ref: "#/$defs/Time"}}
   History:
-    allOf: [{$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Span"}, {$ref: "#/$defs/Fresh"}]
+    allOf: [{$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Interval"}, {$ref: "#/$defs/Fresh"}]
     required: [partial, items, blindIntervals]
     properties:
       partial: {type: boolean, description: It covers less than was asked for.}
       items:
         type: array
         items:
-          description: Each figure is the mean over the span, rounded up.
-          allOf: [{$ref: "#/$defs/Span"}]
-          properties: {held: {$ref: "#/$defs/Amount"}, placed: {$ref: "#/$defs/Amount"}, committed: {$ref: "#/$defs/Amount"}}
+          description: Each figure is the mean over the interval.
+          allOf: [{$ref: "#/$defs/Interval"}]
+          properties: {held: {$ref: "#/$defs/Mean"}, placed: {$ref: "#/$defs/Mean"}, committed: {$ref: "#/$defs/Mean"}}
       blindIntervals: {type: array, items: {$ref: "#/$defs/Blind"}}
   Difference:
     type: object
@@ -677,7 +745,7 @@ $defs:
     properties: {held: {$ref: "#/$defs/SignedAmount"}, committed: {$ref: "#/$defs/SignedAmount"}}
   Changes:
     description: Those after since, up to and including until.
-    allOf: [{$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Span"}, {$ref: "#/$defs/Page"}]
+    allOf: [{$ref: "#/$defs/InNamespace"}, {$ref: "#/$defs/Interval"}, {$ref: "#/$defs/Page"}]
     properties:
       partial: {type: boolean, description: It covers less than was asked for.}
       items:
@@ -732,11 +800,12 @@ $defs:
       unclassed: {$ref: "#/$defs/Amount", description: "Placed on nodes that are not known, and so in no item."}
       currency: {type: string}
   Report:
-    allOf: [{$ref: "#/$defs/Span"}]
+    allOf: [{$ref: "#/$defs/Interval"}]
     required: [basis, groupBy, zone, partial, notes, coverage, items, total, blindTotal]
     properties:
       basis: {enum: [held, placed, committed]}
       groupBy: {enum: [cluster, namespace, application, tree, parent, team, node, pod]}
+      rows: {$ref: "#/$defs/Count", description: "How many there are, also where top leaves some out."}
       thenBy: {$ref: "#/$defs/Strings", description: The further levels.}
       currency: {type: string}
       prices: {type: string, description: The digest of those that were applied.}
@@ -756,7 +825,7 @@ $defs:
       coverage:
         type: array
         items:
-          allOf: [{$ref: "#/$defs/Span"}]
+          allOf: [{$ref: "#/$defs/Interval"}]
           properties:
             cluster: {type: string}
             origin: {$ref: "#/$defs/Origin"}
@@ -765,7 +834,7 @@ $defs:
       items:
         type: array
         items:
-          allOf: [{$ref: "#/$defs/Span"}, {$ref: "#/$defs/Consumption"}]
+          allOf: [{$ref: "#/$defs/Interval"}, {$ref: "#/$defs/Consumption"}]
           properties:
             cluster: {type: string}
             namespace: {type: string}
@@ -799,6 +868,9 @@ $defs:
     properties:
       ready: {type: boolean}
       detail: {type: string}
+      history:
+        description: The answering instance's history file.
+        properties: {ready: {type: boolean}, percent: {$ref: "#/$defs/Count", description: How much of the topics it has while it is not ready.}}
       problems: {$ref: "#/$defs/Strings", description: The cause of each thing that is amiss. Absent if nothing is.}
       clusters:
         type: array
@@ -885,10 +957,31 @@ $defs:
       verified: {type: boolean}
       checked: {$ref: "#/$defs/Count"}
       notVerifiable: {$ref: "#/$defs/Count"}
+      moreDifferences: {$ref: "#/$defs/Count", description: Beyond those that are listed.}
       differences: {type: array, items: {type: object, properties: {topic: {type: string}, partition: {$ref: "#/$defs/Count"}, key: {type: string}, what: {type: string}}}}
   Rebuilt:
     allOf: [{$ref: "#/$defs/FromTheLog"}]
-    properties: {stateEntriesChanged: {$ref: "#/$defs/Count"}, recordsCorrected: {$ref: "#/$defs/Count"}, tombstones: {$ref: "#/$defs/Count"}}
+    properties:
+      stateEntriesChanged: {$ref: "#/$defs/Count"}
+      recordsCorrected: {$ref: "#/$defs/Count"}
+      tombstones: {$ref: "#/$defs/Count"}
+      spansCorrected: {$ref: "#/$defs/Count"}
+      recomputedSince: {$ref: "#/$defs/Time", description: The past before this is as it was. Absent if all was recomputed.}
+  ExportIndex:
+    allOf: [{$ref: "#/$defs/Interval"}]
+    properties:
+      knownSince: {type: object, additionalProperties: {$ref: "#/$defs/Time"}, description: "By cluster. What came before has expired, or is not on record."}
+      items:
+        type: array
+        items: {type: object, properties: {table: {enum: [spans, runs]}, day: {type: string, format: date}, rows: {$ref: "#/$defs/Count"}, digest: {type: string}}}
+  ExportedParquet:
+    allOf: [{$ref: "#/$defs/Interval"}]
+    properties:
+      directory: {type: string}
+      filesWritten: {$ref: "#/$defs/Count"}
+      filesUnchanged: {$ref: "#/$defs/Count"}
+      filesRemoved: {$ref: "#/$defs/Count"}
+      rowsWritten: {$ref: "#/$defs/Count"}
   ExportedFile: {allOf: [{$ref: "#/$defs/FromTheLog"}], properties: {archive: {type: string}}}
   ExportedChain:
     type: object

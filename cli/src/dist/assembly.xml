@@ -40,6 +40,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
         <exclude>org.rocksdb:rocksdbjni</exclude>
+        <exclude>org.duckdb:duckdb_jdbc</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

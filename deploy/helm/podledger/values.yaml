@@ -91,8 +91,8 @@ serve:
   kafkaSecret: ""
   extraArgs: []
   resources:
-    requests: {cpu: 500m, memory: 1536Mi}
-    limits: {memory: 1536Mi}
+    requests: {cpu: 500m, memory: 2Gi}
+    limits: {memory: 2Gi}
 
 # The validating webhook. It needs a tlsSecret and access.tokenSecret.
 admission:

@@ -115,7 +115,7 @@ spec:
       {{- $secrets = set $secrets "kafka-user" ($own.kafkaUserSecret | default $values.kafka.strimzi.userSecret) }}
       {{- $secrets = set $secrets "kafka-ca" $values.kafka.strimzi.caSecret }}
       volumeMounts:
-        # RocksDB and the compressors unpack their native libraries here.
+        # RocksDB, DuckDB and the compressors unpack their native libraries here.
         - {name: tmp, mountPath: /tmp}
         {{- if eq .part "serve" }}
         - {name: data, mountPath: /data}

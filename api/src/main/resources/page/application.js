@@ -21,7 +21,7 @@ export async function application(query, namespace, kind, name) {
       attempt(["completions"], { cluster, namespace, kind, name, limit: 10 }),
     ]),
   ]);
-  const family = found.tree && await attempt(["namespaces"], { cluster, namespace });
+  const family = found.tree && await attempt(["namespaces"], { cluster, namespace, at });
   const tags = [found.team && `team ${found.team}`, found.queue && `queue ${found.queue}`, ...Object.entries(found.labels ?? {}).map((label) => label.join("="))];
   const parent = found.parent && h("span", {}, "from ", h("a", { href: applicationLink(namespace, found.parent) }, found.parent.name));
   return {

@@ -1,7 +1,7 @@
 // Runs that have ended: a search among them, and each by its id.
 import { ask, attempt } from "./api.js";
 import { h } from "./dom.js";
-import { badge, card, costOf, heading, notice, question, tile, unlessRefused } from "./parts.js";
+import { badge, card, costOf, heading, notice, question, remark, tile, unlessRefused } from "./parts.js";
 import { applicationLink, kindNames, kindOf, linkTo } from "./place.js";
 import { list, table } from "./table.js";
 import { age, CPU, hours, human, MEMORY, moment, ZONE } from "./units.js";
@@ -20,6 +20,7 @@ export async function runs(query) {
     content: [
       heading([], "Runs"),
       question(query, [["Outcome", "outcome", OUTCOMES], ["Namespace", "namespace", "all"], ["Team", "team", "all"], ["Since", "since", "7d or 2026-03-01"], ["Until", "until", "now"]]),
+      answer.recordsSince && remark(`Runs are on record only from ${moment(answer.recordsSince)}.`),
       card("runs", null, unlessRefused(answer, ({ items }) => runList(items, answer.continue))),
     ],
   };

@@ -1,11 +1,5 @@
 package io.podledger.aggregate;
 
-import io.podledger.aggregate.accounts.AccountUpkeep;
-import io.podledger.aggregate.accounts.Accounts;
-import io.podledger.aggregate.accounts.Corrections;
-import io.podledger.aggregate.accounts.PodTrails;
-import io.podledger.aggregate.accounts.QuotaHistory;
-import io.podledger.aggregate.accounts.TreeMeters;
 import io.podledger.aggregate.admission.RefusalReviews;
 import io.podledger.aggregate.admission.Reservations;
 import io.podledger.aggregate.live.ChangeSet;
@@ -15,6 +9,7 @@ import io.podledger.aggregate.live.ObjectTracker;
 import io.podledger.aggregate.live.Projection;
 import io.podledger.aggregate.live.WorkingSet;
 import io.podledger.aggregate.runs.Completions;
+import io.podledger.aggregate.spans.Spans;
 import io.podledger.aggregate.store.entry.Timer;
 import io.podledger.aggregate.sync.ClockCheck;
 import io.podledger.aggregate.sync.ClusterState;
@@ -36,11 +31,11 @@ final class ClusterFold {
     private final Sweeper sweeper;
     private final Namespaces namespaces;
     private final ObjectTracker objects;
-    private final Corrections corrections;
-    private final AccountUpkeep accounts;
+    private final Spans spans;
     private final Reservations reservations;
     private final RefusalReviews reviews;
     private final List<Projection> projections;
+    private boolean uncommitted;
 
     ClusterFold(ClusterState cluster, WorkingSet workingSet, List<Projection> moreProjections) {
         this.cluster = cluster;
@@ -49,31 +44,26 @@ final class ClusterFold {
         namespaces = new Namespaces(cluster, workingSet, this::project);
         objects = new ObjectTracker(namespaces, markers);
         sweeper = new Sweeper(cluster, markers, objects);
-        corrections = new Corrections(namespaces);
-        accounts = new AccountUpkeep(namespaces);
+        spans = new Spans(namespaces);
         reservations = new Reservations(namespaces, objects);
         reviews = new RefusalReviews(namespaces);
-        // A namespace's record shows its quotas, and a completion reads its application's account.
+        // A namespace's record shows its quotas, and a completion reads its run's spans.
         projections = Stream.concat(
                         Stream.of(
                                 new QuotaTotals(),
                                 new WaitingTotals(),
                                 new Totals(namespaces),
-                                new QuotaHistory(),
                                 reviews,
-                                new TreeMeters(corrections),
-                                corrections,
-                                new Accounts(),
-                                new PodTrails(),
-                                new Completions(namespaces, corrections)),
+                                spans,
+                                new Completions(namespaces, spans)),
                         moreProjections.stream())
                 .toList();
     }
 
     void apply(Event.Fenced event, Position position, long sequence) {
         cluster.begin(position, sequence);
-        if (clock.check(event, corrections::writeSegments)) {
-            accounts.clockWasSetBack();
+        if (clock.check(event)) {
+            spans.clockWasSetBack();
         }
         cluster.timers.releaseBefore(event.observedAt(), this::release);
         cluster.advanceTo(event.observedAt());
@@ -90,25 +80,39 @@ final class ClusterFold {
         markers.openIfSynced();
         projections.forEach(Projection::afterEvent);
         cluster.recounts.advance(namespaces::recount);
-        accounts.advance();
-        cluster.timers.expire(accounts);
+        cluster.timers.expire();
         if (event instanceof Event.Heartbeat) {
-            corrections.settle();
+            spans.onHeartbeat();
             reviews.onHeartbeat();
             markers.publishHeartbeat();
         }
-        cluster.end();
+        end();
     }
 
     void decide(Event.Request request, Position position, long sequence) {
         cluster.begin(position, sequence);
         reservations.decide(request);
         namespaces.settle();
-        cluster.end();
+        end();
+    }
+
+    /** As of the last event, and with no word of what differed. Returns how many objects it has. */
+    int recount(String namespace) {
+        int objects = namespaces.recount(namespace, differed -> {});
+        end();
+        return objects;
     }
 
     void beforeCommit() {
-        corrections.writeSegments();
+        if (uncommitted) {
+            spans.publishWatermark();
+            uncommitted = false;
+        }
+    }
+
+    private void end() {
+        cluster.end();
+        uncommitted = true;
     }
 
     /** It takes effect when it was due, and not when it was noticed. */

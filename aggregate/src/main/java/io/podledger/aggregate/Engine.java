@@ -1,6 +1,7 @@
 package io.podledger.aggregate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -28,6 +29,7 @@ import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.output.Rejection;
+import io.podledger.model.span.ControlRecord;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
@@ -143,7 +145,12 @@ public final class Engine {
         return true;
     }
 
-    /** The store as it would be after a commit, but for the history of a gap that is being healed. */
+    /** Sets a namespace's books to what its objects give under today's rules, as no fault. Returns how many objects it has. */
+    public int recount(String cluster, String namespace) {
+        return requireNonNull(find(cluster)).recount(namespace);
+    }
+
+    /** The store as it would be after a commit. */
     public StoreReader store() {
         return commit;
     }
@@ -185,16 +192,15 @@ public final class Engine {
     private ClusterFold open(Event.Marker first) {
         var entry = new ClusterEntry(first.epoch(), first.source(), ClusterEntry.Phase.UNSYNCED, null, Map.of(), null);
         commit.put(StoreKeys.clusters().key(first.cluster()), entry);
-        if (first.source().keepLabels() != null) {
-            commit.put(StoreKeys.itemizedSince(first.cluster()), Instant.EPOCH);
-        }
+        commit.publish(new ControlRecord.Start(first.cluster(), Instant.EPOCH));
         ClusterFold fold = fold(first.cluster(), entry, first.observedAt());
         clusters.put(first.cluster(), fold);
         return fold;
     }
 
     private ClusterFold fold(String name, ClusterEntry entry, Instant start) {
-        return new ClusterFold(new ClusterState(name, entry, start, commit, config), workingSet, moreProjections);
+        return new ClusterFold(
+                new ClusterState(name, shard.partition(), entry, start, commit, config), workingSet, moreProjections);
     }
 
     /** What the current ingester sent is a part of the truth, unlike a stranger's record. */

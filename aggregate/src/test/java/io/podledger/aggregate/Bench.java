@@ -10,8 +10,6 @@ import io.podledger.aggregate.advice.SampleAggregator;
 import io.podledger.aggregate.advice.StoredObjects;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.QueryRouter;
-import io.podledger.aggregate.query.report.Report;
-import io.podledger.aggregate.query.report.ReportQueries;
 import io.podledger.aggregate.query.status.StatusQueries;
 import io.podledger.aggregate.query.usage.UsageQueries;
 import io.podledger.aggregate.store.Key;
@@ -21,7 +19,6 @@ import io.podledger.aggregate.store.Shard;
 import io.podledger.aggregate.store.Store;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.aggregate.store.account.Balance;
 import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.aggregate.store.entry.Decision;
 import io.podledger.aggregate.sync.LedgerConfig;
@@ -47,7 +44,6 @@ import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -302,34 +298,6 @@ public class Bench {
         return new StatusQueries(router()).status().problems();
     }
 
-    public Report report(Report.GroupBy groupBy, Balance.Basis basis) {
-        return report(START, groupBy, basis);
-    }
-
-    public Report report(Instant since, Report.GroupBy groupBy, Balance.Basis basis) {
-        return ReportQueries.report(
-                router(),
-                new Report.Request(
-                        null, null, since, null, null, ZoneOffset.UTC, groupBy, basis, List.of(), null, false, null));
-    }
-
-    public Map<String, Long> coreSeconds(Report.GroupBy groupBy, Balance.Basis basis) {
-        return coreSeconds(START, groupBy, basis);
-    }
-
-    /** By the name of each row's team, application or parent. */
-    public Map<String, Long> coreSeconds(Instant since, Report.GroupBy groupBy, Balance.Basis basis) {
-        return report(since, groupBy, basis).items().stream()
-                .collect(Collectors.toMap(
-                        row -> String.valueOf(
-                                row.owner().name() == null
-                                        ? row.owner().team()
-                                        : row.owner().name()),
-                        row -> Long.parseLong(
-                                        row.consumption().resourceSeconds().get(Amount.CPU))
-                                / 1000));
-    }
-
     /** Asks for room for two minutes, and returns what became of that. */
     public Decision reserve(Kube... manifests) {
         return decide(new Event.Reserve(
@@ -345,5 +313,10 @@ public class Bench {
     public Decision decide(Event.Request request) {
         send(request);
         return store().get(StoreKeys.decision(NS, request.id()));
+    }
+
+    /** Of what was held, by name. */
+    public Map<String, Long> coreSeconds(SpanSums.By by) {
+        return new SpanSums(this).held(by);
     }
 }

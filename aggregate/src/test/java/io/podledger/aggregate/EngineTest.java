@@ -23,7 +23,7 @@ class EngineTest {
     private final MemoryStore memory = new MemoryStore();
     private final List<String> reads = new ArrayList<>();
     private final List<String> writes = new ArrayList<>();
-    private final Bench source = new Bench().start(Kube.namespace("ns"));
+    private final Bench source = new Bench().start(Kube.namespace("ns")).beat();
     private int applied;
 
     private final Store store = new Store() {
@@ -70,7 +70,9 @@ class EngineTest {
         catchUp(roomy);
         source.put(pod("a", 2).ofSpark("job"));
         catchUp(roomy);
-        assertThat(reads).isEmpty();
+        assertThat(reads)
+                .as("but for the span that it ends")
+                .containsExactly("S/c/ns/job/SparkApplication.sparkoperator.k8s.io/pod/a.");
 
         Engine cramped = engine(0);
         source.put(pod("a", 3).ofSpark("job"));

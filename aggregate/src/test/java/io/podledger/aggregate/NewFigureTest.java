@@ -21,7 +21,7 @@ import io.podledger.model.amount.Amount;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Adds a figure that podledger lacks, the most that each team has held at once, as one projection. */
+/** Adds a figure that podledger lacks, the most that each application has held at once, as one projection. */
 class NewFigureTest {
     @Stored("held most")
     record Peak(Amount held, Amount most) {}
@@ -36,7 +36,7 @@ class NewFigureTest {
             Commit commit = state.cluster.commit;
             for (Delta delta : deltas) {
                 if (delta instanceof Delta.Change change) {
-                    Key<Peak> key = of(state.name).key(change.team().name());
+                    Key<Peak> key = of(state.name).key(change.application().name());
                     Peak was = requireNonNullElse(commit.get(key), new Peak(Amount.NONE, Amount.NONE));
                     Amount held = was.held.plus(change.figures().held());
                     commit.put(key, new Peak(held, was.most.max(held)));
@@ -47,10 +47,13 @@ class NewFigureTest {
 
     @Test
     void shouldKeepAFigureThroughRestartsWithNoChangeToTheEngine() {
-        var source = new Bench().start(Kube.namespace("ns").label("team", "ads"));
-        source.put(pod("a", 1), pod("b", 2), pod("c", 8).label("team", "search"))
+        var source = new Bench().start(Kube.namespace("ns"));
+        source.put(
+                        pod("a", 1).ofSpark("ads"),
+                        pod("b", 2).ofSpark("ads"),
+                        pod("c", 8).ofSpark("search"))
                 .delete(pod("b", 2))
-                .put(pod("d", 1));
+                .put(pod("d", 1).ofSpark("ads"));
         var store = new MemoryStore();
 
         source.log.forEach(entry -> {

@@ -1,6 +1,5 @@
 package io.podledger.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -25,12 +24,10 @@ import io.podledger.api.route.Question;
 import io.podledger.api.route.Route;
 import io.podledger.api.stream.EventStreams;
 import io.podledger.api.table.FocusTable;
-import io.podledger.api.table.ReportTable;
+import io.podledger.history.History;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.http.HttpResponse;
 import java.time.InstantSource;
@@ -52,20 +49,15 @@ public record LedgerRoutes(
         QueryLimiter heavy,
         Clusters clusters,
         @Nullable ReservationRoutes reservations,
-        Supplier<BillingTerms> terms) {
+        Supplier<BillingTerms> terms,
+        History history) {
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Reply(int status, String type, byte[] body) {}
 
-    private enum Format {
-        JSON,
-        CSV,
-        FOCUS
-    }
-
     /** For this process's own use: it sees everything. */
     public Queries queries() {
-        return new Queries(new QueryRouter(partitions, clock));
+        return new Queries(new QueryRouter(partitions, clock), history);
     }
 
     void register(RoutesConfig routes, Access access) {
@@ -90,7 +82,8 @@ public record LedgerRoutes(
                                     context,
                                     () -> new Queries(
                                             new QueryRouter(partitions, clock, access.grantOf(context), clusters)
-                                                    .under(terms.get())),
+                                                    .under(terms.get()),
+                                            history),
                                     namespaces -> access.reconsider(context, namespaces)));
             }
         }
@@ -144,13 +137,24 @@ public record LedgerRoutes(
 
     private void answer(Route route, Context context, Grant grant, byte @Nullable [] body) {
         Question put = HttpRequests.question(context, route);
-        Format format = put.choice("format", Format.class);
-        Question question = format == Format.FOCUS ? new Question(FocusTable.asking(put.parameters())) : put;
+        LongAnswers.Format format = put.choice("format", LongAnswers.Format.class);
+        Question question =
+                format == LongAnswers.Format.FOCUS ? new Question(FocusTable.asking(put.parameters())) : put;
         RoutedPartitions asked = partitions.asked(question.isTrue("stale"), context.header(Peers.FORWARDED) != null);
-        var queries = new Queries(new QueryRouter(asked, clock, grant, clusters).under(terms.get()));
+        var queries = new Queries(new QueryRouter(asked, clock, grant, clusters).under(terms.get()), history);
 
+        // By this the page knows that a token's rights have changed.
+        context.header("Podledger-Grant", summary(grant));
+        if (route == Route.REPORT || route == Route.EXPORT_DAY) {
+            heavy.pass(route, () -> LongAnswers.send(context, route, question, format, queries.past));
+            return;
+        }
         Function<Question, Reply> here = own -> heavy.pass(
-                route, () -> written(body == null ? queries.answer(route, own) : queries.fit(own, body), format));
+                route,
+                () -> new Reply(
+                        HttpStatus.OK.getCode(),
+                        "application/json",
+                        Json.write(body == null ? queries.answer(route, own) : queries.fit(own, body))));
         Reply reply = queries.home(route, question)
                 .map(home -> {
                     Question pinned = question.with("cluster", home.cluster());
@@ -162,8 +166,6 @@ public record LedgerRoutes(
                                     .thenApply(response -> relayed(address, response))));
                 })
                 .orElseGet(() -> here.apply(question));
-        // By this the page knows that a token's rights have changed.
-        context.header("Podledger-Grant", summary(grant));
         context.status(reply.status).contentType(reply.type).result(reply.body);
     }
 
@@ -174,19 +176,6 @@ public record LedgerRoutes(
         return grant.scopes().size() == 1 && grant.scopes().get(0).namespace() == null
                 ? "cluster"
                 : Integer.toHexString(grant.hashCode());
-    }
-
-    private static Reply written(Object answer, @Nullable Format format) {
-        if (format == null || format == Format.JSON) {
-            return new Reply(HttpStatus.OK.getCode(), "application/json", Json.write(answer));
-        }
-        var csv = new StringWriter();
-        (format == Format.CSV ? ReportTable.of(Json.tree(answer)) : FocusTable.of(Json.tree(answer)))
-                .printCsv(new PrintWriter(csv), true);
-        return new Reply(
-                HttpStatus.OK.getCode(),
-                "text/csv; charset=utf-8",
-                csv.toString().getBytes(UTF_8));
     }
 
     private static Reply relayed(String address, HttpResponse<byte[]> response) {

@@ -12,13 +12,25 @@ import java.util.function.Supplier;
 public final class QueryLimiter {
     static final int AT_ONCE = 4;
 
+    /** The long questions about the past share DuckDB's memory, and so one queue. Each takes seconds at the most, so they wait longer. */
+    static final int OF_THE_PAST = 2;
+
+    private static final int PATIENCE_FOR_THE_PAST = 4;
+
+    private final Semaphore past = new Semaphore(OF_THE_PAST, true);
     private final Map<Route, Semaphore> places = Map.of(
             Route.REFUSED,
             new Semaphore(AT_ONCE, true),
-            Route.REPORT,
-            new Semaphore(AT_ONCE, true),
             Route.FIT,
-            new Semaphore(AT_ONCE, true));
+            new Semaphore(AT_ONCE, true),
+            Route.REPORT,
+            past,
+            Route.EXPORT,
+            past,
+            Route.EXPORT_DAY,
+            past,
+            Route.CHANGES,
+            past);
     private final Duration patience;
 
     public QueryLimiter(Duration patience) {
@@ -30,7 +42,8 @@ public final class QueryLimiter {
         if (free == null) {
             return work.get();
         } else if (!enter(free)) {
-            throw Failure.unavailable("this server is already working on " + AT_ONCE + " such questions");
+            throw Failure.unavailable("this server is already working on " + (free.equals(past) ? OF_THE_PAST : AT_ONCE)
+                    + " such questions");
         }
         try {
             return work.get();
@@ -41,7 +54,8 @@ public final class QueryLimiter {
 
     private boolean enter(Semaphore free) {
         try {
-            return free.tryAcquire(patience.toMillis(), TimeUnit.MILLISECONDS);
+            return free.tryAcquire(
+                    patience.toMillis() * (free.equals(past) ? PATIENCE_FOR_THE_PAST : 1), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;

@@ -12,10 +12,10 @@ class QueryLimiterTest {
 
     @Test
     void shouldRefuseOneReportTooManyAndHoldUpNothingElse() {
-        assertThatThrownBy(() -> duringReports(QueryLimiter.AT_ONCE, Route.REPORT))
-                .hasMessageContaining("already working on 4");
-        assertThat(duringReports(QueryLimiter.AT_ONCE, Route.FIT)).isEqualTo("answered");
-        assertThat(duringReports(QueryLimiter.AT_ONCE - 1, Route.REPORT)).isEqualTo("answered");
+        assertThatThrownBy(() -> duringReports(QueryLimiter.OF_THE_PAST, Route.REPORT))
+                .hasMessageContaining("already working on 2");
+        assertThat(duringReports(QueryLimiter.OF_THE_PAST, Route.FIT)).isEqualTo("answered");
+        assertThat(duringReports(QueryLimiter.OF_THE_PAST - 1, Route.REPORT)).isEqualTo("answered");
     }
 
     private String duringReports(int running, Route asked) {

@@ -1,8 +1,12 @@
 package io.podledger.audit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.podledger.aggregate.Bench;
 import io.podledger.audit.archive.EventLog;
+import io.podledger.audit.replay.LiveTopics;
 import io.podledger.kafka.Tail;
+import io.podledger.model.Json;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
@@ -24,5 +28,17 @@ public final class Logs {
                 kept.forEach(each);
             }
         };
+    }
+
+    /** As they are now. */
+    public static LiveTopics topicsOf(List<Bench.Published> published) {
+        List<Bench.Published> records = List.copyOf(published);
+        return LiveTopics.read((topic, each) -> records.stream()
+                .filter(record -> record.topic() == topic)
+                .forEach(record -> each.accept(new Tail.Entry(
+                        0,
+                        0,
+                        record.key().getBytes(UTF_8),
+                        record.value() == null ? null : Json.write(record.value())))));
     }
 }

@@ -46,7 +46,7 @@ class ArchitectureTest {
 
     /** The engine's packages. Each may use only those before it. */
     private static final List<String> ENGINE =
-            List.of("store..", "sync", "live", "totals", "accounts", "runs", "admission");
+            List.of("store..", "sync", "live", "totals", "spans", "runs", "admission");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -55,8 +55,10 @@ class ArchitectureTest {
             kafka     |                       | org.apache.kafka kafka org.slf4j
             ingest    | kinds kafka           | io.fabric8 org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j javax.net
             aggregate | kinds kafka           | org.rocksdb org.apache.kafka.streams org.apache.kafka.clients org.apache.kafka.common io.micrometer org.slf4j
-            audit     | kinds kafka aggregate | org.apache.kafka.clients org.apache.kafka.common
-            api       | kinds kafka aggregate | io.javalin org.eclipse.jetty jakarta.servlet io.micrometer org.slf4j io.prometheus javax.net
+            history   | kinds kafka aggregate | org.duckdb org.apache.kafka.clients org.apache.kafka.common org.slf4j
+            migration | kinds aggregate       | java
+            audit     | kinds kafka aggregate history | org.duckdb org.apache.kafka.clients org.apache.kafka.common
+            api       | kinds kafka aggregate history | io.javalin org.eclipse.jetty jakarta.servlet io.micrometer org.slf4j io.prometheus javax.net
             writeback | kinds kafka           | io.fabric8 org.apache.kafka.clients org.apache.kafka.common org.slf4j
             """)
     void shouldUseOnlyWhatTheModuleMay(String module, String modules, String libraries) {
@@ -162,6 +164,8 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .doNotBelongToAnyOf(StoreKeys.class, SampleKeys.class, Range.class, Key.class)
+                .and()
+                .doNotHaveSimpleName("OldKeys")
                 .should()
                 .callConstructorWhere(DescribedPredicate.describe(
                         "makes a key",
@@ -196,7 +200,7 @@ class ArchitectureTest {
                 .split("\n## The map\n", -1)[1]
                 .split("\n## ", -1)[0];
 
-        assertThat(Pattern.compile("(?m)^\\| \\**`([a-z.]+)`")
+        assertThat(Pattern.compile("(?m)^\\| \\**`([a-z0-9.]+)`")
                         .matcher(map)
                         .results()
                         .map(line -> ROOT + line.group(1)))

@@ -151,7 +151,7 @@ class AuditIT {
                 entry.objects(),
                 entry.unreadable(),
                 entry.stamp(),
-                null,
+                Amount.NONE,
                 null,
                 0,
                 null);
@@ -185,7 +185,7 @@ class AuditIT {
                         .get("verify.aggregate")
                         .members())
                 .isEmpty());
-        assertThat(run("rebuild -o csv").output()).endsWith("\n1,1,1\n");
+        assertThat(run("rebuild -o csv").output()).endsWith("\n1,1,1,0\n");
         try (var serve = serve(data)) {
             eventually(() ->
                     assertThat(serve.get("/v1/namespaces/ns0").get("held")).isEqualTo(right.get("held")));

@@ -23,6 +23,7 @@ import io.podledger.api.route.Route;
 import io.podledger.api.route.TimeParser;
 import io.podledger.audit.archive.Archive;
 import io.podledger.e2e.support.Shell;
+import io.podledger.history.History;
 import io.podledger.kinds.declared.KindsFile;
 import io.podledger.kinds.manifest.Manifests;
 import io.podledger.kinds.manifest.SettingsFile;
@@ -249,7 +250,8 @@ public class Fuzz {
             throw new AssertionError("a record that was accepted stops the topology", e);
         }
         if (event instanceof Event.Change change) {
-            var queries = new Queries(new QueryRouter(Partitions.of(store, sampled), InstantSource.fixed(NOW)));
+            var queries =
+                    new Queries(new QueryRouter(Partitions.of(store, sampled), InstantSource.fixed(NOW)), History.NONE);
             var question = new Question(Map.of("ns", change.namespace()));
             Stream.of(Route.PODS, Route.APPLICATIONS, Route.AUTOSCALERS)
                     .forEach(route -> mayRefuse(() -> Json.write(queries.answer(route, question))));

@@ -54,7 +54,7 @@ class OutagesIT {
                 .getMetadata()
                 .getCreationTimestamp());
         assertThat(Product.run("rebuild --data-dir " + data + " -o csv").output())
-                .endsWith("\n0,0,0\n");
+                .endsWith("\n0,0,0,0\n");
 
         try (var up = Product.start(command)) {
             JsonNode run = up.get("/v1/completions").at("/items/0");

@@ -18,6 +18,7 @@ import io.podledger.e2e.support.Tenant;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.Json;
+import io.podledger.model.Topic;
 import io.podledger.model.amount.Amount;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,6 +30,8 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -345,6 +348,7 @@ class SecuredIT {
         var all = new HashMap<>(Map.of(
                 "id", "none", "kind", "Pod", "name", "mine-pod", "type", "hpa", "resource", "cpu", "since", "1h"));
         all.keySet().removeIf(name -> route == Route.COMPLETIONS || (route == Route.REPORT && name.equals("name")));
+        all.putAll(Map.of("table", "spans", "day", LocalDate.now(ZoneOffset.UTC).toString()));
         all.putAll(values);
         HttpRequest.Builder request = request(url + route.target(all), token);
         return Product.send(
@@ -399,9 +403,9 @@ class SecuredIT {
                 .toList();
         assertThat(Product.run(serve).err()).contains("this user may not create it", "topics --print");
 
-        kafka.create(asked.subList(0, 9));
+        kafka.create(asked.subList(0, Topic.values().length));
         Shell.Result refused = Product.run(serve);
-        kafka.create(List.of(new NewTopic(asked.get(9).name(), 2, (short) 1)));
+        kafka.create(List.of(new NewTopic(asked.get(Topic.values().length).name(), 2, (short) 1)));
 
         assertThat(refused.err())
                 .contains(

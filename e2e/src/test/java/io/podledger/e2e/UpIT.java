@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.api.stream.EventStreams;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.EventReader;
@@ -78,7 +79,8 @@ class UpIT {
                 .at("/items/0");
         assertThat(completion.get("sparkApplicationId").asText()).isEqualTo("spark-1");
         assertThat(completion.at("/stillHeld/requests.millicpu").asLong()).isEqualTo(1000);
-        assertThat(topic("completions", "local/etl/Spark")).containsExactly(completion);
+        assertThat(topic("completions", "local/etl/Spark"))
+                .containsExactly(completion.<ObjectNode>deepCopy().without("totalResourceSeconds"));
 
         etl.status("pod/job-driver", "{phase: Succeeded}");
         up.awaitCores(etl.path(), "held", 0.25);

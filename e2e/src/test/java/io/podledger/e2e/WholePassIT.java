@@ -4,6 +4,7 @@ import static io.podledger.e2e.support.Product.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
@@ -41,7 +42,7 @@ class WholePassIT {
 
             JsonNode run = up.get("/v1/completions").at("/items/0");
             assertThat(TestKafka.values(up.brokers(), "podledger.completions", ""))
-                    .containsExactly(run);
+                    .containsExactly(run.<ObjectNode>deepCopy().without("totalResourceSeconds"));
             assertThat(run.get("outcome").asText()).isEqualTo("succeeded");
             assertThat(run.at("/peak/requests.millicpu").asLong()).isEqualTo(2000);
             String report = "report --since 1h --group-by application -n data --name etl -o json --server " + up.url();

@@ -49,7 +49,9 @@ public final class CatchUp {
                         }
                     }
                 });
-                progressNanos = polled.isEmpty() ? progressNanos : System.nanoTime();
+
+                // The records of an aborted transaction are passed over, and only the offsets tell of them.
+                progressNanos = polled.isEmpty() && polled.nextOffsets().isEmpty() ? progressNanos : System.nanoTime();
             }
         } finally {
             consumer.resume(ends.keySet());

@@ -145,10 +145,15 @@ public final class Tail implements AutoCloseable {
 
     /** Reads up to those offsets, or for as long as a partition is wanted. */
     public void readUntil(List<Long> ends, IntPredicate wanted, Consumer<Entry> each) {
+        readUntil(ends, wanted, STALLED, each);
+    }
+
+    /** Throws a Failure if nothing comes for that long, and can then go on from where it was. */
+    public void readUntil(List<Long> ends, IntPredicate wanted, Duration patience, Consumer<Entry> each) {
         Map<TopicPartition, Long> byPartition =
                 IntStream.range(0, partitions.size()).boxed().collect(Collectors.toMap(partitions::get, ends::get));
         try {
-            CatchUp.until(consumer, byPartition, wanted, STALLED, record -> each.accept(entryOf(record)));
+            CatchUp.until(consumer, byPartition, wanted, patience, record -> each.accept(entryOf(record)));
         } catch (KafkaException e) {
             throw unreadable(e);
         }

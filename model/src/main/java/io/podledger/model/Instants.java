@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 
 /** RFC 3339 times. Nearly all are in UTC, and {@code java.time}'s general parser takes a fifth of an event's decoding. */
 public final class Instants {
@@ -42,6 +43,16 @@ public final class Instants {
                 : OffsetDateTime.parse(text).toInstant();
     }
 
+    /** As {@link Instant#toString}, whose formatter is slow too. */
+    static String text(Instant time) {
+        if (time.getNano() % 1_000_000 != 0 || time.getEpochSecond() < 0 || time.getEpochSecond() > Integer.MAX_VALUE) {
+            return time.toString();
+        }
+        // This leaves out seconds that are zero.
+        String text = LocalDateTime.ofInstant(time, ZoneOffset.UTC).toString();
+        return text + (text.length() < SHAPE.length() ? ":00Z" : "Z");
+    }
+
     private static int number(String text, int from, int to) {
         int number = 0;
         for (int i = from; i < to; i++) {
@@ -52,7 +63,7 @@ public final class Instants {
 
     static com.fasterxml.jackson.databind.Module module() {
         // The records of one commit mostly bear the same few times.
-        var texts = new Recent<Instant, String>(256, Instant::toString);
+        var texts = new Recent<Instant, String>(1024, Instants::text);
         return new com.fasterxml.jackson.databind.module.SimpleModule("instants")
                 .addSerializer(Instant.class, new JsonSerializer<>() {
                     @Override
@@ -84,5 +95,10 @@ public final class Instants {
 
     public static Instant later(Instant one, Instant other) {
         return one.isAfter(other) ? one : other;
+    }
+
+    /** The midnight in UTC at or before a time. */
+    public static Instant midnight(Instant time) {
+        return time.truncatedTo(ChronoUnit.DAYS);
     }
 }

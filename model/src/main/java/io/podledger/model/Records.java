@@ -8,6 +8,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reflection on records, for the codecs. */
 public final class Records {
+    private static final String RETIRED = "-";
+
     private Records() {}
 
     public static boolean isNullable(RecordComponent component) {
@@ -60,12 +63,24 @@ public final class Records {
         return layout;
     }
 
+    /** By place in the layout, the types of the components that it no longer has. */
+    public static Map<Integer, Class<?>> retiredComponents(Class<?> type) {
+        String[] names = layoutOf(type).value().strip().split("\\s+", -1);
+        var retired = new TreeMap<Integer, Class<?>>();
+        for (int place = 0; place < names.length; place++) {
+            if (names[place].equals(RETIRED)) {
+                retired.put(place, layoutOf(type).retired()[retired.size()]);
+            }
+        }
+        return retired;
+    }
+
     /** In the order in which they are stored. Throws IllegalArgumentException unless the layout names each once. */
     public static List<RecordComponent> storedComponents(Class<?> type) {
         Map<String, RecordComponent> byName = Stream.of(type.getRecordComponents())
                 .collect(Collectors.toMap(RecordComponent::getName, component -> component));
         List<String> names = Stream.of(layoutOf(type).value().split("\\s+", -1))
-                .filter(name -> !name.isEmpty())
+                .filter(name -> !name.isEmpty() && !name.equals(RETIRED))
                 .toList();
         if (names.size() != byName.size() || !names.containsAll(byName.keySet())) {
             throw new IllegalArgumentException(

@@ -16,4 +16,7 @@ public @interface Stored {
 
     /** What is written before it, where it is one of an interface's several records. */
     String tag() default "";
+
+    /** The types of the components that it no longer has, in order. Each is a {@code -} in the layout, and is passed over. */
+    Class<?>[] retired() default {};
 }

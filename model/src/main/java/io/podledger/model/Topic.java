@@ -12,7 +12,8 @@ public enum Topic {
     HEARTBEATS,
     REJECTED,
     SAMPLES,
-    RECOMMENDATIONS;
+    RECOMMENDATIONS,
+    SPANS;
 
     public String named(String prefix) {
         return prefix + name().toLowerCase(Locale.ROOT);

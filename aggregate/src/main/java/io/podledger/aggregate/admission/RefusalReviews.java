@@ -39,8 +39,7 @@ public final class RefusalReviews implements Projection {
         RefusalReview review = state.review;
         boolean wanted = review != null
                 ? !review.due()
-                : cluster.isDetailed()
-                        && !state.quotas().isEmpty()
+                : !state.quotas().isEmpty()
                         && (before == null || before.quotas().isEmpty() || anyLacksPods(deltas));
         if (wanted && state.hasObjects()) {
             state.review = new RefusalReview(true, review == null ? null : review.refused());

@@ -30,6 +30,11 @@ public final class Money {
         return new BigDecimal(exact).divide(ONE, DECIMALS, RoundingMode.HALF_EVEN);
     }
 
+    /** For putting sums in order, and never for showing one. */
+    public static double roughly(BigInteger exact) {
+        return exact.doubleValue() / ONE.doubleValue();
+    }
+
     public static String text(BigDecimal money) {
         return money.stripTrailingZeros().toPlainString();
     }

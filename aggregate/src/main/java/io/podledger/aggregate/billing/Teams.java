@@ -4,7 +4,9 @@ import io.podledger.kinds.reader.Field;
 import io.podledger.model.Names;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,5 +62,12 @@ public record Teams(Map<String, String> byAlias, Map<String, String> byNamespace
     /** Whether that is the team that a question names, in any of its spellings. */
     public boolean isOf(String asked, String namespace, @Nullable String booked) {
         return Objects.equals(of(namespace, asked), of(namespace, booked));
+    }
+
+    /** The teams that the file names. */
+    public Set<String> names() {
+        var names = new TreeSet<>(byAlias.values());
+        names.addAll(byNamespace.values());
+        return names;
     }
 }

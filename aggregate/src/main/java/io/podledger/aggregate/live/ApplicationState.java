@@ -7,7 +7,6 @@ import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Outputs;
 import io.podledger.aggregate.store.Store;
 import io.podledger.aggregate.store.StoreKeys;
-import io.podledger.aggregate.store.account.TeamRef;
 import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.ChangeStamp;
 import io.podledger.aggregate.store.entry.Profile;
@@ -18,9 +17,11 @@ import io.podledger.aggregate.store.entry.TreePosition;
 import io.podledger.kinds.spi.Holding;
 import io.podledger.kinds.spi.Ids;
 import io.podledger.model.AppRef;
+import io.podledger.model.Instants;
 import io.podledger.model.Topic;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.quota.QuotaUse;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,9 +52,11 @@ public final class ApplicationState extends NamespaceRow<ApplicationEntry> {
 
     TreePosition branch = TreePosition.NONE;
 
-    /** Absent until an ingester later than 0.1.0 has told of it. */
+    /** These two are absent while it does not exist. */
     @Nullable
     Profile profile;
+
+    ApplicationEntry.@Nullable Incarnation incarnation;
 
     private @Nullable Reservation reservation;
 
@@ -78,6 +81,7 @@ public final class ApplicationState extends NamespaceRow<ApplicationEntry> {
             branch = requireNonNullElse(stored.branch(), TreePosition.NONE);
             profile = stored.profile();
             reservation = stored.reservation();
+            incarnation = stored.incarnation();
         }
     }
 
@@ -121,7 +125,7 @@ public final class ApplicationState extends NamespaceRow<ApplicationEntry> {
     }
 
     /** As it stands, also before its first record. */
-    ApplicationEntry snapshot() {
+    public ApplicationEntry snapshot() {
         return entryAt(stamp == null ? namespace.cluster.stamp() : stamp);
     }
 
@@ -155,17 +159,26 @@ public final class ApplicationState extends NamespaceRow<ApplicationEntry> {
         parentByPods = pods == 0 ? null : parentByPods;
     }
 
-    /** Whose its declared figures are. */
-    public TeamRef declaringTeam() {
-        return teamOf(defined == null ? null : defined.team());
+    /** It may have come to exist, or have got another object, at that time. */
+    void incarnate(Instant since) {
+        String uid = defined == null ? uid() : defined.uid();
+        if (incarnation == null || !Objects.equals(uid, incarnation.uid())) {
+            incarnation = new ApplicationEntry.Incarnation(
+                    uid,
+                    incarnation == null || incarnation.uid() != null
+                            ? since
+                            : Instants.earlier(since, incarnation.since()));
+        }
     }
 
-    /** Of a part of it that names that team, or none. */
-    TeamRef teamOf(@Nullable String own) {
-        return new TeamRef(
-                own != null ? own : namespace.isItemized() ? payerOf(profile) : namespace.team(),
-                own == null,
-                namespace.isItemized());
+    /** Of its object, which its pods may outlast. */
+    public @Nullable String uid() {
+        return incarnation == null ? null : incarnation.uid();
+    }
+
+    /** When the first of its objects or pods came. */
+    public Instant since() {
+        return incarnation == null ? namespace.cluster.now() : incarnation.since();
     }
 
     /** Those in whose trees it is, from the bottom up. */
@@ -190,20 +203,6 @@ public final class ApplicationState extends NamespaceRow<ApplicationEntry> {
         return lineage;
     }
 
-    /** Absent where its team is its namespace's. */
-    public @Nullable AppRef namerOfItsTeam() {
-        for (ApplicationState next : lineage()) {
-            if (next.profile != null && next.profile.ownTeam() != null) {
-                return next.name;
-            }
-        }
-        return null;
-    }
-
-    static @Nullable String payerOf(@Nullable Profile profile) {
-        return profile == null ? null : profile.payer();
-    }
-
     public boolean isDefined() {
         return defined != null;
     }
@@ -226,7 +225,8 @@ public final class ApplicationState extends NamespaceRow<ApplicationEntry> {
                 && placed.equals(sum.placed)
                 && Set.copyOf(podUse.shares()).equals(Set.copyOf(sum.podUse.shares()))
                 && Objects.equals(defined, definition)
-                && exists() == (stamp != null);
+                && exists() == (stamp != null)
+                && exists() == (incarnation != null);
     }
 
     void setTo(List<Holding> holdings, ApplicationEntry.@Nullable Defined definition) {
@@ -282,6 +282,7 @@ public final class ApplicationState extends NamespaceRow<ApplicationEntry> {
         branch = TreePosition.NONE;
         Aliases.set(namespace, this, List.of());
         profile = null;
+        incarnation = null;
     }
 
     @Override
@@ -312,7 +313,8 @@ public final class ApplicationState extends NamespaceRow<ApplicationEntry> {
                 when,
                 branch.equals(TreePosition.NONE) ? null : branch,
                 profile,
-                reservation);
+                reservation,
+                incarnation);
     }
 
     @Override

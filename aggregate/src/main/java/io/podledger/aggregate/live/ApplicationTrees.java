@@ -2,21 +2,19 @@ package io.podledger.aggregate.live;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.Profile;
 import io.podledger.aggregate.store.entry.Subtotal;
 import io.podledger.aggregate.store.entry.Tags;
+import io.podledger.aggregate.store.entry.TreeLink;
 import io.podledger.aggregate.store.entry.TreePosition;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.Trait;
 import io.podledger.model.AppRef;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,20 +28,18 @@ final class ApplicationTrees {
     /** What the parent's sum has of each, where this event has changed that. */
     private final Map<ApplicationState, Subtotal> given = new HashMap<>();
 
-    private final List<ApplicationState> adopted = new ArrayList<>();
-
     private ApplicationTrees(ChangeSet changes) {
         this.changes = changes;
         this.namespace = changes.namespace;
     }
 
-    static void settle(ChangeSet changes, List<Delta> deltas) {
+    static void settle(ChangeSet changes) {
         for (ApplicationState application : changes.changed()) {
             if (!application.branch.equals(TreePosition.NONE)
                     || wantedParent(application) != null
                     || (changes.before(application) == null
                             && FormerParents.isKnown(changes.namespace, application.name))) {
-                new ApplicationTrees(changes).run(deltas);
+                new ApplicationTrees(changes).run();
                 return;
             }
         }
@@ -60,33 +56,10 @@ final class ApplicationTrees {
         }
     }
 
-    private void run(List<Delta> deltas) {
+    private void run() {
         due.addAll(changes.changed());
         while (!due.isEmpty()) {
             carryUp(due.remove());
-        }
-        for (ApplicationState application : changes.changed()) {
-            if (application.branch.hasTree()) {
-                addDeltas(application, changes.before(application), deltas);
-            }
-        }
-        adopted.stream()
-                .filter(child -> changes.before(child) != null)
-                .forEach(child -> deltas.add(new Delta.Adopted(child.name, child.branch.hasTree(), child.ancestors())));
-    }
-
-    private static void addDeltas(ApplicationState parent, @Nullable ApplicationEntry before, List<Delta> deltas) {
-        TreePosition was = before == null ? null : before.branch();
-        if (before != null && was != null && was.hasTree()) {
-            deltas.add(new Delta.TreeChange(
-                    parent.name,
-                    parent.heldInTree().minus(before.subtotal().figures().held()),
-                    false));
-            return;
-        }
-        deltas.add(new Delta.TreeChange(parent.name, parent.heldInTree(), true));
-        if (before != null) {
-            deltas.add(new Delta.Adopted(parent.name, false, List.of(parent.name)));
         }
     }
 
@@ -131,8 +104,6 @@ final class ApplicationTrees {
     private boolean join(ApplicationState application, AppRef parent) {
         if (closesACircle(namespace, application, parent)) {
             return false;
-        } else if (!application.branch.adopted()) {
-            adopted.add(application);
         }
         link(namespace, application, parent);
         return true;
@@ -148,12 +119,9 @@ final class ApplicationTrees {
         application.branch = application.branch.under(parent);
         namespace.cluster.commit.put(
                 StoreKeys.children(namespace.name, parent).key(StoreKeys.nameOf(application.name)), application.name);
-        Key<AppRef> ever = StoreKeys.everChildren(namespace.name, parent)
-                .key(StoreKeys.nameOf(application.name) + "/" + namespace.cluster.sequence());
-        if (namespace.cluster.commit.get(ever) == null) {
-            namespace.cluster.commit.put(ever, application.name);
-            namespace.cluster.timers.expireLater(ever);
-        }
+        namespace.cluster.commit.put(
+                StoreKeys.links(namespace.name, parent).key(StoreKeys.nameOf(application.name)),
+                new TreeLink(namespace.name.namespace(), parent, application.name));
     }
 
     private void add(ApplicationState parent, int children, Subtotal difference, @Nullable ApplicationState child) {
@@ -179,7 +147,7 @@ final class ApplicationTrees {
     }
 
     private static @Nullable AppRef wantedParent(ApplicationState application) {
-        AppRef parent = application.profile != null && application.exists() ? application.parent() : null;
+        AppRef parent = application.exists() ? application.parent() : null;
         return parent == null || Kinds.has(parent.groupKind(), Trait.SCHEDULE) ? null : parent;
     }
 }

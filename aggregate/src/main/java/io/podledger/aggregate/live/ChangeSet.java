@@ -3,7 +3,6 @@ package io.podledger.aggregate.live;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.podledger.aggregate.store.account.PodRef;
 import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.NamespaceEntry;
 import io.podledger.aggregate.store.entry.Profile;
@@ -15,7 +14,6 @@ import io.podledger.aggregate.store.entry.TreePosition;
 import io.podledger.kinds.spi.Definition;
 import io.podledger.kinds.spi.Holding;
 import io.podledger.kinds.spi.Ids;
-import io.podledger.kinds.spi.Supply;
 import io.podledger.model.AppRef;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Figures;
@@ -29,19 +27,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one event does to one namespace. It changes the books as it goes, and gives the deltas at the end. */
 public final class ChangeSet {
-    /** A pod's part in a change. */
-    private record Move(
-            ApplicationState application,
-            PodRef pod,
-            @Nullable String team,
-            Figures figures,
-            QuotaUse use) {}
 
     public final NamespaceState namespace;
 
@@ -49,56 +39,57 @@ public final class ChangeSet {
     public final @Nullable NamespaceEntry before;
 
     private final Map<ApplicationState, Delta.Restated> applications = new LinkedHashMap<>(4);
-    private final List<Move> moves = new ArrayList<>(2);
+
+    /** In the order in which they came about. */
+    private final List<Delta> ofObjects = new ArrayList<>(4);
+
+    /** Made at the end, when each application's parent and team are known. */
     private final List<Supplier<Delta>> runs = new ArrayList<>(0);
 
-    /** Made at the end, when each application's parent and the namespace's team are known. */
-    private final List<Supplier<Delta>> late = new ArrayList<>(0);
-
-    private @Nullable AppRef appeared;
     private Delta.@Nullable Recounted recounted;
     private @Nullable String team;
 
     /** When the event's object came to be: now, unless that was in a gap. */
     Instant since;
 
+    /** Its creation by Kubernetes, if it is new. */
+    @Nullable
+    Instant born;
+
     ChangeSet(NamespaceState namespace) {
         this.namespace = namespace;
         this.before = namespace.entry();
-        this.team = namespace.team.name();
+        this.team = namespace.team();
         this.since = namespace.cluster.now();
     }
 
+    void add(Delta delta) {
+        ofObjects.add(delta);
+    }
+
     /** Returns the holding to keep. */
-    Holding addPod(PodRef pod, Holding holding, @Nullable String podsTeam, @Nullable Map<String, String> labels) {
+    Holding addPod(Holding holding, Tags tags) {
         ApplicationState application = changing(holding.application());
-        if (labels != null) {
-            application.describe(profile -> profile.withMember(Tags.of(podsTeam, labels)));
-        }
+        application.describe(profile -> profile.withMember(tags));
         QuotaUse use = holding.quotaUse();
-        moves.add(new Move(application, pod.on(holding.nodeClass()), podsTeam, figuresOf(holding), use));
+        add(new Delta.Change(application.name, figuresOf(holding), use));
         return application.add(holding, use);
     }
 
-    void removePod(PodRef pod, Holding holding, @Nullable String podsTeam) {
+    void removePod(Holding holding) {
         ApplicationState application = changing(holding.application());
         QuotaUse use = QuotaUse.NONE.minus(holding.quotaUse());
-        moves.add(new Move(
-                application,
-                pod.on(holding.nodeClass()),
-                podsTeam,
-                figuresOf(holding).negated(),
-                use));
+        add(new Delta.Change(application.name, figuresOf(holding).negated(), use));
         application.remove(holding, use);
     }
 
     /** It has been given a node, and holds what it did. Returns the holding to keep. */
-    Holding placePod(PodRef pod, Holding holding, @Nullable String podsTeam) {
+    Holding placePod(Holding holding) {
         ApplicationState application = changing(holding.application());
-        placement(
-                holding,
-                (nodeClass, figures) ->
-                        moves.add(new Move(application, pod.on(nodeClass), podsTeam, figures, QuotaUse.NONE)));
+        add(new Delta.Change(
+                application.name,
+                new Figures(Amount.NONE, holding.held(), Amount.NONE, Amount.NONE, Amount.NONE),
+                QuotaUse.NONE));
         return application.place(holding);
     }
 
@@ -124,12 +115,12 @@ public final class ChangeSet {
         team = named;
     }
 
-    void began(AppRef application, boolean again) {
+    void began(String uid, AppRef application, boolean again) {
         ApplicationState running = changing(application);
-        if (again && running.profile != null) {
+        if (again) {
             running.describe(Profile::inANewRun);
         }
-        runs.add(() -> new Delta.RunBegan(application));
+        runs.add(() -> new Delta.RunBegan(uid, application, again));
     }
 
     void failed(AppRef application, Cause cause) {
@@ -144,8 +135,9 @@ public final class ChangeSet {
             application.reserve(null);
         }
         runs.add(() -> {
-            ApplicationEntry entry = end.run().hasEnded() ? application.snapshot() : before(application);
-            ApplicationEntry.Defined defined = entry == null ? null : entry.defined();
+            ApplicationEntry earlier = end.run().hasEnded() ? null : before(application);
+            ApplicationEntry entry = earlier == null ? application.snapshot() : earlier;
+            ApplicationEntry.Defined defined = entry.defined();
             AppRef parent = definition.parent() == null
                             && defined != null
                             && defined.uid().equals(uid)
@@ -155,46 +147,10 @@ public final class ChangeSet {
         });
     }
 
-    void declarationEnded(AppRef application, @Nullable String own, Instant at) {
-        if (at.isBefore(namespace.cluster.now())) {
-            late.add(() -> new Delta.DeclarationEnded(
-                    application, namespace.application(application).teamOf(own), at));
-        }
-    }
-
-    /** The event's object, which defines that application if any, has existed since then. */
-    void appeared(@Nullable AppRef application, Instant created) {
-        appeared = application;
-        since = created;
-    }
-
-    void supply(Supply node, int sign, Instant from) {
-        late.add(() -> new Delta.Supplied(
-                new Supply(node.nodeClass(), node.allocatable().times(sign)), from));
-    }
-
-    void backdate(
-            AppRef application,
-            @Nullable PodRef pod,
-            @Nullable String own,
-            Figures figures,
-            Instant from,
-            Instant until) {
-        if (from.isBefore(until) && !figures.equals(Figures.NONE)) {
-            late.add(() -> new Delta.Backdated(
-                    application,
-                    namespace.application(application).parent(),
-                    namespace.application(application).teamOf(own),
-                    pod,
-                    figures,
-                    from,
-                    until));
-        }
-    }
-
-    void guess(AppRef application, PodRef pod, @Nullable String own, Figures figures, Instant until) {
-        late.add(() -> new Delta.EndGuessed(
-                application, namespace.application(application).teamOf(own), pod, figures, until));
+    /** The event's object is new. It has existed since then, if that was before it was seen. */
+    void appeared(@Nullable Instant creationTimestamp, @Nullable Instant created) {
+        born = creationTimestamp;
+        since = requireNonNullElse(created, since);
     }
 
     /** The books have been set, and not changed by differences. */
@@ -206,18 +162,16 @@ public final class ChangeSet {
     List<Delta> close() {
         var deltas = new ArrayList<Delta>();
         if (recounted != null) {
+            changed().forEach(application -> application.incarnate(since));
             deltas.add(recounted);
             deltas.addAll(applications.values());
             return deltas;
         }
-        if (!Objects.equals(team, namespace.team.name())) {
-            if (!namespace.isItemized()) {
-                deltas.add(new Delta.Relabelled(namespace.team.name(), team, namespace.team.inherited()));
-            }
-            namespace.team = new NamespaceEntry.Team(team, namespace.team.inherited());
-            namespace.retagDue = namespace.cluster.isDetailed();
+        if (!Objects.equals(team, namespace.team())) {
+            namespace.team = new NamespaceEntry.Team(team);
+            namespace.retagDue = true;
         }
-        ApplicationTrees.settle(this, deltas);
+        ApplicationTrees.settle(this);
         for (ApplicationState application : namespace.reservations == 0 ? Set.<ApplicationState>of() : changed()) {
             // This changes no figure, so its ancestors need not hear of it.
             if (application.reservation() != null && application.snapshot().coversItsReservation()) {
@@ -225,51 +179,38 @@ public final class ChangeSet {
             }
         }
         Tagging.settle(this);
+        deltas.addAll(ofObjects);
         for (Delta.Restated restated : applications.values()) {
-            ApplicationEntry earlier = restated.before();
-            AppRef parent = restated.application().parent();
-            if (earlier != null && !Objects.equals(earlier.parent(), parent)) {
-                deltas.add(new Delta.Reparented(
-                        earlier.application(),
-                        earlier.parent(),
-                        parent,
-                        earlier.figures(),
-                        earlier.application().equals(appeared) ? since : namespace.cluster.now()));
+            ApplicationState application = restated.application();
+            application.incarnate(since);
+            addUnstarted(application, restated.before(), deltas);
+            if (application.exists() && isReattributed(application, restated.before())) {
+                deltas.add(new Delta.Reattributed(application, since, born));
             }
-            if (earlier != null && namespace.isItemized()) {
-                String from = ApplicationState.payerOf(earlier.profile());
-                String to = ApplicationState.payerOf(restated.application().profile);
-                if (!Objects.equals(from, to)) {
-                    deltas.add(new Delta.Reassigned(earlier.application(), from, to, since));
-                }
-            }
-            addUnstarted(restated.application(), earlier, deltas);
-            if (restated.application().isImpossible()) {
+            if (application.isImpossible()) {
                 namespace.foundWrong("applications");
             }
         }
-        moves.forEach(move -> deltas.add(change(move.application, move.team, move.pod, move.figures, move.use)));
-        late.forEach(delta -> deltas.add(delta.get()));
         deltas.addAll(applications.values());
         runs.forEach(delta -> deltas.add(delta.get()));
         return deltas;
     }
 
-    /** What changes, for each class of node, when a pod that was waiting is placed. */
-    static void placement(Holding placed, BiConsumer<@Nullable String, Figures> change) {
-        if (placed.nodeClass() == null) {
-            change.accept(null, new Figures(Amount.NONE, placed.held(), Amount.NONE, Amount.NONE, Amount.NONE));
-        } else {
-            change.accept(null, Figures.ofPods(placed.held(), Amount.NONE).negated());
-            change.accept(placed.nodeClass(), figuresOf(placed));
-        }
+    /** An object that is seen late may have had pods that came and went before it. */
+    private boolean isReattributed(ApplicationState application, @Nullable ApplicationEntry earlier) {
+        return earlier != null
+                ? Ownership.differs(earlier, application)
+                : application.isDefined()
+                        && application.held().isEmpty()
+                        && (born != null || since.isBefore(namespace.cluster.now()));
     }
 
     static Figures figuresOf(Holding pod) {
         return Figures.ofPods(pod.held(), pod.placedAmount());
     }
 
-    private void addUnstarted(ApplicationState application, @Nullable ApplicationEntry earlier, List<Delta> deltas) {
+    private static void addUnstarted(
+            ApplicationState application, @Nullable ApplicationEntry earlier, List<Delta> deltas) {
         if (earlier != null
                 && earlier.held().equals(application.held())
                 && Objects.equals(earlier.defined(), application.defined())
@@ -284,39 +225,20 @@ public final class ChangeSet {
         }
         Unstarted was = Unstarted.of(earlier);
         Unstarted is = Unstarted.of(now);
-        if (was.equals(is)) {
-            return;
+        if (!was.equals(is)) {
+            deltas.add(new Delta.Change(
+                    application.name,
+                    is.figures().minus(was.figures()),
+                    is.pending().minus(was.pending())));
+            deltas.add(new Delta.Declares(application, was, is));
         }
-        if (!Objects.equals(was.team(), is.team())) {
-            deltas.add(
-                    change(application, was.team(), null, was.figures().negated(), QuotaUse.NONE.minus(was.pending())));
-            was = Unstarted.NONE;
-        }
-        deltas.add(change(
-                application,
-                is.team(),
-                null,
-                is.figures().minus(was.figures()),
-                is.pending().minus(was.pending())));
-    }
-
-    private Delta.Change change(
-            ApplicationState application, @Nullable String own, @Nullable PodRef pod, Figures figures, QuotaUse use) {
-        if (own == null && !namespace.isItemized()) {
-            // What names no team is summed in the namespace, so that relabelling that moves one sum and not every pod.
-            namespace.team =
-                    new NamespaceEntry.Team(team, namespace.team.inherited().plus(figures));
-        }
-        return new Delta.Change(application.name, application.parent(), application.teamOf(own), pod, figures, use);
     }
 
     ApplicationState changing(AppRef name) {
         ApplicationState application = namespace.application(name);
         applications.computeIfAbsent(application, first -> new Delta.Restated(first, first.entry()));
         namespace.cluster.commit.changed(application);
-        if (application.profile == null && namespace.cluster.isDetailed()) {
-            application.profile = Profile.NEW;
-        }
+        application.profile = requireNonNullElse(application.profile, Profile.NEW);
         return application;
     }
 

@@ -1,15 +1,15 @@
 package io.podledger.aggregate.live;
 
-import io.podledger.aggregate.store.account.PodRef;
-import io.podledger.aggregate.store.account.TeamRef;
 import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.RunEnd;
 import io.podledger.aggregate.store.entry.RunProfile;
 import io.podledger.kinds.spi.Ids;
 import io.podledger.kinds.spi.Supply;
 import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Figures;
+import io.podledger.model.facts.Meta;
 import io.podledger.model.quota.QuotaUse;
 import java.time.Instant;
 import java.util.List;
@@ -21,89 +21,60 @@ public sealed interface Delta {
     /**
      * A difference in an application's figures, from now on. The changes of an application add up to its figures.
      *
-     *
-     * @param pod absent for the part that no pod stands behind: what the defining object declares
      * @param byClass the same difference as quotas see it, by class of pod
      */
-    record Change(
-            AppRef application,
-            @Nullable AppRef parent,
-            TeamRef team,
-            @Nullable PodRef pod,
-            Figures figures,
-            QuotaUse byClass)
-            implements Delta {}
-
-    /** Figures, which may be negative, that an application turns out to have had in a gap, beside those that were booked. */
-    record Backdated(
-            AppRef application,
-            @Nullable AppRef parent,
-            TeamRef team,
-            @Nullable PodRef pod,
-            Figures figures,
-            Instant since,
-            Instant until)
-            implements Delta {}
-
-    /** A pod went in a gap, and nothing says when. It is booked until that time, unless its run proves to have ended before. */
-    record EndGuessed(AppRef application, TeamRef team, PodRef pod, Figures figures, Instant until) implements Delta {}
+    record Change(AppRef application, Figures figures, QuotaUse byClass) implements Delta {}
 
     /**
-     * All that the namespace holds, as changes from nothing. A sum that differs must be set right, and the namespace told.
+     * A pod or a claim has come, holds something else or for someone else, or has gone.
      *
-     * @param itemizing its figures are given by share for the first time
+     * @param was whose it was; absent if it is new
+     * @param is absent if it has gone
      */
-    record Recounted(List<Change> whole, List<TreeChange> trees, Amount waiting, List<Supply> nodes, boolean itemizing)
+    record Held(
+            GroupKind kind,
+            String uid,
+            @Nullable AppRef was,
+            @Nullable Holder is,
+            Dates dates) implements Delta {}
+
+    /** A node has come, offers something else, or has gone. */
+    record Supplied(
+            String uid, @Nullable Meta node, @Nullable Supply supply, Dates dates) implements Delta {}
+
+    /** A quota's object has gone. One that has its name now is another. */
+    record QuotaRemoved(String name) implements Delta {}
+
+    /** The part of an application's figures that no pod stands behind has changed. */
+    record Declares(ApplicationState application, Unstarted was, Unstarted is) implements Delta {}
+
+    /** An application turns out to have declared that in a gap. */
+    record DeclaredBefore(ApplicationState application, Amount declared, Amount recurring, Instant since, Instant until)
             implements Delta {}
-
-    /** A difference, which may be negative, in what the cluster's nodes offer. It is from before now if the node came in a gap. */
-    record Supplied(Supply difference, Instant since) implements Delta {}
-
-    /**
-     * Those of an application's figures that inherit their team have a new one. Its changes in the same event are the new one's.
-     *
-     * @param at before now if the object that names the team was created in a gap
-     */
-    record Reassigned(
-            AppRef application,
-            @Nullable String from,
-            @Nullable String to,
-            Instant at) implements Delta {}
 
     /** An application's declaration had ended by then, which was in a gap. */
-    record DeclarationEnded(AppRef application, TeamRef team, Instant at) implements Delta {}
+    record DeclarationEnded(AppRef application, Instant at) implements Delta {}
 
     /** A difference in what the namespace's suspended applications will ask for. */
     record WaitingChange(Amount difference) implements Delta {}
 
     /**
-     * A difference in what a parent and its descendants hold together.
+     * An application's spans are to bear another object, parent, team, queue or labels.
      *
-     * @param first it has just got its first child, and this is all that they hold
+     * @param at before now if the object that says so was created in a gap
+     * @param born the creation of that object, if it is new: a pod that is no older has been its own all along
      */
-    record TreeChange(AppRef parent, Amount held, boolean first) implements Delta {}
+    record Reattributed(
+            ApplicationState application,
+            Instant at,
+            @Nullable Instant born) implements Delta {}
 
     /**
-     * An application has proved to be part of those trees, and so has what it consumed before that was known.
+     * All that the namespace holds, as changes from nothing. A sum that differs must be set right, and the namespace told.
      *
-     * @param withTree it is a parent itself, and brings its descendants
+     * @param present what would open the spans and the runs that are under way
      */
-    record Adopted(AppRef application, boolean withTree, List<AppRef> trees) implements Delta {}
-
-    /**
-     * An application took its figures from one parent to another. Its changes in the same event are the new one's.
-     *
-     * @param at when it did, which is before now if its object was created in a gap
-     */
-    record Reparented(
-            AppRef application,
-            @Nullable AppRef from,
-            @Nullable AppRef to,
-            Figures figures,
-            Instant at) implements Delta {}
-
-    /** The namespace's label took all that inherits it from one team to another, in a namespace that is not itemized. */
-    record Relabelled(@Nullable String from, @Nullable String to, Figures figures) implements Delta {}
+    record Recounted(List<Change> whole, Amount waiting, List<Delta> present) implements Delta {}
 
     /**
      * An application appeared, changed in any way, or went.
@@ -112,7 +83,8 @@ public sealed interface Delta {
      */
     record Restated(ApplicationState application, @Nullable ApplicationEntry before) implements Delta {}
 
-    record RunBegan(AppRef application) implements Delta {}
+    /** With {@code again}, the same object has had a run before. */
+    record RunBegan(String uid, AppRef application, boolean again) implements Delta {}
 
     /**
      * A run has ended, and must be announced.
@@ -129,6 +101,6 @@ public sealed interface Delta {
             Ids pods,
             Instant at,
             @Nullable Instant created,
-            @Nullable RunProfile profile)
+            RunProfile profile)
             implements Delta {}
 }

@@ -24,6 +24,10 @@ public abstract class NamespaceRow<T> extends WorkingRow<T> {
         this.namespace = namespace;
     }
 
+    public final NamespaceState namespace() {
+        return namespace;
+    }
+
     protected abstract Id<?> id();
 
     /** Has the next commit write it. */

@@ -27,6 +27,7 @@ import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.quota.PodClass;
 import io.podledger.model.quota.QuotaUse;
+import io.podledger.model.span.QuotaState;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,11 +50,13 @@ public final class NamespaceState extends WorkingRow<NamespaceEntry> {
     /** The sum of its applications' use of quota. A projection keeps it. */
     public QuotaUse quotaUse = QuotaUse.NONE;
 
-    /** What its suspended applications will ask for, where that is known. A projection keeps it. */
-    public @Nullable Amount waiting;
+    /** What its suspended applications will ask for. A projection keeps it. */
+    public Amount waiting = Amount.NONE;
 
-    /** Absent until an ingester later than 0.1.0 has listed all its objects. */
-    public @Nullable ObjectCounts counts;
+    public ObjectCounts counts = ObjectCounts.NONE;
+
+    /** By name, as their open spans have them. It is only a cache. */
+    public final Map<String, QuotaState> quotaStates = new HashMap<>(0);
 
     /** A projection keeps it. */
     public @Nullable RefusalReview review;
@@ -64,7 +67,7 @@ public final class NamespaceState extends WorkingRow<NamespaceEntry> {
     boolean retagDue;
 
     Map<String, QuotaFacts> quotas = Map.of();
-    NamespaceEntry.Team team = new NamespaceEntry.Team(null, Figures.NONE);
+    NamespaceEntry.Team team = new NamespaceEntry.Team(null);
     UsedNames usedNames = UsedNames.EMPTY;
     long objects;
     long unreadable;
@@ -102,7 +105,7 @@ public final class NamespaceState extends WorkingRow<NamespaceEntry> {
             unreadable = stored.unreadable();
             stamp = stored.stamp();
             waiting = stored.waiting();
-            counts = stored.counts();
+            counts = requireNonNullElse(stored.counts(), ObjectCounts.NONE);
             reservations = stored.reservations();
             review = stored.review();
         }
@@ -153,39 +156,29 @@ public final class NamespaceState extends WorkingRow<NamespaceEntry> {
         if (usedNames.hasRoomFor(amounts, classes)) {
             return null;
         }
-        Amount inUse = figures.committed().plus(figures.recurring()).plus(requireNonNullElse(waiting, Amount.NONE));
+        Amount inUse = figures.committed().plus(figures.recurring()).plus(waiting);
         UsedNames.Admitted admitted = usedNames.admit(amounts, classes, inUse, quotaUse);
         usedNames = admitted.used();
         return admitted.allowed();
     }
 
     /** What one version of an object is to add here, now. */
-    Contribution contributionOf(KubeObject object, boolean detailed) {
+    Contribution contributionOf(KubeObject object) {
         Contribution stated = Kinds.contributionOf(object).at(cluster.now());
         Holding holding = stated.holding();
-        if (!detailed) {
-            return stated.withoutDetail();
-        }
+
         return holding != null && stated.provisional() ? stated.with(Aliases.resolved(this, holding)) : stated;
     }
 
     /** An object has come, or gone. */
     void count(GroupKind kind, int sign) {
-        ObjectCounts was = counts == null && !exists() && cluster.isDetailed() ? ObjectCounts.NONE : counts;
         Amount more = Kinds.oneOf(kind).times(sign);
-        counts = was == null || more.isEmpty()
-                ? was
-                : new ObjectCounts(was.objects().plus(more), was.counted());
+        counts = more.isEmpty() ? counts : new ObjectCounts(counts.objects().plus(more), counts.counted());
     }
 
     /** The objects that are in no namespace have such a state too, which has no record. */
     private boolean isPublished() {
         return stamp != null && stamp.published() && !name.namespace().equals(Names.CLUSTER_SCOPE);
-    }
-
-    /** Whether its accounts are kept by share. Until then, they are as 0.1.0 kept them. */
-    public boolean isItemized() {
-        return counts != null;
     }
 
     /** The team that its label names. */
@@ -226,8 +219,8 @@ public final class NamespaceState extends WorkingRow<NamespaceEntry> {
             cluster.commit.publishNow(Topic.NAMESPACES, name.toString(), null);
         }
         stamp = null;
-        waiting = null;
-        counts = null;
+        waiting = Amount.NONE;
+        counts = ObjectCounts.NONE;
         review = null;
         figures = Figures.NONE;
         quotaUse = QuotaUse.NONE;

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** One cluster's namespaces, and the change sets of the event in hand. */
 public final class Namespaces {
@@ -46,12 +47,13 @@ public final class Namespaces {
                 if (changes.namespace.retagDue) {
                     var retagged = new ChangeSet(changes.namespace);
                     retagged.since = changes.since;
+                    retagged.born = changes.born;
                     Tagging.retagAll(retagged);
                     projections.accept(retagged, retagged.close());
                     changes.namespace.retagDue = false;
                 }
                 if (changes.namespace.isFoundWrong()) {
-                    recount(changes.namespace.name.namespace(), false);
+                    recount(changes.namespace.name.namespace());
                 }
             }
             changeSets.clear();
@@ -59,22 +61,26 @@ public final class Namespaces {
     }
 
     /** Repairs whatever differs from the namespace's objects, and announces that. Returns how many objects there are. */
-    public int recount(String namespace, boolean suspect) {
+    public int recount(String namespace) {
+        return recount(
+                namespace,
+                what -> cluster.announce(new Correction(
+                        Correction.Cause.RECOUNT,
+                        cluster.recounts.soundSince(),
+                        cluster.now(),
+                        cluster.now(),
+                        namespace,
+                        what)));
+    }
+
+    /** The same, but it only passes on which sums differed. */
+    public int recount(String namespace, Consumer<String> repaired) {
         var changes = new ChangeSet(namespace(namespace));
-        if (suspect) {
-            changes.namespace.foundWrong("accounts");
-        }
         int objects = new Recount(changes).run(storedKinds());
         projections.accept(changes, changes.close());
         changes.namespace.takeFindings().ifPresent(what -> {
             cluster.commit.changed(changes.namespace);
-            cluster.announce(new Correction(
-                    Correction.Cause.RECOUNT,
-                    cluster.recounts.soundSince(),
-                    cluster.now(),
-                    cluster.now(),
-                    namespace,
-                    what));
+            repaired.accept(what);
         });
         return objects;
     }

@@ -16,6 +16,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
 import io.podledger.model.Stored;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Meta;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
             @Nullable AppRef defines,
             @Nullable Run run,
             @Nullable String team,
-            @Nullable Map<String, String> labels,
+            Map<String, String> labels,
             @Nullable Instant seenAt) {}
 
     final Id id;
@@ -67,9 +68,8 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
     @Nullable
     String team;
 
-    /** Those that are kept. Absent if it came from 0.1.0's ingester. */
-    @Nullable
-    Map<String, String> labels;
+    /** Those that are kept. */
+    Map<String, String> labels = Map.of();
 
     /** When it was last seen outside a gap. Its figures may have begun then, so none are taken off the time before. */
     @Nullable
@@ -96,10 +96,6 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
             labels = stored.labels();
             seenAt = stored.seenAt();
         }
-    }
-
-    NamespaceState namespace() {
-        return namespace;
     }
 
     /** Its last readable facts. */
@@ -130,9 +126,14 @@ final class ObjectRow extends NamespaceRow<ObjectEntry> {
         defines = null;
         run = null;
         team = null;
-        labels = null;
+        labels = Map.of();
         seenAt = null;
         changed();
+    }
+
+    @Nullable
+    Holder holder(Meta meta) {
+        return holding == null ? null : new Holder(meta, holding, team, labels, defines != null);
     }
 
     /** Whether a holding is all that it added. */

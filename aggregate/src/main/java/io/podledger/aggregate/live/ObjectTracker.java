@@ -3,14 +3,14 @@ package io.podledger.aggregate.live;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.podledger.aggregate.store.account.PodRef;
 import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.Run;
 import io.podledger.aggregate.store.entry.RunEnd;
+import io.podledger.aggregate.store.entry.Tags;
 import io.podledger.aggregate.store.entry.Timer;
 import io.podledger.aggregate.store.entry.UsedNames;
 import io.podledger.aggregate.sync.ClusterState;
-import io.podledger.aggregate.sync.Gaps;
+import io.podledger.aggregate.sync.Gap;
 import io.podledger.aggregate.sync.Markers;
 import io.podledger.aggregate.sync.Sweeper;
 import io.podledger.kinds.spi.Contribution;
@@ -18,12 +18,14 @@ import io.podledger.kinds.spi.Definition;
 import io.podledger.kinds.spi.Holding;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.RunStatus;
+import io.podledger.kinds.spi.Supply;
 import io.podledger.kinds.spi.Trait;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Instants;
 import io.podledger.model.Names;
 import io.podledger.model.Problem;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.event.Event;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
@@ -42,7 +44,6 @@ import org.jspecify.annotations.Nullable;
  * UID: a name's next UID closes the one before it.
  */
 public final class ObjectTracker implements Sweeper.Remover {
-    private record Tagged(@Nullable String team, @Nullable Map<String, String> labels) {}
 
     private final Namespaces namespaces;
     private final ClusterState cluster;
@@ -58,26 +59,24 @@ public final class ObjectTracker implements Sweeper.Remover {
         KubeObject seen = event.object();
         ObjectRow row = rowOf(seen);
         markers.noteSeen(event, row.touched);
-        Gaps.Gap gap = gapOf(row);
+        Gap gap = gapOf(row);
         if (row.uid != null && !row.uid.equals(seen.meta().uid())) {
             // A name is one object's at a time.
-            vanished(row, gap == null ? null : gap.hold(seen.meta().creationTimestamp()));
+            vanished(row, gap.hold(seen.meta().creationTimestamp()));
         }
         boolean known = row.uid != null;
         if (!known) {
             row.namespace().count(seen.kind(), 1);
         }
         KubeObject object = known ? Kinds.successorOf(row::object, seen) : seen;
-        Tagged tagged = new Tagged(teamOf(object.meta()), labelsOf(object.meta()));
+        Tags tags = Tags.of(teamOf(object.meta()), labelsOf(object.meta()));
         Problem earlier = row.problem;
-        boolean alike =
-                known && tagged.equals(new Tagged(row.team, row.labels)) && Objects.equals(earlier, seen.problem());
+        boolean alike = known && tags.equals(Tags.of(row.team, row.labels)) && Objects.equals(earlier, seen.problem());
         List<AppRef> newAliases = List.of();
         if (!alike || row.onlyHolds() || !row.object().equals(object)) {
-            Contribution entry = row.namespace()
-                    .contributionOf(object, tagged.labels != null)
-                    .after(row.holding);
-            Backdating.Before before = gap != null && known ? Backdating.Before.of(row) : null;
+            Contribution entry = row.namespace().contributionOf(object).after(row.holding);
+            Holding was = row.holding;
+            boolean declared = isDeclaring(row);
             if (!(alike
                     && entry.holding() != null
                     && entry.definition() == null
@@ -85,22 +84,25 @@ public final class ObjectTracker implements Sweeper.Remover {
                 if (known) {
                     withdraw(row);
                 }
-                row.team = tagged.team;
-                row.labels = tagged.labels;
+                row.team = tags.team();
+                row.labels = tags.labels();
                 row.problem = seen.problem();
                 enter(row, object.meta(), entry);
             }
             newAliases = noteCauseAndAliases(row, entry);
-            if (gap != null && before == null) {
-                new Backdating(namespaces.changesTo(row.namespace()), row, gap).appeared(object);
-            } else if (gap != null
-                    && before != null
-                    && (row.defines != null || !Objects.equals(before.holding(), row.holding))) {
-                new Backdating(namespaces.changesTo(row.namespace()), row, gap).changed(object, before);
+            if (!alike || !row.onlyHolds() || was == null || !was.addsTheSameAs(requireNonNull(row.holding))) {
+                var backdating = new Backdating(namespaces.changesTo(row.namespace()), row, gap);
+                noteSpan(
+                        row,
+                        object.meta(),
+                        was,
+                        entry.supply(),
+                        known ? backdating.changed(object, was) : backdating.appeared(object));
+                noteDeclarationEnded(row, declared ? Backdating.finishOf(row.run, gap) : null);
             }
         }
         row.touched = cluster.sequence();
-        row.seenAt = gap == null && cluster.isDetailed() ? cluster.now() : row.seenAt;
+        row.seenAt = gap.blind() == null ? cluster.now() : row.seenAt;
         row.store(object);
         if (!newAliases.isEmpty()) {
             Aliases.podsUnder(row.namespace(), newAliases).forEach(this::reattribute);
@@ -108,6 +110,32 @@ public final class ObjectTracker implements Sweeper.Remover {
         if (row.problem != null && !row.problem.equals(earlier)) {
             cluster.reject(Rejection.ofObject(cluster.name, seen, row.problem, cluster.position()));
         }
+    }
+
+    /** With no metadata, the object has gone. */
+    private void noteSpan(
+            ObjectRow row, @Nullable Meta meta, @Nullable Holding was, @Nullable Supply supply, Dates dates) {
+        ChangeSet changes = namespaces.changesTo(row.namespace());
+        String uid = meta == null ? requireNonNull(row.uid) : meta.uid();
+        Holder is = meta == null ? null : row.holder(meta);
+        if (was != null || is != null) {
+            changes.add(new Delta.Held(row.id.kind(), uid, was == null ? null : was.application(), is, dates));
+        } else if (Kinds.has(row.id.kind(), Trait.SUPPLIES)) {
+            changes.add(new Delta.Supplied(uid, meta, supply, dates));
+        }
+    }
+
+    private void noteDeclarationEnded(ObjectRow row, @Nullable Instant at) {
+        if (at != null && at.isBefore(cluster.now()) && row.defines != null) {
+            namespaces.changesTo(row.namespace()).add(new Delta.DeclarationEnded(row.defines, at));
+        }
+    }
+
+    private static boolean isDeclaring(ObjectRow row) {
+        ApplicationEntry.Defined defined = row.defines == null
+                ? null
+                : row.namespace().application(row.defines).defined();
+        return defined != null && defined.uid().equals(row.uid) && defined.declared() != null;
     }
 
     public void deleted(Event.Deleted event) {
@@ -141,23 +169,30 @@ public final class ObjectTracker implements Sweeper.Remover {
             return;
         }
         ChangeSet changes = namespaces.changesTo(row.namespace());
-        PodRef pod = podOf(row);
-        changes.removePod(pod, holding, row.team);
-        row.holding = changes.addPod(pod, holding.released(), row.team, null);
+        changes.removePod(holding);
+        row.holding = changes.addPod(holding.released(), Tags.NONE);
+        noteSpan(row, null, holding, null, Dates.NONE);
         row.store(row.object());
     }
 
     /** With no outcome, its run ends unannounced. */
     private void close(ObjectRow row, Completion.@Nullable Outcome outcome, Instant by) {
         ChangeSet changes = namespaces.changesTo(row.namespace());
-        Gaps.Gap gap = outcome == null ? null : gapOf(row);
-        Instant at = by;
-        if (gap != null) {
-            var backdating = new Backdating(changes, row, gap);
-            if (gap.open() || outcome == Completion.Outcome.UNKNOWN) {
-                backdating.went(by);
-            }
-            at = Instants.earlier(by, requireNonNullElse(backdating.stoppedHolding(), by));
+        Gap gap = gapOf(row);
+        boolean unseen =
+                outcome != null && gap.blind() != null && (gap.isOpen() || outcome == Completion.Outcome.UNKNOWN);
+        noteSpan(
+                row,
+                null,
+                row.holding,
+                null,
+                by.isBefore(cluster.now()) || unseen ? new Dates(null, null, null, by, Amount.NONE) : Dates.NONE);
+        noteDeclarationEnded(row, isDeclaring(row) ? by : null);
+        if (row.namespace().quotas().containsKey(row.id.name())
+                && row.holding == null
+                && row.defines == null
+                && Kinds.contributionOf(row.object()).quota() != null) {
+            changes.add(new Delta.QuotaRemoved(row.id.name()));
         }
         withdraw(row);
         Run run = row.run;
@@ -165,6 +200,8 @@ public final class ObjectTracker implements Sweeper.Remover {
             KubeObject object = row.object();
             Definition definition = Kinds.contributionOf(object).definition();
             if (definition != null) {
+                Instant at = Instants.earlier(
+                        by, requireNonNullElse(new Backdating(changes, row, gap).stoppedHolding(), by));
                 changes.ended(
                         object.meta().uid(),
                         definition,
@@ -191,14 +228,10 @@ public final class ObjectTracker implements Sweeper.Remover {
             row.problem = NamespaceQuotas.FULL;
         } else if (Kinds.has(row.id.kind(), Trait.NAMESPACE)) {
             changes.setTeam(row.team);
-        } else if (entry.supply() != null) {
-            changes.supply(entry.supply(), 1, cluster.now());
         }
         count(row, 1);
         Holding holding = entry.holding();
-        row.holding = holding == null
-                ? null
-                : changes.addPod(new PodRef(meta.name(), meta.uid(), null), holding, row.team, row.labels);
+        row.holding = holding == null ? null : changes.addPod(holding, Tags.of(row.team, row.labels));
         releaseOf(row).ifPresent(cluster.timers::set);
         Definition definition = entry.definition();
         row.defines = definition == null ? null : definition.application();
@@ -217,12 +250,14 @@ public final class ObjectTracker implements Sweeper.Remover {
             row.run = Run.advance(
                     last,
                     status,
-                    () -> changes.began(definition.application(), last != null),
+                    () -> changes.began(meta.uid(), definition.application(), last != null),
                     end -> changes.ended(
                             meta.uid(),
                             definition,
                             end,
-                            requireNonNullElse(Backdating.finishOf(end.run(), gapOf(row)), cluster.now()),
+                            requireNonNullElse(
+                                    Backdating.finishOf(end.run(), Backdating.forEndOf(meta, gapOf(row))),
+                                    cluster.now()),
                             createdAt(row, meta)));
         }
     }
@@ -244,8 +279,10 @@ public final class ObjectTracker implements Sweeper.Remover {
 
     private void reattribute(KubeObject pod) {
         ObjectRow row = storedRowOf(pod);
+        Holding was = row.holding;
         withdraw(row);
-        enter(row, pod.meta(), row.namespace().contributionOf(pod, true).after(row.holding));
+        enter(row, pod.meta(), row.namespace().contributionOf(pod).after(was));
+        noteSpan(row, pod.meta(), was, null, Dates.NONE);
         row.store(pod);
     }
 
@@ -262,12 +299,10 @@ public final class ObjectTracker implements Sweeper.Remover {
             Contribution contribution = Kinds.contributionOf(row.object());
             if (contribution.quota() != null) {
                 NamespaceQuotas.remove(changes.namespace, row.id.name());
-            } else if (contribution.supply() != null) {
-                changes.supply(contribution.supply(), -1, cluster.now());
             }
         }
         if (row.holding != null) {
-            changes.removePod(podOf(row), row.holding, row.team);
+            changes.removePod(row.holding);
             releaseOf(row).ifPresent(cluster.timers::cancel);
         }
         if (row.defines != null) {
@@ -289,7 +324,7 @@ public final class ObjectTracker implements Sweeper.Remover {
             releaseOf(row).ifPresent(cluster.timers::cancel);
         }
         if (!was.placed() && holding.placed()) {
-            row.holding = namespaces.changesTo(row.namespace()).placePod(podOf(row), holding, row.team);
+            row.holding = namespaces.changesTo(row.namespace()).placePod(holding);
         } else if (rescheduled) {
             row.holding = holding;
         }
@@ -320,11 +355,10 @@ public final class ObjectTracker implements Sweeper.Remover {
         return null;
     }
 
-    /** Null if the ingester is 0.1.0's. */
-    private @Nullable Map<String, String> labelsOf(Meta meta) {
-        List<String> keys = cluster.entry().source().keepLabels();
-        if (keys == null || keys.isEmpty()) {
-            return keys == null ? null : Map.of();
+    private Map<String, String> labelsOf(Meta meta) {
+        List<String> keys = cluster.entry().source().keptLabels();
+        if (keys.isEmpty()) {
+            return Map.of();
         }
         var kept = new TreeMap<String, String>();
         keys.forEach(key -> meta.label(key).ifPresent(value -> kept.put(key, value)));
@@ -343,13 +377,9 @@ public final class ObjectTracker implements Sweeper.Remover {
         return rowOf(object);
     }
 
-    private Gaps.@Nullable Gap gapOf(ObjectRow row) {
+    private Gap gapOf(ObjectRow row) {
         return cluster.gaps.of(
                 row.id.kind(), row.namespace().name.namespace(), requireNonNullElse(row.seenAt, Instant.MIN));
-    }
-
-    private static PodRef podOf(ObjectRow row) {
-        return new PodRef(row.id.name(), requireNonNull(row.uid), null);
     }
 
     private static Optional<Timer> releaseOf(ObjectRow row) {

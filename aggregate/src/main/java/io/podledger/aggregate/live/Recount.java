@@ -1,12 +1,9 @@
 package io.podledger.aggregate.live;
 
-import static java.util.Objects.requireNonNull;
-
 import io.podledger.aggregate.store.Commit;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreKeys;
-import io.podledger.aggregate.store.account.PodRef;
 import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.NamespaceEntry;
 import io.podledger.aggregate.store.entry.ObjectCounts;
@@ -18,16 +15,14 @@ import io.podledger.kinds.spi.Contribution;
 import io.podledger.kinds.spi.Definition;
 import io.podledger.kinds.spi.Holding;
 import io.podledger.kinds.spi.Kinds;
-import io.podledger.kinds.spi.Supply;
 import io.podledger.kinds.spi.Trait;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.amount.Amount;
-import io.podledger.model.amount.Figures;
 import io.podledger.model.event.Event;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.QuotaFacts;
-import io.podledger.model.quota.QuotaUse;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -42,16 +37,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds one namespace up again from its stored objects, and sets its books to that. The projections then check theirs. */
 final class Recount {
-    /** What an object holds, and for whom. */
-    private record Held(
-            PodRef pod,
-            Holding holding,
-            @Nullable String team,
-            @Nullable Map<String, String> labels) {}
 
     /** One application, as its objects give it. */
     private static final class Sums {
-        private final List<Held> pods = new ArrayList<>();
+        private final List<Holder> pods = new ArrayList<>();
         private final List<ObjectEntry> definers = new ArrayList<>();
     }
 
@@ -61,7 +50,7 @@ final class Recount {
     private final Map<AppRef, Sums> applications = new LinkedHashMap<>();
     private final Map<String, QuotaFacts> quotas = new TreeMap<>();
     private final List<Delta.Change> whole = new ArrayList<>();
-    private final List<Supply> nodes = new ArrayList<>();
+    private final List<Delta> present = new ArrayList<>();
     private @Nullable String team;
     private Amount byKind = Amount.NONE;
     private long objects;
@@ -92,15 +81,10 @@ final class Recount {
                 .forEach(row -> sumsOf(row.value().application()));
         applications.forEach(this::check);
         List<ApplicationState> all = checkTrees();
-        boolean itemizing = !namespace.isItemized();
         checkCounts(all);
-        itemizing &= namespace.isItemized();
-        if (itemizing) {
-            namespace.team = new NamespaceEntry.Team(namespace.team(), Figures.NONE);
-        }
         if (!Objects.equals(team, namespace.team())) {
             namespace.foundWrong("the namespace's counts");
-            namespace.team = new NamespaceEntry.Team(team, namespace.team.inherited());
+            namespace.team = new NamespaceEntry.Team(team);
         }
         if (namespace.isFoundWrong()) {
             all.forEach(application -> Tagging.check(changes, application));
@@ -110,13 +94,8 @@ final class Recount {
         checkNamespace();
         changes.recounted(new Delta.Recounted(
                 whole,
-                all.stream()
-                        .filter(one -> one.branch.hasTree())
-                        .map(parent -> new Delta.TreeChange(parent.name, parent.heldInTree(), false))
-                        .toList(),
                 all.stream().map(one -> one.snapshot().ownWaiting()).reduce(Amount.NONE, Amount::plus),
-                nodes,
-                itemizing));
+                present));
         return (int) objects;
     }
 
@@ -130,12 +109,28 @@ final class Recount {
         objects++;
         byKind = byKind.plus(Kinds.oneOf(object.kind()));
         unreadable += entry.problem() == null ? 0 : 1;
-        if (entry.holding() != null) {
-            var pod = new PodRef(
-                    object.meta().name(), object.meta().uid(), entry.holding().nodeClass());
-            sumsOf(entry.holding().application())
-                    .pods
-                    .add(new Held(pod, entry.holding(), entry.team(), entry.labels()));
+        Meta meta = object.meta();
+        Holding holding = entry.holding();
+        if (holding != null) {
+            // Of a large namespace's objects, only this much is kept on the heap.
+            var brief = new Meta(
+                    meta.namespace(),
+                    meta.name(),
+                    meta.uid(),
+                    null,
+                    meta.creationTimestamp(),
+                    null,
+                    null,
+                    Map.of(),
+                    Map.of(),
+                    meta.owners(),
+                    null);
+            var holder = new Holder(brief, holding, entry.team(), entry.labels(), entry.defines() != null);
+            sumsOf(holding.application()).pods.add(holder);
+            present.add(new Delta.Held(object.kind(), meta.uid(), null, holder, Dates.NONE));
+        }
+        if (entry.defines() != null && entry.run() != null && !entry.run().hasEnded()) {
+            present.add(new Delta.RunBegan(meta.uid(), entry.defines(), false));
         }
         if (entry.defines() != null) {
             sumsOf(entry.defines()).definers.add(entry);
@@ -145,7 +140,8 @@ final class Recount {
             Contribution contribution = Kinds.contributionOf(object);
             Optional.ofNullable(contribution.quota())
                     .ifPresent(quota -> quotas.put(object.meta().name(), quota));
-            Optional.ofNullable(contribution.supply()).ifPresent(nodes::add);
+            Optional.ofNullable(contribution.supply())
+                    .ifPresent(supply -> present.add(new Delta.Supplied(meta.uid(), meta, supply, Dates.NONE)));
         }
     }
 
@@ -155,15 +151,13 @@ final class Recount {
 
     private void check(AppRef name, Sums sums) {
         ApplicationState application = namespace.application(name);
-        List<Holding> pods = sums.pods.stream().map(Held::holding).toList();
+        List<Holding> pods = sums.pods.stream().map(Holder::holding).toList();
         ApplicationEntry.Defined defined = definitionOf(application, sums.definers);
         if (!application.isSumOf(pods, defined)) {
             namespace.foundWrong("applications");
             changes.changing(name).setTo(pods, defined);
-            sums.pods.stream()
-                    .filter(pod -> pod.labels != null)
-                    .forEach(pod -> application.describe(
-                            profile -> profile.withMember(Tags.of(pod.team, requireNonNull(pod.labels)))));
+            sums.pods.forEach(
+                    pod -> application.describe(profile -> profile.withMember(Tags.of(pod.team(), pod.labels()))));
         }
     }
 
@@ -203,13 +197,15 @@ final class Recount {
     }
 
     private void addToWhole(ApplicationState application) {
-        applications
-                .getOrDefault(application.name, new Sums())
-                .pods
-                .forEach(held -> addToWhole(
-                        application, held.team, held.pod, ChangeSet.figuresOf(held.holding), held.holding.quotaUse()));
+        for (Holder pod : applications.getOrDefault(application.name, new Sums()).pods) {
+            whole.add(new Delta.Change(
+                    application.name,
+                    ChangeSet.figuresOf(pod.holding()),
+                    pod.holding().quotaUse()));
+        }
         Unstarted unstarted = Unstarted.of(application.snapshot());
-        addToWhole(application, unstarted.team(), null, unstarted.figures(), unstarted.pending());
+        whole.add(new Delta.Change(application.name, unstarted.figures(), unstarted.pending()));
+        present.add(new Delta.Declares(application, Unstarted.NONE, unstarted));
     }
 
     /** Where several objects can define it, such as drivers with one id, the last to have changed does, until it goes. */
@@ -217,8 +213,7 @@ final class Recount {
         ApplicationEntry.Defined stored = application.defined();
         for (ObjectEntry entry : definers) {
             KubeObject object = entry.object();
-            Definition definition =
-                    namespace.contributionOf(object, entry.labels() != null).definition();
+            Definition definition = namespace.contributionOf(object).definition();
             if (definition != null && stored != null && UsedNames.EXCEEDED.equals(entry.problem())) {
                 return stored;
             } else if (definition != null
@@ -233,45 +228,24 @@ final class Recount {
         return null;
     }
 
-    private void addToWhole(
-            ApplicationState application, @Nullable String own, @Nullable PodRef pod, Figures figures, QuotaUse use) {
-        whole.add(new Delta.Change(application.name, application.parent(), application.teamOf(own), pod, figures, use));
-    }
-
     private void checkNamespace() {
-        var inherited = new NamespaceEntry.Team(
-                team,
-                whole.stream()
-                        .filter(change ->
-                                change.team().inherited() && !change.team().itemized())
-                        .map(Delta.Change::figures)
-                        .reduce(Figures.NONE, Figures::plus));
-        if (namespace.objects != objects
-                || namespace.unreadable != unreadable
-                || !namespace.quotas.equals(quotas)
-                || !namespace.team.equals(inherited)) {
+
+        if (namespace.objects != objects || namespace.unreadable != unreadable || !namespace.quotas.equals(quotas)) {
             namespace.foundWrong("the namespace's counts");
             namespace.objects = objects;
             namespace.unreadable = unreadable;
             namespace.quotas = quotas;
-            namespace.team = inherited;
         }
     }
 
     private void checkCounts(List<ApplicationState> all) {
         long reservations =
                 all.stream().filter(one -> one.reservation() != null).count();
-        ObjectCounts was = namespace.counts;
         if (namespace.reservations != reservations
-                || (was != null && !was.objects().equals(byKind))) {
+                || !namespace.counts.objects().equals(byKind)) {
             namespace.foundWrong("the namespace's counts");
-        }
-        namespace.reservations = reservations;
-        if (was == null
-                ? namespace.cluster.isDetailed() && objects > 0
-                : !was.objects().equals(byKind)) {
-            namespace.counts = new ObjectCounts(byKind, was == null ? List.of() : was.counted());
-            store.changed(namespace);
+            namespace.reservations = reservations;
+            namespace.counts = new ObjectCounts(byKind, namespace.counts.counted());
         }
     }
 }

@@ -9,11 +9,17 @@ import io.podledger.model.amount.Figures;
 import io.podledger.model.quota.QuotaUse;
 import org.jspecify.annotations.Nullable;
 
-/** The part of an application's figures that no pod stands behind, and so goes by its defining object's team. */
-record Unstarted(@Nullable String team, Figures figures, QuotaUse pending) {
-    static final Unstarted NONE = new Unstarted(null, Figures.NONE, QuotaUse.NONE);
+/**
+ * The part of an application's figures that no pod stands behind.
+ *
+ * @param team what its object, or its reservation, names
+ * @param asked all that it declares, if it is a parent
+ */
+public record Unstarted(@Nullable String team, Figures figures, QuotaUse pending, Amount asked) {
 
-    static Unstarted of(@Nullable ApplicationEntry application) {
+    static final Unstarted NONE = new Unstarted(null, Figures.NONE, QuotaUse.NONE, Amount.NONE);
+
+    public static Unstarted of(@Nullable ApplicationEntry application) {
         if (application == null) {
             return NONE;
         }
@@ -33,6 +39,7 @@ record Unstarted(@Nullable String team, Figures figures, QuotaUse pending) {
                         all.declared(),
                         all.committed().minus(all.held()),
                         all.recurring()),
-                application.pendingIf(application.declared()));
+                application.pendingIf(application.declared()),
+                application.branch() != null && application.branch().hasTree() ? application.asked() : Amount.NONE);
     }
 }

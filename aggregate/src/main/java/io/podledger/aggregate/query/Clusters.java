@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Clusters {
     private static final Duration REMEMBERED = Duration.ofSeconds(1);
 
-    record Known(String name, boolean retired, boolean silent) {}
+    public record Known(String name, boolean retired, boolean silent) {}
 
     /** Every partition hears from every cluster, so any can tell. */
     public record All() implements PartitionQuery<List<Known>> {
@@ -42,7 +42,14 @@ public final class Clusters {
         if (remembered != null) {
             return remembered;
         }
-        List<Known> all = read(partitions, viewer);
+        return among(read(partitions, viewer), asked, viewer);
+    }
+
+    /** The same, among those that the viewer may see. */
+    public static String among(List<Known> all, @Nullable String asked, Viewer viewer) {
+        if (asked != null && !viewer.grant().sees(asked)) {
+            throw Grant.refusal("cluster " + asked);
+        }
         String found = choose(asked, all);
         if (found == null) {
             throw all.isEmpty() && !viewer.grant().isUnconfined()
@@ -53,7 +60,7 @@ public final class Clusters {
     }
 
     /** Those that the viewer may see. */
-    List<Known> read(Partitions partitions, Viewer viewer) {
+    private List<Known> read(Partitions partitions, Viewer viewer) {
         Iterator<Integer> others = partitions.nearestFirst().iterator();
         while (true) {
             try {

@@ -1,7 +1,6 @@
 package io.podledger.aggregate.query;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
@@ -61,10 +60,10 @@ public record Grant(List<Scope> scopes, @Nullable String clusterUid) {
     }
 
     public boolean sees(Completion run) {
-        Instant began = requireNonNullElse(run.startedAt(), requireNonNullElse(run.meteredSince(), run.finishedAt()));
+
         return sees(run.cluster(), run.namespace())
                 && createdAt(run.cluster(), run.namespace())
-                        .filter(began::isBefore)
+                        .filter(run.began()::isBefore)
                         .isEmpty();
     }
 
@@ -78,7 +77,7 @@ public record Grant(List<Scope> scopes, @Nullable String clusterUid) {
     }
 
     /** With a slip in {@code --cluster}, one cluster's users would get another's books. */
-    void requireGrantedBy(String cluster, Source source) {
+    public void requireGrantedBy(String cluster, Source source) {
         if (clusterUid != null && source.clusterUid() != null && !clusterUid.equals(source.clusterUid())) {
             throw new Failure(
                     Failure.Cause.DENIED,
@@ -140,7 +139,7 @@ public record Grant(List<Scope> scopes, @Nullable String clusterUid) {
                 : namespaces.stream().filter(name -> sees(cluster, name)).toList();
     }
 
-    static Failure refusal(String what) {
+    public static Failure refusal(String what) {
         return new Failure(Failure.Cause.DENIED, "this token is not for " + what);
     }
 

@@ -32,7 +32,7 @@ public record Paging(int limit, @Nullable String after) {
         return new Paging(size, token == null || token.isEmpty() ? null : decode(token));
     }
 
-    static String token(String after) {
+    public static String token(String after) {
         return Base64.getUrlEncoder().withoutPadding().encodeToString(("after " + after).getBytes(UTF_8));
     }
 

@@ -137,23 +137,6 @@ public final class QueryRouter {
         return clusters.find(asked, partitions, viewer());
     }
 
-    /** The cluster that was asked for, or all in which the namespace may be seen. */
-    public List<String> clusters(@Nullable String asked, @Nullable String namespace) {
-        List<String> all = asked == null
-                ? clusters.read(partitions, viewer()).stream()
-                        .map(Clusters.Known::name)
-                        .toList()
-                : List.of();
-        List<String> seen = (all.isEmpty() ? List.of(cluster(asked)) : all)
-                .stream()
-                        .filter(cluster -> namespace == null || grant.sees(cluster, namespace))
-                        .toList();
-        if (seen.isEmpty()) {
-            throw Grant.refusal("namespace " + namespace);
-        }
-        return seen;
-    }
-
     /** Of the namespace's partition, or of all. One that cannot answer fails the whole: a part sum would be a false one. */
     public <T> List<T> ask(String cluster, @Nullable String namespace, PartitionQuery<T> query) {
         List<Integer> wanted = namespace == null
@@ -165,19 +148,6 @@ public final class QueryRouter {
             answers.put(wanted.get(i), partitions.ask(wanted.get(i), query, viewer()));
         }
         return answers.values().stream().map(QueryRouter::await).toList();
-    }
-
-    /** For a namespace that may have been deleted, or left out, since. One that was never seen is more likely a slip than a zero. */
-    public <T> Found<T> inHistoryOf(NamespaceKey key, Function<ClusterHistory, T> query) {
-        return partitions.read(partitions.partitionOf(grant.require(key)), store -> {
-            ClusterHistory past = ClusterHistory.of(store, key.cluster(), grant);
-            Freshness freshness = past.sync().freshness(viewer(), key.namespace());
-            if (!past.hasNamespace(key.namespace())) {
-                throw missing(
-                        "namespace " + key.namespace() + " in the history of cluster " + key.cluster(), freshness);
-            }
-            return new Found<>(query.apply(past), freshness);
-        });
     }
 
     /** How the cluster's ingester is set. */
@@ -255,5 +225,13 @@ public final class QueryRouter {
         return freshness.stale()
                 ? Failure.unavailable("no " + what + " is known, but the books are stale, so there may be one")
                 : Failure.notFound("there is no " + what);
+    }
+
+    /** Whether the present has it. */
+    public record HasNamespace(String cluster, String namespace) implements PartitionQuery<Boolean> {
+        @Override
+        public Boolean run(Replica replica, Viewer viewer) {
+            return replica.get(StoreKeys.namespaces(cluster).key(namespace)) != null;
+        }
     }
 }

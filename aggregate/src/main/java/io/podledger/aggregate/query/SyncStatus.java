@@ -8,11 +8,8 @@ import io.podledger.aggregate.store.entry.ClusterWarnings;
 import io.podledger.aggregate.store.entry.ProgressEntry;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
-import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** How one cluster stands on one partition. Read it before the figures, so that it never claims too much. */
@@ -22,8 +19,6 @@ public record SyncStatus(
         ProgressEntry progress,
         @Nullable Long standbyLag,
         ClusterWarnings warnings) {
-    /** Beyond this, a ledger's clock that is ahead of ours says nothing about how fresh it is. */
-    private static final Duration MAX_LEAD = Duration.ofMinutes(5);
 
     public static @Nullable SyncStatus find(Replica store, String cluster) {
         ProgressEntry progress = store.get(StoreKeys.progress(cluster));
@@ -43,11 +38,14 @@ public record SyncStatus(
         if (sync != null && sync.isSynced()) {
             return sync;
         }
-        KindStatus pods = sync == null ? null : sync.entry.kinds().get(GroupKind.POD);
+        throw unsynced(cluster, sync == null ? null : sync.entry.kinds().get(GroupKind.POD));
+    }
+
+    public static Failure unsynced(String cluster, @Nullable KindStatus pods) {
         String why = pods != null && pods.reason() == KindStatus.Reason.FORBIDDEN
                 ? ": ingest is forbidden to list and watch pods"
                 : ": `podledger status` shows how far it has come";
-        throw Failure.unavailable("the first sync of cluster " + cluster + " has not finished" + why);
+        return Failure.unavailable("the first sync of cluster " + cluster + " has not finished" + why);
     }
 
     public boolean isSynced() {
@@ -55,30 +53,14 @@ public record SyncStatus(
     }
 
     public boolean isSilent(Instant now) {
-        return !entry.isRetired()
-                && (progress.clock().isBefore(now.minus(Event.MAX_SILENCE))
-                        || progress.clock().isAfter(now.plus(MAX_LEAD)));
+        return !entry.isRetired() && Freshness.isSilent(progress.clock(), now);
     }
 
     public Freshness freshness(Viewer viewer, @Nullable String namespace) {
-        Instant now = viewer.now();
-        var staleKinds = new TreeMap<GroupKind, KindStatus>();
-        boolean stale = isSilent(now) || standbyLag != null || warnings.unreadSince() != null;
-        for (var watch : entry.watches().entrySet()) {
-            KindStatus own = watch.getValue().status();
-            KindStatus status = own.isStale() ? viewer.grant().narrow(cluster, own) : own;
-            if (namespace == null ? status.isStale() : status.isStaleIn(namespace)) {
-                staleKinds.put(watch.getKey(), status);
-                stale |= watch.getValue().outdates(namespace);
-            }
-        }
-        long age = Math.max(0, Duration.between(progress.clock(), now).toSeconds());
-        return new Freshness(
-                progress.clock(),
-                age,
-                stale,
-                staleKinds,
-                standbyLag,
-                entry.source().origin());
+        Freshness own = Freshness.of(
+                cluster, entry.watches(warnings), entry.source().origin(), progress.clock(), viewer, namespace);
+        return standbyLag == null
+                ? own
+                : new Freshness(own.asOf(), own.ageSeconds(), true, own.staleKinds(), standbyLag, own.origin());
     }
 }

@@ -3,7 +3,10 @@ package io.podledger.aggregate.store;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
 import io.podledger.model.output.Correction;
+import io.podledger.model.span.ControlRecord;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -18,10 +21,13 @@ public final class Commit implements StoreReader {
 
     private record Announcement(Topic topic, String key, Versioned value) {}
 
+    /** The last word on a key of the topic of spans, which may have had none before this commit. */
+    private record Latest(@Nullable Versioned value, boolean isNew) {}
+
     /** An entry that has no mutable form. */
     private static final class Plain<T> extends WorkingRow<T> {
         private final Key<T> key;
-        private final @Nullable T value;
+        private @Nullable Object value;
 
         Plain(Key<T> key, @Nullable T value, boolean stored) {
             super(stored);
@@ -36,7 +42,7 @@ public final class Commit implements StoreReader {
 
         @Override
         protected @Nullable T entry() {
-            return value;
+            return key.type().cast(value);
         }
 
         @Override
@@ -51,7 +57,13 @@ public final class Commit implements StoreReader {
     /** In order, so that a scan need write only its own range. Neighbours are also cheaper to store and compress together. */
     private final NavigableMap<String, Unwritten<?>> unwritten = new TreeMap<>();
 
+    /** The same, for look-ups, which far outnumber the keys. */
+    private final Map<String, Unwritten<?>> byKey = new HashMap<>();
+
     private final List<Announcement> announcements = new ArrayList<>();
+
+    /** In the order of their last changes. */
+    private final Map<String, Latest> spans = new LinkedHashMap<>();
 
     public Commit(Store store, Outputs outputs) {
         this.store = store;
@@ -60,7 +72,7 @@ public final class Commit implements StoreReader {
 
     @Override
     public <T> @Nullable T get(Key<T> key) {
-        Unwritten<?> changed = unwritten.get(key.text());
+        Unwritten<?> changed = byKey.get(key.text());
         return changed == null ? store.get(key) : key.type().cast(changed.row.entry());
     }
 
@@ -74,7 +86,9 @@ public final class Commit implements StoreReader {
     public <T> void changed(WorkingRow<T> row) {
         if (!row.markUnwritten()) {
             Key<T> key = row.key();
-            unwritten.put(key.text(), new Unwritten<>(key, row));
+            var changed = new Unwritten<>(key, row);
+            unwritten.put(key.text(), changed);
+            byKey.put(key.text(), changed);
         }
     }
 
@@ -89,7 +103,7 @@ public final class Commit implements StoreReader {
 
     /** For an entry that will not change again, and so gains nothing by waiting on the heap. */
     public <T> void putFinal(Key<T> key, T value) {
-        if (unwritten.containsKey(key.text())) {
+        if (byKey.containsKey(key.text())) {
             put(key, value);
         } else {
             store.put(key, value);
@@ -110,26 +124,49 @@ public final class Commit implements StoreReader {
         announcements.add(new Announcement(topic, key, value));
     }
 
+    /**
+     * A record of the topic of spans. Only the last of each key in a commit goes out.
+     *
+     * @param value null for a tombstone
+     * @param isNew the topic has nothing under that key
+     */
+    public void publishSpan(String key, @Nullable Versioned value, boolean isNew) {
+        Latest earlier = spans.remove(key);
+        boolean unpublished = earlier == null ? isNew : earlier.isNew;
+        if (value != null || !unpublished) {
+            spans.put(key, new Latest(value, unpublished));
+        }
+    }
+
+    public void publish(ControlRecord record) {
+        publishSpan(record.key(), record, false);
+    }
+
     public void corrected(String cluster, Correction correction) {
         outputs.corrected(cluster, correction);
     }
 
     /** Changes that wait take room too, so it should be written now, however far off the commit is. */
     public boolean isFull() {
-        return unwritten.size() + announcements.size() > MOST_UNWRITTEN;
+        return unwritten.size() + announcements.size() + spans.size() > MOST_UNWRITTEN;
     }
 
     public void write() {
         write(unwritten);
+        spans.forEach((key, latest) -> outputs.publish(Topic.SPANS, key, latest.value));
+        spans.clear();
         announcements.forEach(record -> outputs.publish(record.topic, record.key, record.value));
         announcements.clear();
     }
 
     private <T> void set(Key<T> key, @Nullable T value, boolean mayBeStored) {
-        Unwritten<?> earlier = unwritten.get(key.text());
+        Unwritten<?> earlier = byKey.get(key.text());
         boolean stored = earlier == null ? mayBeStored : earlier.row.mayBeStored();
         if (value == null && !stored) {
             unwritten.remove(key.text());
+            byKey.remove(key.text());
+        } else if (earlier != null && earlier.row instanceof Plain<?> waiting) {
+            waiting.value = value;
         } else {
             changed(new Plain<>(key, value, stored));
         }
@@ -142,5 +179,6 @@ public final class Commit implements StoreReader {
 
     private <T> void write(Unwritten<T> changed) {
         changed.row.writeTo(store, changed.key, outputs);
+        byKey.remove(changed.key.text());
     }
 }

@@ -1,16 +1,12 @@
 package io.podledger.aggregate.store;
 
-import static java.util.Objects.requireNonNull;
-
 import io.podledger.aggregate.store.codec.Codec;
-import io.podledger.aggregate.store.entry.ClusterEntry;
 import io.podledger.aggregate.store.entry.ProgressEntry;
 import io.podledger.aggregate.store.entry.StoreHeader;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
-import java.time.Instant;
 import java.util.List;
-import java.util.TreeMap;
+import java.util.Map;
 
 /** Reads entries that have been through Kafka, where others can write. */
 public final class Entries {
@@ -29,28 +25,18 @@ public final class Entries {
         }
     }
 
-    /** Throws a Failure for a store that a newer release has laid out. */
+    /** Throws a Failure for a store that another release has laid out. */
     public static StoreHeader header(StoreReader store) {
         StoreHeader header = store.get(StoreKeys.header());
-        if (header == null) {
-            return headerOfUnmarked(store);
+        if (header == null && store.rows(StoreKeys.clusters(), null, 1).isEmpty()) {
+            return new StoreHeader(StoreHeader.SCHEMA, List.of(), -1, 0, Map.of());
+        } else if (header == null || header.schema() < StoreHeader.SCHEMA) {
+            throw Failure.unavailable("the state is an earlier release's: start `podledger serve`, which upgrades it");
         } else if (header.schema() > StoreHeader.SCHEMA) {
             throw Failure.unavailable("the state has schema " + header.schema() + ", and this podledger knows up to "
                     + StoreHeader.SCHEMA + ": upgrade it");
         }
         return header;
-    }
-
-    /** 0.1.0 wrote no header. */
-    private static StoreHeader headerOfUnmarked(StoreReader store) {
-        var latest = new TreeMap<String, Instant>();
-        long applied = -1;
-        for (Row<ClusterEntry> cluster : store.rows(StoreKeys.clusters())) {
-            ProgressEntry progress = requireNonNull(store.get(StoreKeys.progress(cluster.name())));
-            latest.put(cluster.name(), progress.clock());
-            applied = Math.max(applied, progress.offset());
-        }
-        return new StoreHeader(StoreHeader.SCHEMA, latest.isEmpty() ? List.of() : List.of(1), applied, 0, latest);
     }
 
     /** Many clusters have no VPA, LimitRange or RuntimeClass, and a scan costs several times this look-up. */

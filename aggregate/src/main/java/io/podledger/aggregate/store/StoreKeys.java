@@ -1,13 +1,5 @@
 package io.podledger.aggregate.store;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.podledger.aggregate.store.account.Account;
-import io.podledger.aggregate.store.account.PodTrail;
-import io.podledger.aggregate.store.account.Provisional;
-import io.podledger.aggregate.store.account.QuotaTerms;
-import io.podledger.aggregate.store.account.Segment;
-import io.podledger.aggregate.store.account.Subject;
 import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.BlindInterval;
 import io.podledger.aggregate.store.entry.ClusterEntry;
@@ -15,20 +7,27 @@ import io.podledger.aggregate.store.entry.ClusterWarnings;
 import io.podledger.aggregate.store.entry.Decision;
 import io.podledger.aggregate.store.entry.EndedRun;
 import io.podledger.aggregate.store.entry.FormerParent;
-import io.podledger.aggregate.store.entry.LabelChange;
+import io.podledger.aggregate.store.entry.HeldRecord;
 import io.podledger.aggregate.store.entry.NamespaceEntry;
 import io.podledger.aggregate.store.entry.ObjectEntry;
 import io.podledger.aggregate.store.entry.ProgressEntry;
 import io.podledger.aggregate.store.entry.RecountRound;
+import io.podledger.aggregate.store.entry.RunEntry;
+import io.podledger.aggregate.store.entry.SpanSweep;
 import io.podledger.aggregate.store.entry.StoreHeader;
+import io.podledger.aggregate.store.entry.StoredSpan;
+import io.podledger.aggregate.store.entry.TeamShare;
 import io.podledger.aggregate.store.entry.Timer;
-import io.podledger.aggregate.store.entry.WatchScope;
+import io.podledger.aggregate.store.entry.TreeLink;
+import io.podledger.aggregate.store.entry.Unsettled;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
-import io.podledger.model.output.Completion;
 import io.podledger.model.output.Correction;
+import io.podledger.model.span.LabelChange;
+import io.podledger.model.span.Upgraded;
+import io.podledger.model.span.WatchScope;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +35,18 @@ import org.jspecify.annotations.Nullable;
 public final class StoreKeys {
     private static final long END_OF_TIME = 999_999_999_999_999L;
 
+    /** It is there while an upgrade is under way. */
+    public static final String UPGRADE = "Z/upgrade";
+
     private StoreKeys() {}
 
     public static Key<StoreHeader> header() {
         return new Key<>("m/header", StoreHeader.class);
+    }
+
+    /** The records of the log that came during an upgrade of the store, by offset. */
+    public static Range<HeldRecord> heldRecords() {
+        return new Range<>("H/", HeldRecord.class);
     }
 
     // Clusters, and how far they can be trusted.
@@ -158,87 +165,70 @@ public final class StoreKeys {
         return new Range<>("R/" + cluster + "/", String.class);
     }
 
-    // Runs that have ended.
+    // Runs.
+
+    /** By namespace, and the UID of the object. */
+    public static Range<RunEntry> runs(String cluster) {
+        return new Range<>("U/" + cluster + "/", RunEntry.class);
+    }
+
+    public static Key<RunEntry> run(NamespaceKey namespace, String uid) {
+        return runs(namespace.cluster()).key(namespace.namespace() + "/" + uid);
+    }
 
     /** Those that wait for a list of pods, in the order in which they were seen. */
     public static Range<EndedRun> endedRuns(String cluster) {
-        return new Range<>("w/" + cluster + "/", EndedRun.class);
+        return new Range<>("E/" + cluster + "/", EndedRun.class);
     }
 
-    /** By id. */
-    public static Range<Completion> completions(String cluster) {
-        return new Range<>("f/" + cluster + "/", Completion.class);
+    /** By the completion's id, when it was announced. */
+    public static Range<Instant> announced(String cluster) {
+        return new Range<>("D/" + cluster + "/", Instant.class);
     }
 
-    /** The ids of the completions of one namespace, or of all, the latest first. */
-    public static Range<String> completionIndex(String cluster, @Nullable String namespace) {
-        return new Range<>("i/" + cluster + "/" + requireNonNullElse(namespace, "") + "/", String.class);
+    // Spans.
+
+    /** By namespace, application, type and thing. A thing's last span is under its name alone. */
+    public static Range<StoredSpan> spans(String cluster) {
+        return new Range<>("S/" + cluster + "/", StoredSpan.class);
     }
 
-    // The accounts of the past.
-
-    /** Of every type. */
-    public static Range<Account> accounts(String cluster) {
-        return new Range<>("k/" + cluster + "/", Account.class);
-    }
-
-    /** By namespace and name. */
-    public static Range<Account> accounts(String cluster, Subject.Type type) {
-        return new Range<>("k/" + cluster + "/" + type + "/", Account.class);
-    }
-
-    public static Key<Account> account(String cluster, Subject subject) {
-        return accounts(cluster, subject.type()).key(subject.namespace() + "/" + subject.name());
-    }
-
-    /** From a row of the accounts of every type. */
-    public static Subject subjectOf(String row) {
-        String[] parts = row.split("/", 2);
-        return Subject.parse(Subject.Type.valueOf(parts[0]), parts[1]);
-    }
-
-    /** An account's earlier segments, by the time at which each ended. */
-    public static Range<Segment> segments(String cluster, Subject subject) {
+    /** Of one application, or of the things that are none's. */
+    public static Range<StoredSpan> spans(NamespaceKey namespace, @Nullable AppRef application) {
         return new Range<>(
-                "h/" + cluster + "/" + subject.type() + "/" + subject.namespace() + "/" + subject.name() + "/",
-                Segment.class);
+                "S/" + namespace + "/" + (application == null ? "" : nameOf(application)) + "/", StoredSpan.class);
     }
 
-    /** By name, and then the latest first. */
-    public static Range<QuotaTerms> quotaTerms(NamespaceKey namespace) {
-        return new Range<>("Q/" + namespace + "/", QuotaTerms.class);
+    /** By namespace, parent and child. */
+    public static Range<TreeLink> links(String cluster) {
+        return new Range<>("C/" + cluster + "/", TreeLink.class);
     }
 
-    /** All that have been a parent's children, for as long as their history is kept. */
-    public static Range<AppRef> everChildren(NamespaceKey namespace, AppRef parent) {
-        return new Range<>("J/" + namespace + "/" + nameOf(parent) + "/", AppRef.class);
+    public static Range<TreeLink> links(NamespaceKey namespace, AppRef parent) {
+        return links(namespace.cluster()).under(namespace.namespace() + "/" + nameOf(parent));
     }
 
-    /** From then on, every application's figures are also kept by team and class of node. */
-    public static Key<Instant> itemizedSince(String cluster) {
-        return new Key<>("I/" + cluster, Instant.class);
+    /** The sums of the open spans: by namespace, team and class of node. */
+    public static Range<TeamShare> teamShares(String cluster) {
+        return new Range<>("V/" + cluster + "/", TeamShare.class);
     }
 
-    public static Key<PodTrail> podTrail(NamespaceKey namespace, String uid) {
-        return new Key<>("P/" + namespace + "/" + uid, PodTrail.class);
+    /** By namespace and application. */
+    public static Range<Unsettled> unsettled(String cluster) {
+        return new Range<>("X/" + cluster + "/", Unsettled.class);
     }
 
-    /** The last account that has followed a clock that was set back, while others have yet to. */
-    public static Key<String> rewindCursor(String cluster) {
-        return new Key<>("z/" + cluster, String.class);
+    public static Key<SpanSweep> spanSweep(String cluster) {
+        return new Key<>("W/" + cluster, SpanSweep.class);
     }
 
-    public static Key<Provisional> provisional(String cluster, Subject account) {
-        return new Key<>("u/" + cluster + "/" + nameOf(account), Provisional.class);
+    /** The topic has spans of another making until then, which the fold leaves alone. */
+    public static Key<Instant> spansSince(String cluster) {
+        return new Key<>("B/" + cluster, Instant.class);
     }
 
-    /** The accounts that have been backdated since they were last settled. */
-    public static Range<Subject> unsettled(String cluster) {
-        return new Range<>("p/" + cluster + "/", Subject.class);
-    }
-
-    public static Key<Provisional.Labels> formerTeams(NamespaceKey namespace) {
-        return new Key<>("v/" + namespace, Provisional.Labels.class);
+    public static Key<Upgraded> upgraded(String cluster) {
+        return new Key<>("O/" + cluster, Upgraded.class);
     }
 
     /** What has been corrected and not yet announced. */
@@ -250,10 +240,6 @@ public final class StoreKeys {
 
     public static String nameOf(AppRef application) {
         return application.name() + "/" + application.groupKind();
-    }
-
-    public static String nameOf(Subject account) {
-        return account.namespace() + "/" + account.name() + "/" + account.type();
     }
 
     /** Text that sorts as the number does. */

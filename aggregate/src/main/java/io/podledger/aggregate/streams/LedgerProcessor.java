@@ -9,6 +9,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.aggregate.Engine;
 import io.podledger.aggregate.store.Outputs;
 import io.podledger.aggregate.store.Shard;
+import io.podledger.aggregate.store.Store;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.kafka.StreamsNames;
 import io.podledger.model.Json;
@@ -16,8 +17,11 @@ import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
 import io.podledger.model.output.Correction;
 import io.podledger.model.output.Rejection;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.kafka.streams.processor.Cancellable;
+import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -35,26 +39,127 @@ final class LedgerProcessor implements Processor<byte[], byte[], String, LedgerP
     record Outgoing(int partition, @Nullable Versioned value) {}
 
     /** A task that aborts is made anew, and all this with it. */
-    private record Task(
-            ProcessorContext<String, Outgoing> context,
-            CommitPacer pacer,
-            CommitHook commits,
-            Tasks.Views views,
-            Engine engine,
-            SampleFold samples,
-            Skips skips) {}
+    private final class Task {
+        final ProcessorContext<String, Outgoing> context;
+        final CommitPacer pacer;
+        final CommitHook commits;
+        final Tasks.Views views;
+        private final Shard shard;
+        private final Store store;
+        private final Store sampleStore;
+        private final Outputs outputs;
+        private final Skips skips = new Skips();
+        private @Nullable Engine engine;
+        private SampleFold samples;
+        private @Nullable UpgradingStore upgrading;
+        private @Nullable Cancellable upgradeTimer;
+
+        Task(ProcessorContext<String, Outgoing> context) {
+            this.context = context;
+            shard = Shard.of(context.taskId().partition(), partitions);
+            outputs = outputsOf(context, shard.partition());
+            views = tasks.start(shard.partition());
+            store = new TaskStorage(context.getStateStore(StreamsNames.LEDGER_STORE), views.ledger());
+            sampleStore = new TaskStorage(context.getStateStore(StreamsNames.SAMPLES_STORE), views.samples());
+            samples = new SampleFold(sampleStore, store, shard, outputs, meters);
+            pacer = new CommitPacer(context);
+            commits = CommitHook.beforeCommit(context, this::beforeCommit);
+            upgrading = UpgradingStore.of(
+                    store, upgrades.find(store, shard, config, outputs).orElse(null));
+            if (upgrading == null) {
+                var unused = engine();
+            } else {
+                LOG.info("Upgrading the state of an earlier release: partition={}", shard.partition());
+                tasks.upgrading(shard.partition(), upgrading.progress());
+                upgradeTimer =
+                        context.schedule(Duration.ofMillis(1), PunctuationType.WALL_CLOCK_TIME, now -> upgrade());
+            }
+        }
+
+        void take(Record<byte[], byte[]> record) {
+            working();
+            RecordMetadata source = context.recordMetadata().orElseThrow();
+            if (source.topic().equals(samplesTopic)) {
+                // Nobody waits for a sample, so it goes with the next commit whenever that is.
+                samples.apply(record.value(), source.offset());
+            } else if (upgrading != null) {
+                upgrading.hold(record.key(), record.value(), source.offset());
+            } else {
+                pacer.worked();
+                apply(record.key(), record.value(), source.offset());
+            }
+        }
+
+        void close() {
+            if (upgradeTimer != null) {
+                upgradeTimer.cancel();
+            }
+            pacer.rest();
+            commits.clearCache();
+            tasks.stop(shard.partition(), views);
+        }
+
+        private void working() {
+            if (commits.takeCommitted()) {
+                views.committed();
+            }
+            commits.worked();
+        }
+
+        private void apply(byte @Nullable [] key, byte @Nullable [] value, long offset) {
+            if (engine().hasApplied(value, offset)) {
+                skips.note(shard.partition(), offset);
+            } else {
+                engine().apply(key, value, offset).ifPresent(event -> samples.observe(event, offset));
+                events.increment();
+            }
+        }
+
+        /** Only once the store has today's layout. */
+        private Engine engine() {
+            if (engine == null) {
+                engine = new Engine(store, shard, config, outputs, () -> tasks.shareOf(Engine.CACHE_BYTES));
+                samples = new SampleFold(sampleStore, engine.store(), shard, outputs, meters);
+            }
+            return engine;
+        }
+
+        private void upgrade() {
+            if (upgrading == null) {
+                // By now its last step has been committed.
+                requireNonNull(upgradeTimer).cancel();
+                tasks.upgrading(shard.partition(), null);
+                LOG.info("The state has been upgraded: partition={}", shard.partition());
+                return;
+            }
+            working();
+            if (upgrading.advance(this::apply)) {
+                tasks.upgrading(shard.partition(), upgrading.progress());
+            } else {
+                upgrading = null;
+            }
+            context.commit();
+        }
+
+        private void beforeCommit() {
+            pacer.rest();
+            if (engine != null) {
+                engine.commit();
+            }
+        }
+    }
 
     /** The group's offsets have expired or been reset, and the log comes again from its start. */
     private final class Skips {
         private boolean told;
 
-        void note(RecordMetadata source) {
+        void note(int partition, long offset) {
             meters.counter("podledger.ledger.repeated").increment();
             if (!told) {
                 LOG.warn(
                         "The log is being read again, and what the books have already is passed over: partition={} offset={}",
-                        source.partition(),
-                        source.offset());
+                        partition,
+                        offset);
             }
             told = true;
         }
@@ -65,10 +170,18 @@ final class LedgerProcessor implements Processor<byte[], byte[], String, LedgerP
     private final LedgerConfig config;
     private final MeterRegistry meters;
     private final Tasks tasks;
+    private final StoreUpgrade.Finder upgrades;
     private final Counter events;
     private @Nullable Task task;
 
-    LedgerProcessor(String samplesTopic, int partitions, LedgerConfig config, MeterRegistry meters, Tasks tasks) {
+    LedgerProcessor(
+            String samplesTopic,
+            int partitions,
+            LedgerConfig config,
+            MeterRegistry meters,
+            Tasks tasks,
+            StoreUpgrade.Finder upgrades) {
+        this.upgrades = upgrades;
         this.samplesTopic = samplesTopic;
         this.config = config;
         this.partitions = partitions;
@@ -81,8 +194,11 @@ final class LedgerProcessor implements Processor<byte[], byte[], String, LedgerP
 
     @Override
     public void init(ProcessorContext<String, Outgoing> context) {
-        Shard shard = Shard.of(context.taskId().partition(), partitions);
-        var outputs = new Outputs() {
+        task = new Task(context);
+    }
+
+    private Outputs outputsOf(ProcessorContext<String, Outgoing> context, int partition) {
+        return new Outputs() {
             @Override
             public void corrected(String cluster, Correction correction) {
                 note(cluster, correction);
@@ -94,59 +210,21 @@ final class LedgerProcessor implements Processor<byte[], byte[], String, LedgerP
                     note(rejection);
                 }
                 context.forward(
-                        new Record<>(key, new Outgoing(shard.partition(), value), context.currentSystemTimeMs()),
-                        topic.name());
+                        new Record<>(key, new Outgoing(partition, value), context.currentSystemTimeMs()), topic.name());
             }
         };
-        Tasks.Views views = tasks.start(shard.partition());
-        var engine = new Engine(
-                new TaskStorage(context.getStateStore(StreamsNames.LEDGER_STORE), views.ledger()),
-                shard,
-                config,
-                outputs,
-                () -> tasks.shareOf(Engine.CACHE_BYTES));
-        var sampleStorage = new TaskStorage(context.getStateStore(StreamsNames.SAMPLES_STORE), views.samples());
-        var samples = new SampleFold(sampleStorage, engine.store(), shard, outputs, meters);
-        var pacer = new CommitPacer(context);
-        CommitHook commits = CommitHook.beforeCommit(context, () -> {
-            pacer.rest();
-            engine.commit();
-        });
-        task = new Task(context, pacer, commits, views, engine, samples, new Skips());
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
-        Task running = requireNonNull(task);
-        if (running.commits.takeCommitted()) {
-            running.views.committed();
-        }
-        running.commits.worked();
-
-        RecordMetadata source = running.context.recordMetadata().orElseThrow();
-        if (source.topic().equals(samplesTopic)) {
-            // Nobody waits for a sample, so it goes with the next commit whenever that is.
-            running.samples.apply(record.value(), source);
-            return;
-        }
-        running.pacer.worked();
-        if (running.engine.hasApplied(record.value(), source.offset())) {
-            running.skips.note(source);
-        } else {
-            running.engine
-                    .apply(record.key(), record.value(), source.offset())
-                    .ifPresent(event -> running.samples.observe(event, source));
-            events.increment();
-        }
+        requireNonNull(task).take(record);
     }
 
     /** A task that fails is closed with no commit, and may be started again. */
     @Override
     public void close() {
         if (task != null) {
-            task.pacer.rest();
-            task.commits.clearCache();
-            tasks.stop(task.context.taskId().partition(), task.views);
+            task.close();
         }
     }
 

@@ -61,10 +61,12 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     private final OpenTransactions transactions;
 
     /** After a fatal error nothing more is processed. */
-    public LedgerStreams(StreamsSettings settings, MeterRegistry meters, Consumer<Throwable> onFatal) {
+    public LedgerStreams(
+            StreamsSettings settings, StoreUpgrade.Finder upgrades, MeterRegistry meters, Consumer<Throwable> onFatal) {
         this.settings = settings;
         streams = new KafkaStreams(
-                LedgerTopology.build(settings.prefix(), settings.partitions(), settings.ledgerConfig(), meters, tasks),
+                LedgerTopology.build(
+                        settings.prefix(), settings.partitions(), settings.ledgerConfig(), meters, tasks, upgrades),
                 settings.toConfig());
         polls = new PollWatchdog(() -> streams.metrics().values());
         admin = Admin.create(settings.client());
@@ -93,7 +95,8 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
                 .filter(partition -> !tasks.runs(partition) && owns(partition))
                 .boxed()
                 .toList();
-        List<String> restoring = restores.troubles(waiting);
+        var restoring = new ArrayList<>(restores.troubles(waiting));
+        restoring.addAll(tasks.upgrades().values());
         return kafka.trouble()
                 .map(List::of)
                 .orElseGet(() -> Stream.concat(
@@ -193,6 +196,10 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
     }
 
     private <T> T read(int partition, @Nullable Long standbyLag, Function<Replica, T> query) {
+        String upgrade = tasks.upgrades().get(partition);
+        if (upgrade != null) {
+            throw Failure.unavailable(upgrade);
+        }
         try {
             boolean standby = standbyLag != null;
             return query.apply(new Replica(

@@ -31,7 +31,8 @@ final class LedgerTopology {
             Topic.COMPLETIONS,
             Topic.HEARTBEATS,
             Topic.REJECTED,
-            Topic.RECOMMENDATIONS);
+            Topic.RECOMMENDATIONS,
+            Topic.SPANS);
 
     /** A task takes the record with the earliest time first, so a sample gives way to events for this long. */
     private static final Duration SAMPLES_YIELD = Duration.ofMinutes(1);
@@ -39,13 +40,18 @@ final class LedgerTopology {
     private LedgerTopology() {}
 
     public static Topology build(
-            String prefix, int partitions, LedgerConfig config, MeterRegistry meters, Tasks tasks) {
+            String prefix,
+            int partitions,
+            LedgerConfig config,
+            MeterRegistry meters,
+            Tasks tasks,
+            StoreUpgrade.Finder upgrades) {
         var topology = new Topology();
         addSource(topology, Topic.EVENTS, prefix, Duration.ZERO);
         addSource(topology, Topic.SAMPLES, prefix, SAMPLES_YIELD);
         topology.addProcessor(
                 "fold",
-                () -> new LedgerProcessor(Topic.SAMPLES.named(prefix), partitions, config, meters, tasks),
+                () -> new LedgerProcessor(Topic.SAMPLES.named(prefix), partitions, config, meters, tasks, upgrades),
                 Topic.EVENTS.name(),
                 Topic.SAMPLES.name());
         for (String store : List.of(StreamsNames.LEDGER_STORE, StreamsNames.SAMPLES_STORE)) {

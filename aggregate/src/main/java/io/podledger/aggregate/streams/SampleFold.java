@@ -12,7 +12,6 @@ import io.podledger.model.ProblemException;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +21,7 @@ final class SampleFold {
     private static final Logger LOG = LoggerFactory.getLogger(SampleFold.class);
 
     private final SampleAggregator aggregator;
+    private final int partition;
     private final Counter applied;
     private final Counter skipped;
     private final Counter failed;
@@ -29,36 +29,33 @@ final class SampleFold {
     /** Most keys change once in a poll, so nothing is gained by holding writes back for the commit. */
     SampleFold(Store store, StoreReader ledger, Shard shard, Outputs outputs, MeterRegistry meters) {
         aggregator = new SampleAggregator(store, ledger, shard, outputs);
+        partition = shard.partition();
         applied = meters.counter("podledger.samples.records", "result", "applied");
         skipped = meters.counter("podledger.samples.records", "result", "skipped");
         failed = meters.counter("podledger.samples.records", "result", "failed");
     }
 
-    void apply(byte @Nullable [] value, RecordMetadata source) {
+    void apply(byte @Nullable [] value, long offset) {
         try {
             aggregator.apply(EventCodec.decodeSampling(value));
             applied.increment();
         } catch (ProblemException e) {
             skipped.increment();
-            LOG.warn(
-                    "Skipped a record of samples: partition={} offset={} problem={}",
-                    source.partition(),
-                    source.offset(),
-                    e.problem());
+            LOG.warn("Skipped a record of samples: partition={} offset={} problem={}", partition, offset, e.problem());
         } catch (RuntimeException e) {
-            passOver(e, source);
+            passOver(e, offset);
         }
     }
 
-    void observe(Event event, RecordMetadata source) {
+    void observe(Event event, long offset) {
         try {
             aggregator.observe(event);
         } catch (RuntimeException e) {
-            passOver(e, source);
+            passOver(e, offset);
         }
     }
 
-    private void passOver(RuntimeException error, RecordMetadata source) {
+    private void passOver(RuntimeException error, long offset) {
         if (error instanceof KafkaException
                 || (error instanceof Failure newer && newer.cause() == Failure.Cause.BAD_INPUT)) {
             // The transaction that the books are in has failed, or a newer release has written the record.
@@ -68,10 +65,9 @@ final class SampleFold {
         // One fault is likely to recur with every poll.
         if (Long.bitCount((long) failed.count()) == 1) {
             LOG.warn(
-                    "Samples and advice are falling behind, and the books go on: topic={} partition={} offset={} failures={} cause={}",
-                    source.topic(),
-                    source.partition(),
-                    source.offset(),
+                    "Samples and advice are falling behind, and the books go on: partition={} offset={} failures={} cause={}",
+                    partition,
+                    offset,
                     (long) failed.count(),
                     error.toString());
         }

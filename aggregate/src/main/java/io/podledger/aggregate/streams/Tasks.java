@@ -1,11 +1,14 @@
 package io.podledger.aggregate.streams;
 
 import io.podledger.aggregate.store.StoreReader;
+import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.jspecify.annotations.Nullable;
 
 /** The partitions whose tasks are running in this process. They share its budget for caches. */
 final class Tasks {
@@ -22,6 +25,8 @@ final class Tasks {
 
     private final Map<Integer, Views> running = new ConcurrentHashMap<>();
 
+    private final Map<Integer, String> upgrades = new ConcurrentSkipListMap<>();
+
     Views start(int partition) {
         var views =
                 new Views(new CommittedView(() -> shareOf(VIEW_BYTES)), new CommittedView(() -> shareOf(VIEW_BYTES)));
@@ -31,7 +36,23 @@ final class Tasks {
 
     /** Another thread may have started the partition's next task already. */
     void stop(int partition, Views views) {
-        running.remove(partition, views);
+        if (running.remove(partition, views)) {
+            upgrades.remove(partition);
+        }
+    }
+
+    /** With no progress, it is done. */
+    void upgrading(int partition, @Nullable String progress) {
+        upgrades.compute(
+                partition,
+                (same, earlier) -> progress == null
+                        ? null
+                        : "partition " + partition + " is being upgraded from an earlier release: " + progress);
+    }
+
+    /** By partition, for people. */
+    Map<Integer, String> upgrades() {
+        return Collections.unmodifiableMap(upgrades);
     }
 
     boolean runs(int partition) {

@@ -4,22 +4,19 @@ import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.store.entry.BlindInterval;
-import io.podledger.aggregate.store.entry.ClusterEntry;
-import io.podledger.aggregate.store.entry.ClusterWarnings;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Instants;
 import io.podledger.model.amount.Shares;
+import io.podledger.model.span.Watches;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * The time in which changes went unseen. The fold, the queries and a replay all ask this.
@@ -45,21 +42,19 @@ public record BlindTime(List<Period> periods) {
         return found;
     }
 
-    /** When the first of those intervals, and of the watches' open ones, began. */
-    public static Optional<Instant> earliest(List<BlindInterval> recorded, ClusterEntry cluster) {
-        return withOpen(recorded, cluster, Instant.MAX).map(BlindInterval::from).min(Comparator.naturalOrder());
-    }
-
     /** Those intervals and the open ones, of some kinds, cut to a range. An event that could not be read may have been any pod's. */
     public static List<BlindInterval> within(
-            TimeRange range,
-            Predicate<GroupKind> kinds,
-            List<BlindInterval> recorded,
-            ClusterEntry cluster,
-            ClusterWarnings warnings) {
-        Stream<BlindInterval> unread = Stream.ofNullable(warnings.unreadSince())
-                .map(since -> new BlindInterval(GroupKind.POD, since, range.until()));
-        return Stream.concat(withOpen(recorded, cluster, range.until()), unread)
+            TimeRange range, Predicate<GroupKind> kinds, List<BlindInterval> recorded, Watches watches) {
+        var all = new ArrayList<>(recorded);
+        watches.stale().forEach((kind, stale) -> {
+            if (stale.blindSince() != null) {
+                all.add(new BlindInterval(kind, stale.blindSince(), range.until()));
+            }
+        });
+        if (watches.unreadSince() != null) {
+            all.add(new BlindInterval(GroupKind.POD, watches.unreadSince(), range.until()));
+        }
+        return all.stream()
                 .filter(interval -> kinds.test(interval.kind()))
                 .map(interval -> new BlindInterval(
                         interval.kind(),
@@ -98,15 +93,5 @@ public record BlindTime(List<Period> periods) {
 
     public BigDecimal shareOf(TimeRange range) {
         return Shares.of(partsOf(range).stream().mapToLong(TimeRange::millis).sum(), range.millis());
-    }
-
-    private static Stream<BlindInterval> withOpen(List<BlindInterval> recorded, ClusterEntry cluster, Instant until) {
-        var all = new ArrayList<>(recorded);
-        cluster.watches().forEach((kind, watch) -> {
-            if (watch.blindSince() != null) {
-                all.add(new BlindInterval(kind, watch.blindSince(), until));
-            }
-        });
-        return all.stream();
     }
 }

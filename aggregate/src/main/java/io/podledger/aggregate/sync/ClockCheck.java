@@ -23,8 +23,8 @@ public final class ClockCheck {
         this.cluster = cluster;
     }
 
-    /** Returns whether it has set the clock back, in which case it has run that first. */
-    public boolean check(Event.Fenced event, Runnable beforeSettingBack) {
+    /** Returns whether it has set the clock back. */
+    public boolean check(Event.Fenced event) {
         Instant time = event.observedAt();
         long behind = cluster.now().getEpochSecond() - time.getEpochSecond();
         // Retiring a cluster bears no time on purpose.
@@ -40,7 +40,6 @@ public final class ClockCheck {
                 .min(Comparator.naturalOrder());
         cluster.setClockBehind(leapt.isPresent() ? null : Long.valueOf(behind));
         leapt.ifPresent(since -> {
-            beforeSettingBack.run();
             cluster.setBackTo(time.truncatedTo(ChronoUnit.MILLIS));
             cluster.announce(new Correction(
                     Correction.Cause.CLOCK,

@@ -9,6 +9,8 @@ import io.podledger.aggregate.store.WorkingRow;
 import io.podledger.aggregate.store.entry.ProgressEntry;
 import io.podledger.aggregate.store.entry.Timer;
 import io.podledger.model.Instants;
+import io.podledger.model.Position;
+import io.podledger.model.span.ControlRecord;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
@@ -36,6 +38,7 @@ public final class ClusterProgress extends WorkingRow<ProgressEntry> {
     Instant opened;
 
     private Instant horizon;
+    private @Nullable Instant finalUntil;
     private final String cluster;
 
     private ClusterProgress(String cluster, ProgressEntry stored) {
@@ -51,12 +54,23 @@ public final class ClusterProgress extends WorkingRow<ProgressEntry> {
         offset = stored.offset();
         opened = stored.opened();
         horizon = stored.horizon();
+        finalUntil = stored.finalUntil();
     }
 
     /** A cluster that is new here starts at that time. */
     static ClusterProgress load(StoreReader store, String cluster, Instant start) {
         var none = new ProgressEntry(
-                start.truncatedTo(ChronoUnit.MILLIS), 0, null, Instant.EPOCH, Map.of(), Map.of(), Map.of(), 0, 0, 0);
+                start.truncatedTo(ChronoUnit.MILLIS),
+                0,
+                null,
+                Instant.EPOCH,
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                0,
+                0,
+                0,
+                null);
         return new ClusterProgress(cluster, requireNonNullElse(store.get(StoreKeys.progress(cluster)), none));
     }
 
@@ -65,8 +79,23 @@ public final class ClusterProgress extends WorkingRow<ProgressEntry> {
         return Instants.later(horizon, requireNonNullElse(opened, clock));
     }
 
+    /** The watermark: nothing that is said of the time before it will change. */
+    public Instant finalUntil() {
+        return requireNonNullElse(finalUntil, Instant.EPOCH);
+    }
+
+    /** It goes back only with the clock. */
+    public void finalizeBefore(Instant time) {
+        finalUntil = Instants.later(finalUntil(), time);
+    }
+
+    public ControlRecord.Watermark watermark(int partition) {
+        return new ControlRecord.Watermark(cluster, clock, finalUntil(), horizon, new Position(partition, offset));
+    }
+
     void setBackTo(Instant time) {
         clock = time;
+        finalUntil = Instants.earlier(finalUntil(), time);
         horizon = Instants.earlier(horizon, time);
         opened = opened == null ? null : Instants.earlier(opened, time);
     }
@@ -93,6 +122,7 @@ public final class ClusterProgress extends WorkingRow<ProgressEntry> {
                 listed.toMap(),
                 waitingCompletions,
                 unreadable,
-                inferredDeletions);
+                inferredDeletions,
+                finalUntil);
     }
 }

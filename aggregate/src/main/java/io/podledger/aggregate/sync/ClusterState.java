@@ -16,6 +16,7 @@ import io.podledger.model.Topic;
 import io.podledger.model.event.Source;
 import io.podledger.model.output.Correction;
 import io.podledger.model.output.Rejection;
+import io.podledger.model.span.ControlRecord;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
@@ -32,17 +33,21 @@ public final class ClusterState {
     public final Gaps gaps;
     public final Recounts recounts;
 
+    /** What its coverage record says may have changed since it was last published. */
+    public boolean coverageDue = true;
+
     private ClusterWarnings warnings;
     private long sequence;
 
     private ClusterEntry entry;
     private boolean entryChanged;
     private boolean sweeping;
-    private Position position = new Position(0, 0);
+    private Position position;
     private Instant before;
 
     /** A cluster that is new here starts at that time. */
-    public ClusterState(String name, ClusterEntry entry, Instant start, Commit commit, LedgerConfig config) {
+    public ClusterState(
+            String name, int partition, ClusterEntry entry, Instant start, Commit commit, LedgerConfig config) {
         this.name = name;
         this.commit = commit;
         this.config = config;
@@ -50,6 +55,7 @@ public final class ClusterState {
         this.progress = ClusterProgress.load(commit, name, start);
         this.timers = new Timers(name, commit, progress, config);
         this.before = progress.clock;
+        this.position = new Position(partition, progress.offset);
         this.sweeping = isSweeping(entry);
 
         this.gaps = new Gaps(this);
@@ -72,6 +78,7 @@ public final class ClusterState {
         if (entryChanged) {
             commit.put(StoreKeys.clusters().key(name), entry);
             entryChanged = false;
+            coverageDue = true;
         }
     }
 
@@ -124,11 +131,6 @@ public final class ClusterState {
         return entryChanged;
     }
 
-    /** Whether its events have the facts that 0.1.0 lacked. Without them the records stay as 0.1.0 made them. */
-    public boolean isDetailed() {
-        return entry.source().keepLabels() != null;
-    }
-
     public boolean isSynced() {
         return entry.phase() != ClusterEntry.Phase.UNSYNCED;
     }
@@ -174,7 +176,7 @@ public final class ClusterState {
         commit.announce(Topic.REJECTED, name + "/" + requireNonNullElse(rejection.namespace(), ""), rejection);
     }
 
-    ClusterWarnings warnings() {
+    public ClusterWarnings warnings() {
         return warnings;
     }
 
@@ -203,11 +205,13 @@ public final class ClusterState {
         commit.put(key, correction);
         timers.expireLater(key);
         set(new ClusterWarnings(warnings.unreadSince(), warnings.clockBehindSeconds(), correction));
+        commit.publish(new ControlRecord.Corrected(name, correction));
         commit.corrected(name, correction);
     }
 
     private void set(ClusterWarnings changed) {
         warnings = changed;
+        coverageDue = true;
         commit.put(StoreKeys.warnings(name), changed);
     }
 

@@ -4,9 +4,7 @@ import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.entry.ClusterEntry;
-import io.podledger.aggregate.store.entry.LabelChange;
 import io.podledger.aggregate.store.entry.Watch;
-import io.podledger.aggregate.store.entry.WatchScope;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
 import io.podledger.model.Topic;
@@ -15,6 +13,8 @@ import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.output.HeartbeatRecord;
 import io.podledger.model.output.Rejection;
+import io.podledger.model.span.LabelChange;
+import io.podledger.model.span.WatchScope;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.TreeSet;
@@ -137,9 +137,7 @@ public final class Markers {
                             cluster.now(), earlier.teamLabel(), marker.source().teamLabel()));
             cluster.timers.expireLater(change);
         }
-        if (marker.source().keepLabels() == null && earlier.keepLabels() != null) {
-            cluster.commit.delete(StoreKeys.itemizedSince(cluster.name));
-        }
+
         cluster.handOver(marker.epoch(), marker.source().after(earlier));
         cluster.entry().watches().forEach((kind, watch) -> update(kind, watch.handedOver()));
     }
@@ -162,7 +160,7 @@ public final class Markers {
             return;
         }
         Key<Instant> followed = StoreKeys.followedSince(cluster.name, end.kind());
-        if (cluster.isDetailed() && cluster.commit.get(followed) == null) {
+        if (cluster.commit.get(followed) == null) {
             cluster.commit.put(followed, cluster.now());
         }
         cluster.recounts.listed(end.kind(), list);

@@ -1,6 +1,9 @@
 package io.podledger.aggregate.sync;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.model.Failure;
+import io.podledger.model.Instants;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -8,6 +11,7 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
 import org.jspecify.annotations.Nullable;
 
 /** The half-open interval from {@code since} up to {@code until}. */
@@ -39,6 +43,30 @@ public record TimeRange(Instant since, Instant until) {
     public TimeRange within(TimeRange other) {
         return new TimeRange(
                 since.isAfter(other.since) ? since : other.since, until.isBefore(other.until) ? until : other.until);
+    }
+
+    /** The shortest that has both. */
+    public TimeRange hull(TimeRange other) {
+        return new TimeRange(Instants.earlier(since, other.since), Instants.later(until, other.until));
+    }
+
+    /** Cut at each midnight in UTC. */
+    public List<TimeRange> byDay() {
+        var days = new ArrayList<TimeRange>();
+        for (Instant from = since; from.isBefore(until); from = days.get(days.size() - 1).until) {
+            days.add(new TimeRange(
+                    from, Instants.earlier(until, Instants.midnight(from).plus(Duration.ofDays(1)))));
+        }
+        return days;
+    }
+
+    /** Cut at those instants. */
+    public List<TimeRange> cutAt(NavigableSet<Instant> cuts) {
+        var pieces = new ArrayList<TimeRange>();
+        for (Instant from = since; from.isBefore(until); from = pieces.get(pieces.size() - 1).until) {
+            pieces.add(new TimeRange(from, Instants.earlier(until, requireNonNullElse(cuts.higher(from), until))));
+        }
+        return pieces;
     }
 
     /** Cut where the zone's hours, days or months begin. The pieces leave no gap, so they add up exactly. */

@@ -17,11 +17,6 @@ import java.util.function.Consumer;
  * release, and with it change a figure.
  */
 public final class Timers {
-    /** Removes an account's expired history. */
-    public interface Pruner {
-        /** Removes up to so many entries, and returns how many. */
-        int prune(Timer.Prune timer, int most);
-    }
 
     private final String cluster;
     private final Commit commit;
@@ -60,20 +55,10 @@ public final class Timers {
         }
     }
 
-    public void expire(Pruner history) {
-        int budget = Event.SWEEP_STEP;
+    public void expire() {
         for (Timer timer : dueBefore(Timer.Queue.EXPIRY, progress.clock)) {
             cancel(timer);
-            if (budget <= 0) {
-                set(timer);
-                return;
-            } else if (timer instanceof Timer.Prune prune) {
-                budget -= 1 + history.prune(prune, budget);
-                progress.expiredBefore(prune.endedBefore());
-            } else if (timer instanceof Timer.Expire expire) {
-                expire.keys().forEach(key -> commit.delete(Key.untyped(key)));
-                budget--;
-            }
+            ((Timer.Expire) timer).keys().forEach(key -> commit.delete(Key.untyped(key)));
         }
     }
 

@@ -30,8 +30,8 @@ public final class QuotaTotals implements Projection {
             }
         }
         ObjectCounts counts = namespace.counts;
-        List<String> counted = counts == null || namespace.quotas().isEmpty() ? List.of() : counted(namespace);
-        if (counts != null && !counted.equals(counts.counted())) {
+        List<String> counted = namespace.quotas().isEmpty() ? List.of() : counted(namespace);
+        if (!counted.equals(counts.counted())) {
             namespace.counts = new ObjectCounts(counts.objects(), counted);
             namespace.cluster.commit.changed(namespace);
         }

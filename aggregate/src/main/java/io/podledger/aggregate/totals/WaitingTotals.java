@@ -1,7 +1,5 @@
 package io.podledger.aggregate.totals;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.podledger.aggregate.live.Delta;
 import io.podledger.aggregate.live.NamespaceState;
 import io.podledger.aggregate.live.Projection;
@@ -14,10 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class WaitingTotals implements Projection {
     @Override
     public void apply(NamespaceState namespace, @Nullable NamespaceEntry before, List<Delta> deltas) {
-        if (namespace.waiting == null && !namespace.cluster.isDetailed()) {
-            return;
-        }
-        Amount sum = requireNonNullElse(namespace.waiting, Amount.NONE);
+
+        Amount sum = namespace.waiting;
         for (Delta delta : deltas) {
             if (delta instanceof Delta.WaitingChange change) {
                 sum = sum.plus(change.difference());

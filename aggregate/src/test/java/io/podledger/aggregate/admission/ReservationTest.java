@@ -14,14 +14,13 @@ import io.podledger.aggregate.Batch;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Engine;
 import io.podledger.aggregate.Kube;
+import io.podledger.aggregate.SpanSums;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.admission.ReservationQueries;
-import io.podledger.aggregate.query.report.Report;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.Outputs;
 import io.podledger.aggregate.store.Shard;
 import io.podledger.aggregate.store.StoreKeys;
-import io.podledger.aggregate.store.account.Balance;
 import io.podledger.aggregate.store.entry.Decision;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.model.AppRef;
@@ -109,7 +108,7 @@ class ReservationTest {
         assertThat(bench.live(119).millicpu("committed")).isEqualTo(6000);
         assertThat(bench.live(10).millicpu("committed")).isZero();
         assertThat(bench.application(SIX)).isNull();
-        assertThat(bench.live(60).coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.COMMITTED))
+        assertThat(new SpanSums(bench.live(60)).committed(SpanSums.By.APPLICATION))
                 .containsEntry("six", 6L * 220);
     }
 
@@ -203,7 +202,7 @@ class ReservationTest {
         assertThat(bench.status().corrections())
                 .noneMatch(correction -> correction.cause() == Correction.Cause.RECOUNT);
 
-        var replay = new Engine(new MemoryStore(), Shard.ONLY, LedgerConfig.NO_HISTORY, Outputs.NOWHERE);
+        var replay = new Engine(new MemoryStore(), Shard.ONLY, LedgerConfig.REPLAY, Outputs.NOWHERE);
         assertThat(bench.log.stream()
                         .flatMap(entry -> replay.apply(entry.key(), entry.value(), entry.offset()).stream())
                         .filter(Event.Request.class::isInstance)

@@ -11,18 +11,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
+import io.podledger.aggregate.SpanSums;
 import io.podledger.aggregate.query.Paging;
-import io.podledger.aggregate.query.report.Report;
 import io.podledger.aggregate.query.usage.Listing;
 import io.podledger.aggregate.query.usage.UsageQueries;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreKeys;
-import io.podledger.aggregate.store.account.Balance;
 import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.aggregate.store.entry.NamespaceEntry;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Topic;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.output.Correction;
 import java.time.Instant;
@@ -56,7 +56,7 @@ class SelfCheckTest {
         Map<String, Object> old = bench.storedValues();
         Map<String, Object> now = bench.live(10).delete(MORE).storedValues();
         return old.keySet().stream()
-                .filter(key -> key.matches("[naok]/.*") && !old.get(key).equals(now.get(key)))
+                .filter(key -> key.matches("[naoSV]/.*") && !old.get(key).equals(now.get(key)))
                 .sorted();
     }
 
@@ -76,8 +76,8 @@ class SelfCheckTest {
                 "a/c/ns/job/SparkApplication.sparkoperator.k8s.io",
                 "a/c/ns/web/Deployment.apps",
                 "o/c/Pod/ns/a",
-                "k/c/TEAM/ns/=red",
-                "k/c/APPLICATION/ns/b/Pod"
+                "V/c/ns/red/",
+                "S/c/ns/b/Pod/pod/b."
             })
     void shouldRepairAnEntryThatIsLost(String key) {
         assertThat(bench.copyOfStore()).containsKey(key);
@@ -116,7 +116,7 @@ class SelfCheckTest {
                 sound.objects(),
                 0,
                 sound.stamp(),
-                null,
+                Amount.NONE,
                 null,
                 0,
                 null);
@@ -145,9 +145,8 @@ class SelfCheckTest {
         for (Topic table : List.of(Topic.NAMESPACES, Topic.APPLICATIONS)) {
             assertThat(figures(bench, table)).isEqualTo(figures(sound, table));
         }
-        for (Report.GroupBy groupBy : List.of(Report.GroupBy.TEAM, Report.GroupBy.PARENT, Report.GroupBy.APPLICATION)) {
-            assertThat(bench.coreSeconds(repaired, groupBy, Balance.Basis.COMMITTED))
-                    .isEqualTo(sound.coreSeconds(groupBy, Balance.Basis.COMMITTED));
+        for (SpanSums.By by : SpanSums.By.values()) {
+            assertThat(new SpanSums(bench, repaired).committed(by)).isEqualTo(new SpanSums(sound).committed(by));
         }
         assertThat(bench.store().rows(StoreKeys.objects("c", GroupKind.POD)))
                 .extracting(Row::name)
@@ -155,8 +154,6 @@ class SelfCheckTest {
         assertThat(bench.status().corrections())
                 .extracting(Correction::cause, Correction::namespace)
                 .contains(tuple(Correction.Cause.RECOUNT, "ns"));
-        assertThat(bench.report(Report.GroupBy.TEAM, Balance.Basis.HELD).notes())
-                .anyMatch(note -> note.contains("were repaired at " + repaired));
     }
 
     private static List<JsonNode> figures(Bench books, Topic table) {

@@ -13,12 +13,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
+import io.podledger.aggregate.SpanSums;
 import io.podledger.aggregate.admission.FitAnswer;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.admission.FitQueries;
-import io.podledger.aggregate.query.report.Report;
 import io.podledger.aggregate.query.usage.PodQueries;
-import io.podledger.aggregate.store.account.Balance;
 import io.podledger.model.Topic;
 import io.podledger.model.event.Source;
 import io.podledger.model.output.Correction;
@@ -129,8 +128,7 @@ class TreeTest {
                         pod("alone", 4))
                 .live(10);
         bench.delete(TRAIN_JOB.named("train"), JOB_SET, FIRST, WORKER).live(10);
-        assertThat(bench.coreSeconds(Report.GroupBy.TREE, Balance.Basis.HELD))
-                .isEqualTo(Map.of("train", 50L, "alone", 80L));
+        assertThat(bench.coreSeconds(SpanSums.By.TREE)).isEqualTo(Map.of("train", 50L, "alone", 80L));
     }
 
     @Test
@@ -170,7 +168,7 @@ class TreeTest {
                 "a/c/ns/job/JobSet.jobset.x-k8s.io",
                 "a/c/ns/first/Job.batch",
                 "a/c/ns/job/TrainJob.trainer.kubeflow.org",
-                "k/c/TREE/ns/job/JobSet.jobset.x-k8s.io"
+                "S/c/ns/job/JobSet.jobset.x-k8s.io/asked/."
             })
     void shouldRepairATreeThatHasLostAnEntry(String key) {
         Kube[] all = {namespace("ns"), TRAIN_JOB, SET, FIRST, WORKER};
@@ -185,13 +183,12 @@ class TreeTest {
     }
 
     @Test
-    void shouldJoinWhatWasStoredBeforeIngestWasUpgradedAndKnowNothingOfWaitingUntilThen() {
+    void shouldJoinWhatWasStoredBeforeIngestWasUpgraded() {
         var old = new Bench();
         Source upgraded = old.source;
         old.source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", null, List.of(), null);
         Kube held = JOB.named("held").set("/spec/suspend", true);
-        assertThat(old.start(FIRST, WORKER, held).live(100).namespace().has("waiting"))
-                .isFalse();
+        old.start(FIRST, WORKER, held).live(100);
 
         old.source = upgraded;
         old.start(FIRST, WORKER, held, JOB_SET).live(30).put(JOB_SET.condition("Completed"));

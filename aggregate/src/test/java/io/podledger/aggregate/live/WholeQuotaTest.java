@@ -10,21 +10,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.Batch;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
+import io.podledger.aggregate.SpanSums;
 import io.podledger.aggregate.query.Grant;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.Replica;
 import io.podledger.aggregate.query.Viewer;
-import io.podledger.aggregate.query.report.Report;
 import io.podledger.aggregate.query.usage.Gauges;
 import io.podledger.aggregate.query.usage.Listing;
 import io.podledger.aggregate.query.usage.UsageQueries;
-import io.podledger.aggregate.store.account.Balance;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Topic;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.event.KindStatus;
-import io.podledger.model.event.Source;
-import java.util.List;
+import io.podledger.model.span.Span;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -48,15 +47,11 @@ class WholeQuotaTest {
                 .live(10)
                 .delete(data)
                 .live(60);
-        assertThat(bench.report(Report.GroupBy.NAMESPACE, Balance.Basis.HELD)
-                        .total()
-                        .resourceSeconds())
-                .containsEntry(GOLD, "400")
-                .containsEntry("persistentvolumeclaims", "20");
-        assertThat(bench.report(Report.GroupBy.NAMESPACE, Balance.Basis.PLACED)
-                        .total()
-                        .resourceSeconds())
-                .containsEntry(GOLD, "300");
+        assertThat(new SpanSums(bench).spans())
+                .filteredOn(span -> span.type() == Span.Type.CLAIM)
+                .map(span -> span.amount().get(GOLD) + " " + span.amount().get("persistentvolumeclaims") + " "
+                        + Duration.between(span.since(), span.until()).toSeconds() + " " + (span.placedAt() != null))
+                .containsExactly("10 1 10 false", "30 1 10 true");
         JsonNode quota = bench.put(data).namespace().at("/quotas/0");
         assertThat(quota.get("held")).hasToString("{\"count/jobs.batch\":1,\"requests.storage\":10}");
         assertThat(quota.get("drift")).hasToString("{\"requests.storage\":5}");
@@ -72,18 +67,6 @@ class WholeQuotaTest {
         assertThat(quota.get("drift")).isEmpty();
         assertThat(quota.has("counted")).isFalse();
         assertThat(quota.at("/free/requests.storage").asInt()).isEqualTo(85);
-    }
-
-    @Test
-    void shouldCountTheObjectsThatWereThereBeforeAnUpgrade() {
-        Source detailed = bench.source;
-        Kube[] all = {namespace("ns"), quota("count/jobs.batch: 5, resourcequotas: 2"), Batch.JOB};
-        bench.source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", null, List.of(), null);
-        assertThat(bench.start(all).namespace().at("/quotas/0/held")).isEmpty();
-        bench.source = detailed;
-        assertThat(bench.start(all).live(20).namespace().at("/quotas/0/held"))
-                .hasToString("{\"count/jobs.batch\":1,\"resourcequotas\":1}");
-        assertThat(bench.status().corrections()).isEmpty();
     }
 
     @Test

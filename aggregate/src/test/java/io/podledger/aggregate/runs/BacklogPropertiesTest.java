@@ -8,16 +8,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Engine;
 import io.podledger.aggregate.Kube;
-import io.podledger.aggregate.query.report.Report;
+import io.podledger.aggregate.SpanSums;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.Shard;
-import io.podledger.aggregate.store.account.Balance;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.event.KindStatus;
+import io.podledger.model.span.Span;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,11 +65,12 @@ class BacklogPropertiesTest {
                         .map(run -> new BigDecimal(
                                 run.get("resourceSeconds").path(Amount.CPU).asText("0")))
                         .reduce(BigDecimal.ZERO, BigDecimal::add))
-                .isEqualByComparingTo(bench.report(Report.GroupBy.APPLICATION, Balance.Basis.HELD).items().stream()
-                        .filter(row -> "p".equals(row.owner().name()))
-                        .map(row -> new BigDecimal(
-                                row.consumption().resourceSeconds().get(Amount.CPU)))
-                        .reduce(BigDecimal.ZERO, BigDecimal::add));
+                .isEqualByComparingTo(new BigDecimal(
+                        new SpanSums(bench)
+                                .milliseconds(SpanSums.By.APPLICATION, Span.Type::holds)
+                                .getOrDefault("p", Amount.NONE)
+                                .get(Amount.CPU),
+                        3));
     }
 
     private void play(long seed) {

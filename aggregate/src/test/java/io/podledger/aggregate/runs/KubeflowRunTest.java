@@ -8,14 +8,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
-import io.podledger.aggregate.query.Paging;
-import io.podledger.aggregate.query.runs.CompletionQueries;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.event.KindStatus;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -168,19 +167,15 @@ class KubeflowRunTest {
     }
 
     @Test
-    void shouldForgetACompletionAfterAHundredDays() {
-        var everything = new CompletionQueries.Filter(null, null, null, null, null, null, null);
+    void shouldForgetThatItAnnouncedARunOnceThatIsNoLongerHistory() {
         bench.put(RUNNING.state("COMPLETED"))
                 .after(LedgerConfig.DEFAULT.retention().toSeconds())
                 .beat();
-        assertThat(new CompletionQueries(bench.router())
-                        .completions(Bench.CLUSTER, everything, new Paging(9, null))
-                        .items())
-                .hasSize(1);
-        bench.after(1).beat();
-        assertThat(bench.store().rows(StoreKeys.completions(Bench.CLUSTER))).isEmpty();
-        assertThat(bench.store().rows(StoreKeys.completionIndex(Bench.CLUSTER, "ns")))
-                .isEmpty();
+        assertThat(bench.store().rows(StoreKeys.announced(Bench.CLUSTER))).hasSize(1);
+
+        bench.after(Duration.ofDays(33).toSeconds()).live(3700);
+
+        assertThat(bench.store().rows(StoreKeys.announced(Bench.CLUSTER))).isEmpty();
     }
 
     private List<String> ids() {

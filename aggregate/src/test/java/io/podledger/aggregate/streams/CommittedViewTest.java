@@ -136,6 +136,7 @@ class CommittedViewTest {
     }
 
     private static ProgressEntry tally(long offset) {
-        return new ProgressEntry(Instant.EPOCH, offset, null, Instant.EPOCH, Map.of(), Map.of(), Map.of(), 0, 0, 0);
+        return new ProgressEntry(
+                Instant.EPOCH, offset, null, Instant.EPOCH, Map.of(), Map.of(), Map.of(), 0, 0, 0, null);
     }
 }

@@ -14,15 +14,12 @@ import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Engine;
 import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.advice.SampleKeys;
-import io.podledger.aggregate.query.report.Report;
-import io.podledger.aggregate.query.report.ReportQueries;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.Outputs;
 import io.podledger.aggregate.store.Shard;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.aggregate.store.account.Balance;
 import io.podledger.aggregate.store.entry.NamespaceEntry;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.kafka.StreamsNames;
@@ -33,12 +30,12 @@ import io.podledger.model.amount.Amount;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.Sampling;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -101,7 +98,15 @@ class LedgerTopologyTest {
     void start(@TempDir Path state) {
         var config = new Properties();
         config.put(StreamsConfig.STATE_DIR_CONFIG, state.toString());
-        driver = new TopologyTestDriver(LedgerTopology.build("t.", 1, LedgerConfig.DEFAULT, meters, tasks), config);
+        driver = new TopologyTestDriver(
+                LedgerTopology.build(
+                        "t.",
+                        1,
+                        LedgerConfig.DEFAULT,
+                        meters,
+                        tasks,
+                        (store, shard, settings, outputs) -> Optional.empty()),
+                config);
         bench = new Driven();
     }
 
@@ -141,21 +146,7 @@ class LedgerTopologyTest {
         assertThat(bench.records(Topic.RECOMMENDATIONS)).hasSize(2);
         assertThat(bench.records(Topic.APPLICATIONS)).containsNull();
         assertThat(bench.status()).isEqualTo(bare.status());
-        var request = new Report.Request(
-                null,
-                null,
-                Bench.START.plusSeconds(3),
-                null,
-                null,
-                ZoneOffset.UTC,
-                Report.GroupBy.APPLICATION,
-                Balance.Basis.COMMITTED,
-                List.of(),
-                null,
-                false,
-                null);
-        assertThat(ReportQueries.report(bench.router(), request))
-                .isEqualTo(ReportQueries.report(bare.router(), request));
+
         assertThat(bench.store().rows(StoreKeys.objects(Bench.CLUSTER, GroupKind.POD)))
                 .isEqualTo(bare.store().rows(StoreKeys.objects(Bench.CLUSTER, GroupKind.POD)));
     }
@@ -219,10 +210,14 @@ class LedgerTopologyTest {
                 .delete(pod("b", 4));
 
         var sent = new ArrayList<String>();
-        Outputs outputs = (topic, key, value) -> sent.add(topic + " "
-                + (value == null
-                        ? "gone"
-                        : Json.tree(value).at("/position/offset").asInt() - opening));
+        Outputs outputs = (topic, key, value) -> {
+            if (topic != Topic.SPANS) {
+                sent.add(topic + " "
+                        + (value == null
+                                ? "gone"
+                                : Json.tree(value).at("/position/offset").asInt() - opening));
+            }
+        };
         var engine = new Engine(new MemoryStore(), Shard.ONLY, LedgerConfig.DEFAULT, outputs);
         source.log.forEach(entry -> {
             if (entry.offset() == opening) {

@@ -12,8 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
-import io.podledger.aggregate.query.report.Report;
-import io.podledger.aggregate.store.account.Balance;
+import io.podledger.aggregate.SpanSums;
 import io.podledger.model.Topic;
 import io.podledger.model.event.KindStatus;
 import java.time.Instant;
@@ -37,7 +36,7 @@ class LaggingKindTest {
         assertThat(runOf(RAY_JOB).at("/resourceSeconds/requests.millicpu").asText())
                 .isEqualTo("6000");
         assertThat(runOf(RAY_JOB).get("blindShare").asInt()).isZero();
-        assertThat(bench.coreSeconds(Report.GroupBy.TREE, Balance.Basis.HELD)).isEqualTo(Map.of("job", 6L));
+        assertThat(bench.coreSeconds(SpanSums.By.TREE)).isEqualTo(Map.of("job", 6L));
     }
 
     @Test
@@ -48,8 +47,7 @@ class LaggingKindTest {
         bench.put(TRAIN_JOB.label("team", "ml"), set, job).delete(job, set).put(worker);
 
         assertThat(bench.application(job).at("/topLevel/kind").asText()).isEqualTo("TrainJob");
-        assertThat(bench.live(4).coreSeconds(Report.GroupBy.TEAM, Balance.Basis.HELD))
-                .isEqualTo(Map.of("ml", 4L));
+        assertThat(bench.live(4).coreSeconds(SpanSums.By.TEAM)).isEqualTo(Map.of("ml", 4L));
         assertThat(bench.delete(worker, TRAIN_JOB).table(Topic.APPLICATIONS)).isEmpty();
     }
 

@@ -126,7 +126,7 @@ class SyncTest {
     void shouldChangeNothingForASnapshot() {
         bench.start(pod("a", 1), spark("job", 1)).published.clear();
         bench.after(5).list(GroupKind.POD, 0, pod("a", 1)).list(GroupKind.KUBEFLOW_APPLICATION, 0, spark("job", 1));
-        assertThat(bench.published).isEmpty();
+        assertThat(bench.published).allMatch(record -> record.key().matches("c//(watermark/.*|coverage)"));
         assertThat(bench.status().blindIntervals()).isEmpty();
     }
 

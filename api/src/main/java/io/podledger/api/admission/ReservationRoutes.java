@@ -20,6 +20,7 @@ import io.podledger.api.route.HttpRequests;
 import io.podledger.api.route.Queries;
 import io.podledger.api.route.Question;
 import io.podledger.api.route.Route;
+import io.podledger.history.History;
 import io.podledger.kinds.declared.DeclaredKind;
 import io.podledger.kinds.manifest.Manifests;
 import io.podledger.kinds.spi.Holding;
@@ -64,7 +65,7 @@ public record ReservationRoutes(RequestLog log, Webhook webhook, RecentAdmission
 
     private static void reserve(Context context, LoggedRequests requests) throws IOException {
         Question question = HttpRequests.question(context, Route.RESERVE);
-        var queries = new Queries(requests.router());
+        var queries = new Queries(requests.router(), History.NONE);
         NamespaceKey key = requests.router().grant().require(queries.namespace(question));
         Duration ttl = ttlOf(question);
         List<Manifests.Entry> entries = queries.manifests(question, HttpRequests.body(context));
@@ -89,7 +90,8 @@ public record ReservationRoutes(RequestLog log, Webhook webhook, RecentAdmission
 
     private static void release(Context context, LoggedRequests requests) {
         Question question = HttpRequests.question(context, Route.RELEASE);
-        NamespaceKey key = requests.router().grant().require(new Queries(requests.router()).namespace(question));
+        NamespaceKey key =
+                requests.router().grant().require(new Queries(requests.router(), History.NONE).namespace(question));
         String typed = question.name("kind");
         String name = question.name("name");
         // A kind without its group may be either of two, and a name is seldom reserved for both.

@@ -6,10 +6,6 @@ import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.query.admission.ReservationQueries;
 import io.podledger.aggregate.query.advice.AdviceQueries;
 import io.podledger.aggregate.query.advice.RecommendationQueries;
-import io.podledger.aggregate.query.past.PastQueries;
-import io.podledger.aggregate.query.report.ReportPart;
-import io.podledger.aggregate.query.runs.CompletionQueries;
-import io.podledger.aggregate.query.runs.RunCosts;
 import io.podledger.aggregate.query.status.StatusQueries;
 import io.podledger.aggregate.query.usage.CapacityQueries;
 import io.podledger.aggregate.query.usage.SelectedApplications;
@@ -29,17 +25,12 @@ public final class PeerQueries {
             Map.entry("dry-run", ReservationQueries.Tried.class),
             Map.entry("namespaces", UsageQueries.Namespaces.class),
             Map.entry("applications", SelectedApplications.class),
-            Map.entry("namespaces-at", PastQueries.NamespacesAt.class),
-            Map.entry("completions", CompletionQueries.Latest.class),
-            Map.entry("completion", CompletionQueries.One.class),
             Map.entry("recommendations", RecommendationQueries.Best.class),
             Map.entry("status", StatusQueries.OfPartition.class),
             Map.entry("advice", AdviceQueries.Worthwhile.class),
             Map.entry("teams", TeamQueries.Held.class),
             Map.entry("capacity", CapacityQueries.Placed.class),
-            Map.entry("run-costs", RunCosts.OfRuns.class),
-            Map.entry("report-extent", ReportPart.Extent.class),
-            Map.entry("report", ReportPart.Consumed.class));
+            Map.entry("has-namespace", QueryRouter.HasNamespace.class));
 
     private PeerQueries() {}
 

@@ -108,10 +108,7 @@ public final class Peers {
     public CompletableFuture<HttpResponse<byte[]>> forward(
             String address, Context original, Route route, Question question, byte @Nullable [] body) {
         HttpRequest.Builder request = request(address, route.target(question.parameters()))
-                .timeout(
-                        route == Route.HISTORY || route == Route.CHANGES || question.optional("at") != null
-                                ? LONG_PATIENCE
-                                : PATIENCE)
+                .timeout(PATIENCE)
                 .method(
                         body == null ? "GET" : "POST",
                         body == null

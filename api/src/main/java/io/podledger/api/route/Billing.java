@@ -2,17 +2,16 @@ package io.podledger.api.route;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podledger.aggregate.billing.BillingTerms;
 import io.podledger.aggregate.billing.Cost;
 import io.podledger.aggregate.billing.Prices;
 import io.podledger.aggregate.billing.Tariff;
 import io.podledger.aggregate.billing.Teams;
-import io.podledger.aggregate.query.Found;
-import io.podledger.aggregate.query.Page;
 import io.podledger.aggregate.query.QueryRouter;
-import io.podledger.aggregate.query.runs.RunCosts;
+import io.podledger.history.past.Past;
+import io.podledger.history.runs.RunTotals;
 import io.podledger.model.Json;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Consumption;
 import io.podledger.model.output.Completion;
 import java.util.List;
 import java.util.Map;
@@ -20,36 +19,33 @@ import java.util.stream.Stream;
 
 /** Applies teams and prices to answers that are made of stored records, which know neither. */
 public record Billing(QueryRouter router) {
-    /** Of completions, each with its run's cost. */
-    Object completions(Page<Completion> page) {
-        if (router.terms().equals(BillingTerms.NONE)) {
-            return page;
-        }
-        return ((ObjectNode) Json.tree(page))
-                .set("items", Json.MAPPER.createArrayNode().addAll(completions(page.items())));
-    }
-
-    JsonNode completion(Found<Completion> run) {
-        return completions(List.of(run.value())).get(0).set("freshness", Json.tree(run.freshness()));
-    }
-
-    public List<ObjectNode> completions(List<Completion> runs) {
+    /** Each with all that its run consumed, and what that cost. */
+    public List<ObjectNode> completions(Past past, List<Completion> runs) {
         Prices prices = router.terms().prices();
-        Map<String, Cost> costs = prices == null ? Map.of() : RunCosts.of(router, prices, runs);
+        Map<String, RunTotals.Total> totals = RunTotals.of(past, runs);
         return runs.stream()
                 .map(run -> {
-                    var json = (ObjectNode) Json.tree(run);
-                    mendTeam(json);
-                    Cost cost = costs.get(run.id());
-                    if (prices != null && cost != null) {
-                        json.put("cost", cost.text()).put("currency", prices.currency());
-                        if (!cost.unpriced().isEmpty()) {
-                            json.set("unpriced", Json.tree(cost.unpricedHours()));
+                    ObjectNode json = completion(run);
+                    RunTotals.Total total = totals.get(run.id());
+                    if (total != null) {
+                        json.set("totalResourceSeconds", Json.tree(Consumption.seconds(total.held())));
+                    }
+                    if (prices != null && total != null) {
+                        json.put("cost", total.cost().text()).put("currency", prices.currency());
+                        if (!total.cost().unpriced().isEmpty()) {
+                            json.set("unpriced", Json.tree(total.cost().unpricedHours()));
                         }
                     }
                     return json;
                 })
                 .toList();
+    }
+
+    /** With only what the teams file mends. */
+    public ObjectNode completion(Completion run) {
+        var json = (ObjectNode) Json.tree(run);
+        mendTeam(json);
+        return json;
     }
 
     /** An application, a page of them, or a page of namespaces that have them. */

@@ -13,11 +13,6 @@ import io.podledger.aggregate.query.admission.ReservationQueries;
 import io.podledger.aggregate.query.advice.AdviceQueries;
 import io.podledger.aggregate.query.advice.AutoscalerQueries;
 import io.podledger.aggregate.query.advice.RecommendationQueries;
-import io.podledger.aggregate.query.past.ChangeQueries;
-import io.podledger.aggregate.query.past.HistoryQueries;
-import io.podledger.aggregate.query.past.PastQueries;
-import io.podledger.aggregate.query.report.ReportQueries;
-import io.podledger.aggregate.query.runs.CompletionQueries;
 import io.podledger.aggregate.query.status.StatusQueries;
 import io.podledger.aggregate.query.usage.CapacityQueries;
 import io.podledger.aggregate.query.usage.Listing;
@@ -25,16 +20,15 @@ import io.podledger.aggregate.query.usage.PodQueries;
 import io.podledger.aggregate.query.usage.Selection;
 import io.podledger.aggregate.query.usage.TeamQueries;
 import io.podledger.aggregate.query.usage.UsageQueries;
-import io.podledger.aggregate.sync.TimeRange;
+import io.podledger.history.History;
+import io.podledger.history.runs.CompletionQueries;
 import io.podledger.kinds.autoscaler.ScaledResource;
 import io.podledger.kinds.manifest.Manifests;
 import io.podledger.kinds.manifest.SubmittedManifests;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.amount.Amount;
-import io.podledger.model.output.Completion;
 import java.io.ByteArrayInputStream;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -46,7 +40,10 @@ public final class Queries {
     private final PodQueries pods;
     public final Billing billing;
 
-    public Queries(QueryRouter router) {
+    public final PastAnswers past;
+
+    public Queries(QueryRouter router, History history) {
+        this.past = new PastAnswers(router, history);
         this.router = router;
         this.usage = new UsageQueries(router);
         this.pods = new PodQueries(router);
@@ -54,18 +51,18 @@ public final class Queries {
     }
 
     public StatusQueries.Status status() {
-        return new StatusQueries(router).status();
+        return new StatusQueries(router).status().with(past.history().status());
     }
 
     public Optional<String> whyNotReady() {
         return new StatusQueries(router).whyNotReady();
     }
 
-    /** The one namespace that a question is about. A report may be about that name in every cluster. */
+    /** The one namespace whose partition has the answer to a question. */
     public Optional<NamespaceKey> home(Route route, Question question) {
         return Optional.ofNullable(question.optionalName("ns"))
                 .or(() -> Optional.ofNullable(question.optionalName("namespace")))
-                .filter(namespace -> route != Route.REPORT)
+                .filter(namespace -> !PastAnswers.answers(route, question))
                 .map(namespace -> grant().require(new NamespaceKey(cluster(question), namespace)));
     }
 
@@ -74,28 +71,13 @@ public final class Queries {
     }
 
     public Object answer(Route route, Question question) {
-        Instant now = router.now();
-        Instant at = question.time("at", now);
-        if (at != null) {
-            return answerAt(route, question, new PastQueries(router, at));
+        if (PastAnswers.answers(route, question)) {
+            return past.answer(route, question);
         }
         return switch (route) {
-            case HISTORY -> history(question, now);
-            case REPORT -> ReportQueries.report(router, question.report(now, false));
             case STATUS -> status();
             case NAMESPACES -> namespaces(question);
-            case CHANGES ->
-                ChangeQueries.changes(
-                        router,
-                        namespace(question),
-                        question.since(now),
-                        question.time("until", now),
-                        requireNonNullElse(
-                                question.choice("sortBy", ChangeQueries.Order.class), ChangeQueries.Order.TIME),
-                        question.paging());
-            case COMPLETION ->
-                billing.completion(new CompletionQueries(router)
-                        .completion(cluster(question), requireNonNullElse(question.optional("id"), "")));
+
             case ADVICE ->
                 billing.advice(AdviceQueries.advice(
                         router,
@@ -136,26 +118,8 @@ public final class Queries {
                                 question.optionalName("ns"),
                                 requireNonNullElse(question.choice("sortBy", ScaledResource.class), ScaledResource.CPU),
                                 question.paging()));
-            case COMPLETIONS ->
-                billing.completions(new CompletionQueries(router)
-                        .completions(cluster(question), completionFilter(question), question.paging()));
-            case FIT, RESERVE, RELEASE, ADMISSION, COMPLETION_STREAM, NAMESPACE_STREAM ->
-                throw new IllegalArgumentException(route + " is not a plain GET");
-        };
-    }
 
-    private Object answerAt(Route route, Question question, PastQueries past) {
-        Listing listing = question.listing();
-        String only = question.optionalName("namespace");
-        return switch (route) {
-            case NAMESPACES ->
-                only == null
-                        ? past.namespaces(cluster(question), listing)
-                        : past.breakdown(new NamespaceKey(cluster(question), only));
-            case NAMESPACE -> past.namespace(namespace(question));
-            case APPLICATIONS -> past.applications(namespace(question), question.paging());
-            case APPLICATION -> past.application(namespace(question), question.name("kind"), question.name("name"));
-            default -> throw new IllegalArgumentException(route + " takes no time");
+            default -> throw new IllegalArgumentException(route + " is not a plain GET");
         };
     }
 
@@ -183,13 +147,6 @@ public final class Queries {
         return resource == null
                 ? queries.autoscaler(namespace(question), type, question.name("name"))
                 : queries.metrics(namespace(question), type, question.name("name"), resource);
-    }
-
-    private Object history(Question question, Instant now) {
-        Instant since = question.time("since", now);
-        Instant until = question.time("until", now);
-        TimeRange.requireInOrder(since, until);
-        return new HistoryQueries(router).history(namespace(question), since, until, question.points());
     }
 
     public Found<FitQueries.FitView> fit(Question question, byte[] manifest) {
@@ -226,19 +183,13 @@ public final class Queries {
                 : billing.applications(usage.breakdown(new NamespaceKey(cluster(question), only)));
     }
 
+    /** For a stream, which does not ask the past. */
     public CompletionQueries.Filter completionFilter(Question question) {
-        Selection selection = question.selection().under(router.terms().teams());
-        if (!selection.equals(Selection.ALL)) {
-            selection.requireKept(router.source(cluster(question)).keepLabels());
+        Selection selection = question.selection();
+        if (!selection.labels().isEmpty()) {
+            selection.requireKept(router.source(cluster(question)).keptLabels());
         }
-        return new CompletionQueries.Filter(
-                question.optionalName("namespace"),
-                question.optional("kind"),
-                question.optional("name"),
-                question.choice("outcome", Completion.Outcome.class),
-                question.time("since", router.now()),
-                selection,
-                question.time("until", router.now()));
+        return question.completionFilter(router.terms().teams(), router.now());
     }
 
     public NamespaceKey namespace(Question question) {

@@ -2,14 +2,17 @@ package io.podledger.api.route;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.podledger.aggregate.billing.Teams;
 import io.podledger.aggregate.query.Paging;
-import io.podledger.aggregate.query.report.Report;
 import io.podledger.aggregate.query.usage.Listing;
 import io.podledger.aggregate.query.usage.Selection;
-import io.podledger.aggregate.store.account.Balance;
 import io.podledger.aggregate.sync.TimeRange;
+import io.podledger.history.past.Basis;
+import io.podledger.history.report.Report;
+import io.podledger.history.runs.CompletionQueries;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
+import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -69,7 +72,21 @@ public record Question(Map<String, String> parameters) {
         return value;
     }
 
-    /** Only a replay has an account for each pod. */
+    /** Absent for all of a report's rows. */
+    public Report.@Nullable Top top() {
+        String rows = optional("top");
+        Report.Order order = choice("sortBy", Report.Order.class);
+        if (rows == null && order != null) {
+            throw Failure.badInput("sortBy picks the rows for top: give that too");
+        } else if (rows != null && !(rows.matches("[1-9]\\d{0,8}") && Integer.parseInt(rows) <= Report.Top.MOST)) {
+            throw Failure.badInput("top must be a whole number from 1 to " + Report.Top.MOST);
+        }
+        return rows == null
+                ? null
+                : new Report.Top(Integer.parseInt(rows), requireNonNullElse(order, Report.Order.CPU));
+    }
+
+    /** Only a replay lists pods. */
     public Report.Request report(Instant now, boolean byPod) {
         Instant since = since(now);
         List<Report.GroupBy> levels = byPod ? List.of(Report.GroupBy.POD) : levels();
@@ -86,7 +103,7 @@ public record Question(Map<String, String> parameters) {
                 choice("step", TimeRange.Step.class),
                 requireNonNullElse(zone(), ZoneId.of("UTC")),
                 levels.get(0),
-                requireNonNullElse(choice("basis", Balance.Basis.class), Balance.Basis.HELD),
+                requireNonNullElse(choice("basis", Basis.class), Basis.HELD),
                 levels.subList(1, levels.size()),
                 optionalName("team"),
                 isTrue("shareIdle"),
@@ -136,6 +153,17 @@ public record Question(Map<String, String> parameters) {
 
     Selection selection() {
         return Selection.parse(optionalName("team"), optional("labelSelector"));
+    }
+
+    public CompletionQueries.Filter completionFilter(Teams teams, Instant now) {
+        return new CompletionQueries.Filter(
+                optionalName("namespace"),
+                optional("kind"),
+                optional("name"),
+                choice("outcome", Completion.Outcome.class),
+                time("since", now),
+                selection().under(teams),
+                time("until", now));
     }
 
     Paging paging() {

@@ -27,7 +27,9 @@ public enum Route {
     REPORT(
             Style.GET,
             "/v1/report",
-            "cluster stale namespace since until step zone groupBy basis format team shareIdle name"),
+            "cluster stale namespace since until step zone groupBy basis format team shareIdle name top sortBy"),
+    EXPORT(Style.GET, "/v1/export", "stale since until zone"),
+    EXPORT_DAY(Style.GET, "/v1/export/{table}/{day}", "stale"),
     FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster stale validate"),
     COMPLETIONS(
             Style.GET,

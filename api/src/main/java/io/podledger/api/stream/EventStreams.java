@@ -1,13 +1,15 @@
 package io.podledger.api.stream;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.javalin.http.Context;
+import io.podledger.aggregate.billing.BillingTerms;
 import io.podledger.aggregate.query.Grant;
-import io.podledger.aggregate.query.runs.CompletionQueries;
 import io.podledger.api.route.Queries;
 import io.podledger.api.route.Question;
 import io.podledger.api.route.Route;
+import io.podledger.history.runs.CompletionQueries;
 import io.podledger.kafka.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
@@ -44,7 +46,7 @@ public final class EventStreams implements AutoCloseable {
     private static final Duration CLOCK_MARGIN = Duration.ofMinutes(10);
 
     private interface Handler {
-        void handle(Tail.Entry entry) throws IOException;
+        void handle(List<Tail.Entry> entries) throws IOException;
     }
 
     private final Tail.Opener tails;
@@ -127,17 +129,29 @@ public final class EventStreams implements AutoCloseable {
                 }
                 return entries;
             };
-            follow(poll, session, (was, is) -> is.covers(was), id, entry -> {
-                next.set(entry.partition(), entry.offset() + 1);
-                String value = entry.valueText();
-                Completion run = value != null && session.sees(cluster, entry)
-                        ? completionIn(entry)
+            follow(poll, session, (was, is) -> is.covers(was), id, entries -> {
+                List<Optional<Completion>> runs = entries.stream()
+                        .map(entry -> Optional.of(entry)
+                                .filter(one -> session.sees(cluster, one))
+                                .flatMap(EventStreams::completionIn)
                                 .filter(filter::matches)
-                                .filter(session.queries().grant()::sees)
-                                .orElse(null)
-                        : null;
-                if (value != null && run != null) {
-                    sink.send("completion", id.get(), session.billed(run, value));
+                                .filter(session.queries().grant()::sees))
+                        .toList();
+                Map<String, String> billed =
+                        session.queries().billing.router().terms().equals(BillingTerms.NONE)
+                                ? Map.of()
+                                : session.billed(
+                                        runs.stream().flatMap(Optional::stream).toList());
+                for (int i = 0; i < entries.size(); i++) {
+                    Tail.Entry entry = entries.get(i);
+                    next.set(entry.partition(), entry.offset() + 1);
+                    Completion run = runs.get(i).orElse(null);
+                    if (run != null) {
+                        sink.send(
+                                "completion",
+                                id.get(),
+                                billed.getOrDefault(run.id(), requireNonNull(entry.valueText())));
+                    }
                 }
             });
         }
@@ -184,15 +198,17 @@ public final class EventStreams implements AutoCloseable {
             if (!closed) {
                 sink.send("ready", null, "{}");
             }
-            follow(() -> tail.poll(POLL), session, Grant::equals, () -> null, entry -> {
-                String value = entry.valueText();
-                if (wanted.test(entry) && value != null) {
-                    sink.send("namespace", null, value);
-                } else if (wanted.test(entry)) {
-                    sink.sendJson(
-                            "deleted",
-                            null,
-                            new NamespaceKey(cluster, entry.keyText().substring(cluster.length() + 1)));
+            follow(() -> tail.poll(POLL), session, Grant::equals, () -> null, entries -> {
+                for (Tail.Entry entry : entries) {
+                    String value = entry.valueText();
+                    if (wanted.test(entry) && value != null) {
+                        sink.send("namespace", null, value);
+                    } else if (wanted.test(entry)) {
+                        sink.sendJson(
+                                "deleted",
+                                null,
+                                new NamespaceKey(cluster, entry.keyText().substring(cluster.length() + 1)));
+                    }
                 }
             });
         }
@@ -225,9 +241,7 @@ public final class EventStreams implements AutoCloseable {
             if (!session.renew(goesOn)) {
                 return;
             }
-            for (Tail.Entry entry : entries) {
-                handler.handle(entry);
-            }
+            handler.handle(entries);
         }
     }
 

@@ -1,11 +1,13 @@
 package io.podledger.api.stream;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.http.HttpResponseException;
-import io.podledger.aggregate.billing.BillingTerms;
 import io.podledger.aggregate.query.Grant;
 import io.podledger.api.route.Queries;
 import io.podledger.api.route.Question;
+import io.podledger.history.past.Past;
 import io.podledger.kafka.Tail;
+import io.podledger.model.Failure;
 import io.podledger.model.Names;
 import io.podledger.model.output.Completion;
 import java.util.HashMap;
@@ -19,6 +21,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** One open stream's view of the books, which follows what its token may see. */
 final class StreamSession {
@@ -89,10 +92,19 @@ final class StreamSession {
         }
     }
 
-    String billed(Completion run, String record) {
-        return queries.billing.router().terms().equals(BillingTerms.NONE)
-                ? record
-                : queries.billing.completions(List.of(run)).get(0).toString();
+    /** By id, as they are sent. A past that cannot answer holds no completion back: it only has no cost. */
+    Map<String, String> billed(List<Completion> runs) {
+        List<ObjectNode> shown = runs.stream().map(queries.billing::completion).toList();
+        if (!runs.isEmpty() && queries.billing.router().terms().prices() != null) {
+            try (var past = new Past(queries.billing.router(), queries.past.history())) {
+                shown = queries.billing.completions(past, runs);
+            } catch (Failure notReady) {
+                // As they are.
+            }
+        }
+        return shown.stream()
+                .collect(Collectors.toMap(
+                        run -> run.path("id").asText(), ObjectNode::toString, (first, second) -> first));
     }
 
     private static Optional<String> namespaceOf(String cluster, Tail.Entry entry) {

@@ -14,7 +14,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,12 +75,18 @@ public final class FocusTable {
         if (!report.has("currency")) {
             throw Failure.badInput("FOCUS is a format for costs, so it needs prices: see --prices");
         }
-        var charges = new ArrayList<JsonNode>();
-        for (JsonNode row : report.path("items")) {
-            row.path("costs")
-                    .forEachEntry((resource, cost) -> charges.add(charge(report, row, resource, cost.asText())));
-        }
-        return new Table(COLUMNS.stream().map(name -> Column.text(name, name)).toList(), charges);
+        return new Table(
+                COLUMNS.stream().map(name -> Column.text(name, name)).toList(),
+                () -> Items.expand(
+                        Items.of(report).iterator(),
+                        row -> row.path("costs")
+                                .propertyStream()
+                                .<JsonNode>map(cost -> charge(
+                                        report,
+                                        row,
+                                        cost.getKey(),
+                                        cost.getValue().asText()))
+                                .toList()));
     }
 
     private static ObjectNode charge(JsonNode report, JsonNode row, String resource, String cost) {

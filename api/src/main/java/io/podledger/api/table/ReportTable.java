@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -22,11 +23,11 @@ public final class ReportTable {
         Stream.of(List.of("since", "until"), OWNER, List.of("group", "unattributed"))
                 .flatMap(List::stream)
                 .forEach(field -> columns.add(Column.text(field, field)));
-        List<String> keys = Column.keys(report.path("items"), "resourceSeconds");
+        List<String> keys = Column.keys(List.of(report.path("total")), "resourceSeconds");
         keys.forEach(key -> columns.add(hours(key)));
         keys.forEach(key -> columns.add(Column.computed(key, "resourceSeconds." + key, row -> seconds(row, key))));
         columns.add(Column.text("blindShare", "blindShare"));
-        if (report.path("items").valueStream().anyMatch(row -> row.has("teams"))) {
+        if (levels(report).stream().anyMatch(Set.of("application", "tree", "pod")::contains)) {
             columns.add(Column.computed(
                     "teams",
                     "teams",
@@ -41,7 +42,7 @@ public final class ReportTable {
                         .distinct())));
         if (levels(report).contains("pod")) {
             columns.addAll(evidence());
-            columns.addAll(Column.everyAmount("request", report.path("items")));
+            keys.forEach(key -> columns.add(Column.amount("request." + key, "request", key)));
         }
         if (levels(report).contains("node")) {
             columns.add(Column.text("nodeClass", "nodeClass"));
@@ -58,7 +59,7 @@ public final class ReportTable {
             columns.add(Column.computed(
                     "prices", "prices", row -> report.path("prices").asText()));
         }
-        return new Table(columns, report.path("items"));
+        return new Table(columns, Items.of(report));
     }
 
     public static Column hours(String key) {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -93,7 +94,7 @@ public record Table(List<Column> columns, Iterable<JsonNode> items) {
                 - gap;
     }
 
-    public void printCsv(PrintWriter out, boolean headed) {
+    public void printCsv(Writer out, boolean headed) {
         try (JsonGenerator csv = CsvFactory.builder()
                 .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
                 .enable(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)

@@ -1,7 +1,12 @@
 package io.podledger.api.table;
 
+import java.util.regex.Pattern;
+
 /** Keeps other people's text from acting on the program that shows it. */
 public final class Text {
+    private static final Pattern FORMULA = Pattern.compile("\\s*[=+\\-@]|[\t\r]");
+    private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
+
     private Text() {}
 
     /** Without the control characters that would move a terminal's cursor, or reverse its text. */
@@ -11,6 +16,6 @@ public final class Text {
 
     /** A spreadsheet runs a cell that starts like a formula, but not one that starts with an apostrophe. */
     static String cell(String text) {
-        return text.matches("(?s)\\s*[=+\\-@].*|[\t\r].*") && !text.matches("-?\\d+(\\.\\d+)?") ? "'" + text : text;
+        return FORMULA.matcher(text).lookingAt() && !NUMBER.matcher(text).matches() ? "'" + text : text;
     }
 }

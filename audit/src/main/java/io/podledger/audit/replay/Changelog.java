@@ -1,7 +1,5 @@
 package io.podledger.audit.replay;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Entries;
@@ -10,43 +8,65 @@ import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
-import io.podledger.aggregate.store.account.Account;
-import io.podledger.aggregate.store.account.Balance;
-import io.podledger.aggregate.store.account.Subject;
+import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.aggregate.store.entry.ClusterEntry;
 import io.podledger.kafka.StreamsNames;
 import io.podledger.kafka.Tail;
+import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
-import io.podledger.model.amount.Consumption;
-import io.podledger.model.amount.Figures;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The books as the running service has committed them. */
 final class Changelog {
+    private static final String ANNOUNCED = StoreKeys.announced("").prefix().substring(0, 2);
+
     private final Map<Integer, NavigableMap<String, byte[]>> partitions = new HashMap<>();
 
-    /** Only what {@link #compare} looks at is kept. */
+    /** It leaves out the ids of the announced runs, which alone grow with the past. Throws a Failure for another release's state. */
     Changelog(Tail.Opener tails) {
         try (Tail tail = tails.open(StreamsNames.ledgerChangelog(tails.prefix()))) {
             tail.readUntil(tail.ends(), partition -> true, entry -> {
-                if (entry.keyText().matches("(?s)[mctnaokx]/.*")) {
-                    partitions
-                            .computeIfAbsent(entry.partition(), partition -> new TreeMap<>())
-                            .compute(entry.keyText(), (key, old) -> entry.value());
+                if (!entry.keyText().startsWith(ANNOUNCED)) {
+                    entries(entry.partition()).compute(entry.keyText(), (key, old) -> entry.value());
                 }
             });
+        }
+        partitions.forEach((partition, entries) -> {
+            if (entries.containsKey(StoreKeys.UPGRADE)) {
+                throw Failure.unavailable("the state is being upgraded: let `podledger serve` finish that first");
+            }
+            if (!entries.containsKey(StoreKeys.header().text())
+                    || sound(partition, StoreKeys.header()).isPresent()) {
+                Entries.header(reader(partition));
+            }
+        });
+    }
+
+    NavigableMap<String, byte[]> entries(int partition) {
+        return partitions.computeIfAbsent(partition, number -> new TreeMap<>());
+    }
+
+    /** Empty if it is absent or damaged. */
+    <T> Optional<T> sound(int partition, Key<T> key) {
+        return Optional.ofNullable(entries(partition).get(key.text())).flatMap(value -> decoded(value, key.type()));
+    }
+
+    static <T> Optional<T> decoded(byte[] value, Class<T> type) {
+        try {
+            return Optional.of(Codec.decode(value, type));
+        } catch (RuntimeException damaged) {
+            return Optional.empty();
         }
     }
 
@@ -58,7 +78,7 @@ final class Changelog {
     /**
      * Compares the present figures of each cluster that both have opened, and returns how many entries that was.
      *
-     * @param wholeLog the replay began where the books did, so what has accrued must agree too
+     * @param wholeLog the replay began where the books did, so the decisions must agree too
      * @param differ takes a key, and what is wrong with it
      */
     long compare(int partition, StoreReader replayed, boolean wholeLog, BiConsumer<String, String> differ) {
@@ -71,50 +91,25 @@ final class Changelog {
             String name = cluster.name();
             var sides = new Sides(live, replayed, differ);
             checked += sides.compare(
-                    StoreKeys.namespaces(name),
-                    (one, other) -> Map.of("figures", one.figures(), "objects", one.objects()));
+                    StoreKeys.namespaces(name), one -> Map.of("figures", one.figures(), "objects", one.objects()));
             checked += sides.compare(
-                    StoreKeys.applications(name), (one, other) -> Map.of("figures", one.figures(), "pods", one.pods()));
+                    StoreKeys.applications(name), one -> Map.of("figures", one.figures(), "pods", one.pods()));
             for (GroupKind kind : cluster.value().watches().keySet()) {
                 checked += sides.compare(
                         StoreKeys.objects(name, kind),
-                        (one, other) -> Map.of("uid", one.object().meta().uid()));
+                        one -> Map.of("uid", one.object().meta().uid()));
             }
             if (wholeLog) {
-                checked += sides.compare(StoreKeys.decisions(name), (one, other) -> one);
+                checked += sides.compare(StoreKeys.decisions(name), one -> one);
             }
-            Instant now = requireNonNull(replayed.get(StoreKeys.progress(name))).clock();
-            for (Subject.Type type : Subject.Type.values()) {
-                checked += sides.compare(
-                        StoreKeys.accounts(name, type), (one, other) -> accountAt(one, other, now, wholeLog));
-            }
+            checked += sides.compare(StoreKeys.teamShares(name), one -> one);
         }
         return checked;
     }
 
-    /** An account that holds nothing may have expired, and begun again from nothing. */
-    private static @Nullable Object accountAt(Account one, @Nullable Account other, Instant now, boolean wholeLog) {
-        if (wholeLog && other != null && one.opened().equals(other.opened())) {
-            return Map.of(
-                    "figures", one.figures(),
-                    "resourceSeconds",
-                            Stream.of(Balance.Basis.values())
-                                    .collect(Collectors.toMap(
-                                            basis -> basis,
-                                            basis -> Consumption.seconds(
-                                                    one.latest().accruedBy(now, basis)))));
-        }
-        return one.figures().equals(Figures.NONE) ? null : one.figures();
-    }
-
-    /** What of an entry must agree, given its counterpart. Null stands for an entry that need not be there. */
-    private interface Essence<T> {
-        @Nullable
-        Object of(T one, @Nullable T other);
-    }
-
     private record Sides(StoreReader live, StoreReader replayed, BiConsumer<String, String> differ) {
-        <T> int compare(Range<T> range, Essence<T> essence) {
+        /** The essence is what of an entry must agree. */
+        <T> int compare(Range<T> range, Function<T, Object> essence) {
             var names = new TreeSet<String>();
             for (StoreReader side : List.of(live, replayed)) {
                 try (Cursor<T> rows = side.scan(range, null)) {
@@ -124,8 +119,8 @@ final class Changelog {
             for (String name : names) {
                 T found = live.get(range.key(name));
                 T expected = replayed.get(range.key(name));
-                Object is = found == null ? null : essence.of(found, expected);
-                Object should = expected == null ? null : essence.of(expected, found);
+                Object is = found == null ? null : essence.apply(found);
+                Object should = expected == null ? null : essence.apply(expected);
                 if (!Objects.equals(is, should)) {
                     differ.accept(range.key(name).text(), describe(is, should));
                 }
@@ -143,18 +138,15 @@ final class Changelog {
     }
 
     private static String firstDifference(String path, JsonNode is, JsonNode should) {
-        var fields = new TreeSet<String>();
-        Stream.of(is, should).forEach(side -> side.fieldNames().forEachRemaining(fields::add));
-        return fields.stream()
-                .filter(field -> !is.path(field).equals(should.path(field)))
+        return Findings.fieldsThatDiffer(is, should)
                 .findFirst()
                 .map(field -> firstDifference(
                         path.isEmpty() ? field : path + " " + field, is.path(field), should.path(field)))
                 .orElseGet(() -> path + " is " + is.asText("0") + ", and the log gives " + should.asText("0"));
     }
 
-    private StoreReader reader(int partition) {
-        NavigableMap<String, byte[]> entries = partitions.getOrDefault(partition, new TreeMap<>());
+    StoreReader reader(int partition) {
+        NavigableMap<String, byte[]> entries = entries(partition);
         return new StoreReader() {
             @Override
             public <T> @Nullable T get(Key<T> key) {

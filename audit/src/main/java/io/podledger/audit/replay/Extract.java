@@ -2,6 +2,7 @@ package io.podledger.audit.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.podledger.aggregate.store.Outputs;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.audit.archive.EventHead;
 import io.podledger.audit.archive.EventLog;
@@ -17,6 +18,7 @@ import io.podledger.model.event.Event;
 import io.podledger.model.event.EventCodec;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
+import java.time.Instant;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -56,13 +58,16 @@ public final class Extract implements EventLog {
 
     /** What a replay of that scope needs: it begins at a snapshot before the window, less the objects that had gone by then. */
     public static EventLog of(EventLog log, ExtractScope scope) {
-        WindowedReplay.Done replay = WindowedReplay.run(
-                log,
-                LedgerConfig.NO_HISTORY,
-                new WindowedReplay.Window(scope.cluster(), scope.namespaces(), scope.since(), scope.until()));
-        EventLog needed = new Slice(
-                replay.start() == null ? log : log.from(replay.start()).orElse(log),
-                replay.result().provenance());
+        var window = new WindowedReplay.Window(scope.cluster(), scope.namespaces(), scope.since(), scope.until());
+        Instant start = WindowedReplay.startFor(log, window);
+        Provenance read = Replay.fold(
+                        WindowedReplay.narrowed(WindowedReplay.from(log, start), window),
+                        LedgerConfig.REPLAY,
+                        partition -> Outputs.NOWHERE,
+                        scope.cluster(),
+                        scope.until())
+                .finish();
+        EventLog needed = new Slice(start == null ? log : log.from(start).orElse(log), read);
         var gone = new HashSet<String>();
         new Extract(needed, scope.cluster(), scope.namespaces(), entry -> false)
                 .read(

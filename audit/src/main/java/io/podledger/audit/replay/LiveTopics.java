@@ -1,5 +1,6 @@
 package io.podledger.audit.replay;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,7 +15,6 @@ import io.podledger.model.output.Completion;
 import io.podledger.model.output.HeartbeatRecord;
 import io.podledger.model.output.NamespaceRecord;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +26,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param settled by partition, the offset of an event whose outputs, and those of all before it, are in here
  * @param tables the last value of each key that has no tombstone
+ * @param history the topics that are too long for the heap
  */
-public record LiveTopics(Map<Integer, Long> settled, Map<Place, JsonNode> tables, List<Published> completions) {
+public record LiveTopics(Map<Integer, Long> settled, Map<Place, JsonNode> tables, Records history) {
     private static final Map<Topic, Class<?>> RECORDS = Map.of(
             Topic.HEARTBEATS,
             HeartbeatRecord.class,
@@ -40,47 +41,53 @@ public record LiveTopics(Map<Integer, Long> settled, Map<Place, JsonNode> tables
 
     public record Place(Topic topic, int partition, String key) {}
 
-    public record Published(Place place, JsonNode value) {}
+    /** Reads a topic to its end. */
+    public interface Records {
+        void read(Topic topic, Consumer<Tail.Entry> each);
+
+        static Records of(Tail.Opener tails) {
+            return (topic, each) -> {
+                try (Tail tail = tails.open(topic)) {
+                    tail.readUntil(tails.highWatermarks(topic), partition -> true, each);
+                }
+            };
+        }
+    }
 
     /** The heartbeats are read first, so that the tables are at least as far on. */
-    public static LiveTopics read(Tail.Opener tails) {
+    public static LiveTopics read(Records topics) {
         var settled = new HashMap<Integer, Long>();
-        read(
-                tails,
+        topics.read(
                 Topic.HEARTBEATS,
-                record -> settled.merge(record.place.partition, offsetOf(record.value), Math::max));
+                entry -> settled.merge(entry.partition(), offsetOf(parse(Topic.HEARTBEATS, entry.value())), Math::max));
         var tables = new HashMap<Place, JsonNode>();
         for (Topic topic : List.of(Topic.NAMESPACES, Topic.APPLICATIONS)) {
-            read(
-                    tails,
+            topics.read(
                     topic,
-                    record -> tables.compute(
-                            record.place, (place, old) -> record.value.isMissingNode() ? null : record.value));
+                    entry -> tables.compute(
+                            new Place(topic, entry.partition(), entry.keyText()),
+                            (place, old) -> entry.value() == null ? null : parse(topic, entry.value())));
         }
-        var completions = new ArrayList<Published>();
-        read(tails, Topic.COMPLETIONS, completions::add);
         if (settled.isEmpty()) {
             // The heartbeats have expired, so nothing has run for an hour, and the topics are at rest.
             tables.forEach((place, value) -> settled.merge(place.partition, offsetOf(value), Math::max));
         }
-        return new LiveTopics(settled, tables, completions);
+        return new LiveTopics(settled, tables, topics);
+    }
+
+    long settled(int partition) {
+        return settled.getOrDefault(partition, -1L);
     }
 
     static long offsetOf(JsonNode record) {
         return record.at("/position/offset").asLong(-1);
     }
 
-    private static void read(Tail.Opener tails, Topic topic, Consumer<Published> each) {
-        try (Tail tail = tails.open(topic)) {
-            tail.readUntil(
-                    tails.highWatermarks(topic),
-                    partition -> true,
-                    entry -> each.accept(new Published(
-                            new Place(topic, entry.partition(), entry.keyText()), parse(topic, entry.value()))));
-        }
+    static @Nullable JsonNode parse(@Nullable String value) {
+        return value == null ? null : parse(Topic.COMPLETIONS, value.getBytes(UTF_8));
     }
 
-    private static JsonNode parse(Topic topic, byte @Nullable [] value) {
+    static JsonNode parse(Topic topic, byte @Nullable [] value) {
         try {
             JsonNode record = value == null ? MissingNode.getInstance() : Json.MAPPER.readTree(value);
             NewerSchema.refuse(record.path("schema").bigIntegerValue(), requireNonNull(RECORDS.get(topic)));

@@ -1,205 +1,319 @@
 package io.podledger.audit.replay;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import io.podledger.aggregate.spans.Spans;
 import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreKeys;
-import io.podledger.aggregate.store.StoreReader;
-import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.aggregate.store.entry.ClusterEntry;
 import io.podledger.aggregate.store.entry.ProgressEntry;
+import io.podledger.aggregate.store.entry.SpanSweep;
 import io.podledger.aggregate.sync.LedgerConfig;
+import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.audit.archive.EventLog;
 import io.podledger.audit.archive.Provenance;
 import io.podledger.audit.replay.LiveTopics.Place;
+import io.podledger.history.table.Database;
 import io.podledger.kafka.StreamsNames;
 import io.podledger.kafka.Tail;
-import io.podledger.kafka.topics.KafkaNeeds;
 import io.podledger.model.Failure;
 import io.podledger.model.Instants;
 import io.podledger.model.Json;
+import io.podledger.model.Position;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
+import io.podledger.model.event.Event;
+import io.podledger.model.span.ControlRecord;
+import io.podledger.model.span.Upgraded;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
-import java.util.function.IntFunction;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Recomputes all state from the log, up to where the topology had come, and writes what differs to the store's
- * changelog and to the tables in one transaction. Each instance then restores the new state as it would any other,
- * and goes on. No completion is published.
+ * Recomputes the state from the log, up to where the topology had come, and writes what differs to the store's changelog, the tables and
+ * the spans in one transaction. Each instance then restores the new state as it would any other, and goes on. No completion is published.
  */
 public final class Rebuild {
-    public record Result(long stateEntriesChanged, long recordsCorrected, long tombstones, Provenance input) {}
-
-    private static final int TRANSACTION_MILLIS = 15 * 60 * 1000;
+    /** With no {@code recomputedSince}, all the past was. */
+    public record Result(
+            long stateEntriesChanged,
+            long recordsCorrected,
+            long tombstones,
+            long spansCorrected,
+            @Nullable Instant recomputedSince,
+            Provenance input) {}
 
     private final Tail.Opener tails;
-    private final List<ProducerRecord<String, byte[]>> writes = new ArrayList<>();
+    private final LedgerConfig config;
+    private final AuditWindow window;
+    private final Changelog state;
+    private final LiveSpans liveSpans;
+    private final DiskTopic spans;
+    private final SpanRebuild past;
+    private final Map<Place, Versioned> tables = new HashMap<>();
+    private final Replay replay;
+    /** They follow the spans. */
+    private final List<Map.Entry<Integer, ControlRecord>> controls = new ArrayList<>();
 
-    private Rebuild(Tail.Opener tails) {
+    private final List<MemoryStore> stores = new ArrayList<>();
+    private long stateEntries;
+    private long records;
+    private long tombstones;
+    private long spansCorrected;
+    private @Nullable Instant recomputedSince;
+
+    private Rebuild(Tail.Opener tails, Database database, LedgerConfig config, AuditWindow window) {
         this.tails = tails;
+        this.config = config;
+        this.window = window;
+        state = new Changelog(tails);
+        liveSpans = new LiveSpans(database, LiveTopics.Records.of(tails));
+        spans = new DiskTopic(database, DiskTopic.Keep.LAST);
+        past = new SpanRebuild(database, liveSpans);
+        // The live state knows which runs have been announced, and that stands.
+        replay = new Replay(
+                tails.partitions(),
+                new LedgerConfig(config.retention(), null, false),
+                partition -> (topic, key, value) -> {
+                    if (topic == Topic.SPANS) {
+                        spans.add(partition, key, value);
+                    } else if (topic == Topic.NAMESPACES || topic == Topic.APPLICATIONS) {
+                        tables.compute(new Place(topic, partition, key), (place, old) -> value);
+                    }
+                });
     }
 
-    /** Throws a Failure if an instance is running, or if it would keep fewer days than the books have and may not. */
-    public static Result run(Tail.Opener tails, EventLog log, LedgerConfig ledgerConfig, boolean mayShorten) {
-        try (Admin admin = Admin.create(tails.client())) {
-            return new Rebuild(tails).run(admin, log, ledgerConfig, mayShorten);
+    /**
+     * The past outside the window, or before the log's first snapshot, stays as it is. A window with an end is of the past, so only its spans
+     * are written. Throws a Failure if an instance is running, or if it would keep fewer days than the books have and may not.
+     */
+    public static Result run(
+            Tail.Opener tails, EventLog log, LedgerConfig config, AuditWindow window, boolean mayShorten) {
+        try (Admin admin = Admin.create(tails.client());
+                Database database = Database.temporary()) {
+            Map<Integer, Long> committed = stoppedAt(admin, tails);
+            var rebuild = new Rebuild(tails, database, config, window);
+            rebuild.fold(WindowedReplay.since(log, window.since()), committed);
+            IntStream.range(0, tails.partitions()).forEach(partition -> rebuild.join(partition, mayShorten));
+            try (var transaction = new RebuildTransaction(tails)) {
+                rebuild.write(transaction);
+                if (!stoppedAt(admin, tails).equals(committed)) {
+                    throw Failure.unavailable(
+                            "an instance ran during the rebuild, which changed nothing: stop it, and try again");
+                }
+                transaction.commit();
+            }
+            return new Result(
+                    rebuild.stateEntries,
+                    rebuild.records,
+                    rebuild.tombstones,
+                    rebuild.spansCorrected,
+                    rebuild.recomputedSince,
+                    rebuild.replay.finish());
         } catch (KafkaException | CompletionException e) {
             throw Failure.unavailable("the rebuild failed, and changed nothing: " + Failure.rootMessage(e));
         }
     }
 
-    private Result run(Admin admin, EventLog log, LedgerConfig ledgerConfig, boolean mayShorten) {
-        Map<Integer, Long> committed = stoppedAt(admin);
-        var tables = new HashMap<Place, Versioned>();
-        var replay = new Replay(log.partitions(), ledgerConfig, partition -> (topic, key, value) -> {
-            if (topic == Topic.NAMESPACES || topic == Topic.APPLICATIONS) {
-                tables.compute(new Place(topic, partition, key), (place, old) -> value);
-            }
-        });
+    private void fold(EventLog log, Map<Integer, Long> committed) {
+        var passed = new BitSet();
+        Instant until = window.until();
         log.read(
                 entry -> {
-                    if (entry.offset() < committed.getOrDefault(entry.partition(), 0L)) {
-                        replay.apply(entry);
+                    int partition = entry.partition();
+                    if (passed.get(partition)
+                            || entry.offset() >= committed.getOrDefault(partition, 0L)
+                            || (replay.apply(entry)
+                                            .filter(Event.Heartbeat.class::isInstance)
+                                            .isPresent()
+                                    && until != null
+                                    && replay.isFinalBeyond(partition, null, until))) {
+                        passed.set(partition);
                     }
                 },
-                partition -> true);
+                partition -> !passed.get(partition));
+    }
 
-        IntFunction<Map<String, Wanted>> state = partition -> replay.committed(partition).entries().entrySet().stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, entry -> stored(entry.getValue())));
-        reconcile(StreamsNames.ledgerChangelog(tails.prefix()), state, (partition, key, value) -> {
-            requireRecomputed(replay.committed(partition), key, value);
-            if (!mayShorten) {
-                requireAsLong(ledgerConfig, key, value);
+    /** Decides what of each cluster's past is recomputed, and has the new state keep the rest. */
+    private void join(int partition, boolean mayShorten) {
+        MemoryStore store = replay.committed(partition);
+        stores.add(store);
+        String prefix = StoreKeys.clusters().prefix();
+        for (String key : state.entries(partition)
+                .subMap(prefix, StoreKeys.clusters().end())
+                .keySet()) {
+            if (window.until() == null) {
+                requireRecomputed(partition, key.substring(prefix.length()));
             }
-        });
-        int stateWrites = writes.size();
-        for (Topic topic : List.of(Topic.NAMESPACES, Topic.APPLICATIONS)) {
-            IntFunction<Map<String, Wanted>> table = partition -> tables.entrySet().stream()
-                    .filter(entry ->
-                            entry.getKey().topic() == topic && entry.getKey().partition() == partition)
-                    .collect(Collectors.toMap(entry -> entry.getKey().key(), entry -> published(entry.getValue())));
-            reconcile(topic.named(tails.prefix()), table, (partition, key, value) -> {});
+            if (!mayShorten) {
+                requireAsLong(partition, key.substring(prefix.length()));
+            }
         }
-        if (!stoppedAt(admin).equals(committed)) {
-            throw Failure.unavailable(
-                    "an instance ran during the rebuild, which changed nothing: stop it, and try again");
+        for (Row<ClusterEntry> row : store.rows(StoreKeys.clusters())) {
+            String cluster = row.name();
+            LiveSpans.Lane lane = liveSpans.lane(partition, cluster);
+            ProgressEntry progress = requireNonNull(store.get(StoreKeys.progress(cluster)));
+            Instant since = Instants.later(
+                    Instants.earlier(window.start(), requireNonNullElse(progress.finalUntil(), Instant.EPOCH)),
+                    replay.isHeadless(partition)
+                            ? requireNonNullElse(progress.opened(), progress.clock())
+                            : Instant.EPOCH);
+            if (since.isBefore(window.end())) {
+                past.recompute(
+                        partition,
+                        cluster,
+                        new TimeRange(since, window.end()),
+                        Instants.midnight(progress.clock().minus(config.retention())));
+            }
+            if (since.isAfter(Instant.EPOCH)) {
+                recomputedSince = Instants.later(since, requireNonNullElse(recomputedSince, since));
+            }
+            if (window.until() != null) {
+                requireLetGo(partition, cluster, window.end());
+                Optional.ofNullable(lane.watermark).ifPresent(mark -> controls.add(Map.entry(partition, mark)));
+                continue;
+            } else if (since.isAfter(Instant.EPOCH)) {
+                new OlderPast(state, partition, store, cluster).keepBefore(since, lane);
+            }
+            Upgraded was = state.sound(partition, StoreKeys.upgraded(cluster)).orElse(lane.upgraded());
+            if (!was.equals(Upgraded.NEVER)) {
+                store.put(
+                        StoreKeys.upgraded(cluster),
+                        new Upgraded(
+                                was.at(),
+                                Instants.earlier(was.sumsUntil(), since),
+                                Instants.earlier(was.teamsSince(), since)));
+            }
+            ProgressEntry joined = requireNonNull(store.get(StoreKeys.progress(cluster)));
+            Stream.of(
+                            new ControlRecord.Start(cluster, since),
+                            Spans.coverageOf(store, cluster),
+                            new ControlRecord.Watermark(
+                                    cluster,
+                                    joined.clock(),
+                                    requireNonNullElse(joined.finalUntil(), Instant.EPOCH),
+                                    joined.horizon(),
+                                    new Position(partition, joined.offset())))
+                    .forEach(record -> controls.add(Map.entry(partition, record)));
         }
-        commit();
-        long tombstones = writes.stream()
-                .skip(stateWrites)
-                .filter(record -> record.value() == null)
-                .count();
-        return new Result(stateWrites, writes.size() - stateWrites - tombstones, tombstones, replay.finish());
     }
 
     /** With the head of the log gone and no snapshot since, a rebuild would empty the books. */
-    private static void requireRecomputed(StoreReader store, String key, byte[] value) {
-        if (!key.startsWith(StoreKeys.clusters().prefix())) {
-            return;
-        }
+    private void requireRecomputed(int partition, String cluster) {
         // An entry that is damaged may have been that of open books.
-        Optional<ClusterEntry> was = decoded(value, ClusterEntry.class);
-        if (was.map(entry -> entry.phase() == ClusterEntry.Phase.OPEN).orElse(true)) {
-            String cluster = key.substring(StoreKeys.clusters().prefix().length());
-            ClusterEntry recomputed = store.get(StoreKeys.clusters().key(cluster));
-            if (recomputed == null
-                    ? was.filter(ClusterEntry::isRetired).isEmpty()
-                    : recomputed.phase() != ClusterEntry.Phase.OPEN && !recomputed.isRetired()) {
-                throw Failure.outOfRange("the log has no whole snapshot of cluster " + cluster
-                        + ": restart its ingester, let serve catch up, and try again");
-            }
+        Optional<ClusterEntry> was = state.sound(partition, StoreKeys.clusters().key(cluster));
+        ClusterEntry recomputed =
+                replay.store(partition).get(StoreKeys.clusters().key(cluster));
+        if (was.map(entry -> entry.phase() == ClusterEntry.Phase.OPEN).orElse(true)
+                && (recomputed == null
+                        ? was.filter(ClusterEntry::isRetired).isEmpty()
+                        : recomputed.phase() != ClusterEntry.Phase.OPEN && !recomputed.isRetired())) {
+            throw Failure.outOfRange("the log has no whole snapshot of cluster " + cluster
+                    + ": restart its ingester, let serve catch up, and try again");
         }
     }
 
     /** An older release recorded no setting, so the books themselves must tell. */
-    private static void requireAsLong(LedgerConfig config, String key, byte[] value) {
-        if (key.equals(StoreKeys.progress(key.substring(key.indexOf('/') + 1)).text())) {
-            long days = decoded(value, ProgressEntry.class)
-                    .filter(progress -> progress.opened() != null)
-                    .map(progress -> Duration.between(
-                                    Instants.later(progress.horizon(), requireNonNull(progress.opened())),
-                                    progress.clock())
-                            .toDays())
-                    .orElse(0L);
-            if (days > config.retention().toDays()) {
-                throw Failure.badInput("the books have " + days + " days of history, of which this would keep "
-                        + config.retention().toDays()
-                        + ": give the --history-days that serve has had, or --change-settings if that is meant");
+    private void requireAsLong(int partition, String cluster) {
+        long days = state.sound(partition, StoreKeys.progress(cluster))
+                .filter(progress -> progress.opened() != null)
+                .map(progress -> Duration.between(
+                                Instants.later(progress.horizon(), requireNonNull(progress.opened())), progress.clock())
+                        .toDays())
+                .orElse(0L);
+        if (days > config.retention().toDays()) {
+            throw Failure.badInput("the books have " + days + " days of history, of which this would keep "
+                    + config.retention().toDays()
+                    + ": give the --history-days that serve has had, or --change-settings if that is meant");
+        }
+    }
+
+    /** The state is not written, so it must have no span of that time left. */
+    private void requireLetGo(int partition, String cluster, Instant until) {
+        Instant limit = state.sound(partition, StoreKeys.spanSweep(cluster))
+                .map(sweep -> Instants.midnight(sweep.cut())
+                        .minus(Duration.ofDays(sweep.phase() == SpanSweep.Phase.DONE ? 0 : 1)))
+                .orElse(Instant.EPOCH);
+        if (until.isAfter(limit)
+                && state.sound(partition, StoreKeys.clusters().key(cluster))
+                        .filter(ClusterEntry::isRetired)
+                        .isEmpty()) {
+            throw Failure.badInput("the books of cluster " + cluster
+                    + " still hold spans of that window: give an earlier --until, or none");
+        }
+    }
+
+    private void write(RebuildTransaction out) {
+        String topic = Topic.SPANS.named(tails.prefix());
+        past.reconcile(spans, entry -> {
+            out.send(
+                    topic,
+                    entry.partition(),
+                    entry.key(),
+                    entry.value() == null ? null : entry.value().getBytes(UTF_8));
+            spansCorrected++;
+        });
+        controls.forEach(
+                control -> out.send(topic, control.getKey(), control.getValue().key(), Json.write(control.getValue())));
+        if (window.until() == null) {
+            IntStream.range(0, tails.partitions()).forEach(partition -> writeState(out, partition));
+            List.of(Topic.NAMESPACES, Topic.APPLICATIONS).forEach(table -> writeTable(out, table));
+        }
+    }
+
+    private void writeState(RebuildTransaction out, int partition) {
+        String topic = StreamsNames.ledgerChangelog(tails.prefix());
+        var leftOver = new HashMap<>(state.entries(partition));
+        stores.get(partition).entries().forEach((key, entry) -> {
+            byte[] found = leftOver.remove(key);
+            // Equal maps may have been written in another order.
+            if (found == null
+                    || !(Arrays.equals(found, entry.bytes())
+                            || Changelog.decoded(found, entry.type())
+                                    .equals(Changelog.decoded(entry.bytes(), entry.type())))) {
+                out.send(topic, partition, key, entry.bytes());
+                stateEntries++;
             }
-        }
+        });
+        leftOver.keySet().forEach(key -> out.send(topic, partition, key, null));
+        stateEntries += leftOver.size();
     }
 
-    /** A value that a topic should have: its bytes, and whether other bytes say the same. */
-    private record Wanted(Supplier<byte[]> bytes, Predicate<byte[]> isMetBy) {}
-
-    private static Wanted published(Versioned record) {
-        return new Wanted(() -> Json.write(record), found -> Arrays.equals(found, Json.write(record)));
+    private void writeTable(RebuildTransaction out, Topic topic) {
+        var leftOver = new HashMap<Place, byte[]>();
+        LiveTopics.Records.of(tails)
+                .read(
+                        topic,
+                        entry -> leftOver.compute(
+                                new Place(topic, entry.partition(), entry.keyText()), (place, old) -> entry.value()));
+        tables.forEach((place, record) -> {
+            if (place.topic() == topic && !Arrays.equals(leftOver.remove(place), Json.write(record))) {
+                out.send(topic.named(tails.prefix()), place.partition(), place.key(), Json.write(record));
+                records++;
+            }
+        });
+        leftOver.keySet().forEach(place -> out.send(topic.named(tails.prefix()), place.partition(), place.key(), null));
+        tombstones += leftOver.size();
     }
 
-    // Equal maps may have been written in another order.
-    private static Wanted stored(MemoryStore.Entry entry) {
-        return new Wanted(
-                entry::bytes,
-                found -> Arrays.equals(found, entry.bytes())
-                        || decoded(found, entry.type()).equals(decoded(entry.bytes(), entry.type())));
-    }
-
-    private static <T> Optional<T> decoded(byte[] value, Class<T> type) {
-        try {
-            return Optional.of(Codec.decode(value, type));
-        } catch (RuntimeException damaged) {
-            return Optional.empty();
-        }
-    }
-
-    private interface Check {
-        void of(int partition, String key, byte[] value);
-    }
-
-    private void reconcile(String topic, IntFunction<Map<String, Wanted>> wanted, Check check) {
-        var current = new HashMap<Integer, Map<String, byte[]>>();
-        try (Tail tail = tails.open(topic)) {
-            tail.readUntil(
-                    tail.ends(),
-                    partition -> true,
-                    entry -> current.computeIfAbsent(entry.partition(), partition -> new HashMap<>())
-                            .compute(entry.keyText(), (key, old) -> entry.value()));
-        }
-        for (int i = 0; i < tails.partitions(); i++) {
-            int partition = i;
-            Map<String, byte[]> leftOver = current.getOrDefault(partition, new HashMap<>());
-            leftOver.forEach((key, value) -> check.of(partition, key, value));
-            wanted.apply(partition).forEach((key, entry) -> {
-                byte[] found = leftOver.remove(key);
-                if (found == null || !entry.isMetBy.test(found)) {
-                    writes.add(new ProducerRecord<>(topic, partition, key, entry.bytes.get()));
-                }
-            });
-            leftOver.keySet().forEach(key -> writes.add(new ProducerRecord<>(topic, partition, key, null)));
-        }
-    }
-
-    private Map<Integer, Long> stoppedAt(Admin admin) {
+    private static Map<Integer, Long> stoppedAt(Admin admin, Tail.Opener tails) {
         String group = StreamsNames.group(tails.prefix());
         if (!await(admin.describeConsumerGroups(List.of(group)).all()).values().stream()
                 .allMatch(description -> description.members().isEmpty())) {
@@ -215,21 +329,6 @@ public final class Rebuild {
                     }
                 });
         return offsets;
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
-    private void commit() {
-        var config = new HashMap<>(tails.client());
-        config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, StreamsNames.group(tails.prefix()) + "-rebuild");
-        config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, TRANSACTION_MILLIS);
-        config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, KafkaNeeds.MAX_ENTRY_BYTES);
-        config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
-        try (var producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer())) {
-            producer.initTransactions();
-            producer.beginTransaction();
-            writes.forEach(producer::send);
-            producer.commitTransaction();
-        }
     }
 
     private static <T> T await(KafkaFuture<T> future) {

@@ -1,6 +1,7 @@
 package io.podledger.audit.replay;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.Engine;
 import io.podledger.aggregate.query.Partitions;
@@ -14,18 +15,19 @@ import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.store.entry.ClusterEntry;
 import io.podledger.aggregate.store.entry.ProgressEntry;
-import io.podledger.aggregate.sync.BlindTime;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.audit.archive.EventLog;
 import io.podledger.audit.archive.Provenance;
+import io.podledger.history.History;
+import io.podledger.history.table.HistoryTables;
 import io.podledger.kafka.Partitioner;
 import io.podledger.kafka.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.event.Event;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -36,17 +38,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Folds a log in memory, through the same ledger as the service. */
+/** Folds a log through the same ledger as the service. Only the present is on the heap. */
 public final class Replay {
-    /** A watch that fails is reported a little later, with the time at which it was last heard. */
-    private static final Duration LOOK_AHEAD = Duration.ofMinutes(1);
 
     private final List<MemoryStore> stores = new ArrayList<>();
     private final List<Engine> engines = new ArrayList<>();
     private final Provenance.Recorder recorder;
+    private final long[] firstOffsets;
 
     Replay(int partitions, LedgerConfig config, IntFunction<Outputs> outputs) {
         recorder = new Provenance.Recorder(partitions);
+        firstOffsets = new long[partitions];
+        Arrays.fill(firstOffsets, Long.MAX_VALUE);
         for (int partition = 0; partition < partitions; partition++) {
             stores.add(new MemoryStore());
             engines.add(new Engine(
@@ -54,31 +57,45 @@ public final class Replay {
         }
     }
 
-    /** The books, and the part of the log that they were computed from. */
-    public record Result(QueryRouter router, Provenance provenance) {}
+    /** The books, their past, which is on disk until this is closed, and the part of the log that they were computed from. */
+    public record Result(QueryRouter router, HistoryTables tables, Provenance provenance)
+            implements History, AutoCloseable {
 
-    /** Reads only as far as a question about {@code until} needs, so that its answer stays the same as the log grows. */
-    public static Result run(EventLog log, LedgerConfig config, @Nullable String cluster, @Nullable Instant until) {
-        return fold(log, config, cluster, until).result();
+        @Override
+        public void close() {
+            tables.close();
+        }
     }
 
-    static Replay fold(EventLog log, LedgerConfig config, @Nullable String cluster, @Nullable Instant until) {
-        var replay = new Replay(log.partitions(), config, partition -> Outputs.NOWHERE);
+    /** Reads only until the time before {@code until} is final, so that the answer stays the same as the log grows. */
+    public static Result run(EventLog log, LedgerConfig config, @Nullable String cluster, @Nullable Instant until) {
+        HistoryTables tables = HistoryTables.temporary(log.partitions());
+        try {
+            return fold(log, config, tables::outputsOf, cluster, until).result(tables);
+        } catch (RuntimeException e) {
+            tables.close();
+            throw e;
+        }
+    }
+
+    static Replay fold(
+            EventLog log,
+            LedgerConfig config,
+            IntFunction<Outputs> outputs,
+            @Nullable String cluster,
+            @Nullable Instant until) {
+        var replay = new Replay(log.partitions(), config, outputs);
         Set<Integer> passed = ConcurrentHashMap.newKeySet();
         new ParallelLog(log, Runtime.getRuntime().availableProcessors())
                 .read(
                         entry -> {
-                            if (!passed.contains(entry.partition())) {
-                                Optional<Event> event = replay.apply(entry);
-                                if (until != null
-                                        && event.filter(applied ->
-                                                        applied.observedAt().isAfter(until.plus(LOOK_AHEAD))
-                                                                && applied instanceof Event.Heartbeat)
-                                                .isPresent()
-                                        && replay.hasPassed(entry.partition(), cluster, until.plus(LOOK_AHEAD))
-                                        && !replay.canStillChange(entry.partition(), cluster, until)) {
-                                    passed.add(entry.partition());
-                                }
+                            if (!passed.contains(entry.partition())
+                                    && replay.apply(entry)
+                                            .filter(Event.Heartbeat.class::isInstance)
+                                            .isPresent()
+                                    && until != null
+                                    && replay.isFinalBeyond(entry.partition(), cluster, until)) {
+                                passed.add(entry.partition());
                             }
                         },
                         partition -> !passed.contains(partition));
@@ -86,17 +103,21 @@ public final class Replay {
     }
 
     /** Once only. */
-    Result result() {
+    Result result(HistoryTables tables) {
         Instant end = IntStream.range(0, engines.size())
                 .boxed()
-                .flatMap(partition -> clocks(partition, null))
+                .flatMap(partition -> progress(partition, null))
+                .map(ProgressEntry::clock)
                 .max(Comparator.naturalOrder())
                 .orElseThrow(() -> Failure.outOfRange("the log has no events of any cluster"));
         List<Replica> replicas = IntStream.range(0, engines.size())
                 .mapToObj(partition -> new Replica(partition, committed(partition), new MemoryStore(), null))
                 .toList();
+        tables.flush();
         return new Result(
-                new QueryRouter(Partitions.of(replicas, Partitioner::partitionOf), InstantSource.fixed(end)), finish());
+                new QueryRouter(Partitions.of(replicas, Partitioner::partitionOf), InstantSource.fixed(end)),
+                tables,
+                finish());
     }
 
     /** Whether the books of that cluster, or of all that it has met, begin no later than that. */
@@ -115,6 +136,7 @@ public final class Replay {
 
     Optional<Event> apply(Tail.Entry entry) {
         recorder.add(entry);
+        firstOffsets[entry.partition()] = Math.min(firstOffsets[entry.partition()], entry.offset());
         Engine engine = engines.get(entry.partition());
         return engine.hasApplied(entry.value(), entry.offset())
                 ? Optional.empty()
@@ -127,45 +149,40 @@ public final class Replay {
         return stores.get(partition);
     }
 
+    StoreReader store(int partition) {
+        return engines.get(partition).store();
+    }
+
+    /** Whether the log had events before the first that was applied. */
+    boolean isHeadless(int partition) {
+        return beganAfter(partition, 0);
+    }
+
+    boolean beganAfter(int partition, long offset) {
+        return firstOffsets[partition] > offset;
+    }
+
     Provenance finish() {
         return recorder.finish();
     }
 
-    private boolean hasPassed(int partition, @Nullable String cluster, Instant time) {
-        return clocks(partition, cluster)
+    boolean isFinalBeyond(int partition, @Nullable String cluster, Instant time) {
+        return progress(partition, cluster)
+                .map(progress -> requireNonNullElse(progress.finalUntil(), Instant.EPOCH))
                 .min(Comparator.naturalOrder())
                 .filter(time::isBefore)
                 .isPresent();
     }
 
-    /** A gap that began before that time is provisional until it is well over: changes are booked in it, or it proves to be a leap of the clock. */
-    private boolean canStillChange(int partition, @Nullable String only, Instant time) {
-        StoreReader store = engines.get(partition).store();
-        return store.rows(StoreKeys.clusters()).stream()
-                .filter(row -> (only == null || only.equals(row.name()))
-                        && !row.value().isRetired())
-                .anyMatch(row -> {
-                    Instant settled = requireNonNull(store.get(StoreKeys.progress(row.name())))
-                            .clock()
-                            .minus(LOOK_AHEAD.multipliedBy(2));
-                    return BlindTime.earliest(BlindTime.recorded(store, row.name(), settled.plusMillis(1)), row.value())
-                            .filter(since -> !since.isAfter(time))
-                            .isPresent();
-                });
-    }
-
-    // A retired cluster's clock stands still. One that has not synced yet counts as being at the very start.
-    private Stream<Instant> clocks(int partition, @Nullable String only) {
-        StoreReader store = engines.get(partition).store();
+    /** A retired cluster's clock stands still. */
+    private Stream<ProgressEntry> progress(int partition, @Nullable String only) {
+        StoreReader store = store(partition);
         List<Row<ClusterEntry>> clusters = store.rows(StoreKeys.clusters()).stream()
                 .filter(row -> only == null || only.equals(row.name()))
                 .toList();
         boolean anyActive = clusters.stream().anyMatch(row -> !row.value().isRetired());
         return clusters.stream()
                 .filter(row -> !anyActive || !row.value().isRetired())
-                .map(row -> row.value().phase() == ClusterEntry.Phase.OPEN
-                        ? requireNonNull(store.get(StoreKeys.progress(row.name())))
-                                .clock()
-                        : Instant.EPOCH);
+                .map(row -> requireNonNull(store.get(StoreKeys.progress(row.name()))));
     }
 }

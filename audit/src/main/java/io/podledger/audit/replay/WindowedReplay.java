@@ -1,5 +1,6 @@
 package io.podledger.audit.replay;
 
+import io.podledger.aggregate.store.Outputs;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.audit.archive.EventHead;
 import io.podledger.audit.archive.EventLog;
@@ -25,29 +26,53 @@ public final class WindowedReplay {
             Instant since,
             @Nullable Instant until) {}
 
-    /** {@code start} is absent if it began where the log does. */
-    public record Done(Replay.Result result, @Nullable Instant start) {}
-
     private WindowedReplay() {}
 
-    public static Done run(EventLog log, LedgerConfig config, Window window) {
+    /** Close it to remove its past from the disk. */
+    public static Replay.Result run(EventLog log, LedgerConfig config, Window window) {
+        Instant start = startFor(log, window);
+        return Replay.run(narrowed(from(log, start), window), config, window.cluster, window.until);
+    }
+
+    /** Where to begin, for the books to be open by the window's start. Null for where the log does. */
+    static @Nullable Instant startFor(EventLog log, Window window) {
         for (Duration back : LOOK_BACK) {
             Instant start = window.since.minus(back);
             var later = new From(log, start);
-            Replay replay = fold(later, config, window);
-            if (!later.hasSkipped || replay.opensBy(window.cluster, window.since)) {
-                return new Done(replay.result(), later.hasSkipped ? start : null);
+            var trial = new Replay(log.partitions(), LedgerConfig.REPLAY, partition -> Outputs.NOWHERE);
+            var passed = new BitSet();
+            // Only the markers, with no objects, decide that.
+            new Extract(later, window.cluster, List.of(), entry -> false)
+                    .read(
+                            entry -> {
+                                if (!passed.get(entry.partition())
+                                        && EventHead.isBefore(entry, window.since.plusMillis(1))) {
+                                    trial.apply(entry);
+                                } else {
+                                    passed.set(entry.partition());
+                                }
+                            },
+                            partition -> !passed.get(partition));
+            if (!later.hasSkipped) {
+                return null;
+            } else if (trial.opensBy(window.cluster, window.since)) {
+                return start;
             }
         }
-        return new Done(fold(log, config, window).result(), null);
+        return null;
     }
 
-    private static Replay fold(EventLog log, LedgerConfig config, Window window) {
-        return Replay.fold(
-                window.namespaces == null ? log : new Extract(log, window.cluster, window.namespaces, entry -> false),
-                config,
-                window.cluster,
-                window.until);
+    /** From a snapshot of every cluster before that time, or whole. */
+    static EventLog since(EventLog log, @Nullable Instant time) {
+        return time == null ? log : from(log, startFor(log, new Window(null, null, time, null)));
+    }
+
+    static EventLog from(EventLog log, @Nullable Instant start) {
+        return start == null ? log : new From(log, start);
+    }
+
+    static EventLog narrowed(EventLog log, Window window) {
+        return window.namespaces == null ? log : new Extract(log, window.cluster, window.namespaces, entry -> false);
     }
 
     /** Each partition from its first record that was observed at or after a time, so that every source gives the same ones. */

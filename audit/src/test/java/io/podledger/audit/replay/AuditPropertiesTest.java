@@ -5,16 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
-import io.podledger.aggregate.query.QueryRouter;
-import io.podledger.aggregate.query.past.PastQueries;
-import io.podledger.aggregate.query.report.Report;
-import io.podledger.aggregate.query.report.Report.GroupBy;
-import io.podledger.aggregate.query.report.ReportQueries;
-import io.podledger.aggregate.store.account.Balance;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.audit.Logs;
 import io.podledger.audit.archive.Archive;
 import io.podledger.audit.archive.ArchiveTest;
+import io.podledger.history.Pasts;
+import io.podledger.history.past.Basis;
+import io.podledger.history.past.Past;
+import io.podledger.history.past.PastQueries;
+import io.podledger.history.report.Report;
+import io.podledger.history.report.Report.GroupBy;
+import io.podledger.history.report.ReportQueries;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.facts.Meta;
 import java.io.ByteArrayOutputStream;
@@ -31,6 +32,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -63,7 +65,7 @@ class AuditPropertiesTest {
     }
 
     /** A share of one second's figures. */
-    private record Share(String team, String job, String parent, Map<Balance.Basis, Integer> cores) {}
+    private record Share(String team, String job, String parent, Map<Basis, Integer> cores) {}
 
     private record Cluster(Map<Integer, Pod> pods, Map<String, Integer> declared, String team) {
         Cluster copy(String newTeam) {
@@ -115,17 +117,17 @@ class AuditPropertiesTest {
                             pod.job(),
                             parentOf(pod.job()),
                             Map.of(
-                                    Balance.Basis.HELD,
+                                    Basis.HELD,
                                     pod.cores,
-                                    Balance.Basis.PLACED,
+                                    Basis.PLACED,
                                     pod.placed ? pod.cores : 0,
-                                    Balance.Basis.COMMITTED,
+                                    Basis.COMMITTED,
                                     pod.cores)));
                     pending.computeIfPresent(pod.job(), (job, cores) -> Math.max(0, cores - pod.cores));
                 }
             }
-            pending.forEach((job, cores) ->
-                    shares.add(new Share(team, job, parentOf(job), Map.of(Balance.Basis.COMMITTED, cores))));
+            pending.forEach(
+                    (job, cores) -> shares.add(new Share(team, job, parentOf(job), Map.of(Basis.COMMITTED, cores))));
             return shares;
         }
     }
@@ -178,15 +180,12 @@ class AuditPropertiesTest {
         long until = since + 1 + random.nextLong(second - since);
         var archive = new ByteArrayOutputStream();
         Archive.write(Logs.of(bench, 0), archive);
-        QueryRouter replayed = Replay.run(
-                        ArchiveTest.open(archive.toByteArray()),
-                        LedgerConfig.only(time(since), time(until), null, true),
-                        null,
-                        time(until))
-                .router();
+        Replay.Result replay = Pasts.closedLater(
+                Replay.run(ArchiveTest.open(archive.toByteArray()), LedgerConfig.REPLAY, null, time(until)));
+        Supplier<Past> replayed = () -> Pasts.of(replay.router(), replay);
 
-        for (QueryRouter router : List.of(bench.router(), replayed)) {
-            for (Balance.Basis basis : Balance.Basis.values()) {
+        for (Supplier<Past> past : List.of(() -> Pasts.of(bench), replayed)) {
+            for (Basis basis : Basis.values()) {
                 Map.<GroupBy, Function<Share, String>>of(
                                 GroupBy.TEAM,
                                 Share::team,
@@ -196,11 +195,11 @@ class AuditPropertiesTest {
                                 Share::parent,
                                 GroupBy.NAMESPACE,
                                 share -> "")
-                        .forEach((groupBy, key) -> assertThat(coreSeconds(router, since, until, groupBy, basis))
+                        .forEach((groupBy, key) -> assertThat(coreSeconds(past.get(), since, until, groupBy, basis))
                                 .as("%s by %s", basis, groupBy)
                                 .isEqualTo(naive(observed, since, until, key, basis)));
             }
-            assertThat(new PastQueries(router, time(since))
+            assertThat(new PastQueries(past.get(), time(since))
                             .namespace(Bench.NS)
                             .value()
                             .figures()
@@ -208,11 +207,11 @@ class AuditPropertiesTest {
                             .get(Amount.CPU)
                             .longValue())
                     .isEqualTo(1000
-                            * naive(observed, since, since + 1, share -> "", Balance.Basis.COMMITTED)
+                            * naive(observed, since, since + 1, share -> "", Basis.COMMITTED)
                                     .getOrDefault("", 0L));
         }
-        assertThat(coreSeconds(replayed, since, until, GroupBy.POD, Balance.Basis.HELD))
-                .isEqualTo(naive(observed, since, until, Share::job, Balance.Basis.HELD));
+        assertThat(coreSeconds(replayed.get(), since, until, GroupBy.POD, Basis.HELD))
+                .isEqualTo(naive(observed, since, until, Share::job, Basis.HELD));
     }
 
     private static Cluster changed(Cluster before, Move move, long second) {
@@ -249,11 +248,7 @@ class AuditPropertiesTest {
     }
 
     private static Map<String, Long> naive(
-            NavigableMap<Long, Cluster> observed,
-            long since,
-            long until,
-            Function<Share, String> key,
-            Balance.Basis basis) {
+            NavigableMap<Long, Cluster> observed, long since, long until, Function<Share, String> key, Basis basis) {
         var sums = new TreeMap<String, Long>();
         for (long second = since; second < until; second++) {
             observed.floorEntry(second)
@@ -266,11 +261,10 @@ class AuditPropertiesTest {
         return sums;
     }
 
-    private static Map<String, Long> coreSeconds(
-            QueryRouter router, long since, long until, GroupBy groupBy, Balance.Basis basis) {
+    private static Map<String, Long> coreSeconds(Past past, long since, long until, GroupBy groupBy, Basis basis) {
         var sums = new TreeMap<String, Long>();
         for (Report.Item row : ReportQueries.report(
-                        router,
+                        past,
                         new Report.Request(
                                 null,
                                 null,

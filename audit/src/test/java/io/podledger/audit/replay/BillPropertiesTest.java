@@ -1,24 +1,25 @@
 package io.podledger.audit.replay;
 
 import static io.podledger.aggregate.Bench.START;
-import static io.podledger.aggregate.query.report.Report.GroupBy.APPLICATION;
-import static io.podledger.aggregate.query.report.Report.GroupBy.CLUSTER;
-import static io.podledger.aggregate.query.report.Report.GroupBy.NAMESPACE;
-import static io.podledger.aggregate.query.report.Report.GroupBy.NODE;
-import static io.podledger.aggregate.query.report.Report.GroupBy.PARENT;
-import static io.podledger.aggregate.query.report.Report.GroupBy.POD;
-import static io.podledger.aggregate.query.report.Report.GroupBy.TEAM;
-import static io.podledger.aggregate.query.report.Report.GroupBy.TREE;
+import static io.podledger.history.report.Report.GroupBy.APPLICATION;
+import static io.podledger.history.report.Report.GroupBy.CLUSTER;
+import static io.podledger.history.report.Report.GroupBy.NAMESPACE;
+import static io.podledger.history.report.Report.GroupBy.NODE;
+import static io.podledger.history.report.Report.GroupBy.PARENT;
+import static io.podledger.history.report.Report.GroupBy.POD;
+import static io.podledger.history.report.Report.GroupBy.TEAM;
+import static io.podledger.history.report.Report.GroupBy.TREE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.podledger.aggregate.Bench;
-import io.podledger.aggregate.Bills;
 import io.podledger.aggregate.Kube;
-import io.podledger.aggregate.query.report.Report;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.audit.Logs;
+import io.podledger.history.Bills;
+import io.podledger.history.Pasts;
+import io.podledger.history.report.Report;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -108,12 +109,9 @@ class BillPropertiesTest {
         var random = new Random(seed);
         generate(random);
         Bench bench = play(random, withGaps);
-        Bills live = Bills.of(bench.router(), PRICES, null);
-        Bills replayed = Bills.of(
-                Replay.run(Logs.of(bench, 0), LedgerConfig.only(SINCE, Instant.MAX, null, true), null, null)
-                        .router(),
-                PRICES,
-                null);
+        Bills live = Bills.of(bench, PRICES, null);
+        Replay.Result replay = Pasts.closedLater(Replay.run(Logs.of(bench, 0), LedgerConfig.REPLAY, null, null));
+        Bills replayed = Bills.of(replay.router(), replay, PRICES, null);
         BigDecimal total = money(nodes.stream()
                 .map(node -> rateTicks(node.nodeClass, 16_000, 65_536, node.created, LAST))
                 .reduce(BigDecimal.ZERO, BigDecimal::add));

@@ -8,23 +8,26 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
-import io.podledger.aggregate.query.QueryRouter;
-import io.podledger.aggregate.query.report.Report;
-import io.podledger.aggregate.query.report.ReportQueries;
+import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.StoreKeys;
-import io.podledger.aggregate.store.account.Balance;
+import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.aggregate.store.entry.StoreHeader;
 import io.podledger.aggregate.sync.BlindTime;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.audit.Logs;
+import io.podledger.history.Pasts;
+import io.podledger.history.past.Basis;
+import io.podledger.history.report.Report;
+import io.podledger.history.report.ReportQueries;
 import io.podledger.model.Topic;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.output.Correction;
 import java.time.Duration;
 import java.time.ZoneOffset;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,16 +54,20 @@ class DistrustTest {
                 .isEqualTo("80000");
         long seconds = Duration.between(Bench.START, bench.now).toSeconds();
         var truth = Map.of("steady", seconds, "meanwhile", 40L, "run", 80L);
-        assertThat(bench.coreSeconds(Report.GroupBy.APPLICATION, Balance.Basis.HELD))
+        assertThat(Pasts.report(bench, Report.GroupBy.APPLICATION, Basis.HELD).items().stream()
+                        .collect(Collectors.toMap(
+                                row -> row.owner().name(),
+                                row -> Long.parseLong(row.consumption()
+                                                .resourceSeconds()
+                                                .get(Amount.CPU))
+                                        / 1000)))
                 .isEqualTo(truth);
         assertThat(bench.status().freshness().asOf()).isEqualTo(bench.now);
         assertThat(bench.status().corrections()).extracting(Correction::cause).containsExactly(Correction.Cause.CLOCK);
         assertThat(bench.status().blindIntervals())
                 .extracting(BlindTime.Period::since, BlindTime.Period::until)
                 .containsExactly(tuple(Bench.START.plusSeconds(60), bench.now.minusSeconds(20)));
-        QueryRouter replayed = Replay.run(
-                        Logs.of(bench, 0), LedgerConfig.only(Bench.START, bench.now, null, false), null, bench.now)
-                .router();
+        Replay.Result replayed = Pasts.closedLater(Replay.run(Logs.of(bench, 0), LedgerConfig.REPLAY, null, bench.now));
         var request = new Report.Request(
                 null,
                 null,
@@ -69,13 +76,14 @@ class DistrustTest {
                 null,
                 ZoneOffset.UTC,
                 Report.GroupBy.APPLICATION,
-                Balance.Basis.HELD,
+                Basis.HELD,
                 List.of(),
                 null,
                 false,
                 null);
-        assertThat(ReportQueries.report(replayed, request).items())
-                .isEqualTo(ReportQueries.report(bench.router(), request).items());
+        assertThat(ReportQueries.report(Pasts.of(replayed.router(), replayed), request)
+                        .items())
+                .isEqualTo(ReportQueries.report(Pasts.of(bench), request).items());
     }
 
     @Test
@@ -127,7 +135,7 @@ class DistrustTest {
         assertThat(bench.table(Topic.HEARTBEATS).get("c/").has("unreadSince")).isTrue();
 
         assertThat(bench.start(namespace("ns"), pod("steady", 1)).problems()).isEmpty();
-        assertThat(bench.report(Report.GroupBy.NAMESPACE, Balance.Basis.HELD).blindShare())
+        assertThat(Pasts.report(bench, Report.GroupBy.NAMESPACE, Basis.HELD).blindShare())
                 .hasToString("0.333334");
     }
 
@@ -150,7 +158,11 @@ class DistrustTest {
     void shouldSayWhichRulesComputedTheStore() {
         assertThat(bench.status().rules()).containsExactly(StoreHeader.RULES);
 
-        bench.restartWith(Collections.singletonMap(StoreKeys.header().text(), null));
+        StoreHeader header = bench.store().get(StoreKeys.header());
+        var earlier = new StoreHeader(header.schema(), List.of(1), header.applied(), header.shift(), header.latest());
+        bench.restartWith(Map.of(
+                StoreKeys.header().text(),
+                new MemoryStore.Entry(Codec.encode(earlier, StoreHeader.class), StoreHeader.class)));
 
         assertThat(bench.beat().status().rules()).containsExactly(1, StoreHeader.RULES);
     }

@@ -6,14 +6,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
-import io.podledger.aggregate.query.QueryRouter;
-import io.podledger.aggregate.query.report.Report;
-import io.podledger.aggregate.query.report.ReportQueries;
-import io.podledger.aggregate.store.account.Balance;
+import io.podledger.aggregate.SpanSums;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.audit.Logs;
+import io.podledger.history.Pasts;
+import io.podledger.history.past.Basis;
+import io.podledger.history.report.Report;
+import io.podledger.history.report.ReportQueries;
 import io.podledger.model.Topic;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Consumption;
+import io.podledger.model.span.Span;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.BitSet;
@@ -103,9 +106,33 @@ class GapPropertiesTest {
         }
     }
 
+    private Bench whole;
+    private Bench healed;
+
     @Property(seed = "20261229", tries = 25)
-    void shouldHealWhatOutlivesAGapAndMarkTheRest(@ForAll long seed, @ForAll boolean outlive) {
-        var random = new Random(seed);
+    void shouldHealWhatOutlivesAGapAndMarkTheRunsOfTheRest(@ForAll long seed, @ForAll boolean outlive) {
+        playBoth(new Random(seed), outlive);
+
+        Map<String, JsonNode> truth = meters(whole, run -> true);
+        if (outlive) {
+            assertThat(meters(healed, run -> true)).isEqualTo(truth);
+            assertThat(sums(healed)).isEqualTo(sums(whole));
+        } else {
+            assertThat(truth)
+                    .containsAllEntriesOf(
+                            meters(healed, run -> run.get("blindShare").asDouble() == 0));
+        }
+    }
+
+    private static List<Map<String, Amount>> sums(Bench bench) {
+        var spans = new SpanSums(bench);
+        return Stream.of(Span.Type.POD, Span.Type.UNSTARTED)
+                .flatMap(type -> Stream.of(SpanSums.By.TEAM, SpanSums.By.PARENT, SpanSums.By.APPLICATION)
+                        .map(by -> spans.milliseconds(by, type::equals)))
+                .toList();
+    }
+
+    private void playBoth(Random random, boolean outlive) {
         List<Run> runs = IntStream.range(0, 8)
                 .mapToObj(i -> run("run" + i, random, outlive))
                 .toList();
@@ -121,18 +148,19 @@ class GapPropertiesTest {
                                         run.name + " " + run.lastChange(second),
                                         state -> run.at(second).toList())
                                 .stream());
-        Bench whole = play(cluster, new BitSet());
-        Bench healed = play(cluster, away);
+        whole = play(cluster, new BitSet());
+        healed = play(cluster, away);
+    }
+
+    @Property(seed = "20261229", tries = 10)
+    void shouldReportTheTruthWhereItMarksNothingAsAReplayDoes(@ForAll long seed, @ForAll boolean outlive) {
+        var random = new Random(seed);
+        playBoth(random, outlive);
         int since = random.nextInt(SECONDS / 2);
         Instant until = Bench.START.plusSeconds(since + 1L + random.nextInt(SECONDS / 2));
-        QueryRouter replayed = Replay.run(
-                        Logs.of(healed, 0),
-                        LedgerConfig.only(Bench.START.plusSeconds(since), until, null, false),
-                        null,
-                        until)
-                .router();
+        Replay.Result replayed = Pasts.closedLater(Replay.run(Logs.of(healed, 0), LedgerConfig.REPLAY, null, until));
 
-        for (Balance.Basis basis : Balance.Basis.values()) {
+        for (Basis basis : Basis.values()) {
             for (Report.GroupBy groupBy : List.of(
                     Report.GroupBy.NAMESPACE, Report.GroupBy.TEAM, Report.GroupBy.PARENT, Report.GroupBy.APPLICATION)) {
                 var request = new Report.Request(
@@ -149,10 +177,11 @@ class GapPropertiesTest {
                         false,
                         null);
                 List<Report.Item> rows =
-                        ReportQueries.report(healed.router(), request).items();
+                        ReportQueries.report(Pasts.of(healed), request).items();
                 Map<Report.Owner, Consumption> truth =
-                        byOwner(ReportQueries.report(whole.router(), request).items());
-                assertThat(ReportQueries.report(replayed, request).items())
+                        byOwner(ReportQueries.report(Pasts.of(whole), request).items());
+                assertThat(ReportQueries.report(Pasts.of(replayed.router(), replayed), request)
+                                .items())
                         .as("the replay")
                         .isEqualTo(rows);
                 if (outlive) {
@@ -165,14 +194,6 @@ class GapPropertiesTest {
                                     .isEqualTo(truth.get(row.owner())));
                 }
             }
-        }
-        Map<String, JsonNode> truth = meters(whole, run -> true);
-        if (outlive) {
-            assertThat(meters(healed, run -> true)).isEqualTo(truth);
-        } else {
-            assertThat(truth)
-                    .containsAllEntriesOf(
-                            meters(healed, run -> run.get("blindShare").asDouble() == 0));
         }
     }
 

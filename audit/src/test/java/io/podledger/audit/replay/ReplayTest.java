@@ -6,29 +6,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
-import io.podledger.aggregate.query.QueryRouter;
-import io.podledger.aggregate.query.past.PastQueries;
-import io.podledger.aggregate.query.report.Report;
-import io.podledger.aggregate.query.report.ReportQueries;
-import io.podledger.aggregate.store.account.Balance;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.audit.Logs;
 import io.podledger.audit.archive.Provenance;
 import io.podledger.audit.replay.LiveTopics.Place;
+import io.podledger.history.Pasts;
+import io.podledger.history.past.Basis;
+import io.podledger.history.past.Past;
+import io.podledger.history.past.PastQueries;
+import io.podledger.history.report.Report;
+import io.podledger.history.report.ReportQueries;
 import io.podledger.kinds.spi.Kinds;
+import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.amount.Amount;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,37 +60,38 @@ class ReplayTest {
                 .put(spark("job", 1).state("COMPLETED"), pod("late", 8))
                 .live(20)
                 .delete(pod("late", 8))
-                .beat();
+                .live(1);
     }
 
     @Test
     void shouldGiveTheRightHoldingsFromTheNextSnapshotOnceTheHeadIsGone() {
-        QueryRouter router = Replay.run(Logs.of(bench, head), LedgerConfig.DEFAULT, null, null)
-                .router();
-        assertThat(new PastQueries(router, Bench.START.plusSeconds(110))
+        Replay.Result replayed = Pasts.closedLater(Replay.run(Logs.of(bench, head), LedgerConfig.REPLAY, null, null));
+        Past past = Pasts.of(replayed.router(), replayed);
+        assertThat(new PastQueries(past, Bench.START.plusSeconds(110))
                         .namespace(Bench.NS)
                         .value()
                         .figures()
                         .held()
                         .get(Amount.CPU))
                 .isEqualTo(13_000);
-        assertThatThrownBy(() -> new PastQueries(router, Bench.START.plusSeconds(70)).namespace(Bench.NS))
+        assertThatThrownBy(() -> new PastQueries(past, Bench.START.plusSeconds(70)).namespace(Bench.NS))
                 .hasMessageContaining("begin at 2026-03-01T00:01:20Z");
 
-        Verification.Result result = Verification.of(topics(), Logs.of(bench, head));
+        Verification.Result result = Verification.ofTopics(topics(), Logs.of(bench, head), AuditWindow.ALL);
         assertThat(result.differences()).isEmpty();
-        assertThat(result.notVerifiable()).isEqualTo(2);
+        assertThat(result.notVerifiable()).as("two runs, and two spans").isEqualTo(4);
     }
 
     @Test
     void shouldNameTheSameInputAsTheLogGrows() {
         Instant at = Bench.START.plusSeconds(10);
-        Provenance first = Replay.run(Logs.of(bench, 0), LedgerConfig.only(at, at, null, false), null, at)
+        bench.live(60);
+        Provenance first = Pasts.closedLater(Replay.run(Logs.of(bench, 0), LedgerConfig.REPLAY, null, at))
                 .provenance();
-        assertThat(Replay.run(Logs.of(bench.live(100), 0), LedgerConfig.only(at, at, null, false), null, at)
+        assertThat(Pasts.closedLater(Replay.run(Logs.of(bench.live(100), 0), LedgerConfig.REPLAY, null, at))
                         .provenance())
                 .isEqualTo(first);
-        assertThat(Replay.run(Logs.of(bench, 0), LedgerConfig.NO_HISTORY, null, null)
+        assertThat(Pasts.closedLater(Replay.run(Logs.of(bench, 0), LedgerConfig.REPLAY, null, null))
                         .provenance()
                         .sha256())
                 .isNotEqualTo(first.sha256());
@@ -98,9 +99,8 @@ class ReplayTest {
 
     @Test
     void shouldGroupByAnyLabel() {
-        QueryRouter router = Replay.run(
-                        Logs.of(bench, 0), LedgerConfig.only(Bench.START, bench.now, "cost", false), null, null)
-                .router();
+        Replay.Result replayed =
+                Pasts.closedLater(Replay.run(Logs.of(bench, 0), LedgerConfig.forReplay("cost"), null, null));
         var request = new Report.Request(
                 null,
                 null,
@@ -109,12 +109,13 @@ class ReplayTest {
                 null,
                 ZoneOffset.UTC,
                 Report.GroupBy.TEAM,
-                Balance.Basis.HELD,
+                Basis.HELD,
                 List.of(),
                 null,
                 false,
                 null);
-        assertThat(ReportQueries.report(router, request).items())
+        assertThat(ReportQueries.report(Pasts.of(replayed.router(), replayed), request)
+                        .items())
                 .extracting(
                         row -> row.owner().team(),
                         row -> row.consumption().resourceSeconds().get(Amount.CPU))
@@ -125,8 +126,12 @@ class ReplayTest {
     void shouldVerifyTopicsThatTheLogHasMovedOnFrom() {
         LiveTopics earlier = topics();
         bench.put(pod("new", 1)).delete(pod("a", 1));
-        assertThat(Verification.of(earlier, Logs.of(bench, 0)).verified()).isTrue();
-        assertThat(Verification.of(topics(), Logs.of(bench, 0)).verified()).isTrue();
+        assertThat(Verification.ofTopics(earlier, Logs.of(bench, 0), AuditWindow.ALL)
+                        .verified())
+                .isTrue();
+        assertThat(Verification.ofTopics(topics(), Logs.of(bench, 0), AuditWindow.ALL)
+                        .verified())
+                .isTrue();
     }
 
     @Test
@@ -146,32 +151,88 @@ class ReplayTest {
         assertDiffers(
                 live -> ((ObjectNode) live.tables().get(TOTALS).get("position")).put("offset", 9999),
                 "no event at offset 9999");
-        assertDiffers(live -> live.completions().add(live.completions().get(0)), "announced twice");
-        assertDiffers(live -> live.completions().remove(0), "never announced");
-        assertDiffers(live -> ((ObjectNode) live.completions().get(0).value()).put("outcome", "failed"), "outcome is");
+        assertDiffers(Topic.COMPLETIONS, runs -> runs.add(runs.get(0)), "announced twice");
+        assertDiffers(Topic.COMPLETIONS, runs -> runs.remove(0), "never announced");
+        assertDiffers(
+                Topic.COMPLETIONS, runs -> ((ObjectNode) runs.get(0).value()).put("outcome", "failed"), "outcome is");
+        assertDiffers(Topic.SPANS, spans -> spans.removeIf(span -> span.key().contains("/late/")), "it is missing");
+        assertDiffers(
+                Topic.SPANS,
+                spans -> spans.removeIf(
+                        span -> span.key().contains("/late/") && span.value().has("until")),
+                "until is");
+        assertDiffers(
+                Topic.SPANS,
+                spans -> spans.stream()
+                        .filter(span -> span.key().contains("/late/"))
+                        .forEach(span -> ((ObjectNode) span.value()).put("team", "x")),
+                "team is");
+        assertDiffers(
+                Topic.SPANS,
+                spans -> spans.add(new Bench.Published(Topic.SPANS, "c/ns/pod/ghost/1", Json.tree("boo"))),
+                "no such record");
+        assertDiffers(Topic.SPANS, spans -> spans.remove(spans.size() - 1), "its last watermark is at offset");
+    }
+
+    @Test
+    void shouldNameADayThatTwoSpansCount() {
+        bench.after(86_400).live(3800);
+
+        assertDiffers(
+                Topic.SPANS,
+                spans -> spans.removeIf(
+                        span -> span.key().contains("/pod/a/") && span.value().has("until")),
+                "two spans count that time");
+    }
+
+    @Test
+    void shouldVerifyOnlyItsWindow() {
+        LiveTopics spoiled =
+                topics(Topic.SPANS, spans -> spans.removeIf(span -> span.key().contains("/late/")));
+        Function<AuditWindow, Verification.Result> verify =
+                window -> Verification.ofTopics(spoiled, Logs.of(bench, 0), window);
+
+        assertThat(verify.apply(new AuditWindow(null, Bench.START.plusSeconds(100)))
+                        .verified())
+                .isTrue();
+        assertThat(verify.apply(new AuditWindow(Bench.START.plusSeconds(100), Bench.START.plusSeconds(101)))
+                        .differences())
+                .extracting(Verification.Difference::topic)
+                .containsExactly(Topic.SPANS);
+    }
+
+    private void assertDiffers(Topic topic, Consumer<List<Bench.Published>> spoil, String what) {
+        assertDiffers(topics(topic, spoil), what);
     }
 
     private void assertDiffers(Consumer<LiveTopics> spoil, String what) {
         LiveTopics live = topics();
         spoil.accept(live);
-        Verification.Result result = Verification.of(live, Logs.of(bench, 0));
+        assertDiffers(live, what);
+    }
+
+    private void assertDiffers(LiveTopics live, String what) {
+        Verification.Result result = Verification.ofTopics(live, Logs.of(bench, 0), AuditWindow.ALL);
         assertThat(result.verified()).isFalse();
         assertThat(result.differences())
                 .anyMatch(difference -> difference.what().contains(what));
     }
 
     private LiveTopics topics() {
-        var tables = new HashMap<Place, JsonNode>();
-        Stream.of(Topic.NAMESPACES, Topic.APPLICATIONS)
-                .forEach(topic -> bench.table(topic)
-                        .forEach((key, value) -> tables.put(new Place(topic, 0, key), value.deepCopy())));
-        var completions = new ArrayList<LiveTopics.Published>();
-        bench.published.stream()
-                .filter(record -> record.topic() == Topic.COMPLETIONS)
-                .forEach(record -> completions.add(new LiveTopics.Published(
-                        new Place(Topic.COMPLETIONS, 0, record.key()),
-                        record.value().deepCopy())));
-        return new LiveTopics(
-                Map.of(0, LiveTopics.offsetOf(bench.table(Topic.HEARTBEATS).get("c/"))), tables, completions);
+        return Logs.topicsOf(bench.published);
+    }
+
+    private LiveTopics topics(Topic topic, Consumer<List<Bench.Published>> spoil) {
+        var records = new ArrayList<>(bench.published.stream()
+                .filter(record -> record.topic() == topic)
+                .map(record -> new Bench.Published(
+                        topic,
+                        record.key(),
+                        record.value() == null ? null : record.value().deepCopy()))
+                .toList());
+        spoil.accept(records);
+        return Logs.topicsOf(Stream.concat(
+                        records.stream(), bench.published.stream().filter(record -> record.topic() != topic))
+                .toList());
     }
 }

@@ -5,15 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
-import io.podledger.aggregate.query.report.PodEvidence;
-import io.podledger.aggregate.query.report.Report;
-import io.podledger.aggregate.query.report.ReportQueries;
-import io.podledger.aggregate.store.account.Balance;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.audit.Logs;
 import io.podledger.audit.archive.Archive;
 import io.podledger.audit.archive.ExtractScope;
 import io.podledger.audit.archive.Provenance;
+import io.podledger.history.Pasts;
+import io.podledger.history.past.Basis;
+import io.podledger.history.report.PodEvidence;
+import io.podledger.history.report.Report;
+import io.podledger.history.report.ReportQueries;
 import io.podledger.model.amount.Amount;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -58,10 +59,9 @@ class WindowedReplayTest {
 
     @Test
     void shouldGiveTheAnswersOfTheWholeLogFromAPartOfIt() {
-        Replay.Result whole = Replay.run(Logs.of(BENCH, 0), keeping(), null, UNTIL);
-        Replay.Result part = WindowedReplay.run(
-                        Logs.of(BENCH, 0), keeping(), new WindowedReplay.Window(null, List.of("ns"), SINCE, UNTIL))
-                .result();
+        Replay.Result whole = Pasts.closedLater(Replay.run(Logs.of(BENCH, 0), LedgerConfig.REPLAY, null, UNTIL));
+        Replay.Result part = Pasts.closedLater(WindowedReplay.run(
+                Logs.of(BENCH, 0), LedgerConfig.REPLAY, new WindowedReplay.Window(null, List.of("ns"), SINCE, UNTIL)));
 
         assertThat(report(part)).isEqualTo(report(whole));
         assertThat(report(part).blindShare()).isPositive();
@@ -75,10 +75,10 @@ class WindowedReplayTest {
     void shouldLookFurtherBackWhereNoSnapshotIsNear() {
         Bench bench = new Bench().start(STEADY).after(3 * DAY).beat().live(9000);
 
-        WindowedReplay.Done done =
-                WindowedReplay.run(Logs.of(bench, 0), keeping(), new WindowedReplay.Window(null, null, SINCE, UNTIL));
+        Replay.Result done = Pasts.closedLater(WindowedReplay.run(
+                Logs.of(bench, 0), LedgerConfig.REPLAY, new WindowedReplay.Window(null, null, SINCE, UNTIL)));
 
-        assertThat(report(done.result()).total().resourceSeconds()).containsEntry(Amount.CPU, "1200000");
+        assertThat(report(done).total().resourceSeconds()).containsEntry(Amount.CPU, "1200000");
     }
 
     @Test
@@ -90,21 +90,21 @@ class WindowedReplayTest {
         var text = new StringBuilder();
         extract.read(entry -> text.append(entry.keyText()).append(entry.valueText()), partition -> true);
 
-        Replay.Result replayed = WindowedReplay.run(
-                        extract, keeping(), new WindowedReplay.Window(null, null, SINCE, UNTIL))
-                .result();
+        Replay.Result replayed = Pasts.closedLater(
+                WindowedReplay.run(extract, LedgerConfig.REPLAY, new WindowedReplay.Window(null, null, SINCE, UNTIL)));
 
         assertThat(text).contains("steady", "brief").doesNotContain("other", "secret", "hidden", "early");
-        assertThat(report(replayed)).isEqualTo(report(Replay.run(Logs.of(BENCH, 0), keeping(), null, UNTIL)));
+        assertThat(report(replayed))
+                .isEqualTo(report(Pasts.closedLater(Replay.run(Logs.of(BENCH, 0), LedgerConfig.REPLAY, null, UNTIL))));
         assertThat(replayed.provenance().sha256()).isEqualTo(written.sha256());
         assertThat(extract.scope()).contains(scope);
     }
 
     @Test
     void shouldShowWhatStandsBehindEachPod() {
-        Replay.Result replayed = Replay.run(Logs.of(BENCH, 0), keeping(), null, UNTIL);
+        Replay.Result replayed = Pasts.closedLater(Replay.run(Logs.of(BENCH, 0), LedgerConfig.REPLAY, null, UNTIL));
         Map<String, PodEvidence> pods = report(replayed).items().stream()
-                .collect(Collectors.toMap(row -> row.owner().pod(), row -> PodEvidence.of(replayed.router(), row)));
+                .collect(Collectors.toMap(row -> row.owner().pod(), Report.Item::evidence));
 
         assertThat(pods.get("steady"))
                 .extracting("request", "from", "to", "teamFrom")
@@ -120,13 +120,9 @@ class WindowedReplayTest {
                         last -> assertThat(last).contains("syncEnd"));
     }
 
-    private static LedgerConfig keeping() {
-        return LedgerConfig.only(SINCE, UNTIL, null, true);
-    }
-
     private static Report report(Replay.Result replayed) {
         return ReportQueries.report(
-                replayed.router(),
+                Pasts.of(replayed.router(), replayed),
                 new Report.Request(
                         null,
                         "ns",
@@ -135,7 +131,7 @@ class WindowedReplayTest {
                         null,
                         ZoneOffset.UTC,
                         Report.GroupBy.POD,
-                        Balance.Basis.HELD,
+                        Basis.HELD,
                         List.of(),
                         null,
                         false,

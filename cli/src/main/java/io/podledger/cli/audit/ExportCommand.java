@@ -1,18 +1,25 @@
 package io.podledger.cli.audit;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podledger.aggregate.sync.TimeRange;
+import io.podledger.api.route.Question;
 import io.podledger.api.route.TimeParser;
 import io.podledger.audit.archive.ExtractScope;
 import io.podledger.audit.archive.KafkaLog;
 import io.podledger.audit.archive.Provenance;
 import io.podledger.audit.replay.Export;
 import io.podledger.audit.replay.Extract;
+import io.podledger.audit.replay.SnapshotCheck;
+import io.podledger.cli.client.ServerOptions;
+import io.podledger.cli.option.ArchiveOptions;
 import io.podledger.cli.option.BrokerOptions;
 import io.podledger.cli.option.Console;
 import io.podledger.cli.option.Exit;
 import io.podledger.cli.option.OutputOptions;
 import io.podledger.cli.option.ProgressLine;
 import io.podledger.cli.render.FieldsView;
+import io.podledger.history.parquet.ParquetFolder;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.Names;
@@ -23,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,11 +39,12 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "export",
-        description = "Write the events to compressed archives, with digests.",
+        description = "Write the events to compressed archives, or the past to Parquet.",
         footer = {
             "Examples:",
             "  podledger export --bootstrap-server kafka:9092 --archive-dir /backup/podledger",
-            "  podledger export --bootstrap-server kafka:9092 --archive ml.jsonl.gz --namespaces ml,ml-dev --since 2026-03 --until 2026-04"
+            "  podledger export --bootstrap-server kafka:9092 --archive ml.jsonl.gz --namespaces ml,ml-dev --since 2026-03 --until 2026-04",
+            "  podledger export --parquet ./past --server http://podledger:8080"
         })
 public final class ExportCommand implements Callable<Integer> {
     private final Console console;
@@ -46,13 +55,25 @@ public final class ExportCommand implements Callable<Integer> {
     @Mixin
     private BrokerOptions brokers;
 
-    @Option(names = "--archive", paramLabel = "FILE", description = "The file to write. It must not exist.")
+    @Option(
+            names = "--parquet",
+            paramLabel = "DIR",
+            description = "Write the days of spans and runs that this directory lacks, or has otherwise.")
+    private @Nullable Path parquet;
+
+    @Mixin
+    private ServerOptions server;
+
+    @Option(
+            names = "--archive",
+            paramLabel = "FILE",
+            description = "The file to write, which must not exist. With --parquet, the one to read.")
     private @Nullable Path archive;
 
     @Option(
             names = "--archive-dir",
             paramLabel = "DIR",
-            description = "Add what this directory lacks, chained to what it has.")
+            description = "Add what this directory lacks, chained to what it has. With --parquet, read it.")
     private @Nullable Path directory;
 
     @Option(
@@ -65,7 +86,10 @@ public final class ExportCommand implements Callable<Integer> {
     @Option(names = "--cluster", paramLabel = "NAME", description = "The extract's cluster. Default: all")
     private @Nullable String cluster;
 
-    @Option(names = "--since", paramLabel = "TIME", description = "The extract's start.")
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            description = "The start of an extract, or of the days for Parquet.")
     private @Nullable String since;
 
     @Option(names = "--until", paramLabel = "TIME", description = "Its end.")
@@ -83,11 +107,16 @@ public final class ExportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        if (parquet != null) {
+            output.format.print(Json.tree(toParquet(parquet)), new FieldsView(), console.out());
+            return Exit.OK;
+        }
         ExtractScope scope = scope();
+        boolean hasWritten = true;
         if (archive != null && directory == null) {
             toFile(archive, scope);
         } else if (archive != null || directory == null) {
-            throw Failure.badInput("name one of --archive FILE and --archive-dir DIR");
+            throw Failure.badInput("name one of --archive FILE, --archive-dir DIR and --parquet DIR");
         } else if (scope != null) {
             throw Failure.badInput("an extract is one file: give --archive in place of --archive-dir");
         } else {
@@ -95,9 +124,41 @@ public final class ExportCommand implements Callable<Integer> {
             try (var progress = new ProgressLine(console, "Exporting")) {
                 added = Export.toChain(brokers.existing(), directory, progress);
             }
+            hasWritten = added.archivesAdded() > 0;
             output.format.print(Json.tree(added), new FieldsView(), console.out());
         }
+
+        if (scope == null && hasWritten) {
+            SnapshotCheck.clustersWithout(
+                            ArchiveOptions.open(archive == null ? requireNonNull(directory) : archive, fraction -> {}))
+                    .forEach(name -> console.note("WARNING: the log has no whole snapshot of cluster " + name
+                            + ", so its books cannot be made again from this: restart its ingester, and export again"));
+        }
         return Exit.OK;
+    }
+
+    private ParquetFolder.Written toParquet(Path folder) {
+        if (isTyped("--namespaces") || isTyped("--cluster")) {
+            throw Failure.badInput("--parquet writes all that may be seen, so it takes no --namespaces or --cluster");
+        }
+        if (Stream.of("--server", "--archive", "--archive-dir", "--bootstrap-server")
+                        .filter(this::isTyped)
+                        .count()
+                > 1) {
+            throw Failure.badInput("--parquet reads one of --server, --archive, --archive-dir and --bootstrap-server");
+        }
+        var export = new ParquetExport(
+                console,
+                folder,
+                WindowOptions.of(
+                        new Question(Question.parameters("since", since, "until", until, "zone", zone)), console));
+        Path archives = archive == null ? directory : archive;
+        if (archives != null) {
+            return export.fromLog(progress -> ArchiveOptions.open(archives, progress));
+        }
+        return brokers.isGiven() && !isTyped("--server")
+                ? export.fromLog(progress -> new KafkaLog(brokers.existing(), progress))
+                : export.fromServer(server.backend(console));
     }
 
     private void toFile(Path file, @Nullable ExtractScope scope) {

@@ -2,6 +2,7 @@ package io.podledger.cli.audit;
 
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.audit.archive.KafkaLog;
+import io.podledger.audit.replay.AuditWindow;
 import io.podledger.audit.replay.Rebuild;
 import io.podledger.cli.option.BrokerOptions;
 import io.podledger.cli.option.Console;
@@ -18,6 +19,7 @@ import io.podledger.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -48,6 +50,9 @@ public final class RebuildCommand implements Callable<Integer> {
     private HistoryOptions history;
 
     @Mixin
+    private WindowOptions time;
+
+    @Mixin
     private OutputOptions output;
 
     public RebuildCommand(Console console) {
@@ -71,10 +76,16 @@ public final class RebuildCommand implements Callable<Integer> {
     }
 
     private int rebuild(Tail.Opener tails) {
+        AuditWindow window = time.window(console);
         LedgerConfig ledgerConfig = history.wanted(tails);
         Rebuild.Result result;
         try (var progress = new ProgressLine(console, "Rebuilding")) {
-            result = Rebuild.run(tails, new KafkaLog(tails, progress), ledgerConfig, history.change.given);
+            result = Rebuild.run(tails, new KafkaLog(tails, progress), ledgerConfig, window, history.change.given);
+        }
+        if (result.recomputedSince() != null
+                && result.recomputedSince().isAfter(window.since() == null ? Instant.EPOCH : window.since())) {
+            console.note("the log has no snapshot before " + result.recomputedSince()
+                    + ", so the past before then stays as it was");
         }
         history.record(tails, ledgerConfig);
         output.format.print(Json.tree(result), new ReplayView(new FieldsView()), console.out());

@@ -12,6 +12,7 @@ import io.podledger.audit.archive.EventLog;
 import io.podledger.audit.archive.ExtractScope;
 import io.podledger.audit.archive.KafkaLog;
 import io.podledger.audit.archive.Provenance;
+import io.podledger.audit.replay.AuditWindow;
 import io.podledger.audit.replay.LiveTopics;
 import io.podledger.audit.replay.Replay;
 import io.podledger.audit.replay.Verification;
@@ -103,7 +104,7 @@ public final class ReplayCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (Stream.of(at != null, question.since != null, verify)
+        if (Stream.of(at != null, question.since != null && !verify, verify)
                         .filter(chosen -> chosen)
                         .count()
                 != 1) {
@@ -115,7 +116,7 @@ public final class ReplayCommand implements Callable<Integer> {
                             : "with --at, --pods needs -n");
         } else if (verify && archives.isGiven()) {
             throw Failure.badInput("--verify compares with the live topics, so it reads Kafka and not an archive");
-        } else if (output.isFocus() && question.since == null) {
+        } else if (output.isFocus() && (verify || question.since == null)) {
             throw Failure.badInput("-o focus is for a window: give --since");
         }
         refuseIdle();
@@ -124,33 +125,23 @@ public final class ReplayCommand implements Callable<Integer> {
 
     /** An option that was passed over would give a confident answer to another question. */
     private void refuseIdle() {
-        List<String> ofWindows = List.of(
-                "--until",
-                "--step",
-                "--basis",
-                "--group-by",
-                "--team",
-                "--share-idle",
-                "--teams",
-                "--prices",
-                "--name");
+        List<String> ofWindows =
+                List.of("--step", "--basis", "--group-by", "--team", "--share-idle", "--teams", "--prices", "--name");
         Stream<String> idle = verify
-                ? Stream.concat(
-                        ofWindows.stream(),
-                        Stream.of("--namespace", "--cluster", "--zone", "--pods", "--expect-digest"))
-                : at == null ? Stream.empty() : ofWindows.stream();
+                ? Stream.concat(ofWindows.stream(), Stream.of("--namespace", "--cluster", "--pods", "--expect-digest"))
+                : at == null ? Stream.empty() : Stream.concat(Stream.of("--until"), ofWindows.stream());
         idle.filter(spec.commandLine().getParseResult()::hasMatchedOption)
                 .findFirst()
                 .ifPresent(option -> {
                     throw Failure.badInput(
-                            (verify ? "--verify checks everything, so it" : "--at is about one instant, so it")
+                            (verify ? "--verify checks all of its window, so it" : "--at is about one instant, so it")
                                     + " takes no " + option);
                 });
     }
 
     private int answer() {
         BillingTerms given = terms.follow(null).get();
-        Map<String, String> parameters = question.parameters();
+        Map<String, String> parameters = at == null ? question.parameters(output.format()) : question.parameters();
         List<String> levels =
                 List.of(requireNonNullElse(question.groupBy, "").strip().split("\\s*,\\s*", -1));
         List<String> labels =
@@ -164,7 +155,9 @@ public final class ReplayCommand implements Callable<Integer> {
                 at,
                 "groupBy",
                 label == null ? null : String.join(",", levels).replace(LABEL + label, "team")));
-        JsonNode answer;
+        ReplayQuestion asked;
+        EventLog log;
+        Replay.Result replayed;
         try (var progress = new ProgressLine(console, "Replaying")) {
             Optional<EventLog> archived = archives.open(progress);
             Optional<ExtractScope> extract =
@@ -172,26 +165,30 @@ public final class ReplayCommand implements Callable<Integer> {
             extract.filter(scope -> at == null)
                     .ifPresent(scope ->
                             parameters.putIfAbsent("until", scope.until().toString()));
-            var asked = new ReplayQuestion(
+            asked = new ReplayQuestion(
                     new Question(output.asking(parameters)),
                     label,
                     pods,
                     console.clock().instant());
             extract.ifPresent(scope -> requireWithin(scope, asked.window()));
-            EventLog log = archived.orElseGet(() -> new KafkaLog(brokers.existing(), progress));
-            Replay.Result replayed = wholeLog
+            log = archived.orElseGet(() -> new KafkaLog(brokers.existing(), progress));
+            replayed = wholeLog
                     ? Replay.run(log, asked.config(), question.cluster, asked.until())
-                    : WindowedReplay.run(log, asked.config(), asked.window()).result();
-            if (!isAsExpected(log, replayed.provenance())) {
-                return Exit.NEGATIVE;
-            }
-            answer = asked.answer(replayed, given);
+                    : WindowedReplay.run(log, asked.config(), asked.window());
         }
+        try (replayed) {
+            return isAsExpected(log, replayed.provenance())
+                    ? asked.answer(replayed, given, this::print)
+                    : Exit.NEGATIVE;
+        }
+    }
+
+    private int print(JsonNode answer) {
         output.print(
                 answer,
                 new ReplayView(
                         at == null
-                                ? question.view()
+                                ? new ReportView()
                                 : pods ? new PastPodsView() : new UsageView("cpu", false, false, Integer.MAX_VALUE)),
                 console.out());
         (at == null ? ReportView.caveats(answer) : UsageView.caveats(answer)).forEach(console::note);
@@ -202,10 +199,12 @@ public final class ReplayCommand implements Callable<Integer> {
     }
 
     private int verify() {
+        AuditWindow window = WindowOptions.of(new Question(question.parameters()), console);
         Verification.Result result;
         try (var progress = new ProgressLine(console, "Verifying")) {
             Tail.Opener tails = brokers.existing();
-            result = Verification.of(LiveTopics.read(tails), new KafkaLog(tails, progress));
+            result = Verification.ofTopics(
+                    LiveTopics.read(LiveTopics.Records.of(tails)), new KafkaLog(tails, progress), window);
         }
         return VerifyCommand.print(result, output.format(), console);
     }

@@ -1,26 +1,25 @@
 package io.podledger.cli.audit;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.billing.BillingTerms;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.QueryRouter;
-import io.podledger.aggregate.query.past.PastQueries;
-import io.podledger.aggregate.query.report.PodEvidence;
-import io.podledger.aggregate.query.report.Report;
-import io.podledger.aggregate.query.report.ReportQueries;
 import io.podledger.aggregate.query.usage.Listing;
 import io.podledger.aggregate.sync.LedgerConfig;
+import io.podledger.api.route.PastAnswers;
 import io.podledger.api.route.Question;
 import io.podledger.audit.replay.Replay;
 import io.podledger.audit.replay.WindowedReplay;
+import io.podledger.history.past.Past;
+import io.podledger.history.past.PastQueries;
+import io.podledger.history.report.Report;
 import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A question for a replay: what the fold must keep for it, and its answer in the API's own form. */
@@ -41,11 +40,7 @@ public final class ReplayQuestion {
     }
 
     public LedgerConfig config() {
-        if (report != null) {
-            // Blind intervals can begin anywhere in the window, so all of it is kept.
-            return LedgerConfig.only(report.since(), requireNonNullElse(report.until(), Instant.MAX), label, pods);
-        }
-        return LedgerConfig.only(requireNonNull(at), at, label, pods);
+        return LedgerConfig.forReplay(label);
     }
 
     /** Idle is shared among all namespaces, so that takes them all. */
@@ -62,32 +57,27 @@ public final class ReplayQuestion {
         return report == null ? at : report.until();
     }
 
-    public JsonNode answer(Replay.Result replayed, BillingTerms terms) {
+    /** A report's rows can be read only until the reader returns. */
+    public <T> T answer(Replay.Result replayed, BillingTerms terms, Function<ObjectNode, T> reader) {
         QueryRouter router = replayed.router().under(terms);
-        Object answer;
-        if (report != null) {
-            Report rows = ReportQueries.report(router, report);
-            JsonNode tree = Json.tree(rows);
-            for (int i = 0; i < rows.items().size(); i++) {
-                if (rows.items().get(i).owner().uid() != null) {
-                    ((ObjectNode) tree.at("/items/" + i)).setAll((ObjectNode)
-                            Json.tree(PodEvidence.of(router, rows.items().get(i))));
-                }
+        Function<ObjectNode, T> labelled = json -> {
+            json.remove("freshness");
+            if (label != null) {
+                json.put("teamLabel", label);
             }
-            answer = tree;
-        } else {
-            var past = new PastQueries(router, requireNonNull(at));
-            String cluster = router.cluster(question.optionalName("cluster"));
+            return reader.apply(json.set("input", Json.tree(replayed.provenance())));
+        };
+        if (report != null) {
+            return new PastAnswers(router, replayed).report(report, question.top(), labelled);
+        }
+        try (var past = new Past(router, replayed)) {
+            var then = new PastQueries(past, requireNonNull(at));
+            String cluster = past.cluster(question.optionalName("cluster"));
             String namespace = question.optionalName("namespace");
-            answer = namespace == null
-                    ? past.namespaces(cluster, Listing.byName(Paging.ALL))
-                    : past.breakdown(new NamespaceKey(cluster, namespace));
+            return labelled.apply((ObjectNode) Json.tree(
+                    namespace == null
+                            ? then.namespaces(cluster, Listing.byName(Paging.ALL))
+                            : then.breakdown(new NamespaceKey(cluster, namespace), pods)));
         }
-        var json = (ObjectNode) Json.tree(answer);
-        json.remove("freshness");
-        if (label != null) {
-            json.put("teamLabel", label);
-        }
-        return json.set("input", Json.tree(replayed.provenance()));
     }
 }

@@ -15,7 +15,8 @@ public final class VerificationView implements View {
                 "%s: %s records checked, %s differences, %s not verifiable%n",
                 result.path("verified").asBoolean() ? "Verified" : "NOT VERIFIED",
                 result.path("checked"),
-                result.path("differences").size(),
+                result.path("differences").size()
+                        + result.path("moreDifferences").asLong(),
                 result.path("notVerifiable"));
         if (!result.path("differences").isEmpty()) {
             out.println();

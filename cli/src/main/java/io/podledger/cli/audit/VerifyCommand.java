@@ -1,6 +1,7 @@
 package io.podledger.cli.audit;
 
 import io.podledger.audit.archive.KafkaLog;
+import io.podledger.audit.replay.AuditWindow;
 import io.podledger.audit.replay.Verification;
 import io.podledger.cli.option.BrokerOptions;
 import io.podledger.cli.option.Console;
@@ -25,6 +26,9 @@ public final class VerifyCommand implements Callable<Integer> {
     private BrokerOptions brokers;
 
     @Mixin
+    private WindowOptions time;
+
+    @Mixin
     private OutputOptions output;
 
     public VerifyCommand(Console console) {
@@ -33,13 +37,14 @@ public final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        AuditWindow window = time.window(console);
         Verification.Result result;
         try (var progress = new ProgressLine(console, "Verifying")) {
             Tail.Opener tails = brokers.existing();
-            result = Verification.ofTopicsAndState(tails, () -> new KafkaLog(tails, progress));
+            result = Verification.ofTopicsAndState(tails, new KafkaLog(tails, progress), window);
         }
         if (!result.differences().isEmpty()) {
-            console.note("`podledger rebuild` sets the state and the tables to what the log gives");
+            console.note("`podledger rebuild` sets the state, the tables and the spans to what the log gives");
         }
         return print(result, output.format, console);
     }

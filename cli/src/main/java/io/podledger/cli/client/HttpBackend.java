@@ -3,8 +3,10 @@ package io.podledger.cli.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.route.Route;
+import io.podledger.api.table.Items;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
@@ -19,6 +21,7 @@ import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
@@ -79,6 +82,32 @@ public final class HttpBackend implements Backend {
             return answer(open(route, parameters));
         } catch (IOException e) {
             throw unreachable(e);
+        }
+    }
+
+    /** The answer's items arrive as the reader asks for them. */
+    public <T> T read(Route route, Map<String, String> parameters, Function<JsonNode, T> reader) {
+        try (JsonParser json = Json.MAPPER.createParser(body(open(route, parameters), "application/json"))) {
+            JsonNode answer = Items.read(json);
+            try {
+                return reader.apply(answer);
+            } catch (Failure e) {
+                throw e;
+            } catch (RuntimeException e) {
+                if (e.getCause() instanceof IOException) {
+                    throw Failure.unavailable(
+                            "the answer of " + server + " broke off, so what was printed is not all of it");
+                }
+                throw e;
+            }
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    public void download(Route route, Map<String, String> parameters, OutputStream out) throws IOException {
+        try (InputStream body = body(open(route, parameters), "application/vnd.apache.parquet")) {
+            body.transferTo(out);
         }
     }
 

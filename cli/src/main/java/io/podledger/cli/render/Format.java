@@ -1,14 +1,18 @@
 package io.podledger.cli.render;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.podledger.api.table.Items;
 import io.podledger.api.table.Screen;
 import io.podledger.model.Json;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.Locale;
@@ -36,18 +40,29 @@ public enum Format {
                     }
                 }
                 case WIDE -> view.print(answer, out);
-                case JSON -> out.println(Json.MAPPER.writer(pretty()).writeValueAsString(answer));
+                case JSON -> {
+                    whole(Json.MAPPER.writer(pretty())).writeValue(out, answer);
+                    out.println();
+                }
                 case YAML ->
-                    out.print(YAMLMapper.builder()
-                            .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
-                            .build()
-                            .writeValueAsString(answer));
+                    whole(YAMLMapper.builder()
+                                    .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
+                                    .build()
+                                    .writer())
+                            .writeValue(out, Items.asTrees(answer));
                 case CSV -> view.csv(answer).printCsv(out, true);
             }
-        } catch (JsonProcessingException e) {
+        } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         out.flush();
+    }
+
+    /** An answer that breaks off must not be closed as if it were whole. */
+    private static ObjectWriter whole(ObjectWriter writer) {
+        return writer.without(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                .without(StreamWriteFeature.AUTO_CLOSE_CONTENT)
+                .without(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
     }
 
     private static DefaultPrettyPrinter pretty() {

@@ -39,8 +39,12 @@ public final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        JsonNode report = server.backend(console).get(Route.REPORT, output.asking(question.parameters()));
-        output.print(report, question.view(), console.out());
+        return server.backend(console)
+                .read(Route.REPORT, output.asking(question.parameters(output.format())), this::print);
+    }
+
+    private int print(JsonNode report) {
+        output.print(report, new ReportView(), console.out());
         ReportView.caveats(report).forEach(console::note);
         boolean blind = report.path("coverage")
                 .valueStream()

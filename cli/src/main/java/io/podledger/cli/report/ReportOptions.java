@@ -2,6 +2,9 @@ package io.podledger.cli.report;
 
 import io.podledger.api.route.Question;
 import io.podledger.cli.option.TopOption;
+import io.podledger.cli.render.Format;
+import io.podledger.history.report.Report;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -61,18 +64,11 @@ public final class ReportOptions {
     @Option(
             names = "--sort-by",
             paramLabel = "WHAT",
-            description =
-                    "For a table: name; or cost, cpu, memory or gpu, the largest first. Default: name, and cpu with --top")
-    private ReportView.@Nullable Order order;
+            description = "name; or cost, cpu, memory or gpu, the largest first. Default: name, and cpu with --top")
+    private Report.@Nullable Order order;
 
     @Mixin
     private TopOption top;
-
-    public ReportView view() {
-        return new ReportView(
-                order != null ? order : top.rows() == Integer.MAX_VALUE ? ReportView.Order.NAME : ReportView.Order.CPU,
-                top.rows());
-    }
 
     public Map<String, String> parameters() {
         return Question.parameters(
@@ -98,5 +94,18 @@ public final class ReportOptions {
                 name,
                 "shareIdle",
                 shareIdle ? "true" : null);
+    }
+
+    /** With the rows that are wanted. To sort takes the first so many, so without --top it is only for a table. */
+    public Map<String, String> parameters(Format format) {
+        Map<String, String> parameters = parameters();
+        if (top.rows() != Integer.MAX_VALUE || (format.isTable() && order != null && order != Report.Order.NAME)) {
+            parameters.putAll(Question.parameters(
+                    "top",
+                    top.rows() == Integer.MAX_VALUE ? Report.Top.MOST : top.rows(),
+                    "sortBy",
+                    order == null ? null : order.name().toLowerCase(Locale.ROOT)));
+        }
+        return parameters;
     }
 }

@@ -4,13 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.billing.Teams;
 import io.podledger.api.table.Column;
+import io.podledger.api.table.Items;
 import io.podledger.api.table.ReportTable;
 import io.podledger.api.table.Table;
 import io.podledger.api.table.Text;
 import io.podledger.cli.render.KindColumn;
 import io.podledger.cli.render.MoneyColumn;
-import io.podledger.cli.render.Top;
 import io.podledger.cli.render.View;
+import io.podledger.history.report.Report;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Gpus;
 import io.podledger.model.facts.NodeClasses;
@@ -22,29 +23,13 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
 public final class ReportView implements View {
-
-    public enum Order {
-        NAME,
-        COST,
-        CPU,
-        MEMORY,
-        GPU
-    }
-
-    private final Order order;
-    private final int top;
-
-    /** Any order but that of names has the largest first. */
-    public ReportView(Order order, int top) {
-        this.order = order;
-        this.top = top;
-    }
 
     /** What should make a reader doubt the total. */
     public static List<String> caveats(JsonNode report) {
@@ -73,18 +58,12 @@ public final class ReportView implements View {
 
     @Override
     public void print(JsonNode report, PrintWriter out) {
-        String size = switch (order) {
-            case NAME -> "";
-            case COST -> "cost";
-            case CPU -> "coreHours";
-            case MEMORY -> "gibHours";
-            case GPU -> "gpuHours";
-        };
-        List<JsonNode> all = report.path("items")
-                .valueStream()
-                .sorted(Comparator.comparingDouble(row -> -row.path(size).asDouble()))
-                .toList();
-        var rows = new ArrayList<>(Top.of(all, top));
+        var rows = new ArrayList<JsonNode>();
+        for (Iterator<JsonNode> items = Items.of(report).iterator();
+                items.hasNext() && rows.size() < Report.Top.MOST; ) {
+            rows.add(items.next());
+        }
+        int shown = rows.size();
         var columns = new ArrayList<Column>();
         if (report.has("step")) {
             ZoneId zone = ZoneId.of(report.path("zone").asText());
@@ -125,7 +104,10 @@ public final class ReportView implements View {
                     .rightAligned());
         }
         new Table(columns, rows).print(out);
-        Top.noteTheRest(all, top, out);
+        if (shown < report.path("rows").asLong()) {
+            out.println("(" + shown + " of " + report.path("rows") + " rows"
+                    + (shown == Report.Top.MOST ? "; -o csv has them all, by name)" : ")"));
+        }
         if (report.has("unattributed") || report.has("prices")) {
             out.println();
         }

@@ -97,7 +97,12 @@ public final class CompletionsCommand extends QueryCommand {
             page.putArray("items").add(run);
             print(page, view);
         } else if (!follow) {
-            print(backend(select.keys()).list(Route.COMPLETIONS, filter, limit), view);
+            JsonNode runs = backend(select.keys()).list(Route.COMPLETIONS, filter, limit);
+            print(runs, view);
+            if (runs.has("recordsSince") && files.isEmpty()) {
+                console.note("PARTIAL: runs are on record only from "
+                        + runs.path("recordsSince").asText());
+            }
         } else if (!files.isEmpty()) {
             throw Failure.badInput("--follow needs a server: try `podledger up --from`");
         } else {

@@ -55,6 +55,12 @@ final class LedgerOptions {
     private Quantity storeMemory = Quantity.parse("128Mi");
 
     @Option(
+            names = "--history-memory",
+            paramLabel = "SIZE",
+            description = "At most, for questions about the past, outside the heap. Default: 256Mi")
+    private Quantity historyMemory = Quantity.parse("256Mi");
+
+    @Option(
             names = "--admission",
             paramLabel = "MODE",
             description = "What the webhook does with a job that does not fit: warn or deny. Default: warn")
@@ -84,6 +90,9 @@ final class LedgerOptions {
         } else if (storeMemory.compareTo(Quantity.parse("16Mi")) < 0
                 || storeMemory.compareTo(Quantity.parse("1Ti")) > 0) {
             throw Failure.badInput("--store-memory must be from 16Mi to 1Ti");
+        } else if (historyMemory.compareTo(Quantity.parse("128Mi")) < 0
+                || historyMemory.compareTo(Quantity.parse("1Ti")) > 0) {
+            throw Failure.badInput("--history-memory must be from 128Mi to 1Ti");
         }
         Address address = advertised != null
                 ? advertised
@@ -99,6 +108,7 @@ final class LedgerOptions {
                 standbys,
                 requireNonNullElse(threads, usualThreads),
                 storeMemory.units().longValueExact(),
+                historyMemory.units().longValueExact(),
                 new Peers(endpoint, trust.context()),
                 new Webhook(admission == Answer.DENY, inDoubt == Answer.DENY),
                 terms.follow(usualPrices),

@@ -34,6 +34,7 @@ import io.podledger.cli.process.DataDir;
 import io.podledger.cli.process.Health;
 import io.podledger.cli.process.Lifetime;
 import io.podledger.cli.process.StateDirectory;
+import io.podledger.history.HistoryFollower;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.kafka.Ingester;
 import io.podledger.ingest.kube.Kubeconfig;
@@ -41,6 +42,8 @@ import io.podledger.kafka.Kafka;
 import io.podledger.kafka.StreamsNames;
 import io.podledger.kafka.Tail;
 import io.podledger.kafka.topics.Changelogs;
+import io.podledger.kafka.topics.HistoryTopics;
+import io.podledger.migration.schema1.Schema1Upgrade;
 import io.podledger.writeback.Write;
 import io.podledger.writeback.Writeback;
 import java.nio.file.Path;
@@ -65,6 +68,7 @@ public final class Service {
             int standbys,
             int threads,
             long storeMemoryBytes,
+            long historyMemoryBytes,
             Peers peers,
             Webhook webhook,
             Supplier<BillingTerms> terms,
@@ -144,8 +148,16 @@ public final class Service {
                 options.standbys,
                 Math.min(options.threads, kafka.partitions()),
                 options.storeMemoryBytes);
-        streams = lifetime.own(new LedgerStreams(settings, meters, lifetime::fail));
+        streams = lifetime.own(new LedgerStreams(settings, Schema1Upgrade::find, meters, lifetime::fail));
         streams.start();
+        var history = lifetime.own(new HistoryFollower(
+                new HistoryFollower.Settings(
+                        topics,
+                        HistoryTopics.prepare(kafka, config.retention()),
+                        state.resolve("history").resolve("history.duckdb"),
+                        options.historyMemoryBytes),
+                lifetime::fail));
+        history.start();
         health().watch(data);
         var agreed = new PeerSettings(
                 streams,
@@ -156,7 +168,7 @@ public final class Service {
                         "--admission", options.webhook.denies() ? "deny" : "warn",
                         "--admission-in-doubt", options.webhook.deniesInDoubt() ? "deny" : "warn"));
         routes = new LedgerRoutes(
-                RoutedPartitions.of(streams, options.peers, () -> caveats(agreed, options)),
+                RoutedPartitions.of(streams, options.peers, () -> caveats(agreed, options, history)),
                 agreed,
                 new EventStreams(topics),
                 clock,
@@ -166,13 +178,15 @@ public final class Service {
                         lifetime.own(new RequestLog(kafka.client(), kafka.prefix(), kafka.partitions())),
                         options.webhook,
                         new RecentAdmissions()),
-                options.terms);
+                options.terms,
+                history);
         return routes.queries();
     }
 
-    private List<Caveat> caveats(PeerSettings agreed, Instance options) {
+    private List<Caveat> caveats(PeerSettings agreed, Instance options, HistoryFollower history) {
         return Stream.of(
                         agreed.differences().stream(),
+                        history.trouble().stream().map(why -> new Caveat(false, why, "")),
                         options.brokenTerms.get().stream()
                                 .map(why -> new Caveat(
                                         true,

@@ -9,6 +9,7 @@ import io.podledger.cli.option.ArchiveOptions;
 import io.podledger.cli.option.Console;
 import io.podledger.cli.option.KafkaOptions;
 import io.podledger.cli.option.KubernetesSignIn;
+import io.podledger.cli.option.ProgressLine;
 import io.podledger.cli.option.TermsOptions;
 import io.podledger.cli.process.DataDir;
 import io.podledger.cli.process.Lifetime;
@@ -65,7 +66,8 @@ public final class UpCommand extends ServiceCommand {
     @Override
     void start(Service service, Lifetime lifetime, Endpoint endpoint) {
         kafka.validate();
-        EventLog backup = archives == null ? null : ArchiveOptions.open(archives, fraction -> {});
+        var progress = new ProgressLine(console, "Importing");
+        EventLog backup = archives == null ? null : ArchiveOptions.open(archives, progress);
         Service.Instance instance =
                 ledger.instance(endpoint, listen.address(endpoint), 1, feed.isDemo() ? TermsOptions.ofTheDemo() : null);
         FeedOptions.NamedFeed source = feed.open(console, service.meters());
@@ -75,8 +77,9 @@ public final class UpCommand extends ServiceCommand {
                 dataDir == null && real ? DataDir.usual(console.environment(), source.cluster()) : dataDir));
         Map<String, Object> client = kafka.brokers.isGiven() ? kafka.brokers.client() : startBroker(data, lifetime);
         if (backup != null) {
-            console.note("imported "
-                    + Units.counted(ImportCommand.into(kafka, client, backup).records(), "record"));
+            long records = ImportCommand.into(kafka, client, backup).records();
+            progress.close();
+            console.note("imported " + Units.counted(records, "record"));
         }
         Kafka topics = kafka.prepare(client);
         Queries queries = service.aggregate(topics, instance, data);

@@ -29,6 +29,13 @@ public final class StatusView implements View {
         if (!answer.path("ready").asBoolean()) {
             out.println("Not ready: " + Text.printable(answer.path("detail").asText()));
         }
+        if (!answer.at("/history/ready").asBoolean(true)
+                && answer.path("problems")
+                        .valueStream()
+                        .noneMatch(problem -> problem.asText().contains("the past"))) {
+            out.println("The past is not ready: its file has "
+                    + answer.at("/history/percent").asInt() + "% of the topics");
+        }
         answer.path("problems").forEach(problem -> out.println("Problem: " + Text.printable(problem.asText())));
         for (JsonNode cluster : answer.path("clusters")) {
             String state = !cluster.path("synced").asBoolean()

@@ -29,7 +29,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -154,12 +153,8 @@ public final class Baselines {
     /** Not a baseline: podledger's replay with all its history, timed from the same point as the limit is. */
     private static void replay(Tail.Opener topic) {
         long began = System.nanoTime();
-        QueryRouter router = Replay.run(
-                        new KafkaLog(topic, fraction -> {}),
-                        LedgerConfig.only(Instant.EPOCH, Instant.MAX, null, false),
-                        null,
-                        null)
-                .router();
+        Replay.Result replayed = Replay.run(new KafkaLog(topic, fraction -> {}), LedgerConfig.REPLAY, null, null);
+        QueryRouter router = replayed.router();
         double seconds = (System.nanoTime() - began) / 1e9;
         System.out.println(seconds + " "
                 + new UsageQueries(router)
@@ -170,6 +165,7 @@ public final class Baselines {
                                         .get(Amount.CPU)
                                         .longValue())
                                 .sum());
+        replayed.close();
     }
 
     /** Sums only the pods' cpu and memory: exactly once, with three RocksDB stores, and both totals forwarded for each event. */

@@ -12,12 +12,16 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.kafka.StreamsNames;
+import io.podledger.kafka.topics.HistoryTopics;
 import io.podledger.kafka.topics.TopicSetup;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.event.Event;
 import io.podledger.model.event.Sampling;
 import java.io.File;
+import java.net.URI;
+import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -126,7 +130,7 @@ final class Log implements AutoCloseable {
                 TestKafka.brokers(),
                 prefix,
                 Shell.directory("state").toString()))) {
-            double rate = committedRate(prefix + "textbook");
+            double rate = committedRate(prefix + "textbook", () -> {});
             eventually(() -> {
                 var totals = new HashMap<String, String>();
                 TestKafka.read(TestKafka.brokers(), prefix + "textbook-namespaces")
@@ -146,6 +150,7 @@ final class Log implements AutoCloseable {
     /** A serve that reads it all from nothing. */
     Product serve() throws Exception {
         forget(StreamsNames.group(prefix));
+        HistoryTopics.ALL.forEach(topic -> deleteTopics(topic.named(prefix)));
         data = Shell.directory("data");
         return restart("");
     }
@@ -160,8 +165,14 @@ final class Log implements AutoCloseable {
                 "serve --listen :0 " + TestKafka.flags(prefix) + " --data-dir " + data + " " + options));
     }
 
+    /** Until the history has it all too. */
     double rateOf(Product serve) {
-        double rate = committedRate(StreamsNames.group(prefix));
+        double rate = committedRate(StreamsNames.group(prefix), () -> {
+            String url = serve.awaitReady().url() + "/v1/namespaces/ns-0?at="
+                    + ingest.now().minus(Event.HEARTBEAT_INTERVAL);
+            PATIENTLY.until(
+                    () -> Product.send(HttpRequest.newBuilder(URI.create(url))).status() == 200);
+        });
         awaitTotal(serve);
         return rate;
     }
@@ -220,9 +231,14 @@ final class Log implements AutoCloseable {
     }
 
     /** From the group's first commit to its last, so that starting up does not count. */
-    private double committedRate(String group) {
+    private double committedRate(String group, Runnable afterwards) {
         long first = PATIENTLY.until(() -> committed(group), count -> count > 0);
-        return (double) (events() - first) / Results.millis(() -> awaitCommitted(group)) * 1e3;
+        return (double) (events() - first)
+                / Results.millis(() -> {
+                    awaitCommitted(group);
+                    afterwards.run();
+                })
+                * 1e3;
     }
 
     private void awaitCommitted(String group) {

@@ -210,8 +210,8 @@ final class Workload {
                 "spark-exec-id",
                 String.valueOf(index));
         var owner = driver
-                ? new Meta.Owner(GroupKind.KUBEFLOW_APPLICATION, slot.name(), true)
-                : new Meta.Owner(GroupKind.POD, podName(slot, 0), true);
+                ? new Meta.Owner(GroupKind.KUBEFLOW_APPLICATION, slot.name(), true, null)
+                : new Meta.Owner(GroupKind.POD, podName(slot, 0), true, null);
         var meta = new Meta(
                 slot.namespace,
                 podName(slot, index),
@@ -246,7 +246,8 @@ final class Workload {
                 null,
                 null,
                 null,
-                Map.of());
+                Map.of(),
+                null);
         return new KubeObject(GroupKind.POD, meta, facts, null);
     }
 

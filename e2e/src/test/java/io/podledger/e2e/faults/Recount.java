@@ -20,7 +20,21 @@ import java.util.Set;
 /** What each of the churn's pods consumed, worked out from the log with none of the ledger's code. */
 final class Recount {
     /** From when a pod was first seen until it was seen to have ended or gone. The end is absent if it never was, and so is its own time of deletion. */
-    private record Life(long millicpu, Instant created, Instant seen, Instant ended, Instant deleted) {}
+    private record Life(long millicpu, Instant created, Instant seen, Instant ended, Instant deleted) {
+        /** Outside a gap, a change is booked when it was seen, unless it came late and bears its time. */
+        Instant earliestEnd() {
+            return deleted != null && deleted.plus(LAG).isBefore(ended.plus(SKEW)) ? deleted.minus(SKEW) : ended;
+        }
+
+        Instant earliestStart() {
+            return created.plus(LAG).isBefore(seen.plus(SKEW)) ? created.minus(SKEW) : seen;
+        }
+    }
+
+    private static final Duration LAG = Duration.ofSeconds(5);
+
+    /** Ingest measures it in whole seconds. */
+    private static final Duration SKEW = Duration.ofSeconds(1);
 
     private final Map<String, Life> pods = new HashMap<>();
 
@@ -29,6 +43,11 @@ final class Recount {
 
     /** The UIDs of all that are runs: ownerless pods and RayJobs. A job's cluster has none of its own. */
     private final Set<String> runs = new HashSet<>();
+
+    private final Map<String, Instant> lastSeenRunning = new HashMap<>();
+
+    /** By name, when each RayCluster was first seen. Only it ties the pods to their job. */
+    private final Map<String, Instant> clusters = new HashMap<>();
 
     Recount(String brokers) {
         var epochs = new HashMap<Integer, Long>();
@@ -64,6 +83,11 @@ final class Recount {
                             time,
                             null,
                             null));
+        }
+        if (kind.equals("RayCluster.ray.io")) {
+            clusters.putIfAbsent(object.at("/meta/name").asText(), time);
+        } else if (kind.equals("Pod") && !object.path("meta").has("deletionTimestamp")) {
+            lastSeenRunning.put(uid, time);
         }
         // With no node, a pod is deleted with no grace.
         String deleted = object.at("/meta/deletionTimestamp").textValue();
@@ -102,9 +126,12 @@ final class Recount {
         BigDecimal consumed =
                 new BigDecimal(run.at("/resourceSeconds/requests.millicpu").asText("0"));
         if (run.get("blindShare").asDouble() == 0) {
-            assertThat(consumed).as("%s", run).isEqualByComparingTo(seconds(life, life.seen, life.ended));
+            assertThat(since).as("%s", run).isBetween(life.earliestStart(), life.seen);
+            assertThat(consumed)
+                    .as("%s", run)
+                    .isBetween(seconds(life, since, life.earliestEnd()), seconds(life, since, life.ended));
         } else {
-            assertThat(since).as("%s", run).isBetween(life.created, life.seen);
+            assertThat(since).as("%s", run).isBetween(life.created.minus(SKEW), life.seen);
             Instant latest = requireNonNullElse(life.ended, until);
             assertThat(consumed)
                     .as("%s", run)
@@ -117,18 +144,28 @@ final class Recount {
         }
     }
 
-    /** A job has consumed what its cluster's pods had when it ended. */
+    /** A job has consumed what its cluster's pods had when it ended. Blind or not, it has at least the time for which they were seen to run. */
     private void checkTree(JsonNode run) {
-        Instant end = Instant.parse(run.get("observedAt").asText());
+        Instant end = Instant.parse(
+                run.path("meteredUntil").asText(run.get("observedAt").asText()));
         boolean blind = run.get("blindShare").asDouble() > 0;
-        BigDecimal most = members.getOrDefault(run.get("name").asText(), Set.of()).stream()
-                .map(pods::get)
-                .map(life -> seconds(
-                                life,
-                                blind ? life.created : life.seen,
-                                Collections.min(List.of(end, requireNonNullElse(life.ended, end))))
-                        .max(BigDecimal.ZERO))
-                .reduce(BigDecimal.ZERO, BigDecimal::add);
+        BigDecimal least = BigDecimal.ZERO;
+        BigDecimal most = BigDecimal.ZERO;
+        for (String uid : members.getOrDefault(run.get("name").asText(), Set.of())) {
+            Life life = pods.get(uid);
+            Instant latest = Collections.min(List.of(end, requireNonNullElse(life.ended, end)));
+            Instant earliest = life.ended == null
+                    ? (blind ? lastSeenRunning.get(uid) : end)
+                    : !blind
+                            ? life.earliestEnd()
+                            : life.deleted != null
+                                    ? life.deleted.minus(SKEW)
+                                    : lastSeenRunning.getOrDefault(uid, life.seen);
+            least = least.add(seconds(life, life.seen, Collections.min(List.of(end, earliest)))
+                    .max(BigDecimal.ZERO));
+            most = most.add(seconds(life, blind ? life.created.minus(SKEW) : life.earliestStart(), latest)
+                    .max(BigDecimal.ZERO));
+        }
         if (run.get("outcome").asText().equals("succeeded") && run.path("peak").isEmpty()) {
             assertThat(run.get("blindShare").asInt())
                     .as("every job has pods: %s", run)
@@ -136,7 +173,14 @@ final class Recount {
         }
         assertThat(new BigDecimal(run.at("/resourceSeconds/requests.millicpu").asText("0")))
                 .as("%s", run)
-                .isBetween(blind ? BigDecimal.ZERO : most, most);
+                .isBetween(
+                        blind
+                                        && clusters.getOrDefault(run.get("name").asText(), Instant.MAX)
+                                                .isAfter(Instant.parse(
+                                                        run.get("observedAt").asText()))
+                                ? BigDecimal.ZERO
+                                : least,
+                        most);
     }
 
     private static BigDecimal seconds(Life life, Instant since, Instant until) {

@@ -42,14 +42,18 @@ class Freeze {
         for (String changelog : List.of(Release.LEDGER, Release.SAMPLES)) {
             write(release, changelog, read(changelog, Base64.getEncoder()::encodeToString, true));
         }
-        Queries queries = release.queries();
-        write(
-                release,
-                "answers",
-                questions(queries)
-                        .map(question -> new Release.Line(
-                                0, question, Release.answer(queries, question).toString()))
-                        .toList());
+        try (Installation books = release.restored((partition, topic, key, value) -> {})) {
+            Queries queries = release.queries(books);
+            write(
+                    release,
+                    "answers",
+                    questions(queries)
+                            .map(question -> new Release.Line(
+                                    0,
+                                    question,
+                                    Release.answer(queries, question).toString()))
+                            .toList());
+        }
 
         RecordedHistory.write(release.file("histories"), 24);
         Files.write(release.folder().resolve("surface.txt"), Surface.current());

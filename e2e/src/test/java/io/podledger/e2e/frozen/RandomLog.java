@@ -118,6 +118,7 @@ final class RandomLog {
     private void change(boolean watched) {
         if (!cluster.isEmpty() && random.nextInt(4) == 0) {
             KubeObject gone = cluster.remove(List.copyOf(cluster.keySet()).get(random.nextInt(cluster.size())));
+            objects.forget(gone);
             if (watched) {
                 log.add(deletion(gone));
             }

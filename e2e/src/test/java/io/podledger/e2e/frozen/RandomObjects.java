@@ -7,7 +7,9 @@ import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.yaml.snakeyaml.Yaml;
 
@@ -20,12 +22,21 @@ final class RandomObjects {
     private final Random random;
     private final Yaml yaml = new Yaml();
 
+    private record Life(int number, Instant created) {}
+
+    /** By namespace and name. No UID is used twice. */
+    private final Map<String, Life> lives = new HashMap<>();
+
+    private int born;
+    private Instant clock;
+
     RandomObjects(Random random) {
         this.random = random;
     }
 
     /** The same kind and name mostly come with the same UID. */
     KubeObject next(Instant now) {
+        clock = now;
         int n = random.nextInt(3);
         KubeObject object = switch (random.nextInt(16)) {
             case 0 -> object("v1", "Namespace", NAMESPACES.get(n), "labels: {" + team() + "}", "");
@@ -184,17 +195,18 @@ final class RandomObjects {
 
     private KubeObject object(String apiVersion, String kind, String name, String metadata, String rest) {
         String namespace = kind.equals("Namespace") ? name : pick("ns0", "ns0", "ns0", "ns0", "ns1", "ns1", "ns2");
-        return read("{apiVersion: %s, kind: %s, metadata: {name: %s, namespace: %s, uid: %s-%s%s, %s}, %s}"
-                .formatted(
-                        apiVersion,
-                        kind,
-                        name,
-                        namespace,
-                        namespace,
-                        name,
-                        random.nextInt(12) == 0 ? "-again" : "",
-                        metadata,
-                        rest));
+        Life life = lives.compute(
+                namespace + "/" + name,
+                (same, last) -> last == null || random.nextInt(12) == 0
+                        ? new Life(born++, clock.truncatedTo(ChronoUnit.SECONDS))
+                        : last);
+        return read(
+                "{apiVersion: %s, kind: %s, metadata: {name: %s, namespace: %s, uid: %s-%d, creationTimestamp: '%s', %s}, %s}"
+                        .formatted(apiVersion, kind, name, namespace, name, life.number, life.created, metadata, rest));
+    }
+
+    void forget(KubeObject gone) {
+        lives.remove(gone.meta().namespace() + "/" + gone.meta().name());
     }
 
     private KubeObject read(String text) {

@@ -4,87 +4,87 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podledger.model.Json;
-import java.time.Instant;
+import java.math.RoundingMode;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Compares a record or an answer with what a release gave. Fields may have been added. */
-final class Recorded {
-    /** What 0.1.0 took from when it saw a change, where Kubernetes said when that had happened. */
-    private static final Set<String> CORRECTED = Set.of(
-            "meteredSince", "resourceSeconds", "peak", "coreHours", "gibHours", "gpuHours", "total", "blindTotal");
+/**
+ * Compares a record or an answer with what an earlier engine gave. Fields may have been added. Whatever is excused is so by the recording
+ * alone, and never by what today's code says of itself.
+ *
+ * @param excused the fields of an old object that are meant to differ
+ */
+record Recorded(Function<JsonNode, Set<String>> excused) {
+    static final Recorded EXACTLY = new Recorded(then -> Set.of());
+    static final Set<String> STAMP = Set.of("changedAt", "position", "offset");
+    static final Set<String> METER = Set.of("meteredSince", "meteredUntil", "resourceSeconds", "peak");
 
-    interface Check {
-        void of(String place, JsonNode now, JsonNode then);
+    private static final Set<String> SUMS =
+            Set.of("resourceSeconds", "coreHours", "gibHours", "gpuHours", "share", "namespaces", "unattributed");
+
+    Recorded but(Set<String> fields) {
+        return but(then -> true, fields);
     }
 
-    private Recorded() {}
-
-    static void assertHolds(String place, JsonNode now, JsonNode then) {
-        compare(place, now, then, Recorded::assertHolds);
+    Recorded but(Predicate<JsonNode> where, Set<String> fields) {
+        return new Recorded(then -> where.test(then)
+                ? Stream.concat(excused.apply(then).stream(), fields.stream()).collect(Collectors.toSet())
+                : excused.apply(then));
     }
 
-    /** But for the figures of a row or a run that says that it was partly blind. */
-    static void assertHoldsOutsideGaps(String place, JsonNode now, JsonNode then) {
-        if (!then.isObject()
-                || !(now.path("blindShare").asDouble() > 0
-                        || !now.path("blindIntervals").isEmpty())) {
-            compare(place, now, then, Recorded::assertHoldsOutsideGaps);
-            return;
-        }
-        ObjectNode expected = then.<ObjectNode>deepCopy().remove(CORRECTED);
-        ObjectNode found = now.deepCopy();
-        if (now.has("groupBy")) {
-            // A run that lay wholly in a gap has a row now, and one that had ended when a gap began has none.
-            expected.withArray("items")
-                    .removeIf(old -> now.get("items").valueStream().noneMatch(row -> isSameRow(row, old)));
-            found.set(
-                    "items",
-                    Json.MAPPER.valueToTree(now.get("items")
-                            .valueStream()
-                            .filter(row -> row.get("blindShare").asDouble() == 0
-                                    || then.get("items").valueStream().anyMatch(old -> isSameRow(row, old)))
-                            .toList()));
-        } else if (now.has("items")) {
-            Stream.of(expected, found)
-                    .forEach(history -> history.withArray("items").removeIf(point -> overlapsAGap(point, now)));
-        }
-        compare(place, found, expected, Recorded::assertHoldsOutsideGaps);
+    /** But for the figures that the earlier engine itself said were partly blind, and for how it told of their correction. */
+    Recorded outsideGaps() {
+        return but(Set.of("corrections", "lastCorrection", "teams"))
+                // 0.1.0 marked no rows.
+                .but(
+                        then -> !then.has("blindShare")
+                                && then.has("groupBy")
+                                && !then.at("/coverage/0/blindIntervals").isEmpty(),
+                        Set.of("items", "total", "blindTotal"))
+                .but(
+                        then -> then.path("blindShare").asDouble() > 0,
+                        Stream.of(METER, SUMS, STAMP, Set.of("total", "blindTotal", "blindShare"))
+                                .flatMap(Set::stream)
+                                .collect(Collectors.toSet()))
+                .but(
+                        then -> !then.path("blindIntervals").isEmpty()
+                                || then.path("blind").asBoolean(),
+                        Set.of("items", "total", "restOfNamespace"));
     }
 
-    private static boolean isSameRow(JsonNode one, JsonNode other) {
-        return Stream.of("since", "namespace", "team", "group", "kind", "name")
-                .allMatch(field -> one.path(field).equals(other.path(field)));
-    }
-
-    private static boolean overlapsAGap(JsonNode point, JsonNode history) {
-        return history.get("blindIntervals")
-                .valueStream()
-                .anyMatch(gap -> time(gap, "since").isBefore(time(point, "until"))
-                        && time(point, "since").isBefore(time(gap, "until")));
-    }
-
-    private static Instant time(JsonNode span, String end) {
-        return Instant.parse(span.get(end).asText());
-    }
-
-    private static void compare(String place, JsonNode now, JsonNode then, Check parts) {
+    void assertHolds(String place, JsonNode now, JsonNode then) {
         if (then.at("/measured/pods").asLong() > then.at("/held/pods").asLong(Long.MAX_VALUE)) {
             // 0.1.0 went on counting the samples of pods that were gone.
             assertThat(now.at("/measured/pods")).as(place).isEqualTo(then.at("/held/pods"));
-            compare(
+            assertHolds(
                     place,
                     now,
-                    then.<ObjectNode>deepCopy().remove(Set.of("measured", "measuredAt", "measuredAgeSeconds")),
-                    parts);
+                    then.<ObjectNode>deepCopy().remove(Set.of("measured", "measuredAt", "measuredAgeSeconds")));
         } else if (then.isObject() && now.isObject()) {
-            then.forEachEntry((name, value) -> parts.of(place + "/" + name, now.path(name), value));
-        } else if (then.isArray() && now.size() == then.size() && now.isArray()) {
-            IntStream.range(0, then.size()).forEach(i -> parts.of(place + "/" + i, now.get(i), then.get(i)));
-        } else if (!now.equals(then)) {
+            Set<String> skipped = excused.apply(then);
+            then.propertyStream()
+                    .filter(field -> !skipped.contains(field.getKey()))
+                    .forEach(field ->
+                            assertHolds(place + "/" + field.getKey(), now.path(field.getKey()), field.getValue()));
+        } else if (place.matches(".*/blindIntervals/\\d+/kinds")) {
+            // More kinds may bear on a figure now.
+            assertThat(now).as(place).containsAll(then);
+        } else if (then.isArray() && now.isArray() && now.size() == then.size()) {
+            IntStream.range(0, then.size()).forEach(i -> assertHolds(place + "/" + i, now.get(i), then.get(i)));
+        } else if (!now.equals(then) && !isCorrectedOnPurpose(place, now, then)) {
             throw new AssertionError(place + " was " + then + ", and is " + now);
         }
+    }
+
+    /** A mean was rounded up to a whole number, and a run that had pods and an empty meter was not marked. */
+    private static boolean isCorrectedOnPurpose(String place, JsonNode now, JsonNode then) {
+        return place.startsWith("HISTORY")
+                ? now.isNumber()
+                        && now.decimalValue().setScale(0, RoundingMode.UP).compareTo(then.decimalValue()) == 0
+                : place.endsWith("/blindShare") && now.asDouble() > then.asDouble();
     }
 }

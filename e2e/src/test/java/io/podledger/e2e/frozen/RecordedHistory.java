@@ -2,19 +2,17 @@ package io.podledger.e2e.frozen;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.podledger.aggregate.Engine;
-import io.podledger.aggregate.query.Partitions;
-import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.store.MemoryStore;
-import io.podledger.aggregate.store.Shard;
-import io.podledger.aggregate.store.StoreKeys;
-import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.api.route.Queries;
+import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
+import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
@@ -25,7 +23,7 @@ import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.InstantSource;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -100,15 +98,15 @@ record RecordedHistory(
                 .map(event -> new Logged(event.key(), new String(Json.write(event), UTF_8)))
                 .toList();
         int half = events.size() / 2;
-        var store = new MemoryStore();
         var stored = new TreeMap<String, String>();
         var records = new ArrayList<Published>();
         var offset = new AtomicInteger();
-        var engine = new Engine(
-                store,
-                Shard.ONLY,
+        var books = new Installation(
+                1,
                 CONFIG,
-                (topic, key, value) -> records.add(Published.of(offset.get(), topic, key, value)));
+                (partition, topic, key, value) -> records.add(Published.of(offset.get(), topic, key, value)));
+        MemoryStore store = books.stores.get(0);
+        Engine engine = books.engine(0, Engine.CACHE_BYTES);
         for (Logged event : events) {
             if (offset.get() == half) {
                 store.entries()
@@ -120,7 +118,9 @@ record RecordedHistory(
             offset.incrementAndGet();
         }
         var answers = new TreeMap<String, JsonNode>();
-        questions(events).forEach(question -> answers.put(question, answer(store, question)));
+        try (books) {
+            questions(events).forEach(question -> answers.put(question, answer(books, question)));
+        }
         return new RecordedHistory(seed, faults, events, half, stored, lastOfEachEvent(records), answers);
     }
 
@@ -148,15 +148,66 @@ record RecordedHistory(
     }
 
     /** At the time of the last event. A refusal is an answer too. */
-    static JsonNode answer(StoreReader store, String question) {
-        var queries = new Queries(new QueryRouter(
-                Partitions.of(store),
-                InstantSource.fixed(store.get(StoreKeys.progress("c")).clock())));
+    static JsonNode answer(Installation books, String question) {
+        Queries queries = books.queries("c", partition -> new MemoryStore());
         try {
             return Release.answer(queries, question);
         } catch (Failure refusal) {
             return TextNode.valueOf(refusal.cause().name());
         }
+    }
+
+    /** Its source names no kept labels, as 0.1.0's did not. */
+    @JsonIgnore
+    boolean isOfTheFirstIngester() {
+        return !events.get(0).value.contains("keepLabels");
+    }
+
+    /** Whether that is a completion whose application's name the log had already used before its object, or for another run. */
+    boolean isRunAmongNamesakes(JsonNode record) {
+        if (!record.has("outcome")) {
+            return false;
+        }
+        String key = "APPLICATIONS c/%s/%s"
+                .formatted(
+                        record.get("namespace").asText(),
+                        AppRef.of(
+                                new GroupKind(
+                                        record.get("group").asText(),
+                                        record.get("kind").asText()),
+                                record.get("name").asText()));
+        List<JsonNode> life = new ArrayList<>();
+        for (Published one : records) {
+            if (one.offset <= record.at("/position/offset").asInt() && key.equals(one.topic + " " + one.key)) {
+                if (one.value != null && !one.value.isNull()) {
+                    life.add(one.value);
+                }
+            }
+        }
+        return records.stream()
+                        .anyMatch(one -> one.topic == Topic.COMPLETIONS
+                                && one.value.get("uid").equals(record.get("uid"))
+                                && !one.value.get("id").equals(record.get("id")))
+                || life.stream().anyMatch(one -> !record.get("uid").equals(one.get("uid")));
+    }
+
+    boolean announcedTwice(JsonNode run) {
+        return records.stream()
+                        .filter(one -> one.topic == Topic.COMPLETIONS
+                                && one.value.get("id").equals(run.get("id")))
+                        .count()
+                > 1;
+    }
+
+    /** Whether that asks about an instant that the recorded engine said it had corrected. It could take off time in which a pod was seen to run. */
+    boolean hasCorrected(String question) {
+        Instant at = question.contains(" at ") ? Instant.parse(question.replaceFirst(".* at ", "")) : Instant.MAX;
+        return answers.get("STATUS")
+                .at("/clusters/0/corrections")
+                .valueStream()
+                .anyMatch(correction -> !at.isBefore(
+                                Instant.parse(correction.get("since").asText()))
+                        && at.isBefore(Instant.parse(correction.get("until").asText())));
     }
 
     @Override

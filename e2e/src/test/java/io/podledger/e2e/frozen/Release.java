@@ -3,20 +3,18 @@ package io.podledger.e2e.frozen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.aggregate.query.Partitions;
-import io.podledger.aggregate.query.QueryRouter;
-import io.podledger.aggregate.query.Replica;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.MemoryStore;
-import io.podledger.aggregate.store.StoreKeys;
-import io.podledger.aggregate.store.StoreReader;
+import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.api.route.Queries;
 import io.podledger.api.route.Question;
 import io.podledger.api.route.Route;
 import io.podledger.audit.archive.Archive;
 import io.podledger.audit.archive.EventLog;
-import io.podledger.kafka.Partitioner;
+import io.podledger.history.table.SpanRecords;
 import io.podledger.model.Json;
+import io.podledger.model.event.EventCodec;
+import io.podledger.model.output.Completion;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -24,13 +22,9 @@ import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +55,11 @@ record Release(Path folder) {
         return folder.resolve(name + ".jsonl.gz");
     }
 
+    /** None for a topic that it did not have. */
     List<Line> lines(String name) {
+        if (!Files.exists(file(name))) {
+            return List.of();
+        }
         try (var text = new BufferedReader(
                 new InputStreamReader(new GZIPInputStream(Files.newInputStream(file(name))), UTF_8))) {
             return text.lines()
@@ -97,20 +95,25 @@ record Release(Path folder) {
                 Key.untyped(key), value == null ? null : Base64.getDecoder().decode(value));
     }
 
-    /** On the restored stores, at the time of their last event. */
-    Queries queries() {
-        return queries(partition -> restored(LEDGER, partition));
+    /** With the state that its changelog gives, and the past that its topics do. */
+    Installation restored(Installation.Listener listener) {
+        var books = new Installation(PARTITIONS, LedgerConfig.DEFAULT, listener);
+        lines(LEDGER).forEach(line -> restore(books.stores.get(line.partition), line.key, line.value));
+        if (Files.exists(file("spans"))) {
+            lines("spans")
+                    .forEach(
+                            line -> books.follow(line.partition, line.key, SpanRecords.decode(line.key, line.bytes())));
+            lines("completions")
+                    .forEach(line ->
+                            books.follow(line.partition, line.key, EventCodec.decode(line.bytes(), Completion.class)));
+        }
+        books.upgrade();
+        return books;
     }
 
     /** On those books and the restored samples. */
-    Queries queries(IntFunction<StoreReader> books) {
-        List<Replica> replicas = IntStream.range(0, PARTITIONS)
-                .mapToObj(
-                        partition -> new Replica(partition, books.apply(partition), restored(SAMPLES, partition), null))
-                .toList();
-        Instant end = replicas.get(0).get(StoreKeys.progress("demo")).clock();
-        return new Queries(
-                new QueryRouter(Partitions.of(replicas, Partitioner::partitionOf), InstantSource.fixed(end)));
+    Queries queries(Installation books) {
+        return books.queries("demo", partition -> restored(SAMPLES, partition));
     }
 
     /** The key of an answer's line is its route, and then its parameters' names and values. */
@@ -123,5 +126,9 @@ record Release(Path folder) {
     @Override
     public String toString() {
         return folder.getFileName().toString();
+    }
+
+    boolean isFirst() {
+        return toString().equals("0.1.0");
     }
 }

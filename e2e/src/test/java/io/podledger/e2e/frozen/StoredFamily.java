@@ -4,7 +4,6 @@ import io.podledger.aggregate.advice.SampleKeys;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.StoreKeys;
-import io.podledger.aggregate.store.account.Subject;
 import io.podledger.aggregate.store.entry.Timer;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
@@ -19,14 +18,15 @@ import java.util.stream.Stream;
 
 /** The keys of one store that begin with one letter, and the type of their values. */
 record StoredFamily(String store, char letter, Class<?> type) {
+    /** The ledger's families of schema 1 that its upgrade takes away. The frozen answers show that it reads them whole. */
+    static final String MIGRATED = "khQJIPzupvfiw";
+
     private static final List<Object> ARGUMENTS = List.of(
             "c",
             GroupKind.POD,
             AppRef.of(GroupKind.POD, "p"),
             new NamespaceKey("c", Names.CLUSTER_SCOPE),
-            Timer.Queue.EXPIRY,
-            Subject.Type.TEAM,
-            new Subject(Subject.Type.TEAM, "n", "="));
+            Timer.Queue.EXPIRY);
 
     static Set<StoredFamily> all() throws ReflectiveOperationException {
         var families = new HashSet<StoredFamily>();
@@ -49,5 +49,14 @@ record StoredFamily(String store, char letter, Class<?> type) {
             }
         }
         return families;
+    }
+
+    static boolean isMigrated(String store, String key) {
+        return store.equals("ledger") && (MIGRATED.indexOf(key.charAt(0)) >= 0 || key.matches("d/[^/]+/EXPIRY/.*"));
+    }
+
+    /** These have lost or gained a component since schema 1, and so are written otherwise. */
+    static boolean hasChangedLayout(String store, String key) {
+        return store.equals("ledger") && "nNayto".indexOf(key.charAt(0)) >= 0;
     }
 }

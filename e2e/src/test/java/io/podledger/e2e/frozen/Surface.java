@@ -11,7 +11,9 @@ import io.podledger.model.facts.Facts;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -71,11 +73,15 @@ final class Surface {
         }
         Class<?> plain = (Class<?>) type;
         if (plain.isRecord()) {
-            List<RecordComponent> components = Records.storedComponents(plain);
-            IntStream.range(0, components.size())
-                    .forEach(i -> addStored(
-                            place + "." + i + (Records.isNullable(components.get(i)) ? "?" : ""),
-                            components.get(i).getGenericType()));
+            Iterator<RecordComponent> components =
+                    Records.storedComponents(plain).iterator();
+            Map<Integer, Class<?>> retired = Records.retiredComponents(plain);
+            for (int i = 0; components.hasNext() || retired.containsKey(i); i++) {
+                RecordComponent component = retired.containsKey(i) ? null : components.next();
+                addStored(
+                        place + "." + i + (component != null && Records.isNullable(component) ? "?" : ""),
+                        component == null ? retired.get(i) : component.getGenericType());
+            }
         } else if (plain.isEnum()) {
             Stream.of(plain.getEnumConstants())
                     .forEach(constant -> lines.add(place + " " + ((Enum<?>) constant).name()));

@@ -62,7 +62,10 @@ public final class Contract {
             case "status" -> "Status";
             case "changes" -> "Changes";
             case "why" -> "Explanation";
-            case "export" -> answer.has("archive") ? "ExportedFile" : "ExportedChain";
+            case "export" ->
+                answer.has("archive")
+                        ? "ExportedFile"
+                        : answer.has("filesWritten") ? "ExportedParquet" : "ExportedChain";
             case "replay" ->
                 answer.has("verified") ? "Verification" : answer.has("total") ? "ReplayedReport" : "ReplayedInstant";
             default -> null;
@@ -80,7 +83,9 @@ public final class Contract {
             JsonNode messages = channel.get("messages");
             JsonNode message = record.has("historyDays")
                     ? messages.get("InstallationSettings")
-                    : messages.elements().next();
+                    : messages.has("ControlRecord") && !record.has("amount")
+                            ? messages.get("ControlRecord")
+                            : messages.elements().next();
             check(message.at("/payload/$ref").asText(), record);
         }
     }

@@ -81,7 +81,12 @@ public record KafkaNeeds(String prefix) {
                                 new Acl(User.SERVE, ResourceType.TRANSACTIONAL_ID, group + "-", true, List.of(WRITE)),
                                 on(User.WRITEBACK, Topic.EVENTS, DESCRIBE),
                                 on(User.WRITEBACK, Topic.RECOMMENDATIONS, READ)),
-                        Stream.of(Topic.NAMESPACES, Topic.APPLICATIONS, Topic.COMPLETIONS, Topic.HEARTBEATS)
+                        Stream.of(
+                                        Topic.NAMESPACES,
+                                        Topic.APPLICATIONS,
+                                        Topic.COMPLETIONS,
+                                        Topic.HEARTBEATS,
+                                        Topic.SPANS)
                                 .map(topic -> on(User.CONSUMER, topic, READ)),
                         Stream.of(onAll(User.READER, READ)))
                 .flatMap(some -> some)
@@ -106,6 +111,15 @@ public record KafkaNeeds(String prefix) {
     static Map<String, String> settings(Topic topic) {
         return switch (topic) {
             case EVENTS, COMPLETIONS -> kept(Duration.ofDays(400));
+            case SPANS -> {
+                var settings = new TreeMap<>(kept(Duration.ofDays(400)));
+                settings.put(
+                        TopicConfig.CLEANUP_POLICY_CONFIG,
+                        TopicConfig.CLEANUP_POLICY_COMPACT + "," + TopicConfig.CLEANUP_POLICY_DELETE);
+                // A reader that misses a tombstone goes on counting a span that was taken back.
+                settings.put(TopicConfig.DELETE_RETENTION_MS_CONFIG, millis(Duration.ofDays(400)));
+                yield settings;
+            }
             case REJECTED -> kept(Duration.ofDays(28));
             case HEARTBEATS -> kept(Duration.ofHours(1));
             case SAMPLES -> kept(Duration.ofDays(2));

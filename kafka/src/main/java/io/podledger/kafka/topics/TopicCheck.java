@@ -107,13 +107,15 @@ public final class TopicCheck {
         needed.config().forEach((setting, wanted) -> {
             String actual = settings.text(setting).orElse(null);
             boolean enough = switch (setting) {
-                case TopicConfig.RETENTION_MS_CONFIG, TopicConfig.MAX_MESSAGE_BYTES_CONFIG ->
+                case TopicConfig.RETENTION_MS_CONFIG,
+                        TopicConfig.DELETE_RETENTION_MS_CONFIG,
+                        TopicConfig.MAX_MESSAGE_BYTES_CONFIG ->
                     settings.limit(setting).orElse(Long.MAX_VALUE) >= Long.parseLong(wanted);
                 case TopicSettings.PREFERENCE -> true;
                 default -> wanted.equals(actual);
             };
             boolean fatal = switch (setting) {
-                case TopicConfig.RETENTION_MS_CONFIG -> false;
+                case TopicConfig.RETENTION_MS_CONFIG, TopicConfig.DELETE_RETENTION_MS_CONFIG -> false;
                 case TopicConfig.RETENTION_BYTES_CONFIG -> needed.name().equals(Topic.EVENTS.named(needs.prefix()));
                 default -> true;
             };

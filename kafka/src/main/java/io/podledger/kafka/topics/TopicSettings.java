@@ -6,6 +6,8 @@ import io.podledger.model.Failure;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -30,7 +32,9 @@ record TopicSettings(Config described) {
     Optional<String> text(String setting) {
         return Optional.ofNullable(described.get(setting))
                 .map(ConfigEntry::value)
-                .filter(value -> !value.isEmpty());
+                .filter(value -> !value.isEmpty())
+                // The two policies may be given in either order.
+                .map(value -> Stream.of(value.split("\\s*,\\s*", -1)).sorted().collect(Collectors.joining(",")));
     }
 
     /** Empty where there is none, which a broker says with a negative number. */

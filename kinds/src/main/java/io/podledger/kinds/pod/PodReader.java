@@ -7,12 +7,15 @@ import io.podledger.model.amount.Quantity;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.PodSpec;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class PodReader {
@@ -35,6 +38,7 @@ final class PodReader {
                 .anyMatch(condition -> condition.get("type").text("").equals("PodResizePending")
                         && condition.get("reason").text("").equals("Infeasible"));
         Map<String, Long> evicted = evicted(status);
+        Map<String, PodFacts.Exit> exits = exits(status);
         return new PodFacts(
                 spec,
                 pod.get("spec").get("nodeName").text(),
@@ -44,13 +48,35 @@ final class PodReader {
                 status.get("startTime").time(),
                 infeasible,
                 resized(spec, status, infeasible),
-                exits(status),
+                exits,
                 ready(status),
                 oomKills(status, evicted.keySet()),
                 scheduledAt(status),
                 stuck(status),
                 null,
-                evicted);
+                evicted,
+                stoppedAt(status, exits.values()));
+    }
+
+    private static @Nullable Instant stoppedAt(Field status, Collection<PodFacts.Exit> exits) {
+        if (!Set.of("Succeeded", "Failed").contains(status.get("phase").text(""))) {
+            return null;
+        }
+        Stream<Field> sidecars = status.get("initContainerStatuses").items().stream()
+                .map(container -> container.get("state").get("terminated").get("finishedAt"));
+        Stream<Field> sandbox = status.get("conditions").items().stream()
+                .filter(condition -> condition.get("type").text("").equals("PodReadyToStartContainers")
+                        && condition.get("status").text("").equals("False"))
+                .map(condition -> condition.get("lastTransitionTime"));
+        // With no exit of an app container, those times are of its start: a pod that is lost with its node keeps them.
+        Instant exited = PodRules.lastOf(exits);
+        return exited == null
+                ? null
+                : Stream.concat(sidecars, sandbox)
+                        .map(Field::time)
+                        .filter(time -> time != null && time.isAfter(exited))
+                        .max(Comparator.naturalOrder())
+                        .orElse(null);
     }
 
     private static @Nullable String stuck(Field status) {

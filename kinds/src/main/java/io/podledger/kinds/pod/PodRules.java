@@ -48,7 +48,9 @@ final class PodRules {
         return new Timeline(
                 holding(meta, pod, Attribution.of(meta, pod.spec()), Ids.NONE),
                 pod.nodeName() == null ? null : pod.scheduledAt() == null ? pod.startTime() : pod.scheduledAt(),
-                pod.hasEnded() ? lastOf(pod.exits().values()) : null,
+                pod.stoppedAt() != null || !pod.hasEnded()
+                        ? pod.stoppedAt()
+                        : lastOf(pod.exits().values()),
                 null);
     }
 
@@ -69,7 +71,7 @@ final class PodRules {
                 .orElse(own);
     }
 
-    private static @Nullable Instant lastOf(Collection<PodFacts.Exit> exits) {
+    static @Nullable Instant lastOf(Collection<PodFacts.Exit> exits) {
         return exits.stream()
                 .map(PodFacts.Exit::finishedAt)
                 .filter(Objects::nonNull)

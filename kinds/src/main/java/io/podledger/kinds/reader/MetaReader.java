@@ -61,9 +61,11 @@ public final class MetaReader {
     private static Meta.Owner owner(Field reference) {
         GroupKind kind = GroupKind.ofApiVersion(
                 reference.get("apiVersion").text(""), reference.get("kind").text(""));
+        String uid = reference.get("uid").text("");
         return new Meta.Owner(
                 kind.coerced(),
                 Names.coerce(reference.get("name").text("")),
-                reference.get("controller").isTrue());
+                reference.get("controller").isTrue(),
+                Names.isValid(uid) ? uid : null);
     }
 }

@@ -95,11 +95,6 @@ public record Contribution(
                 : with(holding.placedOn(last.nodeClass()));
     }
 
-    /** Only its figures. A log that 0.1.0 wrote lacks the facts behind the rest. */
-    public Contribution withoutDetail() {
-        return of(holding, definition == null ? null : definition.withoutDetail(), quota, supply);
-    }
-
     public List<Amount> amounts() {
         Amount held = holding == null ? Amount.NONE : holding.held();
         if (definition == null) {

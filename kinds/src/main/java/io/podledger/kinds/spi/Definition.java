@@ -94,10 +94,6 @@ public record Definition(
         return sized(declared, recurring, waiting, wantedPods, why);
     }
 
-    public Definition withoutDetail() {
-        return placed(null, null).sized(declared, recurring, Amount.NONE, 0, problem);
-    }
-
     public Definition map(UnaryOperator<Amount> amounts, UnaryOperator<PodClass> classes) {
         return sized(
                 declared == null ? null : declared.map(amounts, classes),

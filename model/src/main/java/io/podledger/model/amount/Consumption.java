@@ -32,9 +32,7 @@ public record Consumption(
 
     /** From an amount multiplied by the milliseconds for which it was held. */
     public static Consumption of(Amount milliseconds) {
-        BigInteger sevenths = milliseconds.asMap().entrySet().stream()
-                .map(entry -> entry.getValue().multiply(BigInteger.valueOf(Gpus.seventhsIn(entry.getKey()))))
-                .reduce(BigInteger.ZERO, BigInteger::add);
+        BigInteger sevenths = Gpus.seventhsIn(milliseconds);
         return new Consumption(
                 seconds(milliseconds),
                 hours(Amount.CPU, new BigDecimal(milliseconds.get(Amount.CPU), 3)),

@@ -1,5 +1,6 @@
 package io.podledger.model.amount;
 
+import java.math.BigInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,5 +20,11 @@ public final class Gpus {
         }
         Matcher slice = MIG.matcher(key);
         return slice.matches() ? Integer.parseInt(slice.group(1)) : 0;
+    }
+
+    public static BigInteger seventhsIn(Amount amount) {
+        return amount.asMap().entrySet().stream()
+                .map(entry -> entry.getValue().multiply(BigInteger.valueOf(seventhsIn(entry.getKey()))))
+                .reduce(BigInteger.ZERO, BigInteger::add);
     }
 }

@@ -50,6 +50,11 @@ public final class EventCodec {
         return record;
     }
 
+    /** For a record whose JSON is just its components. It is far quicker than {@link #decode(byte[], Class)}. */
+    public static <T extends Versioned> T decodePlain(byte @Nullable [] bytes, Class<T> type) {
+        return decode(bytes, READER.forType(type), type);
+    }
+
     public static <T extends Versioned> T decode(byte @Nullable [] bytes, Class<T> type) {
         return decode(bytes, Json.MAPPER.readerFor(type).with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS), type);
     }

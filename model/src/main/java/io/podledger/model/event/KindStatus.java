@@ -52,4 +52,19 @@ public record KindStatus(
     public boolean isStaleIn(String namespace) {
         return isStale() && (namespaces == null || namespaces.contains(namespace));
     }
+
+    /**
+     * Whether the figures of a namespace, or of any, are outdated by this kind. What ingest was never allowed to read is no part of them.
+     *
+     * @param listedIn the namespaces that a list has covered at some time; absent for all
+     */
+    public boolean outdates(@Nullable String namespace, @Nullable List<String> listedIn) {
+        if (namespace == null ? !isStale() : !isStaleIn(namespace)) {
+            return false;
+        }
+        return reason != Reason.FORBIDDEN
+                || listedIn == null
+                || listedIn.stream()
+                        .anyMatch(listed -> isStaleIn(listed) && (namespace == null || namespace.equals(listed)));
+    }
 }

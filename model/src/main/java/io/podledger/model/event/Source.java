@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitions the partition count of {@code events}, which may never change
  * @param namespaces those that are watched; absent for all
  * @param teamLabel the labels that name a team, in order and joined by commas. It is in the log, so that a replay groups as the service did
- * @param keepLabels those that applications carry; absent if the ingester is 0.1.0's, whose events lack some facts
+ * @param keepLabels those that applications carry; older logs lack it
  * @param kinds those that its user has declared, so that a manifest of one can be read where the file is not
  * @param nodeLabels those that make a node's class; absent for the usual ones
  */
@@ -75,10 +75,7 @@ public record Source(
         return Stream.of(
                         Objects.equals(namespaces, other.namespaces) ? "" : "--namespaces",
                         teamLabel.equals(other.teamLabel) ? "" : "--team-label",
-                        requireNonNullElse(keepLabels, List.of())
-                                        .equals(requireNonNullElse(other.keepLabels, List.of()))
-                                ? ""
-                                : "--keep-labels",
+                        keptLabels().equals(other.keptLabels()) ? "" : "--keep-labels",
                         Objects.equals(nodeLabels, other.nodeLabels) ? "" : "--node-labels",
                         Set.copyOf(kinds).equals(Set.copyOf(other.kinds)) ? "" : "--kinds")
                 .filter(option -> !option.isEmpty())
@@ -101,5 +98,10 @@ public record Source(
     /** The same cluster and settings, as another ingester would send them. */
     public Source sentBy(String other) {
         return new Source(other, origin, clusterUid, partitions, namespaces, teamLabel, keepLabels, kinds, nodeLabels);
+    }
+
+    /** The labels that applications carry. */
+    public List<String> keptLabels() {
+        return requireNonNullElse(keepLabels, List.of());
     }
 }

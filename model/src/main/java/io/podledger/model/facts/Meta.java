@@ -35,8 +35,13 @@ public record Meta(
         List<Owner> owners,
         @Nullable String generateName) {
 
-    @Stored("kind name controller")
-    public record Owner(GroupKind kind, String name, boolean controller) {
+    /** Older logs lack its UID. */
+    @Stored("kind name controller uid")
+    public record Owner(
+            GroupKind kind,
+            String name,
+            boolean controller,
+            @Nullable String uid) {
         public AppRef application() {
             return AppRef.of(kind, name);
         }

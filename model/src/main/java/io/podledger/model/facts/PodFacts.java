@@ -19,10 +19,11 @@ import org.jspecify.annotations.Nullable;
  * @param stuck why it does no work: Unschedulable, or what a container waits for
  * @param nodeClass that of its node, where ingest knows the node
  * @param evictedAt by container, the bytes that it used when the pod was evicted for memory. That is among its oomKills
+ * @param stoppedAt for a pod that has ended, when its sidecars and its sandbox had gone, if that was after its app containers
  */
 @Stored(tag = "PodFacts", value = """
         spec nodeName phase reason qosClass startTime resizeInfeasible resized exits ready oomKills
-        scheduledAt stuck nodeClass evictedAt""")
+        scheduledAt stuck nodeClass evictedAt stoppedAt""")
 @JsonTypeName("pod")
 public record PodFacts(
         PodSpec spec,
@@ -40,7 +41,8 @@ public record PodFacts(
         @Nullable String stuck,
         @Nullable String nodeClass,
 
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> evictedAt)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> evictedAt,
+        @Nullable Instant stoppedAt)
         implements Facts {
 
     /** The Ready condition. */
@@ -75,6 +77,7 @@ public record PodFacts(
                 scheduledAt,
                 stuck,
                 classOfNode,
-                evictedAt);
+                evictedAt,
+                stoppedAt);
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param uid of the defining object; absent, like the generation and the state, while only its pods are known
  * @param problem why the defining object could not be read or sized
- * @param description absent while the ingester is 0.1.0's
+ *
  */
 @Schema(1)
 public record ApplicationRecord(
@@ -36,7 +36,7 @@ public record ApplicationRecord(
         @Nullable Problem problem,
         Instant changedAt,
         Position position,
-        @JsonUnwrapped @Nullable Description description)
+        @JsonUnwrapped Description description)
         implements Versioned {
 
     /**

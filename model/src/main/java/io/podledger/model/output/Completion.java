@@ -1,5 +1,7 @@
 package io.podledger.model.output;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.AppRef;
 import io.podledger.model.Position;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param resourceSeconds what its pods held from {@code meteredSince} on; absent in a backfill, unless its pods tell
  * @param meteredUntil where that is not {@code observedAt}, because the run ended in a gap
  * @param blindShare of the run's time; absent in what 0.1.0 announced
- * @param topLevel the application at the top of its tree, which may be itself; absent while the ingester is 0.1.0's
+ * @param topLevel the application at the top of its tree, which may be itself; absent likewise
  */
 @Stored("""
         id cluster namespace group kind name uid parent outcome startedAt finishedAt observedAt backfill
@@ -77,5 +79,10 @@ public record Completion(
 
     public AppRef application() {
         return new AppRef(group, kind, name);
+    }
+
+    /** As far as is known. */
+    public Instant began() {
+        return requireNonNullElse(startedAt, requireNonNullElse(meteredSince, finishedAt));
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A value of the topic of namespaces.
  *
  * @param unreadable how many of its objects are flagged, and so may be missing from the figures
- * @param waiting what its suspended applications will ask for; absent while the ingester is 0.1.0's
+ * @param waiting what its suspended applications will ask for
  * @param refused absent while none is
  */
 @Schema(1)
@@ -27,6 +27,6 @@ public record NamespaceRecord(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) long unreadable,
         Instant changedAt,
         Position position,
-        @Nullable Amount waiting,
+        Amount waiting,
         @Nullable Refused refused)
         implements Versioned {}

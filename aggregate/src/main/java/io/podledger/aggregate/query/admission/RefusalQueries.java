@@ -16,7 +16,6 @@ import io.podledger.aggregate.store.entry.Profile;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.Trait;
 import io.podledger.model.AppRef;
-import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.QuotaFacts;
@@ -111,9 +110,7 @@ public final class RefusalQueries {
                 key,
                 first -> QueryRouter.withApplications(first, first.applications(), null, (scope, cursor) -> {
                     List<Row<ApplicationEntry>> rows = cursor.take(Integer.MAX_VALUE);
-                    if (scope.entry().waiting() == null) {
-                        throw Failure.unavailable("what applications want is not known until ingest is upgraded");
-                    }
+
                     return new RefusalQueries(scope, rows)
                             .explain(Refusals.in(scope.admissionContext().with(rows)));
                 }));

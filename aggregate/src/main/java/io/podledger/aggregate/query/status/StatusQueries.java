@@ -58,7 +58,20 @@ public final class StatusQueries {
             @Nullable String detail,
             List<ClusterStatus> clusters,
 
-            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> problems) {}
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> problems,
+            @Nullable HistoryStatus history) {
+
+        public Status with(@Nullable HistoryStatus past) {
+            return new Status(ready, detail, clusters, problems, past);
+        }
+    }
+
+    /**
+     * How this instance's copy of the past stands.
+     *
+     * @param percent of the topics that it has read, while it is not ready
+     */
+    public record HistoryStatus(boolean ready, @Nullable Integer percent) {}
 
     /** The counts are of the whole cluster, and so absent while a partition is away, or for a token that is for only part of it. */
     public record ClusterStatus(
@@ -176,7 +189,8 @@ public final class StatusQueries {
                 Stream.of(own, caveats, ofClusters, namesakes(lines))
                         .flatMap(some -> some)
                         .distinct()
-                        .toList());
+                        .toList(),
+                null);
     }
 
     /** Ingest refuses a second name, but two may start at once, and an older one did not. */

@@ -1,25 +1,26 @@
 package io.podledger.aggregate.query.usage;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.billing.Billable;
 import io.podledger.aggregate.billing.Cost;
 import io.podledger.aggregate.billing.Prices;
 import io.podledger.aggregate.billing.Tariff;
-import io.podledger.aggregate.query.ClusterHistory;
 import io.podledger.aggregate.query.Found;
 import io.podledger.aggregate.query.Freshness;
 import io.podledger.aggregate.query.PartitionQuery;
 import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.query.Replica;
+import io.podledger.aggregate.query.SyncStatus;
 import io.podledger.aggregate.query.Viewer;
-import io.podledger.aggregate.store.account.Subject;
+import io.podledger.aggregate.store.Row;
+import io.podledger.aggregate.store.StoreKeys;
+import io.podledger.aggregate.store.entry.TeamShare;
 import io.podledger.kinds.cluster.ClusterFamily;
 import io.podledger.kinds.spi.Supply;
 import io.podledger.model.Failure;
+import io.podledger.model.Names;
 import io.podledger.model.amount.Amount;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -60,26 +61,22 @@ public final class CapacityQueries {
         @Override
         public Part run(Replica replica, Viewer viewer) {
             Freshness freshness = new QueryRouter.FreshnessOf(cluster, null).run(replica, viewer);
-            ClusterHistory past = ClusterHistory.of(replica, cluster, viewer.grant());
-            if (past.sync().entry().source().namespaces() != null) {
+            if (SyncStatus.requireSynced(replica, cluster).entry().source().namespaces() != null) {
                 throw Failure.outOfRange("what is idle is not known, since ingest does not watch every namespace");
+            } else if (replica.get(StoreKeys.followedSince(cluster, ClusterFamily.NODE)) == null) {
+                throw Failure.outOfRange(
+                        "the Nodes of cluster " + cluster + " are not followed: `podledger status` says why");
             }
-            past.whyUnfollowed(ClusterFamily.NODE, Instant.MAX).ifPresent(why -> {
-                throw Failure.outOfRange(why + ": `podledger status` says why");
-            });
             var part = new Part(new HashMap<>(), new HashMap<>(), freshness);
-            past.forEach(Subject.Type.TEAM, null, Instant.MAX, line -> add(line, part.placed));
-            if (replica.partition() == 0) {
-                past.forEachClass(Instant.MAX, line -> add(line, part.offered));
+            for (Row<TeamShare> row : replica.rows(StoreKeys.teamShares(cluster))) {
+                TeamShare share = row.value();
+                (share.namespace().equals(Names.CLUSTER_SCOPE) ? part.offered : part.placed)
+                        .merge(
+                                requireNonNullElse(share.nodeClass(), ""),
+                                share.figures().placed(),
+                                Amount::plus);
             }
             return part;
-        }
-
-        private static void add(ClusterHistory.Line line, Map<String, Amount> byClass) {
-            byClass.merge(
-                    requireNonNullElse(requireNonNull(line.subject().payer()).nodeClass(), ""),
-                    line.account().figures().placed(),
-                    Amount::plus);
         }
     }
 

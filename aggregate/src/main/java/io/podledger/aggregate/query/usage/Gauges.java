@@ -127,7 +127,7 @@ public final class Gauges {
                     add(metric, labels, values);
                 });
         Optional.ofNullable(measured.use()).ifPresent(use -> add("namespace_measured", labels, use.measured()));
-        if (namespace.waiting() != null && !namespace.quotas().isEmpty()) {
+        if (!namespace.quotas().isEmpty()) {
             points.add(new Point(
                     "namespace_refused_applications",
                     labels,

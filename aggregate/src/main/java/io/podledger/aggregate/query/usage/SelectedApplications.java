@@ -37,7 +37,7 @@ public record SelectedApplications(String cluster, @Nullable String namespace, S
     public Rows<Stored> run(Replica replica, Viewer viewer) {
         Freshness freshness = new QueryRouter.FreshnessOf(cluster, namespace).run(replica, viewer);
         selection.requireKept(
-                SyncStatus.requireSynced(replica, cluster).entry().source().keepLabels());
+                SyncStatus.requireSynced(replica, cluster).entry().source().keptLabels());
         var measures = new Measures(replica, cluster, viewer.now());
         return new Rows<>(
                 paging.pick(rows(replica, viewer)).stream()

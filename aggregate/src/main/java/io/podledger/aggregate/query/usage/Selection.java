@@ -61,12 +61,9 @@ public record Selection(@Nullable String team, List<Requirement> labels, Teams t
     }
 
     /** Throws a Failure for a label that no application carries: to select by it would give a false zero. */
-    public void requireKept(@Nullable List<String> kept) {
-        if (kept == null && !equals(ALL)) {
-            throw Failure.badInput("applications have no teams or labels until ingest is upgraded");
-        }
+    public void requireKept(List<String> kept) {
         for (Requirement term : labels) {
-            if (kept != null && !kept.contains(term.key())) {
+            if (!kept.contains(term.key())) {
                 throw Failure.badInput("the label " + term.key() + " is not kept: add it to ingest's --keep-labels"
                         + (kept.isEmpty() ? "" : ", which has " + String.join(", ", kept)));
             }

@@ -2,7 +2,6 @@ package io.podledger.aggregate.query.usage;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.podledger.aggregate.query.ClusterHistory;
 import io.podledger.aggregate.query.Freshness;
 import io.podledger.aggregate.query.Page;
 import io.podledger.aggregate.query.Paging;
@@ -11,11 +10,12 @@ import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.query.Replica;
 import io.podledger.aggregate.query.Rows;
 import io.podledger.aggregate.query.Viewer;
+import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Row;
-import io.podledger.aggregate.store.account.Subject;
+import io.podledger.aggregate.store.StoreKeys;
+import io.podledger.aggregate.store.entry.TeamShare;
+import io.podledger.model.Names;
 import io.podledger.model.amount.Figures;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,17 +41,20 @@ public final class TeamQueries {
         @Override
         public Parts run(Replica replica, Viewer viewer) {
             Freshness freshness = new QueryRouter.FreshnessOf(cluster, namespace).run(replica, viewer);
-            var parts = new ArrayList<Part>();
-            ClusterHistory.of(replica, cluster, viewer.grant())
-                    .forEach(
-                            Subject.Type.TEAM,
-                            namespace,
-                            Instant.MAX,
-                            line -> parts.add(new Part(
-                                    line.subject().namespace(),
-                                    line.subject().team(),
-                                    line.account().figures())));
-            return new Parts(parts, freshness);
+            Range<TeamShare> all = StoreKeys.teamShares(cluster);
+            List<Range<TeamShare>> ranges = (namespace == null
+                            ? viewer.grant().onlyNamespaces(cluster)
+                            : Optional.of(List.of(namespace)))
+                    .map(names -> names.stream().map(all::under).toList())
+                    .orElse(List.of(all));
+            return new Parts(
+                    ranges.stream()
+                            .flatMap(range -> replica.rows(range).stream())
+                            .map(Row::value)
+                            .filter(share -> !share.namespace().equals(Names.CLUSTER_SCOPE))
+                            .map(share -> new Part(share.namespace(), share.team(), share.figures()))
+                            .toList(),
+                    freshness);
         }
     }
 

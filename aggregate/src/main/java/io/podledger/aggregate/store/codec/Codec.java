@@ -89,7 +89,9 @@ public final class Codec {
         if (in.unsigned() != VERSION) {
             throw fromNewerRelease();
         }
-        return declared.cast(FORMS.get(declared).reader().apply(in));
+        return declared == Encoded.class
+                ? declared.cast(new Encoded(bytes))
+                : declared.cast(FORMS.get(declared).reader().apply(in));
     }
 
     static Failure fromNewerRelease() {

@@ -3,13 +3,17 @@ package io.podledger.aggregate.store.codec;
 import io.podledger.model.Records;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.RecordComponent;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A record is a mask of the components that it has, and then those, in the order of its {@link Stored} layout. */
 final class RecordForm {
+    private static final int RETIRED = -1;
+
     private final Form<?>[] forms;
     private final MethodHandle[] getters;
 
@@ -23,15 +27,23 @@ final class RecordForm {
 
     private RecordForm(Class<?> type) {
         List<RecordComponent> stored = Records.storedComponents(type);
+        Map<Integer, Class<?>> retired = Records.retiredComponents(type);
         List<String> declared = Stream.of(type.getRecordComponents())
                 .map(RecordComponent::getName)
                 .toList();
-        forms = new Form<?>[stored.size()];
-        getters = new MethodHandle[stored.size()];
-        places = new int[stored.size()];
+        forms = new Form<?>[stored.size() + retired.size()];
+        getters = new MethodHandle[forms.length];
+        places = new int[forms.length];
         absent = new Object[stored.size()];
+        Iterator<RecordComponent> components = stored.iterator();
         for (int i = 0; i < forms.length; i++) {
-            RecordComponent component = stored.get(i);
+            Class<?> former = retired.get(i);
+            if (former != null) {
+                forms[i] = Codec.formOf(former);
+                places[i] = RETIRED;
+                continue;
+            }
+            RecordComponent component = components.next();
             forms[i] = Codec.formOf(component.getGenericType());
             getters[i] = Records.getter(component);
             places[i] = declared.indexOf(component.getName());
@@ -49,6 +61,9 @@ final class RecordForm {
         var values = new Object[getters.length];
         long mask = 0;
         for (int i = 0; i < values.length; i++) {
+            if (places[i] == RETIRED) {
+                continue;
+            }
             try {
                 values[i] = (Object) getters[i].invokeExact(record);
             } catch (Throwable e) {
@@ -70,9 +85,12 @@ final class RecordForm {
             throw Codec.fromNewerRelease();
         }
         @Nullable Object[] values = absent.clone();
-        for (int i = 0; i < values.length; i++) {
+        for (int i = 0; i < forms.length; i++) {
             if ((mask >> i & 1) == 1) {
-                values[places[i]] = forms[i].reader().apply(in);
+                Object value = forms[i].reader().apply(in);
+                if (places[i] != RETIRED) {
+                    values[places[i]] = value;
+                }
             }
         }
         try {

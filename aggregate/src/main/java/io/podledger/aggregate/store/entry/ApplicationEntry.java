@@ -16,6 +16,7 @@ import io.podledger.model.output.ApplicationRecord;
 import io.podledger.model.output.Scale;
 import io.podledger.model.quota.PodClass;
 import io.podledger.model.quota.QuotaUse;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +29,10 @@ import org.jspecify.annotations.Nullable;
  * @param parentByPods its parent by its pods' labels
  * @param ids what its latest pod called it; kept when the pods go, since the run may end after them
  * @param branch absent if it has never been in a tree
- * @param profile absent while the ingester is 0.1.0's
+ *
  */
 @Stored("""
-        application pods held placed podUse parentByPods ids defined stamp branch profile reservation""")
+        application pods held placed podUse parentByPods ids defined stamp branch profile reservation incarnation""")
 public record ApplicationEntry(
         AppRef application,
         long pods,
@@ -44,7 +45,17 @@ public record ApplicationEntry(
         ChangeStamp stamp,
         @Nullable TreePosition branch,
         @Nullable Profile profile,
-        @Nullable Reservation reservation) {
+        @Nullable Reservation reservation,
+        @Nullable Incarnation incarnation) {
+
+    /**
+     * Tells it from an earlier application of its name.
+     *
+     * @param uid of its object, which its pods may outlast; absent while none has been seen
+     * @param since when the first of its objects or pods came
+     */
+    @Stored("uid since")
+    public record Incarnation(@Nullable String uid, Instant since) {}
 
     /** What the defining object says. */
     @Stored("""
@@ -68,7 +79,7 @@ public record ApplicationEntry(
                 Meta meta,
                 @Nullable Problem unreadable,
                 @Nullable String team,
-                @Nullable Map<String, String> labels) {
+                Map<String, String> labels) {
             return new Defined(
                     meta.uid(),
                     meta.generation(),
@@ -79,7 +90,7 @@ public record ApplicationEntry(
                     stated.scale(),
                     unreadable == null ? stated.problem() : unreadable,
                     team,
-                    requireNonNullElse(labels, Map.of()),
+                    labels,
                     stated.waiting(),
                     stated.queue(),
                     stated.wantedPods());
@@ -189,7 +200,7 @@ public record ApplicationEntry(
                 problem(),
                 stamp.time(),
                 stamp.position(),
-                profile == null ? null : description(profile));
+                description(requireNonNullElse(profile, Profile.NEW)));
     }
 
     private ApplicationRecord.Description description(Profile kept) {
@@ -216,7 +227,8 @@ public record ApplicationEntry(
         return reservation == null ? Amount.NONE : reservation.declared().total();
     }
 
-    private Amount asked() {
+    /** All that it declares, whatever its descendants commit. */
+    public Amount asked() {
         Declared declared = declared();
         return declared == null ? Amount.NONE : declared.total();
     }

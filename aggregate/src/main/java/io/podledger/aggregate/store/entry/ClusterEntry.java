@@ -4,6 +4,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Stored;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
+import io.podledger.model.span.Watches;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -47,5 +48,16 @@ public record ClusterEntry(
     public boolean follows(GroupKind kind, String namespace) {
         Watch watch = watches.get(kind);
         return watch != null && watch.follows(namespace);
+    }
+
+    public Watches watches(ClusterWarnings warnings) {
+        var stale = new TreeMap<GroupKind, Watches.Stale>();
+        watches.forEach((kind, watch) -> {
+            KindStatus status = watch.status();
+            if (status.isStale()) {
+                stale.put(kind, new Watches.Stale(status, watch.listedIn(), watch.blindSince()));
+            }
+        });
+        return new Watches(isRetired(), stale, warnings.unreadSince());
     }
 }

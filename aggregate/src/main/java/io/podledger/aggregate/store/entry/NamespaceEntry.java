@@ -28,14 +28,14 @@ public record NamespaceEntry(
         long objects,
         long unreadable,
         ChangeStamp stamp,
-        @Nullable Amount waiting,
+        Amount waiting,
         @Nullable ObjectCounts counts,
         long reservations,
         @Nullable RefusalReview review) {
 
-    /** The team that the namespace's label names, and the figures of all in it that name none of their own. */
-    @Stored("name inherited")
-    public record Team(@Nullable String name, Figures inherited) {}
+    /** The team that the namespace's label names. */
+    @Stored(value = "name -", retired = Figures.class)
+    public record Team(@Nullable String name) {}
 
     /** With its objects by number. */
     public QuotaUse wholeUse() {
@@ -61,7 +61,7 @@ public record NamespaceEntry(
                 unreadable,
                 stamp.time(),
                 stamp.position(),
-                waiting == null ? null : waiting.capped(),
+                waiting.capped(),
                 review == null ? null : review.refused());
     }
 }

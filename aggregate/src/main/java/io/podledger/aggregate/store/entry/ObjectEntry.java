@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param problem why its latest version could not be read
  * @param touched the offset of the last event about it, by which a sweep knows that a list had it
  * @param defines the application that it is the defining object of
- * @param labels those that are kept; absent if it came from 0.1.0's ingester
- * @param seenAt when it was last seen outside a gap; absent likewise
+ * @param labels those that are kept
+ * @param seenAt when it was last seen outside a gap
  */
 @Stored(ObjectEntry.LAYOUT)
 public record ObjectEntry(
@@ -28,7 +28,7 @@ public record ObjectEntry(
         @Nullable AppRef defines,
         @Nullable Run run,
         @Nullable String team,
-        @Nullable Map<String, String> labels,
+        Map<String, String> labels,
         @Nullable Instant seenAt) {
     public static final String LAYOUT = "object problem touched holding defines run team labels seenAt";
 }

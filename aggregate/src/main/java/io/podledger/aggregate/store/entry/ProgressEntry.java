@@ -14,10 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param nextTimers no timer is due before these
  * @param objects how many are stored, by kind
  * @param listed how many the open list has brought, by kind
+ * @param finalUntil the watermark; absent until it first moves
  */
 @Stored("""
-        clock offset opened horizon nextTimers objects listed waitingCompletions unreadable
-        inferredDeletions""")
+        clock offset opened horizon nextTimers objects listed waitingCompletions unreadable inferredDeletions
+        finalUntil""")
 public record ProgressEntry(
         Instant clock,
         long offset,
@@ -28,4 +29,5 @@ public record ProgressEntry(
         Map<GroupKind, Long> listed,
         long waitingCompletions,
         long unreadable,
-        long inferredDeletions) {}
+        long inferredDeletions,
+        @Nullable Instant finalUntil) {}

@@ -12,13 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param lists the last whole list of each kind
  * @param soundSince the last round that finished began then, so all sums were right at some time after it
  * @param begun when the round that is going on began
- * @param cursor the last namespace that it has recounted, or the last account that it has looked at
- * @param inAccounts the namespaces are done, and it looks for accounts that are still running with no application
+ * @param cursor the last namespace that it has recounted
  */
-@Stored("lists soundSince begun cursor inAccounts")
+@Stored(value = "lists soundSince begun cursor -", retired = boolean.class)
 public record RecountRound(
         Map<GroupKind, Watch.OpenList> lists,
         @Nullable Instant soundSince,
         @Nullable Instant begun,
-        @Nullable String cursor,
-        boolean inAccounts) {}
+        @Nullable String cursor) {}

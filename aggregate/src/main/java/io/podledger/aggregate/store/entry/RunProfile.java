@@ -8,19 +8,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a completion says of its application beside the figures.
  *
- * @param hasTree its meter is that of its tree
+ * @param hasTree it has had a child
  */
 @Stored("profile queue hasTree")
 public record RunProfile(Profile profile, @Nullable String queue, boolean hasTree) {
-    /** Null while the ingester is 0.1.0's. */
-    public static @Nullable RunProfile of(@Nullable ApplicationEntry application) {
-        Profile profile = application == null ? null : application.profile();
-        if (application == null || profile == null) {
-            return null;
-        }
+    public static RunProfile of(ApplicationEntry application) {
         ApplicationEntry.Defined defined = application.defined();
         return new RunProfile(
-                profile,
+                requireNonNullElse(application.profile(), Profile.NEW),
                 defined == null ? null : defined.queue(),
                 requireNonNullElse(application.branch(), TreePosition.NONE).hasTree());
     }

@@ -16,8 +16,8 @@ import java.util.Map;
  */
 @Stored("schema rules applied shift latest")
 public record StoreHeader(int schema, List<Integer> rules, long applied, long shift, Map<String, Instant> latest) {
-    public static final int SCHEMA = 1;
+    public static final int SCHEMA = 2;
 
     /** Raise it when the same events would give other figures or completions. */
-    public static final int RULES = 2;
+    public static final int RULES = 3;
 }

@@ -1,6 +1,5 @@
 package io.podledger.aggregate.store.entry;
 
-import io.podledger.aggregate.store.account.Subject;
 import io.podledger.model.AppRef;
 import io.podledger.model.Stored;
 import java.time.Instant;
@@ -46,15 +45,6 @@ public sealed interface Timer {
         @Override
         public String subject() {
             return keys.get(0);
-        }
-    }
-
-    /** An account's old balances have been kept long enough. */
-    @Stored(tag = "Prune", value = "due account endedBefore")
-    record Prune(Instant due, Subject account, Instant endedBefore) implements Timer {
-        @Override
-        public String subject() {
-            return account.type() + "/" + account.namespace() + "/" + account.name();
         }
     }
 }

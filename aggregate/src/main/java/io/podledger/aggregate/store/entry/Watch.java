@@ -54,20 +54,9 @@ public record Watch(
         return behind ? KindStatus.stale(KindStatus.Reason.SYNCING, blindSince) : reported;
     }
 
-    /**
-     * Whether the figures of a namespace, or of any, are outdated by this kind. What ingest was never allowed to read
-     * is no part of them.
-     */
+    /** See {@link KindStatus#outdates}. */
     public boolean outdates(@Nullable String namespace) {
-        KindStatus status = status();
-        if (namespace == null ? !status.isStale() : !status.isStaleIn(namespace)) {
-            return false;
-        }
-        return status.reason() != KindStatus.Reason.FORBIDDEN
-                || listedIn == null
-                || listedIn.stream()
-                        .anyMatch(
-                                listed -> status.isStaleIn(listed) && (namespace == null || namespace.equals(listed)));
+        return status().outdates(namespace, listedIn);
     }
 
     /** Some of its stored objects may already be gone. */

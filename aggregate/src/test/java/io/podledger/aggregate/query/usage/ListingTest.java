@@ -8,7 +8,6 @@ import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.QueryRouter;
-import io.podledger.aggregate.query.past.PastQueries;
 import io.podledger.model.event.Event;
 import java.util.ArrayList;
 import java.util.stream.Stream;
@@ -47,34 +46,6 @@ class ListingTest {
             token = page.next();
         }
         assertThat(String.join(" ", names)).isEqualTo(expected);
-    }
-
-    @Test
-    void shouldSortThePastAsThePresent() {
-        var past = new PastQueries(bench.router(), Bench.START.plusSeconds(1));
-
-        assertThat(past.namespaces(Bench.CLUSTER, new Listing("r", Listing.Order.CPU, Paging.ALL))
-                        .page()
-                        .items())
-                .extracting(PastQueries.PastNamespace::namespace)
-                .containsExactly("free", "over");
-        var byPressure = new Listing("", Listing.Order.PRESSURE, new Paging(3, null));
-        assertThat(past.namespaces(Bench.CLUSTER, byPressure).page().items())
-                .extracting(PastQueries.PastNamespace::namespace)
-                .isEqualTo(new UsageQueries(bench.router())
-                        .namespaces(Bench.CLUSTER, byPressure).items().stream()
-                                .map(item -> item.value().namespace())
-                                .toList());
-    }
-
-    @Test
-    void shouldSayThatAnEmptyPastWasBlind() {
-        var idle = new Bench().start().after(60).beat();
-
-        var answer = new PastQueries(idle.router(), Bench.START.plusSeconds(30))
-                .namespaces(Bench.CLUSTER, Listing.byName(Paging.ALL));
-        assertThat(answer.page().items()).isEmpty();
-        assertThat(answer.blind()).isTrue();
     }
 
     @Test

@@ -6,14 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.podledger.aggregate.Bench;
-import io.podledger.aggregate.query.Page;
 import io.podledger.aggregate.query.Paging;
-import io.podledger.aggregate.query.runs.CompletionQueries;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.amount.Amount;
-import io.podledger.model.output.Completion;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -85,21 +81,5 @@ class QueriesTest {
         assertThat(sum.containers())
                 .extracting(PodView.Part::role)
                 .containsExactly(PodView.Role.INIT, PodView.Role.APP);
-    }
-
-    @Test
-    void shouldListCompletionsLatestFirstAndFiltered() {
-        for (String name : List.of("one", "two", "three", "four")) {
-            bench.after(1).put(spark(name, 1).state(name.equals("three") ? "FAILED" : "COMPLETED"));
-        }
-        var queries = new CompletionQueries(bench.router());
-        var filter = new CompletionQueries.Filter(
-                "ns", "SparkApplication", null, Completion.Outcome.SUCCEEDED, Bench.START.plusSeconds(2), null, null);
-        Page<Completion> first = queries.completions(Bench.CLUSTER, filter, Paging.parse("1", null));
-        assertThat(first.items()).extracting(Completion::name).containsExactly("four");
-        assertThat(queries.completions(Bench.CLUSTER, filter, Paging.parse("9", first.next()))
-                        .items())
-                .extracting(Completion::name)
-                .containsExactly("two");
     }
 }

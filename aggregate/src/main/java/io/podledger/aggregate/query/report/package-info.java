@@ -1,5 +1,0 @@
-/** Resource-hours and their cost. */
-@NullMarked
-package io.podledger.aggregate.query.report;
-
-import org.jspecify.annotations.NullMarked;

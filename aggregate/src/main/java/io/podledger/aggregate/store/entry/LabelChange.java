@@ -1,8 +1,0 @@
-package io.podledger.aggregate.store.entry;
-
-import io.podledger.model.Stored;
-import java.time.Instant;
-
-/** Ingest was restarted with other labels to name teams by. */
-@Stored("at from to")
-public record LabelChange(Instant at, String from, String to) {}

@@ -1,0 +1,102 @@
+package io.podledger.e2e.frozen;
+
+import io.podledger.aggregate.Engine;
+import io.podledger.aggregate.query.Partitions;
+import io.podledger.aggregate.query.QueryRouter;
+import io.podledger.aggregate.query.Replica;
+import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.Outputs;
+import io.podledger.aggregate.store.Shard;
+import io.podledger.aggregate.store.StoreKeys;
+import io.podledger.aggregate.store.StoreReader;
+import io.podledger.aggregate.streams.StoreUpgrade;
+import io.podledger.aggregate.sync.LedgerConfig;
+import io.podledger.api.route.Queries;
+import io.podledger.history.table.HistoryTables;
+import io.podledger.history.table.SpanRecords;
+import io.podledger.kafka.Partitioner;
+import io.podledger.migration.schema1.Schema1Upgrade;
+import io.podledger.model.Json;
+import io.podledger.model.Topic;
+import io.podledger.model.Versioned;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The stores of some partitions and their history, with no broker between them. */
+final class Installation implements AutoCloseable {
+    interface Listener {
+        void published(int partition, Topic topic, String key, Versioned value);
+    }
+
+    final List<MemoryStore> stores;
+    private final LedgerConfig config;
+    private final Listener listener;
+    private final HistoryTables tables;
+
+    Installation(int partitions, LedgerConfig config, Listener listener) {
+        this.stores = Stream.generate(MemoryStore::new).limit(partitions).toList();
+        this.config = config;
+        this.listener = listener;
+        this.tables = HistoryTables.temporary(partitions);
+    }
+
+    Engine engine(int partition, long cacheBytes) {
+        return new Engine(stores.get(partition), shard(partition), config, outputs(partition), () -> cacheBytes);
+    }
+
+    /** Each step is taken by another process, as if the last had been killed. Returns how many there were. */
+    int upgrade() {
+        int steps = 0;
+        for (int i = 0; i < stores.size(); i++) {
+            while (Schema1Upgrade.find(stores.get(i), shard(i), config, outputs(i))
+                    .map(StoreUpgrade::step)
+                    .orElse(false)) {
+                steps++;
+            }
+        }
+        return steps;
+    }
+
+    /** At the time of a cluster's last event. */
+    Queries queries(String cluster, IntFunction<StoreReader> samples) {
+        tables.flush();
+        List<Replica> replicas = IntStream.range(0, stores.size())
+                .mapToObj(i -> new Replica(i, stores.get(i), samples.apply(i), null))
+                .toList();
+        Instant end = stores.get(0).get(StoreKeys.progress(cluster)).clock();
+        return new Queries(
+                new QueryRouter(Partitions.of(replicas, Partitioner::partitionOf), InstantSource.fixed(end)),
+                () -> tables);
+    }
+
+    /** A record of the topic of spans, or of completions. */
+    void follow(int partition, String key, Versioned value) {
+        tables.add(partition, key, value);
+    }
+
+    private Shard shard(int partition) {
+        return Shard.of(partition, stores.size());
+    }
+
+    private Outputs outputs(int partition) {
+        return (topic, key, value) -> {
+            if (topic == Topic.SPANS) {
+                follow(partition, key, SpanRecords.decode(key, value == null ? null : Json.write(value)));
+                return;
+            }
+            if (topic == Topic.COMPLETIONS) {
+                follow(partition, key, value);
+            }
+            listener.published(partition, topic, key, value);
+        };
+    }
+
+    @Override
+    public void close() {
+        tables.close();
+    }
+}

@@ -1,0 +1,153 @@
+package io.podledger.history.parquet;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.sync.TimeRange;
+import io.podledger.history.past.ClusterPast;
+import io.podledger.history.past.Past;
+import io.podledger.history.past.Pieces;
+import io.podledger.history.table.Columns;
+import io.podledger.history.table.Sql;
+import io.podledger.model.Failure;
+import io.podledger.model.Instants;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The days of the past that a caller may see, cut to what is known as a report is, with the open spans ending there. */
+public final class ParquetDays {
+
+    public enum Table {
+        SPANS,
+        RUNS;
+
+        public String folder() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** The digest changes when the day's content does. */
+    public record Day(Table table, LocalDate day, long rows, String digest) {}
+
+    /**
+     * All that there are within a range, which is of whole days.
+     *
+     * @param knownSince by cluster; what came before has expired, or is not on record, so an earlier export may have more of it
+     */
+    public record Index(@JsonUnwrapped TimeRange range, Map<String, Instant> knownSince, List<Day> items) {}
+
+    /** Amounts are decimals, since an amount multiplied by milliseconds outgrows 64 bits. */
+    private static final String SPANS = """
+        type, cluster, namespace, coalesce(name, split_part(application, '/', 2)) AS name, uid,
+        split_part(application, '/', 1) AS application_kind, split_part(application, '/', 2) AS application, run,
+        split_part(coalesce(top, application), '/', 1) AS top_level_kind, split_part(coalesce(top, application), '/', 2) AS top_level,
+        split_part(parent, '/', 1) AS parent_kind, split_part(parent, '/', 2) AS parent, team, queue,
+        json_transform(coalesce(labels, '{}'), '"MAP(VARCHAR, VARCHAR)"') AS labels, node_class,
+        make_timestamptz(since * 1000) AS since, make_timestamptz(placed_at * 1000) AS placed_at, make_timestamptz(until * 1000) AS until,
+        coalesce(json_extract_string(amount, '/requests.millicpu'), '0')::DECIMAL(38, 0) AS millicpu,
+        coalesce(json_extract_string(amount, '/requests.memory'), '0')::DECIMAL(38, 0) AS memory,
+        json_transform(amount, '"MAP(VARCHAR, VARCHAR)"')::MAP(VARCHAR, DECIMAL(38, 0)) AS resources,
+        coalesce(lower(since_by), 'observed') AS since_by, coalesce(lower(placed_at_by), 'observed') AS placed_at_by,
+        coalesce(lower(until_by), 'observed') AS until_by""";
+
+    private static final String RUNS = """
+        id, cluster, namespace, kind, name, record ->> '/uid' AS uid, outcome, team, record ->> '/queue' AS queue,
+        record ->> '/topLevel/kind' AS top_level_kind, record ->> '/topLevel/name' AS top_level,
+        json_transform(coalesce(labels, '{}'), '"MAP(VARCHAR, VARCHAR)"') AS labels,
+        (record ->> '/startedAt')::TIMESTAMPTZ AS started_at, make_timestamptz(finished_at * 1000) AS finished_at,
+        (record ->> '/blindShare')::DECIMAL(7, 6) AS blind_share, record""";
+
+    private final Past past;
+    private final List<ClusterPast> clusters;
+
+    public ParquetDays(Past past) {
+        this.past = past;
+        this.clusters = past.clusters(null, null).stream()
+                .map(name -> past.of(name, null))
+                .toList();
+    }
+
+    /** With no ends, all that is known. */
+    public Index index(@Nullable Instant since, @Nullable Instant until) {
+        TimeRange.requireInOrder(since, until);
+        TimeRange known = clusters.stream()
+                .map(ClusterPast::known)
+                .reduce(TimeRange::hull)
+                .orElseThrow();
+        TimeRange asked = new TimeRange(
+                        requireNonNullElse(since, known.since()), requireNonNullElse(until, known.until()))
+                .within(known);
+        if (asked.isEmpty()) {
+            throw Failure.outOfRange(
+                    "nothing is known of that window: the records are from " + known.since() + " to " + known.until());
+        }
+        var range = new TimeRange(
+                Instants.midnight(asked.since()),
+                Instants.midnight(asked.until().minusMillis(1)).plus(Duration.ofDays(1)));
+        var days = new ArrayList<Day>();
+        for (Table table : Table.values()) {
+            Sql content = Sql.of(
+                    table == Table.RUNS
+                            ? "cluster, id"
+                            : "type, cluster, namespace, name, uid, application, run, parents, parent, team, labels, queue, node_class, amount, since, placed_at, until, until_by");
+            past.session()
+                    .forEach(
+                            Sql.of(
+                                    "SELECT day, count(*), hex(sum(hash(?))) FROM ? GROUP BY day ORDER BY day",
+                                    content,
+                                    rowsOf(table, range)),
+                            row -> days.add(new Day(
+                                    table, LocalDate.ofEpochDay(row.getInt(1)), row.getLong(2), row.getString(3))));
+        }
+        return new Index(
+                range,
+                clusters.stream()
+                        .collect(Collectors.toMap(
+                                ClusterPast::cluster, cluster -> cluster.known().since())),
+                days);
+    }
+
+    public void write(Table table, LocalDate day, OutputStream out) throws IOException {
+        Instant start = day.atStartOfDay(ZoneOffset.UTC).toInstant();
+        Path file = past.scratchFile();
+        try {
+            past.session()
+                    .execute(
+                            "COPY (SELECT ? FROM ?) TO ? (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 50000)",
+                            Sql.of(table == Table.SPANS ? SPANS : RUNS),
+                            rowsOf(table, new TimeRange(start, start.plus(Duration.ofDays(1)))),
+                            file.toString());
+            Files.copy(file, out);
+        } finally {
+            Files.deleteIfExists(file);
+        }
+    }
+
+    private Sql rowsOf(Table table, TimeRange range) {
+        Sql visible = past.visible(clusters.stream().map(ClusterPast::cluster).toList(), null);
+        if (table == Table.RUNS) {
+            return Sql.of(
+                    "(SELECT * FROM runs WHERE day >= ? AND day < ? AND ?)",
+                    Columns.dayOf(range.since()),
+                    Columns.dayOf(range.until()),
+                    visible);
+        }
+        var pieces = new Pieces();
+        clusters.forEach(cluster -> pieces.add(0, cluster.cluster(), range.within(cluster.known())));
+        return Sql.of("""
+            (SELECT * REPLACE (greatest(since, lo) AS since, least(until, hi) AS until,
+             CASE WHEN placed_at < least(until, hi) THEN greatest(placed_at, since, lo) END AS placed_at) FROM ?)""", pieces.join(past.session(), type -> true, visible));
+    }
+}

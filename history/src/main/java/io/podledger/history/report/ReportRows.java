@@ -1,0 +1,223 @@
+package io.podledger.history.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.billing.Cost;
+import io.podledger.aggregate.billing.Money;
+import io.podledger.aggregate.live.Ownership;
+import io.podledger.history.table.Columns;
+import io.podledger.history.table.Session;
+import io.podledger.history.table.SpanTable;
+import io.podledger.history.table.Sql;
+import io.podledger.model.amount.Amount;
+import java.math.BigInteger;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a report's rows from its cells, one at a time. */
+final class ReportRows {
+
+    /** A part of a row. */
+    private record Cell(
+            Slots.Slot slot,
+            Report.Owner owner,
+            ReportSum sum,
+            @Nullable PodEvidence evidence) {}
+
+    private final Session session;
+    private final Cells cells;
+    private final Slots slots;
+    private final Idle idle;
+
+    ReportRows(Session session, Cells cells, Slots slots, Idle idle) {
+        this.session = session;
+        this.cells = cells;
+        this.slots = slots;
+        this.idle = idle;
+    }
+
+    long count() {
+        return session.list(
+                                Sql.of(
+                                        "SELECT count(*) FROM (SELECT DISTINCT ? FROM cells WHERE ? AND millis > 0)",
+                                        Cells.OWNER,
+                                        Cells.OF_ROWS),
+                                row -> row.getLong(1))
+                        .get(0)
+                + idle.rows().size();
+    }
+
+    /** In order. The idle of a step follows its other rows. */
+    Iterator<ReportRow> all() {
+        return new Merged(read(Sql.of("cells")), idle.rows());
+    }
+
+    /** SQL picks them, by sizes that are near enough. They are then put in order by their exact ones. */
+    List<ReportRow> first(Report.Top top) {
+        session.execute(
+                "CREATE TEMP TABLE picked AS SELECT ? FROM ? WHERE ? AND millis > 0 GROUP BY ? ORDER BY sum(size)::FLOAT DESC, ? LIMIT ?",
+                Cells.OWNER,
+                sized(top.order()),
+                Cells.OF_ROWS,
+                Cells.OWNER,
+                cells.order(),
+                top.rows());
+        String same = Stream.of(Cells.OWNER.text().split(", ", -1))
+                .map(column -> "cells.%s IS NOT DISTINCT FROM picked.%s".formatted(column, column))
+                .collect(Collectors.joining(" AND "));
+        var rows = new ArrayList<ReportRow>();
+        new Merged(read(Sql.of("cells SEMI JOIN picked ON " + same)), idle.rows()).forEachRemaining(rows::add);
+        return rows.stream()
+                .sorted(Comparator.comparing((ReportRow row) -> row.size(top.order()))
+                        .reversed())
+                .limit(top.rows())
+                .toList();
+    }
+
+    private Sql sized(Report.Order order) {
+        if (order != Report.Order.COST) {
+            session.table(
+                    "sizes",
+                    "amount VARCHAR, each DOUBLE",
+                    session.list(Sql.of("SELECT DISTINCT amount FROM cells"), row -> row.getString(1)),
+                    (row, amount) -> row.append(amount)
+                            .append(ReportRow.sizeOf(Columns.amountOf(amount), order)
+                                    .doubleValue()));
+            return Sql.of("(SELECT *, millis * each AS size FROM cells JOIN sizes USING (amount))");
+        }
+        record Priced(int tariff, @Nullable String nodeClass, String amount) {}
+        session.table(
+                "sizes",
+                "tariff INTEGER, class VARCHAR, amount VARCHAR, each DOUBLE, on_nodes DOUBLE",
+                session.list(
+                        Sql.of("SELECT DISTINCT tariff, node_class, amount FROM cells"),
+                        row -> new Priced(row.getInt(1), row.getString(2), row.getString(3))),
+                (row, one) -> {
+                    Cost cost = slots.costOf(one.tariff, Columns.amountOf(one.amount), one.nodeClass);
+                    row.append(one.tariff)
+                            .append(requireNonNullElse(one.nodeClass, ""))
+                            .append(one.amount)
+                            .append(Money.roughly(cost.total()))
+                            .append(Money.roughly(cost.onNodes()));
+                });
+        session.table(
+                "mark_ups",
+                "slot INTEGER, mark_up DOUBLE",
+                slots.all(),
+                (row, slot) -> row.append(slots.numberOf(slot)).append(idle.markUp(slot)));
+        return Sql.of("""
+            (SELECT *, placed_millis * (each + on_nodes * mark_up) AS size
+             FROM (SELECT *, coalesce(node_class, '') AS class FROM cells) JOIN sizes USING (tariff, class, amount) JOIN mark_ups USING (slot))""");
+    }
+
+    private Iterator<Cell> read(Sql source) {
+        boolean byPod = cells.request().has(Report.GroupBy.POD);
+        boolean withTeams = cells.request().unit() != null && cells.request().unit() != Report.GroupBy.PARENT;
+        return session.stream(
+                Sql.of(
+                        "SELECT ?, slot, team, node_class, amount, millis, placed_millis ? FROM ? WHERE ? AND millis > 0 ORDER BY ? ?",
+                        Cells.OWNER,
+                        Sql.of(byPod ? ", began, ended, team_from, part, offsets" : ""),
+                        source,
+                        Cells.OF_ROWS,
+                        cells.order(),
+                        Sql.of(byPod ? ", began" : "")),
+                row -> {
+                    Report.Owner owner = cells.ownerOf(row);
+                    Slots.Slot slot = slots.all().get(row.getInt(9));
+                    Amount amount = Columns.amountOf(row.getString(12));
+                    ReportSum sum = slots.sumOf(slot, amount, row.getLong(13), row.getLong(14), row.getString(11));
+                    return new Cell(
+                            slot,
+                            owner,
+                            withTeams ? sum.of(row.getString(10)) : sum,
+                            owner.uid() == null ? null : evidenceOf(row, owner, amount));
+                });
+    }
+
+    private static PodEvidence evidenceOf(ResultSet row, Report.Owner pod, Amount amount) throws SQLException {
+        String teamFrom = row.getString(17);
+        return new PodEvidence(
+                amount.capped(),
+                Instant.ofEpochMilli(row.getLong(15)),
+                Instant.ofEpochMilli(row.getLong(16)),
+                teamFrom == null
+                        ? List.of()
+                        : List.of(
+                                teamFrom.equals(SpanTable.OWN_APPLICATION)
+                                        ? Ownership.nameOf(requireNonNull(pod.application()))
+                                        : teamFrom),
+                row.getInt(18),
+                Stream.of(requireNonNullElse(row.getString(19), "").split(" ", -1))
+                        .filter(offset -> !offset.isEmpty())
+                        .map(Long::valueOf)
+                        .distinct()
+                        .sorted()
+                        .toList());
+    }
+
+    /** Adds up each row's cells, which follow one another. */
+    private final class Merged implements Iterator<ReportRow> {
+        private final Iterator<Cell> source;
+        private final Deque<ReportRow> spare;
+        private @Nullable Cell cell;
+        private @Nullable ReportRow row;
+
+        Merged(Iterator<Cell> source, List<ReportRow> spare) {
+            this.source = source;
+            this.spare = new ArrayDeque<>(spare);
+            this.cell = source.hasNext() ? source.next() : null;
+        }
+
+        @Override
+        public boolean hasNext() {
+            while (row == null && cell != null) {
+                ReportRow next = rowFrom(cell);
+                row = next.sum().isEmpty() ? null : next;
+            }
+            return row != null || !spare.isEmpty();
+        }
+
+        @Override
+        public ReportRow next() {
+            ReportRow next = hasNext() ? row : null;
+            if (next == null || (!spare.isEmpty() && spare.element().step() < next.step())) {
+                return spare.remove();
+            }
+            row = null;
+            return next;
+        }
+
+        private ReportRow rowFrom(Cell first) {
+            int step = first.slot.step();
+            ReportSum sum = ReportSum.NONE;
+            PodEvidence evidence = null;
+            var onNodes = new TreeMap<String, BigInteger>();
+            for (;
+                    cell != null && cell.slot.step() == step && cell.owner.equals(first.owner);
+                    cell = source.hasNext() ? source.next() : null) {
+                sum = sum.plus(cell.sum);
+                evidence = evidence == null || cell.evidence == null ? cell.evidence : evidence.and(cell.evidence);
+                if (cells.request().shareIdle()) {
+                    onNodes.merge(cell.slot.cluster(), cell.sum.cost().onNodes(), BigInteger::add);
+                }
+            }
+            for (var cluster : onNodes.entrySet()) {
+                sum = sum.costing(sum.cost().plus(idle.takeShare(cluster.getKey(), step, cluster.getValue())));
+            }
+            return new ReportRow(step, first.owner, sum, evidence);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.podledger.history.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.aggregate.billing.Billable;
+import io.podledger.aggregate.billing.Cost;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Shares;
+import java.math.BigDecimal;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a row of a report consumed in one step.
+ *
+ * @param blind the part of the milliseconds that was
+ * @param blindTime the share of its time that was
+ * @param teams those of an application or a pod, with an empty name for none
+ */
+record ReportSum(Amount milliseconds, Amount blind, BigDecimal blindTime, Cost cost, Set<String> teams) {
+    static final ReportSum NONE = new ReportSum(Amount.NONE, Amount.NONE, BigDecimal.ZERO, Cost.NONE, Set.of());
+
+    ReportSum plus(ReportSum other) {
+        return new ReportSum(
+                milliseconds.plus(other.milliseconds),
+                blind.plus(other.blind),
+                blindTime.max(other.blindTime),
+                cost.plus(other.cost),
+                teams.containsAll(other.teams)
+                        ? teams
+                        : Stream.concat(teams.stream(), other.teams.stream()).collect(Collectors.toSet()));
+    }
+
+    ReportSum negated() {
+        return new ReportSum(
+                Amount.NONE.minus(milliseconds), Amount.NONE.minus(blind), BigDecimal.ZERO, cost.negated(), Set.of());
+    }
+
+    ReportSum costing(Cost other) {
+        return new ReportSum(milliseconds, blind, blindTime, other, teams);
+    }
+
+    ReportSum of(@Nullable String team) {
+        return new ReportSum(milliseconds, blind, blindTime, cost, Set.of(requireNonNullElse(team, "")));
+    }
+
+    /** As a part of the nodes' idle. A resource that nodes merely have is not missed among the prices. */
+    ReportSum onNodes() {
+        return new ReportSum(
+                Billable.onNodes(milliseconds),
+                Billable.onNodes(blind),
+                blindTime,
+                new Cost(cost.money(), cost.unpriced().only(Billable::isCompute)),
+                Set.of());
+    }
+
+    boolean isEmpty() {
+        return milliseconds.isEmpty() && cost.equals(Cost.NONE);
+    }
+
+    BigDecimal blindShare() {
+        return Shares.of(blind, milliseconds).max(blindTime);
+    }
+}

@@ -1,0 +1,20 @@
+package io.podledger.history.table;
+
+import io.podledger.aggregate.store.entry.BlindInterval;
+import io.podledger.model.output.Correction;
+import io.podledger.model.span.ControlRecord;
+import java.time.Instant;
+import java.util.Collection;
+
+/**
+ * What one partition's control records say of one cluster.
+ *
+ * @param wholeSince the topic had lost what came before, when it was read
+ */
+public record PartitionCoverage(
+        int partition,
+        ControlRecord.Watermark watermark,
+        ControlRecord.Coverage coverage,
+        Instant wholeSince,
+        Collection<BlindInterval> blind,
+        Collection<Correction> corrections) {}
