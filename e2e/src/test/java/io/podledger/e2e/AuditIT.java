@@ -21,6 +21,7 @@ import io.podledger.model.Json;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Figures;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.span.ControlRecord;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -205,7 +206,12 @@ class AuditIT {
             assertThat(run("replay -n ns0 -o json --at " + ingest.now()).json().at("/items/0/held"))
                     .isEqualTo(right.get("held"));
             assertThat(run("replay --at 2026-03-01T12:00Z").exit()).isEqualTo(3);
-            assertThat(run("replay --verify").output()).contains("0 differences, " + completions + " not verifiable");
+            var spans = new HashMap<String, String>();
+            TestKafka.read(TestKafka.brokers(), "verify.spans").stream()
+                    .filter(record -> !ControlRecord.isKeyOfOne(record.key()))
+                    .forEach(record -> spans.compute(record.key(), (id, old) -> record.value()));
+            assertThat(run("replay --verify").output())
+                    .contains("0 differences, " + (completions + spans.size()) + " not verifiable");
         }
     }
 

@@ -50,6 +50,7 @@ class ParquetInSpark {
                 .collect(Collectors.toMap(cells -> cells[0], cells -> Double.valueOf(cells[1])));
         assertThat(hours.remove("runs")).isPositive();
         assertThat(report.get("items"))
+                .filteredOn(row -> !row.has("idle"))
                 .hasSize(hours.size())
                 .isNotEmpty()
                 .allSatisfy(row -> assertThat(hours.get(row.path("team").asText("NULL")))

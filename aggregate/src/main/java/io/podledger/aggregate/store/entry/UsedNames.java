@@ -27,7 +27,7 @@ public record UsedNames(List<String> resources, List<String> priorityClasses) {
     public static final int MAX_RESOURCES = 64;
     public static final int MAX_PRIORITY_CLASSES = 32;
 
-    /** An account's balance keeps every resource that it has ever had. */
+    /** A report on the namespace has a column for every resource that it has ever had. */
     public static final int MAX_RESOURCES_EVER = 1024;
 
     public static final Problem EXCEEDED = new Problem(
