@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.RoundingMode;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -65,7 +66,25 @@ record Recorded(Function<JsonNode, Set<String>> excused) {
                     now,
                     then.<ObjectNode>deepCopy().remove(Set.of("measured", "measuredAt", "measuredAgeSeconds")));
         } else if (then.isObject() && now.isObject()) {
-            Set<String> skipped = excused.apply(then);
+            Set<String> skipped = new HashSet<>(excused.apply(then));
+            if (then.has("groupBy")
+                    && skipped.contains("total")
+                    && now.get("items").size() != then.get("items").size()
+                    && skipped.add("items")) {
+                // A row that lay wholly in a gap may have come or gone.
+                for (JsonNode old : then.get("items")) {
+                    now.get("items")
+                            .valueStream()
+                            .filter(row -> Stream.of("since", "namespace", "team", "kind", "name")
+                                    .allMatch(field -> row.path(field).equals(old.path(field))))
+                            .findFirst()
+                            .ifPresentOrElse(
+                                    row -> assertHolds(place + "/items", row, old),
+                                    () -> assertThat(old.path("blindShare").asDouble())
+                                            .as("%s lacks %s", place, old)
+                                            .isPositive());
+                }
+            }
             then.propertyStream()
                     .filter(field -> !skipped.contains(field.getKey()))
                     .forEach(field ->
