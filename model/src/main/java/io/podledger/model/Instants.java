@@ -101,4 +101,9 @@ public final class Instants {
     public static Instant midnight(Instant time) {
         return time.truncatedTo(ChronoUnit.DAYS);
     }
+
+    /** The first midnight in UTC after a time. */
+    public static Instant nextMidnight(Instant time) {
+        return midnight(time).plus(1, ChronoUnit.DAYS);
+    }
 }

@@ -58,7 +58,7 @@ public final class ClusterProgress extends WorkingRow<ProgressEntry> {
     }
 
     /** A cluster that is new here starts at that time. */
-    static ClusterProgress load(StoreReader store, String cluster, Instant start) {
+    public static ClusterProgress load(StoreReader store, String cluster, Instant start) {
         var none = new ProgressEntry(
                 start.truncatedTo(ChronoUnit.MILLIS),
                 0,

@@ -54,8 +54,7 @@ public record TimeRange(Instant since, Instant until) {
     public List<TimeRange> byDay() {
         var days = new ArrayList<TimeRange>();
         for (Instant from = since; from.isBefore(until); from = days.get(days.size() - 1).until) {
-            days.add(new TimeRange(
-                    from, Instants.earlier(until, Instants.midnight(from).plus(Duration.ofDays(1)))));
+            days.add(new TimeRange(from, Instants.earlier(until, Instants.nextMidnight(from))));
         }
         return days;
     }

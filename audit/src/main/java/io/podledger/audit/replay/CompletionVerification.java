@@ -1,11 +1,8 @@
 package io.podledger.audit.replay;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.aggregate.store.StoreKeys;
-import io.podledger.aggregate.store.entry.ProgressEntry;
 import io.podledger.audit.replay.LiveTopics.Place;
 import io.podledger.history.table.Database;
 import io.podledger.model.Instants;
@@ -54,10 +51,7 @@ final class CompletionVerification {
             Place place = placeOf(mismatch.partition(), mismatch.key());
             String cluster = run.path("cluster").asText();
             LiveSpans.Lane lane = spans.lane(place.partition(), cluster);
-            ProgressEntry progress = replay.store(place.partition()).get(StoreKeys.progress(cluster));
-            Instant opened = !replay.isHeadless(place.partition())
-                    ? Instant.EPOCH
-                    : requireNonNullElse(progress == null ? null : progress.opened(), Instant.MAX);
+            Instant opened = replay.wholeSince(place.partition(), cluster);
             // What an earlier release announced stands, and the topic keeps no run for ever.
             if (beganBy(run, Instants.later(opened, lane.upgraded().at()))
                     || (found == null && lane.watermark != null && beganBy(run, lane.watermark.horizon()))) {

@@ -6,15 +6,13 @@ import io.podledger.audit.archive.EventLog;
 import io.podledger.audit.archive.ExtractScope;
 import io.podledger.audit.archive.KafkaLog;
 import io.podledger.audit.archive.Provenance;
+import io.podledger.history.parquet.ExportLock;
 import io.podledger.kafka.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.Topic;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,19 +50,15 @@ public final class Export {
 
     /** Adds what the directory lacks. */
     public static Added toChain(Tail.Opener tails, Path directory, EventLog.Progress progress) {
-        try (var lock = FileChannel.open(
-                Files.createDirectories(directory).resolve(".lock"),
-                StandardOpenOption.CREATE,
-                StandardOpenOption.WRITE)) {
-            if (lock.tryLock() == null) {
-                throw Failure.unavailable("another export is writing to " + directory);
-            }
-            ArchiveChain.Link end = ArchiveChain.find(directory, progress)
-                    .map(chain -> endOf(chain, tails, directory))
-                    .orElse(null);
-            var export = new Export(
-                    directory, tails.partitions(), end == null ? ArchiveChain.Link.first(tails.partitions()) : end);
-            return export.write(new KafkaLog(tails, progress, end == null ? null : end.next()));
+        try {
+            return ExportLock.holding(directory, () -> {
+                ArchiveChain.Link end = ArchiveChain.find(directory, progress)
+                        .map(chain -> endOf(chain, tails, directory))
+                        .orElse(null);
+                var export = new Export(
+                        directory, tails.partitions(), end == null ? ArchiveChain.Link.first(tails.partitions()) : end);
+                return export.write(new KafkaLog(tails, progress, end == null ? null : end.next()));
+            });
         } catch (IOException | UncheckedIOException e) {
             throw ArchiveFile.cannotWrite(directory, e);
         }

@@ -1,6 +1,5 @@
 package io.podledger.audit.replay;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,6 +10,7 @@ import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.entry.ClusterEntry;
 import io.podledger.aggregate.store.entry.ProgressEntry;
 import io.podledger.aggregate.store.entry.SpanSweep;
+import io.podledger.aggregate.sync.ClusterProgress;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.audit.archive.EventLog;
@@ -21,17 +21,13 @@ import io.podledger.kafka.StreamsNames;
 import io.podledger.kafka.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.Instants;
-import io.podledger.model.Json;
-import io.podledger.model.Position;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
-import io.podledger.model.event.Event;
 import io.podledger.model.span.ControlRecord;
 import io.podledger.model.span.Upgraded;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -73,10 +69,7 @@ public final class Rebuild {
     private final List<Map.Entry<Integer, ControlRecord>> controls = new ArrayList<>();
 
     private final List<MemoryStore> stores = new ArrayList<>();
-    private long stateEntries;
-    private long records;
-    private long tombstones;
-    private long spansCorrected;
+
     private @Nullable Instant recomputedSince;
 
     private Rebuild(Tail.Opener tails, Database database, LedgerConfig config, AuditWindow window) {
@@ -113,20 +106,15 @@ public final class Rebuild {
             rebuild.fold(WindowedReplay.since(log, window.since()), committed);
             IntStream.range(0, tails.partitions()).forEach(partition -> rebuild.join(partition, mayShorten));
             try (var transaction = new RebuildTransaction(tails)) {
-                rebuild.write(transaction);
+                var writer = new RebuildWriter(tails, transaction);
+                rebuild.write(writer);
                 if (!stoppedAt(admin, tails).equals(committed)) {
                     throw Failure.unavailable(
                             "an instance ran during the rebuild, which changed nothing: stop it, and try again");
                 }
                 transaction.commit();
+                return writer.result(rebuild.recomputedSince, rebuild.replay.finish());
             }
-            return new Result(
-                    rebuild.stateEntries,
-                    rebuild.records,
-                    rebuild.tombstones,
-                    rebuild.spansCorrected,
-                    rebuild.recomputedSince,
-                    rebuild.replay.finish());
         } catch (KafkaException | CompletionException e) {
             throw Failure.unavailable("the rebuild failed, and changed nothing: " + Failure.rootMessage(e));
         }
@@ -134,17 +122,13 @@ public final class Rebuild {
 
     private void fold(EventLog log, Map<Integer, Long> committed) {
         var passed = new BitSet();
-        Instant until = window.until();
+
         log.read(
                 entry -> {
                     int partition = entry.partition();
                     if (passed.get(partition)
                             || entry.offset() >= committed.getOrDefault(partition, 0L)
-                            || (replay.apply(entry)
-                                            .filter(Event.Heartbeat.class::isInstance)
-                                            .isPresent()
-                                    && until != null
-                                    && replay.isFinalBeyond(partition, null, until))) {
+                            || replay.applyAndPasses(entry, null, window.until())) {
                         passed.set(partition);
                     }
                 },
@@ -201,16 +185,12 @@ public final class Rebuild {
                                 Instants.earlier(was.sumsUntil(), since),
                                 Instants.earlier(was.teamsSince(), since)));
             }
-            ProgressEntry joined = requireNonNull(store.get(StoreKeys.progress(cluster)));
+
             Stream.of(
                             new ControlRecord.Start(cluster, since),
                             Spans.coverageOf(store, cluster),
-                            new ControlRecord.Watermark(
-                                    cluster,
-                                    joined.clock(),
-                                    requireNonNullElse(joined.finalUntil(), Instant.EPOCH),
-                                    joined.horizon(),
-                                    new Position(partition, joined.offset())))
+                            ClusterProgress.load(store, cluster, progress.clock())
+                                    .watermark(partition))
                     .forEach(record -> controls.add(Map.entry(partition, record)));
         }
     }
@@ -260,57 +240,14 @@ public final class Rebuild {
         }
     }
 
-    private void write(RebuildTransaction out) {
-        String topic = Topic.SPANS.named(tails.prefix());
-        past.reconcile(spans, entry -> {
-            out.send(
-                    topic,
-                    entry.partition(),
-                    entry.key(),
-                    entry.value() == null ? null : entry.value().getBytes(UTF_8));
-            spansCorrected++;
-        });
-        controls.forEach(
-                control -> out.send(topic, control.getKey(), control.getValue().key(), Json.write(control.getValue())));
+    private void write(RebuildWriter out) {
+        past.reconcile(spans, out::span);
+        controls.forEach(control -> out.control(control.getKey(), control.getValue()));
         if (window.until() == null) {
-            IntStream.range(0, tails.partitions()).forEach(partition -> writeState(out, partition));
-            List.of(Topic.NAMESPACES, Topic.APPLICATIONS).forEach(table -> writeTable(out, table));
+            IntStream.range(0, tails.partitions())
+                    .forEach(partition -> out.state(partition, state, stores.get(partition)));
+            List.of(Topic.NAMESPACES, Topic.APPLICATIONS).forEach(table -> out.table(table, tables));
         }
-    }
-
-    private void writeState(RebuildTransaction out, int partition) {
-        String topic = StreamsNames.ledgerChangelog(tails.prefix());
-        var leftOver = new HashMap<>(state.entries(partition));
-        stores.get(partition).entries().forEach((key, entry) -> {
-            byte[] found = leftOver.remove(key);
-            // Equal maps may have been written in another order.
-            if (found == null
-                    || !(Arrays.equals(found, entry.bytes())
-                            || Changelog.decoded(found, entry.type())
-                                    .equals(Changelog.decoded(entry.bytes(), entry.type())))) {
-                out.send(topic, partition, key, entry.bytes());
-                stateEntries++;
-            }
-        });
-        leftOver.keySet().forEach(key -> out.send(topic, partition, key, null));
-        stateEntries += leftOver.size();
-    }
-
-    private void writeTable(RebuildTransaction out, Topic topic) {
-        var leftOver = new HashMap<Place, byte[]>();
-        LiveTopics.Records.of(tails)
-                .read(
-                        topic,
-                        entry -> leftOver.compute(
-                                new Place(topic, entry.partition(), entry.keyText()), (place, old) -> entry.value()));
-        tables.forEach((place, record) -> {
-            if (place.topic() == topic && !Arrays.equals(leftOver.remove(place), Json.write(record))) {
-                out.send(topic.named(tails.prefix()), place.partition(), place.key(), Json.write(record));
-                records++;
-            }
-        });
-        leftOver.keySet().forEach(place -> out.send(topic.named(tails.prefix()), place.partition(), place.key(), null));
-        tombstones += leftOver.size();
     }
 
     private static Map<Integer, Long> stoppedAt(Admin admin, Tail.Opener tails) {

@@ -89,12 +89,7 @@ public final class Replay {
         new ParallelLog(log, Runtime.getRuntime().availableProcessors())
                 .read(
                         entry -> {
-                            if (!passed.contains(entry.partition())
-                                    && replay.apply(entry)
-                                            .filter(Event.Heartbeat.class::isInstance)
-                                            .isPresent()
-                                    && until != null
-                                    && replay.isFinalBeyond(entry.partition(), cluster, until)) {
+                            if (!passed.contains(entry.partition()) && replay.applyAndPasses(entry, cluster, until)) {
                                 passed.add(entry.partition());
                             }
                         },
@@ -134,6 +129,13 @@ public final class Replay {
         });
     }
 
+    /** Returns whether that was a heartbeat which left the partition's past final beyond {@code until}, so that no more need be read. */
+    boolean applyAndPasses(Tail.Entry entry, @Nullable String cluster, @Nullable Instant until) {
+        boolean heartbeat =
+                apply(entry).filter(Event.Heartbeat.class::isInstance).isPresent();
+        return heartbeat && until != null && isFinalBeyond(entry.partition(), cluster, until);
+    }
+
     Optional<Event> apply(Tail.Entry entry) {
         recorder.add(entry);
         firstOffsets[entry.partition()] = Math.min(firstOffsets[entry.partition()], entry.offset());
@@ -158,6 +160,15 @@ public final class Replay {
         return beganAfter(partition, 0);
     }
 
+    /** From when it has the whole past of a cluster: {@code Instant.MAX} if it lacks the log's head and has met no snapshot. */
+    Instant wholeSince(int partition, String cluster) {
+        if (!isHeadless(partition)) {
+            return Instant.EPOCH;
+        }
+        ProgressEntry progress = store(partition).get(StoreKeys.progress(cluster));
+        return requireNonNullElse(progress == null ? null : progress.opened(), Instant.MAX);
+    }
+
     boolean beganAfter(int partition, long offset) {
         return firstOffsets[partition] > offset;
     }
@@ -166,7 +177,7 @@ public final class Replay {
         return recorder.finish();
     }
 
-    boolean isFinalBeyond(int partition, @Nullable String cluster, Instant time) {
+    private boolean isFinalBeyond(int partition, @Nullable String cluster, Instant time) {
         return progress(partition, cluster)
                 .map(progress -> requireNonNullElse(progress.finalUntil(), Instant.EPOCH))
                 .min(Comparator.naturalOrder())

@@ -1,7 +1,5 @@
 package io.podledger.audit.replay;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.store.StoreKeys;
@@ -118,7 +116,7 @@ record SpanVerification(Database database, LiveSpans live, Replay replay, AuditW
         seams.add(lane.upgraded().sumsUntil());
         Instant since = Instants.later(window.start(), lane.upgraded().sumsUntil());
         if (replay.isHeadless(partition)) {
-            Instant opened = requireNonNullElse(progress == null ? null : progress.opened(), Instant.MAX);
+            Instant opened = replay.wholeSince(partition, cluster);
             seams.add(opened);
             since = Instants.later(since, opened);
         }

@@ -15,7 +15,6 @@ import io.podledger.model.Json;
 import io.podledger.model.Position;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
-import io.podledger.model.event.Event;
 import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -145,9 +144,7 @@ public final class Verification {
             return;
         }
         Instant until = window.until();
-        if (replay.apply(entry).filter(Event.Heartbeat.class::isInstance).isPresent()
-                && until != null
-                && replay.isFinalBeyond(partition, null, until)) {
+        if (replay.applyAndPasses(entry, null, until)) {
             pastTheWindow.set(partition);
         }
         List<Place> places = requireNonNullElse(due.remove(new Position(partition, entry.offset())), List.of());

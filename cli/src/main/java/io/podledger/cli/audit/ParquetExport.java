@@ -16,7 +16,6 @@ import io.podledger.history.past.Past;
 import io.podledger.model.Instants;
 import io.podledger.model.Json;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Function;
 
@@ -39,7 +38,7 @@ record ParquetExport(Console console, Path directory, AuditWindow window) {
         Instant since = window.since();
         Instant until = window.until() == null
                 ? null
-                : Instants.midnight(window.until().minusMillis(1)).plus(Duration.ofDays(1));
+                : Instants.nextMidnight(window.until().minusMillis(1));
         Replay.Result replayed;
         try (var progress = new ProgressLine(console, "Replaying")) {
             EventLog log = open.apply(progress);

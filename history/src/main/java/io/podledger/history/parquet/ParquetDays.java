@@ -95,7 +95,7 @@ public final class ParquetDays {
         }
         var range = new TimeRange(
                 Instants.midnight(asked.since()),
-                Instants.midnight(asked.until().minusMillis(1)).plus(Duration.ofDays(1)));
+                Instants.nextMidnight(asked.until().minusMillis(1)));
         var days = new ArrayList<Day>();
         for (Table table : Table.values()) {
             Sql content = Sql.of(

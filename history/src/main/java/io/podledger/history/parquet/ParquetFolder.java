@@ -7,11 +7,9 @@ import io.podledger.model.Instants;
 import io.podledger.model.Json;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -66,46 +64,46 @@ public final class ParquetFolder {
 
     /** Writes only the days that are new or have changed. Each file has its name only when it is whole. */
     public static Written update(Path directory, ParquetDays.Index index, Source source, DoubleConsumer progress) {
-        int written = 0;
-        int removed = 0;
-        long rows = 0;
-        try (var lock = FileChannel.open(
-                Files.createDirectories(directory).resolve(".lock"),
-                StandardOpenOption.CREATE,
-                StandardOpenOption.WRITE)) {
-            if (lock.tryLock() == null) {
-                throw Failure.unavailable("another export is writing to " + directory);
-            }
-            var kept = new HashSet<Path>();
-            for (ParquetDays.Day day : index.items()) {
-                Path folder = folderOf(directory, day.table(), day.day());
-                if (!Files.exists(folder.resolve(DATA))
-                        || noteIn(folder)
-                                .filter(note -> note.digest.equals(day.digest()) || note.hasMoreThan(index))
-                                .isEmpty()) {
-                    write(folder, day, Note.of(day, index), source);
-                    written++;
-                    rows += day.rows();
-                }
-                kept.add(folder);
-                progress.accept((double) kept.size() / index.items().size());
-            }
-            for (TimeRange day : index.range().byDay()) {
-                for (ParquetDays.Table table : ParquetDays.Table.values()) {
-                    Path folder = folderOf(directory, table, LocalDate.ofInstant(day.since(), ZoneOffset.UTC));
-                    removed += !kept.contains(folder)
-                                    && noteIn(folder)
-                                            .filter(note -> !note.hasMoreThan(index))
-                                            .isPresent()
-                                    && Files.deleteIfExists(folder.resolve(DATA))
-                            ? 1
-                            : 0;
-                }
-            }
+        try {
+            return ExportLock.holding(directory, () -> updateLocked(directory, index, source, progress));
         } catch (IOException e) {
             throw Failure.unavailable("the export to " + directory + " broke off, and goes on if it is run again: "
                     + Failure.rootMessage(e));
         }
+    }
+
+    private static Written updateLocked(Path directory, ParquetDays.Index index, Source source, DoubleConsumer progress)
+            throws IOException {
+        int written = 0;
+        int removed = 0;
+        long rows = 0;
+        var kept = new HashSet<Path>();
+        for (ParquetDays.Day day : index.items()) {
+            Path folder = folderOf(directory, day.table(), day.day());
+            if (!Files.exists(folder.resolve(DATA))
+                    || noteIn(folder)
+                            .filter(note -> note.digest.equals(day.digest()) || note.hasMoreThan(index))
+                            .isEmpty()) {
+                write(folder, day, Note.of(day, index), source);
+                written++;
+                rows += day.rows();
+            }
+            kept.add(folder);
+            progress.accept((double) kept.size() / index.items().size());
+        }
+        for (TimeRange day : index.range().byDay()) {
+            for (ParquetDays.Table table : ParquetDays.Table.values()) {
+                Path folder = folderOf(directory, table, LocalDate.ofInstant(day.since(), ZoneOffset.UTC));
+                if (!kept.contains(folder)
+                        && noteIn(folder)
+                                .filter(note -> !note.hasMoreThan(index))
+                                .isPresent()
+                        && Files.deleteIfExists(folder.resolve(DATA))) {
+                    removed++;
+                }
+            }
+        }
+
         return new Written(
                 directory.toString(), index.range(), written, index.items().size() - written, removed, rows);
     }

@@ -90,7 +90,7 @@ public final class Past implements AutoCloseable {
     /** The condition for the spans or the runs that the caller may see: of one namespace, or of all. */
     public Sql visible(Collection<String> ofClusters, @Nullable String namespace) {
         return Sql.of("cluster IN (?)", ofClusters)
-                .and(namespace == null ? Sql.TRUE : Sql.of("namespace = ?", namespace))
+                .and(Sql.equalIfGiven("namespace", namespace))
                 .and(visible);
     }
 

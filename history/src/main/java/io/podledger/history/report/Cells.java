@@ -46,7 +46,7 @@ record Cells(Report.Request request, boolean priced) {
                         .append(slot.step())
                         .append(slot.cluster())
                         .append(slot.tariff()));
-        Sql wanted = (request.namespace() == null ? Sql.TRUE : Sql.of("namespace = ?", request.namespace()))
+        Sql wanted = Sql.equalIfGiven("namespace", request.namespace())
                 .and(teams.is(request.team()))
                 .and(request.name() == null ? Sql.TRUE : Sql.of("ends_with(?, ?)", unit(), "/" + request.name()));
         Sql spans = slots.pieces.join(

@@ -23,6 +23,7 @@ import io.podledger.model.facts.Requirement;
 import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,7 @@ public final class CompletionQueries {
     }
 
     /** DuckDB passes over the other days only for so short a list. */
-    static final int MOST_DAYS_NAMED = 50;
+    private static final int MOST_DAYS_NAMED = 50;
 
     private final Past past;
 
@@ -133,9 +134,14 @@ public final class CompletionQueries {
                         Sql.of(
                                 "SELECT DISTINCT day FROM run_days WHERE cluster = ? AND ? LIMIT ?",
                                 cluster,
-                                team.and(namespace == null ? Sql.TRUE : Sql.of("namespace = ?", namespace)),
+                                team.and(Sql.equalIfGiven("namespace", namespace)),
                                 MOST_DAYS_NAMED + 1),
                         row -> row.getInt(1));
+        return onDays(days);
+    }
+
+    /** Only a hint: it may let other days through. */
+    static Sql onDays(Collection<?> days) {
         return days.size() > MOST_DAYS_NAMED ? Sql.TRUE : Sql.of("day IN (?)", days);
     }
 

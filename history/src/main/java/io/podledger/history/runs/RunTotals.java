@@ -135,7 +135,7 @@ public final class RunTotals {
                         .and(
                                 Sql.of(
                                         "parents IS NOT NULL OR application IN (SELECT split_part(owner, '/', 1) || '/' || split_part(owner, '/', 2) FROM owned)")),
-                days.size() > CompletionQueries.MOST_DAYS_NAMED ? Sql.TRUE : Sql.of("day IN (?)", days));
+                CompletionQueries.onDays(days));
         var tariffs = new HashMap<Long, Tariff>();
         past.session().forEach(Sql.of("""
             SELECT place, tariff, node_class, amount, sum(?)::BIGINT, sum(?)::BIGINT

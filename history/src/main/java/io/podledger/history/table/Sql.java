@@ -3,6 +3,7 @@ package io.podledger.history.table;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A piece of SQL, and the values of its parameters. Only the program's own constants are ever part of the text. */
 public record Sql(String text, List<Object> values) {
@@ -32,5 +33,10 @@ public record Sql(String text, List<Object> values) {
 
     public Sql and(Sql other) {
         return equals(TRUE) ? other : other.equals(TRUE) ? this : of("(?) AND (?)", this, other);
+    }
+
+    /** With no value, it holds for every row. */
+    public static Sql equalIfGiven(String column, @Nullable String value) {
+        return value == null ? TRUE : of(column + " = ?", value);
     }
 }

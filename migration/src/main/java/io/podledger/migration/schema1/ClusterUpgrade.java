@@ -35,7 +35,6 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of one cluster's upgrade. Each takes a bounded piece of work, and returns where the next goes on. */
@@ -240,8 +239,10 @@ final class ClusterUpgrade {
             span.build().byDay().forEach(day -> commit.publishSpan(day.id(), day, true));
         };
         Account account = commit.get(OldKeys.accounts(cluster).key(subject.row()));
-        if (range.isEmpty() || account == null) {
-            Stream.of(range).filter(whole -> !whole.isEmpty()).forEach(whole -> publish.visit(Figures.NONE, whole));
+        if (range.isEmpty()) {
+            return null;
+        } else if (account == null) {
+            publish.visit(Figures.NONE, range);
             return null;
         }
         Instant reached = new AccountHistory(commit, cluster, subject, account).read(range, publish);

@@ -49,7 +49,6 @@ record UpgradeState(
     /**
      * A place in a series of figures.
      *
-     *
      * @param figures those that stand from that time
      * @param heldSince when they last were none
      */

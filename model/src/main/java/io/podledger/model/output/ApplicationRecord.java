@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param uid of the defining object; absent, like the generation and the state, while only its pods are known
  * @param problem why the defining object could not be read or sized
- *
  */
 @Schema(1)
 public record ApplicationRecord(

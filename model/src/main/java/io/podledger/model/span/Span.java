@@ -12,7 +12,6 @@ import io.podledger.model.Stored;
 import io.podledger.model.Versioned;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Figures;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -185,18 +184,14 @@ public record Span(
             return List.of(this);
         }
         var days = new ArrayList<Span>();
-        for (Instant start = since; start.isBefore(until); start = nextMidnight(start)) {
-            days.add(from(start).before(nextMidnight(start)));
+        for (Instant start = since; start.isBefore(until); start = Instants.nextMidnight(start)) {
+            days.add(from(start).before(Instants.nextMidnight(start)));
         }
         return days;
     }
 
     /** Or it is open. */
     public boolean isWithinADay() {
-        return until == null || (since.isBefore(until) && !until.isAfter(nextMidnight(since)));
-    }
-
-    private static Instant nextMidnight(Instant time) {
-        return Instants.midnight(time).plus(Duration.ofDays(1));
+        return until == null || (since.isBefore(until) && !until.isAfter(Instants.nextMidnight(since)));
     }
 }
