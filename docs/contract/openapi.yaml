@@ -337,6 +337,18 @@ paths:
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Capacity"}}}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/queues:
+    get:
+      summary: "Kueue's ClusterQueues: their quotas, who has them and who waits. With a namespace, those that it can use."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/namespace"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Queues"}}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/namespaces/{ns}/fit:
     post:
       summary: "Whether a manifest's pods would be admitted. It changes and reserves nothing."
@@ -347,7 +359,7 @@ paths:
         - $ref: "#/components/parameters/validate"
       requestBody:
         required: true
-        description: "Manifests of jobs, workloads, pods and claims, which are judged together."
+        description: "Manifests, or a rendered chart, which are judged as they would be installed."
         content: {application/json: {}, application/yaml: {}}
       responses:
         "200":
@@ -389,7 +401,7 @@ paths:
         - $ref: "#/components/parameters/validate"
       requestBody:
         required: true
-        description: "Manifests of jobs, workloads, pods and claims, which are judged together."
+        description: "Manifests, or a rendered chart, which are judged as they would be installed."
         content: {application/json: {}, application/yaml: {}}
       responses:
         "201":

@@ -676,6 +676,17 @@ $defs:
       alsoShort: {type: array, items: {$ref: "#/$defs/Binding"}}
       unjudged: {$ref: "#/$defs/Strings", description: "The quotas' keys that its use of is not known."}
       warnings: {$ref: "#/$defs/Strings", description: "Why it may not run, though it is admitted."}
+      queue:
+        description: "What Kueue would do with it; of several, the one that fares worst. Absent if it is not queued."
+        type: object
+        required: [localQueue, start, reason, shortfall]
+        properties:
+          localQueue: {type: string}
+          clusterQueue: {type: string}
+          start: {enum: [now, waits, never, unknown]}
+          reason: {type: string}
+          flavors: {$ref: "#/$defs/Strings", description: "Those that it would start in."}
+          shortfall: {$ref: "#/$defs/Amount", description: "What it lacks, in the flavor that comes nearest."}
       expiresAt: {$ref: "#/$defs/Time", description: "For a reservation that is granted."}
       position: {$ref: "#/$defs/Position"}
   ReservationPage:
@@ -717,7 +728,8 @@ $defs:
       stalled:
         description: Those that wait for something other than quota.
         type: array
-        items: {allOf: [{$ref: "#/$defs/AppRef"}], properties: {reason: {type: string}, pods: {$ref: "#/$defs/Count"}, queue: {type: string}}}
+        items: {allOf: [{$ref: "#/$defs/AppRef"}], properties: {reason: {type: string}, pods: {$ref: "#/$defs/Count"}, queue: {type: string}, waitsFor: {type: string}}}
+      queues: {type: array, items: {$ref: "#/$defs/Queue"}, description: "The command adds those in which the namespace waits."}
   Blind:
     type: object
     required: [since, until, kinds]
@@ -790,6 +802,49 @@ $defs:
       idle: {$ref: "#/$defs/SignedAmount", description: Negative while pods outlast their nodes.}
       hourlyCost: {$ref: "#/$defs/Money"}
       hourlyIdleCost: {$ref: "#/$defs/Money"}
+  Queued:
+    description: The application behind one of Kueue's Workloads.
+    allOf: [{$ref: "#/$defs/AppRef"}]
+    required: [namespace, clusterQueue, amount]
+    properties:
+      namespace: {type: string}
+      clusterQueue: {type: string}
+      amount: {$ref: "#/$defs/Amount", description: "What it has reserved, or else what it asks for."}
+      since: {$ref: "#/$defs/Time", description: When it was queued.}
+      reason: {type: string, description: "Kueue's word for why it waits."}
+  Queue:
+    description: A ClusterQueue. Its Workloads are those of the namespaces that the caller may see.
+    type: object
+    required: [name, quotas, admitted, pending, waiting, scarcest, holders, neighbours, waiters]
+    properties:
+      name: {type: string}
+      cohort: {type: string}
+      inactive: {type: string, description: Why it admits nothing.}
+      quotas:
+        type: array
+        items:
+          type: object
+          required: [flavor, resource, nominal, used, borrowed, available]
+          properties:
+            flavor: {type: string}
+            resource: {type: string, description: An amount's key.}
+            nominal: {$ref: "#/$defs/Count"}
+            used: {$ref: "#/$defs/Count"}
+            borrowed: {$ref: "#/$defs/Count"}
+            available: {$ref: "#/$defs/Count", description: "What more it could have now, with what it may borrow."}
+      admitted: {$ref: "#/$defs/Count", description: How many Workloads have its quota.}
+      pending: {$ref: "#/$defs/Count", description: How many wait for it.}
+      waiting: {$ref: "#/$defs/Amount", description: What those ask for.}
+      scarcest: {type: string, description: "The resource that they lack most, by which holders are ranked."}
+      holders: {type: array, maxItems: 50, items: {$ref: "#/$defs/Queued"}}
+      neighbours: {type: array, maxItems: 50, items: {$ref: "#/$defs/Queued"}, description: "The holders in the other queues of its cohorts, if any Workload waits."}
+      waiters: {type: array, maxItems: 50, items: {$ref: "#/$defs/Queued"}, description: "The oldest first, which is not Kueue's order."}
+  Queues:
+    allOf: [{$ref: "#/$defs/Fresh"}]
+    required: [cluster, items]
+    properties:
+      cluster: {type: string}
+      items: {type: array, items: {$ref: "#/$defs/Queue"}}
   Capacity:
     allOf: [{$ref: "#/$defs/Fresh"}]
     required: [cluster, items, total, unclassed]

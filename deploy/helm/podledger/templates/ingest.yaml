@@ -1,7 +1,7 @@
 {{- define "podledger.ingest.rules" }}
 - {apiGroups: [""], resources: [pods, resourcequotas, limitranges, persistentvolumeclaims], verbs: [list, watch]}
 - {apiGroups: [resource.k8s.io], resources: [resourceclaims, resourceclaimtemplates], verbs: [list, watch]}
-- {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [list, watch]}
+- {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets, replicasets], verbs: [list, watch]}
 - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [list, watch]}
 - {apiGroups: [sparkoperator.k8s.io], resources: [sparkapplications, scheduledsparkapplications], verbs: [list, watch]}
 - {apiGroups: [spark.apache.org], resources: [sparkapplications], verbs: [list, watch]}
@@ -9,8 +9,12 @@
 - {apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [list, watch]}
 - {apiGroups: [trainer.kubeflow.org], resources: [trainjobs], verbs: [list, watch]}
 - {apiGroups: [kubeflow.org], resources: [pytorchjobs, tfjobs, xgboostjobs, mpijobs], verbs: [list, watch]}
-- {apiGroups: [batch.volcano.sh], resources: [jobs], verbs: [list, watch]}
-- {apiGroups: [argoproj.io], resources: [workflows, cronworkflows], verbs: [list, watch]}
+- {apiGroups: [batch.volcano.sh], resources: [jobs, cronjobs], verbs: [list, watch]}
+- {apiGroups: [argoproj.io], resources: [workflows, cronworkflows, rollouts], verbs: [list, watch]}
+- {apiGroups: [leaderworkerset.x-k8s.io], resources: [leaderworkersets], verbs: [list, watch]}
+- {apiGroups: [tekton.dev], resources: [taskruns, pipelineruns], verbs: [list, watch]}
+- {apiGroups: [keda.sh], resources: [scaledjobs], verbs: [list, watch]}
+- {apiGroups: [kueue.x-k8s.io], resources: [localqueues, workloads], verbs: [list, watch]}
 - {apiGroups: [flink.apache.org], resources: [flinkdeployments], verbs: [list, watch]}
 - {apiGroups: [bkbcs.tencent.com], resources: [applications, taskgroups], verbs: [list, watch]}
 - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list, watch]}
@@ -30,6 +34,8 @@
 - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list, watch]}
 - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
 - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [list, watch]}
+- {apiGroups: [resource.k8s.io], resources: [deviceclasses], verbs: [list, watch]}
+- {apiGroups: [kueue.x-k8s.io], resources: [clusterqueues, cohorts, resourceflavors], verbs: [list, watch]}
 # Its UID tells one cluster from another.
 - {apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get]}
 {{- end }}

@@ -13,7 +13,7 @@ webhooks:
     admissionReviewVersions: [v1]
     sideEffects: NoneOnDryRun
     timeoutSeconds: 3
-    failurePolicy: {{ ternary "Fail" "Ignore" (eq .Values.admission.inDoubt "deny") }}
+    failurePolicy: {{ ternary "Fail" "Ignore" (and (eq .Values.admission.mode "deny") (eq .Values.admission.inDoubt "deny")) }}
     clientConfig:
       {{- with .Values.admission.caBundle }}
       caBundle: {{ b64enc . }}
@@ -33,6 +33,8 @@ webhooks:
       {{- $judged := list
         (list "apps" "deployments" "deployments/scale" "statefulsets" "statefulsets/scale")
         (list "batch" "jobs")
+        (list "argoproj.io" "rollouts" "rollouts/scale")
+        (list "leaderworkerset.x-k8s.io" "leaderworkersets")
         (list "sparkoperator.k8s.io" "sparkapplications")
         (list "spark.apache.org" "sparkapplications")
         (list "ray.io" "rayclusters" "rayjobs" "rayservices")

@@ -55,7 +55,7 @@ function form(namespace) {
   };
   return h("form", { class: "stack", onsubmit },
     h("label", {}, "Namespace", h("input", { name: "namespace", value: namespace, placeholder: "that of the manifest", spellcheck: "false" })),
-    h("label", {}, "Manifest: a job of any operator, a schedule, a workload or a pod",
+    h("label", {}, "Manifests, or a rendered chart",
       h("textarea", { name: "manifest", rows: 18, required: true, spellcheck: "false", oninput, onkeydown }, draft)),
     h("button", { class: "primary" }, "Ask"));
 }
@@ -73,6 +73,7 @@ function verdict(answer) {
     answer.refusals.slice(1).map((refusal) => notice("bad", sentence(refusal))),
     answer.alsoShort?.map((also) => notice("bad", `Also short by ${human(also.resource, also.shortfall)} ${nameOf(also.resource)} in quota ${also.quota}.`)),
     answer.admittedNow && answer.verdict === "does_not_fit" && remark("The API server would admit it now, on room that others are counting on."),
+    answer.queue && answer.queue.reason !== answer.reason && remark(`In Kueue, ${answer.queue.reason}.`),
     answer.warnings?.map((warning) => notice("warn", sentence(warning))),
     answer.atMaxExecutors && trial(answer.atMaxExecutors, "At its maximum, "),
     answer.mostExecutors !== undefined && h("p", {}, `The most executors that fit: ${answer.mostExecutors}`),

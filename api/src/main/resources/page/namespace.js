@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 import { askHistory, historyCard } from "./history.js";
 import { card, doubts, heading, remark, tiles, unlessRefused } from "./parts.js";
 import { linkTo } from "./place.js";
+import { queuesCard } from "./queues.js";
 import { quotaTable, tightResource } from "./quota.js";
 import { refusedCard } from "./refused.js";
 import { runList } from "./runs.js";
@@ -14,10 +15,11 @@ const RECENT = 10;
 export async function namespace(query, name) {
   const { cluster, at } = query;
   const recent = (outcome) => !at && attempt(["completions"], { cluster, namespace: name, outcome, limit: RECENT });
-  const [{ items: [totals], freshness }, history, changes, ...runs] = await Promise.all([
+  const [{ items: [totals], freshness }, history, changes, queues, ...runs] = await Promise.all([
     ask(["namespaces"], { cluster, at, namespace: name }),
     askHistory(name, query),
     askChanges(name, query),
+    at ? {} : attempt(["queues"], { cluster, namespace: name }),
     recent("failed"),
     recent(),
   ]);
@@ -33,7 +35,8 @@ export async function namespace(query, name) {
       doubts(totals),
       tiles(totals),
       refused && refusedCard(refused),
-      totals.quotas ? card("quotas", "Quota", quotaTable(totals.quotas)) : remark("Quotas were not kept at that time."),
+      queuesCard(queues, true),
+      totals.quotas ? card("quotas", "Quota", quotaTable(totals.quotas, queues.items?.length ? "This namespace has no ResourceQuota beside its queues." : "This namespace has no quota.")) : remark("Quotas were not kept at that time."),
       card("applications", "Applications", applicationList("applications", rowsUnder(null, totals.applications, tight), tight)),
       historyCard(history, query),
       changesCard(changes, query),

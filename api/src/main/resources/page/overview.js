@@ -2,6 +2,7 @@ import { ask, attempt, round } from "./api.js";
 import { h } from "./dom.js";
 import { badge, card, doubts, figureColumns, heading, tile } from "./parts.js";
 import { linkTo, linkWith } from "./place.js";
+import { queuesCard } from "./queues.js";
 import { pressure } from "./quota.js";
 import { count, limitOf, more, searchBox, table } from "./table.js";
 import { counted, CPU, human, MEMORY, money, nameOf } from "./units.js";
@@ -12,10 +13,11 @@ export async function overview(query) {
   const page = await ask(["namespaces"], { cluster, at, search: search?.trim(), sortBy, limit: limitOf(query) });
   // Nodes are not for every token or every ingester, and the list does without them.
   const capacity = !at && ["all", "cluster"].includes(round.grant) && (await attempt(["capacity"], { cluster }));
+  const queues = at ? {} : await attempt(["queues"], { cluster });
   const order = (name) => ({ link: linkWith({ sortBy: name }), now: sortBy === name && (name === "name" ? "ascending" : "descending") });
   const columns = [
     { title: "Namespace", order: order("name"), cell: name },
-    page.items.some((item) => item.quotas) && { title: "Tightest quota", order: order("pressure"), cell: pressure },
+    page.items.some((item) => item.quotas) && { title: "Tightest quota", order: order("pressure"), cell: (item) => pressure(item, queues.items?.length ? "no ResourceQuota" : "no quota") },
     // Beside cpu, only what is held fits a screen.
     ...figureColumns(page.items).filter(({ key, part }) => key === CPU || part === "held" || part === "measured").map((column) => ({ ...column, order: column.part === "held" && [CPU, MEMORY].includes(column.key) && order(column.title) })),
   ];
@@ -33,6 +35,7 @@ export async function overview(query) {
         h("div", { class: "controls tools" }, searchBox("search", search, "Search namespaces"), (page.matching || !page.continue) && count(page.items.length, page.matching ?? page.items.length)),
         table(columns, page.items, { key: (item) => item.namespace, empty }),
         page.continue && more("limit", limitOf(query))),
+      queuesCard(queues),
     ],
   };
 }

@@ -27,9 +27,9 @@ export function tightResource({ quotas: [quota] = [] }) {
   return quota?.tightest.length && line(quota, quota.tightest[0]).share >= TIGHT ? quota.tightest[0] : undefined;
 }
 
-export function pressure({ quotas: [quota] = [] }) {
+export function pressure({ quotas: [quota] = [] }, none) {
   if (!quota?.tightest.length) {
-    return h("span", { class: "faint" }, "no quota");
+    return h("span", { class: "faint" }, none);
   }
   const tightest = line(quota, quota.tightest[0]);
   return [bar(tightest), h("span", { class: "remark" }, `of ${human(tightest.key, tightest.hard)} ${nameOf(tightest.key)}`)];
@@ -40,7 +40,7 @@ function isEnforced(key) {
   return /^[^/]*$|^requests\.|^count\/|class\.(storage|resource)\.k8s\.io\//.test(key);
 }
 
-export function quotaTable(quotas) {
+export function quotaTable(quotas, empty) {
   const lines = quotas.flatMap((quota) => quota.tightest.map((key) => line(quota, key)));
   const amount = (title, value) => ({ title, numeric: true, cell: (row) => exact(row.key, value(row)) });
   const scope = (term) => (term.operator === "Exists" ? term.key : `${term.key} ${term.operator} ${term.values ?? ""}`);
@@ -53,5 +53,5 @@ export function quotaTable(quotas) {
     amount("Pending", (row) => row.pending),
     amount("Free", (row) => row.quota.free[row.key]),
     amount("Hard", (row) => row.hard),
-  ], lines, { key: (row) => `${row.quota.name}/${row.key}`, empty: "This namespace has no quota." });
+  ], lines, { key: (row) => `${row.quota.name}/${row.key}`, empty });
 }

@@ -188,7 +188,7 @@ public record Kube(ObjectNode json) {
                 ? object
                 : object.with(
                         object.facts() instanceof NodeFacts node
-                                ? new NodeFacts(node.allocatable(), nodeClass)
+                                ? new NodeFacts(node.allocatable(), nodeClass, node.taints())
                                 : ((PodFacts) object.facts()).on(nodeClass));
     }
 

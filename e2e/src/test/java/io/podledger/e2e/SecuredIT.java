@@ -52,7 +52,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The chart's own command lines and accounts, on a Kafka where they may create nothing, with HTTPS, tokens and two instances. */
 class SecuredIT {
     private static final String WITHOUT_CRDS =
-            ".*\\.(ray\\.io|x-k8s\\.io|kubeflow\\.org|volcano\\.sh|argoproj\\.io|flink\\.apache\\.org)";
+            ".*\\.(ray\\.io|x-k8s\\.io|kubeflow\\.org|volcano\\.sh|argoproj\\.io|flink\\.apache\\.org|tekton\\.dev|keda\\.sh)";
 
     private static final String ALL = "a-token-for-everything";
     private static final String CONFINED = "a-token-for-one-namespace";

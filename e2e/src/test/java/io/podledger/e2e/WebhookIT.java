@@ -49,7 +49,7 @@ class WebhookIT {
     @BeforeAll
     static void start() throws IOException {
         plane = ControlPlane.get();
-        List<String> names = List.of("gate-spark", "gate-scale", "gate-queue", "gate-forged");
+        List<String> names = List.of("gate-spark", "gate-scale", "gate-queue", "gate-forged", "gate-retry");
         names.forEach(name -> plane.namespace(name)
                 .apply("{apiVersion: v1, kind: ResourceQuota, metadata: {name: compute}, spec: {hard: {cpu: 8}}}"));
         tls = Certificate.in(Shell.directory("tls"));
@@ -136,12 +136,33 @@ class WebhookIT {
                 .containsExactly("held");
     }
 
-    /** Whether it is allowed. */
+    /** As when another webhook refuses it twice: each try has a new name, and none is ever stored. */
+    @Test
+    void shouldHoldNoRoomForAnObjectWhoseNameIsGenerated() {
+        assertThat(Stream.of("a", "b", "c")
+                        .map(suffix -> review(
+                                "/v1/admission",
+                                HOLDS,
+                                "gate-retry",
+                                "\"generateName\": \"etl-\", \"name\": \"etl-" + suffix + "\"",
+                                4)))
+                .containsOnly(true);
+        assertThat(ask("GET", "/v1/namespaces/gate-retry/reservations", READS)
+                        .json()
+                        .get("items"))
+                .isEmpty();
+    }
+
     private static boolean review(String path, String token, String name, int executors) {
+        return review(path, token, "gate-forged", "\"name\": \"" + name + "\"", executors);
+    }
+
+    /** Whether it is allowed. */
+    private static boolean review(String path, String token, String namespace, String metadata, int executors) {
         String body = """
-                {"request": {"uid": "u", "operation": "CREATE", "namespace": "gate-forged", "kind": {"group": "sparkoperator.k8s.io", "kind": "SparkApplication"},
-                 "object": {"apiVersion": "sparkoperator.k8s.io/v1beta2", "kind": "SparkApplication", "metadata": {"name": "%s"}, "spec": {"executor": {"instances": %d}}}}}
-                """.formatted(name, executors);
+                {"request": {"uid": "u", "operation": "CREATE", "namespace": "%s", "kind": {"group": "sparkoperator.k8s.io", "kind": "SparkApplication"},
+                 "object": {"apiVersion": "sparkoperator.k8s.io/v1beta2", "kind": "SparkApplication", "metadata": {%s}, "spec": {"executor": {"instances": %d}}}}}
+                """.formatted(namespace, metadata, executors);
         return Product.send(
                         https,
                         HttpRequest.newBuilder(URI.create(up.url() + path))

@@ -1,7 +1,6 @@
 package io.podledger.ingest;
 
 import io.podledger.kinds.spi.Join;
-import io.podledger.kinds.spi.KindSpec;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.Trait;
 import io.podledger.model.GroupKind;
@@ -14,11 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 
 /** Completes objects' facts from their neighbours, and again when one that was missing arrives. Guarded by the mirror's lock. */
 final class Joins {
     private record Waiter(Scope scope, String namespace, String name) {}
+
+    private static final Map<GroupKind, List<Join>> JOINS = new ConcurrentHashMap<>();
 
     private final Mirror mirror;
     private final List<String> nodeLabels;
@@ -32,14 +35,18 @@ final class Joins {
     }
 
     static Set<GroupKind> kindsBehind(GroupKind kind) {
-        return joinOf(kind).map(Join::kinds).orElse(Set.of());
+        return joinsOf(kind).stream().flatMap(join -> join.kinds().stream()).collect(Collectors.toSet());
     }
 
     KubeObject joined(Scope scope, KubeObject object) {
-        Join join = joinOf(object.kind()).orElse(null);
-        if (join == null) {
-            return object;
+        KubeObject whole = object;
+        for (Join join : joinsOf(object.kind())) {
+            whole = joined(scope, whole, join);
         }
+        return whole;
+    }
+
+    private KubeObject joined(Scope scope, KubeObject object, Join join) {
         var waiter = new Waiter(scope, object.meta().namespace(), object.meta().name());
         var missed = new ArrayList<GroupKind>(0);
         KubeObject whole = join.rule().apply(object, new Join.Others() {
@@ -50,7 +57,9 @@ final class Joins {
                 }
                 KubeObject other = mirror.find(kind, waiter.namespace, name);
                 // The end of a list has every object looked at again.
-                if (other == null && mirror.hasListed(kind)) {
+                if (other == null
+                        && mirror.hasListed(kind)
+                        && !(kind.equals(object.kind()) && name.equals(waiter.name))) {
                     missed.add(kind);
                 }
                 return Optional.ofNullable(other);
@@ -96,17 +105,15 @@ final class Joins {
 
     private void rejoin(GroupKind behind, BiPredicate<Join, KubeObject> wanted) {
         mirror.scopes()
-                .filter(scope -> kindsBehind(scope.kind).contains(behind))
-                .forEach(scope -> {
-                    Join join = joinOf(scope.kind).orElseThrow();
-                    scope.objects()
-                            .filter(one -> wanted.test(join, one))
-                            .toList()
-                            .forEach(scope::rejoin);
-                });
+                .forEach(scope -> joinsOf(scope.kind).stream()
+                        .filter(join -> join.kinds().contains(behind))
+                        .forEach(join -> scope.objects()
+                                .filter(one -> wanted.test(join, one))
+                                .toList()
+                                .forEach(scope::rejoin)));
     }
 
-    private static Optional<Join> joinOf(GroupKind kind) {
-        return Kinds.find(kind).flatMap(KindSpec::join);
+    private static List<Join> joinsOf(GroupKind kind) {
+        return JOINS.computeIfAbsent(kind, Kinds::joinsOf);
     }
 }

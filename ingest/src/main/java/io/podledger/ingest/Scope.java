@@ -147,8 +147,10 @@ public final class Scope {
     }
 
     /** Takes the object's final state, which may be all that tells how a run ended. */
-    public void remove(KubeObject object) {
+    public void remove(KubeObject read) {
         synchronized (mirror) {
+            // While the mirror still has what it had learned of it.
+            KubeObject object = mirror.joins.joined(this, read);
             if (owed) {
                 // The mirror's copy may never have been published.
                 objects.remove(key(object));

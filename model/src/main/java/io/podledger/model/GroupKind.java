@@ -2,6 +2,7 @@ package io.podledger.model;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
 
 /** A Kubernetes kind, written {@code Kind.group}, or {@code Kind} alone in the core group. */
 @Stored("group kind")
@@ -18,6 +19,7 @@ public record GroupKind(String group, String kind) implements Comparable<GroupKi
 
     public static final GroupKind STATEFUL_SET = parse("StatefulSet.apps");
     public static final GroupKind DAEMON_SET = parse("DaemonSet.apps");
+    public static final GroupKind ROLLOUT = parse("Rollout.argoproj.io");
     public static final GroupKind JOB = parse("Job.batch");
     public static final GroupKind CRON_JOB = parse("CronJob.batch");
     public static final GroupKind BCS_APPLICATION = parse("Application.bkbcs.tencent.com");
@@ -50,6 +52,15 @@ public record GroupKind(String group, String kind) implements Comparable<GroupKi
     public static GroupKind ofApiVersion(String apiVersion, String kind) {
         int slash = apiVersion.indexOf('/');
         return new GroupKind(slash < 0 ? "" : apiVersion.substring(0, slash), kind);
+    }
+
+    /** The name of its resource, unless its CRD has an unusual one. */
+    public String usualPlural() {
+        return kind.toLowerCase(Locale.ROOT)
+                        .replaceFirst("^(endpoint)s$", "$1")
+                        .replaceFirst("(?<=[^aeiou])y$", "ie")
+                        .replaceFirst("(s|x|ch|sh)$", "$1e")
+                + "s";
     }
 
     /** Whether a user who typed {@code Kind} or {@code Kind.group}, in any case, may mean this. */

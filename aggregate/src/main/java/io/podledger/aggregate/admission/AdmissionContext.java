@@ -3,6 +3,7 @@ package io.podledger.aggregate.admission;
 import io.podledger.kinds.spi.Declared;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
+import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.quota.QuotaUse;
 import java.util.List;
@@ -50,6 +51,15 @@ public interface AdmissionContext extends AdmissionObjects {
     boolean follows(GroupKind kind);
 
     boolean hasUnreadable(GroupKind kind);
+
+    /** Whether the cluster is known to have no such kind. Files have only the kinds of their objects. */
+    boolean lacks(GroupKind kind);
+
+    /** Those of every namespace that is kept with this one. */
+    List<KubeObject> allNearby(GroupKind kind);
+
+    /** It does not exist yet. */
+    boolean isNew();
 
     String name();
 }

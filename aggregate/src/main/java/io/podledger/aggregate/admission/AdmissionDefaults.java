@@ -10,6 +10,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.kinds.claim.ClaimFacts;
 import io.podledger.kinds.cluster.ClassFacts;
+import io.podledger.kinds.cluster.ClusterFamily;
+import io.podledger.kinds.kueue.KueueFamily;
 import io.podledger.kinds.quota.LimitRangeFacts;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
@@ -24,6 +26,7 @@ import io.podledger.model.quota.PodCharge;
 import io.podledger.model.quota.PodClass;
 import io.podledger.model.quota.QuotaKeys;
 import io.podledger.model.quota.QuotaUse;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,6 +36,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,12 +48,17 @@ public final class AdmissionDefaults {
         static final Admitted NOTHING = new Admitted(Amount.NONE, QuotaUse.NONE, List.of());
 
         Admitted plus(Admitted other) {
-            return new Admitted(
-                    amount.plus(other.amount),
-                    use.plus(other.use),
-                    Stream.concat(refusals.stream(), other.refusals.stream())
-                            .distinct()
-                            .toList());
+            return new Admitted(amount.plus(other.amount), use.plus(other.use), refusalsWith(other));
+        }
+
+        Admitted max(Admitted other) {
+            return new Admitted(amount.max(other.amount), use.max(other.use), refusalsWith(other));
+        }
+
+        private List<String> refusalsWith(Admitted other) {
+            return Stream.concat(refusals.stream(), other.refusals.stream())
+                    .distinct()
+                    .toList();
         }
 
         Admitted times(long count) {
@@ -62,7 +72,7 @@ public final class AdmissionDefaults {
     }
 
     private final AdmissionObjects cluster;
-    private final AdmissionObjects beside;
+
     private final PodAdmission admission;
     private final Map<String, QuotaFacts> quotas;
     private final Map<PodSpec, Admitted> pods = new HashMap<>();
@@ -73,31 +83,30 @@ public final class AdmissionDefaults {
 
     private final Set<String> missingTemplates = new LinkedHashSet<>();
 
-    /** The manifests may bring the templates that their pods name. */
-    public AdmissionDefaults(
-            AdmissionObjects cluster,
-            List<KubeObject> manifests,
-            PodAdmission admission,
-            Map<String, QuotaFacts> quotas) {
+    private AdmissionDefaults(AdmissionObjects cluster, PodAdmission admission, Map<String, QuotaFacts> quotas) {
         this.cluster = cluster;
-        this.beside = AdmissionObjects.of(manifests);
         this.admission = admission;
         this.quotas = quotas;
     }
 
-    /** With nothing known but the manifests. */
+    /** With nothing known but the templates of claims among those manifests. */
     public static AdmissionDefaults of(List<KubeObject> manifests) {
-        return new AdmissionDefaults(AdmissionObjects.of(List.of()), manifests, new PodAdmission(Map.of()), Map.of());
+        return new AdmissionDefaults(
+                AdmissionObjects.of(manifests.stream()
+                        .filter(one -> one.kind().equals(DEVICE_TEMPLATE))
+                        .toList()),
+                new PodAdmission(Map.of()),
+                Map.of());
     }
 
-    static AdmissionDefaults in(AdmissionContext namespace, List<KubeObject> manifests) {
+    static AdmissionDefaults in(AdmissionContext namespace) {
         var ranges = new HashMap<String, LimitRangeFacts>();
         for (KubeObject object : namespace.all(GroupKind.LIMIT_RANGE)) {
             if (object.facts() instanceof LimitRangeFacts range) {
                 ranges.put(object.meta().name(), range);
             }
         }
-        return new AdmissionDefaults(namespace, manifests, new PodAdmission(ranges), namespace.quotas());
+        return new AdmissionDefaults(namespace, new PodAdmission(ranges), namespace.quotas());
     }
 
     public Admitted pod(PodSpec written) {
@@ -122,7 +131,10 @@ public final class AdmissionDefaults {
     Admitted claim(ClaimFacts claim) {
         Volume volume = claim.volume();
         return volume == null
-                ? new Admitted(claim.amount(), QuotaUse.ofClaim(claim.quotaClass(), claim.amount()), List.of())
+                ? new Admitted(
+                        claim.amount(),
+                        QuotaUse.ofClaim(claim.quotaClass(), claim.amount().plus(otherKeysOf(claim.amount()))),
+                        List.of())
                 : volume(volume);
     }
 
@@ -163,16 +175,15 @@ public final class AdmissionDefaults {
         }
         var all = new Admitted(
                 charge.amount(),
-                QuotaUse.ofStoredPod(PodClass.of(pod, null), charge.amount(), QuotaKeys.roundedUp(charge.total())),
+                QuotaUse.ofStoredPod(PodClass.of(pod, null), charge.amount(), QuotaKeys.roundedUp(charge.total()))
+                        .plus(QuotaUse.ofClaim(PodClass.ofClaim(List.of()), otherKeysOf(charge.amount()))),
                 refusals);
         for (Volume volume : pod.allExtras().volumes()) {
             all = all.plus(volume(volume)).plus(counted(VOLUME_CLAIM));
         }
         for (String name : pod.allExtras().deviceTemplates()) {
-            Facts template = beside.find(DEVICE_TEMPLATE, name)
-                    .or(() -> cluster.find(DEVICE_TEMPLATE, name))
-                    .map(KubeObject::facts)
-                    .orElse(null);
+            Facts template =
+                    cluster.find(DEVICE_TEMPLATE, name).map(KubeObject::facts).orElse(null);
             if (template instanceof ClaimFacts claim) {
                 all = all.plus(claim(claim));
             } else {
@@ -181,6 +192,45 @@ public final class AdmissionDefaults {
             all = all.plus(counted(DEVICE_CLAIM));
         }
         return all;
+    }
+
+    /** So many pods that have ended, and are still stored. */
+    QuotaUse ended(PodSpec written, long count) {
+        return count == 0
+                ? QuotaUse.NONE
+                : QuotaUse.ofStoredPod(PodClass.of(stored(written), null), Amount.NONE, Amount.NONE)
+                        .times(count);
+    }
+
+    /** Kueue gives a container the LimitRanges' requests before it looks at its limits, as the API server does not. */
+    Amount queued(PodSpec written) {
+        return KueueFamily.requestsOf(stored(admission.withRanges(written)));
+    }
+
+    /** A class's devices go by up to three keys, and a quota charges them under all, however they were asked for. */
+    private Amount otherKeysOf(Amount asked) {
+        var classes = new TreeMap<String, Optional<String>>();
+        asked.asMap().keySet().forEach(key -> {
+            if (key.endsWith(ClaimFacts.DEVICES) || key.contains(QuotaKeys.DEVICES_OF_CLASS)) {
+                classes.put(key.replace(ClaimFacts.DEVICES, "").replaceFirst(".*/", ""), Optional.empty());
+            }
+        });
+        cluster.all(ClusterFamily.DEVICE_CLASS)
+                .forEach(one -> classes.put(one.meta().name(), classOf(one).map(ClassFacts::extendedResource)));
+        Amount others = Amount.NONE;
+        for (var one : classes.entrySet()) {
+            List<String> keys = Stream.concat(
+                            Stream.of(
+                                    one.getKey() + ClaimFacts.DEVICES,
+                                    "requests." + QuotaKeys.DEVICES_OF_CLASS + one.getKey()),
+                            one.getValue().map(name -> "requests." + name).stream())
+                    .distinct()
+                    .toList();
+            BigInteger devices = keys.stream().map(asked::get).reduce(BigInteger.ZERO, BigInteger::add);
+            others = others.plus(Amount.of(
+                    keys.stream().collect(Collectors.toMap(key -> key, key -> devices.subtract(asked.get(key))))));
+        }
+        return others;
     }
 
     static Admitted counted(GroupKind kind) {

@@ -1,11 +1,16 @@
 package io.podledger.aggregate.admission;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.model.AppRef;
 import io.podledger.model.amount.Amount;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +36,7 @@ public record FitAnswer(
      * @param alsoShort the other resources that fall short, each in its tightest quota
      * @param unjudged keys of the quotas that podledger cannot tell the manifest's use of
      * @param warnings why it may not run, though it is admitted
+     * @param queue what Kueue would do with it
      */
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     public record Remarks(
@@ -38,14 +44,41 @@ public record FitAnswer(
             boolean admittedNow,
             List<Binding> alsoShort,
             List<String> unjudged,
-            List<String> warnings) {}
+            List<String> warnings,
+            @Nullable Queued queue) {}
+
+    /**
+     * A job's prospects in its queue.
+     *
+     * @param flavors those that it would start in
+     * @param shortfall what it lacks to start, in the flavor that comes nearest
+     */
+    public record Queued(
+            String localQueue,
+            @Nullable String clusterQueue,
+            Start start,
+            String reason,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> flavors,
+            Amount shortfall) {}
+
+    /** From the best to the worst. */
+    public enum Start {
+        NOW,
+        UNKNOWN,
+        WAITS,
+        NEVER
+    }
 
     public record Sized(AppRef application, String name, long count, Amount amount) {}
 
     public enum Verdict {
         FITS,
         DOES_NOT_FIT,
-        CANNOT_TELL
+        CANNOT_TELL;
+
+        int severity() {
+            return this == FITS ? 0 : this == CANNOT_TELL ? 1 : 2;
+        }
     }
 
     /**
@@ -70,14 +103,11 @@ public record FitAnswer(
         }
 
         Trial doubted(String why) {
-            return new Trial(
-                    Verdict.CANNOT_TELL,
-                    why + "; by what is known, " + reason,
-                    executors,
-                    needs,
-                    binding,
-                    shortfall,
-                    refusals);
+            return saying(Verdict.CANNOT_TELL, why + "; by what is known, " + reason);
+        }
+
+        Trial saying(Verdict other, String why) {
+            return new Trial(other, why, executors, needs, binding, shortfall, refusals);
         }
     }
 
@@ -108,8 +138,7 @@ public record FitAnswer(
 
     /** For a manifest whose pods cannot be known in advance. */
     public static FitAnswer unknown(String why) {
-        var trial = new Trial(
-                Verdict.CANNOT_TELL, "its size is not known: " + why, null, Amount.NONE, null, Amount.NONE, List.of());
+        var trial = new Trial(Verdict.CANNOT_TELL, why, null, Amount.NONE, null, Amount.NONE, List.of());
         return new FitAnswer(trial, null, null, List.of(), List.of(), null);
     }
 
@@ -125,5 +154,77 @@ public record FitAnswer(
 
     public FitAnswer withHolders(List<Holder> holders) {
         return new FitAnswer(trial, mostExecutors, atMaxExecutors, holders, notConsidered, remarks);
+    }
+
+    public boolean fits() {
+        return trial.verdict == Verdict.FITS;
+    }
+
+    List<Sized> podSets() {
+        return remarks == null ? List.of() : remarks.podSets;
+    }
+
+    FitAnswer during(String moment) {
+        return with(trial.saying(trial.verdict, moment + ": " + trial.reason), notConsidered, remarks);
+    }
+
+    FitAnswer noting(List<String> notes) {
+        return with(
+                trial,
+                Stream.concat(notes.stream(), notConsidered.stream()).distinct().toList(),
+                remarks);
+    }
+
+    /** With the pods that it has at other moments. */
+    FitAnswer alsoSizing(List<Sized> others) {
+        Set<AppRef> sized = podSets().stream().map(Sized::application).collect(Collectors.toSet());
+        return remarks == null
+                ? this
+                : with(
+                        trial,
+                        notConsidered,
+                        new Remarks(
+                                Stream.concat(
+                                                remarks.podSets.stream(),
+                                                others.stream()
+                                                        .filter(one -> !sized.contains(one.application))
+                                                        .distinct())
+                                        .toList(),
+                                remarks.admittedNow,
+                                remarks.alsoShort,
+                                remarks.unjudged,
+                                remarks.warnings,
+                                remarks.queue));
+    }
+
+    /** A yes means that it starts now. */
+    FitAnswer queued(Queued queue) {
+        Remarks said = requireNonNull(remarks);
+        Verdict ofQueue = switch (queue.start) {
+            case NOW -> Verdict.FITS;
+            case UNKNOWN -> Verdict.CANNOT_TELL;
+            case WAITS, NEVER -> Verdict.DOES_NOT_FIT;
+        };
+        boolean decides = ofQueue.severity() > trial.verdict.severity() || (fits() && trial.binding == null);
+        return new FitAnswer(
+                decides ? trial.saying(ofQueue, queue.reason) : trial,
+                null,
+                null,
+                largestHolders,
+                Stream.concat(
+                                Stream.of("the order of the queue, preemption, and Kueue's own settings"),
+                                notConsidered.stream())
+                        .toList(),
+                new Remarks(
+                        said.podSets,
+                        said.admittedNow && queue.start == Start.NOW,
+                        said.alsoShort,
+                        said.unjudged,
+                        said.warnings,
+                        queue));
+    }
+
+    private FitAnswer with(Trial other, List<String> notes, @Nullable Remarks said) {
+        return new FitAnswer(other, mostExecutors, atMaxExecutors, largestHolders, notes, said);
     }
 }

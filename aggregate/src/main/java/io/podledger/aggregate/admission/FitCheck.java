@@ -1,38 +1,25 @@
 package io.podledger.aggregate.admission;
 
-import static java.util.Objects.requireNonNullElseGet;
+import static java.util.Objects.requireNonNull;
 
-import io.podledger.kinds.batch.BatchKinds;
-import io.podledger.kinds.claim.ClaimFamily;
-import io.podledger.kinds.cluster.ClusterFamily;
-import io.podledger.kinds.cluster.NodeFacts;
-import io.podledger.kinds.namespace.NamespaceFacts;
-import io.podledger.kinds.spark.SparkFamily;
+import io.podledger.kinds.chart.Hook;
+import io.podledger.kinds.chart.Installation;
 import io.podledger.kinds.spi.Declared;
-import io.podledger.kinds.spi.Definition;
 import io.podledger.kinds.spi.Kinds;
-import io.podledger.model.AppRef;
-import io.podledger.model.GroupKind;
-import io.podledger.model.ProblemException;
+import io.podledger.kinds.spi.OtherFacts;
+import io.podledger.kinds.spi.Trait;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.facts.KubeObject;
-import io.podledger.model.facts.Resources;
-import io.podledger.model.quota.PodCharge;
-import io.podledger.model.quota.QuotaUse;
-import java.math.BigInteger;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Iterator;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One question about room in a namespace: whether some manifests, applied together, would be admitted. */
+/** One question about room in a namespace: whether an input, installed as Helm or kubectl would, is admitted at every step. */
 public final class FitCheck {
+
     /**
      * What one manifest would take.
      *
@@ -40,21 +27,56 @@ public final class FitCheck {
      */
     public record Share(KubeObject manifest, Declared declared, Amount objects) {}
 
-    private final AdmissionContext namespace;
-    private final List<KubeObject> manifests;
-    private final AdmissionDefaults defaults;
-    private final List<ManifestPlan> plans = new ArrayList<>();
+    private final MomentCheck main;
 
-    /** Only those whose pods will be given something when they are made. */
-    private final Map<AppRef, QuotaUse> defaultedUses = new HashMap<>();
+    /** The first that does not fit, or else the first that may not, or else the one that has the first manifest. */
+    private final MomentCheck deciding;
 
     private final FitAnswer answer;
 
     public FitCheck(AdmissionContext namespace, List<KubeObject> manifests) {
-        this.namespace = namespace;
-        this.manifests = manifests;
-        this.defaults = AdmissionDefaults.in(namespace, manifests);
-        this.answer = decide();
+        Predicate<KubeObject> here = one -> one.meta().namespace().equals(namespace.name())
+                || Kinds.has(one.kind(), Trait.CLUSTER_SCOPED)
+                || OtherFacts.isNotUnderstood(one);
+        boolean upgrade = manifests.stream()
+                .anyMatch(one -> Kinds.takesRoom(one)
+                        && Hook.of(one).isEmpty()
+                        && namespace.find(one.kind(), one.meta().name()).isPresent());
+        var installation = Installation.of(manifests.stream().filter(here).toList(), upgrade);
+        var checks = new LinkedHashMap<Installation.Moment, MomentCheck>();
+        installation.moments().forEach(moment -> checks.put(moment, new MomentCheck(namespace, moment, upgrade)));
+        main = requireNonNull(checks.get(installation.main()));
+        Installation.Moment worst = Collections.min(
+                checks.keySet(),
+                Comparator.comparing(
+                                (Installation.Moment moment) -> requireNonNull(checks.get(moment))
+                                        .answer()
+                                        .trial()
+                                        .verdict()
+                                        .severity(),
+                                Comparator.reverseOrder())
+                        .thenComparing(moment ->
+                                requireNonNull(checks.get(moment)).answer().fits()
+                                        && (moment.hook() != null
+                                                || moment.present().stream().noneMatch(Kinds::takesRoom))));
+        deciding = requireNonNull(checks.get(worst));
+        KubeObject hook = worst.hook();
+        answer = (hook == null
+                        ? deciding.answer()
+                        : deciding.answer()
+                                .during("with its " + worst.phase() + " hook "
+                                        + hook.meta().name()))
+                .alsoSizing(checks.values().stream()
+                        .flatMap(check -> check.answer().podSets().stream())
+                        .toList())
+                .noting(Stream.concat(
+                                installation.skipped().stream()
+                                        .map(one -> "the hook " + one.reference() + ", which no "
+                                                + installation.main().phase() + " makes"),
+                                manifests.stream()
+                                        .filter(here.negate())
+                                        .map(one -> one.reference() + ", which is for another namespace"))
+                        .toList());
     }
 
     /** Without the largest holders, which take a look at every application. */
@@ -63,140 +85,11 @@ public final class FitCheck {
     }
 
     public FitAnswer withHolders() {
-        return Holders.addedTo(
-                answer,
-                namespace.quotas(),
-                () -> namespace.members().stream()
-                        .collect(Collectors.toMap(AdmissionContext.Member::application, this::useOf)));
+        return deciding.withHolders(answer);
     }
 
     /** For manifests that fit. */
     public List<Share> shares() {
-        return IntStream.range(0, plans.size())
-                .mapToObj(i ->
-                        share(manifests.get(i), plans.get(i).asked(defaults).use()))
-                .toList();
-    }
-
-    private static Share share(KubeObject manifest, QuotaUse use) {
-        Predicate<String> counts = key -> key.startsWith("count/");
-        return new Share(
-                manifest,
-                Declared.ofParts(use.shares().stream()
-                        .map(share ->
-                                new Declared.Part(share.podClass(), share.held().only(counts.negate())))
-                        .filter(part -> !part.amount().isEmpty())
-                        .toList()),
-                use.shares().stream()
-                        .map(share -> share.held().only(counts).without(QuotaUse.STORED_PODS))
-                        .reduce(Amount.NONE, Amount::plus));
-    }
-
-    private FitAnswer decide() {
-        if (namespace
-                                .find(GroupKind.NAMESPACE, namespace.name())
-                                .map(KubeObject::facts)
-                                .orElse(null)
-                        instanceof NamespaceFacts facts
-                && facts.phase().equals("Terminating")) {
-            return FitAnswer.refused("the namespace is being deleted");
-        }
-        QuotaUse use = useWithDefaults();
-        var planner = new ManifestPlanner(namespace, defaults, this::useOf);
-        for (KubeObject manifest : manifests) {
-            try {
-                plans.add(planner.plan(manifest));
-            } catch (ProblemException e) {
-                String which = manifests.size() > 1 ? " (" + manifest.meta().name() + ")" : "";
-                return e.problem().field().equals(Definition.UNKNOWN_SIZE)
-                        ? FitAnswer.unknown(e.problem().reason() + which)
-                        : FitAnswer.refused("it is not valid: " + e.problem() + which);
-            }
-        }
-        FitAnswer judged =
-                new QuotaCheck(namespace.quotas(), use, namespace.counted(), defaults).answer(plans, homeless());
-        return doubt(judged).map(judged::doubted).orElse(judged);
-    }
-
-    /** The pods that accepted applications have yet to create will get the defaults too. */
-    private QuotaUse useWithDefaults() {
-        QuotaUse use = namespace.use();
-        if (namespace.quotas().isEmpty() || use.equals(use.withoutPending()) || !defaults.addAnything()) {
-            return use;
-        }
-        for (AdmissionContext.Member member : namespace.members()) {
-            Declared declared = member.declared();
-            KubeObject object = declared == null
-                    ? null
-                    : namespace
-                            .find(
-                                    member.application().groupKind(),
-                                    member.application().name())
-                            .orElse(null);
-            if (declared != null && object != null) {
-                defaultedUses.put(member.application(), member.quotaUseIf(defaulted(object, declared)));
-                use = use.plus(useOf(member)).minus(member.quotaUse());
-            }
-        }
-        return use;
-    }
-
-    private Declared defaulted(KubeObject object, Declared declared) {
-        try {
-            int executors =
-                    declared.total().get(Amount.PODS).subtract(BigInteger.ONE).intValue();
-            return SparkFamily.sizeOf(object)
-                    .map(size -> size.map(defaults::stored).declared(executors))
-                    .or(() -> BatchKinds.declaredBy(object, defaults::stored))
-                    .orElse(declared);
-        } catch (ProblemException e) {
-            // It was edited into something invalid after the applications were read.
-            return declared;
-        }
-    }
-
-    private QuotaUse useOf(AdmissionContext.Member member) {
-        return requireNonNullElseGet(defaultedUses.get(member.application()), member::quotaUse);
-    }
-
-    /** With no node at all, they are more likely unknown than absent. */
-    private List<String> homeless() {
-        return plans.stream()
-                .flatMap(plan -> plan.sets().stream())
-                .filter(set -> set.count() > 0
-                        && !anyNodeCouldHold(
-                                PodCharge.asStored(defaults.stored(set.spec())).total()))
-                .map(set -> "no node that the cluster has now could hold one " + set.name() + ", even when empty")
-                .distinct()
-                .toList();
-    }
-
-    private boolean anyNodeCouldHold(Resources pod) {
-        try (Stream<KubeObject> nodes = namespace.scan(ClusterFamily.NODE)) {
-            boolean any = false;
-            for (Iterator<KubeObject> left = nodes.iterator(); left.hasNext(); any = true) {
-                if (!(left.next().facts() instanceof NodeFacts node) || node.couldHold(pod)) {
-                    return true;
-                }
-            }
-            return !any;
-        }
-    }
-
-    private Optional<String> doubt(FitAnswer judged) {
-        for (GroupKind kind : List.of(GroupKind.QUOTA, GroupKind.LIMIT_RANGE)) {
-            if (!namespace.follows(kind)) {
-                return Optional.of("ingest may not read " + kind + "s");
-            } else if (namespace.hasUnreadable(kind)) {
-                return Optional.of("a " + kind + " could not be read");
-            }
-        }
-        boolean limitsDevices = namespace.quotas().values().stream()
-                .flatMap(quota -> quota.hard().keySet().stream())
-                .anyMatch(key -> Kinds.countedBy(key).equals(Optional.of(ClaimFamily.DEVICE_CLAIM)));
-        return defaults.missingTemplates().stream()
-                .findFirst()
-                .filter(what -> limitsDevices && judged.trial().verdict() == FitAnswer.Verdict.FITS)
-                .map(what -> "a quota limits " + what);
+        return main.shares();
     }
 }

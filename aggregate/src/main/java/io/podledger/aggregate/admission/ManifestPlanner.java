@@ -3,20 +3,26 @@ package io.podledger.aggregate.admission;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.admission.AdmissionDefaults.Admitted;
+import io.podledger.kinds.autoscaler.HpaFacts;
+import io.podledger.kinds.chart.Hook;
 import io.podledger.kinds.claim.ClaimFacts;
 import io.podledger.kinds.claim.ClaimFamily;
+import io.podledger.kinds.cluster.ClusterFamily;
+import io.podledger.kinds.cluster.NodeFacts;
+import io.podledger.kinds.job.JobFacts;
 import io.podledger.kinds.spi.Definition;
 import io.podledger.kinds.spi.Holding;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.PodSet;
 import io.podledger.kinds.spi.Submission;
-import io.podledger.kinds.spi.Trait;
 import io.podledger.kinds.workload.Rollout;
 import io.podledger.kinds.workload.WorkloadFacts;
 import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
 import io.podledger.model.ProblemException;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Placement;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.Volume;
 import io.podledger.model.quota.PodDefaults;
@@ -51,10 +57,21 @@ final class ManifestPlanner {
         Holding held = live == null ? null : Kinds.contributionOf(live).holding();
         QuotaUse replaced = held == null ? useOfTree(name) : held.quotaUse();
         if (manifest.facts() instanceof ClaimFacts claim) {
-            Admitted asked = Kinds.has(manifest.kind(), Trait.CLAIM) ? defaults.claim(claim) : Admitted.NOTHING;
-            return new ManifestPlan(name, List.of(), null, List.of(), asked.plus(itself), replaced, List.of());
+            Admitted asked = defaults.claim(claim);
+            return new ManifestPlan(name, Submission.of(), List.of(), asked.plus(itself), replaced, List.of());
         }
-        KubeObject applied = Kinds.applied(live, manifest);
+        // Helm deletes a hook's namesake first, so nothing of that stays done.
+        KubeObject applied = Hook.of(manifest).isPresent() ? manifest : Kinds.applied(live, manifest);
+        WorkloadFacts was = live != null && live.facts() instanceof WorkloadFacts facts ? facts : null;
+        if (applied.facts() instanceof WorkloadFacts daemons && applied.kind().equals(GroupKind.DAEMON_SET)) {
+            return workload(
+                    name,
+                    daemons.scaledTo(
+                            nodesFor(PodSet.ofPods(daemons.template(), 1).spec().placement())),
+                    was,
+                    itself,
+                    replaced);
+        }
         Submission submission = Kinds.submitterOf(applied)
                 .orElseThrow(() -> new ProblemException("", "it makes no pods"))
                 .submissionOf(applied);
@@ -68,20 +85,56 @@ final class ManifestPlanner {
         if (applied.facts() instanceof WorkloadFacts workload) {
             return workload(
                     name,
-                    workload,
-                    live != null && live.facts() instanceof WorkloadFacts was ? was : null,
+                    workload.scaledTo(
+                            workload.replicas() == 0 ? 0 : Math.max(workload.replicas(), leastReplicasOf(name))),
+                    was,
                     itself,
                     replaced);
+        } else if (leastReplicasOf(name) > 1) {
+            throw new ProblemException(Definition.UNKNOWN_SIZE, "an autoscaler decides how many replicas it has");
         }
         Submission.Run run = submission.run();
+        Admitted beside = submission.claims().stream()
+                .map(claim -> defaults.volume(claim).plus(AdmissionDefaults.counted(ClaimFamily.VOLUME_CLAIM)))
+                .reduce(run == null ? itself : itself.plus(AdmissionDefaults.counted(run.kind())), Admitted::plus);
         return new ManifestPlan(
-                name,
-                submission.podSets(),
-                submission.executors(),
-                List.of(),
-                run == null ? itself : itself.plus(AdmissionDefaults.counted(run.kind())),
-                run != null && run.exclusive() ? useOfRuns(name) : replaced,
-                notes);
+                        name,
+                        submission,
+                        List.of(),
+                        submission.elsewhere() ? itself : beside,
+                        run != null && run.exclusive() ? useOfRuns(name) : replaced,
+                        notes)
+                .adding(podsThatEnd(applied));
+    }
+
+    /** A Job keeps each pod that has succeeded, and a quota can count those. */
+    private QuotaUse podsThatEnd(KubeObject object) {
+        return object.facts() instanceof JobFacts job
+                        && job.spec().completions() != null
+                        && job.podsLeft() > 0
+                        && !job.elsewhere()
+                ? defaults.ended(job.spec().template().spec(), job.spec().completions() - job.podsLeft())
+                : QuotaUse.NONE;
+    }
+
+    /** What the autoscalers of a workload keep at the least. */
+    private long leastReplicasOf(AppRef workload) {
+        return namespace.all(GroupKind.HPA).stream()
+                .mapToLong(one ->
+                        one.facts() instanceof HpaFacts hpa && hpa.target().equals(workload) ? hpa.minReplicas() : 0)
+                .max()
+                .orElse(0);
+    }
+
+    private long nodesFor(Placement pod) {
+        List<KubeObject> nodes = namespace.all(ClusterFamily.NODE);
+        if (nodes.isEmpty() || !namespace.follows(ClusterFamily.NODE)) {
+            throw new ProblemException(
+                    Definition.UNKNOWN_SIZE, "it has a pod on each node, and the nodes are not known");
+        }
+        return nodes.stream()
+                .filter(node -> !(node.facts() instanceof NodeFacts facts) || facts.suits(node.meta(), pod))
+                .count();
     }
 
     private ManifestPlan workload(
@@ -97,16 +150,20 @@ final class ManifestPlanner {
         if (rollout != null && (was == null || rolls)) {
             beside = beside.plus(new Admitted(Amount.NONE, QuotaUse.ofObjects(Amount.of(REPLICA_SETS, 1)), List.of()));
         }
+        var notes = new ArrayList<String>();
+        if (rollout != null && was != null && !rolls) {
+            notes.add("a rollout, if its template differs in more than images, labels, resources and placement");
+        }
+        if (leastReplicasOf(name) > 0) {
+            notes.add("the replicas that the autoscaler of " + name.name() + " adds beyond its minimum");
+        }
         return new ManifestPlan(
                 name,
-                List.of(new PodSet("pod", pod, is.replicas())),
-                null,
+                Submission.of(new PodSet("pod", pod, is.replicas())),
                 rolls ? steps(name, is, requireNonNull(was)) : List.of(),
                 beside,
                 replaced,
-                rollout != null && was != null && !rolls
-                        ? List.of("a rollout, if its template differs in more than images, labels and resources")
-                        : List.of());
+                notes);
     }
 
     /** It goes a pod at a time where it must, so it is enough that the first step and the last have room. */
@@ -120,6 +177,10 @@ final class ManifestPlanner {
                         .sum());
         if (old <= 0) {
             return List.of();
+        } else if (requireNonNull(is.rollout()).doubles()) {
+            return List.of(new ManifestPlan.Step(
+                    "the new pods cannot stand beside the old",
+                    List.of(new PodSet("old pod", was.template(), old), new PodSet("pod", is.template(), available))));
         }
         return List.of(
                 new ManifestPlan.Step(

@@ -28,7 +28,11 @@ public final class PodAdmission {
 
     /** The pod as it would be stored. Its own limits stand in for missing requests before any LimitRange is asked. */
     public PodSpec defaulted(PodSpec written) {
-        PodSpec spec = PodDefaults.apply(written);
+        return withRanges(PodDefaults.apply(written));
+    }
+
+    PodSpec withRanges(PodSpec pod) {
+        PodSpec spec = pod;
         for (LimitRangeFacts range : ranges.values()) {
             spec = spec.mapResources(defaults(range)::overriddenBy);
         }

@@ -58,7 +58,8 @@ public record QuotaCheck(
                         trial.verdict() == Verdict.FITS || isAdmittedNow(plans),
                         alsoShort(plans, trial),
                         unjudged,
-                        warnings));
+                        warnings,
+                        null));
     }
 
     /** As the API server sees the namespace. */
@@ -111,14 +112,7 @@ public record QuotaCheck(
 
     private boolean isAdmittedNow(List<ManifestPlan> plans) {
         List<ManifestPlan> asTheyAre = plans.stream()
-                .map(plan -> new ManifestPlan(
-                        plan.application(),
-                        plan.sets(),
-                        plan.executors(),
-                        plan.steps(),
-                        plan.beside(),
-                        plan.replaced().withoutPending(),
-                        List.of()))
+                .map(plan -> plan.givingBack(plan.replaced().withoutPending()))
                 .toList();
         return withoutPending().trial(asTheyAre).verdict() == Verdict.FITS;
     }
@@ -165,11 +159,12 @@ public record QuotaCheck(
 
     /** The tightest first. */
     private List<Demand> demands(List<ManifestPlan> plans) {
-        QuotaUse asked = asked(plans).use();
+
         QuotaUse replaced = plans.stream().map(ManifestPlan::replaced).reduce(QuotaUse.NONE, QuotaUse::plus);
         var demands = new ArrayList<Demand>();
         new TreeMap<>(quotas).forEach((name, quota) -> {
-            Amount needs = asked.heldIn(quota);
+            Amount needs =
+                    plans.stream().map(plan -> plan.askedOf(quota, defaults)).reduce(Amount.NONE, Amount::plus);
             Amount replaces = replaced.heldIn(quota).plus(replaced.pendingIn(quota));
             for (Headroom room : Headroom.of(quota, use)) {
                 if (needs.get(room.key()).signum() > 0) {
@@ -218,7 +213,7 @@ public record QuotaCheck(
                                 one.group().contains(".") && !one.groupKind().equals(kind));
     }
 
-    private List<FitAnswer.Sized> sizes(List<ManifestPlan> plans) {
+    List<FitAnswer.Sized> sizes(List<ManifestPlan> plans) {
         return plans.stream()
                 .flatMap(plan -> Stream.concat(
                         plan.sets().stream()
@@ -240,8 +235,6 @@ public record QuotaCheck(
     }
 
     private static List<ManifestPlan> replacing(List<ManifestPlan> plans, ManifestPlan one, ManifestPlan other) {
-        return plans.stream()
-                .map(plan -> plan.application().equals(one.application()) ? other : plan)
-                .toList();
+        return plans.stream().map(plan -> plan.equals(one) ? other : plan).toList();
     }
 }

@@ -1,8 +1,10 @@
 package io.podledger.aggregate.admission;
 
 import io.podledger.aggregate.admission.FitAnswer.Trial;
+import io.podledger.kinds.batch.BatchKinds;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.PodSet;
+import io.podledger.kinds.spi.Submission;
 import io.podledger.kinds.workload.WorkloadFacts;
 import io.podledger.model.AppRef;
 import io.podledger.model.ProblemException;
@@ -26,7 +28,7 @@ public final class Refusals {
 
     private Refusals(AdmissionContext namespace) {
         this.namespace = namespace;
-        AdmissionDefaults defaults = AdmissionDefaults.in(namespace, List.of());
+        AdmissionDefaults defaults = AdmissionDefaults.in(namespace);
         now = new QuotaCheck(namespace.quotas(), namespace.use(), namespace.counted(), defaults).withoutPending();
         var unused = new HashMap<String, QuotaFacts>();
         namespace
@@ -49,17 +51,25 @@ public final class Refusals {
 
     private Optional<Refusal> of(AdmissionContext.Member member) {
         AppRef name = member.application();
-        List<PodSet> all = namespace
+        Submission all = namespace
                 .find(name.groupKind(), name.name())
-                .map(Refusals::podSetsOf)
-                .orElse(List.of());
-        if (all.isEmpty()) {
+                .map(Refusals::podsOf)
+                .orElse(Submission.of());
+        if (all.podSets().isEmpty()) {
             return Optional.empty();
         }
-        List<PodSet> lacking = lacking(all, member);
+        List<PodSet> lacking = lacking(
+                all.stages().isEmpty()
+                        ? all.podSets()
+                        : namespace
+                                .find(name.groupKind(), name.name())
+                                .map(BatchKinds::neededBy)
+                                .orElseThrow(),
+                member);
         PodSet next = lacking.get(0);
         Trial ofNext = now.trial(plan(name, List.of(new PodSet(next.name(), next.spec(), 1))));
-        Trial whole = whenEmpty.trial(plan(name, all));
+        Trial whole = whenEmpty.trial(List.of(
+                new ManifestPlan(name, all, List.of(), AdmissionDefaults.Admitted.NOTHING, QuotaUse.NONE, List.of())));
         boolean neverFits = !whole.shortfall().isEmpty();
         if (ofNext.verdict() == FitAnswer.Verdict.FITS && !neverFits) {
             return Optional.empty();
@@ -97,21 +107,20 @@ public final class Refusals {
         return lacking.isEmpty() ? List.of(new PodSet(last.name(), last.spec(), 1)) : lacking;
     }
 
-    private static List<PodSet> podSetsOf(KubeObject object) {
+    private static Submission podsOf(KubeObject object) {
         if (object.facts() instanceof WorkloadFacts workload) {
-            return List.of(new PodSet("pod", workload.template(), workload.replicas()));
+            return Submission.of(new PodSet("pod", workload.template(), workload.replicas()));
         }
         try {
             return Kinds.submitterOf(object)
-                    .map(kind -> kind.submissionOf(object).podSets())
-                    .orElse(List.of());
+                    .map(kind -> kind.submissionOf(object))
+                    .orElse(Submission.of());
         } catch (ProblemException unsized) {
-            return List.of();
+            return Submission.of();
         }
     }
 
     private static List<ManifestPlan> plan(AppRef name, List<PodSet> sets) {
-        return List.of(new ManifestPlan(
-                name, sets, null, List.of(), AdmissionDefaults.Admitted.NOTHING, QuotaUse.NONE, List.of()));
+        return List.of(ManifestPlan.of(name, sets));
     }
 }

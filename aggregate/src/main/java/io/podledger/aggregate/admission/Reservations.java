@@ -17,9 +17,11 @@ import io.podledger.aggregate.store.entry.UsedNames;
 import io.podledger.aggregate.sync.ClusterState;
 import io.podledger.kinds.spi.Declared;
 import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.Names;
 import io.podledger.model.event.Event;
+import io.podledger.model.facts.KubeObject;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -70,7 +72,7 @@ public final class Reservations {
             return new Decision(current ? Outcome.NOT_FOUND : Outcome.CANNOT_TELL, null, null);
         }
         FitCheck check = GuardedCheck.attempt(
-                        namespace, () -> new FitCheck(StoredAdmissionContext.of(namespace), request.manifests()))
+                        namespace, () -> judge(StoredAdmissionContext.of(namespace), request.manifests()))
                 .orElse(null);
         if (check == null) {
             return new Decision(Outcome.CANNOT_TELL, null, null);
@@ -119,6 +121,17 @@ public final class Reservations {
                 request.id(),
                 shares.stream().map(Reservations::nameOf).toList()));
         return told(Outcome.DONE, answer, until);
+    }
+
+    /** A caller must not gain room by a quota that they only say they will apply. */
+    private static FitCheck judge(AdmissionContext namespace, List<KubeObject> manifests) {
+        List<KubeObject> withoutQuotas = manifests.stream()
+                .filter(one -> !one.kind().equals(GroupKind.QUOTA))
+                .toList();
+        var asInstalled = new FitCheck(namespace, manifests);
+        return asInstalled.answer().fits() && withoutQuotas.size() < manifests.size()
+                ? new FitCheck(namespace, withoutQuotas)
+                : asInstalled;
     }
 
     /** By the request's own time, so that a replay finds the same. */

@@ -23,6 +23,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.QuotaFacts;
@@ -118,7 +119,9 @@ public final class StoredAdmissionContext implements AdmissionContext {
 
     @Override
     public QuotaUse use() {
-        return entry.wholeUse();
+        return entry.counts() == null
+                ? entry.quotaUse()
+                : entry.quotaUse().plus(QuotaUse.ofObjects(entry.counts().objects()));
     }
 
     @Override
@@ -178,6 +181,25 @@ public final class StoredAdmissionContext implements AdmissionContext {
     @Override
     public boolean follows(GroupKind kind) {
         return cluster.follows(kind, key.namespace());
+    }
+
+    @Override
+    public boolean lacks(GroupKind kind) {
+        return cluster.source().origin() == Source.Origin.KUBERNETES
+                ? KindStatus.ABSENT.equals(cluster.kinds().get(kind))
+                : !Entries.mayHaveAny(store, key.cluster(), kind);
+    }
+
+    @Override
+    public List<KubeObject> allNearby(GroupKind kind) {
+        return store.rows(StoreKeys.objects(key.cluster(), kind)).stream()
+                .map(row -> row.value().object())
+                .toList();
+    }
+
+    @Override
+    public boolean isNew() {
+        return entry.objects() == 0 && entry.reservations() == 0;
     }
 
     @Override

@@ -18,7 +18,9 @@ public record Holder(Meta meta, Holding holding, @Nullable String team, Map<Stri
             return meta.uid();
         }
         for (Meta.Owner owner : meta.owners()) {
-            if (owner.uid() != null && owner.application().equals(holding.application())) {
+            if (owner.uid() != null
+                    && owner.partOf() == null
+                    && owner.application().equals(holding.application())) {
                 return owner.uid();
             }
         }

@@ -12,6 +12,7 @@ import io.podledger.aggregate.store.entry.Run;
 import io.podledger.aggregate.store.entry.RunProfile;
 import io.podledger.aggregate.sync.ClusterState;
 import io.podledger.kinds.spi.Ids;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.RunStatus;
 import io.podledger.model.AppRef;
 import io.podledger.model.Instants;
@@ -19,6 +20,7 @@ import io.podledger.model.amount.Consumption;
 import io.podledger.model.output.Completion;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.function.Predicate;
 
 /** Makes the completion of a run whose spans are in. */
 final class FinishedRun {
@@ -86,11 +88,23 @@ final class FinishedRun {
                 cluster.position(),
                 metered && late ? until : null,
                 metered ? blindShare : BigDecimal.ONE,
-                requireNonNullElse(described.topLevel(), name),
+                topRun(requireNonNullElse(described.topLevel(), name)),
                 described.tags().team(),
                 described.tags().labels(),
                 profile.queue(),
                 ended.end().outcome() == Completion.Outcome.FAILED ? described.failure() : null);
+    }
+
+    /** The highest in its tree that has completions, so that those of the top-level runs count each pod once. */
+    private AppRef topRun(AppRef top) {
+        Predicate<AppRef> hasRuns = one -> Kinds.hasRuns(
+                one.groupKind(),
+                kind -> cluster.entry().follows(kind, ended.run().namespace()));
+        return top.equals(application.name) || hasRuns.test(top)
+                ? top
+                : application.namespace().ancestorsFrom(ended.parent()).stream()
+                        .filter(hasRuns)
+                        .reduce(application.name, (lower, higher) -> higher);
     }
 
     private BigDecimal blindShare(Instant began) {

@@ -2,6 +2,7 @@ package io.podledger.api.admission;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.kinds.declared.DeclaredKind;
+import io.podledger.kinds.lws.LeaderWorkerSetFamily;
 import io.podledger.kinds.spi.Definition;
 import io.podledger.kinds.spi.KindSpec;
 import io.podledger.kinds.spi.Kinds;
@@ -15,6 +16,7 @@ import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads an AdmissionReview's request. */
 final class AdmissionReviewReader {
@@ -53,7 +55,8 @@ final class AdmissionReviewReader {
     private static Optional<KubeObject> scaled(JsonNode request, List<KindSpec<?>> kinds) {
         long replicas = request.at("/object/spec/replicas").asLong();
         return kinds.stream()
-                .filter(kind -> kind.groupKind().group().equals("apps")
+                .filter(kind -> (kind.groupKind().group().equals("apps")
+                                || kind.groupKind().equals(GroupKind.ROLLOUT))
                         && kind.plural().equals(request.at("/resource/resource").asText()))
                 .filter(kind ->
                         replicas > request.at("/oldObject/spec/replicas").asLong())
@@ -62,13 +65,18 @@ final class AdmissionReviewReader {
                         request.get("object"), request.path("namespace").asText()));
     }
 
-    /** A child's pods were judged with its parent. A schedule starts nothing, and its runs are judged when it makes them. */
+    /** A child's pods were judged with its parent, if that has a size. A schedule starts nothing, and its runs are judged when it makes them. */
     private static boolean standsAlone(KubeObject object, List<KindSpec<?>> kinds) {
-        boolean isAChild = object.meta().owners().stream()
-                .map(Meta.Owner::kind)
-                .anyMatch(owner -> !Kinds.has(owner, Trait.SCHEDULE)
-                        && Kinds.mayHave(owner, Trait.APPLICATION)
-                        && kinds.stream().anyMatch(kind -> kind.groupKind().equals(owner)));
+        Stream<GroupKind> owners =
+                object.meta().label(LeaderWorkerSetFamily.LABEL).isPresent()
+                                && !object.meta().owners().isEmpty()
+                        ? Stream.of(LeaderWorkerSetFamily.KIND)
+                        : object.meta().owners().stream().map(Meta.Owner::kind);
+        boolean isAChild = owners.anyMatch(owner -> kinds.stream()
+                .anyMatch(kind -> kind.groupKind().equals(owner)
+                        && kind.has(Trait.APPLICATION)
+                        && !kind.has(Trait.SCHEDULE)
+                        && !kind.has(Trait.SIZED_BY_CHILDREN)));
         return !isAChild
                 && Kinds.submitterOf(object).isPresent()
                 && !Kinds.has(object.kind(), Trait.SCHEDULE)
@@ -86,7 +94,7 @@ final class AdmissionReviewReader {
     private static Amount sizeOf(KubeObject object) {
         try {
             return Kinds.submitterOf(object)
-                    .map(kind -> PodSet.totalOf(kind.submissionOf(object).podSets()))
+                    .map(kind -> kind.submissionOf(object).peak(PodSet::amount))
                     .orElse(Amount.NONE);
         } catch (ProblemException e) {
             return Amount.NONE;

@@ -5,6 +5,7 @@ import io.podledger.aggregate.query.admission.ReservationQueries;
 import io.podledger.aggregate.query.admission.ReservationQueries.Ruling;
 import io.podledger.aggregate.streams.RequestLog;
 import io.podledger.api.access.Caller;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
@@ -33,7 +34,8 @@ record LoggedRequests(RequestLog log, QueryRouter router, Caller caller) {
             return await(key, request, sent, patience);
         } catch (Failure e) {
             List<AppRef> names = manifests.stream()
-                    .map(one -> AppRef.of(one.kind(), one.meta().name()))
+                    .filter(Kinds::takesRoom)
+                    .map(KubeObject::reference)
                     .toList();
             var unused = log.send(new Event.Release(
                     key.cluster(), router.now(), key.namespace(), newId(), caller.name(), names, request.id()));

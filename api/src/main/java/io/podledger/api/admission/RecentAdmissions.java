@@ -98,7 +98,7 @@ public final class RecentAdmissions {
                 && one.meta().name().equals(other.meta().name());
     }
 
-    private static boolean fits(JsonNode answer) {
+    static boolean fits(JsonNode answer) {
         return answer.path("verdict").asText().equals("fits");
     }
 }

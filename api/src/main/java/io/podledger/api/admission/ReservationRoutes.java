@@ -21,6 +21,7 @@ import io.podledger.api.route.Queries;
 import io.podledger.api.route.Question;
 import io.podledger.api.route.Route;
 import io.podledger.history.History;
+import io.podledger.kinds.chart.Hook;
 import io.podledger.kinds.declared.DeclaredKind;
 import io.podledger.kinds.manifest.Manifests;
 import io.podledger.kinds.spi.Holding;
@@ -69,9 +70,12 @@ public record ReservationRoutes(RequestLog log, Webhook webhook, RecentAdmission
         NamespaceKey key = requests.router().grant().require(queries.namespace(question));
         Duration ttl = ttlOf(question);
         List<Manifests.Entry> entries = queries.manifests(question, HttpRequests.body(context));
-        entries.forEach(ReservationRoutes::requireReservable);
+        entries.stream()
+                .filter(entry -> Kinds.takesRoom(entry.object())
+                        && Hook.of(entry.submitted()).isEmpty())
+                .forEach(ReservationRoutes::requireReservable);
         List<KubeObject> manifests =
-                entries.stream().map(Manifests.Entry::object).toList();
+                entries.stream().map(Manifests.Entry::submitted).toList();
         Ruling ruling = requests.reserve(key, manifests, ttl, PATIENCE);
         if (ruling.outcome() == Decision.Outcome.NOT_FOUND) {
             throw Failure.notFound("there is no namespace " + key.namespace() + " in cluster " + key.cluster());

@@ -31,6 +31,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 
 /**
  * Answers the API server's AdmissionReviews.
@@ -39,7 +45,15 @@ import java.util.concurrent.CompletableFuture;
  * @param deniesInDoubt it also refuses where the books cannot tell
  */
 public record Webhook(boolean denies, boolean deniesInDoubt) {
-    /** Within the time-out that the chart gives the webhook. */
+    /** Within the time-out that the chart gives the webhook, whatever another instance does. */
+    private static final Duration LONGEST = Duration.ofMillis(2500);
+
+    private static final Executor THREADS = Executors.newCachedThreadPool(work -> {
+        var thread = new Thread(work, "podledger-review");
+        thread.setDaemon(true);
+        return thread;
+    });
+
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     /** An object and its old self. The body's limit alone would let a tree take a hundred megabytes. */
@@ -56,6 +70,7 @@ public record Webhook(boolean denies, boolean deniesInDoubt) {
 
     void admit(Context context, LoggedRequests requests, RecentAdmissions recent, RoutedPartitions partitions)
             throws IOException {
+        long deadline = System.nanoTime() + LONGEST.toNanos();
         Question question = HttpRequests.question(context, Route.ADMISSION);
         byte[] body = HttpRequests.body(context);
         JsonNode request = HttpRequests.parse(body, () -> requestIn(body));
@@ -70,31 +85,39 @@ public record Webhook(boolean denies, boolean deniesInDoubt) {
                 + request.at("/object/metadata/name").asText();
         JsonNode answer;
         try {
-            KubeObject object =
-                    askingForMore(request, question, requests.router()).orElse(null);
+            KubeObject object = inTime(deadline, () -> askingForMore(request, question, requests.router()))
+                    .orElse(null);
+            boolean hasItsName = !request.at("/object/metadata").hasNonNull("generateName")
+                    || !request.path("operation").asText().equals("CREATE");
             // A review may wait, and its facts are all that it needs then.
             ((ObjectNode) request).remove(List.of("object", "oldObject"));
             if (object == null) {
                 answer = MissingNode.getInstance();
             } else {
                 var key = new NamespaceKey(
-                        requests.router().cluster(question.optionalName("cluster")),
+                        inTime(deadline, () -> requests.router().cluster(question.optionalName("cluster"))),
                         object.meta().namespace());
                 if (request.path("dryRun").asBoolean()) {
-                    answer = new ReservationQueries(requests.router()).fit(key, List.of(object));
-                } else if (requests.caller().rights().contains(Right.RESERVE)) {
-                    answer = reserve(request, requests, key, object);
+                    answer =
+                            inTime(deadline, () -> new ReservationQueries(requests.router()).fit(key, List.of(object)));
                 } else if (passOn(context, body, partitions, key)) {
                     return;
                 } else {
                     answer = recent.judge(requests.router(), key, object);
+                    // Another webhook may yet refuse it. Its next try has a new name then, and would not replace the
+                    // reservation.
+                    if (denies
+                            && hasItsName
+                            && RecentAdmissions.fits(answer)
+                            && requests.caller().rights().contains(Right.RESERVE)) {
+                        answer = inTime(deadline, () -> reserve(request, requests, key, object));
+                    }
                 }
             }
         } catch (Failure | ProblemException e) {
             answer =
                     Json.MAPPER.createObjectNode().put("verdict", "cannot_tell").put("reason", e.getMessage());
         }
-
         boolean doubted = answer.path("verdict").asText().equals("cannot_tell");
         if (doubted || answer.path("verdict").asText().equals("does_not_fit")) {
             String message = subject
@@ -110,6 +133,17 @@ public record Webhook(boolean denies, boolean deniesInDoubt) {
             }
         }
         context.contentType("application/json").result(Json.write(review));
+    }
+
+    private static <T> T inTime(long deadlineNanos, Supplier<T> work) {
+        try {
+            return QueryRouter.await(CompletableFuture.supplyAsync(work, THREADS)
+                    .orTimeout(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS));
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof TimeoutException
+                    ? Failure.unavailable("the books have not answered in time")
+                    : e;
+        }
     }
 
     private static Optional<KubeObject> askingForMore(JsonNode request, Question question, QueryRouter router) {

@@ -3,6 +3,7 @@ package io.podledger.api.peer;
 import io.podledger.aggregate.query.Clusters;
 import io.podledger.aggregate.query.PartitionQuery;
 import io.podledger.aggregate.query.QueryRouter;
+import io.podledger.aggregate.query.admission.QueueQueries;
 import io.podledger.aggregate.query.admission.ReservationQueries;
 import io.podledger.aggregate.query.advice.AdviceQueries;
 import io.podledger.aggregate.query.advice.RecommendationQueries;
@@ -29,6 +30,7 @@ public final class PeerQueries {
             Map.entry("status", StatusQueries.OfPartition.class),
             Map.entry("advice", AdviceQueries.Worthwhile.class),
             Map.entry("teams", TeamQueries.Held.class),
+            Map.entry("queues", QueueQueries.Queued.class),
             Map.entry("capacity", CapacityQueries.Placed.class),
             Map.entry("has-namespace", QueryRouter.HasNamespace.class));
 

@@ -8,6 +8,7 @@ import io.podledger.aggregate.query.Freshness;
 import io.podledger.aggregate.query.Grant;
 import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.query.admission.FitQueries;
+import io.podledger.aggregate.query.admission.QueueQueries;
 import io.podledger.aggregate.query.admission.RefusalQueries;
 import io.podledger.aggregate.query.admission.ReservationQueries;
 import io.podledger.aggregate.query.advice.AdviceQueries;
@@ -62,7 +63,7 @@ public final class Queries {
     public Optional<NamespaceKey> home(Route route, Question question) {
         return Optional.ofNullable(question.optionalName("ns"))
                 .or(() -> Optional.ofNullable(question.optionalName("namespace")))
-                .filter(namespace -> !PastAnswers.answers(route, question))
+                .filter(namespace -> route != Route.QUEUES && !PastAnswers.answers(route, question))
                 .map(namespace -> grant().require(new NamespaceKey(cluster(question), namespace)));
     }
 
@@ -92,6 +93,7 @@ public final class Queries {
             case TEAMS ->
                 TeamQueries.teams(router, cluster(question), question.optionalName("namespace"), question.paging());
             case CAPACITY -> CapacityQueries.capacity(router, cluster(question));
+            case QUEUES -> QueueQueries.queues(router, cluster(question), question.optionalName("namespace"));
             case NAMESPACE -> usage.namespace(namespace(question));
             case APPLICATIONS -> billing.applications(usage.applications(namespace(question), question.paging()));
             case APPLICATION ->
@@ -154,13 +156,13 @@ public final class Queries {
                 .fit(
                         namespace(question),
                         manifests(question, manifest).stream()
-                                .map(Manifests.Entry::object)
+                                .map(Manifests.Entry::submitted)
                                 .toList());
     }
 
     public List<Manifests.Entry> manifests(Question question, byte[] body) {
         String namespace = question.name("ns");
-        var submitted = new SubmittedManifests();
+        var submitted = new SubmittedManifests(namespace);
         var reader = new Manifests(
                         "the body", namespace, router.source(cluster(question)).kinds(), submitted::add)
                 .givingOtherKindsTo(submitted::addOther);

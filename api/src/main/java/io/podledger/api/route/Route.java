@@ -46,6 +46,7 @@ public enum Route {
     ADVICE(Style.GET, "/v1/advice", "cluster stale namespace kind name all sortBy limit continue"),
     TEAMS(Style.GET, "/v1/teams", "cluster stale namespace limit continue"),
     CAPACITY(Style.GET, "/v1/capacity", "cluster stale"),
+    QUEUES(Style.GET, "/v1/queues", "cluster stale namespace"),
     REFUSED(Style.GET, "/v1/namespaces/{ns}/refused", "cluster stale"),
     RESERVATIONS(Style.GET, "/v1/namespaces/{ns}/reservations", "cluster stale limit continue"),
     RESERVE(Style.POST, "/v1/namespaces/{ns}/reservations", "cluster ttl validate"),

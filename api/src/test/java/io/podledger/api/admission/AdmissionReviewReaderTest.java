@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.model.Json;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.yaml.snakeyaml.Yaml;
@@ -16,6 +17,8 @@ class AdmissionReviewReaderTest {
         CREATE |        | parallelism: 2, suspend: true |                               |              | false
         CREATE |        | parallelism: 2                |                               | JobSet       | false
         CREATE |        | parallelism: 2                |                               | CronJob      | true
+            CREATE |        | parallelism: 2                |                               | Workflow     | true
+            CREATE |        | parallelism: 2                |                               | TrainJob     | true
         CREATE |        | parallelism: 2                |                               | SomethingNew | true
         UPDATE |        | parallelism: 3                | parallelism: 2                |              | true
         UPDATE |        | parallelism: 2                | parallelism: 2                |              | false
@@ -41,7 +44,16 @@ class AdmissionReviewReaderTest {
         String owners = owner == null
                 ? ""
                 : "{apiVersion: %s/v1, kind: %s, name: o, controller: true}"
-                        .formatted(owner.equals("CronJob") ? "batch" : "jobset.x-k8s.io", owner);
+                        .formatted(
+                                Map.of(
+                                                "CronJob",
+                                                "batch",
+                                                "Workflow",
+                                                "argoproj.io",
+                                                "TrainJob",
+                                                "trainer.kubeflow.org")
+                                        .getOrDefault(owner, "jobset.x-k8s.io"),
+                                owner);
         return spec == null
                 ? "null"
                 : "{apiVersion: batch/v1, kind: Job, metadata: {name: j, ownerReferences: [%s]}, spec: {%s, template: {spec: {containers: [{name: c}]}}}}"

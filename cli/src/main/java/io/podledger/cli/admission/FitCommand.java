@@ -11,9 +11,11 @@ import io.podledger.cli.option.Exit;
 import io.podledger.cli.option.ValidateOption;
 import io.podledger.kinds.manifest.Manifests;
 import io.podledger.kinds.manifest.SubmittedManifests;
+import io.podledger.kinds.spi.OtherFacts;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ import picocli.CommandLine.Option;
         footer = {
             "Examples:",
             "  podledger fit -f examples/nightly-etl.yaml",
+            "  helm template shop ./chart | podledger fit -n shop -f -",
             "  podledger fit -f job.yaml --reserve && kubectl apply -f job.yaml"
         })
 public final class FitCommand extends QueryCommand {
@@ -34,8 +37,7 @@ public final class FitCommand extends QueryCommand {
             names = {"-f", "--filename"},
             paramLabel = "FILE",
             required = true,
-            description =
-                    "Jobs, schedules, workloads, pods and claims, which are judged together; - is standard input.")
+            description = "Manifests, or what `helm template` prints; - is standard input.")
     private String file = "";
 
     @Option(names = "--reserve", description = "If it fits, hold the room until it is applied.")
@@ -43,6 +45,16 @@ public final class FitCommand extends QueryCommand {
 
     @Option(names = "--ttl", paramLabel = "TIME", description = "For how long at most, from 10s to 1h. Default: 2m")
     private @Nullable Duration ttl;
+
+    @Option(names = "--create-namespace", description = "If the namespace does not exist, judge it as a new one.")
+    private boolean createNamespace;
+
+    @Option(
+            names = "--harmless",
+            paramLabel = "KIND",
+            split = ",",
+            description = "Kinds that you know to make no pods and no claims.")
+    private List<String> harmless = new ArrayList<>();
 
     @Mixin
     private ValidateOption validate;
@@ -60,32 +72,51 @@ public final class FitCommand extends QueryCommand {
         } else if (ttl != null && !reserve) {
             throw Failure.badInput("--ttl needs --reserve");
         }
-        var submitted = new SubmittedManifests();
-        reading.kinds
-                .inputs(console, List.of(file))
-                .get(0)
-                .readInto(submitted, requireNonNullElse(namespace, "default"));
-        // Only these are sent: the file may hold Secrets beside them.
+        var submitted = new SubmittedManifests(requireNonNullElse(namespace, "default"));
+        reading.kinds.inputs(console, List.of(file)).get(0).readInto(submitted);
         List<Manifests.Entry> entries = FitRequest.all(submitted, file, namespace, validate.strict);
-        byte[] body = Json.write(
-                entries.size() == 1
-                        ? entries.get(0).json()
-                        : entries.stream().map(Manifests.Entry::json).toList());
+        String target = entries.get(0).object().meta().namespace();
         Map<String, String> asked = parameters(
                 "ns",
-                entries.get(0).object().meta().namespace(),
+                target,
                 "validate",
                 validate.strict ? null : "false",
                 "ttl",
                 ttl == null ? null : ttl.toSeconds() + "s");
-        JsonNode answer = reserve
-                ? server.backend(console).post(Route.RESERVE, asked, body)
-                : backend().fit(asked, body);
+        JsonNode answer = ask(asked, bodyOf(entries, target));
         print(answer, new FitText());
         return switch (answer.path("verdict").asText()) {
             case "fits" -> Exit.OK;
             case "does_not_fit" -> Exit.NEGATIVE;
             default -> Exit.CANNOT_TELL;
         };
+    }
+
+    /** Of other kinds only summaries are sent: the file may hold Secrets. */
+    private byte[] bodyOf(List<Manifests.Entry> entries, String target) {
+        var documents = new ArrayList<JsonNode>();
+        entries.stream()
+                .filter(entry -> !(entry.object().facts() instanceof OtherFacts)
+                        || harmless.stream().noneMatch(entry.object().kind()::answersTo))
+                .forEach(entry -> documents.add(entry.json()));
+        if (createNamespace) {
+            documents.add(
+                    0, Json.tree(Map.of("apiVersion", "v1", "kind", "Namespace", "metadata", Map.of("name", target))));
+        }
+        return Json.write(documents.size() == 1 ? documents.get(0) : documents);
+    }
+
+    /** To exit with 1 for a namespace that is not there would say that it does not fit. */
+    private JsonNode ask(Map<String, String> asked, byte[] body) {
+        try {
+            return reserve
+                    ? server.backend(console).post(Route.RESERVE, asked, body)
+                    : backend().fit(asked, body);
+        } catch (Failure e) {
+            throw e.cause() == Failure.Cause.NOT_FOUND
+                    ? Failure.unavailable(e.getMessage()
+                            + (reserve ? "" : "; for a namespace that is yet to be made, add --create-namespace"))
+                    : e;
+        }
     }
 }

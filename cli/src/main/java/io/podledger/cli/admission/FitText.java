@@ -40,6 +40,9 @@ public final class FitText implements View {
                 && answer.path("verdict").asText().equals("does_not_fit")) {
             out.println("The API server would admit it now, on room that others are counting on.");
         }
+        if (answer.has("queue") && !answer.at("/queue/reason").equals(answer.path("reason"))) {
+            out.println(Text.printable("In Kueue, " + answer.at("/queue/reason").asText()));
+        }
         if (answer.has("expiresAt")) {
             out.println("Reserved until " + answer.get("expiresAt").asText());
         }
@@ -87,7 +90,9 @@ public final class FitText implements View {
                                 "binding/needs",
                                 "binding/free",
                                 "binding/shortfall",
-                                "reason")
+                                "reason",
+                                "queue/clusterQueue",
+                                "queue/start")
                         .map(path -> Column.text(path, path))
                         .toList(),
                 List.of(answer));

@@ -10,8 +10,10 @@ import io.podledger.cli.client.ServerOptions;
 import io.podledger.cli.option.Console;
 import io.podledger.cli.option.Exit;
 import io.podledger.cli.option.KindsOption;
+import io.podledger.kinds.chart.Hook;
 import io.podledger.kinds.manifest.Manifests;
 import io.podledger.kinds.manifest.SubmittedManifests;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.Failure;
 import io.podledger.model.facts.KubeObject;
 import java.util.List;
@@ -56,11 +58,14 @@ public final class ReleaseCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        var submitted = new SubmittedManifests();
-        kinds.inputs(console, List.of(file)).get(0).readInto(submitted, requireNonNullElse(namespace, "default"));
+        var submitted = new SubmittedManifests(requireNonNullElse(namespace, "default"));
+        kinds.inputs(console, List.of(file)).get(0).readInto(submitted);
         int exit = Exit.NEGATIVE;
         for (Manifests.Entry entry : FitRequest.all(submitted, file, namespace, false)) {
             KubeObject object = entry.object();
+            if (!Kinds.takesRoom(object) || Hook.of(entry.submitted()).isPresent()) {
+                continue;
+            }
             try {
                 server.backend(console)
                         .delete(

@@ -17,6 +17,7 @@ import io.podledger.kinds.manifest.SubmittedManifests;
 import io.podledger.kinds.spark.SparkPods;
 import io.podledger.kinds.spi.ExecutorCounts;
 import io.podledger.kinds.spi.Kinds;
+import io.podledger.kinds.spi.OtherFacts;
 import io.podledger.kinds.spi.PodSet;
 import io.podledger.kinds.spi.Submission;
 import io.podledger.model.AppRef;
@@ -27,6 +28,7 @@ import io.podledger.model.ProblemException;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import io.podledger.model.facts.Volume;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -113,18 +115,19 @@ public final class SizeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        var submitted = new SubmittedManifests();
-        kinds.inputs(console, files).forEach(input -> input.readInto(submitted, namespace));
-        List<KubeObject> claims =
-                submitted.claims().stream().map(Manifests.Entry::object).toList();
+        var submitted = new SubmittedManifests(namespace);
+        kinds.inputs(console, files).forEach(input -> input.readInto(submitted));
+        List<KubeObject> rest =
+                submitted.rest().stream().map(Manifests.Entry::object).toList();
         List<Item> items = wanted(submitted.entries()).stream()
-                .map(entry -> size(entry, AdmissionDefaults.of(claims)))
+                .map(entry -> size(entry, AdmissionDefaults.of(rest)))
                 .toList();
         if (items.isEmpty()) {
             throw Failure.badInput("there is no job, schedule, workload or pod in " + String.join(", ", files)
                     + submitted.whatWasFound());
         }
         output.format.print(Json.tree(Map.of("items", items)), new SizeView(), console.out());
+        rest.stream().filter(OtherFacts::isNotUnderstood).forEach(one -> console.note(OtherFacts.doubtOf(one)));
         int exit = Exit.OK;
         for (Item item : items) {
             if (item instanceof Refused refused) {
@@ -197,9 +200,8 @@ public final class SizeCommand implements Callable<Integer> {
                         executors.initial(),
                         executors.dynamic() ? executors.min() : null,
                         executors.dynamic() && executors.max() != ExecutorCounts.UNBOUNDED ? executors.max() : null);
-        Amount total = submission.podSets().stream()
-                .map(set -> each.apply(set).times(set.count()))
-                .reduce(Amount.NONE, Amount::plus);
+        Amount claims = submission.claims().stream().map(Volume::amount).reduce(Amount.NONE, Amount::plus);
+        Amount total = submission.peak(each).plus(claims);
         return new Sized(
                 meta.namespace(),
                 meta.name(),

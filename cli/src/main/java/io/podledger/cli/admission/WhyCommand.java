@@ -3,9 +3,11 @@ package io.podledger.cli.admission;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.api.route.Route;
+import io.podledger.cli.client.Backend;
 import io.podledger.cli.client.QueryCommand;
 import io.podledger.cli.option.Console;
 import io.podledger.cli.option.Exit;
+import io.podledger.cli.usage.QueuesView;
 import io.podledger.model.Failure;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,14 +27,25 @@ public final class WhyCommand extends QueryCommand {
     @Override
     public Integer call() {
         requirePositive(limit);
-        JsonNode answer = namespace == null ? refusing() : backend().get(Route.REFUSED, parameters("ns", namespace));
+        Backend backend = backend();
+        var answer = (ObjectNode)
+                (namespace == null ? refusing(backend) : backend.get(Route.REFUSED, parameters("ns", namespace)));
+        QueuesView.ask(backend, parameters("namespace", namespace))
+                .path("items")
+                .valueStream()
+                .filter(queue -> !queue.path("waiters").isEmpty() || hasStalledIn(answer))
+                .forEach(queue -> answer.withArray("queues").add(queue));
         print(answer, new WhyView(limit));
         return Exit.OK;
     }
 
+    private static boolean hasStalledIn(JsonNode answer) {
+        return answer.path("stalled").valueStream().anyMatch(one -> one.has("waitsFor"));
+    }
+
     /** The namespaces that refuse any. */
-    private JsonNode refusing() {
-        var all = (ObjectNode) backend().list(Route.NAMESPACES, parameters("sortBy", "pressure"), Integer.MAX_VALUE);
+    private JsonNode refusing(Backend backend) {
+        var all = (ObjectNode) backend.list(Route.NAMESPACES, parameters("sortBy", "pressure"), Integer.MAX_VALUE);
         if (all.get("items").valueStream().anyMatch(item -> !item.has("waiting"))) {
             throw Failure.unavailable("what applications want is not known until ingest is upgraded");
         }

@@ -1,6 +1,7 @@
 package io.podledger.cli.admission;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
@@ -8,6 +9,7 @@ import io.podledger.api.table.Text;
 import io.podledger.cli.render.KindColumn;
 import io.podledger.cli.render.View;
 import io.podledger.cli.usage.PodsView;
+import io.podledger.model.Json;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Units;
 import java.io.PrintWriter;
@@ -25,6 +27,7 @@ public record WhyView(int limit) implements View {
         JsonNode items = answer.path("items");
         if (!answer.has("namespace")) {
             printNamespaces(items, out);
+            printQueues(answer.path("queues"), out);
             return;
         }
         long refused = answer.path("count").asLong();
@@ -69,7 +72,15 @@ public record WhyView(int limit) implements View {
                     stalled,
                     stalled.size(),
                     out);
+            stalled.valueStream()
+                    .limit(limit)
+                    .filter(row -> row.has("waitsFor"))
+                    .forEach(row -> out.println(Text.printable(row.path("name").asText() + ": "
+                            + row.path("waitsFor").asText())));
         }
+        answer.path("queues")
+                .forEach(queue -> printQueueHolders(
+                        queue, Instant.parse(answer.at("/freshness/asOf").asText()), out));
     }
 
     @Override
@@ -111,6 +122,47 @@ public record WhyView(int limit) implements View {
                 namespaces,
                 namespaces.size(),
                 out);
+    }
+
+    private void printQueues(JsonNode queues, PrintWriter out) {
+        if (!queues.isEmpty()) {
+            out.printf("%nWaiting in Kueue:%n");
+            print(
+                    List.of(
+                            Column.text("queue", "name"),
+                            Column.text("pending", "pending").rightAligned(),
+                            Column.text("for", "scarcest").shownAs(Units::name),
+                            Column.text("oldest in", "waiters/0/namespace"),
+                            Column.text("oldest", "waiters/0/name")),
+                    queues,
+                    queues.size(),
+                    out);
+        }
+    }
+
+    private void printQueueHolders(JsonNode queue, Instant now, PrintWriter out) {
+        String key = queue.path("scarcest").asText();
+        ArrayNode holders = Json.MAPPER.createArrayNode();
+        Stream.of("holders", "neighbours")
+                .flatMap(list -> queue.path(list).valueStream())
+                .filter(one -> one.path("amount").has(key))
+                .forEach(holders::add);
+        if (!holders.isEmpty()) {
+            out.println();
+            out.println(Text.printable("Who has the " + Units.name(key) + " that ClusterQueue "
+                    + queue.path("name").asText() + " can use:"));
+            print(
+                    List.of(
+                            Column.text("holder", "name"),
+                            KindColumn.of(holders),
+                            Column.text("namespace", "namespace"),
+                            Column.text("queue", "clusterQueue"),
+                            PodsView.age("since", now),
+                            Column.amount("held", "amount", key)),
+                    holders,
+                    holders.size(),
+                    out);
+        }
     }
 
     private void printHolders(JsonNode held, Instant now, PrintWriter out) {

@@ -28,13 +28,14 @@ public final class UsageCommand extends QueryCommand {
     private enum Level {
         NAMESPACE,
         TEAM,
-        NODE
+        NODE,
+        QUEUE
     }
 
     @Option(
             names = "--group-by",
             paramLabel = "WHAT",
-            description = "namespace, team, or node for what each class of node offers. Default: namespace")
+            description = "namespace, team, node for each class of node, or queue for Kueue's. Default: namespace")
     private Level groupBy = Level.NAMESPACE;
 
     @Option(
@@ -74,7 +75,7 @@ public final class UsageCommand extends QueryCommand {
                     "teams and labels are not kept for a past instant: try `podledger report --group-by team`");
         }
         if (groupBy != Level.NAMESPACE) {
-            return byTeamOrNode();
+            return byAnotherLevel();
         }
         Map<String, String> asked = parameters("namespace", namespace, "at", at, "zone", zone);
         asked.putAll(select.parameters());
@@ -85,6 +86,10 @@ public final class UsageCommand extends QueryCommand {
                 ? capacity(backend)
                 : MissingNode.getInstance();
         print(answer, new UsageView(sortBy, all, select.isGiven(), top.rows()));
+        if (output.format.isTable() && at == null && !select.isGiven()) {
+            QueuesView.printBrief(
+                    QueuesView.ask(backend, parameters("namespace", namespace)), top.rows(), console.out());
+        }
         if (capacity.at("/total/nodes").asLong() > 0) {
             CapacityView.printTotal(capacity, console.out());
         }
@@ -92,13 +97,15 @@ public final class UsageCommand extends QueryCommand {
         return Exit.OK;
     }
 
-    private int byTeamOrNode() {
+    private int byAnotherLevel() {
         if (at != null || select.isGiven() || (groupBy == Level.NODE && namespace != null)) {
             throw Failure.badInput(
                     "that --group-by is of all that is held now: for the past, or a part, try `podledger report`");
         }
         if (groupBy == Level.TEAM) {
             print(backend().list(Route.TEAMS, parameters("namespace", namespace), Integer.MAX_VALUE), new TeamsView());
+        } else if (groupBy == Level.QUEUE) {
+            print(backend().get(Route.QUEUES, parameters("namespace", namespace)), new QueuesView());
         } else {
             print(backend().get(Route.CAPACITY, parameters()), new CapacityView());
         }

@@ -210,8 +210,8 @@ final class Workload {
                 "spark-exec-id",
                 String.valueOf(index));
         var owner = driver
-                ? new Meta.Owner(GroupKind.KUBEFLOW_APPLICATION, slot.name(), true, null)
-                : new Meta.Owner(GroupKind.POD, podName(slot, 0), true, null);
+                ? new Meta.Owner(GroupKind.KUBEFLOW_APPLICATION, slot.name(), true, null, null)
+                : new Meta.Owner(GroupKind.POD, podName(slot, 0), true, null, null);
         var meta = new Meta(
                 slot.namespace,
                 podName(slot, index),

@@ -30,7 +30,7 @@ public final class RenderFamily implements KindFamily {
     public List<KindSpec<?>> kinds() {
         return List.of(KindSpec.of(RENDER, "v1", "renders", RenderFacts.class, RenderFamily::read)
                 .defining(RenderFamily::define)
-                .submitting(render -> Submission.replacing(List.of(PodSet.ofPods(render.worker, render.workers)))));
+                .submitting(render -> Submission.of(PodSet.ofPods(render.worker, render.workers))));
     }
 
     private static RenderFacts read(Field render) {

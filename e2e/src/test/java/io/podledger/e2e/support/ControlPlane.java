@@ -22,9 +22,11 @@ public final class ControlPlane implements AutoCloseable {
     private final int port = Shell.freePorts(3);
     private final KubernetesClient client;
 
+    private final String moreControllers;
     private int quotaRate;
 
-    private ControlPlane(int quotaRate) {
+    private ControlPlane(int quotaRate, String... moreControllers) {
+        this.moreControllers = String.join(",", moreControllers);
         Needs.that(
                 Files.isExecutable(BIN.resolve("kube-apiserver")),
                 "there is no kube-apiserver in " + BIN + ": e2e/run installs it");
@@ -50,8 +52,8 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     /** One that is not shared, whose controllers may make so many requests a second. */
-    public static ControlPlane own(int quotaRate) {
-        return new ControlPlane(quotaRate);
+    public static ControlPlane own(int quotaRate, String... moreControllers) {
+        return new ControlPlane(quotaRate, moreControllers);
     }
 
     public Path kubeconfig() {
@@ -186,7 +188,16 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     private void script(String verb, String argument) {
-        Shell.run("", List.of("env", "QUOTA_QPS=" + quotaRate, "./control-plane", verb, directory.toString(), argument))
+        Shell.run(
+                        "",
+                        List.of(
+                                "env",
+                                "QUOTA_QPS=" + quotaRate,
+                                "MORE_CONTROLLERS=" + moreControllers,
+                                "./control-plane",
+                                verb,
+                                directory.toString(),
+                                argument))
                 .output();
     }
 }

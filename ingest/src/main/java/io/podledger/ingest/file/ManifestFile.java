@@ -43,7 +43,8 @@ public record ManifestFile(String path, InputStream standardInput, List<KindDecl
                 .read(input));
     }
 
-    public void readInto(SubmittedManifests submitted, String defaultNamespace) {
+    public void readInto(SubmittedManifests submitted) {
+        String defaultNamespace = submitted.defaultNamespace();
         open((input, name) -> new Manifests(name, defaultNamespace, declared, submitted::add)
                 .givingOtherKindsTo(submitted::addOther)
                 .read(input));

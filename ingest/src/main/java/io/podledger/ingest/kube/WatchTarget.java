@@ -1,5 +1,7 @@
 package io.podledger.ingest.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.kinds.reader.Messages;
 import io.podledger.kinds.spi.KindSpec;
@@ -9,6 +11,7 @@ import io.podledger.model.Names;
 import io.podledger.model.Problem;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import java.net.URLEncoder;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,6 +26,9 @@ record WatchTarget(KindSpec<?> kind, @Nullable String namespace, Messages messag
         boolean byPath = namespace != null && kind.isNamespaced();
         return (group.isEmpty() ? "api/" : "apis/" + group + "/") + served.version() + "/"
                 + (byPath ? "namespaces/" + namespace + "/" : "") + served.plural() + "?" + query
+                + (kind.labelSelector().isEmpty()
+                        ? ""
+                        : "&labelSelector=" + URLEncoder.encode(kind.labelSelector(), UTF_8))
                 + (namespace == null || byPath ? "" : "&fieldSelector=metadata.name%3D" + namespace);
     }
 

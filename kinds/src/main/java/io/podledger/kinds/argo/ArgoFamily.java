@@ -3,6 +3,7 @@ package io.podledger.kinds.argo;
 import io.podledger.kinds.batch.BatchKinds;
 import io.podledger.kinds.spi.KindFamily;
 import io.podledger.kinds.spi.KindSpec;
+import io.podledger.kinds.spi.Trait;
 import io.podledger.model.GroupKind;
 import java.util.List;
 
@@ -11,7 +12,8 @@ public final class ArgoFamily implements KindFamily {
     public List<KindSpec<?>> kinds() {
         GroupKind workflow = GroupKind.parse("Workflow.argoproj.io");
         return List.of(
-                BatchKinds.job(workflow, "v1alpha1", "workflows", ArgoReader::workflow),
+                BatchKinds.job(workflow, "v1alpha1", "workflows", ArgoReader::workflow)
+                        .with(Trait.SIZED_BY_CHILDREN),
                 BatchKinds.schedule(
                         GroupKind.parse("CronWorkflow.argoproj.io"),
                         "v1alpha1",

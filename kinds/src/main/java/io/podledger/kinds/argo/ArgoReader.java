@@ -5,17 +5,23 @@ import io.podledger.kinds.batch.BatchPods;
 import io.podledger.kinds.batch.BatchPods.Group;
 import io.podledger.kinds.batch.BatchStatus;
 import io.podledger.kinds.reader.Field;
+import io.podledger.kinds.reader.PlacementReader;
 import io.podledger.kinds.reader.PodSpecReader;
 import io.podledger.kinds.reader.Schedules;
+import io.podledger.kinds.reader.VolumeReader;
 import io.podledger.model.facts.Cause;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.PodSpec;
+import io.podledger.model.facts.Resources;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Only a workflow of one plain step has a size that can be known in advance. */
 final class ArgoReader {
@@ -36,12 +42,32 @@ final class ArgoReader {
                         late ? Cause.DEADLINE : spec.get("shutdown").text("").isEmpty() ? null : "Stopped",
                         status.get("message"))
                 : null;
+        String awaited = end == null ? awaited(status, phase) : null;
         // `argo retry` runs the same object again, with a new start.
         return BatchFacts.of(
                 spec,
                 ArgoReader::pods,
-                spec.get("suspend").isTrue(),
-                BatchStatus.of(phase, start, end).inRun(start == null ? "0" : String.valueOf(start.getEpochSecond())));
+                spec.get("suspend").isTrue() || awaited != null,
+                BatchStatus.of(awaited == null ? phase : BatchStatus.WAITING_FOR + awaited, start, end)
+                        .inRun(start == null ? "0" : String.valueOf(start.getEpochSecond())));
+    }
+
+    /** What keeps it from making its first pod. */
+    private static @Nullable String awaited(Field status, String phase) {
+        boolean locked = Stream.of("mutex", "semaphore")
+                .anyMatch(lock -> !status.get("synchronization")
+                        .get(lock)
+                        .get("waiting")
+                        .items()
+                        .isEmpty());
+        // A step's own lock is waited for in the phase Running, beside any other steps that have pods.
+        if (locked && (phase.equals("Pending") || status.get("nodes").json().size() <= 1)) {
+            return "Lock";
+        }
+        return phase.equals("Pending")
+                        && status.get("message").text("").contains("too many workflows are already running")
+                ? "Turn"
+                : null;
     }
 
     static BatchFacts schedule(Field schedule) {
@@ -76,6 +102,7 @@ final class ArgoReader {
             return BatchPods.unknown("its pod is patched when it is made");
         }
         return BatchPods.of(List.of(new Group(entrypoint, pod(spec, step, step.get(main)), 1, 1)))
+                .claiming(VolumeReader.templates(spec.get("volumeClaimTemplates"), false))
                 .leavingOut(true, "Argo's own containers, which ask for what its controller's settings say");
     }
 
@@ -83,16 +110,25 @@ final class ArgoReader {
         var containers = new ArrayList<>(step.get("sidecars").list(PodSpecReader::container));
         containers.add(0, new Container("main", PodSpecReader.resources(main.get("resources")), false));
         String priorityClass = step.get("priorityClassName").text();
+        Function<String, Field> nearest = field -> (step.get(field).isPresent() ? step : workflow).get(field);
+        Resources podLevel = PodSpecReader.resources(nearest.apply("podResources"));
         return new PodSpec(
                 List.copyOf(containers),
                 step.get("initContainers").list(PodSpecReader::container),
-                null,
+                podLevel.isEmpty() ? null : podLevel,
                 Map.of(),
                 priorityClass == null ? workflow.get("podPriorityClassName").text() : priorityClass,
                 Stream.of(workflow, step)
                         .anyMatch(part -> part.get("activeDeadlineSeconds").isPresent()),
-                PodSpecReader.crossesNamespaces((step.get("affinity").isPresent() ? step : workflow).get("affinity")),
+                PodSpecReader.crossesNamespaces(nearest.apply("affinity")),
                 null,
-                null);
+                PodSpecReader.extras(
+                        null,
+                        Stream.of(workflow, step)
+                                .flatMap(part -> part.get("volumes").items().stream())
+                                .toList(),
+                        nearest.apply("resourceClaims"),
+                        Optional.ofNullable(PlacementReader.read(step))
+                                .orElseGet(() -> PlacementReader.read(workflow))));
     }
 }

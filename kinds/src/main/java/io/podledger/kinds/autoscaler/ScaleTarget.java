@@ -2,6 +2,7 @@ package io.podledger.kinds.autoscaler;
 
 import io.podledger.kinds.job.CronJobFacts;
 import io.podledger.kinds.spi.Kinds;
+import io.podledger.kinds.spi.Trait;
 import io.podledger.kinds.workload.WorkloadFacts;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
@@ -34,7 +35,7 @@ public record ScaleTarget(
 
     public static ScaleTarget find(AppRef name, NamespaceObjects objects) {
         KubeObject object = objects.find(name).orElse(null);
-        // ReplicaSets are not watched, but a Deployment names each of its own after itself.
+        // A Deployment's ReplicaSets are not watched, but it names each after itself.
         Optional<AppRef> above = name.groupKind().equals(GroupKind.REPLICA_SET)
                 ? Optional.of(AppRef.of(
                                 GroupKind.DEPLOYMENT, name.name().replaceFirst("-[bcdfghj-np-tv-z2-9]{6,10}$", "")))
@@ -45,7 +46,10 @@ public record ScaleTarget(
             return unsupported(name, "Spark sizes its own pods: `podledger recommend` gives the fields to edit");
         } else if (above.isPresent()) {
             return unsupported(name, name + " is not the top controller: " + above.get() + " is");
-        } else if (object == null && Kinds.find(name.groupKind()).isPresent()) {
+        } else if (object == null
+                && Kinds.find(name.groupKind())
+                        .filter(kind -> kind.labelSelector().isEmpty() && !kind.has(Trait.DECLARABLE))
+                        .isPresent()) {
             return unsupported(name, "there is no " + name);
         } else if (object != null && object.facts() instanceof WorkloadFacts workload) {
             return new ScaleTarget(name, workload.selector(), workload.replicas(), null);

@@ -20,6 +20,7 @@ import io.podledger.model.facts.Cause;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodSpec;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -33,14 +34,21 @@ public final class BatchKinds {
     /** Each object is a run, which declares its pods until it ends, and waits for them while it is suspended. */
     public static KindSpec<BatchFacts> job(
             GroupKind kind, String version, String plural, Function<Field, BatchFacts> reader) {
-        return declaring(kind, version, plural, reader, meta -> true);
+        return declaring(kind, version, plural, reader, meta -> true).with(Trait.RUNS);
+    }
+
+    /** As a job, but it has no run. */
+    public static KindSpec<BatchFacts> service(
+            GroupKind kind, String version, String plural, Function<Field, BatchFacts> reader) {
+        return declaring(kind, version, plural, reader, meta -> false);
     }
 
     /** As a job; but one that something else controls is only its means, and has no run of its own. */
     public static KindSpec<BatchFacts> cluster(
             GroupKind kind, String version, String plural, Function<Field, BatchFacts> reader) {
         return declaring(
-                kind, version, plural, reader, meta -> meta.controller().isEmpty());
+                        kind, version, plural, reader, meta -> meta.controller().isEmpty())
+                .with(Trait.RUNS);
     }
 
     /** Its pods are those of one run. */
@@ -51,17 +59,27 @@ public final class BatchKinds {
                     Definition base = definition(kind, meta, facts, null);
                     return facts.suspended()
                             ? base
-                            : sized(base, facts, pods -> base.withRunsOf(PodSet.totalOf(pods.all())));
+                            : sized(
+                                    base,
+                                    facts,
+                                    pods -> base.withRunsOf(pods.submission().peak(PodSet::amount)));
                 })
                 .with(Trait.SCHEDULE)
                 .submitting(facts -> submission(facts).asARunOf(runs, facts.exclusive()));
     }
 
+    /** The pods that an object of this family still declares. */
+    public static List<PodSet> neededBy(KubeObject object) {
+        return object.facts() instanceof BatchFacts facts && facts.pods() != null
+                ? facts.pods().needed()
+                : List.of();
+    }
+
     /** What an object declares once its pods have been given what they lack. Empty for one of another family. */
     public static Optional<Declared> declaredBy(KubeObject object, UnaryOperator<PodSpec> defaults) {
-        BatchPods pods = object.facts() instanceof BatchFacts facts ? facts.pods() : null;
-        return Optional.ofNullable(pods)
-                .map(found -> PodSet.declaredBy(found.needed().stream()
+        return Optional.of(neededBy(object))
+                .filter(sets -> !sets.isEmpty())
+                .map(sets -> PodSet.declaredBy(sets.stream()
                         .map(set -> new PodSet(set.name(), defaults.apply(set.spec()), set.count()))
                         .toList()));
     }
@@ -80,7 +98,9 @@ public final class BatchKinds {
     }
 
     private static Definition definition(GroupKind kind, Meta meta, BatchFacts facts, @Nullable RunStatus run) {
-        String state = facts.suspended() && facts.status().end() == null
+        String state = facts.suspended()
+                        && facts.status().end() == null
+                        && !facts.status().state().startsWith(BatchStatus.WAITING_FOR)
                 ? "Suspended"
                 : facts.status().state();
         return Definition.of(AppRef.of(kind, meta.name()), null, state, run);
@@ -119,7 +139,7 @@ public final class BatchKinds {
     private static Contribution contribution(Definition base, Meta meta, BatchFacts facts) {
         BatchStatus.End end = facts.status().end();
         BatchPods pods = facts.pods();
-        if (pods == null || isOver(meta, facts)) {
+        if (pods == null || isOver(meta, facts) || (facts.elsewhere() && !facts.suspended())) {
             return Contribution.defining(base)
                     .failedBy(end == null || end.reason() == null ? null : Cause.stated(end.reason(), end.time()));
         }
@@ -130,7 +150,6 @@ public final class BatchKinds {
     }
 
     private static Submission submission(BatchFacts facts) {
-        BatchPods pods = requireNonNull(facts.pods());
-        return new Submission(pods.all(), true, null, pods.unknown(), pods.leftOut());
+        return requireNonNull(facts.pods()).submission().elsewhereIf(facts.elsewhere());
     }
 }

@@ -4,10 +4,12 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.kinds.reader.Field;
 import io.podledger.kinds.reader.PodSpecReader;
 import io.podledger.kinds.spi.PodSet;
+import io.podledger.kinds.spi.Submission;
 import io.podledger.model.Stored;
 import io.podledger.model.facts.Container;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.Resources;
+import io.podledger.model.facts.Volume;
 import io.podledger.model.quota.PodCharge;
 import io.podledger.model.quota.QuotaKeys;
 import java.util.List;
@@ -20,17 +22,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unknown why they cannot be known in advance; there are no groups then
  * @param leftOut what it may have beyond them
+ * @param stages by their places, the groups that can be there at once; empty if all can
+ * @param claims those that are made for the object, and for no one pod
  */
-@Stored("groups unknown leftOut")
+@Stored("groups unknown leftOut stages claims")
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-public record BatchPods(List<Group> groups, @Nullable String unknown, List<String> leftOut) {
+public record BatchPods(
+        List<Group> groups,
+        @Nullable String unknown,
+        List<String> leftOut,
+        List<List<Integer>> stages,
+        List<Volume> claims) {
     /** Above any operator's own limit, and so that one object's facts stay small. */
     private static final int MOST_GROUPS = 1000;
 
     /**
      * Pods of one template.
      *
-     * @param needed how many of them it still declares: not those that are done, or that an autoscaler may take away
+     * @param needed how many of them it still declares: not those that are done or of a later stage, or that an autoscaler may take away
      */
     @Stored("name spec count needed")
     public record Group(String name, PodSpec spec, long count, long needed) {
@@ -75,11 +84,23 @@ public record BatchPods(List<Group> groups, @Nullable String unknown, List<Strin
     public static BatchPods of(List<Group> groups) {
         return groups.size() > MOST_GROUPS
                 ? unknown("it has more than " + MOST_GROUPS + " sets of pods")
-                : new BatchPods(groups, null, List.of());
+                : new BatchPods(groups, null, List.of(), List.of(), List.of());
     }
 
     public static BatchPods unknown(String why) {
-        return new BatchPods(List.of(), why, List.of());
+        return new BatchPods(List.of(), why, List.of(), List.of(), List.of());
+    }
+
+    public BatchPods with(List<Group> others) {
+        return new BatchPods(others, unknown, leftOut, stages, claims);
+    }
+
+    public BatchPods inStages(List<List<Integer>> atOnce) {
+        return unknown != null ? this : new BatchPods(groups, null, leftOut, atOnce, claims);
+    }
+
+    public BatchPods claiming(List<Volume> volumes) {
+        return new BatchPods(groups, unknown, leftOut, stages, volumes);
     }
 
     public BatchPods leavingOut(boolean applies, String what) {
@@ -87,14 +108,24 @@ public record BatchPods(List<Group> groups, @Nullable String unknown, List<Strin
                 ? new BatchPods(
                         groups,
                         unknown,
-                        Stream.concat(leftOut.stream(), Stream.of(what)).toList())
+                        Stream.concat(leftOut.stream(), Stream.of(what)).toList(),
+                        stages,
+                        claims)
                 : this;
     }
 
-    List<PodSet> all() {
-        return groups.stream()
-                .map(group -> new PodSet(group.name, group.spec, group.count))
-                .toList();
+    Submission submission() {
+        return new Submission(
+                groups.stream()
+                        .map(group -> new PodSet(group.name, group.spec, group.count))
+                        .toList(),
+                stages,
+                claims,
+                null,
+                unknown,
+                leftOut,
+                false,
+                null);
     }
 
     List<PodSet> needed() {

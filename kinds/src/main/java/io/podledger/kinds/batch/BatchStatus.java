@@ -22,6 +22,9 @@ public record BatchStatus(
         @Nullable String run,
         @Nullable End end) {
 
+    /** Begins the state of one that is held back, and not suspended. */
+    public static final String WAITING_FOR = "WaitingFor";
+
     /**
      * How it ended.
      *

@@ -20,6 +20,7 @@ public final class BcsFamily implements KindFamily {
                                 "applications",
                                 BcsApplicationFacts.class,
                                 BcsReader::application)
-                        .defining(BcsRules::application));
+                        .defining(BcsRules::application)
+                        .with(Trait.RUNS));
     }
 }

@@ -27,7 +27,7 @@ public record ClaimFacts(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean placed,
         @Nullable AppRef user)
         implements Facts {
-    static final String DEVICES = ".deviceclass.resource.k8s.io/devices";
+    public static final String DEVICES = ".deviceclass.resource.k8s.io/devices";
 
     public Amount amount() {
         return devices.entrySet().stream()

@@ -1,6 +1,7 @@
 package io.podledger.kinds.cluster;
 
 import io.podledger.kinds.reader.Field;
+import io.podledger.kinds.reader.PlacementReader;
 import io.podledger.kinds.spi.Contribution;
 import io.podledger.kinds.spi.Join;
 import io.podledger.kinds.spi.KindFamily;
@@ -21,6 +22,8 @@ public final class ClusterFamily implements KindFamily {
     public static final GroupKind RUNTIME_CLASS = GroupKind.parse("RuntimeClass.node.k8s.io");
     public static final GroupKind STORAGE_CLASS = GroupKind.parse("StorageClass.storage.k8s.io");
 
+    public static final GroupKind DEVICE_CLASS = GroupKind.parse("DeviceClass.resource.k8s.io");
+
     @Override
     public List<KindSpec<?>> kinds() {
         return List.of(
@@ -30,7 +33,11 @@ public final class ClusterFamily implements KindFamily {
                                 "nodes",
                                 NodeFacts.class,
                                 node -> new NodeFacts(
-                                        node.at("/status/allocatable").quantities(), null))
+                                        node.at("/status/allocatable").quantities(),
+                                        null,
+                                        PlacementReader.taints(node.at("/spec/taints")).stream()
+                                                .filter(taint -> !taint.key().startsWith("node.kubernetes.io/"))
+                                                .toList()))
                         .contributing((meta, node) -> Contribution.supplying(node.supply()))
                         .joining(new Join(Set.of(), ClusterFamily::classed))
                         .with(Trait.SUPPLIES)
@@ -41,13 +48,23 @@ public final class ClusterFamily implements KindFamily {
                         one -> new ClassFacts(
                                 one.get("globalDefault").isTrue(),
                                 one.get("value").integer(),
-                                Map.of())),
+                                Map.of(),
+                                null)),
                 ofClass(
                         RUNTIME_CLASS,
                         "runtimeclasses",
                         one -> new ClassFacts(
-                                false, null, one.at("/overhead/podFixed").quantities())),
-                ofClass(STORAGE_CLASS, "storageclasses", ClusterFamily::storageClass));
+                                false, null, one.at("/overhead/podFixed").quantities(), null)),
+                ofClass(STORAGE_CLASS, "storageclasses", ClusterFamily::storageClass),
+                ofClass(
+                                DEVICE_CLASS,
+                                "deviceclasses",
+                                one -> new ClassFacts(
+                                        false,
+                                        null,
+                                        Map.of(),
+                                        one.at("/spec/extendedResourceName").text()))
+                        .alsoIn("v1beta1", "v1beta2"));
     }
 
     private static KindSpec<ClassFacts> ofClass(GroupKind kind, String plural, Function<Field, ClassFacts> reader) {
@@ -60,13 +77,13 @@ public final class ClusterFamily implements KindFamily {
                         .get(domain + "/is-default-class")
                         .text("")
                         .equals("true"));
-        return new ClassFacts(usual, null, Map.of());
+        return new ClassFacts(usual, null, Map.of(), null);
     }
 
     private static KubeObject classed(KubeObject node, Join.Others others) {
         return node.facts() instanceof NodeFacts facts
                 ? node.with(new NodeFacts(
-                        facts.allocatable(), NodeClasses.of(node.meta().labels(), others.nodeLabels())))
+                        facts.allocatable(), NodeClasses.of(node.meta().labels(), others.nodeLabels()), facts.taints()))
                 : node;
     }
 }

@@ -8,10 +8,10 @@ import io.podledger.kinds.batch.BatchStatus;
 import io.podledger.kinds.reader.Field;
 import io.podledger.kinds.spi.KindSpec;
 import io.podledger.kinds.spi.Kinds;
+import io.podledger.kinds.spi.Trait;
 import io.podledger.model.event.KindDeclaration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Reads objects as a declaration says. */
@@ -22,20 +22,21 @@ public final class DeclaredKind {
         this.kind = kind;
     }
 
-    /** Its plural is the usual one. Ingest asks the API server for the true one. */
     /** Those that are built in, and then the declared ones. */
     public static List<KindSpec<?>> allWith(List<KindDeclaration> declared) {
-        return Stream.<KindSpec<?>>concat(Kinds.ALL.stream(), declared.stream().map(DeclaredKind::of))
+        return Stream.<KindSpec<?>>concat(
+                        Kinds.ALL.stream(),
+                        declared.stream()
+                                .filter(kind -> Kinds.find(kind.groupKind()).isEmpty())
+                                .map(DeclaredKind::of))
                 .toList();
     }
 
+    /** Ingest asks the API server for its true plural. */
     private static KindSpec<?> of(KindDeclaration kind) {
-        String plural = kind.kind()
-                        .toLowerCase(Locale.ROOT)
-                        .replaceFirst("(?<=[^aeiou])y$", "ie")
-                        .replaceFirst("(s|x|ch|sh)$", "$1e")
-                + "s";
-        return BatchKinds.job(kind.groupKind(), kind.version(), plural, new DeclaredKind(kind)::read);
+        KindSpec<?> job = BatchKinds.job(
+                kind.groupKind(), kind.version(), kind.groupKind().usualPlural(), new DeclaredKind(kind)::read);
+        return kind.podSets().isEmpty() ? job.with(Trait.SIZED_BY_CHILDREN) : job;
     }
 
     private BatchFacts read(Field object) {

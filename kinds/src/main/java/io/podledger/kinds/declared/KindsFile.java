@@ -2,6 +2,7 @@ package io.podledger.kinds.declared;
 
 import io.podledger.kinds.reader.Field;
 import io.podledger.kinds.spi.Kinds;
+import io.podledger.kinds.spi.Trait;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.KindDeclaration;
 import java.util.Collections;
@@ -24,7 +25,7 @@ public final class KindsFile {
         return kinds.atMost(MOST_KINDS).stream()
                 .map(entry -> {
                     KindDeclaration kind = kind(entry);
-                    if (Kinds.find(kind.groupKind()).isPresent()) {
+                    if (Kinds.find(kind.groupKind()).isPresent() && !Kinds.has(kind.groupKind(), Trait.DECLARABLE)) {
                         throw entry.get("kind").problem(kind.groupKind() + " is built in: remove this entry");
                     } else if (!seen.add(kind.groupKind())) {
                         throw entry.get("kind").problem(kind.groupKind() + " is declared twice: remove one");

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -41,7 +42,8 @@ final class FlinkPods {
         boolean session = !spec.get("job").isPresent();
         boolean standalone = spec.get("mode").text("native").equals("standalone");
         Field replicas = spec.at("/taskManager/replicas");
-        long parallelism = spec.at("/job/parallelism").count(0);
+        long parallelism = (standalone ? conf.largestOverride() : OptionalLong.empty())
+                .orElse(spec.at("/job/parallelism").count(0));
         if (!session && parallelism == 0 && !replicas.isPresent()) {
             throw spec.at("/job/parallelism").problem("is missing");
         }

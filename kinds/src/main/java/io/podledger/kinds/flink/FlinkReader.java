@@ -18,9 +18,9 @@ final class FlinkReader {
         boolean suspended = spec.at("/job/state").text("").equals("suspended");
         String lifecycle = status.get("lifecycleState").fact("CREATED");
         String state = job.get("state").fact(lifecycle);
-        boolean failed = state.equals("FAILED")
+        boolean failed = job.get("state").text("").equals("FAILED")
                 ? !conf.isTrue("kubernetes.operator.job.restart.failed")
-                : lifecycle.equals("FAILED");
+                : lifecycle.equals("FAILED") && !isDeploying(status);
         boolean over = failed || state.equals("FINISHED") || state.equals("CANCELED");
         BatchStatus.End end = over && !suspended && isSettled(deployment, lifecycle)
                 ? BatchStatus.End.of(
@@ -42,6 +42,11 @@ final class FlinkReader {
                                 start.matches("[1-9]\\d{0,12}") ? Instant.ofEpochMilli(Long.parseLong(start)) : null,
                                 end)
                         .inRun(run));
+    }
+
+    /** A deployment that has thrown is FAILED until the operator's next try. */
+    private static boolean isDeploying(Field status) {
+        return status.at("/reconciliationStatus/state").text("").equals("UPGRADING");
     }
 
     /** A job that is stopped for an upgrade or a suspension is FINISHED too. */

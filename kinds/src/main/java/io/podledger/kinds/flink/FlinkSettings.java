@@ -5,6 +5,7 @@ import io.podledger.kinds.reader.Field;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
 final class FlinkSettings {
     private static final Pattern SIZE =
             Pattern.compile("(\\d{1,18})\\s*(?:([kmgt])(?:b|[ie]bibytes)?|b|bytes)?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern OVERRIDE = Pattern.compile(":\\s*['\"]?(\\d{1,9})");
     private static final BigDecimal MIB = BigDecimal.valueOf(1 << 20);
 
     private final Field conf;
@@ -35,6 +37,14 @@ final class FlinkSettings {
 
     Optional<Double> number(String... keys) {
         return find(keys).map(FlinkSettings::number);
+    }
+
+    /** Of the parallelisms that are set for single vertices of the job. */
+    OptionalLong largestOverride() {
+        return find("pipeline.jobvertex-parallelism-overrides").stream()
+                .flatMap(list -> OVERRIDE.matcher(list.text("")).results())
+                .mapToLong(one -> Long.parseLong(one.group(1)))
+                .max();
     }
 
     static double number(Field value) {

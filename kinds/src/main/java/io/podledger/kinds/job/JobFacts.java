@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param end its Complete or Failed condition
  * @param retryDue it has not ended, and every pod that it has had has failed
+ * @param elsewhere its pods are made in another cluster
  */
-@Stored(tag = "JobFacts", value = "spec suspend startTime failedPods end failureReason succeededPods retryDue")
+@Stored(
+        tag = "JobFacts",
+        value = "spec suspend startTime failedPods end failureReason succeededPods retryDue elsewhere")
 @JsonTypeName("job")
 public record JobFacts(
         JobSpec spec,
@@ -24,7 +27,8 @@ public record JobFacts(
         @Nullable Ending end,
         @Nullable String failureReason,
         @Nullable Long succeededPods,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean retryDue)
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean retryDue,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean elsewhere)
         implements Facts {
 
     /** How many pods it would have at once from now on. */

@@ -13,6 +13,7 @@ public final class JobFamily implements KindFamily {
                 KindSpec.of(GroupKind.JOB, "v1", "jobs", JobFacts.class, JobReader::job)
                         .contributing(JobRules::job)
                         .with(Trait.APPLICATION)
+                        .with(Trait.RUNS)
                         .applying(JobRules::applied)
                         .submitting(JobRules::submission),
                 KindSpec.of(GroupKind.CRON_JOB, "v1", "cronjobs", CronJobFacts.class, JobReader::cronJob)

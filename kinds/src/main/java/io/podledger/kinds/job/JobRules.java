@@ -30,7 +30,7 @@ final class JobRules {
         return Contribution.defining(
                 job.suspend()
                         ? definition.waitingFor(PodSet.totalOf(List.of(pods)))
-                        : definition.wanting(pods.count()));
+                        : definition.wanting(job.elsewhere() ? 0 : pods.count()));
     }
 
     private static Definition definition(Meta meta, JobFacts job) {
@@ -59,12 +59,13 @@ final class JobRules {
     }
 
     static Submission submission(JobFacts job) {
-        return Submission.replacing(List.of(PodSet.ofPods(job.spec().template().spec(), job.podsLeft())));
+        return Submission.of(PodSet.ofPods(job.spec().template().spec(), job.podsLeft()))
+                .elsewhereIf(job.elsewhere());
     }
 
     static Submission submission(CronJobFacts cronJob) {
         JobSpec job = cronJob.template();
-        return Submission.adding(List.of(PodSet.ofPods(job.template().spec(), job.podsAtOnce())))
+        return Submission.of(PodSet.ofPods(job.template().spec(), job.podsAtOnce()))
                 .asARunOf(GroupKind.JOB, cronJob.exclusive());
     }
 
@@ -78,6 +79,7 @@ final class JobRules {
                 live.end(),
                 live.failureReason(),
                 live.succeededPods(),
-                live.retryDue());
+                live.retryDue(),
+                manifest.elsewhere());
     }
 }

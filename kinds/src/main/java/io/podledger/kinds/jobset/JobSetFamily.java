@@ -3,6 +3,7 @@ package io.podledger.kinds.jobset;
 import io.podledger.kinds.batch.BatchKinds;
 import io.podledger.kinds.spi.KindFamily;
 import io.podledger.kinds.spi.KindSpec;
+import io.podledger.kinds.spi.Trait;
 import io.podledger.model.GroupKind;
 import java.util.List;
 
@@ -16,6 +17,7 @@ public final class JobSetFamily implements KindFamily {
                                 "v1alpha1",
                                 "trainjobs",
                                 TrainJobReader::read)
-                        .drawingOn(TrainJobReader.RUNTIMES, TrainJobReader::namesRuntime));
+                        .drawingOn(TrainJobReader.RUNTIMES, TrainJobReader::namesRuntime)
+                        .with(Trait.SIZED_BY_CHILDREN));
     }
 }

@@ -5,9 +5,11 @@ import io.podledger.kinds.batch.BatchPods;
 import io.podledger.kinds.batch.BatchPods.Group;
 import io.podledger.kinds.batch.BatchStatus;
 import io.podledger.kinds.reader.Field;
+import io.podledger.kinds.reader.VolumeReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 final class JobSetReader {
     private JobSetReader() {}
@@ -20,15 +22,34 @@ final class JobSetReader {
         progress.forEach(jobs ->
                 succeeded.put(jobs.get("name").text(""), jobs.get("succeeded").count(0)));
         return BatchFacts.of(
-                spec,
-                own -> BatchPods.of(own.get("replicatedJobs").require().list(jobs -> {
-                    Group pods = pods(jobs, podsEach(jobs));
-                    return pods.needing(pods.count() - podsEach(jobs) * succeeded.getOrDefault(pods.name(), 0L));
-                })),
-                spec.get("suspend").isTrue(),
-                BatchStatus.ofConditions(status.get("conditions"), Set.of("Completed"), Set.of("Failed"))
-                        .runningIf(anyActive(progress))
-                        .inAttempt(status.get("restarts").count(0) + 1));
+                        spec,
+                        own -> {
+                            var stages = new JobSetStages(
+                                    own.get("replicatedJobs").require().items());
+                            return podsOf(own, jobs -> {
+                                Group pods = pods(jobs, podsEach(jobs));
+                                return pods.needing(
+                                        stages.isLater(pods.name(), succeeded)
+                                                ? 0
+                                                : pods.count()
+                                                        - podsEach(jobs) * succeeded.getOrDefault(pods.name(), 0L));
+                            });
+                        },
+                        spec.get("suspend").isTrue(),
+                        BatchStatus.ofConditions(status.get("conditions"), Set.of("Completed"), Set.of("Failed"))
+                                .runningIf(anyActive(progress))
+                                .inAttempt(status.get("restarts").count(0) + 1))
+                .managedAs(spec);
+    }
+
+    /** Of a JobSet's spec. */
+    static BatchPods podsOf(Field spec, Function<Field, Group> group) {
+        List<Field> jobs = spec.get("replicatedJobs").require().items();
+        return BatchPods.of(jobs.stream().map(group).toList())
+                .inStages(new JobSetStages(jobs).atOnce())
+                .claiming(spec.get("volumeClaimPolicies").items().stream()
+                        .flatMap(policy -> VolumeReader.templates(policy.get("templates"), false).stream())
+                        .toList());
     }
 
     /** Of one entry of {@code replicatedJobs}, with so many pods in each of its Jobs. */

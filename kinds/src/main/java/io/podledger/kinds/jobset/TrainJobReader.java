@@ -41,12 +41,13 @@ final class TrainJobReader {
         Field spec = job.get("spec");
         Field status = job.get("status");
         return BatchFacts.of(
-                spec,
-                own -> pods(own, job.get(KindSpec.TEMPLATE)),
-                spec.get("suspend").isTrue(),
-                BatchStatus.ofConditions(status.get("conditions"), Set.of("Complete"), Set.of("Failed"))
-                        .runningIf(
-                                JobSetReader.anyActive(status.get("jobsStatus").items())));
+                        spec,
+                        own -> pods(own, job.get(KindSpec.TEMPLATE)),
+                        spec.get("suspend").isTrue(),
+                        BatchStatus.ofConditions(status.get("conditions"), Set.of("Complete"), Set.of("Failed"))
+                                .runningIf(JobSetReader.anyActive(
+                                        status.get("jobsStatus").items())))
+                .managedAs(spec);
     }
 
     private static BatchPods pods(Field spec, Field runtime) {
@@ -57,9 +58,7 @@ final class TrainJobReader {
                             + named.get("name").require().fact("") + ", which is not at hand");
         }
         Field policy = runtime.at("/spec/mlPolicy");
-        return BatchPods.of(runtime.at("/spec/template/spec/replicatedJobs")
-                        .require()
-                        .list(jobs -> group(jobs, policy, spec.get("trainer"))))
+        return JobSetReader.podsOf(runtime.at("/spec/template/spec"), jobs -> group(jobs, policy, spec.get("trainer")))
                 .leavingOut(policy.get("flux").isPresent(), "the init container that installs Flux");
     }
 

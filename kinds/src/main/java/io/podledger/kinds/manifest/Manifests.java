@@ -2,6 +2,7 @@ package io.podledger.kinds.manifest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.podledger.kinds.chart.Marks;
 import io.podledger.kinds.declared.DeclaredKind;
 import io.podledger.kinds.reader.Messages;
 import io.podledger.kinds.spi.KindSpec;
@@ -36,6 +37,11 @@ public final class Manifests {
         /** The file and line that a problem of this object is about. */
         public String placeOf(Problem problem) {
             return source + ": line " + LocatedObject.lineOf(json, problem.field());
+        }
+
+        /** As a question about room has it. */
+        public KubeObject submitted() {
+            return Marks.added(object, json);
         }
 
         /** Its name was made up here, and the API server will make up another. */

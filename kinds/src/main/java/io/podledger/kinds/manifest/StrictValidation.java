@@ -28,7 +28,7 @@ public final class StrictValidation {
         try {
             Submission submission = Kinds.submitterOf(object)
                     .map(kind -> kind.submissionOf(object))
-                    .orElse(Submission.adding(List.of()));
+                    .orElse(Submission.of());
             if (submission.unknown() != null) {
                 return Optional.empty();
             }

@@ -2,65 +2,65 @@ package io.podledger.kinds.manifest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.podledger.kinds.claim.ClaimFamily;
+import io.podledger.kinds.chart.OtherKinds;
 import io.podledger.kinds.reader.Typos;
 import io.podledger.kinds.spi.KindSpec;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.Trait;
+import io.podledger.kinds.workload.WorkloadFamily;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
-import io.podledger.model.Names;
+import io.podledger.model.facts.KubeObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Gathers the manifests that make pods, for {@code size} and {@code fit}. One may draw on a template that comes later, or in another file. */
+/** Gathers every document of the input, for {@code size} and {@code fit}. One may draw on a template that comes later, or in another file. */
 public final class SubmittedManifests {
     private static final Set<GroupKind> TEMPLATE_KINDS =
             Kinds.ALL.stream().flatMap(kind -> kind.templateKinds().stream()).collect(Collectors.toSet());
 
-    /** They are kept whole. That is some thousands of workloads. */
+    /** Those of our kinds are kept whole. That is some thousands of workloads. */
     private static final int MOST_BYTES = 64 << 20;
 
     private static final int BYTES_OF_A_VALUE = 120;
-    private static final int MOST_OTHER_KINDS = 1000;
 
     private final List<Manifests.Entry> entries = new ArrayList<>();
     private final List<JsonNode> templates = new ArrayList<>();
     private final List<Manifests.Entry> claims = new ArrayList<>();
-    private final Set<String> otherKinds = new TreeSet<>();
+    private final List<Manifests.Entry> rest = new ArrayList<>();
+    private final String defaultNamespace;
     private long bytes;
 
-    /** An object of a declared kind may be so broken that it has no facts to know it by. */
-    public static boolean makesPods(Manifests.Entry entry) {
-        return Kinds.submitterOf(entry.object()).isPresent()
-                || Kinds.find(entry.object().kind()).isEmpty();
+    public SubmittedManifests(String defaultNamespace) {
+        this.defaultNamespace = defaultNamespace;
+    }
+
+    public String defaultNamespace() {
+        return defaultNamespace;
     }
 
     public void add(Manifests.Entry entry) {
-        if (makesPods(entry)) {
-            entries.add(entry);
-            count(entry.json());
-        } else if (Kinds.has(entry.object().kind(), Trait.CLAIM)
-                || entry.object().kind().equals(ClaimFamily.DEVICE_TEMPLATE)) {
-            claims.add(entry);
-            count(entry.json());
-        } else {
-            otherKinds.add(entry.object().kind().kind());
+        KubeObject object = entry.object();
+        // What `kubectl get all` prints beside a Deployment.
+        if (object.kind().equals(GroupKind.REPLICA_SET) && WorkloadFamily.standsForItsOwner(object.meta())) {
+            return;
         }
+        (Kinds.makesPods(object) ? entries : Kinds.has(object.kind(), Trait.CLAIM) ? claims : rest).add(entry);
+        count(entry.json());
     }
 
     public void addOther(JsonNode object) {
-        if (otherKinds.size() < MOST_OTHER_KINDS) {
-            otherKinds.add(Names.coerce(object.path("kind").asText()));
-        }
-        if (TEMPLATE_KINDS.contains(GroupKind.ofApiVersion(
-                object.path("apiVersion").asText(), object.path("kind").asText()))) {
+        if (TEMPLATE_KINDS.contains(OtherKinds.kindOf(object))) {
             templates.add(object);
             count(object);
         }
+        JsonNode summary = OtherKinds.summaryOf(object);
+        KubeObject read = Kinds.find(summary)
+                .map(kind -> kind.read(summary, defaultNamespace))
+                .orElseGet(() -> OtherKinds.read(summary, defaultNamespace));
+        add(new Manifests.Entry(read, false, summary, "the input"));
     }
 
     private void count(JsonNode json) {
@@ -74,28 +74,35 @@ public final class SubmittedManifests {
         json.forEach(this::count);
     }
 
+    /** Those that make pods. */
     public List<Manifests.Entry> entries() {
         return entries.stream().map(this::withTemplate).toList();
     }
 
-    /** Claims, and templates for them. */
     public List<Manifests.Entry> claims() {
         return claims;
     }
 
+    /** All else. Of a kind that is not followed, only a summary is kept. */
+    public List<Manifests.Entry> rest() {
+        return rest;
+    }
+
     /** For input in which nothing makes pods: what it has instead. */
     public String whatWasFound() {
-        String meant = otherKinds.stream()
+        List<String> kinds = rest.stream()
+                .map(entry -> entry.object().kind().kind())
+                .distinct()
+                .sorted()
+                .toList();
+        String meant = kinds.stream()
                 .flatMap(found -> Kinds.ALL.stream()
                         .map(kind -> kind.groupKind().kind())
                         .filter(kind -> !kind.equals(found) && Typos.isOneSlipFrom(found, kind)))
                 .findFirst()
                 .map(kind -> ": did you mean " + kind + "?")
                 .orElse("; for a kind that is not built in, see --kinds");
-        return (otherKinds.isEmpty()
-                        ? ""
-                        : ", only " + otherKinds.stream().limit(5).collect(Collectors.joining(", ")))
-                + meant;
+        return (kinds.isEmpty() ? "" : ", only " + kinds.stream().limit(5).collect(Collectors.joining(", "))) + meant;
     }
 
     private Manifests.Entry withTemplate(Manifests.Entry entry) {

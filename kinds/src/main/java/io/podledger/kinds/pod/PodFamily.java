@@ -22,7 +22,8 @@ public final class PodFamily implements KindFamily {
                 .dated(PodRules::timeline)
                 .joining(new Join(Set.of(ClusterFamily.NODE), PodFamily::withNodeClass, PodFamily::isOn))
                 .with(Trait.HOLDS)
-                .submitting(pod -> Submission.adding(List.of(PodSet.ofPods(pod.spec(), 1)))));
+                .with(Trait.RUNS)
+                .submitting(pod -> Submission.of(PodSet.ofPods(pod.spec(), 1))));
     }
 
     private static KubeObject withNodeClass(KubeObject object, Join.Others others) {

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 final class PodReader {
+    private static final List<String> NOT_SCHEDULED = List.of("Unschedulable", "SchedulingGated");
     private static final List<String> WAITING_IN_VAIN =
             List.of("CrashLoopBackOff", "ImagePullBackOff", "CreateContainerConfigError");
 
@@ -29,7 +30,10 @@ final class PodReader {
     private PodReader() {}
 
     static PodFacts read(Field pod) {
-        PodSpec spec = PodSpecReader.read(pod.get("spec"));
+        // Every pod that exists has tolerations, which would only lengthen its events.
+        PodSpec spec = pod.json().has("status")
+                ? PodSpecReader.read(pod.get("spec"), null)
+                : PodSpecReader.read(pod.get("spec"));
         if (spec.containers().isEmpty()) {
             throw pod.get("spec").get("containers").problem("is missing");
         }
@@ -81,8 +85,9 @@ final class PodReader {
 
     private static @Nullable String stuck(Field status) {
         for (JsonNode condition : status.get("conditions").json()) {
-            if (condition.path("reason").asText().equals("Unschedulable")) {
-                return "Unschedulable";
+            int known = NOT_SCHEDULED.indexOf(condition.path("reason").asText());
+            if (known >= 0) {
+                return NOT_SCHEDULED.get(known);
             }
         }
         for (String list : List.of("initContainerStatuses", "containerStatuses")) {

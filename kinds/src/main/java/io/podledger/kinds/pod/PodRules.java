@@ -31,6 +31,11 @@ import org.jspecify.annotations.Nullable;
 final class PodRules {
     private static final String DRIVER_CONTAINER = "spark-kubernetes-driver";
 
+    private static final String AIRFLOW_CONTAINER = "base";
+
+    /** Airflow's operator for pods sets the first, and its executor the second. */
+    private static final List<String> AIRFLOW_LABELS = List.of("kubernetes_pod_operator", "kubernetes_executor");
+
     private PodRules() {}
 
     static Contribution contribution(Meta meta, PodFacts pod) {
@@ -100,8 +105,11 @@ final class PodRules {
         if (!driver && !ownerless) {
             return null;
         }
-        // A sidecar can keep the pod Running long after the driver has exited.
-        PodFacts.Exit deciding = driver ? pod.exits().get(driverContainer(pod.spec())) : null;
+        // A sidecar can keep the pod Running long after its work is done.
+        String main = driver
+                ? DRIVER_CONTAINER
+                : AIRFLOW_LABELS.stream().anyMatch(meta.labels()::containsKey) ? AIRFLOW_CONTAINER : null;
+        PodFacts.Exit deciding = main == null ? null : pod.exits().get(namedOrFirst(main, pod.spec()));
         Collection<PodFacts.Exit> exits = deciding == null ? new TreeMap<>(pod.exits()).values() : List.of(deciding);
         Instant finishedAt = lastOf(exits);
         String state = deciding == null ? pod.phase() : deciding.code() == 0 ? "Succeeded" : "Failed";
@@ -118,11 +126,11 @@ final class PodRules {
         return Definition.of(application, null, state, new RunStatus(stage, null, details));
     }
 
-    private static String driverContainer(PodSpec spec) {
+    private static String namedOrFirst(String name, PodSpec spec) {
         boolean named = spec.containers().stream()
-                .anyMatch(container -> container.name().equals(DRIVER_CONTAINER));
+                .anyMatch(container -> container.name().equals(name));
         return named || spec.containers().isEmpty()
-                ? DRIVER_CONTAINER
+                ? name
                 : spec.containers().get(0).name();
     }
 

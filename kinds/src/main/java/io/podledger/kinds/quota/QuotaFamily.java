@@ -13,6 +13,7 @@ public final class QuotaFamily implements KindFamily {
         return List.of(
                 KindSpec.of(GroupKind.QUOTA, "v1", "resourcequotas", QuotaFacts.class, QuotaReader::quota)
                         .contributing((meta, quota) -> Contribution.limiting(quota))
+                        .applying((live, manifest) -> new QuotaFacts(manifest.hard(), live.used(), manifest.scopes()))
                         .counting("resourcequotas"::equals),
                 KindSpec.of(
                         GroupKind.LIMIT_RANGE, "v1", "limitranges", LimitRangeFacts.class, QuotaReader::limitRange));

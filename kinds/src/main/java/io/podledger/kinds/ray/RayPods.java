@@ -70,7 +70,7 @@ final class RayPods {
             case "HTTPMode", "InteractiveMode" -> {}
             default -> throw mode.problem("expected K8sJobMode, SidecarMode, HTTPMode or InteractiveMode");
         }
-        return cluster.unknown() == null ? new BatchPods(List.copyOf(groups), null, cluster.leftOut()) : cluster;
+        return cluster.unknown() == null ? cluster.with(List.copyOf(groups)) : cluster;
     }
 
     private static Group workers(Field group, boolean mayShrink) {

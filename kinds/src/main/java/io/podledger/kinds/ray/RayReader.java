@@ -15,10 +15,11 @@ final class RayReader {
         Field spec = cluster.get("spec");
         String state = cluster.get("status").get("state").text("").equals("ready") ? "Running" : "Pending";
         return BatchFacts.of(
-                spec,
-                own -> RayPods.ofCluster(own, false),
-                spec.get("suspend").isTrue(),
-                BatchStatus.of(state, null, null));
+                        spec,
+                        own -> RayPods.ofCluster(own, false),
+                        spec.get("suspend").isTrue(),
+                        BatchStatus.of(state, null, null))
+                .managedAs(spec);
     }
 
     static BatchFacts job(Field job) {
@@ -38,11 +39,12 @@ final class RayReader {
                 : null;
         long failures = status.get("failed").count(0);
         return BatchFacts.of(
-                spec,
-                own -> RayPods.ofJob(own, state.equals("Running")),
-                spec.get("suspend").isTrue(),
-                BatchStatus.of(state, status.get("startTime").time(), end)
-                        .inAttempt(state.equals("Failed") ? Math.max(1, failures) : failures + 1));
+                        spec,
+                        own -> RayPods.ofJob(own, state.equals("Running")),
+                        spec.get("suspend").isTrue(),
+                        BatchStatus.of(state, status.get("startTime").time(), end)
+                                .inAttempt(state.equals("Failed") ? Math.max(1, failures) : failures + 1))
+                .managedAs(spec);
     }
 
     static BatchFacts service(Field service) {
@@ -53,12 +55,17 @@ final class RayReader {
         boolean upgrading = running
                 && !status.at("/pendingServiceStatus/rayClusterName").text("").isEmpty();
         return BatchFacts.of(
-                spec,
-                own -> RayPods.ofCluster(own.get("rayClusterConfig").require(), running)
-                        .leavingOut(
-                                !own.at("/upgradeStrategy/type").text("").equals("None"),
-                                "the second cluster that it has during an upgrade"),
-                spec.get("suspend").isTrue(),
-                BatchStatus.of(upgrading ? "Upgrading" : running ? "Running" : "Pending", null, null));
+                        spec,
+                        own -> RayPods.ofCluster(own.get("rayClusterConfig").require(), running)
+                                .leavingOut(
+                                        !own.at("/upgradeStrategy/type")
+                                                .text("")
+                                                .equals("None"),
+                                        "the second cluster that it has during an upgrade"),
+                        // Kueue suspends its cluster.
+                        spec.get("suspend").isTrue()
+                                || spec.at("/rayClusterConfig/suspend").isTrue(),
+                        BatchStatus.of(upgrading ? "Upgrading" : running ? "Running" : "Pending", null, null))
+                .managedAs(spec);
     }
 }

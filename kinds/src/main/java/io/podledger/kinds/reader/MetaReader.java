@@ -66,6 +66,7 @@ public final class MetaReader {
                 kind.coerced(),
                 Names.coerce(reference.get("name").text("")),
                 reference.get("controller").isTrue(),
-                Names.isValid(uid) ? uid : null);
+                Names.isValid(uid) ? uid : null,
+                null);
     }
 }

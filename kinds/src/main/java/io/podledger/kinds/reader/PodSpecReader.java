@@ -1,6 +1,7 @@
 package io.podledger.kinds.reader;
 
 import io.podledger.model.facts.Container;
+import io.podledger.model.facts.Placement;
 import io.podledger.model.facts.PodExtras;
 import io.podledger.model.facts.PodSpec;
 import io.podledger.model.facts.PodTemplate;
@@ -17,6 +18,10 @@ public final class PodSpecReader {
     private PodSpecReader() {}
 
     public static PodSpec read(Field spec) {
+        return read(spec, PlacementReader.read(spec));
+    }
+
+    public static PodSpec read(Field spec, @Nullable Placement placement) {
         Resources podLevel = resources(spec.get("resources"));
         var read = new PodSpec(
                 spec.get("containers").list(PodSpecReader::container),
@@ -27,13 +32,18 @@ public final class PodSpecReader {
                 spec.get("activeDeadlineSeconds").integer(-1) >= 0,
                 crossesNamespaces(spec.get("affinity")),
                 spec.get("schedulerName").text(),
-                extras(spec));
+                extras(
+                        spec.get("runtimeClassName").text(),
+                        spec.get("volumes").items(),
+                        spec.get("resourceClaims"),
+                        placement));
         return read.shared();
     }
 
-    private static @Nullable PodExtras extras(Field spec) {
+    public static @Nullable PodExtras extras(
+            @Nullable String runtimeClass, List<Field> allVolumes, Field claims, @Nullable Placement placement) {
         var volumes = new ArrayList<Volume>(0);
-        for (Field volume : spec.get("volumes").items()) {
+        for (Field volume : allVolumes) {
             if (volume.json().hasNonNull("ephemeral")) {
                 volumes.add(VolumeReader.read(
                         volume.at("/ephemeral/volumeClaimTemplate"),
@@ -42,12 +52,13 @@ public final class PodSpecReader {
             }
         }
         var extras = new PodExtras(
-                spec.get("runtimeClassName").text(),
+                runtimeClass,
                 List.copyOf(volumes),
-                spec.get("resourceClaims").items().stream()
+                claims.items().stream()
                         .map(claim -> claim.get("resourceClaimTemplateName").text())
                         .filter(Objects::nonNull)
-                        .toList());
+                        .toList(),
+                placement);
         return extras.equals(PodExtras.NONE) ? null : extras;
     }
 

@@ -2,6 +2,7 @@ package io.podledger.kinds.reader;
 
 import io.podledger.model.amount.Quantity;
 import io.podledger.model.facts.Volume;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -9,8 +10,17 @@ import java.util.stream.Stream;
 public final class VolumeReader {
     private VolumeReader() {}
 
+    /** A list of templates. */
+    public static List<Volume> templates(Field list, boolean kept) {
+        return list.list(claim -> read(claim, claim.at("/metadata/name").fact(""), kept));
+    }
+
     public static Volume read(Field claim, String name, boolean kept) {
-        Field spec = claim.get("spec");
+        return read(claim, claim.get("spec"), name, kept);
+    }
+
+    /** For an operator that keeps a claim's spec in a field of another name. */
+    public static Volume read(Field claim, Field spec, String name, boolean kept) {
         Field status = claim.get("status");
         Field annotated = claim.at("/metadata/annotations").get("volume.beta.kubernetes.io/storage-class");
         Field named = spec.get("storageClassName");

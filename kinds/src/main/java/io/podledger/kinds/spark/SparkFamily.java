@@ -27,6 +27,7 @@ public final class SparkFamily implements KindFamily {
                         .defining(KubeflowRules::application)
                         .dated((meta, facts) -> KubeflowRules.SIZER.timeline(facts.spec()))
                         .with(Trait.DECLARES)
+                        .with(Trait.RUNS)
                         .submitting(facts -> submission(kubeflowSize(requireNonNull(facts.spec())))),
                 KindSpec.of(
                                 GroupKind.KUBEFLOW_SCHEDULE,
@@ -49,6 +50,7 @@ public final class SparkFamily implements KindFamily {
                         .alsoIn("v1alpha1", "v1beta1")
                         .dated((meta, facts) -> ApacheRules.SIZER.timeline(facts.spec()))
                         .with(Trait.DECLARES)
+                        .with(Trait.RUNS)
                         .submitting(facts -> submission(ApacheRules.SIZER.size(requireNonNull(facts.spec())))));
     }
 
@@ -76,6 +78,6 @@ public final class SparkFamily implements KindFamily {
         var podSets = List.of(
                 new PodSet("driver", size.driver(), 1),
                 new PodSet("executor", size.executor(), size.executors().initial()));
-        return new Submission(podSets, true, size.executors(), null, List.of());
+        return Submission.of(podSets, size.executors());
     }
 }

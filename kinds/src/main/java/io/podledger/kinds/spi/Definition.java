@@ -36,7 +36,7 @@ public record Definition(
     /** The field of a problem that says why a size cannot be known in advance. */
     public static final String UNKNOWN_SIZE = "size";
 
-    private static final String QUEUE_LABEL = "kueue.x-k8s.io/queue-name";
+    public static final String QUEUE_LABEL = "kueue.x-k8s.io/queue-name";
 
     public static Definition of(AppRef application, @Nullable AppRef parent, String state, @Nullable RunStatus run) {
         return new Definition(
@@ -45,10 +45,8 @@ public record Definition(
 
     /** With the owner and the queue that its object names. Kueue's comes first, since it holds a job before the job's own scheduler sees it. */
     public Definition describedBy(Meta meta) {
-        // Flink's operator, for one, owns what it makes and does not mark itself as the controller.
-        AppRef named = meta.controller()
-                .or(() -> meta.owners().stream().findFirst())
-                .filter(found -> !found.kind().group().isEmpty())
+        AppRef named = meta.maker()
+                .filter(found -> !found.kind().group().isEmpty() || found.partOf() != null)
                 .map(Meta.Owner::application)
                 .orElse(null);
         return placed(named, meta.label(QUEUE_LABEL).orElse(queue));

@@ -18,6 +18,9 @@ public record Join(
         Set<GroupKind> kinds,
         BiFunction<KubeObject, Others, KubeObject> rule,
         BiPredicate<KubeObject, KubeObject> follows) {
+    /** A tree goes on through a pod that makes other objects. */
+    public static final Join THROUGH_A_POD = new Join(Set.of(GroupKind.POD), Attribution::withPodsApplication);
+
     public Join(Set<GroupKind> kinds, BiFunction<KubeObject, Others, KubeObject> rule) {
         this(kinds, rule, (object, other) -> false);
     }

@@ -15,9 +15,9 @@ import io.podledger.model.ProblemException;
 import io.podledger.model.facts.Facts;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
@@ -47,7 +47,8 @@ public final class KindSpec<F extends Facts> {
     private @Nullable BinaryOperator<F> succession;
     private BinaryOperator<F> application = (live, manifest) -> manifest;
     private Predicate<String> quotaKeys = key -> false;
-    private @Nullable Join join;
+    private final List<Join> joins = new ArrayList<>();
+    private String labelSelector = "";
     private Set<String> otherVersions = Set.of();
     private Set<GroupKind> templateKinds = Set.of();
     private BiPredicate<JsonNode, JsonNode> drawsOn = (object, template) -> false;
@@ -116,7 +117,13 @@ public final class KindSpec<F extends Facts> {
     }
 
     public KindSpec<F> joining(Join rule) {
-        join = rule;
+        joins.add(rule);
+        return this;
+    }
+
+    /** Its other objects mean nothing, and are many. */
+    public KindSpec<F> selecting(String selector) {
+        labelSelector = selector;
         return this;
     }
 
@@ -163,8 +170,13 @@ public final class KindSpec<F extends Facts> {
         return !has(Trait.NAMESPACE) && !has(Trait.CLUSTER_SCOPED);
     }
 
-    public Optional<Join> join() {
-        return Optional.ofNullable(join);
+    List<Join> joins() {
+        return List.copyOf(joins);
+    }
+
+    /** Which of its objects ingest asks for; empty for all. */
+    public String labelSelector() {
+        return labelSelector;
     }
 
     boolean countsAgainst(String quotaKey) {

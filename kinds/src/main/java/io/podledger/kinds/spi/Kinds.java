@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,7 +42,9 @@ public final class Kinds {
         @Override
         public List<Class<?>> implementing(Class<?> type) {
             return type == Facts.class
-                    ? ALL.stream().<Class<?>>map(KindSpec::factsType).distinct().toList()
+                    ? Stream.<Class<?>>concat(ALL.stream().map(KindSpec::factsType), Stream.of(OtherFacts.class))
+                            .distinct()
+                            .toList()
                     : List.of();
         }
     }
@@ -76,9 +79,36 @@ public final class Kinds {
         return known != null && known.has(trait);
     }
 
-    /** With those that users declare, which are all applications that declare their size. */
+    /** With those that users declare, which are all runs that declare their size. */
     public static boolean mayHave(GroupKind kind, Trait trait) {
-        return BY_NAME.containsKey(kind) ? has(kind, trait) : trait == Trait.APPLICATION || trait == Trait.DECLARES;
+        return BY_NAME.containsKey(kind)
+                ? has(kind, trait)
+                : trait == Trait.APPLICATION || trait == Trait.DECLARES || trait == Trait.RUNS;
+    }
+
+    /** An object of a declared kind may be so broken that it has no facts to know it by. */
+    public static boolean makesPods(KubeObject object) {
+        return submitterOf(object).isPresent()
+                || (object.facts() == null && find(object.kind()).isEmpty());
+    }
+
+    /** It makes pods, or is a claim. */
+    public static boolean takesRoom(KubeObject object) {
+        return makesPods(object) || has(object.kind(), Trait.CLAIM);
+    }
+
+    /** What ingest adds to its objects. */
+    public static List<Join> joinsOf(GroupKind kind) {
+        return Stream.concat(
+                        find(kind).stream().flatMap(known -> known.joins().stream()),
+                        Stream.of(Join.THROUGH_A_POD)
+                                .filter(join -> kind.equals(GroupKind.POD) || mayHave(kind, Trait.APPLICATION)))
+                .toList();
+    }
+
+    /** Whether its applications have completions, where those kinds are followed. */
+    public static boolean hasRuns(GroupKind kind, Predicate<GroupKind> followed) {
+        return kind.equals(GroupKind.SPARK_SUBMIT) || (followed.test(kind) && mayHave(kind, Trait.RUNS));
     }
 
     /** The rules by which an object is sized. Empty for a kind that makes no pods, or does not say how many. */
@@ -127,7 +157,10 @@ public final class Kinds {
 
     private static boolean isCounted(GroupKind kind) {
         KindSpec<?> known = BY_NAME.get(kind);
-        return known != null && !kind.equals(GroupKind.POD) && known.isNamespaced();
+        return known != null
+                && !kind.equals(GroupKind.POD)
+                && known.isNamespaced()
+                && known.labelSelector().isEmpty();
     }
 
     /** For an object that has facts. Anyone may write to the log, and so pair a kind with the facts of another. */

@@ -14,6 +14,12 @@ public enum Trait {
     APPLICATION,
     /** Its objects declare resources for pods that do not exist yet. */
     DECLARES,
+    /** Its applications have runs that end. */
+    RUNS,
+    /** Its objects seldom tell their size, so what they make is judged by itself. */
+    SIZED_BY_CHILDREN,
+    /** A file of kinds may declare it too, and that entry is passed over. */
+    DECLARABLE,
     /** Its objects start runs that stand alone, so its children form no tree under it. */
     SCHEDULE,
     /** Its objects are the namespaces themselves. */

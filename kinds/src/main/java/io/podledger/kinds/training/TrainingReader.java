@@ -31,11 +31,12 @@ final class TrainingReader {
                 .map(role -> true, role -> role.get("succeeded").count(0))
                 .forEach((role, count) -> succeeded.put(role.toLowerCase(Locale.ROOT), count));
         return BatchFacts.of(
-                spec,
-                own -> pods(own, rolesField, succeeded),
-                spec.at("/runPolicy/suspend").isTrue(),
-                BatchStatus.ofConditions(status.get("conditions"), Set.of("Succeeded"), Set.of("Failed"))
-                        .startedAt(status.get("startTime").time()));
+                        spec,
+                        own -> pods(own, rolesField, succeeded),
+                        spec.at("/runPolicy/suspend").isTrue(),
+                        BatchStatus.ofConditions(status.get("conditions"), Set.of("Succeeded"), Set.of("Failed"))
+                                .startedAt(status.get("startTime").time()))
+                .managedAs(spec.get("runPolicy"));
     }
 
     private static BatchPods pods(Field spec, String rolesField, Map<String, Long> succeeded) {

@@ -7,6 +7,8 @@ import io.podledger.kinds.batch.BatchPods;
 import io.podledger.kinds.batch.BatchPods.Group;
 import io.podledger.kinds.batch.BatchStatus;
 import io.podledger.kinds.reader.Field;
+import io.podledger.kinds.reader.Schedules;
+import io.podledger.kinds.reader.VolumeReader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +61,20 @@ final class VolcanoReader {
             groups.add(pods.with(pods.spec().scheduled(priorityClass, null, false))
                     .needing(ending ? 0 : pods.count() - ended));
         }
-        return BatchPods.of(List.copyOf(groups));
+        return BatchPods.of(List.copyOf(groups))
+                .claiming(spec.get("volumes").items().stream()
+                        .filter(volume -> volume.get("volumeClaim").isPresent())
+                        .map(volume -> VolumeReader.read(volume, volume.get("volumeClaim"), "", false))
+                        .toList());
+    }
+
+    static BatchFacts schedule(Field schedule) {
+        Field spec = schedule.get("spec");
+        return BatchFacts.of(
+                        spec.at("/jobTemplate/spec"),
+                        job -> pods(job, job.get("status"), false),
+                        spec.get("suspend").isTrue(),
+                        BatchStatus.of("Scheduled", null, null))
+                .exclusiveIf(Schedules.isExclusive(spec));
     }
 }

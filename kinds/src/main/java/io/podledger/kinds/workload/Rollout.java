@@ -1,5 +1,6 @@
 package io.podledger.kinds.workload;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Stored;
 
@@ -8,9 +9,14 @@ import io.podledger.model.Stored;
  *
  * @param revision differs where the template's images or labels do; the rest of a template is not kept
  * @param maxUnavailable a count or a percentage; all of them for the strategy Recreate
+ * @param doubles it has all its new pods before it stops an old one
  */
-@Stored("revision maxUnavailable surges")
-public record Rollout(String revision, String maxUnavailable, boolean surges) {
+@Stored("revision maxUnavailable surges doubles")
+public record Rollout(
+        String revision,
+        String maxUnavailable,
+        boolean surges,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean doubles) {
     /** How many pods it stops before it needs room for a new one. */
     public long unavailableOf(long replicas) {
         long stated = maxUnavailable.endsWith("%")

@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Deployment, StatefulSet or DaemonSet.
+ * A Deployment, StatefulSet, DaemonSet, ReplicaSet or Rollout.
  *
  * @param replicas how many pods it wants
  * @param selector with each of {@code matchLabels} as an {@code In} term
@@ -29,4 +29,8 @@ public record WorkloadFacts(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean refused,
 
         @Nullable Rollout rollout)
-        implements Facts {}
+        implements Facts {
+    public WorkloadFacts scaledTo(long count) {
+        return new WorkloadFacts(count, selector, template, false, refused, rollout);
+    }
+}

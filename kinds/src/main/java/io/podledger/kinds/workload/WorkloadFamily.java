@@ -1,12 +1,14 @@
 package io.podledger.kinds.workload;
 
 import io.podledger.kinds.reader.Field;
+import io.podledger.kinds.spi.Attribution;
 import io.podledger.kinds.spi.Contribution;
 import io.podledger.kinds.spi.Definition;
 import io.podledger.kinds.spi.KindFamily;
 import io.podledger.kinds.spi.KindSpec;
 import io.podledger.kinds.spi.PodSet;
 import io.podledger.kinds.spi.Submission;
+import io.podledger.kinds.spi.Trait;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
@@ -28,13 +30,37 @@ public final class WorkloadFamily implements KindFamily {
                         .submitting(WorkloadFamily::replicas),
                 workload(GroupKind.STATEFUL_SET, "statefulsets", WorkloadReader::statefulSet)
                         .submitting(WorkloadFamily::replicas),
-                // Its manifest does not say how many pods it will have.
-                workload(GroupKind.DAEMON_SET, "daemonsets", WorkloadReader::daemonSet));
+                workload(GroupKind.DAEMON_SET, "daemonsets", WorkloadReader::daemonSet)
+                        .submitting(set -> Submission.unknown("it has a pod on each node that suits it")),
+                workload(GroupKind.REPLICA_SET, "replicasets", WorkloadReader::replicaSet)
+                        .selecting("!" + String.join(",!", Attribution.hashLabels()))
+                        .contributing((meta, set) -> standsForItsOwner(meta)
+                                ? Contribution.NONE
+                                : Contribution.defining(definition(GroupKind.REPLICA_SET, meta, set)))
+                        .submitting(WorkloadFamily::replicas),
+                workload(GroupKind.ROLLOUT, "v1alpha1", "rollouts", WorkloadReader::argoRollout)
+                        .submitting(rollout -> rollout.template().containers().isEmpty()
+                                ? Submission.unknown("its pods are described by the workload that it refers to")
+                                : replicas(rollout))
+                        .with(Trait.DECLARABLE));
+    }
+
+    public static boolean standsForItsOwner(Meta replicaSet) {
+        return replicaSet
+                .controller()
+                .map(Meta.Owner::kind)
+                .filter(kind -> kind.equals(GroupKind.DEPLOYMENT) || kind.equals(GroupKind.ROLLOUT))
+                .isPresent();
     }
 
     private static KindSpec<WorkloadFacts> workload(
             GroupKind kind, String plural, Function<Field, WorkloadFacts> reader) {
-        return KindSpec.of(kind, "v1", plural, WorkloadFacts.class, reader)
+        return workload(kind, "v1", plural, reader);
+    }
+
+    private static KindSpec<WorkloadFacts> workload(
+            GroupKind kind, String version, String plural, Function<Field, WorkloadFacts> reader) {
+        return KindSpec.of(kind, version, plural, WorkloadFacts.class, reader)
                 .defining((meta, workload) -> definition(kind, meta, workload))
                 .applying(WorkloadFamily::applied);
     }
@@ -66,6 +92,6 @@ public final class WorkloadFamily implements KindFamily {
     }
 
     private static Submission replicas(WorkloadFacts workload) {
-        return Submission.replacing(List.of(PodSet.ofPods(workload.template(), workload.replicas())));
+        return Submission.of(PodSet.ofPods(workload.template(), workload.replicas()));
     }
 }

@@ -7,13 +7,11 @@ import io.podledger.kinds.reader.PodSpecReader;
 import io.podledger.kinds.reader.SelectorReader;
 import io.podledger.kinds.reader.VolumeReader;
 import io.podledger.model.facts.PodSpec;
-import io.podledger.model.facts.Volume;
-import java.util.List;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the kinds of the {@code apps} group. */
+/** Reads the kinds of the {@code apps} group, and Argo's Rollout. */
 final class WorkloadReader {
     private WorkloadReader() {}
 
@@ -28,10 +26,24 @@ final class WorkloadReader {
     static WorkloadFacts statefulSet(Field set) {
         Field spec = set.get("spec");
         PodSpec pod = template(spec);
-        List<Volume> volumes = spec.get("volumeClaimTemplates")
-                .list(claim ->
-                        VolumeReader.read(claim, claim.at("/metadata/name").fact(""), true));
-        return replicated(spec, pod.with(pod.allExtras().with(volumes)), false, null);
+        return replicated(
+                spec, pod.withVolumes(VolumeReader.templates(spec.get("volumeClaimTemplates"), true)), false, null);
+    }
+
+    static WorkloadFacts replicaSet(Field set) {
+        return replicated(set.get("spec"), template(set.get("spec")), false, null);
+    }
+
+    /** A canary or a preview may have all its pods beside the old ones, and waits for room until it does. */
+    static WorkloadFacts argoRollout(Field rollout) {
+        Field spec = rollout.get("spec");
+        Field canary = spec.at("/strategy/canary");
+        boolean rolls = canary.isPresent() && !canary.get("trafficRouting").isPresent();
+        return replicated(
+                spec,
+                template(spec),
+                false,
+                rolls ? rolling(spec, canary) : new Rollout(revisionOf(spec), "0", true, true));
     }
 
     static WorkloadFacts daemonSet(Field daemonSet) {
@@ -61,18 +73,25 @@ final class WorkloadReader {
     }
 
     private static Rollout rollout(Field spec) {
-        Field strategy = spec.get("strategy");
-        Field rolling = strategy.get("rollingUpdate");
+        return spec.at("/strategy/type").text("").equals("Recreate")
+                ? new Rollout(revisionOf(spec), "100%", true, false)
+                : rolling(spec, spec.at("/strategy/rollingUpdate"));
+    }
+
+    private static Rollout rolling(Field spec, Field limits) {
+        return new Rollout(
+                revisionOf(spec),
+                limits.get("maxUnavailable").fact("25%"),
+                !limits.get("maxSurge").text("25%").matches("0%?"),
+                false);
+    }
+
+    private static String revisionOf(Field spec) {
         String marks = spec.at("/template/spec").json().findValuesAsText("image").stream()
                         .sorted()
                         .toList()
                         .toString()
                 + new TreeMap<>(spec.at("/template/metadata/labels").strings(key -> true));
-        return new Rollout(
-                UUID.nameUUIDFromBytes(marks.getBytes(UTF_8)).toString().substring(0, 8),
-                strategy.get("type").text("").equals("Recreate")
-                        ? "100%"
-                        : rolling.get("maxUnavailable").fact("25%"),
-                !rolling.get("maxSurge").text("25%").matches("0%?"));
+        return UUID.nameUUIDFromBytes(marks.getBytes(UTF_8)).toString().substring(0, 8);
     }
 }

@@ -129,7 +129,7 @@ class BatchSizeTest {
                         "mlPolicy: " + policy + ", template: {spec: {replicatedJobs: ["
                                 + step.formatted("data", "dataset-initializer", "POD(1)") + ", "
                                 + step.formatted("node", "trainer", "POD(2)") + "]}}");
-        var submitted = new SubmittedManifests();
+        var submitted = new SubmittedManifests("default");
         new Manifests("test", "default", List.of(), submitted::add)
                 .givingOtherKindsTo(submitted::addOther)
                 .read(new ByteArrayInputStream(text.getBytes(UTF_8)));

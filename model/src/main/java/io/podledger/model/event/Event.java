@@ -79,9 +79,8 @@ public sealed interface Event extends Versioned {
             if (ttlSeconds < SHORTEST.toSeconds() || ttlSeconds > LONGEST.toSeconds()) {
                 throw new ProblemException("ttlSeconds", "is out of range");
             } else if (manifests.isEmpty()
-                    || manifests.stream()
-                            .anyMatch(one -> !one.meta().namespace().equals(namespace))) {
-                throw new ProblemException("manifests", "expected some, and all of that namespace");
+                    || !manifests.get(0).meta().namespace().equals(namespace)) {
+                throw new ProblemException("manifests", "expected some, and first one of that namespace");
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.podledger.model.facts;
 
+import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Problem;
 import io.podledger.model.Stored;
@@ -19,6 +20,14 @@ public record KubeObject(
         @Nullable Problem problem) {
     public KubeObject stub(Problem reason) {
         return new KubeObject(kind, Meta.bare(meta.namespace(), meta.name(), meta.uid()), null, reason);
+    }
+
+    public KubeObject with(Meta changed) {
+        return new KubeObject(kind, changed, facts, problem);
+    }
+
+    public AppRef reference() {
+        return AppRef.of(kind, meta.name());
     }
 
     public KubeObject with(Facts changed) {

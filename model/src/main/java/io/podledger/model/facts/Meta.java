@@ -35,15 +35,20 @@ public record Meta(
         List<Owner> owners,
         @Nullable String generateName) {
 
-    /** Older logs lack its UID. */
-    @Stored("kind name controller uid")
+    /**
+     * Older logs lack its UID.
+     *
+     * @param partOf for a pod, the application that it belongs to. Ingest adds it
+     */
+    @Stored("kind name controller uid partOf")
     public record Owner(
             GroupKind kind,
             String name,
             boolean controller,
-            @Nullable String uid) {
+            @Nullable String uid,
+            @Nullable AppRef partOf) {
         public AppRef application() {
-            return AppRef.of(kind, name);
+            return partOf == null ? AppRef.of(kind, name) : partOf;
         }
     }
 
@@ -55,6 +60,26 @@ public record Meta(
 
     public static Meta bare(String namespace, String name, String uid) {
         return new Meta(namespace, name, uid, null, null, null, null, Map.of(), Map.of(), List.of(), null);
+    }
+
+    public Meta with(Map<String, String> otherAnnotations, List<Owner> otherOwners) {
+        return new Meta(
+                namespace,
+                name,
+                uid,
+                generation,
+                creationTimestamp,
+                deletionTimestamp,
+                deletionGracePeriodSeconds,
+                labels,
+                otherAnnotations,
+                otherOwners,
+                generateName);
+    }
+
+    /** Flink's operator, for one, owns what it makes and does not mark itself as the controller. */
+    public Optional<Owner> maker() {
+        return controller().or(() -> owners.stream().findFirst());
     }
 
     /** An empty label names nothing, so it counts as absent. */

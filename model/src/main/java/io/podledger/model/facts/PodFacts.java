@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param exits by app container, those that have terminated
  * @param oomKills by app container, when it was last killed for want of memory
  * @param scheduledAt when it was given a node, unless that is its start time
- * @param stuck why it does no work: Unschedulable, or what a container waits for
+ * @param stuck why it does no work: Unschedulable, SchedulingGated, or what a container waits for
  * @param nodeClass that of its node, where ingest knows the node
  * @param evictedAt by container, the bytes that it used when the pod was evicted for memory. That is among its oomKills
  * @param stoppedAt for a pod that has ended, when its sidecars and its sandbox had gone, if that was after its app containers

@@ -1,5 +1,7 @@
 package io.podledger.model.facts;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.podledger.model.Recent;
 import io.podledger.model.Stored;
@@ -49,6 +51,9 @@ public record PodSpec(
                 entries += 1 + container.resources().size();
             }
         }
+        entries += placement().selector().size()
+                + placement().tolerations().size()
+                + placement().anyOf().stream().mapToInt(List::size).sum();
         return entries
                         + allExtras().volumes().size()
                         + allExtras().deviceTemplates().size()
@@ -96,6 +101,15 @@ public record PodSpec(
 
     public PodExtras allExtras() {
         return extras == null ? PodExtras.NONE : extras;
+    }
+
+    public Placement placement() {
+        return requireNonNullElse(allExtras().placement(), Placement.ANYWHERE);
+    }
+
+    /** With a claim of each of those templates for each pod. */
+    public PodSpec withVolumes(List<Volume> more) {
+        return with(allExtras().with(more));
     }
 
     public PodSpec with(PodExtras changed) {

@@ -25,7 +25,20 @@ public record Requirement(String key, String operator, List<String> values) {
             case "NotIn" -> value == null || !values.contains(value);
             case "Exists" -> value != null;
             case "DoesNotExist" -> value == null;
+            case "Gt" -> compareWith(value) > 0;
+            case "Lt" -> compareWith(value) < 0;
             default -> false;
         };
+    }
+
+    /** Zero unless both are whole numbers. */
+    private int compareWith(@Nullable String value) {
+        String number = "-?\\d{1,18}";
+        return value != null
+                        && value.matches(number)
+                        && values.size() == 1
+                        && values.get(0).matches(number)
+                ? Long.compare(Long.parseLong(value), Long.parseLong(values.get(0)))
+                : 0;
     }
 }

@@ -12,6 +12,9 @@ import java.util.function.BiFunction;
 public final class QuotaKeys {
     private static final Set<String> WITH_LIMITS = Set.of(Resources.CPU, Resources.MEMORY, "ephemeral-storage");
 
+    /** Before a DeviceClass's name, the resource by which a pod asks for its devices. */
+    public static final String DEVICES_OF_CLASS = "deviceclass.resource.kubernetes.io/";
+
     private QuotaKeys() {}
 
     public static Amount amountOf(Resources resources) {
@@ -76,7 +79,10 @@ public final class QuotaKeys {
     }
 
     public static boolean isExtended(String resource) {
-        return resource.contains("/") && !resource.contains("kubernetes.io/") && !resource.startsWith("requests.");
+        return resource.startsWith(DEVICES_OF_CLASS)
+                || (resource.contains("/")
+                        && !resource.contains("kubernetes.io/")
+                        && !resource.startsWith("requests."));
     }
 
     private static String key(String prefix, String resource) {

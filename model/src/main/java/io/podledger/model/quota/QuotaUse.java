@@ -96,6 +96,10 @@ public record QuotaUse(List<Share> shares) {
         return shares.isEmpty() ? other : combine(other, Amount::plus);
     }
 
+    public QuotaUse max(QuotaUse other) {
+        return combine(other, Amount::max);
+    }
+
     public QuotaUse minus(QuotaUse other) {
         return combine(other, Amount::minus);
     }

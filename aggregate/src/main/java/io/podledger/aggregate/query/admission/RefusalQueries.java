@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.admission.QueueWaits;
 import io.podledger.aggregate.admission.Refusals;
 import io.podledger.aggregate.query.Found;
 import io.podledger.aggregate.query.QueryRouter;
@@ -13,6 +14,7 @@ import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.ObjectEntry;
 import io.podledger.aggregate.store.entry.Profile;
+import io.podledger.kinds.batch.BatchStatus;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.Trait;
 import io.podledger.model.AppRef;
@@ -79,12 +81,13 @@ public final class RefusalQueries {
             BigInteger held,
             Map<String, BigInteger> idle) {}
 
-    /** The pods are absent for one that is suspended. */
+    /** The pods are absent for one that is suspended. {@code waitsFor} says what Kueue holds it for. */
     public record Stalled(
             @JsonUnwrapped AppRef application,
             String reason,
             @Nullable Long pods,
-            @Nullable String queue) {}
+            @Nullable String queue,
+            @Nullable String waitsFor) {}
 
     private record Resource(QuotaRecord quota, String key) {}
 
@@ -179,16 +182,26 @@ public final class RefusalQueries {
 
     private List<Stalled> stalled() {
         var stalled = new ArrayList<Stalled>();
+        var queued = new QueueWaits(scope.admissionContext());
         applications.forEach((name, entry) -> {
             ApplicationEntry.Defined defined = entry.defined();
-            if (defined != null && !defined.waiting().isEmpty() && topOf(name).equals(name)) {
-                stalled.add(new Stalled(name, "Suspended", null, defined.queue()));
+            if (stalled.size() < MOST_LISTED
+                    && defined != null
+                    && !defined.waiting().isEmpty()
+                    && topOf(name).equals(name)) {
+                stalled.add(new Stalled(
+                        name,
+                        defined.state().startsWith(BatchStatus.WAITING_FOR) ? defined.state() : "Suspended",
+                        null,
+                        defined.queue(),
+                        queued.of(name)));
             }
         });
         members.forEach((name, pods) -> pods.stream()
                 .flatMap(pod -> PodView.idleness(pod).filter(why -> !why.equals(PodView.TERMINATING)).stream())
                 .collect(Collectors.groupingBy(why -> why, TreeMap::new, Collectors.counting()))
-                .forEach((why, count) -> stalled.add(new Stalled(name, why, count, null))));
+                .forEach((why, count) -> stalled.add(
+                        new Stalled(name, why, count, null, why.equals("SchedulingGated") ? queued.of(name) : null))));
         return stalled.stream().limit(MOST_LISTED).toList();
     }
 

@@ -37,6 +37,23 @@ public record NamespaceEntry(
     @Stored(value = "name -", retired = Figures.class)
     public record Team(@Nullable String name) {}
 
+    /** One that is yet to be made. */
+    public static NamespaceEntry empty(ChangeStamp stamp) {
+        return new NamespaceEntry(
+                Figures.NONE,
+                QuotaUse.NONE,
+                Map.of(),
+                new Team(null),
+                UsedNames.EMPTY,
+                0,
+                0,
+                stamp,
+                Amount.NONE,
+                null,
+                0,
+                null);
+    }
+
     /** With its objects by number. */
     public QuotaUse wholeUse() {
         return counts == null || counts.counted().isEmpty()

@@ -1,0 +1,5 @@
+/** KEDA's ScaledJobs. */
+@NullMarked
+package io.podledger.kinds.keda;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Kueue's queues and Workloads, and the arithmetic of borrowing. */
+@NullMarked
+package io.podledger.kinds.kueue;
+
+import org.jspecify.annotations.NullMarked;

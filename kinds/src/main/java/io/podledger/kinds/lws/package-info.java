@@ -1,0 +1,5 @@
+/** LeaderWorkerSets. */
+@NullMarked
+package io.podledger.kinds.lws;
+
+import org.jspecify.annotations.NullMarked;

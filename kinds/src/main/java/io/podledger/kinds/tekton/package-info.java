@@ -1,0 +1,5 @@
+/** Tekton's runs. */
+@NullMarked
+package io.podledger.kinds.tekton;
+
+import org.jspecify.annotations.NullMarked;
