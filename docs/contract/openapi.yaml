@@ -230,10 +230,12 @@ paths:
         - $ref: "#/components/parameters/basis"
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/team"
-        - $ref: "#/components/parameters/shareIdle"
+                - $ref: "#/components/parameters/shareIdle"
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/top"
         - $ref: "#/components/parameters/sortBy"
+        - $ref: "#/components/parameters/peak"
+
       responses:
         "200":
           description: The answer.
@@ -475,6 +477,45 @@ paths:
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/CompletionPage"}}}
         default: {$ref: "#/components/responses/Problem"}
+    /v1/runs:
+    get:
+      summary: "How the top-level runs that have ended fared, by team, queue, namespace or outcome."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/namespace"
+        - $ref: "#/components/parameters/kind"
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/outcome"
+        - $ref: "#/components/parameters/team"
+        - $ref: "#/components/parameters/labelSelector"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/groupBy"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/RunSummary"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/namespaces/{ns}/applications/{kind}/{name}/completion:
+    get:
+      summary: "Waits up to 30 s for the completion of the run that is under way, or else gives the latest."
+      parameters:
+                - {name: ns, in: path, required: true, schema: {type: string}}
+        - {name: kind, in: path, required: true, schema: {type: string}}
+        - {name: name, in: path, required: true, schema: {type: string}}
+
+        - $ref: "#/components/parameters/cluster"
+                - $ref: "#/components/parameters/uid"
+        - $ref: "#/components/parameters/askedAt"
+        - $ref: "#/components/parameters/timeout"
+
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Awaited"}}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/streams/completions:
     get:
       summary: "Completions as they are announced, resumable by event id."
@@ -599,17 +640,17 @@ components:
     step:
       name: step
       in: query
-      description: "hour, day or month."
+      description: "hour, day, week or month."
       schema: {type: string}
     groupBy:
       name: groupBy
       in: query
-      description: "One or more of cluster, namespace, application, tree, parent, team and node, separated by commas."
+      description: "One or more of cluster, namespace, application, tree, parent, pod, team, node, queue, outcome and label:KEY, separated by commas. For runs, one of team (the default), queue, namespace and outcome."
       schema: {type: string}
     basis:
       name: basis
       in: query
-      description: "held, placed or committed."
+      description: "held, placed, committed or used."
       schema: {type: string}
     format:
       name: format
@@ -664,8 +705,24 @@ components:
     timeout:
       name: timeout
       in: query
-      description: "The API server adds it. It is not used."
+            description: "How long to wait for a completion, from 0s to the default of 30s. The webhook takes it from the API server, and does not use it."
       schema: {type: string}
+    uid:
+      name: uid
+      in: query
+      description: "Only the object with this UID."
+      schema: {type: string}
+    askedAt:
+      name: askedAt
+      in: query
+      description: "As the last answer gave it."
+      schema: {type: string}
+    peak:
+      name: peak
+      in: query
+      description: "Give each row the most that it had at one instant."
+      schema: {type: boolean}
+
     labelSelector:
       name: labelSelector
       in: query

@@ -154,7 +154,11 @@ $defs:
       blindShare: {$ref: "#/$defs/Share", description: "Of the run's time; 1 if it has no figures, or succeeded with no pod in sight. Absent in what 0.1.0 announced."}
       resourceSeconds: {$ref: "#/$defs/Seconds", description: What its pods held from meteredSince on.}
       peak: {$ref: "#/$defs/Amount", description: "The most that they held at once, key by key."}
-      capped: {const: true}
+            capped: {const: true}
+      createdAt: {$ref: "#/$defs/Time"}
+      waitSeconds: {$ref: "#/$defs/Count", description: "From createdAt until its first pod was placed. Absent if that was not seen, or none was."}
+      disruptions: {$ref: "#/$defs/Amount", description: "A count for each reason of DisruptionTarget, and for suspensions. Empty if there was none, and absent if that is not known."}
+      sparkName: {type: string, description: The name that spark-submit was given.}
       position: {$ref: "#/$defs/Position"}
       totalResourceSeconds: {$ref: "#/$defs/Seconds", description: "From the API only: all that its pods held, also after its end."}
       cost: {$ref: "#/$defs/Money", description: "From the API only, where it has prices and the run's history."}
@@ -165,7 +169,7 @@ $defs:
     allOf: [{$ref: "#/$defs/Versioned"}, {$ref: "#/$defs/InNamespace"}]
     required: [type, createdAt, amount, since]
     properties:
-      type: {type: string, description: "pod, claim, sum, unstarted, declared, asked, recurring, node or quota."}
+      type: {type: string, description: "pod, claim, sum, unstarted, declared, asked, recurring, node, quota or used."}
       name: {type: string, description: Absent where the thing is the application itself.}
       uid: {type: string}
       createdAt: {$ref: "#/$defs/Time", description: "Of the thing, by Kubernetes; or else when it was first seen."}
@@ -243,7 +247,9 @@ $defs:
       teamLabel: {type: string, description: "The keys, in order and joined by commas."}
       nodeLabels: {$ref: "#/$defs/Strings", description: Absent for the usual ones.}
       keepLabels: {$ref: "#/$defs/Strings", description: Absent if the ingester is 0.1.0's.}
-      kinds: {type: array, items: {type: object, additionalProperties: true}, description: The entries of --kinds.}
+            kinds: {type: array, items: {type: object, additionalProperties: true}, description: The entries of --kinds.}
+      tellsDisruptions: {const: true, description: Absent if the ingester is older than 0.3.0.}
+
   KindStatus:
     type: object
     required: [state]
@@ -296,7 +302,7 @@ $defs:
     allOf: [{$ref: "#/$defs/Versioned"}]
     required: [type, cluster, observedAt]
     properties:
-      type: {enum: [claim, seen, deleted, syncStart, syncEnd, heartbeat, tick, reserve, release], description: "A tick is a heartbeat that says what the last one did."}
+      type: {enum: [claim, seen, deleted, used, syncStart, syncEnd, heartbeat, tick, reserve, release], description: "A tick is a heartbeat that says what the last one did."}
       cluster: {type: string}
       observedAt: {$ref: "#/$defs/Time"}
       epoch: {$ref: "#/$defs/Count", description: "All but claim, reserve and release."}
@@ -312,7 +318,19 @@ $defs:
           facts: {type: object, required: [type], additionalProperties: true}
           problem: {$ref: "#/$defs/Problem"}
       kind: {type: string, description: "deleted, syncStart, syncEnd"}
-      namespace: {type: string, description: "deleted, reserve, release"}
+      namespace: {type: string, description: "deleted, used, reserve, release"}
+      pods:
+        description: used. The mean of each pod's samples.
+        type: array
+        items:
+          allOf: [{$ref: "#/$defs/Interval"}]
+          required: [uid, application, nanocores, bytes]
+          properties:
+            uid: {type: string}
+            application: {$ref: "#/$defs/AppRef"}
+            nanocores: {type: integer}
+            bytes: {type: integer}
+
       id: {type: string, description: "reserve, release"}
       by: {type: string, description: "reserve, release. Who asked."}
       ttlSeconds: {type: integer, description: reserve}
@@ -854,12 +872,58 @@ $defs:
       total: {$ref: "#/$defs/Room"}
       unclassed: {$ref: "#/$defs/Amount", description: "Placed on nodes that are not known, and so in no item."}
       currency: {type: string}
+    RunGroup:
+    description: "Top-level runs. Of its four names it has that of its level, unless its runs have none. The hours are what their pods held."
+    allOf: [{$ref: "#/$defs/Consumption"}]
+    required: [runs, failed, waited]
+    properties:
+      team: {type: string}
+      queue: {type: string}
+      namespace: {type: string}
+      outcome: {type: string}
+      runs: {$ref: "#/$defs/Count"}
+      failed: {$ref: "#/$defs/Count"}
+      waited: {$ref: "#/$defs/Count", description: "How many have a wait that is known, and so are in the percentiles."}
+      waitP50Seconds: {$ref: "#/$defs/Count", description: "By nearest rank, as is the next."}
+      waitP95Seconds: {$ref: "#/$defs/Count"}
+      disruptions: {$ref: "#/$defs/Count", description: Absent if that is not known of any of them.}
+
+  RunSummary:
+    allOf: [{$ref: "#/$defs/Fresh"}]
+    required: [groupBy, items, total, notes]
+    properties:
+      groupBy: {enum: [team, queue, namespace, outcome]}
+      items: {type: array, items: {$ref: "#/$defs/RunGroup"}, description: Those with most runs first.}
+      total: {$ref: "#/$defs/RunGroup"}
+      currency: {type: string}
+      recordsSince: {$ref: "#/$defs/Time", description: Where the records begin later than was asked for.}
+      notes: {$ref: "#/$defs/Strings"}
+
+  Awaited:
+    description: "With no completion, ask again with its uid, if it has one, and its askedAt."
+    allOf: [{$ref: "#/$defs/Fresh"}]
+    required: [askedAt]
+    properties:
+      completion: {$ref: "#/$defs/Completion"}
+      uid: {type: string}
+      askedAt: {$ref: "#/$defs/Time"}
+
+  Beside:
+    description: What a report's total and its rows have on request.
+    type: object
+    properties:
+      peak: {$ref: "#/$defs/Amount", description: "With peak: the most at one instant, key by key."}
+      placed: {$ref: "#/$defs/Consumption", description: With the basis used.}
+      sampledShare: {$ref: "#/$defs/Share", description: "With the basis used: of the placed pods' time."}
+
   Report:
-    allOf: [{$ref: "#/$defs/Interval"}]
+    allOf: [{$ref: "#/$defs/Interval"}, {$ref: "#/$defs/Beside"}]
     required: [basis, groupBy, zone, partial, notes, coverage, items, total, blindTotal]
     properties:
-      basis: {enum: [held, placed, committed]}
-      groupBy: {enum: [cluster, namespace, application, tree, parent, team, node, pod]}
+            basis: {enum: [held, placed, committed, used]}
+      groupBy: {enum: [cluster, namespace, application, tree, parent, team, node, pod, queue, outcome, label]}
+      label: {type: string, description: The key of the label that it is grouped by.}
+
       rows: {$ref: "#/$defs/Count", description: "How many there are, also where top leaves some out."}
       thenBy: {$ref: "#/$defs/Strings", description: The further levels.}
       currency: {type: string}
@@ -873,7 +937,7 @@ $defs:
             description: The ten with most of it.
             type: array
             items: {allOf: [{$ref: "#/$defs/Consumption"}, {$ref: "#/$defs/InNamespace"}]}
-      step: {enum: [hour, day, month]}
+            step: {enum: [hour, day, week, month]}
       zone: {type: string}
       partial: {type: boolean}
       notes: {$ref: "#/$defs/Strings", description: "What is missing from a partial report, and then whatever else its reader should know."}
@@ -889,16 +953,20 @@ $defs:
       items:
         type: array
         items:
-          allOf: [{$ref: "#/$defs/Interval"}, {$ref: "#/$defs/Consumption"}]
+                    allOf: [{$ref: "#/$defs/Interval"}, {$ref: "#/$defs/Consumption"}, {$ref: "#/$defs/Beside"}]
           properties:
             cluster: {type: string}
+            queue: {type: string}
+            outcome: {type: string}
+            labelValue: {type: string}
+
             namespace: {type: string}
             team: {type: string}
             group: {type: string}
             kind: {type: string}
             name: {type: string}
             unattributed: {const: true, description: "The row for what has no team, or no parent."}
-            pod: {type: string, description: "This and the next seven are a replay's, with --pods."}
+            pod: {type: string, description: "This and the next seven are of a report by pod."}
             uid: {type: string}
             request: {$ref: "#/$defs/Amount", description: The most that it held.}
             from: {$ref: "#/$defs/Time"}

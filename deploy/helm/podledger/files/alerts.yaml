@@ -51,6 +51,14 @@ groups:
         for: 15m
         labels: {severity: warning}
         annotations: {summary: "A quota of {{ $labels.namespace }} refuses applications."}
+            - alert: PodledgerRunsFailing
+        expr: |
+          sum by (cluster, team) (increase(podledger_runs_total{outcome="failed"}[1h])) >= 3
+          and sum by (cluster, team) (increase(podledger_runs_total{outcome="failed"}[1h]))
+            > sum by (cluster, team) (increase(podledger_runs_total{outcome="succeeded"}[1h]))
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "Most runs of team {{ $labels.team }} have failed in the last hour."}
       - alert: PodledgerBooksRepaired
         # The series begins with the first repair, which increase() cannot see.
         expr: |

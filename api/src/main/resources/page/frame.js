@@ -5,7 +5,7 @@ import { choose, linkTo } from "./place.js";
 import { signOutButton } from "./signin.js";
 import { instantOf, moment, ZONE } from "./units.js";
 
-const SECTIONS = [["Namespaces", "namespaces"], ["Runs", "runs"], ["Advice", "advice"], ["Fit", "fit"], ["Cost", "cost"], ["Report", "report"], ["Status", "status"]];
+const SECTIONS = [["Namespaces", "namespaces"], ["Runs", "runs"], ["Teams", "teams"],  ["Advice", "advice"], ["Fit", "fit"], ["Cost", "cost"], ["Report", "report"], ["Status", "status"]];
 
 /** With a `trouble`, the view is the last that could be had. With no `content`, what is shown of it stays. */
 export function frame({ place, clusters = [], cluster, view, content, trouble }) {

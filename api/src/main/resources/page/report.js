@@ -5,11 +5,11 @@ import { kindNames, linkWith } from "./place.js";
 import { list } from "./table.js";
 import { hours, UNATTRIBUTED, ZONE } from "./units.js";
 
-const OWNER = ["cluster", "namespace", "team", "kind", "name", "nodeClass"];
+const OWNER = ["cluster", "namespace", "team", "kind", "name", "queue", "outcome", "nodeClass"];
 const FIELDS = { application: "name", tree: "name", parent: "name", node: "nodeClass" };
 /** Where a row leads when a figure is followed down. */
 const NEXT_LEVEL = { team: "application", namespace: "application" };
-const GROUPINGS = ["namespace", "team", "team,namespace", "team,application", "tree", "parent", "application", "node", "cluster"];
+const GROUPINGS = ["namespace", "team", "team,namespace", "team,application", "tree", "parent", "application", "queue", "outcome", "node", "cluster"];
 
 /** Why the last download failed, until one succeeds. */
 let failure = "";
@@ -33,7 +33,7 @@ export async function report(query) {
         ["Namespace", "namespace", "all"],
         ["Team", "team", "all"],
         ["Group by", "groupBy", [...new Set([...GROUPINGS, groupBy])]],
-        ["Step", "step", [["", "none"], "hour", "day", "month"]],
+        ["Step", "step", [["", "none"], "hour", "day", "week", "month"]],
         ["Basis", "basis", ["held", "placed", "committed"]],
         (answer.currency || shareIdle) && ["Idle", "shareIdle", [["", "apart"], ["true", "shared"]]],
       ]),

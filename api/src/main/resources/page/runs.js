@@ -37,6 +37,7 @@ export function runList(all, cutOff) {
     varies("namespace") && { title: "Namespace", value: (one) => one.namespace },
     varies("team") && { title: "Team", value: (one) => one.team },
     { title: "Kind", value: kindName, cell: (one) => [kindName(one), isChild(one) && h("small", { class: "faint" }, ` of ${one.topLevel.name}`)] },
+        all.some((one) => one.waitSeconds > 0) && { title: "Waited", numeric: true, value: (one) => one.waitSeconds, cell: (one) => one.waitSeconds >= 0 && age(one.waitSeconds) },
     { title: "Took", numeric: true, value: secondsOf, cell: (one) => one.startedAt && age(secondsOf(one)) },
     all.some((one) => one.cost) && { title: "Cost", numeric: true, value: (one) => one.cost, cell: (one) => one.cost && costOf(one, one.currency) },
     all.some(errorOf) && { title: "Error", value: errorOf, cell: (one) => errorOf(one) && h("span", { class: "prose" }, errorOf(one)) },
@@ -50,9 +51,14 @@ export async function run({ cluster }, id) {
     ["Kind", kindOf(one)],
     ["Team", one.team],
     ["Part of", one.topLevel && kindOf(one.topLevel) + one.topLevel.name !== kindOf(one) + one.name && one.topLevel.name],
+        ["Queue", one.queue],
+    ["Created", one.createdAt && moment(one.createdAt)],
+    ["Waited", one.waitSeconds === undefined ? "not known" : age(one.waitSeconds)],
+    ["Disruptions", disruptionsOf(one)],
     ["Started", one.startedAt && moment(one.startedAt)],
     ["Finished", moment(one.finishedAt)],
     ["Attempt", one.attempt],
+        ["Spark's name", one.sparkName],
     ["Spark's id", one.sparkApplicationId],
     ["Id", one.id],
   ].filter(([, value]) => value);
@@ -74,6 +80,10 @@ export async function run({ cluster }, id) {
         Object.keys(one.peak ?? {}).length > 0 && h("p", {}, h("a", { href: applicationLink(one.namespace, one, { at: midway(one) }) }, "See it halfway through its run"))),
     ],
   };
+}
+
+function disruptionsOf({ disruptions }) {
+  return disruptions ? Object.entries(disruptions).map(([reason, count]) => `${count} × ${reason}`).join(", ") || "none" : "not known";
 }
 
 function midway(one) {

@@ -72,6 +72,8 @@ final class ClusterFold {
             objects.seen(seen);
         } else if (event instanceof Event.Deleted deleted) {
             objects.deleted(deleted);
+        } else if (event instanceof Event.Used used) {
+            spans.publishUse(used);
         } else if (event instanceof Event.Marker marker) {
             markers.apply(marker);
         }

@@ -69,7 +69,7 @@ public class Bench {
     public Instant now = START;
     public long epoch;
     public Source source =
-            new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", List.of(), List.of(), null);
+            new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", List.of(), List.of(), null, true);
 
     private final MemoryStore memory = new MemoryStore();
     private final Store sampled = new MemoryStore();

@@ -25,6 +25,8 @@ public final class QueryLimiter {
             new Semaphore(AT_ONCE, true),
             Route.REPORT,
             past,
+            Route.RUNS,
+            past,
             Route.EXPORT,
             past,
             Route.EXPORT_DAY,

@@ -20,6 +20,7 @@ import io.podledger.cli.option.Intervals;
 import io.podledger.cli.option.Secrets;
 import io.podledger.cli.report.ReportCommand;
 import io.podledger.cli.runs.CompletionsCommand;
+import io.podledger.cli.runs.WaitCommand;
 import io.podledger.cli.service.IngestCommand;
 import io.podledger.cli.service.ServeCommand;
 import io.podledger.cli.service.UpCommand;
@@ -66,6 +67,7 @@ public final class Podledger {
             Map.entry("writeback", WritebackCommand::new),
             Map.entry("usage", UsageCommand::new),
             Map.entry("completions", CompletionsCommand::new),
+            Map.entry("wait", WaitCommand::new),
             Map.entry("fit", FitCommand::new),
             Map.entry("release", ReleaseCommand::new),
             Map.entry("why", WhyCommand::new),

@@ -174,8 +174,8 @@ class DeploymentIT {
 
         assertThat(Shell.run("", List.of("promtool", "check", "rules", "--lint=none", rules.toString()))
                         .output())
-                .contains("8 rules");
-        assertThat(Pattern.compile("podledger_(\\w+?)(_total)?\\b")
+                .contains("13 rules");
+        assertThat(Pattern.compile("podledger_(\\w+?)(_total|_seconds_bucket)?\\b")
                         .matcher(queries.toString())
                         .results())
                 .isNotEmpty()

@@ -65,7 +65,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 public class Fuzz {
     private static final Instant NOW = Instant.parse("2026-03-01T00:00:00Z");
     private static final Source SOURCE =
-            new Source("f", Source.Origin.FILES, null, 1, null, "team", List.of(), List.of(), null);
+            new Source("f", Source.Origin.FILES, null, 1, null, "team", List.of(), List.of(), null, true);
 
     private enum Input {
         MANIFESTS,

@@ -358,6 +358,22 @@ class PageIT {
     }
 
     @Test
+    void shouldShowHowEachTeamFaresAndLeadToARunsWait() throws IOException {
+        open("#/namespaces/demo-research?cluster=demo", ADMIN);
+        browser.awaitText("#queues", "gpus gpu-32 nvidia.com/gpu 1");
+
+        browser.find("nav a[href*=teams]").click();
+        browser.awaitText("#waits", "research", "analytics");
+        browser.awaitText("#use", "shop", "%");
+        browser.awaitText("#peaks", "platform");
+        browser.screenshot("teams");
+        browser.find("#waits a[href*='team=research']").click();
+        browser.awaitText("#runs", "tune-");
+        browser.find("#runs tbody a").click();
+        browser.awaitText("#run", "Waited", "Disruptions");
+    }
+
+    @Test
     void shouldPutTheTightResourceFirstAndShowFiguresThatAddUp() {
         play(
                 "{'apiVersion':'v1','kind':'ResourceQuota','metadata':{'name':'q','namespace':'%s'},'spec':{'hard':{'limits.memory':'60Gi'}}}",

@@ -57,7 +57,9 @@ public record Bills(QueryRouter router, History history) {
                         List.of(levels).subList(1, levels.length),
                         team,
                         shareIdle,
-                        null));
+                        null,
+                        null,
+                        false));
     }
 
     /** Its team, application, pod and class of node, as far as it has them. */

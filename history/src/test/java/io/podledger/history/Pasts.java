@@ -97,7 +97,20 @@ public final class Pasts {
 
     public static Report.Request request(Instant since, Instant until, Report.GroupBy groupBy, Basis basis) {
         return new Report.Request(
-                null, null, since, until, null, ZoneOffset.UTC, groupBy, basis, List.of(), null, false, null);
+                null,
+                null,
+                since,
+                until,
+                null,
+                ZoneOffset.UTC,
+                groupBy,
+                basis,
+                List.of(),
+                null,
+                false,
+                null,
+                null,
+                false);
     }
 
     private static void closeAllBut(Deque<AutoCloseable> open, int kept) {

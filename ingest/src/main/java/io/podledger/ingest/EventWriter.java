@@ -56,6 +56,8 @@ public final class EventWriter {
                     meta.namespace(),
                     meta.name(),
                     meta.uid()));
+        } else if (mirrorChange instanceof MirrorChange.Measured measured) {
+            send(new Event.Used(cluster, epoch, measured.at(), measured.namespace(), measured.pods()));
         } else if (mirrorChange instanceof MirrorChange.Snapshot snapshot) {
             write(snapshot);
         } else if (mirrorChange instanceof MirrorChange.Beat beat) {

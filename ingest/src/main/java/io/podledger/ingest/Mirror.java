@@ -9,6 +9,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindDeclaration;
 import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.MeanUse;
 import io.podledger.model.facts.KubeObject;
 import java.time.Duration;
 import java.time.Instant;
@@ -191,6 +192,10 @@ public final class Mirror {
         queue = new ArrayList<>();
         notifyAll();
         return taken;
+    }
+
+    synchronized void offerUse(String namespace, List<MeanUse> pods) {
+        offer(new MirrorChange.Measured(now(), namespace, pods));
     }
 
     synchronized void change(Runnable change) {

@@ -3,6 +3,7 @@ package io.podledger.ingest;
 import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.MeanUse;
 import io.podledger.model.facts.KubeObject;
 import java.time.Instant;
 import java.util.List;
@@ -24,6 +25,8 @@ public sealed interface MirrorChange {
      */
     record Snapshot(Instant at, GroupKind kind, @Nullable List<String> namespaces, List<KubeObject> objects)
             implements MirrorChange {}
+
+    record Measured(Instant at, String namespace, List<MeanUse> pods) implements MirrorChange {}
 
     record Beat(
             Instant at,

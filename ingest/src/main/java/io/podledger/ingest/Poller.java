@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the records of one poll. It keeps no pods from one to the next, so there is nothing to start or stop for a target. */
+/** Makes the records of one poll. It follows no target from one to the next, so there is nothing to start or stop. */
 public final class Poller {
     /** Keeps a record far below a broker's default limit. */
     private static final int BATCH_CONTAINERS = 500;
@@ -38,6 +38,7 @@ public final class Poller {
     private final @Nullable List<String> watched;
     private final Sampling.Mode mode;
     private final VpaCheckpoints seeds;
+    private final UseMeans means;
 
     public Poller(
             String cluster, Mirror mirror, MetricsSource source, @Nullable List<String> watched, Sampling.Mode mode) {
@@ -47,6 +48,12 @@ public final class Poller {
         this.watched = watched;
         this.mode = mode;
         this.seeds = new VpaCheckpoints(cluster, mirror);
+        this.means = new UseMeans(mirror);
+    }
+
+    /** Hands the means of the hour so far to the log. */
+    public void flush() {
+        means.flush();
     }
 
     /** Passes on the batches and then the record that ends the poll; or nothing, while pods are being listed. */
@@ -62,6 +69,7 @@ public final class Poller {
         }
         Map<String, List<ScaleTarget>> targets = mode == Sampling.Mode.AUTOSCALED ? targets() : Map.of();
         var found = new TreeMap<String, Map<AppRef, List<PodSample>>>();
+        var sampled = new ArrayList<UseMeans.Sampled>();
         Sampling.State state = mode == Sampling.Mode.OFF
                 ? Sampling.State.OFF
                 : read(targets.keySet(), usage -> {
@@ -73,15 +81,18 @@ public final class Poller {
                             && (mode == Sampling.Mode.ALL
                                     || targets.getOrDefault(usage.namespace(), List.of()).stream()
                                             .anyMatch(target -> target.selects(object.meta(), objects)))) {
+                        PodSample sample = PodSamples.of(object.meta(), pod, usage);
+                        sampled.add(new UseMeans.Sampled(usage.namespace(), sample, pod.startTime()));
                         found.computeIfAbsent(usage.namespace(), name -> new LinkedHashMap<>())
                                 .computeIfAbsent(
                                         Workloads.of(object.meta(), pod.spec(), objects), name -> new ArrayList<>())
-                                .add(PodSamples.of(object.meta(), pod, usage));
+                                .add(sample);
                     }
                 });
         if (listings != mirror.podListings()) {
             return;
         }
+        means.add(sampled, now);
         long pods = 0;
         if (state != Sampling.State.UNREACHABLE) {
             for (var namespace : found.entrySet()) {

@@ -173,7 +173,7 @@ class MirrorTest {
         var writer = new EventWriter(
                 "c",
                 7,
-                new Source("a", Source.Origin.FILES, null, 3, null, "team", List.of(), List.of(), null),
+                new Source("a", Source.Origin.FILES, null, 3, null, "team", List.of(), List.of(), null, true),
                 key -> key.endsWith("/one") ? 1 : 2,
                 (partition, event) -> sent.add(
                         partition + " " + (event instanceof Event.SyncEnd end ? "count " + end.count() : event.key())));
@@ -269,7 +269,7 @@ class MirrorTest {
         var writer = new EventWriter(
                 "c",
                 7,
-                new Source("a", Source.Origin.FILES, null, 1, null, "team", List.of(), List.of(), null),
+                new Source("a", Source.Origin.FILES, null, 1, null, "team", List.of(), List.of(), null, true),
                 key -> 0,
                 (partition, event) -> sent.add(event.getClass().getSimpleName()));
         Map<GroupKind, KindStatus> live = Map.of(GroupKind.POD, KindStatus.LIVE);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.Profile;
+import io.podledger.aggregate.store.entry.RunMarks;
 import io.podledger.aggregate.store.entry.Subtotal;
 import io.podledger.aggregate.store.entry.Tags;
 import io.podledger.aggregate.store.entry.TreeLink;
@@ -143,7 +144,8 @@ final class ApplicationTrees {
         Profile was = before == null ? null : before.profile();
         Tags stated = child.statedTags();
         Profile told = was != null && stated.orElse(was.tags()).equals(was.tags()) ? parent : parent.withMember(stated);
-        return was != null && Objects.equals(was.failure(), is.failure()) ? told : told.failedBy(is.failure());
+        return (was != null && Objects.equals(was.failure(), is.failure()) ? told : told.failedBy(is.failure()))
+                .marked(marks -> marks.withNews(was == null ? RunMarks.NONE : was.run(), is.run()));
     }
 
     private static @Nullable AppRef wantedParent(ApplicationState application) {

@@ -8,16 +8,20 @@ import io.podledger.aggregate.store.entry.NamespaceEntry;
 import io.podledger.aggregate.store.entry.Profile;
 import io.podledger.aggregate.store.entry.Reservation;
 import io.podledger.aggregate.store.entry.RunEnd;
+import io.podledger.aggregate.store.entry.RunMarks;
 import io.podledger.aggregate.store.entry.RunProfile;
 import io.podledger.aggregate.store.entry.Tags;
 import io.podledger.aggregate.store.entry.TreePosition;
+import io.podledger.aggregate.sync.ClusterState;
 import io.podledger.kinds.spi.Definition;
 import io.podledger.kinds.spi.Holding;
 import io.podledger.kinds.spi.Ids;
 import io.podledger.model.AppRef;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Figures;
+import io.podledger.model.event.Source;
 import io.podledger.model.facts.Cause;
+import io.podledger.model.facts.Meta;
 import io.podledger.model.output.Completion;
 import io.podledger.model.quota.QuotaUse;
 import java.time.Instant;
@@ -28,6 +32,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What one event does to one namespace. It changes the books as it goes, and gives the deltas at the end. */
@@ -94,7 +99,16 @@ public final class ChangeSet {
     }
 
     void define(AppRef application, ApplicationEntry.Defined definition) {
-        changing(application).define(definition);
+        ApplicationState defining = changing(application);
+        ApplicationEntry earlier = before(defining);
+        ApplicationEntry.Defined was = earlier == null ? null : earlier.defined();
+        defining.define(definition);
+        if (was != null
+                && was.uid().equals(definition.uid())
+                && was.waiting().isEmpty()
+                && !definition.waiting().isEmpty()) {
+            mark(application, RunMarks::suspended);
+        }
     }
 
     /** Another object may have taken the definition over. */
@@ -115,12 +129,19 @@ public final class ChangeSet {
         team = named;
     }
 
-    void began(String uid, AppRef application, boolean again) {
+    void began(Meta meta, AppRef application, boolean again) {
         ApplicationState running = changing(application);
-        if (again) {
-            running.describe(Profile::inANewRun);
-        }
+        String uid = meta.uid();
+        ClusterState cluster = namespace.cluster;
+        Source source = cluster.entry().source();
+        boolean told = source.tellsDisruptions() && (source.origin() == Source.Origin.FILES || cluster.isSynced());
+        running.describe(profile -> (again ? profile.inANewRun() : profile)
+                .marked(marks -> marks.begun(again ? cluster.now() : meta.creationTimestamp(), told)));
         runs.add(() -> new Delta.RunBegan(uid, application, again));
+    }
+
+    void mark(AppRef application, UnaryOperator<RunMarks> change) {
+        changing(application).describe(profile -> profile.marked(change));
     }
 
     void failed(AppRef application, Cause cause) {

@@ -90,6 +90,7 @@ public final class ObjectTracker implements Sweeper.Remover {
                 enter(row, object.meta(), entry);
             }
             newAliases = noteCauseAndAliases(row, entry);
+            PodMarks.note(namespaces, row, known, was, object, gap);
             if (!alike || !row.onlyHolds() || was == null || !was.addsTheSameAs(requireNonNull(row.holding))) {
                 var backdating = new Backdating(namespaces.changesTo(row.namespace()), row, gap);
                 noteSpan(
@@ -250,7 +251,7 @@ public final class ObjectTracker implements Sweeper.Remover {
             row.run = Run.advance(
                     last,
                     status,
-                    () -> changes.began(meta.uid(), definition.application(), last != null),
+                    () -> changes.began(meta, definition.application(), last != null),
                     end -> changes.ended(
                             meta.uid(),
                             definition,

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class Clusters {
     private static final Duration REMEMBERED = Duration.ofSeconds(1);
 
+    /** The names follow it, with commas. */
+    public static final String NAME_ONE = "name a cluster, with --cluster or ?cluster=: there are ";
+
     public record Known(String name, boolean retired, boolean silent) {}
 
     /** Every partition hears from every cluster, so any can tell. */
@@ -43,6 +46,13 @@ public final class Clusters {
             return remembered;
         }
         return among(read(partitions, viewer), asked, viewer);
+    }
+
+    List<String> all(Partitions partitions, Viewer viewer) {
+        List<Known> known = read(partitions, viewer);
+        return known.isEmpty()
+                ? List.of(among(known, null, viewer))
+                : current(known).stream().map(Known::name).toList();
     }
 
     /** The same, among those that the viewer may see. */
@@ -101,7 +111,7 @@ public final class Clusters {
     private static Failure refusal(@Nullable String asked, List<Known> known) {
         String names = known.stream().map(Known::name).collect(Collectors.joining(", "));
         if (asked == null && !known.isEmpty()) {
-            return Failure.badInput("name a cluster, with --cluster or ?cluster=: there are " + names);
+            return Failure.badInput(NAME_ONE + names);
         }
         return known.stream().anyMatch(cluster -> !cluster.silent)
                 ? Failure.notFound("there is no cluster " + asked + "; there is " + names)

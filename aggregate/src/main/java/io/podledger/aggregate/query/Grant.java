@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param clusterUid of the cluster that has granted it, where one has
  */
 public record Grant(List<Scope> scopes, @Nullable String clusterUid) {
+    public static final String NOT_FOR = "this token is not for ";
     public static final Grant ALL = new Grant(List.of(new Scope(null, null)));
 
     /**
@@ -140,7 +141,7 @@ public record Grant(List<Scope> scopes, @Nullable String clusterUid) {
     }
 
     public static Failure refusal(String what) {
-        return new Failure(Failure.Cause.DENIED, "this token is not for " + what);
+        return new Failure(Failure.Cause.DENIED, NOT_FOR + what);
     }
 
     private Stream<Scope> in(String cluster) {

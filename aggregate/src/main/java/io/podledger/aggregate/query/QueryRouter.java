@@ -137,6 +137,11 @@ public final class QueryRouter {
         return clusters.find(asked, partitions, viewer());
     }
 
+    /** The cluster that was asked for, or all that are not retired. */
+    public List<String> clusters(@Nullable String asked) {
+        return asked == null ? clusters.all(partitions, viewer()) : List.of(cluster(asked));
+    }
+
     /** Of the namespace's partition, or of all. One that cannot answer fails the whole: a part sum would be a false one. */
     public <T> List<T> ask(String cluster, @Nullable String namespace, PartitionQuery<T> query) {
         List<Integer> wanted = namespace == null

@@ -9,6 +9,7 @@ import io.podledger.aggregate.store.entry.EndedRun;
 import io.podledger.aggregate.store.entry.Meter;
 import io.podledger.aggregate.store.entry.Profile;
 import io.podledger.aggregate.store.entry.Run;
+import io.podledger.aggregate.store.entry.RunMarks;
 import io.podledger.aggregate.store.entry.RunProfile;
 import io.podledger.aggregate.sync.ClusterState;
 import io.podledger.kinds.spi.Ids;
@@ -17,10 +18,12 @@ import io.podledger.kinds.spi.RunStatus;
 import io.podledger.model.AppRef;
 import io.podledger.model.Instants;
 import io.podledger.model.amount.Consumption;
+import io.podledger.model.facts.Cause;
 import io.podledger.model.output.Completion;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the completion of a run whose spans are in. */
 final class FinishedRun {
@@ -60,6 +63,7 @@ final class FinishedRun {
                 !ended.end().backfill() || (!meter.milliseconds().isEmpty() && (late || blindShare.signum() > 0));
         Profile described = profile.profile();
         AppRef name = application.name;
+        RunMarks marks = described.run();
         Long attempt = details.attempt();
         return new Completion(
                 run.id(ended.run().uid()),
@@ -92,7 +96,20 @@ final class FinishedRun {
                 described.tags().team(),
                 described.tags().labels(),
                 profile.queue(),
-                ended.end().outcome() == Completion.Outcome.FAILED ? described.failure() : null);
+                failureOf(described, details),
+                marks.createdAt(),
+                marks.waitSeconds(),
+                marks.whole() || !marks.disruptions().isEmpty() ? marks.disruptions() : null,
+                ids.sparkName());
+    }
+
+    /** Also of a run that is a pod, and went because that was disrupted. */
+    private @Nullable Cause failureOf(Profile described, RunStatus.Details details) {
+        Cause failure = described.failure();
+        return ended.end().outcome() == Completion.Outcome.FAILED
+                        || (failure != null && failure.reason().equals(details.errorMessage()))
+                ? failure
+                : null;
     }
 
     /** The highest in its tree that has completions, so that those of the top-level runs count each pod once. */

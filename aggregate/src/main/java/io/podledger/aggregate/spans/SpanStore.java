@@ -159,6 +159,11 @@ public final class SpanStore {
         return (int) Duration.between(kept.span().since(), midnight).toDays() + 1;
     }
 
+    /** For a span that has ended, and that no news can change. */
+    void publishOnce(Span span) {
+        span.from(publishedSince).byDay().forEach(day -> cluster.commit.publishSpan(day.id(), day, false));
+    }
+
     /** How many spans have ended since this was made. */
     long closed() {
         return closed;

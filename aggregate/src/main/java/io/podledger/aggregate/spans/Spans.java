@@ -20,6 +20,7 @@ import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.Trait;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Instants;
+import io.podledger.model.event.Event;
 import io.podledger.model.span.ControlRecord;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,6 +41,7 @@ public final class Spans implements Projection {
     private final HeldSpans held;
     private final DeclaredSpans declared;
     private final QuotaSpans quotas;
+    private final UsedSpans used;
     private final Reattribution reattribution;
     private final SpanCheck check;
     private final SpanSweeper sweeper;
@@ -52,6 +54,7 @@ public final class Spans implements Projection {
         held = new HeldSpans(cluster, store, revisions);
         declared = new DeclaredSpans(cluster, store, revisions);
         quotas = new QuotaSpans(cluster, store);
+        used = new UsedSpans(cluster, store);
         reattribution = new Reattribution(cluster, store, revisions);
         check = new SpanCheck(store, held, declared);
         sweeper = new SpanSweeper(namespaces, store);
@@ -99,6 +102,10 @@ public final class Spans implements Projection {
     @Override
     public void afterEvent() {
         sweeper.advance();
+    }
+
+    public void publishUse(Event.Used event) {
+        used.publish(event);
     }
 
     /** A run has ended in a gap. */

@@ -15,6 +15,7 @@ import io.podledger.kafka.StreamsNames;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
+import io.podledger.model.output.Completion;
 import io.podledger.model.output.Correction;
 import io.podledger.model.output.Rejection;
 import java.time.Duration;
@@ -169,6 +170,7 @@ final class LedgerProcessor implements Processor<byte[], byte[], String, LedgerP
     private final int partitions;
     private final LedgerConfig config;
     private final MeterRegistry meters;
+    private final RunMeters runs;
     private final Tasks tasks;
     private final StoreUpgrade.Finder upgrades;
     private final Counter events;
@@ -179,6 +181,7 @@ final class LedgerProcessor implements Processor<byte[], byte[], String, LedgerP
             int partitions,
             LedgerConfig config,
             MeterRegistry meters,
+            RunMeters runs,
             Tasks tasks,
             StoreUpgrade.Finder upgrades) {
         this.upgrades = upgrades;
@@ -186,6 +189,7 @@ final class LedgerProcessor implements Processor<byte[], byte[], String, LedgerP
         this.config = config;
         this.partitions = partitions;
         this.meters = meters;
+        this.runs = runs;
         this.tasks = tasks;
         this.events = meters.counter("podledger.ledger.events");
         Stream.of("applied", "skipped", "failed")
@@ -208,6 +212,8 @@ final class LedgerProcessor implements Processor<byte[], byte[], String, LedgerP
             public void publish(Topic topic, String key, @Nullable Versioned value) {
                 if (value instanceof Rejection rejection) {
                     note(rejection);
+                } else if (value instanceof Completion run) {
+                    runs.count(run);
                 }
                 context.forward(
                         new Record<>(key, new Outgoing(partition, value), context.currentSystemTimeMs()), topic.name());

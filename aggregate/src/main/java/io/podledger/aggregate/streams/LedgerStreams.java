@@ -62,11 +62,21 @@ public final class LedgerStreams implements Partitions, AutoCloseable {
 
     /** After a fatal error nothing more is processed. */
     public LedgerStreams(
-            StreamsSettings settings, StoreUpgrade.Finder upgrades, MeterRegistry meters, Consumer<Throwable> onFatal) {
+            StreamsSettings settings,
+            StoreUpgrade.Finder upgrades,
+            MeterRegistry meters,
+            RunMeters runs,
+            Consumer<Throwable> onFatal) {
         this.settings = settings;
         streams = new KafkaStreams(
                 LedgerTopology.build(
-                        settings.prefix(), settings.partitions(), settings.ledgerConfig(), meters, tasks, upgrades),
+                        settings.prefix(),
+                        settings.partitions(),
+                        settings.ledgerConfig(),
+                        meters,
+                        runs,
+                        tasks,
+                        upgrades),
                 settings.toConfig());
         polls = new PollWatchdog(() -> streams.metrics().values());
         admin = Admin.create(settings.client());

@@ -44,6 +44,7 @@ final class LedgerTopology {
             int partitions,
             LedgerConfig config,
             MeterRegistry meters,
+            RunMeters runs,
             Tasks tasks,
             StoreUpgrade.Finder upgrades) {
         var topology = new Topology();
@@ -51,7 +52,8 @@ final class LedgerTopology {
         addSource(topology, Topic.SAMPLES, prefix, SAMPLES_YIELD);
         topology.addProcessor(
                 "fold",
-                () -> new LedgerProcessor(Topic.SAMPLES.named(prefix), partitions, config, meters, tasks, upgrades),
+                () -> new LedgerProcessor(
+                        Topic.SAMPLES.named(prefix), partitions, config, meters, runs, tasks, upgrades),
                 Topic.EVENTS.name(),
                 Topic.SAMPLES.name());
         for (String store : List.of(StreamsNames.LEDGER_STORE, StreamsNames.SAMPLES_STORE)) {

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.model.Failure;
 import io.podledger.model.Instants;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.temporal.TemporalAdjusters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
@@ -22,6 +24,7 @@ public record TimeRange(Instant since, Instant until) {
     public enum Step {
         HOUR,
         DAY,
+        WEEK,
         MONTH
     }
 
@@ -68,7 +71,7 @@ public record TimeRange(Instant since, Instant until) {
         return pieces;
     }
 
-    /** Cut where the zone's hours, days or months begin. The pieces leave no gap, so they add up exactly. */
+    /** Cut where the zone's hours, days, weeks or months begin. The pieces leave no gap, so they add up exactly. */
     public List<TimeRange> split(@Nullable Step step, ZoneId zone) {
         if (step == null) {
             return List.of(this);
@@ -93,6 +96,7 @@ public record TimeRange(Instant since, Instant until) {
                         .minusNanos(time.toLocalTime().toNanoOfDay()
                                 % Duration.ofHours(1).toNanos());
             case DAY -> startOf(time.toLocalDate().plusDays(1), time);
+            case WEEK -> startOf(time.toLocalDate().with(TemporalAdjusters.next(DayOfWeek.MONDAY)), time);
             case MONTH -> startOf(time.toLocalDate().withDayOfMonth(1).plusMonths(1), time);
         };
     }

@@ -42,7 +42,7 @@ class TreeTest {
     @BeforeEach
     void start() {
         bench.source = new Source(
-                "a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", List.of("project"), List.of(), null);
+                "a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", List.of("project"), List.of(), null, true);
         bench.start(namespace("ns").label("team", "house"));
     }
 
@@ -186,7 +186,7 @@ class TreeTest {
     void shouldJoinWhatWasStoredBeforeIngestWasUpgraded() {
         var old = new Bench();
         Source upgraded = old.source;
-        old.source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", null, List.of(), null);
+        old.source = new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", null, List.of(), null, true);
         Kube held = JOB.named("held").set("/spec/suspend", true);
         old.start(FIRST, WORKER, held).live(100);
 

@@ -185,9 +185,10 @@ class GapTest {
     @Test
     void shouldBookNothingBeforeANamespaceWasWatched() {
         bench.source = new Source(
-                "b", Source.Origin.KUBERNETES, null, 1, List.of("other"), "team", List.of(), List.of(), null);
+                "b", Source.Origin.KUBERNETES, null, 1, List.of("other"), "team", List.of(), List.of(), null, true);
         bench.start().live(10).after(60);
-        bench.source = new Source("c", Source.Origin.KUBERNETES, null, 1, null, "team", List.of(), List.of(), null);
+        bench.source =
+                new Source("c", Source.Origin.KUBERNETES, null, 1, null, "team", List.of(), List.of(), null, true);
 
         bench.start(pod("p", 1).created(0)).live(5);
 

@@ -14,6 +14,7 @@ import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Engine;
 import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.advice.SampleKeys;
+import io.podledger.aggregate.billing.Teams;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.Outputs;
@@ -104,6 +105,7 @@ class LedgerTopologyTest {
                         1,
                         LedgerConfig.DEFAULT,
                         meters,
+                        new RunMeters(meters, () -> Teams.NONE),
                         tasks,
                         (store, shard, settings, outputs) -> Optional.empty()),
                 config);

@@ -159,8 +159,8 @@ class SyncTest {
     @Test
     void shouldCloseWhatIsNoLongerWatchedWithoutCompletions() {
         bench.start(pod("a", 1), spark("job", 1), spark("other", 1).in("elsewhere"));
-        bench.source =
-                new Source("b", Source.Origin.KUBERNETES, null, 1, List.of("ns"), "team", List.of(), List.of(), null);
+        bench.source = new Source(
+                "b", Source.Origin.KUBERNETES, null, 1, List.of("ns"), "team", List.of(), List.of(), null, true);
         assertThat(bench.start(pod("a", 1), spark("job", 1)).table(Topic.NAMESPACES))
                 .containsOnlyKeys("c/ns");
         assertThat(bench.report(GroupKind.KUBEFLOW_APPLICATION, KindStatus.UNWATCHED)
@@ -213,9 +213,11 @@ class SyncTest {
     @Test
     void shouldRefuseAnotherClusterOrAnotherPartitionCount() {
         bench.start(pod("a", 1));
-        bench.source = new Source("b", Source.Origin.KUBERNETES, "uid-2", 1, null, "team", List.of(), List.of(), null);
+        bench.source =
+                new Source("b", Source.Origin.KUBERNETES, "uid-2", 1, null, "team", List.of(), List.of(), null, true);
         bench.start(pod("b", 2));
-        bench.source = new Source("c", Source.Origin.KUBERNETES, "uid-1", 2, null, "team", List.of(), List.of(), null);
+        bench.source =
+                new Source("c", Source.Origin.KUBERNETES, "uid-1", 2, null, "team", List.of(), List.of(), null, true);
         assertThat(bench.start(pod("b", 2)).millicpu("held")).isEqualTo(1000);
         assertThat(bench.records(Topic.REJECTED))
                 .extracting(rejection -> rejection.get("field").asText())

@@ -9,6 +9,7 @@ import io.podledger.aggregate.query.advice.AdviceQueries;
 import io.podledger.aggregate.query.advice.RecommendationQueries;
 import io.podledger.aggregate.query.status.StatusQueries;
 import io.podledger.aggregate.query.usage.CapacityQueries;
+import io.podledger.aggregate.query.usage.CurrentRun;
 import io.podledger.aggregate.query.usage.SelectedApplications;
 import io.podledger.aggregate.query.usage.TeamQueries;
 import io.podledger.aggregate.query.usage.UsageQueries;
@@ -31,6 +32,7 @@ public final class PeerQueries {
             Map.entry("advice", AdviceQueries.Worthwhile.class),
             Map.entry("teams", TeamQueries.Held.class),
             Map.entry("queues", QueueQueries.Queued.class),
+            Map.entry("run", CurrentRun.class),
             Map.entry("capacity", CapacityQueries.Placed.class),
             Map.entry("has-namespace", QueryRouter.HasNamespace.class));
 

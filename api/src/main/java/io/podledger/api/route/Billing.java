@@ -1,5 +1,7 @@
 package io.podledger.api.route;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.billing.Cost;
@@ -15,6 +17,7 @@ import io.podledger.model.amount.Consumption;
 import io.podledger.model.output.Completion;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Applies teams and prices to answers that are made of stored records, which know neither. */
@@ -22,11 +25,15 @@ public record Billing(QueryRouter router) {
     /** Each with all that its run consumed, and what that cost. */
     public List<ObjectNode> completions(Past past, List<Completion> runs) {
         Prices prices = router.terms().prices();
-        Map<String, RunTotals.Total> totals = RunTotals.of(past, runs);
+        Map<String, Map<String, RunTotals.Total>> totals = runs.stream()
+                .collect(Collectors.groupingBy(
+                        Completion::cluster,
+                        Collectors.collectingAndThen(Collectors.toList(), some -> RunTotals.of(past, some))));
         return runs.stream()
                 .map(run -> {
                     ObjectNode json = completion(run);
-                    RunTotals.Total total = totals.get(run.id());
+                    RunTotals.Total total =
+                            requireNonNull(totals.get(run.cluster())).get(run.id());
                     if (total != null) {
                         json.set("totalResourceSeconds", Json.tree(Consumption.seconds(total.held())));
                     }

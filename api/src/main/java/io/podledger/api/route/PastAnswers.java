@@ -17,6 +17,7 @@ import io.podledger.history.past.PastQueries;
 import io.podledger.history.report.Report;
 import io.podledger.history.report.ReportQueries;
 import io.podledger.history.runs.CompletionQueries;
+import io.podledger.history.runs.RunSummaries;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
@@ -41,6 +42,8 @@ public record PastAnswers(QueryRouter router, History history) {
             Route.CHANGES,
             Route.COMPLETION,
             Route.COMPLETIONS,
+            Route.RUNS,
+            Route.WAIT,
             Route.EXPORT,
             Route.EXPORT_DAY);
 
@@ -70,7 +73,9 @@ public record PastAnswers(QueryRouter router, History history) {
     Object answer(Route route, Question question) {
         Instant now = router.now();
         Instant at = question.time("at", now);
-        if (route == Route.REPORT) {
+        if (route == Route.WAIT) {
+            return new RunWait(router, history, question).answer();
+        } else if (route == Route.REPORT) {
             return report(question.report(now, false), question.top(), Json::tree);
         }
         try (var past = new Past(router, history)) {
@@ -96,7 +101,8 @@ public record PastAnswers(QueryRouter router, History history) {
                             question.paging());
                 case COMPLETION -> {
                     Found<Completion> run = new CompletionQueries(past)
-                            .completion(cluster(past, question), requireNonNullElse(question.optional("id"), ""));
+                            .completion(
+                                    question.optionalName("cluster"), requireNonNullElse(question.optional("id"), ""));
                     yield new Billing(router)
                             .completions(past, List.of(run.value()))
                             .get(0)
@@ -105,7 +111,7 @@ public record PastAnswers(QueryRouter router, History history) {
                 case COMPLETIONS -> {
                     var runs = new CompletionQueries(past)
                             .completions(
-                                    cluster(past, question),
+                                    question.optionalName("cluster"),
                                     question.completionFilter(router.terms().teams(), now),
                                     question.paging());
                     yield ((ObjectNode) Json.tree(runs.withoutItems()))
@@ -117,6 +123,13 @@ public record PastAnswers(QueryRouter router, History history) {
                                                     .completions(
                                                             past, runs.page().items())));
                 }
+                case RUNS ->
+                    RunSummaries.of(
+                            past,
+                            question.optionalName("cluster"),
+                            question.completionFilter(router.terms().teams(), now),
+                            requireNonNullElse(
+                                    question.choice("groupBy", RunSummaries.GroupBy.class), RunSummaries.GroupBy.TEAM));
                 case EXPORT -> new ParquetDays(past).index(question.time("since", now), question.time("until", now));
                 default -> throw new IllegalArgumentException(route + " has no answer in JSON");
             };

@@ -189,13 +189,27 @@ public final class Queries {
     public CompletionQueries.Filter completionFilter(Question question) {
         Selection selection = question.selection();
         if (!selection.labels().isEmpty()) {
-            selection.requireKept(router.source(cluster(question)).keptLabels());
+            clusters(question)
+                    .forEach(cluster ->
+                            selection.requireKept(router.source(cluster).keptLabels()));
         }
         return question.completionFilter(router.terms().teams(), router.now());
     }
 
     public NamespaceKey namespace(Question question) {
         return new NamespaceKey(cluster(question), question.name("ns"));
+    }
+
+    /** The one that was asked for, or all in which the question's namespace may be seen. */
+    public List<String> clusters(Question question) {
+        String namespace = question.optionalName("namespace");
+        List<String> seen = router.clusters(question.optionalName("cluster")).stream()
+                .filter(cluster -> namespace == null || grant().sees(cluster, namespace))
+                .toList();
+        if (seen.isEmpty()) {
+            throw Grant.refusal("namespace " + namespace);
+        }
+        return seen;
     }
 
     public String cluster(Question question) {

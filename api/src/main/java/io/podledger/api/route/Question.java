@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The parameters of a request, whether it came over HTTP or from a command that reads files. */
 public record Question(Map<String, String> parameters) {
+    private static final String LABEL = "label:";
+
     /** Those of the given names and values whose value is not null. */
     public static Map<String, String> parameters(@Nullable Object... namesAndValues) {
         var parameters = new HashMap<String, String>();
@@ -86,9 +88,13 @@ public record Question(Map<String, String> parameters) {
                 : new Report.Top(Integer.parseInt(rows), requireNonNullElse(order, Report.Order.CPU));
     }
 
-    /** Only a replay lists pods. */
     public Report.Request report(Instant now, boolean byPod) {
         Instant since = since(now);
+        String label = Stream.of(levelsAsTyped())
+                .filter(level -> level.startsWith(LABEL))
+                .map(level -> level.substring(LABEL.length()))
+                .findFirst()
+                .orElse(null);
         List<Report.GroupBy> levels = byPod ? List.of(Report.GroupBy.POD) : levels();
         if (optional("name") != null
                 && Stream.of(Report.GroupBy.APPLICATION, Report.GroupBy.TREE, Report.GroupBy.PARENT, Report.GroupBy.POD)
@@ -107,17 +113,25 @@ public record Question(Map<String, String> parameters) {
                 levels.subList(1, levels.size()),
                 optionalName("team"),
                 isTrue("shareIdle"),
-                optionalName("name"));
+                optionalName("name"),
+                label,
+                isTrue("peak"));
+    }
+
+    private String[] levelsAsTyped() {
+        return requireNonNullElse(optional("groupBy"), "namespace").strip().split("\\s*,\\s*", -1);
     }
 
     private List<Report.GroupBy> levels() {
         var levels = new LinkedHashSet<Report.GroupBy>();
-        for (String level :
-                requireNonNullElse(optional("groupBy"), "namespace").strip().split("\\s*,\\s*", -1)) {
-            if (level.equalsIgnoreCase("pod") || level.startsWith("label:")) {
-                throw Failure.badInput("only `podledger replay` can list pods (--pods), or group by any label");
+        for (String level : levelsAsTyped()) {
+            if (level.equalsIgnoreCase("label")
+                    || level.equals(LABEL)
+                    || (level.startsWith(LABEL) && levels.contains(Report.GroupBy.LABEL))) {
+                throw Failure.badInput("groupBy may have one label, written as label:KEY");
             }
-            levels.add(constant("groupBy", level, Report.GroupBy.class));
+            levels.add(
+                    level.startsWith(LABEL) ? Report.GroupBy.LABEL : constant("groupBy", level, Report.GroupBy.class));
         }
         if (Stream.of(Report.GroupBy.APPLICATION, Report.GroupBy.TREE, Report.GroupBy.PARENT)
                         .filter(levels::contains)

@@ -27,7 +27,7 @@ public enum Route {
     REPORT(
             Style.GET,
             "/v1/report",
-            "cluster stale namespace since until step zone groupBy basis format team shareIdle name top sortBy"),
+            "cluster stale namespace since until step zone groupBy basis format team shareIdle name top sortBy peak"),
     EXPORT(Style.GET, "/v1/export", "stale since until zone"),
     EXPORT_DAY(Style.GET, "/v1/export/{table}/{day}", "stale"),
     FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster stale validate"),
@@ -35,6 +35,11 @@ public enum Route {
             Style.GET,
             "/v1/completions",
             "cluster stale namespace kind name outcome team labelSelector since until zone limit continue"),
+    RUNS(
+            Style.GET,
+            "/v1/runs",
+            "cluster stale namespace kind name outcome team labelSelector since until zone groupBy"),
+    WAIT(Style.GET, "/v1/namespaces/{ns}/applications/{kind}/{name}/completion", "cluster uid askedAt timeout"),
     COMPLETION_STREAM(
             Style.STREAM,
             "/v1/streams/completions",

@@ -65,7 +65,7 @@ public final class EventStreams implements AutoCloseable {
             Consumer<Set<String>> reconsider) {
         var sink = new EventSink(context);
         var session = new StreamSession(queries, reconsider, question, sink);
-        var unused = session.queries().home(route, question);
+        session.requireGranted();
         if (!places.tryAcquire()) {
             throw Failure.unavailable("this server has its limit of " + MAX_OPEN + " streams open");
         }
@@ -111,7 +111,7 @@ public final class EventStreams implements AutoCloseable {
 
     private void completions(StreamSession session, String lastId) throws IOException {
         EventSink sink = session.sink;
-        String cluster = session.queries().cluster(session.question);
+        String cluster = session.cluster();
         CompletionQueries.Filter filter = session.queries().completionFilter(session.question);
         try (Tail tail = tails.open(Topic.COMPLETIONS)) {
             Instant since = filter.since();
@@ -176,13 +176,13 @@ public final class EventStreams implements AutoCloseable {
 
     private void namespaces(StreamSession session) throws IOException {
         EventSink sink = session.sink;
-        String cluster = session.queries().cluster(session.question);
+        String cluster = session.cluster();
         String only = session.question.optionalName("namespace");
         // Before the first sync, an empty start would be a false zero.
-        session.queries().freshness(session.question);
+        session.freshness();
         Predicate<Tail.Entry> wanted = entry ->
-                session.sees(cluster, entry) && (only == null || entry.keyText().equals(cluster + "/" + only));
-        try (Tail tail = only == null
+                session.sees(cluster, entry) && (only == null || entry.keyText().endsWith("/" + only));
+        try (Tail tail = only == null || cluster == null
                 ? tails.open(Topic.NAMESPACES)
                 : tails.open(Topic.NAMESPACES, new NamespaceKey(cluster, only))) {
             var current = new TreeMap<String, String>();
@@ -207,7 +207,7 @@ public final class EventStreams implements AutoCloseable {
                         sink.sendJson(
                                 "deleted",
                                 null,
-                                new NamespaceKey(cluster, entry.keyText().substring(cluster.length() + 1)));
+                                StreamSession.namespaceOf(null, entry).orElseThrow());
                     }
                 }
             });
@@ -228,7 +228,7 @@ public final class EventStreams implements AutoCloseable {
             if (System.nanoTime() - dueNanos >= 0) {
                 dueNanos = System.nanoTime() + Event.HEARTBEAT_INTERVAL.toNanos();
                 try {
-                    sink.sendJson("freshness", id.get(), session.queries().freshness(session.question));
+                    sink.sendJson("freshness", id.get(), session.freshness());
                 } catch (Failure e) {
                     if (e.cause() == Failure.Cause.DENIED) {
                         throw e;

@@ -2,6 +2,7 @@ package io.podledger.api.stream;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.http.HttpResponseException;
+import io.podledger.aggregate.query.Freshness;
 import io.podledger.aggregate.query.Grant;
 import io.podledger.api.route.Queries;
 import io.podledger.api.route.Question;
@@ -9,6 +10,7 @@ import io.podledger.history.past.Past;
 import io.podledger.kafka.Tail;
 import io.podledger.model.Failure;
 import io.podledger.model.Names;
+import io.podledger.model.NamespaceKey;
 import io.podledger.model.output.Completion;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +24,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One open stream's view of the books, which follows what its token may see. */
 final class StreamSession {
@@ -49,6 +52,23 @@ final class StreamSession {
         return queries;
     }
 
+    /** Null for all. */
+    @Nullable
+    String cluster() {
+        return question.optionalName("cluster") == null ? null : queries.cluster(question);
+    }
+
+    void requireGranted() {
+        var unused = queries.clusters(question);
+    }
+
+    Freshness freshness() {
+        return queries.clusters(question).stream()
+                .map(cluster -> queries.freshness(question.with("cluster", cluster)))
+                .reduce(Freshness::and)
+                .orElseThrow();
+    }
+
     /** Takes the rights and the prices of now: a stream can be open for weeks. False if it may not go on from the old grant to the new. */
     boolean renew(BiPredicate<Grant, Grant> goesOn) {
         Grant before = queries.grant();
@@ -60,21 +80,25 @@ final class StreamSession {
         return goesOn.test(before, queries.grant());
     }
 
-    boolean sees(String cluster, Tail.Entry entry) {
+    boolean sees(@Nullable String cluster, Tail.Entry entry) {
         return namespaceOf(cluster, entry)
-                .filter(name -> queries.grant().sees(cluster, name))
+                .filter(key -> queries.grant().sees(key.cluster(), key.namespace()))
                 .isPresent();
     }
 
     /** Before records are passed over for good: what is remembered of a user's rights can be a minute old. */
-    void reconsider(String cluster, List<Tail.Entry> entries, Tail tail) {
+    void reconsider(@Nullable String cluster, List<Tail.Entry> entries, Tail tail) {
         var doubted = new TreeSet<String>();
         long notBefore = System.nanoTime();
         for (Tail.Entry entry : entries) {
-            String name = namespaceOf(cluster, entry).orElse("");
+            String name = namespaceOf(cluster, entry)
+                    .filter(key -> queries.grant().sees(key.cluster())
+                            || queries.grant().scopes().isEmpty())
+                    .map(NamespaceKey::namespace)
+                    .orElse("");
             Refusal last = refusals.get(name);
             if (Names.isValid(name)
-                    && !queries.grant().sees(cluster, name)
+                    && !sees(cluster, entry)
                     && (last == null || entry.offset() >= last.ends.get(entry.partition()))) {
                 doubted.add(name);
                 notBefore = last == null ? notBefore : Math.max(notBefore, last.atNanos + BETWEEN_REVIEWS_NANOS);
@@ -107,8 +131,10 @@ final class StreamSession {
                         run -> run.path("id").asText(), ObjectNode::toString, (first, second) -> first));
     }
 
-    private static Optional<String> namespaceOf(String cluster, Tail.Entry entry) {
+    static Optional<NamespaceKey> namespaceOf(@Nullable String cluster, Tail.Entry entry) {
         String[] parts = entry.keyText().split("/", -1);
-        return parts.length > 1 && parts[0].equals(cluster) ? Optional.of(parts[1]) : Optional.empty();
+        return parts.length > 1 && (cluster == null || parts[0].equals(cluster))
+                ? Optional.of(new NamespaceKey(parts[0], parts[1]))
+                : Optional.empty();
     }
 }

@@ -25,7 +25,7 @@ public final class ReportTable {
                 .forEach(field -> columns.add(Column.text(field, field)));
         List<String> keys = Column.keys(List.of(report.path("total")), "resourceSeconds");
         keys.forEach(key -> columns.add(hours(key)));
-        keys.forEach(key -> columns.add(Column.computed(key, "resourceSeconds." + key, row -> seconds(row, key))));
+        keys.forEach(key -> columns.add(seconds(key)));
         columns.add(Column.text("blindShare", "blindShare"));
         if (levels(report).stream().anyMatch(Set.of("application", "tree", "pod")::contains)) {
             columns.add(Column.computed(
@@ -46,6 +46,23 @@ public final class ReportTable {
         }
         if (levels(report).contains("node")) {
             columns.add(Column.text("nodeClass", "nodeClass"));
+        }
+        Stream.of("queue", "outcome")
+                .filter(levels(report)::contains)
+                .forEach(level -> columns.add(Column.text(level, level)));
+        if (report.has("label")) {
+            columns.add(Column.computed(
+                    "label",
+                    "labels." + report.path("label").asText(),
+                    row -> row.path("labelValue").asText()));
+        }
+        if (report.has("peak")) {
+            columns.addAll(Column.everyAmount("peak", List.of(report)));
+        }
+        if (report.has("placed")) {
+            Column.keys(List.of(report.path("placed")), "resourceSeconds")
+                    .forEach(key -> columns.add(placedHours(key)));
+            columns.add(Column.text("sampledShare", "sampledShare"));
         }
         if (report.has("currency")) {
             columns.add(Column.text("idle", "idle"));
@@ -74,6 +91,20 @@ public final class ReportTable {
                         name,
                         row -> Consumption.hours(key, new BigDecimal(seconds(row, key)))
                                 .toPlainString())
+                .rightAligned();
+    }
+
+    public static Column seconds(String key) {
+        return Column.computed(key, "resourceSeconds." + key, row -> seconds(row, key));
+    }
+
+    /** Of what was placed, in a report of what was used. */
+    public static Column placedHours(String key) {
+        Column used = hours(key);
+        return Column.computed(
+                        "placed " + used.heading(),
+                        "placed." + used.name(),
+                        row -> row.has("placed") ? used.exact().apply(row.get("placed")) : "")
                 .rightAligned();
     }
 

@@ -72,7 +72,8 @@ record SpanVerification(Database database, LiveSpans live, Replay replay, AuditW
             boolean isLive) {
         var pieces = new DiskTopic(database, DiskTopic.Keep.LAST);
         records.accept((entry, record) -> {
-            if (record instanceof Span span) {
+            // Measured use is sampled, and no audit vouches for it.
+            if (record instanceof Span span && span.type() != Span.Type.USED) {
                 Shared both = shared.apply(entry.partition(), span.cluster());
                 TimeRange range = new TimeRange(span.since(), span.untilOr(Instant.MAX)).within(both.range);
                 if (isLive

@@ -277,7 +277,9 @@ class AuditPropertiesTest {
                                 List.of(),
                                 null,
                                 false,
-                                null))
+                                null,
+                                null,
+                                false))
                 .items()) {
             String key = row.owner().application() == null
                     ? requireNonNullElse(row.owner().team(), "")

@@ -80,7 +80,9 @@ class DistrustTest {
                 List.of(),
                 null,
                 false,
-                null);
+                null,
+                null,
+                false);
         assertThat(ReportQueries.report(Pasts.of(replayed.router(), replayed), request)
                         .items())
                 .isEqualTo(ReportQueries.report(Pasts.of(bench), request).items());

@@ -175,7 +175,9 @@ class GapPropertiesTest {
                         List.of(),
                         null,
                         false,
-                        null);
+                        null,
+                        null,
+                        false);
                 List<Report.Item> rows =
                         ReportQueries.report(Pasts.of(healed), request).items();
                 Map<Report.Owner, Consumption> truth =

@@ -113,7 +113,9 @@ class ReplayTest {
                 List.of(),
                 null,
                 false,
-                null);
+                null,
+                null,
+                false);
         assertThat(ReportQueries.report(Pasts.of(replayed.router(), replayed), request)
                         .items())
                 .extracting(

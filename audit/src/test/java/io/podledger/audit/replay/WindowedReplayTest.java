@@ -135,6 +135,8 @@ class WindowedReplayTest {
                         List.of(),
                         null,
                         false,
-                        null));
+                        null,
+                        null,
+                        false));
     }
 }

@@ -26,6 +26,10 @@ public final class WhyCommand extends QueryCommand {
 
     @Override
     public Integer call() {
+        return inEachCluster(this::ask);
+    }
+
+    private int ask() {
         requirePositive(limit);
         Backend backend = backend();
         var answer = (ObjectNode)

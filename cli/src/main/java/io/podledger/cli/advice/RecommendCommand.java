@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.route.Question;
 import io.podledger.api.route.Route;
+import io.podledger.cli.client.EachCluster;
 import io.podledger.cli.client.QueryCommand;
 import io.podledger.cli.client.ServerOptions;
 import io.podledger.cli.option.Console;
@@ -88,6 +89,11 @@ public final class RecommendCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        var clusters = new EachCluster(console, form == Form.PATCH ? Format.WIDE : Format.valueOf(form.name()));
+        return form == Form.PATCH ? ask(cluster, clusters) : clusters.ask(cluster, one -> ask(one, clusters));
+    }
+
+    private int ask(@Nullable String cluster, EachCluster clusters) {
         String[] named = workload == null ? new String[2] : workload.split("/", -1);
         Format format = form == Form.PATCH ? Format.WIDE : Format.valueOf(form.name());
         if (!files.isEmpty()) {
@@ -124,7 +130,7 @@ public final class RecommendCommand implements Callable<Integer> {
             throw Failure.notFound(
                     "there is no advice for " + workload + ": `podledger recommend --all` lists what has some");
         }
-        format.print(answer, form == Form.PATCH ? new PatchView() : new RecommendView(workload != null), console.out());
+        clusters.print(answer, form == Form.PATCH ? new PatchView() : new RecommendView(workload != null));
         QueryCommand.noteFreshness(answer, console);
         RecommendView.caveats(answer).forEach(console::note);
         return Exit.OK;

@@ -125,8 +125,8 @@ public final class ReplayCommand implements Callable<Integer> {
 
     /** An option that was passed over would give a confident answer to another question. */
     private void refuseIdle() {
-        List<String> ofWindows =
-                List.of("--step", "--basis", "--group-by", "--team", "--share-idle", "--teams", "--prices", "--name");
+        List<String> ofWindows = List.of(
+                "--step", "--basis", "--group-by", "--team", "--share-idle", "--teams", "--prices", "--name", "--peak");
         Stream<String> idle = verify
                 ? Stream.concat(ofWindows.stream(), Stream.of("--namespace", "--cluster", "--pods", "--expect-digest"))
                 : at == null ? Stream.empty() : Stream.concat(Stream.of("--until"), ofWindows.stream());

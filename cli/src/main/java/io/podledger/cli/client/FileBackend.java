@@ -61,7 +61,16 @@ public final class FileBackend implements Backend {
             }
         });
         var source = new Source(
-                "local", Source.Origin.FILES, null, 1, null, labels.team(), labels.kept(), feed.declaredKinds(), null);
+                "local",
+                Source.Origin.FILES,
+                null,
+                1,
+                null,
+                labels.team(),
+                labels.kept(),
+                feed.declaredKinds(),
+                null,
+                true);
         var writer = new EventWriter(cluster, 0, source, key -> 0, (partition, event) -> engine.apply(event, offset++));
         var mirror = new Mirror(clock, Mirror.DEFAULT_CAPACITY, labels.node());
         Map<GroupKind, Scope> scopes = mirror.local(feed.declaredKinds());

@@ -1,6 +1,7 @@
 package io.podledger.cli.client;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.route.Question;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -48,6 +50,8 @@ public abstract class QueryCommand implements Callable<Integer> {
 
     @Mixin
     public ReadOptions reading;
+
+    private @Nullable EachCluster clusters;
 
     public QueryCommand(Console console) {
         this.console = console;
@@ -84,9 +88,19 @@ public abstract class QueryCommand implements Callable<Integer> {
         return parameters;
     }
 
+    /** Returns the exit code. */
+    public final int inEachCluster(IntSupplier ask) {
+        clusters = new EachCluster(console, output.format);
+        return clusters.ask(cluster, one -> {
+            cluster = one;
+            return ask.getAsInt();
+        });
+    }
+
     /** Prints the answer, and then whatever should make its reader doubt it. */
     public final void print(JsonNode answer, View view) {
-        output.format.print(answer, view, console.out());
+        requireNonNullElseGet(clusters, () -> new EachCluster(console, output.format))
+                .print(answer, view);
         noteFreshness(answer, console);
         long unreadable = answer.path("items")
                 .valueStream()

@@ -24,7 +24,7 @@ public final class ReportOptions {
             description = "Its end, which it does not include. Default: as far as is known.")
     private @Nullable String until;
 
-    @Option(names = "--step", paramLabel = "STEP", description = "A row for each hour, day or month.")
+    @Option(names = "--step", paramLabel = "STEP", description = "A row for each hour, day, week or month.")
     private @Nullable String step;
 
     @Option(
@@ -37,10 +37,10 @@ public final class ReportOptions {
             names = "--group-by",
             paramLabel = "WHAT",
             description =
-                    "One or more of cluster, namespace, application, tree, parent, team and node; in a replay also label:KEY. Default: namespace")
+                    "One or more of cluster, namespace, application, tree, parent, pod, team, node, queue, outcome and label:KEY. Default: namespace")
     public @Nullable String groupBy;
 
-    @Option(names = "--basis", paramLabel = "FIGURE", description = "held, placed or committed. Default: held")
+    @Option(names = "--basis", paramLabel = "FIGURE", description = "held, placed, committed or used. Default: held")
     private @Nullable String basis;
 
     @Option(
@@ -66,6 +66,9 @@ public final class ReportOptions {
             paramLabel = "WHAT",
             description = "name; or cost, cpu, memory or gpu, the largest first. Default: name, and cpu with --top")
     private Report.@Nullable Order order;
+
+    @Option(names = "--peak", description = "Also the most that each row had at one instant.")
+    private boolean peak;
 
     @Mixin
     private TopOption top;
@@ -93,7 +96,9 @@ public final class ReportOptions {
                 "name",
                 name,
                 "shareIdle",
-                shareIdle ? "true" : null);
+                shareIdle ? "true" : null,
+                "peak",
+                peak ? "true" : null);
     }
 
     /** With the rows that are wanted. To sort takes the first so many, so without --top it is only for a table. */

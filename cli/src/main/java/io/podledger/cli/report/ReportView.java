@@ -14,6 +14,7 @@ import io.podledger.cli.render.View;
 import io.podledger.history.report.Report;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Gpus;
+import io.podledger.model.amount.Units;
 import io.podledger.model.facts.NodeClasses;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -28,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 public final class ReportView implements View {
 
@@ -75,19 +77,16 @@ public final class ReportView implements View {
         rows.add(report.path("total")
                 .<ObjectNode>deepCopy()
                 .put("label", "TOTAL")
-                .set("blindShare", report.path("blindShare")));
-        for (String key : Column.keys(rows, "resourceSeconds")) {
-            if (key.equals(Amount.PODS) || key.startsWith("requests.") || key.endsWith("/devices")) {
-                columns.add(ReportTable.hours(key)
-                        .shownAs(hours -> new BigDecimal(hours)
-                                .setScale(3, RoundingMode.HALF_EVEN)
-                                .toPlainString())
-                        .onlyWhere(row -> !row.has("idle"))
-                        .spare(
-                                key.equals(Amount.CPU)
-                                        ? 0
-                                        : key.equals(Amount.MEMORY) ? 1 : Gpus.seventhsIn(key) > 0 ? 2 : 3));
-            }
+                .setAll(Stream.of("blindShare", "peak", "placed", "sampledShare")
+                        .filter(report::has)
+                        .collect(Collectors.toMap(field -> field, report::get))));
+        columns.addAll(report.has("placed") ? usedBesidePlaced() : hours(rows));
+        if (report.has("peak")) {
+            Column.keys(rows, "peak").stream()
+                    .filter(key -> key.equals(Amount.CPU) || key.equals(Amount.MEMORY) || Gpus.seventhsIn(key) > 0)
+                    .forEach(key ->
+                            columns.add(Column.amount("peak " + Units.name(key).replaceFirst(".*/", ""), "peak", key)
+                                    .spare(key.equals(Amount.MEMORY) ? 3 : 0)));
         }
         if (report.has("currency")) {
             columns.add(MoneyColumn.of(report.path("currency").asText(), "cost"));
@@ -127,12 +126,51 @@ public final class ReportView implements View {
         }
     }
 
+    private static List<Column> hours(List<JsonNode> rows) {
+        return Column.keys(rows, "resourceSeconds").stream()
+                .filter(key -> key.equals(Amount.PODS) || key.startsWith("requests.") || key.endsWith("/devices"))
+                .map(key -> rounded(ReportTable.hours(key), 3)
+                        .spare(
+                                key.equals(Amount.CPU)
+                                        ? 0
+                                        : key.equals(Amount.MEMORY) ? 1 : Gpus.seventhsIn(key) > 0 ? 2 : 3))
+                .toList();
+    }
+
+    private static List<Column> usedBesidePlaced() {
+        var columns = new ArrayList<Column>();
+        for (String key : List.of(Amount.CPU, Amount.MEMORY)) {
+            int spare = key.equals(Amount.CPU) ? 0 : 1;
+            columns.add(rounded(ReportTable.placedHours(key), 1).spare(spare));
+            columns.add(rounded(
+                            Column.computed(
+                                            "used",
+                                            "used",
+                                            ReportTable.hours(key).exact())
+                                    .rightAligned(),
+                            1)
+                    .onlyWhere(row -> row.path("sampledShare").asDouble() > 0)
+                    .spare(spare));
+        }
+        columns.add(Column.text("sampled", "sampledShare")
+                .shownAs(ReportView::percent)
+                .rightAligned());
+        return columns;
+    }
+
+    private static Column rounded(Column hours, int decimals) {
+        return hours.shownAs(exact -> new BigDecimal(exact)
+                        .setScale(decimals, RoundingMode.HALF_EVEN)
+                        .toPlainString())
+                .onlyWhere(row -> !row.has("idle"));
+    }
+
     /** In the order of the levels. The first also names the rows that are nobody's. */
     private static List<Column> owners(JsonNode report, List<JsonNode> rows) {
         var columns = new LinkedHashMap<String, Column>();
         for (String level : ReportTable.levels(report)) {
             List<String> fields = switch (level) {
-                case "cluster", "team", "node" -> List.of(level);
+                case "cluster", "team", "node", "queue", "outcome", "label" -> List.of(level);
                 case "namespace" -> List.of("cluster", level);
                 case "pod" -> List.of("cluster", "namespace", "name", "pod");
                 default -> List.of("cluster", "namespace", "kind", "name");
@@ -187,6 +225,15 @@ public final class ReportView implements View {
                                                 .map(JsonNode::asText)
                                                 .collect(Collectors.joining(","))
                                         : row.path(field).asText(Teams.UNATTRIBUTED))
+                        .onlyWhere(row -> !row.has("idle"));
+            case "queue", "outcome" ->
+                Column.computed(heading, field, row -> row.path(field).asText("(none)"))
+                        .onlyWhere(row -> !row.has("idle"));
+            case "label" ->
+                Column.computed(
+                                report.path("label").asText(),
+                                field,
+                                row -> row.path("labelValue").asText("(none)"))
                         .onlyWhere(row -> !row.has("idle"));
             case "name" ->
                 Column.computed(heading, field, row -> row.path(field).asText("(none)"))

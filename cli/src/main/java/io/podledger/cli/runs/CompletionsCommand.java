@@ -52,6 +52,13 @@ public final class CompletionsCommand extends QueryCommand {
             description = "List them in the order announced, and go on as more end. With --since now, only those.")
     private boolean follow;
 
+    @Option(
+            names = "--group-by",
+            paramLabel = "WHAT",
+            description =
+                    "team, queue, namespace or outcome: the count, failures, waits, hours and cost of top-level runs.")
+    private @Nullable String groupBy;
+
     @Mixin
     private SelectOptions select;
 
@@ -91,6 +98,13 @@ public final class CompletionsCommand extends QueryCommand {
         requirePositive(limit);
         if (follow && (until != null || id != null)) {
             throw Failure.badInput("--follow goes on without end, so it takes no --until or --id");
+        } else if (groupBy != null && (follow || id != null || limit != Integer.MAX_VALUE)) {
+            throw Failure.badInput("--group-by sums up all the runs, so it takes no --follow, --id or --limit");
+        } else if (groupBy != null) {
+            filter.put("groupBy", groupBy);
+            JsonNode groups = backend(select.keys()).get(Route.RUNS, filter);
+            print(groups, new RunGroupsView());
+            noteWhatIsMissing(groups);
         } else if (id != null) {
             var run = (ObjectNode) backend().get(Route.COMPLETION, parameters("id", id));
             ObjectNode page = Json.MAPPER.createObjectNode().set("freshness", run.remove("freshness"));
@@ -99,10 +113,7 @@ public final class CompletionsCommand extends QueryCommand {
         } else if (!follow) {
             JsonNode runs = backend(select.keys()).list(Route.COMPLETIONS, filter, limit);
             print(runs, view);
-            if (runs.has("recordsSince") && files.isEmpty()) {
-                console.note("PARTIAL: runs are on record only from "
-                        + runs.path("recordsSince").asText());
-            }
+            noteWhatIsMissing(runs);
         } else if (!files.isEmpty()) {
             throw Failure.badInput("--follow needs a server: try `podledger up --from`");
         } else {
@@ -119,6 +130,14 @@ public final class CompletionsCommand extends QueryCommand {
                     .follow(Route.COMPLETION_STREAM, filter, (event, data) -> onEvent(event, data, view));
         }
         return Exit.OK;
+    }
+
+    private void noteWhatIsMissing(JsonNode runs) {
+        if (runs.has("recordsSince") && files.isEmpty()) {
+            console.note("PARTIAL: runs are on record only from "
+                    + runs.path("recordsSince").asText());
+        }
+        runs.path("notes").forEach(note -> console.note("PARTIAL: " + note.asText()));
     }
 
     private boolean onEvent(String event, JsonNode data, CompletionsView view) {

@@ -8,15 +8,20 @@ import io.podledger.cli.render.KindColumn;
 import io.podledger.cli.render.MoneyColumn;
 import io.podledger.cli.render.View;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Units;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 public final class CompletionsView implements View {
     /** Rows that are printed as they come cannot be measured first. */
-    private static final int[] USUAL_WIDTHS = {20, 16, 16, 24, 10, 14, 8, 0};
+    private static final int[] USUAL_WIDTHS = {20, 16, 16, 24, 10, 4, 14, 8};
 
     private boolean headed;
 
@@ -32,9 +37,11 @@ public final class CompletionsView implements View {
     public void printNext(JsonNode completion, Format format, PrintWriter out) {
         currency = headed ? currency : completion.get("currency");
         switch (format) {
-            case TABLE, WIDE ->
-                new Table(columns(List.of(completion), currency), List.of(completion))
-                        .print(out, !headed, USUAL_WIDTHS.clone());
+            case TABLE, WIDE -> {
+                List<Column> columns = columns(List.of(completion), currency);
+                new Table(columns, List.of(completion))
+                        .print(out, !headed, Arrays.copyOf(USUAL_WIDTHS, columns.size()));
+            }
             case CSV -> new Table(csvColumns(List.of()), List.of(completion)).printCsv(out, !headed);
             case JSON -> out.println(completion);
             case YAML -> {
@@ -57,13 +64,34 @@ public final class CompletionsView implements View {
                 KindColumn.of(runs).spare(1),
                 Column.computed("name", "name", CompletionsView::name),
                 Column.text("outcome", "outcome"),
+                seconds("wait", "waitSeconds").spare(1),
                 Column.amount("cpu still held", "stillHeld", Amount.CPU).spare(2),
                 Column.computed("error", "error", CompletionsView::error)
                         .shownAs(text -> text.length() > 80 ? text.substring(0, 79) + "…" : text)));
+        if (StreamSupport.stream(runs.spliterator(), false)
+                        .map(run -> run.path("cluster"))
+                        .distinct()
+                        .count()
+                > 1) {
+            columns.add(1, Column.text("cluster", "cluster"));
+        }
         if (currency != null) {
             columns.add(columns.size() - 1, MoneyColumn.of(currency.asText(), "cost"));
         }
         return columns;
+    }
+
+    static Column seconds(String heading, String field) {
+        return Column.text(heading, field)
+                .shownAs(seconds -> Units.age(Duration.ofSeconds(Long.parseLong(seconds))))
+                .rightAligned();
+    }
+
+    private static String disruptions(JsonNode run) {
+        return run.path("disruptions")
+                .propertyStream()
+                .map(count -> count.getValue() + " " + count.getKey())
+                .collect(Collectors.joining(", "));
     }
 
     private static String name(JsonNode run) {
@@ -71,7 +99,7 @@ public final class CompletionsView implements View {
         boolean child = top.isObject()
                 && Stream.of("group", "kind", "name")
                         .anyMatch(field -> !top.path(field).equals(run.path(field)));
-        return run.path("name").asText()
+        return run.path("sparkName").asText(run.path("name").asText())
                 + (child
                         ? " (of " + top.path("kind").asText() + " "
                                 + top.path("name").asText() + ")"
@@ -84,7 +112,7 @@ public final class CompletionsView implements View {
         String message = run.path("errorMessage").asText();
         String reason = failure.path("reason").asText();
         if (message.contains(reason)) {
-            return message;
+            return message.isEmpty() && !disruptions(run).isEmpty() ? "(after " + disruptions(run) + ")" : message;
         }
         String cause = (reason.equals("Error")
                         ? "exit code " + failure.path("exitCode").asText()
@@ -124,8 +152,15 @@ public final class CompletionsView implements View {
                         "failure/exitCode",
                         "failure/pod",
                         "cost",
-                        "currency")
+                        "currency",
+                        "createdAt",
+                        "waitSeconds",
+                        "sparkName")
                 .forEach(field -> columns.add(Column.text(field, field)));
+        columns.add(Column.computed(
+                "disruptions",
+                "disruptions",
+                run -> run.has("disruptions") && run.get("disruptions").isEmpty() ? "0" : disruptions(run)));
         columns.addAll(Column.everyLabel(items));
         return columns;
     }

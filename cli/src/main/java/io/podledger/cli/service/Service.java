@@ -12,6 +12,7 @@ import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.query.status.StatusQueries;
 import io.podledger.aggregate.streams.LedgerStreams;
 import io.podledger.aggregate.streams.RequestLog;
+import io.podledger.aggregate.streams.RunMeters;
 import io.podledger.aggregate.streams.StreamsSettings;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.api.HttpServer;
@@ -148,7 +149,12 @@ public final class Service {
                 options.standbys,
                 Math.min(options.threads, kafka.partitions()),
                 options.storeMemoryBytes);
-        streams = lifetime.own(new LedgerStreams(settings, Schema1Upgrade::find, meters, lifetime::fail));
+        streams = lifetime.own(new LedgerStreams(
+                settings,
+                Schema1Upgrade::find,
+                meters,
+                new RunMeters(meters, () -> options.terms.get().teams()),
+                lifetime::fail));
         streams.start();
         var history = lifetime.own(new HistoryFollower(
                 new HistoryFollower.Settings(

@@ -68,6 +68,10 @@ public final class UsageCommand extends QueryCommand {
 
     @Override
     public Integer call() {
+        return inEachCluster(this::ask);
+    }
+
+    private int ask() {
         if (at != null && !files.isEmpty()) {
             throw Failure.badInput("files have no past, so --at needs a server, or `podledger replay`");
         } else if (at != null && select.isGiven()) {

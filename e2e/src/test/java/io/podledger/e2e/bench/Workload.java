@@ -247,6 +247,7 @@ final class Workload {
                 null,
                 null,
                 Map.of(),
+                null,
                 null);
         return new KubeObject(GroupKind.POD, meta, facts, null);
     }

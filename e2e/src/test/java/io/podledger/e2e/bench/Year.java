@@ -68,7 +68,16 @@ final class Year {
             add(unstarted);
         });
         var source = new Source(
-                "a", Source.Origin.SIMULATED, null, tables.partitions(), null, "team", List.of(), List.of(), null);
+                "a",
+                Source.Origin.SIMULATED,
+                null,
+                tables.partitions(),
+                null,
+                "team",
+                List.of(),
+                List.of(),
+                null,
+                true);
         for (int partition = 0; partition < tables.partitions(); partition++) {
             for (ControlRecord record : List.of(
                     new ControlRecord.Start(CLUSTER, Instant.EPOCH),
@@ -124,6 +133,10 @@ final class Year {
                             AppRef.of(GroupKind.JOB, job.name),
                             job.team,
                             Map.of(),
+                            null,
+                            null,
+                            null,
+                            null,
                             null,
                             null));
             tables.flushIfFull();

@@ -45,7 +45,8 @@ final class RandomLog {
                 "team",
                 List.of(),
                 List.of(),
-                null);
+                null,
+                true);
         KINDS.forEach(kind -> statuses.put(kind, KindStatus.LIVE));
     }
 
@@ -84,7 +85,7 @@ final class RandomLog {
                 now = now.plusSeconds(random.nextInt(90));
                 IntStream.range(0, 8).forEach(i -> change(false));
                 List<String> watched = random.nextInt(4) == 0 ? List.of("ns0", "ns2") : null;
-                source = new Source("a", source.origin(), "uid", 1, watched, "team", List.of(), List.of(), null);
+                source = new Source("a", source.origin(), "uid", 1, watched, "team", List.of(), List.of(), null, true);
                 start();
             }
             case 2 -> list(kind, 1);

@@ -5,7 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.Needs;
+import io.podledger.e2e.support.Shell;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -101,6 +103,10 @@ final class Installation implements BeforeAllCallback, AfterAllCallback {
 
     JsonNode get(String path) {
         return release.get(path);
+    }
+
+    Shell.Result script(Path directory, String script) {
+        return release.script(directory, script);
     }
 
     Map<String, Long> figure(String namespace, String figure) {

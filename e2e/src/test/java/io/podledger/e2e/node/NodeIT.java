@@ -5,12 +5,18 @@ import static io.podledger.e2e.node.Installation.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.UsesControlPlane;
+import io.podledger.model.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -82,6 +88,7 @@ class NodeIT {
     void shouldBookAJobThatSucceeds() {
         assertThat(pods("succeeds")).hasSize(2);
         assertThat(metered("succeeds", "succeeded").has("failure")).isFalse();
+        assertThat(only(completions, "succeeds").get("disruptions")).isEmpty();
     }
 
     @Test
@@ -118,6 +125,8 @@ class NodeIT {
     @Test
     void shouldBookASuspendedJobAsOneRunWithoutItsPause() {
         assertThat(metered("is-suspended", "succeeded").has("failure")).isFalse();
+        assertThat(Meter.amount(only(completions, "is-suspended").get("disruptions")))
+                .isEqualTo(Map.of("Suspended", 1L));
 
         List<PodLife> pods = pods("is-suspended");
         assertThat(pods).hasSize(2);
@@ -146,6 +155,112 @@ class NodeIT {
                     .contains("jobs")
                     .doesNotContain("doomed");
         });
+    }
+
+    @Test
+    void shouldSayThatARunWasEvicted() {
+        BOOKS.node().create(job("evicted", "sleep inf", ""));
+        String pod = runningPodOf("evicted");
+        Shell.run(
+                        "{\"apiVersion\":\"policy/v1\",\"kind\":\"Eviction\",\"metadata\":{\"name\":\"" + pod + "\"}}",
+                        BOOKS.node()
+                                .command(List.of(
+                                        "kubectl",
+                                        "create",
+                                        "--raw",
+                                        "/api/v1/namespaces/default/pods/" + pod + "/eviction",
+                                        "-f",
+                                        "-")))
+                .output();
+
+        JsonNode run = waitFor("evicted", 1);
+
+        assertThat(run.at("/failure/reason").asText()).isEqualTo("EvictionByEvictionAPI");
+        assertThat(Meter.amount(run.get("disruptions"))).isEqualTo(Map.of("EvictionByEvictionAPI", 1L));
+    }
+
+    @Test
+    void shouldSayThatARunWasPreemptedAndHowLongTheOtherWaitedForIt() {
+        Node node = BOOKS.node();
+        node.kubectl("create priorityclass urgent --value 1000");
+        // Only one pod of a node can have a host port.
+        String port = ", ports: [{containerPort: 80, hostPort: 31080}]";
+        node.create(job("preempted", "sleep inf", port));
+        runningPodOf("preempted");
+        node.create(job("urgent", "true", port).replace("restartPolicy:", "priorityClassName: urgent, restartPolicy:"));
+
+        JsonNode victim = waitFor("preempted", 1);
+        JsonNode urgent = waitFor("urgent", 0);
+
+        assertThat(victim.at("/failure/reason").asText()).isEqualTo("PreemptionByScheduler");
+        assertThat(Meter.amount(victim.get("disruptions"))).isEqualTo(Map.of("PreemptionByScheduler", 1L));
+        Instant created = Instant.parse(node.kubectl("get job urgent -o jsonpath={.metadata.creationTimestamp}"));
+        Instant scheduled = Instant.parse(
+                node.kubectl(
+                        "get pods -l job-name=urgent -o jsonpath={.items[0].status.conditions[?(@.type==\"PodScheduled\")].lastTransitionTime}"));
+        assertThat(urgent.get("waitSeconds").asLong())
+                .isPositive()
+                .isEqualTo(Duration.between(created, scheduled).toSeconds());
+        assertThat(BOOKS.get("/v1/runs?namespace=default&name=preempted")
+                        .at("/total/disruptions")
+                        .asInt())
+                .isOne();
+    }
+
+    @Test
+    void shouldWaitAsTheManualSaysAndNeverForTheLastJobOfTheName() throws IOException {
+        String script = Files.readString(Path.of("../docs/runs.md")).split("```(sh)?", -1)[1];
+        Path directory = Shell.directory("wait");
+        Files.writeString(directory.resolve("job.yaml"), job("nightly", "true", ""));
+        assertThat(BOOKS.script(directory, script).output()).isEqualTo("the job succeeded\n");
+
+        Files.writeString(directory.resolve("job.yaml"), job("nightly", "sleep 3; exit 7", ""));
+        assertThat(BOOKS.script(directory, "kubectl delete job nightly >&2\n" + script)
+                        .output())
+                .isEqualTo("the job did not succeed: exit 1\n");
+        assertThat(Json.MAPPER
+                        .readTree(directory.resolve("completion.json").toFile())
+                        .at("/failure/exitCode")
+                        .asInt())
+                .isEqualTo(7);
+
+        Files.writeString(directory.resolve("job.yaml"), job("nightly", "sleep inf", ""));
+        assertThat(BOOKS.script(
+                                directory,
+                                "kubectl delete job nightly; kubectl create -f job.yaml; podledger wait job/nightly --timeout 10s")
+                        .exit())
+                .isEqualTo(3);
+        assertThat(BOOKS.get("/v1/namespaces/default/applications/Job/nightly/completion?timeout=0s")
+                        .has("completion"))
+                .isFalse();
+        BOOKS.node().kubectl("delete job nightly");
+    }
+
+    private static String job(String name, String command, String more) {
+        return """
+        apiVersion: batch/v1
+        kind: Job
+        metadata: {name: %s}
+        spec:
+          backoffLimit: 0
+          template:
+            spec: {restartPolicy: Never, terminationGracePeriodSeconds: 3, containers: [{name: work, image: "busybox:local", command: [sh, -c, "%s"]%s}]}
+        """.formatted(name, command, more);
+    }
+
+    private static String runningPodOf(String job) {
+        Supplier<Optional<PodLife>> running = () -> BOOKS.pods("default").stream()
+                .filter(pod -> pod.label("batch.kubernetes.io/job-name").equals(job) && pod.isReady())
+                .findFirst();
+        eventually(() -> assertThat(running.get()).isPresent());
+        return running.get().orElseThrow().name();
+    }
+
+    private static JsonNode waitFor(String job, int exit) {
+        Shell.Result waited =
+                BOOKS.script(Shell.directory("wait"), "podledger wait job/" + job + " --timeout 4m -o json");
+        assertThat(waited.exit()).as(waited.err()).isEqualTo(exit);
+        return waited.json();
     }
 
     /** The Job's one completion, once that and its row in the report have been held to the watch. */

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.Chart;
 import io.podledger.e2e.support.Contract;
+import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** The chart, installed with no more settings than it requires, and asked through its Service by a Kubernetes user. */
 final class Release {
@@ -54,6 +56,21 @@ final class Release {
         node.kubectl("create serviceaccount auditor");
         node.kubectl("create clusterrolebinding auditor --clusterrole view --serviceaccount default:auditor");
         token = node.kubectl("create token auditor").strip();
+    }
+
+    /** Runs a script that has kubectl, and a podledger that asks this release. */
+    Shell.Result script(Path directory, String script) {
+        String podledger = "podledger() { '"
+                + String.join("' '", Product.command("wait")).replaceFirst("'wait$", "") + " \"$@\"; }";
+        return node.run(
+                "env",
+                "-C",
+                directory.toString(),
+                "PODLEDGER_SERVER=" + url,
+                "PODLEDGER_TOKEN=" + token,
+                "bash",
+                "-c",
+                podledger + "\n" + script);
     }
 
     /** Every answer is held to the OpenAPI document. */

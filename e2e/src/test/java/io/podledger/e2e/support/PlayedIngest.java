@@ -51,7 +51,8 @@ public final class PlayedIngest {
                 Source.DEFAULT_TEAM_LABEL,
                 List.of(),
                 List.of(),
-                null);
+                null,
+                true);
         writer =
                 new EventWriter("c", 0, source, key -> Partitioner.partitionOf(key, partitions), (partition, event) -> {
                     byte[] value = Json.write(event);

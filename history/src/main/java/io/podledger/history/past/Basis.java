@@ -9,11 +9,19 @@ import io.podledger.model.span.Span;
 public enum Basis {
     HELD,
     PLACED,
-    COMMITTED;
+    COMMITTED,
+    /** What pods were measured to use, beside what was placed. */
+    USED;
+
+    public boolean countsOnlyPlaced() {
+        return this == PLACED || this == USED;
+    }
 
     /** The spans that it is made of. */
     public boolean has(Span.Type type) {
-        return type.holds() || (this == COMMITTED && type == Span.Type.UNSTARTED);
+        return type.holds()
+                || (this == COMMITTED && type == Span.Type.UNSTARTED)
+                || (this == USED && type == Span.Type.USED);
     }
 
     /** Whether changes to that kind move it. */

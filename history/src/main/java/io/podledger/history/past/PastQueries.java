@@ -238,7 +238,7 @@ public final class PastQueries {
                                 "SELECT namespace, type, amount, placed, count(*), CASE WHEN type = 'quota' THEN name END, quota FROM ? GROUP BY ALL",
                                 standing(
                                         at,
-                                        type -> type != Span.Type.NODE,
+                                        type -> type != Span.Type.NODE && type != Span.Type.USED,
                                         past.visible(List.of(cluster.cluster()), namespace))),
                         row -> {
                             figures.merge(

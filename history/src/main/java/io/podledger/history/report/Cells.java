@@ -1,10 +1,12 @@
 package io.podledger.history.report;
 
+import io.podledger.aggregate.billing.Cost;
 import io.podledger.aggregate.billing.Teams;
 import io.podledger.history.past.Basis;
 import io.podledger.history.past.Past;
 import io.podledger.history.past.Pieces;
 import io.podledger.history.past.TeamSql;
+import io.podledger.history.past.TopRuns;
 import io.podledger.history.report.Report.GroupBy;
 import io.podledger.history.table.Columns;
 import io.podledger.history.table.Session;
@@ -25,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 record Cells(Report.Request request, boolean priced) {
 
     /** The columns that say whose a row is. Each is null where the report does not tell it apart. */
-    static final Sql OWNER = Sql.of("step, row_cluster, row_namespace, row_team, unit, pod, uid, row_class");
+    static final Sql OWNER = Sql.of(
+            "step, row_cluster, row_namespace, row_team, unit, pod, uid, row_class, row_queue, row_outcome, row_label");
 
     /** Those that make the rows: not the nodes, nor what is only there because idle is shared with it. */
     static final Sql OF_ROWS = Sql.of("wanted AND NOT node");
@@ -35,6 +38,10 @@ record Cells(Report.Request request, boolean priced) {
             , team_from, part, min(greatest(since, lo)) AS began, max(least(until, hi)) AS ended,
             concat_ws(' ', CASE WHEN since >= lo THEN since_offset END, CASE WHEN placed_at >= lo AND placed_at < hi THEN placed_at_offset END,
               CASE WHEN until <= hi THEN until_offset END) AS offsets""";
+
+    /** For peaks: when a piece begins, is placed and ends, and how many are alike. */
+    private static final String TIMES = """
+    , greatest(since, lo) AS begins, least(greatest(coalesce(placed_at, hi), since, lo), until, hi) AS is_placed, least(until, hi) AS ends, count(*) AS copies""";
 
     void create(Past past, TeamSql teams, Slots slots, List<String> clusters, boolean withNodes) {
         Session session = past.session();
@@ -53,6 +60,9 @@ record Cells(Report.Request request, boolean priced) {
                 session,
                 type -> request.basis().has(type) || (withNodes && type == Span.Type.NODE),
                 past.visible(clusters, null).and(request.shareIdle() ? Sql.TRUE : wanted));
+        if (request.has(GroupBy.OUTCOME)) {
+            spans = TopRuns.joinedTo(past, spans, past.visible(clusters, null), Sql.NULL);
+        }
         session.execute(
                 """
             CREATE TEMP TABLE cells AS
@@ -72,11 +82,11 @@ record Cells(Report.Request request, boolean priced) {
         Sql namespace = namesNamespaces() || !withTeams
                 ? only(namesNamespaces(), "namespace")
                 : Sql.of("CASE WHEN team IS NULL OR team = ? THEN namespace END", Teams.UNATTRIBUTED);
-        Sql evidence = Sql.of(byPod ? EVIDENCE : "");
+        Sql evidence = Sql.of((byPod ? EVIDENCE : "") + (request.peak() ? TIMES : ""));
         return Sql.of(
                 """
-            (SELECT slot, type = 'node' AS node, wanted, ? AS namespace, ? AS team, CASE WHEN wanted THEN ? END AS unit, ? AS pod, ? AS uid,
-             ? AS node_class, amount, sum(?)::BIGINT AS millis, sum(?)::BIGINT AS placed_millis ?
+            (SELECT slot, type = 'node' AS node, type = 'used' AS used, wanted, ? AS namespace, ? AS team, CASE WHEN wanted THEN ? END AS unit, ? AS pod, ? AS uid,
+             ? AS node_class, ? AS row_queue, ? AS row_outcome, ? AS row_label, amount, sum(?)::BIGINT AS millis, sum(?)::BIGINT AS placed_millis ?
              FROM (SELECT *, ? AS wanted FROM ?) GROUP BY ALL)""",
                 namespace,
                 only(withTeams, "team"),
@@ -84,7 +94,10 @@ record Cells(Report.Request request, boolean priced) {
                 only(byPod, "CASE WHEN wanted THEN name END"),
                 only(byPod, "CASE WHEN wanted AND name IS NOT NULL THEN uid END"),
                 only(priced || request.has(GroupBy.NODE), "node_class"),
-                request.basis() == Basis.PLACED ? Pieces.PLACED_MILLIS : Pieces.MILLIS,
+                only(request.has(GroupBy.QUEUE), "queue"),
+                only(request.has(GroupBy.OUTCOME), "outcome"),
+                request.label() == null ? Sql.NULL : Sql.labelOf(request.label()),
+                request.basis().countsOnlyPlaced() ? Pieces.PLACED_MILLIS : Pieces.MILLIS,
                 Pieces.PLACED_MILLIS,
                 evidence,
                 wanted,
@@ -94,7 +107,7 @@ record Cells(Report.Request request, boolean priced) {
     /** A pod that waits is on no node, whichever it was then given. */
     private Sql byClass(Sql sums) {
         return !request.has(GroupBy.NODE) ? sums : Sql.of("""
-            (SELECT * EXCLUDE (placed) REPLACE (CASE WHEN placed THEN node_class END AS node_class,
+            (SELECT * REPLACE (CASE WHEN placed THEN node_class END AS node_class,
              CASE WHEN placed THEN placed_millis ELSE millis - placed_millis END AS millis, CASE WHEN placed THEN placed_millis ELSE 0 END AS placed_millis)
              FROM ?, (VALUES (true), (false)) AS parts(placed))""", sums);
     }
@@ -107,6 +120,9 @@ record Cells(Report.Request request, boolean priced) {
                     case NAMESPACE -> "row_cluster, row_namespace";
                     case TEAM -> "row_team";
                     case NODE -> "row_class";
+                    case QUEUE -> "row_queue";
+                    case OUTCOME -> "row_outcome";
+                    case LABEL -> "row_label";
                     case APPLICATION, TREE, PARENT, POD -> "unit IS NULL, row_cluster, row_namespace, unit, pod, uid";
                 })
                 .collect(Collectors.joining(", ", "step, ", "")));
@@ -127,7 +143,10 @@ record Cells(Report.Request request, boolean priced) {
                 row.getString(7),
                 request.has(GroupBy.TEAM) ? team == null : request.has(GroupBy.PARENT) && unit == null,
                 row.getString(8),
-                false);
+                false,
+                row.getString(9),
+                row.getString(10),
+                row.getString(11));
     }
 
     Report.Owner idleOf(String cluster, @Nullable String nodeClass) {
@@ -142,7 +161,22 @@ record Cells(Report.Request request, boolean priced) {
                 null,
                 false,
                 request.has(GroupBy.NODE) ? nodeClass : null,
-                true);
+                true,
+                null,
+                null,
+                null);
+    }
+
+    /** What a cell comes to. In a report of what was used, the pods' own spans say what was placed. */
+    ReportSum sumOf(Slots slots, ResultSet cell) throws SQLException {
+        Slots.Slot slot = slots.all().get(cell.getInt("slot"));
+        ReportSum sum = slots.sumOf(
+                slot,
+                Columns.amountOf(cell.getString("amount")),
+                cell.getLong("millis"),
+                cell.getLong("placed_millis"),
+                cell.getString("node_class"));
+        return request.basis() != Basis.USED ? sum : cell.getBoolean("used") ? sum.costing(Cost.NONE) : sum.asPlaced();
     }
 
     private Sql unit() {

@@ -6,10 +6,14 @@ import io.podledger.aggregate.sync.BlindTime;
 import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.history.past.Basis;
 import io.podledger.model.AppRef;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Consumption;
+import io.podledger.model.amount.Shares;
 import io.podledger.model.event.Source;
 import io.podledger.model.output.Correction;
+import io.podledger.model.span.Span;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -24,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param blindTotal the part of the total that falls in blind intervals
  * @param prices the digest of those that were applied
  * @param rows how many there are, also where only the first were asked for
+ * @param label the key of the one that it is grouped by
+ * @param peak the most of each resource at one instant, of all the rows together
  */
 public record Report(
         @JsonUnwrapped TimeRange window,
@@ -44,7 +50,10 @@ public record Report(
         @Nullable String currency,
         @Nullable String prices,
         @Nullable Unattributed unattributed,
-        long rows) {
+        long rows,
+        @Nullable String label,
+        @Nullable Amount peak,
+        @JsonUnwrapped @Nullable Sampled sampled) {
 
     Report with(List<Item> some) {
         return new Report(
@@ -64,7 +73,22 @@ public record Report(
                 currency,
                 prices,
                 unattributed,
-                rows);
+                rows,
+                label,
+                peak,
+                sampled);
+    }
+
+    /**
+     * Beside what was used: what was placed, and the share of the placed pods' time in which they were sampled.
+     */
+    public record Sampled(Consumption placed, BigDecimal sampledShare) {
+        static Sampled of(ReportSum sum) {
+            BigInteger pods = sum.placed().get(Amount.PODS).multiply(BigInteger.valueOf(1000));
+            return new Sampled(
+                    Consumption.of(sum.placed()),
+                    Shares.of(sum.milliseconds().get(Span.SAMPLED).min(pods), pods));
+        }
     }
 
     /** Only the first rows: by name, or else the largest. */
@@ -90,7 +114,12 @@ public record Report(
         /** Each top-level application, with all its descendants. */
         TREE,
         /** Each class of node. */
-        NODE
+        NODE,
+        QUEUE,
+        /** Of the top-level run that it was a part of. */
+        OUTCOME,
+        /** Each value of one kept label. */
+        LABEL
     }
 
     /**
@@ -118,8 +147,9 @@ public record Report(
             List<GroupBy> thenBy,
             @Nullable String team,
             boolean shareIdle,
-            @Nullable String name) {
-
+            @Nullable String name,
+            @Nullable String label,
+            boolean peak) {
         boolean has(GroupBy level) {
             return groupBy == level || thenBy.contains(level);
         }
@@ -168,10 +198,27 @@ public record Report(
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unattributed,
             @Nullable String nodeClass,
 
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean idle) {
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean idle,
+            @Nullable String queue,
+            @Nullable String outcome,
+            @Nullable String labelValue) {
 
         Owner withTeam(@Nullable String named) {
-            return new Owner(cluster, namespace, named, group, kind, name, pod, uid, unattributed, nodeClass, idle);
+            return new Owner(
+                    cluster,
+                    namespace,
+                    named,
+                    group,
+                    kind,
+                    name,
+                    pod,
+                    uid,
+                    unattributed,
+                    nodeClass,
+                    idle,
+                    queue,
+                    outcome,
+                    labelValue);
         }
 
         public @Nullable AppRef application() {
@@ -194,5 +241,7 @@ public record Report(
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> teams,
 
             @Nullable Consumption unused,
-            @JsonUnwrapped @Nullable PodEvidence evidence) {}
+            @JsonUnwrapped @Nullable PodEvidence evidence,
+            @Nullable Amount peak,
+            @JsonUnwrapped @Nullable Sampled sampled) {}
 }

@@ -17,6 +17,7 @@ import io.podledger.model.output.Correction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** What is known to be missing from one cluster's part of a report, or to need a word. */
 record ReportNotes(ClusterPast past, Report.Request request, BillingTerms terms, TimeRange covered) {
@@ -27,7 +28,9 @@ record ReportNotes(ClusterPast past, Report.Request request, BillingTerms terms,
         return past.blind(
                 covered,
                 kind -> request.basis().restsOn(kind)
-                        || (request.isByTeam()
+                        || ((request.isByTeam()
+                                        || request.has(Report.GroupBy.QUEUE)
+                                        || request.has(Report.GroupBy.LABEL))
                                 && (Kinds.has(kind, Trait.NAMESPACE) || Kinds.mayHave(kind, Trait.APPLICATION)))
                         || (Kinds.has(kind, Trait.SUPPLIES)
                                 && (terms.prices() != null || request.has(Report.GroupBy.NODE))));
@@ -61,10 +64,12 @@ record ReportNotes(ClusterPast past, Report.Request request, BillingTerms terms,
             notes.add("for the time that 0.1.0 recorded of cluster " + past.cluster()
                     + ", teams are known for namespaces and not for applications");
         }
-        if (request.has(Report.GroupBy.POD)
+        if (Stream.of(Report.GroupBy.POD, Report.GroupBy.QUEUE, Report.GroupBy.OUTCOME, Report.GroupBy.LABEL)
+                        .anyMatch(request::has)
                 && covered.since().isBefore(past.upgraded().sumsUntil())) {
-            notes.add("until " + past.upgraded().sumsUntil() + ", cluster " + past.cluster()
-                    + " has sums by application and no pods; `podledger replay` can list them");
+            notes.add(
+                    "until " + past.upgraded().sumsUntil() + ", cluster " + past.cluster()
+                            + " has sums by application, and no pods, queues, runs or labels; `podledger replay` can list them");
         }
         for (Correction repair : past.corrections(request.namespace(), covered).stream()
                 .filter(one -> one.cause() == Correction.Cause.RECOUNT)

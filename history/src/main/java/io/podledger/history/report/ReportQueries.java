@@ -1,12 +1,15 @@
 package io.podledger.history.report;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.billing.BillingTerms;
 import io.podledger.aggregate.billing.Prices;
 import io.podledger.aggregate.query.Caveat;
+import io.podledger.aggregate.query.usage.Selection;
 import io.podledger.aggregate.sync.BlindTime;
 import io.podledger.aggregate.sync.TimeRange;
+import io.podledger.history.past.Basis;
 import io.podledger.history.past.ClusterPast;
 import io.podledger.history.past.Past;
 import io.podledger.history.past.TeamSql;
@@ -16,7 +19,9 @@ import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Consumption;
 import io.podledger.model.amount.Shares;
 import io.podledger.model.event.Event;
+import io.podledger.model.span.Span;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -73,7 +78,15 @@ public final class ReportQueries {
             throw Failure.badInput((request.shareIdle() ? "idle is shared by cost" : "rows are sorted by cost")
                     + ", so that needs prices: see --prices");
         }
+        if (request.basis() == Basis.USED && (request.peak() || request.has(Report.GroupBy.POD))) {
+            throw Failure.badInput(
+                    "what was used is kept as each application's hourly means, which have no pods and no peak");
+        }
         List<ClusterPast> clusters = clusters();
+        if (request.label() != null) {
+            clusters.forEach(cluster -> Selection.requireKept(
+                    requireNonNull(request.label()), cluster.source().keptLabels()));
+        }
         TimeRange known = clusters.stream()
                 .map(ClusterPast::known)
                 .reduce(TimeRange::hull)
@@ -99,7 +112,8 @@ public final class ReportQueries {
             throw Failure.badInput("that report has more than " + MAX_ROWS
                     + " rows: take longer steps, a shorter window, one namespace or --top");
         }
-        Report head = head(window, totals, count);
+        Peaks peaks = request.peak() ? new Peaks(past.session(), cells, count) : null;
+        Report head = head(window, totals, count, peaks == null ? null : peaks.total);
         RunningTotal bill = prices == null ? null : new RunningTotal();
         Iterator<ReportRow> source = top == null ? rows.all() : rows.first(top).iterator();
         return new Streamed(head, new Iterator<>() {
@@ -111,7 +125,11 @@ public final class ReportQueries {
             @Override
             public Report.Item next() {
                 ReportRow row = source.next();
-                return row.shown(steps.get(row.step()), bill);
+                return row.shown(
+                        steps.get(row.step()),
+                        bill,
+                        peaks == null ? null : peaks.of(row),
+                        request.basis() == Basis.USED);
             }
         });
     }
@@ -175,7 +193,7 @@ public final class ReportQueries {
                 cluster.corrections(request.namespace(), covered)));
     }
 
-    private Report head(TimeRange window, ReportTotals totals, long rows) {
+    private Report head(TimeRange window, ReportTotals totals, long rows, @Nullable Amount peak) {
         past.router().partitions().caveats().stream()
                 .filter(Caveat::changesCost)
                 .forEach(caveat -> notes.add(caveat.text()));
@@ -194,6 +212,17 @@ public final class ReportQueries {
             }
         });
         ReportSum consumed = totals.consumed();
+        Report.Sampled sampled = request.basis() == Basis.USED ? Report.Sampled.of(consumed) : null;
+        if (sampled != null
+                && sampled.sampledShare().signum() == 0
+                && !consumed.placed().isEmpty()) {
+            throw Failure.outOfRange(
+                    "no use was measured in that window: it needs a metrics server and ingest's --metrics, and comes up to an hour late");
+        } else if (sampled != null) {
+            remarks.add("what was used is sampled, and known for "
+                    + sampled.sampledShare().movePointRight(2).setScale(0, RoundingMode.DOWN)
+                    + "% of the pods' time on nodes; any cost is that of what was placed");
+        }
         return new Report(
                 window,
                 request.basis(),
@@ -205,12 +234,15 @@ public final class ReportQueries {
                 coverage,
                 List.of(),
                 total,
-                Consumption.of(consumed.blind()),
+                Consumption.of(consumed.blind().without(Span.SAMPLED)),
                 Shares.of(consumed.blind(), consumed.milliseconds()).max(blindTime),
                 request.thenBy(),
                 prices == null ? null : prices.currency(),
                 prices == null ? null : prices.digest(),
                 totals.unattributed(),
-                rows);
+                rows,
+                request.label(),
+                peak,
+                sampled);
     }
 }

@@ -18,8 +18,8 @@ record ReportRow(
         @Nullable PodEvidence evidence) {
 
     /** Each is rounded along the running total, so the rows must come in the order in which they are shown. */
-    Report.Item shown(TimeRange range, @Nullable RunningTotal bill) {
-        Consumption consumed = Consumption.of(owner.idle() ? Amount.NONE : sum.milliseconds());
+    Report.Item shown(TimeRange range, @Nullable RunningTotal bill, @Nullable Amount peak, boolean sampled) {
+        Consumption consumed = Consumption.of(owner.idle() ? Amount.NONE : sum.resources());
         List<String> teams = sum.teams().stream()
                 .map(team -> team.isEmpty() ? Teams.UNATTRIBUTED : team)
                 .sorted()
@@ -32,13 +32,17 @@ record ReportRow(
                 evidence == null ? sum.blindShare() : Shares.of(sum.blind(), sum.milliseconds()),
                 teams.size() > 1 ? teams : List.of(),
                 owner.idle() ? Consumption.of(sum.milliseconds()) : null,
-                evidence);
+                evidence,
+                peak,
+                sampled && !owner.idle() ? Report.Sampled.of(sum) : null);
     }
 
     BigInteger size(Report.Order order) {
         return order == Report.Order.COST
                 ? sum.cost().total()
-                : owner.idle() ? BigInteger.ZERO : sizeOf(sum.milliseconds(), order);
+                : owner.idle()
+                        ? BigInteger.ZERO
+                        : sizeOf(sum.placed().isEmpty() ? sum.milliseconds() : sum.placed(), order);
     }
 
     static BigInteger sizeOf(Amount amount, Report.Order order) {

@@ -95,7 +95,8 @@ final class ReportRows {
                     (row, amount) -> row.append(amount)
                             .append(ReportRow.sizeOf(Columns.amountOf(amount), order)
                                     .doubleValue()));
-            return Sql.of("(SELECT *, millis * each AS size FROM cells JOIN sizes USING (amount))");
+            return Sql.of(
+                    "(SELECT *, CASE WHEN used THEN 0 ELSE millis * each END AS size FROM cells JOIN sizes USING (amount))");
         }
         record Priced(int tariff, @Nullable String nodeClass, String amount) {}
         session.table(
@@ -118,7 +119,7 @@ final class ReportRows {
                 slots.all(),
                 (row, slot) -> row.append(slots.numberOf(slot)).append(idle.markUp(slot)));
         return Sql.of("""
-            (SELECT *, placed_millis * (each + on_nodes * mark_up) AS size
+            (SELECT *, CASE WHEN used THEN 0 ELSE placed_millis * (each + on_nodes * mark_up) END AS size
              FROM (SELECT *, coalesce(node_class, '') AS class FROM cells) JOIN sizes USING (tariff, class, amount) JOIN mark_ups USING (slot))""");
     }
 
@@ -127,7 +128,7 @@ final class ReportRows {
         boolean withTeams = cells.request().unit() != null && cells.request().unit() != Report.GroupBy.PARENT;
         return session.stream(
                 Sql.of(
-                        "SELECT ?, slot, team, node_class, amount, millis, placed_millis ? FROM ? WHERE ? AND millis > 0 ORDER BY ? ?",
+                        "SELECT ?, slot, used, team, node_class, amount, millis, placed_millis ? FROM ? WHERE ? AND millis > 0 ORDER BY ? ?",
                         Cells.OWNER,
                         Sql.of(byPod ? ", began, ended, team_from, part, offsets" : ""),
                         source,
@@ -136,31 +137,31 @@ final class ReportRows {
                         Sql.of(byPod ? ", began" : "")),
                 row -> {
                     Report.Owner owner = cells.ownerOf(row);
-                    Slots.Slot slot = slots.all().get(row.getInt(9));
-                    Amount amount = Columns.amountOf(row.getString(12));
-                    ReportSum sum = slots.sumOf(slot, amount, row.getLong(13), row.getLong(14), row.getString(11));
+                    Slots.Slot slot = slots.all().get(row.getInt("slot"));
+                    Amount amount = Columns.amountOf(row.getString("amount"));
+                    ReportSum sum = cells.sumOf(slots, row);
                     return new Cell(
                             slot,
                             owner,
-                            withTeams ? sum.of(row.getString(10)) : sum,
+                            withTeams ? sum.of(row.getString("team")) : sum,
                             owner.uid() == null ? null : evidenceOf(row, owner, amount));
                 });
     }
 
     private static PodEvidence evidenceOf(ResultSet row, Report.Owner pod, Amount amount) throws SQLException {
-        String teamFrom = row.getString(17);
+        String teamFrom = row.getString("team_from");
         return new PodEvidence(
                 amount.capped(),
-                Instant.ofEpochMilli(row.getLong(15)),
-                Instant.ofEpochMilli(row.getLong(16)),
+                Instant.ofEpochMilli(row.getLong("began")),
+                Instant.ofEpochMilli(row.getLong("ended")),
                 teamFrom == null
                         ? List.of()
                         : List.of(
                                 teamFrom.equals(SpanTable.OWN_APPLICATION)
                                         ? Ownership.nameOf(requireNonNull(pod.application()))
                                         : teamFrom),
-                row.getInt(18),
-                Stream.of(requireNonNullElse(row.getString(19), "").split(" ", -1))
+                row.getInt("part"),
+                Stream.of(requireNonNullElse(row.getString("offsets"), "").split(" ", -1))
                         .filter(offset -> !offset.isEmpty())
                         .map(Long::valueOf)
                         .distinct()

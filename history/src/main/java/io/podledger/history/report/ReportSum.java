@@ -6,6 +6,7 @@ import io.podledger.aggregate.billing.Billable;
 import io.podledger.aggregate.billing.Cost;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Shares;
+import io.podledger.model.span.Span;
 import java.math.BigDecimal;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -18,9 +19,11 @@ import org.jspecify.annotations.Nullable;
  * @param blind the part of the milliseconds that was
  * @param blindTime the share of its time that was
  * @param teams those of an application or a pod, with an empty name for none
+ * @param placed beside what was used
  */
-record ReportSum(Amount milliseconds, Amount blind, BigDecimal blindTime, Cost cost, Set<String> teams) {
-    static final ReportSum NONE = new ReportSum(Amount.NONE, Amount.NONE, BigDecimal.ZERO, Cost.NONE, Set.of());
+record ReportSum(Amount milliseconds, Amount blind, BigDecimal blindTime, Cost cost, Set<String> teams, Amount placed) {
+    static final ReportSum NONE =
+            new ReportSum(Amount.NONE, Amount.NONE, BigDecimal.ZERO, Cost.NONE, Set.of(), Amount.NONE);
 
     ReportSum plus(ReportSum other) {
         return new ReportSum(
@@ -30,20 +33,35 @@ record ReportSum(Amount milliseconds, Amount blind, BigDecimal blindTime, Cost c
                 cost.plus(other.cost),
                 teams.containsAll(other.teams)
                         ? teams
-                        : Stream.concat(teams.stream(), other.teams.stream()).collect(Collectors.toSet()));
+                        : Stream.concat(teams.stream(), other.teams.stream()).collect(Collectors.toSet()),
+                placed.plus(other.placed));
     }
 
     ReportSum negated() {
         return new ReportSum(
-                Amount.NONE.minus(milliseconds), Amount.NONE.minus(blind), BigDecimal.ZERO, cost.negated(), Set.of());
+                Amount.NONE.minus(milliseconds),
+                Amount.NONE.minus(blind),
+                BigDecimal.ZERO,
+                cost.negated(),
+                Set.of(),
+                Amount.NONE);
     }
 
     ReportSum costing(Cost other) {
-        return new ReportSum(milliseconds, blind, blindTime, other, teams);
+        return new ReportSum(milliseconds, blind, blindTime, other, teams, placed);
+    }
+
+    ReportSum asPlaced() {
+        return new ReportSum(Amount.NONE, Amount.NONE, blindTime, cost, teams, milliseconds);
+    }
+
+    /** Without the mark of how much was sampled. */
+    Amount resources() {
+        return milliseconds.without(Span.SAMPLED);
     }
 
     ReportSum of(@Nullable String team) {
-        return new ReportSum(milliseconds, blind, blindTime, cost, Set.of(requireNonNullElse(team, "")));
+        return new ReportSum(milliseconds, blind, blindTime, cost, Set.of(requireNonNullElse(team, "")), placed);
     }
 
     /** As a part of the nodes' idle. A resource that nodes merely have is not missed among the prices. */
@@ -53,11 +71,12 @@ record ReportSum(Amount milliseconds, Amount blind, BigDecimal blindTime, Cost c
                 Billable.onNodes(blind),
                 blindTime,
                 new Cost(cost.money(), cost.unpriced().only(Billable::isCompute)),
-                Set.of());
+                Set.of(),
+                Amount.NONE);
     }
 
     boolean isEmpty() {
-        return milliseconds.isEmpty() && cost.equals(Cost.NONE);
+        return milliseconds.isEmpty() && placed.isEmpty() && cost.equals(Cost.NONE);
     }
 
     BigDecimal blindShare() {

@@ -35,23 +35,27 @@ final class ReportTotals {
         this.idle = new Idle(cells);
         boolean byTeam = cells.request().name() == null && cells.request().has(Report.GroupBy.TEAM);
         session.forEach(Sql.of("""
-            SELECT slot, node, wanted, CASE WHEN ? AND team IS NULL THEN namespace END, node_class, amount, sum(millis)::BIGINT, sum(placed_millis)::BIGINT
-            FROM cells GROUP BY ALL""", byTeam), row -> {
+            SELECT slot, node, wanted, CASE WHEN ? AND team IS NULL THEN namespace END, node_class, amount,
+                    sum(millis)::BIGINT AS millis, sum(placed_millis)::BIGINT AS placed_millis, used FROM cells GROUP BY ALL""", byTeam), row -> {
             Slots.Slot slot = slots.all().get(row.getInt(1));
             String nodeClass = row.getString(5);
             Amount amount = Columns.amountOf(row.getString(6));
             long placed = row.getLong(8);
             boolean node = row.getBoolean(2);
-            if (nodeClass != null && withIdle.contains(slot.cluster())) {
+            if (nodeClass != null && !row.getBoolean("used") && withIdle.contains(slot.cluster())) {
                 ReportSum onNodes =
                         slots.sumOf(slot, amount, placed, placed, nodeClass).onNodes();
                 idle.add(slot, nodeClass, node ? onNodes : onNodes.negated());
             }
             if (!node) {
-                ReportSum part = slots.sumOf(slot, amount, row.getLong(7), placed, nodeClass);
+                ReportSum part = cells.sumOf(slots, row);
                 idle.addUse(slot, part.cost(), row.getBoolean(3));
                 if (row.getBoolean(3)) {
-                    add(slot.cluster(), row.getString(4), part, nodeClass == null ? amount.times(placed) : Amount.NONE);
+                    add(
+                            slot.cluster(),
+                            row.getString(4),
+                            part,
+                            nodeClass == null && !row.getBoolean("used") ? amount.times(placed) : Amount.NONE);
                 }
             }
         });
@@ -100,6 +104,6 @@ final class ReportTotals {
     }
 
     private Consumption shown(ReportSum some) {
-        return cells.priced() ? RunningTotal.alone(some) : Consumption.of(some.milliseconds());
+        return cells.priced() ? RunningTotal.alone(some) : Consumption.of(some.resources());
     }
 }

@@ -17,7 +17,7 @@ final class RunningTotal {
 
     /** A row that stands alone. */
     static Consumption alone(ReportSum sum) {
-        return new RunningTotal().add(Consumption.of(sum.milliseconds()), sum.cost());
+        return new RunningTotal().add(Consumption.of(sum.resources()), sum.cost());
     }
 
     Consumption add(Consumption row, Cost cost) {

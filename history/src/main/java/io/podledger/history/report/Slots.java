@@ -92,7 +92,8 @@ final class Slots {
                 slot.blind ? consumed : Amount.NONE,
                 slot.blindTime,
                 costOf(slot.tariff, amount.times(placedMillis), nodeClass),
-                Set.of());
+                Set.of(),
+                Amount.NONE);
     }
 
     private int tariffAt(Instant time) {

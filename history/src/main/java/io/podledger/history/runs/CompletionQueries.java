@@ -18,14 +18,19 @@ import io.podledger.history.past.TeamSql;
 import io.podledger.history.table.Columns;
 import io.podledger.history.table.Session;
 import io.podledger.history.table.Sql;
+import io.podledger.kinds.spi.Ids;
 import io.podledger.model.Failure;
+import io.podledger.model.NamespaceKey;
 import io.podledger.model.facts.Requirement;
 import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The runs that have ended, the latest first. */
@@ -43,7 +48,9 @@ public final class CompletionQueries {
         public boolean matches(Completion completion) {
             return (namespace == null || namespace.equals(completion.namespace()))
                     && (kind == null || completion.application().groupKind().answersTo(kind))
-                    && (name == null || name.equals(completion.name()))
+                    && (name == null
+                            || name.equals(completion.name())
+                            || Ids.labelOf(name).equals(completion.sparkName()))
                     && (outcome == null || outcome == completion.outcome())
                     && (selection == null
                             || selection.matches(completion.namespace(), completion.team(), completion.labels()))
@@ -74,44 +81,97 @@ public final class CompletionQueries {
         this.past = past;
     }
 
-    public CompletionPage completions(String name, Filter filter, Paging paging) {
-        ClusterPast cluster = past.of(name, filter.namespace);
-        if (filter.namespace != null && !cluster.source().watches(filter.namespace)) {
+    /** Of one cluster, or of all. */
+    public CompletionPage completions(@Nullable String cluster, Filter filter, Paging paging) {
+        Chosen chosen = choose(cluster, filter);
+        List<Row<Completion>> rows = latest(chosen.wanted.and(after(paging.after())), paging.probe());
+        if (rows.isEmpty()) {
+            chosen.requireOnRecord();
+        }
+        return new CompletionPage(
+                Page.merge(List.of(new Rows<>(rows, chosen.freshness())), paging), chosen.recordsSince());
+    }
+
+    /** The runs that a question is about. */
+    record Chosen(List<ClusterPast> clusters, Filter filter, TeamSql teams, Sql wanted) {
+        List<String> names() {
+            return clusters.stream().map(ClusterPast::cluster).toList();
+        }
+
+        Freshness freshness() {
+            return clusters.stream()
+                    .map(cluster -> cluster.freshness(filter.namespace))
+                    .reduce(Freshness::and)
+                    .orElseThrow();
+        }
+
+        @Nullable
+        Instant recordsSince() {
+            Instant since = earliest().known().since();
+            return filter.since != null && filter.since.isBefore(since) ? since : null;
+        }
+
+        /** For an answer that came out empty. */
+        void requireOnRecord() {
+            if (filter.until != null && !filter.until.isAfter(earliest().known().since())) {
+                throw Failure.outOfRange(
+                        "nothing is known of that time: " + earliest().whyNotBefore());
+            }
+            teams.requireKnown(
+                    requireNonNullElse(filter.selection, Selection.ALL).team(), names());
+        }
+
+        private ClusterPast earliest() {
+            return Collections.min(
+                    clusters, Comparator.comparing(cluster -> cluster.known().since()));
+        }
+    }
+
+    Chosen choose(@Nullable String cluster, Filter filter) {
+        List<ClusterPast> clusters = past.clusters(cluster, filter.namespace).stream()
+                .map(name -> past.of(name, filter.namespace))
+                .filter(one -> filter.namespace == null || one.source().watches(filter.namespace))
+                .toList();
+        if (clusters.isEmpty()) {
             throw Failure.notFound(
                     "namespace " + filter.namespace + " is not among those that ingest watches: see its --namespaces");
         }
         Selection selection = requireNonNullElse(filter.selection, Selection.ALL);
-        selection.requireKept(cluster.source().keptLabels());
+        clusters.forEach(one -> selection.requireKept(one.source().keptLabels()));
+        List<String> names = clusters.stream().map(ClusterPast::cluster).toList();
         var teams = new TeamSql(past);
-        Sql wanted = past.visible(List.of(name), filter.namespace)
+        Sql wanted = past.visible(names, filter.namespace)
                 .and(teams.is(selection.team()))
-                .and(conditionOf(filter))
-                .and(after(paging.after()));
-        if (selection.team() != null || filter.namespace != null) {
-            wanted = onItsDays(name, filter.namespace, teams.is(selection.team()))
-                    .and(wanted);
-        }
-        List<Row<Completion>> rows = latest(wanted, paging.probe());
-        Instant since = cluster.known().since();
-        if (rows.isEmpty() && filter.until != null && !filter.until.isAfter(since)) {
-            throw Failure.outOfRange("nothing is known of that time: " + cluster.whyNotBefore());
-        } else if (rows.isEmpty()) {
-            teams.requireKnown(selection.team(), List.of(name));
-        }
-        return new CompletionPage(
-                Page.merge(List.of(new Rows<>(rows, cluster.freshness(filter.namespace))), paging),
-                filter.since != null && filter.since.isBefore(since) ? since : null);
+                .and(conditionOf(filter));
+        return new Chosen(
+                clusters,
+                filter,
+                teams,
+                selection.team() == null && filter.namespace == null
+                        ? wanted
+                        : onItsDays(names, filter.namespace, teams.is(selection.team()))
+                                .and(wanted));
     }
 
-    public Found<Completion> completion(String name, String id) {
-        Freshness freshness = past.of(name, null).freshness(null);
+    public Found<Completion> completion(@Nullable String cluster, String id) {
+        Chosen all = choose(cluster, new Filter(null, null, null, null, null, null, null));
         return new Found<>(
-                latest(past.visible(List.of(name), null).and(Sql.of("id = ?", id)), 1).stream()
+                latest(all.wanted.and(Sql.of("id = ?", id)), 1).stream()
                         .findFirst()
-                        .orElseThrow(() ->
-                                QueryRouter.missing("run with that id in the history of cluster " + name, freshness))
+                        .orElseThrow(() -> QueryRouter.missing(
+                                "run with that id in the history of cluster " + String.join(", ", all.names()),
+                                all.freshness()))
                         .value(),
-                freshness);
+                all.freshness());
+    }
+
+    /** Of the object with that UID, or of any with its name. */
+    public Optional<Completion> latestOf(NamespaceKey key, String kind, String name, @Nullable String uid) {
+        Sql wanted = choose(key.cluster(), new Filter(key.namespace(), kind, name, null, null, null, null)).wanted;
+        return latest(wanted.and(Sql.equalIfGiven("coalesce(uid, id)", uid)), 10).stream()
+                .map(Row::value)
+                .max(Comparator.comparing(Completion::observedAt)
+                        .thenComparing(run -> run.position().offset()));
     }
 
     /** The records are large, so they are read only for the page's own rows. */
@@ -128,12 +188,12 @@ public final class CompletionQueries {
                 });
     }
 
-    private Sql onItsDays(String cluster, @Nullable String namespace, Sql team) {
+    private Sql onItsDays(List<String> clusters, @Nullable String namespace, Sql team) {
         List<Integer> days = past.session()
                 .list(
                         Sql.of(
-                                "SELECT DISTINCT day FROM run_days WHERE cluster = ? AND ? LIMIT ?",
-                                cluster,
+                                "SELECT DISTINCT day FROM run_days WHERE cluster IN (?) AND ? LIMIT ?",
+                                clusters,
                                 team.and(Sql.equalIfGiven("namespace", namespace)),
                                 MOST_DAYS_NAMED + 1),
                         row -> row.getInt(1));
@@ -162,7 +222,7 @@ public final class CompletionQueries {
             terms.add(Sql.of("lower(?) IN (lower(kind), lower(split_part(kind, '.', 1)))", filter.kind));
         }
         if (filter.name != null) {
-            terms.add(Sql.of("name = ?", filter.name));
+            terms.add(Sql.of("name = ? OR spark_name = ?", filter.name, Ids.labelOf(filter.name)));
         }
         if (filter.outcome != null) {
             terms.add(Sql.of("outcome = ?", filter.outcome.name().toLowerCase(Locale.ROOT)));
@@ -175,8 +235,7 @@ public final class CompletionQueries {
         }
         for (Requirement term :
                 requireNonNullElse(filter.selection, Selection.ALL).labels()) {
-            Sql value =
-                    Sql.of("json_extract_string(labels, ?)", "/" + term.key().replace("/", "~1"));
+            Sql value = Sql.labelOf(term.key());
             Sql has = term.values().isEmpty()
                     ? Sql.of("? IS NOT NULL", value)
                     : Sql.of("coalesce(? IN (?), false)", value, term.values());

@@ -38,10 +38,10 @@ public final class RunTotals {
     }
 
     /** Pods that are seen late are dated before their run's meter begins. */
-    private static final Duration LATENESS = Duration.ofMinutes(2);
+    static final Duration LATENESS = Duration.ofMinutes(2);
 
     /** What outlasts its run by more is no longer the run's: a question could not tell which days to read. */
-    private static final Duration TAIL = Duration.ofDays(1);
+    static final Duration TAIL = Duration.ofDays(1);
 
     /** Time within one day and one tariff, in which a run has the spans of that owner whose things were created by then. */
     private record Piece(int run, String owner, boolean sums, TimeRange range, Instant createdBy, Instant tariff) {}

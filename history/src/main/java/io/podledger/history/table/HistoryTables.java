@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class HistoryTables implements AutoCloseable {
 
     /** Raise it when the tables change: a file of another is made again. */
-    private static final int LAYOUT = 1;
+    private static final int LAYOUT = 2;
 
     private static final int MOST_WAITING = 30_000;
 

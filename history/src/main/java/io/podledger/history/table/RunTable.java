@@ -1,16 +1,20 @@
 package io.podledger.history.table;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.model.output.Completion;
+import java.math.BigInteger;
 import java.util.Collection;
 import java.util.IntSummaryStatistics;
 import java.util.Locale;
 
-/** The runs that have ended: each completion as it was announced, beside the columns that select it. */
+/** The runs that have ended: each completion as it was announced, beside the columns that select it. {@code uid} is null where it is the id. */
 final class RunTable {
 
     private static final String COLUMNS = """
         day INTEGER, finished_at BIGINT, created_at BIGINT, cluster VARCHAR, namespace VARCHAR, kind VARCHAR, name VARCHAR, id VARCHAR,
-        outcome VARCHAR, team VARCHAR, labels VARCHAR, seen_day INTEGER, record VARCHAR""";
+        outcome VARCHAR, team VARCHAR, labels VARCHAR, seen_day INTEGER, uid VARCHAR, spark_name VARCHAR, queue VARCHAR, top_level BOOLEAN,
+            wait BIGINT, disruptions BIGINT, metered_since BIGINT, ended_at BIGINT, record VARCHAR""";
 
     private RunTable() {}
 
@@ -38,6 +42,21 @@ final class RunTable {
                         .append(run.team())
                         .append(run.labels().isEmpty() ? null : Columns.json(run.labels()))
                         .append(Columns.dayOf(run.observedAt()))
+                        .append(run.uid().equals(run.id()) ? null : run.uid())
+                        .append(run.sparkName())
+                        .append(run.queue())
+                        .append(run.isTopLevel())
+                        .append(run.waitSeconds())
+                        .append(
+                                run.disruptions() == null
+                                        ? null
+                                        : Long.valueOf(run.disruptions().asMap().values().stream()
+                                                .mapToLong(BigInteger::longValue)
+                                                .sum()))
+                        .append(requireNonNullElse(run.meteredSince(), run.began())
+                                .toEpochMilli())
+                        .append(requireNonNullElse(run.meteredUntil(), run.observedAt())
+                                .toEpochMilli())
                         .append(Columns.json(run)));
         IntSummaryStatistics days =
                 runs.stream().mapToInt(run -> Columns.dayOf(run.finishedAt())).summaryStatistics();

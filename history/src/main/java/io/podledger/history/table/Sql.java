@@ -39,4 +39,9 @@ public record Sql(String text, List<Object> values) {
     public static Sql equalIfGiven(String column, @Nullable String value) {
         return value == null ? TRUE : of(column + " = ?", value);
     }
+
+    /** The value of one of a row's labels. */
+    public static Sql labelOf(String key) {
+        return of("json_extract_string(labels, ?)", "/" + key.replace("~", "~0").replace("/", "~1"));
+    }
 }

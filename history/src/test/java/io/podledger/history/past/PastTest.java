@@ -179,8 +179,8 @@ class PastTest {
     @Test
     void shouldNotTakeATimeWhenANamespaceWasLeftOutForZero() {
         Source everything = bench.source;
-        bench.put(pod("p", 1)).live(60).source =
-                new Source("b", everything.origin(), null, 1, List.of("other"), "team", List.of(), List.of(), null);
+        bench.put(pod("p", 1)).live(60).source = new Source(
+                "b", everything.origin(), null, 1, List.of("other"), "team", List.of(), List.of(), null, true);
         bench.start().live(60).source = everything;
         bench.start(pod("p", 1)).live(60);
         assertThat(List.of(millicpuAt(59), millicpuAt(120))).containsOnly(1000);
@@ -283,7 +283,9 @@ class PastTest {
                 List.of(),
                 null,
                 false,
-                null);
+                null,
+                null,
+                false);
     }
 
     private static Instant time(long second) {

@@ -52,7 +52,7 @@ class BillTest {
     @BeforeEach
     void classByType() {
         bench.source = new Source(
-                "a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", List.of(), List.of(), List.of("type"));
+                "a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", List.of(), List.of(), List.of("type"), true);
     }
 
     @Test
@@ -79,8 +79,8 @@ class BillTest {
         Kube schedule = Kube.of("batch/v1", "CronJob", "nightly").label("squad", "green");
         Kube job = Kube.of("batch/v1", "Job", "job").under(schedule);
         Kube web = Kube.deployment("web", 2).label("team", "amber").label("squad", "other");
-        bench.source =
-                new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team,squad", List.of(), List.of(), null);
+        bench.source = new Source(
+                "a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team,squad", List.of(), List.of(), null, true);
         bench.start(
                         NAMESPACE_OF_BLUE,
                         schedule,
@@ -172,7 +172,7 @@ class BillTest {
     void shouldNoteAChangeOfTheTeamsLabelWithinTheWindow() {
         bench.start(onDemand("a", 1)).live(10);
         bench.source = new Source(
-                "b", Source.Origin.KUBERNETES, "uid-1", 1, null, "owner", List.of(), List.of(), List.of("type"));
+                "b", Source.Origin.KUBERNETES, "uid-1", 1, null, "owner", List.of(), List.of(), List.of("type"), true);
         bench.start(onDemand("a", 1)).live(10);
 
         assertThat(bills().report(START, TEAM).notes())

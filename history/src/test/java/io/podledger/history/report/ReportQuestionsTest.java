@@ -64,7 +64,8 @@ class ReportQuestionsTest {
 
     @Test
     void shouldLeaveOutAClusterThatWasAddedAfterTheWindow() {
-        var source = new Source("b", Source.Origin.KUBERNETES, "uid-2", 1, null, "team", List.of(), List.of(), null);
+        var source =
+                new Source("b", Source.Origin.KUBERNETES, "uid-2", 1, null, "team", List.of(), List.of(), null, true);
         bench.send(new Event.SyncStart("later", 1, bench.now, source, GroupKind.POD, 1, null))
                 .send(new Event.SyncEnd("later", 1, bench.now, source, GroupKind.POD, 1, 0));
         bench.send(new Event.Heartbeat("later", 1, bench.now, source, Map.of(GroupKind.POD, KindStatus.LIVE), null));

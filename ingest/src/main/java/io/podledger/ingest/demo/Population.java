@@ -62,9 +62,11 @@ final class Population {
         crowded("demo-builds");
 
         namespace("demo-research", "research");
-        quota("demo-research", Map.of("requests.cpu", "30"));
+        quota("demo-research", Map.of("requests.cpu", "32"));
         var batch = new SimulatedBatch(cluster, "demo-research");
         batch.jobSet("weather");
+        var gpus = new SimulatedQueue(cluster, "demo-research", "gpus");
+        cluster.every(45, () -> gpus.submit("tune-" + cluster.suffix(), cluster.random.nextInt(30, 55)));
         batch.waitingPyTorchJob("finetune", "large-jobs");
         cluster.every(80, () -> batch.rayJob("embed-" + cluster.suffix(), 55));
     }

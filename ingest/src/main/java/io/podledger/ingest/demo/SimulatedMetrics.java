@@ -5,20 +5,34 @@ import io.podledger.ingest.Mirror;
 import io.podledger.kinds.autoscaler.ScaledResource;
 import io.podledger.kinds.metrics.PodUsage;
 import io.podledger.model.GroupKind;
+import io.podledger.model.event.PodSample;
 import io.podledger.model.event.Sampling;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a metrics server: each workload uses its own share of what it requests, and wavers around that. */
-record SimulatedMetrics(Mirror mirror) implements MetricsSource {
+final class SimulatedMetrics implements MetricsSource {
+    private final Mirror mirror;
+    private Instant lastRead = Instant.MAX;
+
+    SimulatedMetrics(Mirror mirror) {
+        this.mirror = mirror;
+    }
+
     @Override
     public Sampling.State read(@Nullable String namespace, Consumer<PodUsage> each) {
         Instant now = mirror.now();
+        // The demo polls its past only now and then, so there a sample is the mean of hours.
+        long window = lastRead.isBefore(now.minus(PodSample.LIFETIME))
+                ? Duration.between(lastRead, now).toMillis()
+                : 15_000;
+        lastRead = now;
         for (KubeObject object : mirror.all(GroupKind.POD)) {
             Meta meta = object.meta();
             if (object.facts() instanceof PodFacts pod
@@ -32,7 +46,7 @@ record SimulatedMetrics(Mirror mirror) implements MetricsSource {
                         meta.namespace(),
                         meta.name(),
                         now,
-                        15_000,
+                        window,
                         pod.spec().containers().stream()
                                 .map(container -> new PodUsage.OfContainer(
                                         container.name(),

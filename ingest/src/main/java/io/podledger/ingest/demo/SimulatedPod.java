@@ -69,6 +69,17 @@ final class SimulatedPod {
         exit(false);
     }
 
+    void preempt() {
+        json.withArray("/status/conditions")
+                .addObject()
+                .put("type", "DisruptionTarget")
+                .put("status", "True")
+                .put("reason", "PreemptionByScheduler")
+                .put("lastTransitionTime", cluster.timestamp());
+        exit(false);
+        delete();
+    }
+
     void crashLoop(String container) {
         json.withArray("/status/containerStatuses")
                 .addObject()

@@ -101,7 +101,8 @@ public final class Ingester implements AutoCloseable {
                 settings.teamLabel,
                 settings.keepLabels,
                 feed.declaredKinds(),
-                settings.nodeLabels);
+                settings.nodeLabels,
+                true);
         this.leases = new LeaseReader(settings.client, settings.prefix, settings.cluster, own.ingester());
         try {
             leases.catchUp();

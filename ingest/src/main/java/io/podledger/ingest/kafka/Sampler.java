@@ -124,6 +124,7 @@ final class Sampler implements AutoCloseable {
     @Override
     public void close() {
         thread.shutdown();
+        poller.flush();
         producer.close(Duration.ZERO);
     }
 }

@@ -18,7 +18,10 @@ final class PodFailures {
     /** What a deletion has killed is no cause, but an effect. */
     static @Nullable Cause causeOf(Meta meta, PodFacts pod) {
         String reason = pod.phase().equals("Failed") ? pod.reason() : null;
-        if (reason == null && pod.exits().isEmpty() && pod.oomKills().isEmpty()) {
+        // The kubelet's word for a lack of room on the node says more than its reason for the disruption.
+        if (pod.disruptionOf(meta) != null && !"Evicted".equals(reason)) {
+            return pod.disruptionOf(meta);
+        } else if (reason == null && pod.exits().isEmpty() && pod.oomKills().isEmpty()) {
             return null;
         }
         Optional<Map.Entry<String, PodFacts.Exit>> first = pod.exits().entrySet().stream()

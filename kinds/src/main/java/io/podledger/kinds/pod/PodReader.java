@@ -1,9 +1,12 @@
 package io.podledger.kinds.pod;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.kinds.reader.Field;
 import io.podledger.kinds.reader.PodSpecReader;
 import io.podledger.model.amount.Quantity;
+import io.podledger.model.facts.Cause;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.PodSpec;
 import java.time.Instant;
@@ -59,7 +62,8 @@ final class PodReader {
                 stuck(status),
                 null,
                 evicted,
-                stoppedAt(status, exits.values()));
+                stoppedAt(status, exits.values()),
+                disruption(status));
     }
 
     private static @Nullable Instant stoppedAt(Field status, Collection<PodFacts.Exit> exits) {
@@ -81,6 +85,18 @@ final class PodReader {
                         .filter(time -> time != null && time.isAfter(exited))
                         .max(Comparator.naturalOrder())
                         .orElse(null);
+    }
+
+    private static @Nullable Cause disruption(Field status) {
+        for (Field condition : status.get("conditions").items()) {
+            if (condition.get("type").text("").equals("DisruptionTarget")
+                    && condition.get("status").text("").equals("True")) {
+                return Cause.stated(
+                        requireNonNullElse(condition.get("reason").reason(), "Disrupted"),
+                        condition.get("lastTransitionTime").time());
+            }
+        }
+        return null;
     }
 
     private static @Nullable String stuck(Field status) {

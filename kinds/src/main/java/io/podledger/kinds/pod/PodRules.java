@@ -12,6 +12,7 @@ import io.podledger.kinds.spi.Timeline;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
+import io.podledger.model.facts.Cause;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
 import io.podledger.model.facts.PodSpec;
@@ -121,8 +122,15 @@ final class PodRules {
         if (stage.isFinal() && wasStoppedByDeletion(meta, stage, finishedAt)) {
             stage = Stage.DELETED;
         }
+        Cause disrupted = pod.disruptionOf(meta);
         var details = new RunStatus.Details(
-                pod.startTime(), finishedAt, null, ids, stage == Stage.FAILED ? error(pod, exits) : null);
+                pod.startTime(),
+                finishedAt,
+                null,
+                driver ? ids.named(meta.label("spark-app-name").orElse(null)) : ids,
+                disrupted != null && stage != Stage.SUCCEEDED && !"Evicted".equals(pod.reason())
+                        ? disrupted.reason()
+                        : stage == Stage.FAILED ? error(pod, exits) : null);
         return Definition.of(application, null, state, new RunStatus(stage, null, details));
     }
 

@@ -147,6 +147,20 @@ public sealed interface Event extends Versioned {
         }
     }
 
+    /** What some pods of a namespace were measured to use. */
+    @JsonTypeName("used")
+    record Used(String cluster, long epoch, Instant observedAt, String namespace, List<MeanUse> pods)
+            implements Change {
+        public Used {
+            Names.require(namespace, "namespace");
+        }
+
+        @Override
+        public GroupKind kind() {
+            return GroupKind.POD;
+        }
+    }
+
     @JsonTypeName("deleted")
     record Deleted(
             String cluster, long epoch, Instant observedAt, GroupKind kind, String namespace, String name, String uid)

@@ -23,9 +23,10 @@ import org.jspecify.annotations.Nullable;
  * @param keepLabels those that applications carry; older logs lack it
  * @param kinds those that its user has declared, so that a manifest of one can be read where the file is not
  * @param nodeLabels those that make a node's class; absent for the usual ones
+ * @param tellsDisruptions its pods say why they were disrupted, so that one that says nothing was not
  */
 @Stored("""
-        ingester origin clusterUid partitions namespaces teamLabel keepLabels kinds nodeLabels""")
+        ingester origin clusterUid partitions namespaces teamLabel keepLabels kinds nodeLabels tellsDisruptions""")
 public record Source(
         String ingester,
         Origin origin,
@@ -37,7 +38,8 @@ public record Source(
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<KindDeclaration> kinds,
 
-        @Nullable List<String> nodeLabels) {
+        @Nullable List<String> nodeLabels,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean tellsDisruptions) {
     public static final String DEFAULT_TEAM_LABEL = "team";
 
     public Source {
@@ -88,16 +90,46 @@ public record Source(
     }
 
     public Source ofCluster(@Nullable String uid) {
-        return new Source(ingester, origin, uid, partitions, namespaces, teamLabel, keepLabels, kinds, nodeLabels);
+        return new Source(
+                ingester,
+                origin,
+                uid,
+                partitions,
+                namespaces,
+                teamLabel,
+                keepLabels,
+                kinds,
+                nodeLabels,
+                tellsDisruptions);
     }
 
     public Source watching(@Nullable List<String> some) {
-        return new Source(ingester, origin, clusterUid, partitions, some, teamLabel, keepLabels, kinds, nodeLabels);
+        return new Source(
+                ingester,
+                origin,
+                clusterUid,
+                partitions,
+                some,
+                teamLabel,
+                keepLabels,
+                kinds,
+                nodeLabels,
+                tellsDisruptions);
     }
 
     /** The same cluster and settings, as another ingester would send them. */
     public Source sentBy(String other) {
-        return new Source(other, origin, clusterUid, partitions, namespaces, teamLabel, keepLabels, kinds, nodeLabels);
+        return new Source(
+                other,
+                origin,
+                clusterUid,
+                partitions,
+                namespaces,
+                teamLabel,
+                keepLabels,
+                kinds,
+                nodeLabels,
+                tellsDisruptions);
     }
 
     /** The labels that applications carry. */

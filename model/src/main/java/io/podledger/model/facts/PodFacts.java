@@ -20,10 +20,11 @@ import org.jspecify.annotations.Nullable;
  * @param nodeClass that of its node, where ingest knows the node
  * @param evictedAt by container, the bytes that it used when the pod was evicted for memory. That is among its oomKills
  * @param stoppedAt for a pod that has ended, when its sidecars and its sandbox had gone, if that was after its app containers
+ * @param disruption the reason of its condition DisruptionTarget, while that is true
  */
 @Stored(tag = "PodFacts", value = """
         spec nodeName phase reason qosClass startTime resizeInfeasible resized exits ready oomKills
-        scheduledAt stuck nodeClass evictedAt stoppedAt""")
+        scheduledAt stuck nodeClass evictedAt stoppedAt disruption""")
 @JsonTypeName("pod")
 public record PodFacts(
         PodSpec spec,
@@ -42,7 +43,8 @@ public record PodFacts(
         @Nullable String nodeClass,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Long> evictedAt,
-        @Nullable Instant stoppedAt)
+        @Nullable Instant stoppedAt,
+        @Nullable Cause disruption)
         implements Facts {
 
     /** The Ready condition. */
@@ -59,6 +61,13 @@ public record PodFacts(
 
     public boolean hasEnded() {
         return phase.equals("Succeeded") || phase.equals("Failed");
+    }
+
+    /** A pod can be marked for a disruption that never comes, so it counts once the pod is going. */
+    public @Nullable Cause disruptionOf(Meta meta) {
+        return disruption != null && (meta.deletionTimestamp() != null || phase.equals("Failed"))
+                ? new Cause(disruption.reason(), null, meta.name(), null, disruption.at())
+                : null;
     }
 
     public PodFacts on(String classOfNode) {
@@ -78,6 +87,7 @@ public record PodFacts(
                 stuck,
                 classOfNode,
                 evictedAt,
-                stoppedAt);
+                stoppedAt,
+                disruption);
     }
 }

@@ -24,12 +24,15 @@ import org.jspecify.annotations.Nullable;
  * @param resourceSeconds what its pods held from {@code meteredSince} on; absent in a backfill, unless its pods tell
  * @param meteredUntil where that is not {@code observedAt}, because the run ended in a gap
  * @param blindShare of the run's time; absent in what 0.1.0 announced
- * @param topLevel the application at the top of its tree, which may be itself; absent likewise
+ * @param topLevel the highest in its tree that has completions, which may be itself; absent likewise
+ * @param waitSeconds from {@code createdAt} until its first pod was placed; absent if none was seen to be
+ * @param disruptions how many for each reason; absent where that is not known
+ * @param sparkName what spark-submit was given as its name
  */
 @Stored("""
         id cluster namespace group kind name uid parent outcome startedAt finishedAt observedAt backfill
         attempt sparkApplicationId yunikornApplicationId errorMessage stillHeld meteredSince resourceSeconds
-        peak capped position meteredUntil blindShare topLevel team labels queue failure""")
+        peak capped position meteredUntil blindShare topLevel team labels queue failure createdAt waitSeconds disruptions sparkName""")
 @Schema(1)
 public record Completion(
         String id,
@@ -63,7 +66,11 @@ public record Completion(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> labels,
 
         @Nullable String queue,
-        @Nullable Cause failure)
+        @Nullable Cause failure,
+        @Nullable Instant createdAt,
+        @Nullable Long waitSeconds,
+        @Nullable Amount disruptions,
+        @Nullable String sparkName)
         implements Versioned {
 
     public enum Outcome {
@@ -79,6 +86,10 @@ public record Completion(
 
     public AppRef application() {
         return new AppRef(group, kind, name);
+    }
+
+    public boolean isTopLevel() {
+        return topLevel == null || topLevel.equals(application());
     }
 
     /** As far as is known. */

@@ -70,6 +70,9 @@ public record Span(
     public static final String FROM_POD = "pod";
     public static final String FROM_NAMESPACE = "namespace";
 
+    /** In the amount of a span of use: how many pods were sampled on average, in thousandths. */
+    public static final String SAMPLED = "sampled.millipods";
+
     public enum Type {
         POD,
         CLAIM,
@@ -86,7 +89,9 @@ public record Span(
         /** What a node offered. */
         NODE,
         /** A quota's limits. */
-        QUOTA;
+        QUOTA,
+        /** The mean of what an application's pods were measured to use. It is in no other figure. */
+        USED;
 
         private final String text = name().toLowerCase(Locale.ROOT);
 
@@ -107,7 +112,7 @@ public record Span(
                 case DECLARED -> new Figures(none, none, amount, none, none);
                 case RECURRING -> new Figures(none, none, none, none, amount);
                 case NODE -> new Figures(none, amount, none, none, none);
-                case ASKED, QUOTA -> Figures.NONE;
+                case ASKED, QUOTA, USED -> Figures.NONE;
             };
         }
     }

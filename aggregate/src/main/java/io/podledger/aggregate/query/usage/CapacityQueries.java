@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -61,12 +62,9 @@ public final class CapacityQueries {
         @Override
         public Part run(Replica replica, Viewer viewer) {
             Freshness freshness = new QueryRouter.FreshnessOf(cluster, null).run(replica, viewer);
-            if (SyncStatus.requireSynced(replica, cluster).entry().source().namespaces() != null) {
-                throw Failure.outOfRange("what is idle is not known, since ingest does not watch every namespace");
-            } else if (replica.get(StoreKeys.followedSince(cluster, ClusterFamily.NODE)) == null) {
-                throw Failure.outOfRange(
-                        "the Nodes of cluster " + cluster + " are not followed: `podledger status` says why");
-            }
+            whyUnknown(replica, cluster).ifPresent(why -> {
+                throw Failure.outOfRange(why);
+            });
             var part = new Part(new HashMap<>(), new HashMap<>(), freshness);
             for (Row<TeamShare> row : replica.rows(StoreKeys.teamShares(cluster))) {
                 TeamShare share = row.value();
@@ -103,6 +101,15 @@ public final class CapacityQueries {
     }
 
     private CapacityQueries() {}
+
+    static Optional<String> whyUnknown(Replica replica, String cluster) {
+        if (SyncStatus.requireSynced(replica, cluster).entry().source().namespaces() != null) {
+            return Optional.of("what is idle is not known, since ingest does not watch every namespace");
+        }
+        return replica.get(StoreKeys.followedSince(cluster, ClusterFamily.NODE)) == null
+                ? Optional.of("the Nodes of cluster " + cluster + " are not followed: `podledger status` says why")
+                : Optional.empty();
+    }
 
     public static Found<Capacity> capacity(QueryRouter router, String cluster) {
         router.grant().requireWhole(cluster);

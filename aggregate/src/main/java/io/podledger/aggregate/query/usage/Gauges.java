@@ -3,6 +3,7 @@ package io.podledger.aggregate.query.usage;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.podledger.aggregate.billing.Billable;
 import io.podledger.aggregate.billing.BillingTerms;
 import io.podledger.aggregate.query.Freshness;
 import io.podledger.aggregate.query.Paging;
@@ -11,13 +12,19 @@ import io.podledger.aggregate.query.SyncStatus;
 import io.podledger.aggregate.query.Viewer;
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreKeys;
+import io.podledger.kinds.kueue.KueueFamily;
+import io.podledger.kinds.kueue.LocalQueueFacts;
+import io.podledger.kinds.kueue.QueuedFacts;
+import io.podledger.model.GroupKind;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Figures;
 import io.podledger.model.amount.Units;
+import io.podledger.model.facts.KubeObject;
 import io.podledger.model.output.NamespaceRecord;
 import io.podledger.model.output.QuotaRecord;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -83,6 +90,8 @@ public final class Gauges {
                     .rows()
                     .forEach(row -> addNamespace(row.value().shown(cluster, viewer.now())));
             addTeams(cluster);
+            addQueues(cluster);
+            addNodes(cluster, labels);
         }
     }
 
@@ -104,6 +113,43 @@ public final class Gauges {
                             add("team_held", labels, requestsOf(figures.held()));
                             add("team_committed", labels, requestsOf(figures.committed()));
                         });
+    }
+
+    /** By LocalQueue, each of which has a point. */
+    private void addQueues(String cluster) {
+        var waiting = new HashMap<List<String>, List<Amount>>();
+        for (GroupKind kind : List.of(KueueFamily.LOCAL_QUEUE, KueueFamily.WORKLOAD)) {
+            for (var row : replica.rows(StoreKeys.objects(cluster, kind))) {
+                KubeObject one = row.value().object();
+                if (one.facts() instanceof LocalQueueFacts
+                        && viewer.grant().sees(cluster, one.meta().namespace())) {
+                    waiting.put(List.of(one.meta().namespace(), one.meta().name()), new ArrayList<>());
+                } else if (one.facts() instanceof QueuedFacts workload
+                        && workload.stage() == QueuedFacts.Stage.PENDING
+                        && workload.clusterQueue() == null) {
+                    Optional.ofNullable(waiting.get(List.of(one.meta().namespace(), workload.localQueue())))
+                            .ifPresent(all -> all.add(workload.requests()));
+                }
+            }
+        }
+        waiting.forEach((queue, requests) -> {
+            List<String> labels = List.of("cluster", cluster, "namespace", queue.get(0), "queue", queue.get(1));
+            points.add(new Point("queue_waiting_workloads", labels, requests.size()));
+            add("queue_waiting", labels, requestsOf(requests.stream().reduce(Amount.NONE, Amount::plus)));
+        });
+    }
+
+    private void addNodes(String cluster, List<String> labels) {
+        if (viewer.grant().onlyNamespaces(cluster).isEmpty()
+                && CapacityQueries.whyUnknown(replica, cluster).isEmpty()) {
+            CapacityQueries.Part part = new CapacityQueries.Placed(cluster).run(replica, viewer);
+            Map.of("nodes_allocatable", part.offered(), "nodes_placed", part.placed())
+                    .forEach((metric, classes) -> classes.forEach((nodeClass, amount) -> {
+                        if (!nodeClass.isEmpty()) {
+                            add(metric, with(labels, "node_class", nodeClass), requestsOf(Billable.onNodes(amount)));
+                        }
+                    }));
+        }
     }
 
     private static Map<String, BigInteger> requestsOf(Amount amount) {

@@ -62,11 +62,13 @@ public record Selection(@Nullable String team, List<Requirement> labels, Teams t
 
     /** Throws a Failure for a label that no application carries: to select by it would give a false zero. */
     public void requireKept(List<String> kept) {
-        for (Requirement term : labels) {
-            if (!kept.contains(term.key())) {
-                throw Failure.badInput("the label " + term.key() + " is not kept: add it to ingest's --keep-labels"
-                        + (kept.isEmpty() ? "" : ", which has " + String.join(", ", kept)));
-            }
+        labels.forEach(term -> requireKept(term.key(), kept));
+    }
+
+    public static void requireKept(String label, List<String> kept) {
+        if (!kept.contains(label)) {
+            throw Failure.badInput("the label " + label + " is not kept: add it to ingest's --keep-labels"
+                    + (kept.isEmpty() ? "" : ", which has " + String.join(", ", kept)));
         }
     }
 }
