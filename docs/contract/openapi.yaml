@@ -233,15 +233,43 @@ paths:
                 - $ref: "#/components/parameters/shareIdle"
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/top"
-        - $ref: "#/components/parameters/sortBy"
+                - $ref: "#/components/parameters/sortBy"
         - $ref: "#/components/parameters/peak"
+        - $ref: "#/components/parameters/shareNamespaces"
+
 
       responses:
         "200":
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Report"}}, text/csv: {}}
         default: {$ref: "#/components/responses/Problem"}
+    /v1/statement:
+    post:
+      summary: "The bill of a month that is final. It changes nothing."
+      parameters:
+        - $ref: "#/components/parameters/month"
+        - $ref: "#/components/parameters/shareIdle"
+        - $ref: "#/components/parameters/shareNamespaces"
+      requestBody:
+        description: "Empty for the server's prices and teams; or the prices and teams of an earlier statement."
+        content: {application/json: {schema: {type: object}}}
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Statement"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/budgets:
+    get:
+      summary: "What each team has spent of its budget."
+      parameters:
+        - $ref: "#/components/parameters/stale"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Budgets"}}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/export:
+
     get:
       summary: "The days of spans and of runs, each with a digest that changes when it does."
       parameters:
@@ -700,7 +728,7 @@ components:
     shareIdle:
       name: shareIdle
       in: query
-      description: "Spread the cost of idle nodes over the rows."
+      description: "Give the cost of what was idle to those who used that resource on that class of node."
       schema: {type: boolean}
     timeout:
       name: timeout
@@ -716,6 +744,16 @@ components:
       name: askedAt
       in: query
       description: "As the last answer gave it."
+      schema: {type: string}
+        month:
+      name: month
+      in: query
+      description: "Such as 2026-11, in the zone of the prices."
+      schema: {type: string}
+    shareNamespaces:
+      name: shareNamespaces
+      in: query
+      description: "Spread the cost of these namespaces, separated by commas, over the rest."
       schema: {type: string}
     peak:
       name: peak

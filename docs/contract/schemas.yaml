@@ -336,6 +336,10 @@ $defs:
       ttlSeconds: {type: integer, description: reserve}
       manifests: {type: array, items: {type: object, additionalProperties: true}, description: "reserve. Each is as a seen event's object."}
       applications: {type: array, items: {$ref: "#/$defs/AppRef"}, description: release}
+            spent:
+        description: reserve. The enforced budgets that were used up when it was asked.
+        type: array
+        items: {type: object, properties: {reason: {type: string}, teams: {$ref: "#/$defs/Strings"}, namespaces: {$ref: "#/$defs/Strings"}}}
       only: {type: string, description: release. Only what the request with this id was granted.}
       name: {type: string, description: deleted}
       uid: {type: string, description: deleted}
@@ -557,7 +561,10 @@ $defs:
           allOf: [{$ref: "#/$defs/Recommendation"}]
           properties:
             oneOff: {type: boolean}
-            thinEvidence: {type: boolean}
+                        thinEvidence: {type: boolean}
+            scaledByUse: {const: true, description: "An HPA would make up for the lower request with more pods, so there is no hourlySaving."}
+            cautions: {$ref: "#/$defs/Strings", description: Why following it may not save what it says.}
+
             patch:
               type: object
               properties:
@@ -682,7 +689,9 @@ $defs:
     properties:
       mostExecutors: {$ref: "#/$defs/Count", description: "Absent where no quota limits them, or the driver does not fit."}
       atMaxExecutors: {$ref: "#/$defs/Trial"}
+            hourlyCost: {$ref: "#/$defs/HourlyCost", description: Where there are prices.}
       largestHolders:
+
         type: array
         items: {allOf: [{$ref: "#/$defs/AppRef"}], properties: {committed: {$ref: "#/$defs/Count"}}}
       notConsidered: {$ref: "#/$defs/Strings"}
@@ -797,9 +806,9 @@ $defs:
       resourceSeconds: {$ref: "#/$defs/Seconds"}
       coreHours: {type: number, description: "Rounded to six decimals, as are the next two."}
       gibHours: {type: number}
-      gpuHours: {type: number, description: "Of all resources whose name ends in /gpu, and of MIG slices in sevenths."}
+      gpuHours: {type: number, description: "Of physical cards: a slice, a replica or a fraction is its share of one."}
       cost: {$ref: "#/$defs/Money", description: "Of what was placed, where there are prices."}
-      costs: {type: object, additionalProperties: {$ref: "#/$defs/Money"}, description: "By resource, and under idle any share of that. They add up to the cost."}
+      costs: {type: object, additionalProperties: {$ref: "#/$defs/Money"}, description: "By resource, and under idle and shared any share of those. They add up to the cost."}
       unpriced: {$ref: "#/$defs/Unpriced"}
   TeamPage:
     allOf: [{$ref: "#/$defs/Page"}]
@@ -872,7 +881,84 @@ $defs:
       total: {$ref: "#/$defs/Room"}
       unclassed: {$ref: "#/$defs/Amount", description: "Placed on nodes that are not known, and so in no item."}
       currency: {type: string}
-    RunGroup:
+      HourlyCost:
+    description: "On the cheapest and on the dearest class of node that has what is asked for."
+    type: object
+    required: [least, most, currency]
+    properties:
+      least: {$ref: "#/$defs/Money"}
+      most: {$ref: "#/$defs/Money"}
+      currency: {type: string}
+      unpriced: {$ref: "#/$defs/Strings", description: The resources that it leaves out.}
+
+  Budgets:
+    type: object
+    required: [items, zone, notes]
+    properties:
+      currency: {type: string}
+      zone: {type: string}
+      notes: {$ref: "#/$defs/Strings", description: What is missing from what is spent.}
+      items:
+        description: The fullest first.
+        type: array
+        items:
+          type: object
+          required: [team, per, since, renewsAt, asOf, enforce, exhausted, limits, partial]
+          properties:
+            team: {type: string}
+            per: {enum: [week, month, quarter]}
+            since: {$ref: "#/$defs/Time"}
+            renewsAt: {$ref: "#/$defs/Time"}
+            asOf: {$ref: "#/$defs/Time"}
+            enforce: {type: boolean}
+            exhausted: {type: boolean}
+            runsOutAt: {$ref: "#/$defs/Time", description: "At its pace so far, if that is before it renews."}
+            partial: {type: boolean, description: It may be exhausted without saying so.}
+            limits:
+              type: array
+              items:
+                type: object
+                required: [measure, limit]
+                properties:
+                  measure: {enum: [cost, gpuHours, coreHours]}
+                  limit: {type: number}
+                  spent: {type: number, description: "Absent, as are the next two, for a cost where there are no prices."}
+                  left: {type: number}
+                  projected: {type: number, description: "When it renews, at its pace so far."}
+
+  Statement:
+    type: object
+    required: [month, closedAt, shareIdle, shareNamespaces, prices, teams, report, digest]
+    properties:
+      month: {type: string}
+      closedAt: {$ref: "#/$defs/Time"}
+      shareIdle: {type: boolean}
+      shareNamespaces: {$ref: "#/$defs/Strings"}
+      prices: {type: object, additionalProperties: true, description: As a prices file has them.}
+      teams: {type: object, additionalProperties: true, description: As a teams file has them.}
+      report: {$ref: "#/$defs/Report", description: "By team and namespace, of what was placed."}
+      digest: {type: string, description: "Of the question, the prices, the teams and every figure."}
+
+  Adjustments:
+    type: object
+    required: [month, unchanged, currency, items, causes]
+    properties:
+      month: {type: string}
+      unchanged: {type: boolean}
+      currency: {type: string}
+      causes: {$ref: "#/$defs/Strings"}
+      items:
+        type: array
+        items:
+          type: object
+          properties:
+            team: {type: string}
+            closed: {$ref: "#/$defs/Money"}
+            now: {$ref: "#/$defs/Money"}
+            adjustment: {$ref: "#/$defs/Money"}
+
+  RunGroup:
+
     description: "Top-level runs. Of its four names it has that of its level, unless its runs have none. The hours are what their pods held."
     allOf: [{$ref: "#/$defs/Consumption"}]
     required: [runs, failed, waited]
@@ -927,7 +1013,9 @@ $defs:
       rows: {$ref: "#/$defs/Count", description: "How many there are, also where top leaves some out."}
       thenBy: {$ref: "#/$defs/Strings", description: The further levels.}
       currency: {type: string}
-      prices: {type: string, description: The digest of those that were applied.}
+            prices: {type: string, description: The digest of those that were applied.}
+      teamsDigest: {type: string, description: "The same of the teams file, without its budgets."}
+
       unattributed:
         description: What has no team, in a report by team.
         allOf: [{$ref: "#/$defs/Consumption"}]
@@ -1040,7 +1128,9 @@ $defs:
             executors: {$ref: "#/$defs/Count"}
             minExecutors: {$ref: "#/$defs/Count"}
             maxExecutors: {$ref: "#/$defs/Count"}
-            leftOut: {$ref: "#/$defs/Strings"}
+                        leftOut: {$ref: "#/$defs/Strings"}
+            hourlyCost: {$ref: "#/$defs/HourlyCost", description: With --prices.}
+
             capped: {const: true}
             unknown: {type: string, description: Why its size cannot be known.}
             error: {type: string, description: Why it is not valid.}

@@ -59,6 +59,17 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "Most runs of team {{ $labels.team }} have failed in the last hour."}
+            - alert: PodledgerBudgetNearlySpent
+        expr: max by (team, measure) (podledger_budget_spent / podledger_budget_limit) >= 0.8
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "Team {{ $labels.team }} has spent {{ $value | humanizePercentage }} of its budget of {{ $labels.measure }}."}
+      - alert: PodledgerBudgetWillOverrun
+        # A pace says little before a fifth is spent.
+        expr: max by (team, measure) (podledger_budget_projected / podledger_budget_limit > 1 and podledger_budget_spent / podledger_budget_limit > 0.2)
+        for: 1h
+        labels: {severity: info}
+        annotations: {summary: "At its pace, team {{ $labels.team }} will spend {{ $value | humanizePercentage }} of its budget of {{ $labels.measure }}."}
       - alert: PodledgerBooksRepaired
         # The series begins with the first repair, which increase() cannot see.
         expr: |

@@ -13,6 +13,9 @@ tests:
       - {series: 'podledger_quota_free{quota="q"}', values: 11x60 0x10 11x20}
       - {series: podledger_namespace_refused_applications, values: 0x60 1x5 0x25}
             - {series: 'podledger_ledger_corrections_total{cause="gap"}', values: 0+1x90}
+            - {series: podledger_budget_limit, values: 100x90}
+      - {series: podledger_budget_spent, values: 10x70 79x20}
+      - {series: podledger_budget_projected, values: 300x70 99x20}
       - {series: 'podledger_runs_total{team="busy",outcome="failed"}', values: 0+1x90}
       - {series: 'podledger_runs_total{team="busy",outcome="succeeded"}', values: 0+9x90}
       - {series: 'podledger_runs_total{team="unlucky",outcome="failed"}', values: 0x30 1x60}
@@ -33,6 +36,9 @@ tests:
       - {series: podledger_quota_hard, values: 100x90}
       - {series: podledger_quota_free, values: 9x90}
             - {series: podledger_namespace_refused_applications, values: 2x90}
+            - {series: podledger_budget_limit, values: 100x90}
+      - {series: podledger_budget_spent, values: 80x90}
+      - {series: podledger_budget_projected, values: 120x90}
       - {series: 'podledger_runs_total{team="ml",outcome="failed"}', values: 0+1x90}
       - {series: 'podledger_runs_total{team="ml",outcome="succeeded"}', values: 4x90}
 
@@ -40,7 +46,7 @@ tests:
     promql_expr_test:
       - expr: 'count(count by (alertname) (count_over_time(ALERTS{alertstate="firing"}[90m])))'
         eval_time: 90m
-        exp_samples: [{labels: "{}", value: 12}]
+        exp_samples: [{labels: "{}", value: 14}]
   - name: each repair is told for an hour, the first one too
     interval: 1m
     input_series:

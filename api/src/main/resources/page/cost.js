@@ -1,14 +1,16 @@
 import { attempt } from "./api.js";
 import { h } from "./dom.js";
-import { card, heading, notice, remark, reportCaveats, select, sentence, tile, unlessRefused } from "./parts.js";
+import { badge, card, heading, notice, remark, reportCaveats, select, sentence, tile, unlessRefused } from "./parts.js";
 import { linkTo } from "./place.js";
 import { list } from "./table.js";
-import { localInput, moment, money, UNATTRIBUTED, ZONE } from "./units.js";
+import { localInput, moment, money, number, UNATTRIBUTED, ZONE } from "./units.js";
 
 const STEPS = new Map([["2d", "hour"], ["7d", "day"], ["30d", "day"], ["90d", "day"]]);
 /** The style sheet has a colour for so many teams. The rest share one. */
 const COLOURS = 8;
 const HEIGHT = 100;
+const HOURS = { gpuHours: "GPU-hours", coreHours: "core-hours" };
+
 
 export async function cost(query) {
   const range = STEPS.has(query.range) ? query.range : "30d";
@@ -23,6 +25,7 @@ export async function cost(query) {
     sameDays: await total(firstBefore, new Date(Math.min(first, firstBefore.getTime() + (now - first)))),
     before: await total(firstBefore, first),
   };
+    const budgets = await attempt(["budgets"]);
   return {
     title: "Cost",
     settled: ![series, ...Object.values(months || {})].some((answer) => answer.passing),
@@ -31,6 +34,8 @@ export async function cost(query) {
       unlessRefused(series, () => months
         ? [monthTiles(months), reportCaveats(series), byTeam(series, range)]
         : notice("warn", "This server has no prices: start it with --prices FILE.")),
+      budgets.items?.length > 0 && budgetsCard(budgets),
+
     ],
   };
 }
@@ -45,6 +50,21 @@ function monthTiles({ soFar, sameDays, before }) {
     month("so-far", "This month so far", soFar, change !== false && `${change > 0 ? "+" : ""}${change}% against the same days of last month`),
     month("same-days", "The same days of last month", sameDays),
     month("before", "All of last month", before));
+}
+
+function budgetsCard({ items, currency, notes }) {
+  const rows = items.flatMap((budget) => budget.limits.map((limit) => ({ ...budget, ...limit })));
+  const shown = (row, value) => (row.measure !== "cost" ? `${number(value, 1)} ${HOURS[row.measure]}` : currency ? money(value, currency) : number(value));
+  const figure = (title, field) => ({ title, numeric: true, cell: (row) => (row[field] === undefined ? "not known" : shown(row, row[field])) });
+  return card("budgets", "Budgets, over all clusters",
+    list("budgets", [
+      { title: "Team", value: (row) => row.team },
+      { title: "Per", value: (row) => row.per },
+      figure("Limit", "limit"), figure("Spent", "spent"), figure("Left", "left"),
+      { title: "Runs out", cell: (row) => (row.exhausted ? badge(row.enforce ? "spent: new work is refused" : "spent", "bad") : row.runsOutAt ? moment(row.runsOutAt) : "not at this pace") },
+      { title: "Renews", cell: (row) => moment(row.renewsAt) },
+    ], rows, { key: (row) => `${row.team}/${row.measure}` }),
+    notes.map((note) => remark(`Partial. ${sentence(note)}`)));
 }
 
 function byTeam(answer, range) {

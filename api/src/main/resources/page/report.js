@@ -69,7 +69,7 @@ function rows(answer) {
       amount("Core-hours", "coreHours"),
       amount("GiB-hours", "gibHours"),
       answer.total.gpuHours > 0 && amount("GPU-hours", "gpuHours"),
-      answer.currency && { title: "Cost", numeric: true, value: (item) => item.cost, cell: (item) => costOf(item, answer.currency) },
+      answer.currency && { title: answer.basis === "placed" ? "Cost" : "Cost, placed", numeric: true, value: (item) => item.cost, cell: (item) => costOf(item, answer.currency) },
       answer.blindShare > 0 && { title: "Blind", numeric: true, value: (item) => item.blindShare, cell: (item) => item.blindShare > 0 && badge(`${Math.ceil(item.blindShare * 1000) / 10}%`, "warn") },
     ], items, { footer: { ...answer.total, blindShare: answer.blindShare, label: h("b", {}, "Total of all rows") }, empty: "Nothing was held in that time." }),
     levels.has("name") && remark("For the pods behind a row, ask podledger replay --pods with the same window and --name."),

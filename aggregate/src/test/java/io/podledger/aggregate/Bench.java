@@ -40,6 +40,7 @@ import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.PodSample;
 import io.podledger.model.event.Sampling;
 import io.podledger.model.event.Source;
+import io.podledger.model.event.SpentBudget;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.PodFacts;
@@ -68,6 +69,7 @@ public class Bench {
     public final List<Tail.Entry> log = new ArrayList<>();
     public Instant now = START;
     public long epoch;
+    public List<SpentBudget> spent = List.of();
     public Source source =
             new Source("a", Source.Origin.KUBERNETES, "uid-1", 1, null, "team", List.of(), List.of(), null, true);
 
@@ -307,7 +309,8 @@ public class Bench {
                 "request-" + offset,
                 "tester",
                 120,
-                Stream.of(manifests).map(Kube::read).toList()));
+                Stream.of(manifests).map(Kube::read).toList(),
+                spent));
     }
 
     public Decision decide(Event.Request request) {

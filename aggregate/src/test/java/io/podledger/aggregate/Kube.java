@@ -12,7 +12,9 @@ import io.podledger.model.facts.PodFacts;
 
 /** Kubernetes objects for tests. A UID is the object's name unless it is set. */
 public record Kube(ObjectNode json) {
-    private static final org.yaml.snakeyaml.Yaml YAML = new org.yaml.snakeyaml.Yaml();
+    // Tests run side by side, and a parser is for one thread.
+    private static final ThreadLocal<org.yaml.snakeyaml.Yaml> YAML =
+            ThreadLocal.withInitial(org.yaml.snakeyaml.Yaml::new);
 
     public static Kube of(String apiVersion, String kind, String name) {
         ObjectNode json =
@@ -43,7 +45,7 @@ public record Kube(ObjectNode json) {
 
     /** A copy with the YAML value at a JSON pointer. */
     public Kube set(String pointer, Object yaml) {
-        return with(pointer, Json.MAPPER.valueToTree(YAML.load(String.valueOf(yaml))));
+        return with(pointer, Json.MAPPER.valueToTree(YAML.get().load(String.valueOf(yaml))));
     }
 
     public Kube text(String pointer, Object text) {
@@ -188,7 +190,7 @@ public record Kube(ObjectNode json) {
                 ? object
                 : object.with(
                         object.facts() instanceof NodeFacts node
-                                ? new NodeFacts(node.allocatable(), nodeClass, node.taints())
+                                ? new NodeFacts(node.allocatable(), nodeClass, node.taints(), node.cards())
                                 : ((PodFacts) object.facts()).on(nodeClass));
     }
 

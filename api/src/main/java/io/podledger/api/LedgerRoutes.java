@@ -14,6 +14,7 @@ import io.podledger.aggregate.query.Viewer;
 import io.podledger.aggregate.query.usage.Gauges;
 import io.podledger.api.access.Access;
 import io.podledger.api.admission.ReservationRoutes;
+import io.podledger.api.metrics.CostGauges;
 import io.podledger.api.peer.PeerSettings;
 import io.podledger.api.peer.Peers;
 import io.podledger.api.peer.RoutedPartitions;
@@ -22,6 +23,7 @@ import io.podledger.api.route.Problems;
 import io.podledger.api.route.Queries;
 import io.podledger.api.route.Question;
 import io.podledger.api.route.Route;
+import io.podledger.api.route.Statements;
 import io.podledger.api.stream.EventStreams;
 import io.podledger.api.table.FocusTable;
 import io.podledger.history.History;
@@ -50,7 +52,8 @@ public record LedgerRoutes(
         Clusters clusters,
         @Nullable ReservationRoutes reservations,
         Supplier<BillingTerms> terms,
-        History history) {
+        History history,
+        CostGauges costs) {
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Reply(int status, String type, byte[] body) {}
@@ -63,7 +66,10 @@ public record LedgerRoutes(
     void register(RoutesConfig routes, Access access) {
         if (reservations != null) {
             reservations.register(
-                    routes, access, partitions, grant -> new QueryRouter(partitions, clock, grant, clusters));
+                    routes,
+                    access,
+                    partitions,
+                    grant -> new QueryRouter(partitions, clock, grant, clusters).under(terms.get()));
         }
         for (Route route : EnumSet.complementOf(EnumSet.copyOf(ReservationRoutes.ROUTES))) {
             switch (route.style()) {
@@ -117,6 +123,9 @@ public record LedgerRoutes(
                         // Its series are absent meanwhile, which is not zero.
                     }
                 });
+        if (scrape.grant().isUnconfined() && partitions.streams().owns(0)) {
+            points.addAll(costs.of(new QueryRouter(partitions, clock).under(terms.get()), history));
+        }
         return points;
     }
 
@@ -154,7 +163,12 @@ public record LedgerRoutes(
                 () -> new Reply(
                         HttpStatus.OK.getCode(),
                         "application/json",
-                        Json.write(body == null ? queries.answer(route, own) : queries.fit(own, body))));
+                        Json.write(
+                                body == null
+                                        ? queries.answer(route, own)
+                                        : route == Route.STATEMENT
+                                                ? Statements.of(queries.past, own, body)
+                                                : queries.fit(own, body))));
         Reply reply = queries.home(route, question)
                 .map(home -> {
                     Question pinned = question.with("cluster", home.cluster());

@@ -38,7 +38,7 @@ final class LongAnswers {
                 return true;
             }
             return past.report(
-                    question.report(past.router().now(), false),
+                    question.under(past.router().terms()).report(past.router().now(), false),
                     question.top(),
                     report -> write(context, report, format));
         } catch (IOException | RuntimeException e) {

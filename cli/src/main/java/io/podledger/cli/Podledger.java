@@ -18,6 +18,7 @@ import io.podledger.cli.option.Console;
 import io.podledger.cli.option.Exit;
 import io.podledger.cli.option.Intervals;
 import io.podledger.cli.option.Secrets;
+import io.podledger.cli.report.BudgetsCommand;
 import io.podledger.cli.report.ReportCommand;
 import io.podledger.cli.runs.CompletionsCommand;
 import io.podledger.cli.runs.WaitCommand;
@@ -25,6 +26,7 @@ import io.podledger.cli.service.IngestCommand;
 import io.podledger.cli.service.ServeCommand;
 import io.podledger.cli.service.UpCommand;
 import io.podledger.cli.service.WritebackCommand;
+import io.podledger.cli.statement.StatementCommand;
 import io.podledger.cli.topics.TopicsCommand;
 import io.podledger.cli.usage.ChangesCommand;
 import io.podledger.cli.usage.PodsCommand;
@@ -77,6 +79,8 @@ public final class Podledger {
             Map.entry("status", StatusCommand::new),
             Map.entry("changes", ChangesCommand::new),
             Map.entry("report", ReportCommand::new),
+            Map.entry("budgets", BudgetsCommand::new),
+            Map.entry("statement", StatementCommand::new),
             Map.entry("replay", ReplayCommand::new),
             Map.entry("verify", VerifyCommand::new),
             Map.entry("export", ExportCommand::new),

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.podledger.aggregate.billing.PricesFile;
-import io.podledger.aggregate.billing.Teams;
+import io.podledger.aggregate.billing.TeamsFile;
 import io.podledger.cli.Podledger;
 import io.podledger.e2e.support.Chart;
 import io.podledger.e2e.support.ControlPlane;
@@ -24,6 +24,8 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -86,7 +88,8 @@ class DeploymentIT {
                                     .hourly()
                                     .get("storage"))
                             .isEqualByComparingTo("0.000014");
-                    assertThat(Teams.read(fileOf(map, "teams.yaml")).of("any", "ML"))
+                    assertThat(TeamsFile.read(fileOf(map, "teams.yaml"), ZoneOffset.UTC)
+                                    .of("any", "ML", Instant.EPOCH))
                             .isEqualTo("ml");
                 });
         assertThat(ControlPlane.second()
@@ -174,7 +177,7 @@ class DeploymentIT {
 
         assertThat(Shell.run("", List.of("promtool", "check", "rules", "--lint=none", rules.toString()))
                         .output())
-                .contains("13 rules");
+                .contains("16 rules");
         assertThat(Pattern.compile("podledger_(\\w+?)(_total|_seconds_bucket)?\\b")
                         .matcher(queries.toString())
                         .results())

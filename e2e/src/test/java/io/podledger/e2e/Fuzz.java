@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podledger.aggregate.Engine;
 import io.podledger.aggregate.advice.SampleAggregator;
 import io.podledger.aggregate.billing.PricesFile;
-import io.podledger.aggregate.billing.Teams;
+import io.podledger.aggregate.billing.Tariff;
+import io.podledger.aggregate.billing.TeamsFile;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.QueryRouter;
@@ -50,6 +51,7 @@ import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -181,8 +183,8 @@ public class Fuzz {
             case SETTINGS ->
                 Stream.<Function<Field, Object>>of(
                                 KindsFile::read,
-                                Teams::read,
-                                file -> PricesFile.read(file).at(NOW))
+                                document -> TeamsFile.read(document, ZoneOffset.UTC),
+                                file -> new Tariff(PricesFile.read(file), NOW, Map.of()))
                         .forEach(reader -> mayRefuse(
                                 () -> SettingsFile.read(new ByteArrayInputStream(data), "f", "settings", reader)));
             case ARCHIVES -> {

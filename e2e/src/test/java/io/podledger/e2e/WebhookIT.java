@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.cli.option.Tls;
 import io.podledger.e2e.support.Certificate;
 import io.podledger.e2e.support.Chart;
+import io.podledger.e2e.support.Contract;
 import io.podledger.e2e.support.ControlPlane;
 import io.podledger.e2e.support.Needs;
 import io.podledger.e2e.support.Product;
@@ -49,7 +50,8 @@ class WebhookIT {
     @BeforeAll
     static void start() throws IOException {
         plane = ControlPlane.get();
-        List<String> names = List.of("gate-spark", "gate-scale", "gate-queue", "gate-forged", "gate-retry");
+        List<String> names =
+                List.of("gate-spark", "gate-scale", "gate-queue", "gate-forged", "gate-retry", "gate-budget");
         names.forEach(name -> plane.namespace(name)
                 .apply("{apiVersion: v1, kind: ResourceQuota, metadata: {name: compute}, spec: {hard: {cpu: 8}}}"));
         tls = Certificate.in(Shell.directory("tls"));
@@ -66,7 +68,7 @@ class WebhookIT {
                         + "},access.tokenSecret=t,serve.tlsSecret=c,admission.enabled=true,admission.mode=deny,admission.token="
                         + ADMITS + "' --set-file admission.caBundle=" + tls.resolve("ca.crt"));
         up = Product.start(
-                "up --namespaces %s --kubeconfig %s --data-dir %s --token-file %s --tls-cert %s --tls-key %s %s %s"
+                "up --namespaces %s --kubeconfig %s --data-dir %s --token-file %s --tls-cert %s --tls-key %s --teams %s %s %s"
                         .formatted(
                                 String.join(",", names),
                                 plane.kubeconfig(),
@@ -74,6 +76,9 @@ class WebhookIT {
                                 tokens,
                                 tls.resolve("tls.crt"),
                                 tls.resolve("tls.key"),
+                                Files.writeString(
+                                        tls.resolve("teams"),
+                                        "teams: {ml: {aliases: [ML], budget: {per: quarter, coreHours: 0.0001, enforce: true}}, ads: {budget: {per: week, coreHours: 0}}}"),
                                 TestKafka.flags("gate."),
                                 chart.arguments("serve").replaceFirst(".*? --admission=", "--admission=")));
 
@@ -116,6 +121,28 @@ class WebhookIT {
                         () -> apply("gate-spark", spark(name, 4)).exit(), task -> new Thread(task).start()))
                 .toList();
         assertThat(both).map(CompletableFuture::join).containsExactlyInAnyOrder(0, 1);
+    }
+
+    @Test
+    void shouldRefuseAJobOfATeamThatHasSpentItsBudgetAndAdmitAnothers() {
+        String job = "{apiVersion: batch/v1, kind: Job, metadata: {name: %s, labels: {team: %s}}, spec: {"
+                + POD.formatted("Never") + "}}";
+        apply(
+                        "gate-budget",
+                        "{apiVersion: v1, kind: Pod, metadata: {name: spends, labels: {team: ml}}, spec: {nodeName: nowhere, containers: [{name: c, image: i, resources: {requests: {cpu: 1}}}]}}")
+                .output();
+
+        eventually(() -> assertThat(apply("gate-budget", job.formatted("more", "ML"), "--dry-run=server")
+                        .err())
+                .contains("team ml has spent its budget of 0.0001 core-hours a quarter, which renews on"));
+
+        assertThat(apply("gate-budget", job.formatted("more", "ml")).err()).contains("denied", "has spent its budget");
+        apply("gate-budget", job.formatted("other", "ads")).output();
+        JsonNode budgets = ask("GET", "/v1/budgets", READS).json();
+        Contract.checkAnswer("get", "/v1/budgets", budgets);
+        assertThat(budgets.findValuesAsText("exhausted")).containsExactly("true", "true");
+        assertThat(ask("GET", "/metrics", READS).body())
+                .contains("podledger_budget_spent{measure=\"coreHours\",team=\"ml\"}");
     }
 
     @Test

@@ -6,6 +6,7 @@ import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.billing.BillingTerms;
 import io.podledger.aggregate.billing.PricesFile;
 import io.podledger.aggregate.billing.Teams;
+import io.podledger.aggregate.billing.TeamsFile;
 import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.history.past.Basis;
@@ -33,7 +34,7 @@ public record Bills(QueryRouter router, History history) {
     public static Bills of(QueryRouter router, History history, String prices, String teams) {
         return new Bills(
                 router.under(new BillingTerms(
-                        teams == null ? Teams.NONE : read(teams, Teams::read),
+                        teams == null ? Teams.NONE : read(teams, document -> TeamsFile.read(document, ZoneOffset.UTC)),
                         prices == null ? null : read(prices, PricesFile::read))),
                 history);
     }
@@ -59,7 +60,8 @@ public record Bills(QueryRouter router, History history) {
                         shareIdle,
                         null,
                         null,
-                        false));
+                        false,
+                        List.of()));
     }
 
     /** Its team, application, pod and class of node, as far as it has them. */

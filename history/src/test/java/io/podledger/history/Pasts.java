@@ -110,7 +110,8 @@ public final class Pasts {
                 false,
                 null,
                 null,
-                false);
+                false,
+                List.of());
     }
 
     private static void closeAllBut(Deque<AutoCloseable> open, int kept) {

@@ -77,7 +77,10 @@ public final class Reservations {
         if (check == null) {
             return new Decision(Outcome.CANNOT_TELL, null, null);
         }
-        FitAnswer answer = current ? check.answer() : check.answer().doubted("the books are stale");
+        FitAnswer judged = BudgetCheck.refusal(
+                        request.spent(), StoredAdmissionContext.of(namespace), request.manifests())
+                .orElse(check.answer());
+        FitAnswer answer = current ? judged : judged.doubted("the books are stale");
         if (answer.trial().verdict() != FitAnswer.Verdict.FITS) {
             return told(
                     answer.trial().verdict() == FitAnswer.Verdict.DOES_NOT_FIT ? Outcome.REFUSED : Outcome.CANNOT_TELL,

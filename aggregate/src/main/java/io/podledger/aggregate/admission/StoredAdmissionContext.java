@@ -107,6 +107,18 @@ public final class StoredAdmissionContext implements AdmissionContext {
         return this;
     }
 
+    /** The first that those labels name, or else the namespace's. */
+    @Nullable
+    String teamOf(List<Map<String, String>> labels) {
+        return labels.stream()
+                .flatMap(some ->
+                        Stream.of(cluster.source().teamLabel().split(",", -1)).map(some::get))
+                .filter(team -> team != null && !team.isEmpty())
+                .findFirst()
+                .map(Names::coerce)
+                .orElse(entry.team().name());
+    }
+
     @Override
     public String name() {
         return key.namespace();

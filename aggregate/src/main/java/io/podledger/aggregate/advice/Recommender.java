@@ -171,9 +171,13 @@ public final class Recommender {
     private Recommendation.Advice advice(String name, Estimate estimate, Amount wouldRequest) {
         AggregateContainerState learned = line(name).learned();
         WorkloadEntry.Round round = line(name).round();
+        // Executors come and go within a run, so the last poll says little.
+        long pods = Workloads.isSpark(entry.workload()) ? round.usualPods() : round.pods();
         Amount saving = round.requests()
+                .times(pods)
+                .dividedUp(Math.max(1, round.pods()))
                 .only(key -> wouldRequest.get(key).signum() > 0)
-                .minus(wouldRequest.times(round.pods()));
+                .minus(wouldRequest.times(pods));
         var evidence = new Recommendation.Evidence(
                 learned.samples(),
                 requireNonNull(learned.firstSample()),
@@ -182,7 +186,7 @@ public final class Recommender {
                 learned.oomKills());
         return new Recommendation.Advice(
                 name,
-                round.pods(),
+                pods,
                 round.requests().dividedUp(Math.max(1, round.pods())),
                 estimate.target(),
                 estimate.lowerBound(),

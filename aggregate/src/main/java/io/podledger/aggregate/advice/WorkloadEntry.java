@@ -36,22 +36,48 @@ record WorkloadEntry(
         static final Line NEW = new Line(AggregateContainerState.NOTHING, Round.at(Instant.EPOCH), Instant.EPOCH);
     }
 
-    /** The pods that had a container in the last poll in which any did. */
-    @Stored("polledAt pods requests openPeaks")
-    public record Round(Instant polledAt, long pods, Amount requests, Histogram openPeaks) {
+    /**
+     * The pods that had a container in the last poll in which any did.
+     *
+     * @param earlierPods the sum of the pods of so many {@code earlierPolls}
+     */
+    @Stored("polledAt pods requests openPeaks earlierPods earlierPolls")
+    public record Round(
+            Instant polledAt, long pods, Amount requests, Histogram openPeaks, long earlierPods, long earlierPolls) {
+        /** A day of them. Then those so far count half. */
+        private static final int POLLS_REMEMBERED = 2880;
+
         static Round at(Instant polledAt) {
-            return new Round(polledAt, 0, Amount.NONE, Histogram.empty(Histogram.Scale.BYTES));
+            return new Round(polledAt, 0, Amount.NONE, Histogram.empty(Histogram.Scale.BYTES), 0, 0);
+        }
+
+        /** How many it has on average while it has any. */
+        long usualPods() {
+            return Math.round((double) (earlierPods + pods) / (double) (earlierPolls + 1));
+        }
+
+        private Round next(Instant poll) {
+            int weight = earlierPolls < POLLS_REMEMBERED ? 1 : 2;
+            return new Round(
+                    poll,
+                    0,
+                    Amount.NONE,
+                    Histogram.empty(Histogram.Scale.BYTES),
+                    (earlierPods + pods) / weight,
+                    (earlierPolls + Math.min(1, pods)) / weight);
         }
 
         Round with(Instant poll, PodSample.Part container, ContainerState instance) {
-            Round before = poll.equals(polledAt) ? this : at(poll);
+            Round before = poll.equals(polledAt) ? this : next(poll);
             Amount requested = Amount.of(Amount.CPU, container.requestMillicpu())
                     .plus(Amount.of(Amount.MEMORY, container.requestBytes()));
             return new Round(
                     poll,
                     before.pods + 1,
                     before.requests.plus(requested),
-                    instance.addOpenPeak(before.openPeaks, poll));
+                    instance.addOpenPeak(before.openPeaks, poll),
+                    before.earlierPods,
+                    before.earlierPolls);
         }
     }
 

@@ -17,7 +17,7 @@ public final class Billable {
     private Billable() {}
 
     /** Null for a key that only counts or limits, or that repeats a part of another. */
-    static @Nullable String resourceOf(String key) {
+    public static @Nullable String resourceOf(String key) {
         return key.startsWith(REQUESTS) ? Units.name(key) : key.endsWith(DEVICES) ? key : null;
     }
 

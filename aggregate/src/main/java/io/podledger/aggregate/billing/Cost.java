@@ -20,6 +20,9 @@ public record Cost(Amount money, Amount unpriced) {
     /** Stands among the resources for a part of the nodes' idle. */
     public static final String IDLE = "idle";
 
+    /** The same for a part of what the shared namespaces cost. */
+    public static final String SHARED = "shared";
+
     public Cost plus(Cost other) {
         return other.equals(NONE) ? this : new Cost(money.plus(other.money), unpriced.plus(other.unpriced));
     }
@@ -30,10 +33,6 @@ public record Cost(Amount money, Amount unpriced) {
 
     public BigInteger total() {
         return sum(money);
-    }
-
-    public BigInteger onNodes() {
-        return sum(money.only(Billable::isOnNodes));
     }
 
     public String text() {

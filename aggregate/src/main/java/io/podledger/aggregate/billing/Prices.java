@@ -4,6 +4,7 @@ import io.podledger.model.Json;
 import io.podledger.model.facts.NodeClasses;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -13,20 +14,26 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** For each resource, the first entry that matches and names it gives the rate. */
-public record Prices(String currency, List<Rate> rates) {
+/** For each resource, the first entry that matches and names it gives the rate.
+ *
+ * @param zone of days and months, where a question names none
+ */
+public record Prices(
+        String currency, List<Rate> rates, @Nullable ZoneId zone) {
     /**
      * One entry.
      *
      * @param node labels that a node's class must have
      * @param hourly by resource: for a core, a GiB or a unit
+     * @param ofANode the price of an hour of a whole one
      */
     public record Rate(
             @Nullable Instant from,
             @Nullable Instant until,
             Map<String, String> node,
             @Nullable String storageClass,
-            Map<String, BigDecimal> hourly) {
+            Map<String, BigDecimal> hourly,
+            @Nullable BigDecimal ofANode) {
         boolean holdsAt(Instant time) {
             return (from == null || !time.isBefore(from)) && (until == null || time.isBefore(until));
         }
@@ -46,8 +53,13 @@ public record Prices(String currency, List<Rate> rates) {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    public Tariff at(Instant time) {
-        return new Tariff(rates.stream().filter(rate -> rate.holdsAt(time)).toList());
+    /** Whether the class has a price as a whole at any time. */
+    public boolean pricesWhole(String nodeClass) {
+        return rates.stream().anyMatch(rate -> rate.ofANode != null && rate.fits(nodeClass));
+    }
+
+    public boolean namesNodes() {
+        return rates.stream().anyMatch(rate -> !rate.node.isEmpty() || rate.ofANode != null);
     }
 
     /** Of what the file says, and not of how it was saved. */

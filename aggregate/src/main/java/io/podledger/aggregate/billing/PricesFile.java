@@ -1,55 +1,95 @@
 package io.podledger.aggregate.billing;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.kinds.reader.Field;
 import io.podledger.model.Instants;
+import io.podledger.model.Json;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Checks the content of a {@code --prices} file. Each mistake is a ProblemException that says what to correct. */
 public final class PricesFile {
     private static final int MOST_RATES = 20_000;
-    private static final Set<String> CONDITIONS = Set.of("from", "until", "node", "storageClass");
+    private static final Set<String> CONDITIONS = Set.of("from", "until", "node", "storageClass", "hourly");
     private static final String RESOURCES =
             "cpu|memory|storage|ephemeral-storage|hugepages-\\w+|(?!requests\\.|limits\\.)[a-z0-9.-]+/[\\w.-]+";
 
     private PricesFile() {}
 
     public static Prices read(Field document) {
-        document.only("currency", "rates");
+        document.only("currency", "zone", "rates");
         String currency = document.get("currency").matching("[A-Za-z]{3}", "a currency's code, such as EUR");
         List<Field> rates = document.get("rates").require().atMost(MOST_RATES);
         if (rates.isEmpty()) {
             throw document.get("rates").problem("is empty: give at least one entry, such as `- cpu: 0.034`");
         }
-        return new Prices(
-                currency.toUpperCase(Locale.ROOT),
-                rates.stream().map(PricesFile::rate).toList());
+        ZoneId zone = document.get("zone").ifPresent(PricesFile::zone);
+        List<Prices.Rate> read = rates.stream()
+                .map(entry -> rate(entry, requireNonNullElse(zone, ZoneOffset.UTC)))
+                .toList();
+        if (read.stream().allMatch(rate -> rate.hourly().isEmpty())) {
+            throw document.get("rates")
+                    .problem(
+                            "has only prices of whole nodes: add the rates by which they are split, such as `- {cpu: 0.034, memory: 0.0045}`");
+        }
+        return new Prices(currency.toUpperCase(Locale.ROOT), read, zone);
     }
 
-    private static Prices.Rate rate(Field entry) {
+    /** A document that reads as those prices. */
+    public static JsonNode write(Prices prices) {
+        ObjectNode document = Json.MAPPER.createObjectNode().put("currency", prices.currency());
+        Optional.ofNullable(prices.zone()).ifPresent(zone -> document.put("zone", zone.getId()));
+        for (Prices.Rate rate : prices.rates()) {
+            var entry = (ObjectNode) Json.tree(rate);
+            entry.remove(rate.node().isEmpty() ? List.of("hourly", "ofANode", "node") : List.of("hourly", "ofANode"));
+            Optional.ofNullable(rate.ofANode()).ifPresent(price -> entry.put("hourly", price.toPlainString()));
+            new TreeMap<>(rate.hourly()).forEach((resource, price) -> entry.put(resource, price.toPlainString()));
+            document.withArray("/rates").add(entry);
+        }
+        return document;
+    }
+
+    private static ZoneId zone(Field field) {
+        try {
+            return ZoneId.of(field.text(""));
+        } catch (DateTimeException e) {
+            throw field.problem("expected a zone such as Europe/Berlin");
+        }
+    }
+
+    private static Prices.Rate rate(Field entry, ZoneId zone) {
         entry.map(name -> !CONDITIONS.contains(name) && !name.matches(RESOURCES), stray -> {
             throw stray.problem(
-                    "is no resource, such as cpu, memory, storage or nvidia.com/gpu, and none of from, until, node and storageClass");
+                    "is no resource, such as cpu, memory, storage or nvidia.com/gpu, and none of from, until, node, storageClass and hourly");
         });
         var rate = new Prices.Rate(
-                entry.get("from").ifPresent(PricesFile::time),
-                entry.get("until").ifPresent(PricesFile::time),
+                entry.get("from").ifPresent(time -> time(time, zone)),
+                entry.get("until").ifPresent(time -> time(time, zone)),
                 entry.get("node")
                         .map(
                                 key -> true,
                                 value -> value.matching("[\\w.-]{1,63}", "one value of that label, such as spot")),
                 entry.get("storageClass")
                         .ifPresent(name -> name.matching("[a-z0-9.-]{1,253}", "the name of one StorageClass")),
-                entry.map(name -> !CONDITIONS.contains(name), PricesFile::price));
-        if (rate.hourly().isEmpty()) {
+                entry.map(name -> !CONDITIONS.contains(name), PricesFile::price),
+                entry.get("hourly").ifPresent(PricesFile::price));
+        if (rate.ofANode() != null && rate.storageClass() != null) {
+            throw entry.get("hourly").problem("is the price of a node: move it to an entry without storageClass");
+        } else if (rate.hourly().isEmpty() && rate.ofANode() == null) {
             throw entry.problem("names no resource: add a rate, such as `cpu: 0.034`");
         } else if (rate.from() != null && rate.until() != null && !rate.from().isBefore(rate.until())) {
             throw entry.get("until").problem("must be after from");
@@ -66,11 +106,11 @@ public final class PricesFile {
         return rate;
     }
 
-    private static Instant time(Field field) {
+    static Instant time(Field field, ZoneId zone) {
         String text = field.text("");
         try {
             return (text.length() == "2026-07-01".length()
-                            ? LocalDate.parse(text).atStartOfDay(ZoneOffset.UTC).toInstant()
+                            ? LocalDate.parse(text).atStartOfDay(zone).toInstant()
                             : Instants.parse(text))
                     .truncatedTo(ChronoUnit.MILLIS);
         } catch (DateTimeException e) {

@@ -26,7 +26,8 @@ final class Aliases {
                         pod.releasedAfter(),
                         pod.podClass(),
                         pod.roundedUp(),
-                        pod.nodeClass());
+                        pod.nodeClass(),
+                        pod.billed());
     }
 
     static List<AppRef> of(ApplicationState application) {

@@ -53,7 +53,12 @@ record Backdating(ChangeSet changes, ObjectRow row, Gap gap) {
                 gap.hold(timeline.placedAt()),
                 hasEnded ? endOf(object.meta(), timeline) : null,
                 null,
-                running != null && hasEnded ? changes.namespace.usedNames.restrict(running.held()) : Amount.NONE);
+                running != null && hasEnded
+                        ? changes.namespace
+                                .usedNames
+                                .restrict(running.held())
+                                .plus(requireNonNullElse(running.billed(), Amount.NONE))
+                        : Amount.NONE);
     }
 
     private void declaredSince(Instant created, ApplicationState application, Timeline timeline) {

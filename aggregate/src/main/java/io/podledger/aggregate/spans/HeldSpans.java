@@ -55,7 +55,7 @@ record HeldSpans(ClusterState cluster, SpanStore spans, Revisions revisions) {
                 || !Objects.equals(open.span().nodeClass(), classOf(is.holding()))) {
             spans.end(namespace, open, cluster.now(), null);
             Instant createdAt = open.span().createdAt();
-            StoredSpan next = spanOf(namespace, change.kind(), is, is.holding().held());
+            StoredSpan next = spanOf(namespace, change.kind(), is, is.holding().spanned());
             spans.start(namespace, next.as(next.span().with(draft -> draft.createdAt = createdAt)));
         }
     }
@@ -134,7 +134,7 @@ record HeldSpans(ClusterState cluster, SpanStore spans, Revisions revisions) {
             return;
         }
         StoredSpan next = spanOf(
-                namespace, change.kind(), holder, holds ? holder.holding().held() : dates.ran());
+                namespace, change.kind(), holder, holds ? holder.holding().spanned() : dates.ran());
         if (created != null) {
             next = next.as(next.span().with(span -> {
                 span.since = created;
@@ -195,7 +195,7 @@ record HeldSpans(ClusterState cluster, SpanStore spans, Revisions revisions) {
     private static boolean isSpanOf(StoredSpan stored, Holder holder) {
         Span span = stored.span();
         return holder.holding().application().equals(span.application())
-                && holder.holding().held().equals(span.amount())
+                && holder.holding().spanned().equals(span.amount())
                 && Objects.equals(holder.team(), Span.FROM_POD.equals(span.teamFrom()) ? span.team() : null)
                 && holder.labels().equals(stored.ownLabels());
     }

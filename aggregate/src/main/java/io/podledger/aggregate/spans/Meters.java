@@ -6,6 +6,7 @@ import io.podledger.aggregate.store.entry.RunEntry;
 import io.podledger.model.Instants;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Billed;
 import io.podledger.model.span.Span;
 import java.time.Instant;
 import java.util.HashMap;
@@ -37,10 +38,11 @@ public final class Meters {
             }
             since = since == null ? from : Instants.earlier(since, from);
             if (span.type().holds()) {
-                milliseconds = milliseconds.plus(span.amount().times(to.toEpochMilli() - from.toEpochMilli()));
-                changes.merge(from, span.amount(), Amount::plus);
-                changes.merge(to, Amount.NONE.minus(span.amount()), Amount::plus);
-                fleeting.merge(from, from.equals(to) ? span.amount() : Amount.NONE, Amount::plus);
+                Amount amount = Billed.counted(span.amount());
+                milliseconds = milliseconds.plus(amount.times(to.toEpochMilli() - from.toEpochMilli()));
+                changes.merge(from, amount, Amount::plus);
+                changes.merge(to, Amount.NONE.minus(amount), Amount::plus);
+                fleeting.merge(from, from.equals(to) ? amount : Amount.NONE, Amount::plus);
             }
         }
         Amount held = Amount.NONE;

@@ -85,7 +85,7 @@ record SpanCheck(SpanStore spans, HeldSpans held, DeclaredSpans declared) {
                 && pod.is() != null
                 && !pod.is().holding().held().isEmpty()) {
             return Stream.of(held.spanOf(
-                    namespace, pod.kind(), pod.is(), pod.is().holding().held()));
+                    namespace, pod.kind(), pod.is(), pod.is().holding().spanned()));
         } else if (delta instanceof Delta.Supplied node) {
             return Stream.ofNullable(held.spanOf(namespace, node));
         }

@@ -8,6 +8,7 @@ import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.entry.TeamShare;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.amount.Billed;
 import io.podledger.model.amount.Figures;
 import io.podledger.model.span.Span;
 import java.util.HashMap;
@@ -76,7 +77,13 @@ final class TeamShareRow extends NamespaceRow<TeamShare> {
     }
 
     private static Figures figuresOf(@Nullable Span span) {
-        return span == null ? Figures.NONE : span.type().figuresOf(span.amount(), span.placedAt() != null);
+        if (span == null) {
+            return Figures.NONE;
+        }
+        // What is placed is as the span has it, since the nodes' cost is worked out from that.
+        return span.type().holds() && span.placedAt() != null
+                ? Figures.ofPods(Billed.counted(span.amount()), span.amount())
+                : span.type().figuresOf(span.amount(), false);
     }
 
     private void set(Figures changed) {

@@ -55,7 +55,7 @@ public final class RunMeters {
                 "cluster",
                 run.cluster(),
                 "team",
-                requireNonNullElse(teams.get().of(run.namespace(), run.team()), Teams.UNATTRIBUTED));
+                requireNonNullElse(teams.get().of(run.namespace(), run.team(), run.finishedAt()), Teams.UNATTRIBUTED));
         Tags team = seen.size() < MOST_TEAMS || seen.contains(own) ? own : own.and("team", FURTHER_TEAMS);
         if (seen.add(team)) {
             // A series that began with its first failure would not show that as an increase.

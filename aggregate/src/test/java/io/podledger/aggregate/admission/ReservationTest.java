@@ -152,7 +152,8 @@ class ReservationTest {
     @Test
     void shouldSurviveARequestThatNoInstanceWouldWrite() {
         KubeObject mixed = pod("p", 1).read().with(Batch.JOB.read().facts());
-        assertThat(bench.decide(new Event.Reserve("c", bench.now, "ns", "odd", "stranger", 60, List.of(mixed)))
+        assertThat(bench.decide(new Event.Reserve(
+                                "c", bench.now, "ns", "odd", "stranger", 60, List.of(mixed), List.of()))
                         .outcome())
                 .isEqualTo(CANNOT_TELL);
         assertThat(bench.records(Topic.REJECTED)).hasSize(1);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.podledger.kinds.manifest.SettingsFile;
 import io.podledger.kinds.reader.Field;
 import java.io.ByteArrayInputStream;
+import java.time.ZoneOffset;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +74,9 @@ class BillingFilesTest {
             {alias: [z]}         | line 3: teams.b.alias: there is no such field
             """)
     void shouldNameTheLineOfAMistakeInTheTeams(String entry, String message) {
-        assertThatThrownBy(() -> read("teams:\n  a: {aliases: [x], namespaces: [old]}\n  b: " + entry, Teams::read))
+        assertThatThrownBy(() -> read(
+                        "teams:\n  a: {aliases: [x], namespaces: [old]}\n  b: " + entry,
+                        document -> TeamsFile.read(document, ZoneOffset.UTC)))
                 .hasMessageStartingWith("file: " + message);
     }
 

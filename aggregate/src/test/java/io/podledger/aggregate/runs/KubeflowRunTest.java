@@ -45,7 +45,7 @@ class KubeflowRunTest {
                         {"schema":1,"id":"job:s2","cluster":"c","namespace":"ns","group":"sparkoperator.k8s.io","kind":"SparkApplication",
                          "name":"job","uid":"job","outcome":"succeeded","finishedAt":"2026-03-01T00:00:07Z","observedAt":"2026-03-01T00:00:09Z",
                          "topLevel":{"group":"sparkoperator.k8s.io","kind":"SparkApplication","name":"job"},
-                         "backfill":false,"blindShare":0,"attempt":2,"sparkApplicationId":"spark-1","meteredSince":"2026-03-01T00:00:00Z",
+                         "disruptions":{},"backfill":false,"blindShare":0,"attempt":2,"sparkApplicationId":"spark-1","meteredSince":"2026-03-01T00:00:00Z",
                          "resourceSeconds":{"pods":"9","requests.millicpu":"9000"},"peak":{"pods":1,"requests.millicpu":1000},
                          "stillHeld":{"pods":1,"requests.millicpu":1000}}""".getBytes(UTF_8), JsonNode.class)));
     }

@@ -28,7 +28,14 @@ record LoggedRequests(RequestLog log, QueryRouter router, Caller caller) {
         // A cluster that has not synced here would never answer.
         router.freshness(key.cluster(), key.namespace());
         var request = new Event.Reserve(
-                key.cluster(), router.now(), key.namespace(), newId(), caller.name(), ttl.toSeconds(), manifests);
+                key.cluster(),
+                router.now(),
+                key.namespace(),
+                newId(),
+                caller.name(),
+                ttl.toSeconds(),
+                manifests,
+                router.terms().spent());
         CompletableFuture<Void> sent = log.send(request);
         try {
             return await(key, request, sent, patience);

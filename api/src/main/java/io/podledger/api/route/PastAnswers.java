@@ -9,6 +9,7 @@ import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.query.usage.Listing;
 import io.podledger.api.table.Items;
 import io.podledger.history.History;
+import io.podledger.history.budget.BudgetQueries;
 import io.podledger.history.parquet.ParquetDays;
 import io.podledger.history.past.ChangeQueries;
 import io.podledger.history.past.HistoryQueries;
@@ -44,6 +45,8 @@ public record PastAnswers(QueryRouter router, History history) {
             Route.COMPLETIONS,
             Route.RUNS,
             Route.WAIT,
+            Route.BUDGETS,
+            Route.STATEMENT,
             Route.EXPORT,
             Route.EXPORT_DAY);
 
@@ -75,8 +78,10 @@ public record PastAnswers(QueryRouter router, History history) {
         Instant at = question.time("at", now);
         if (route == Route.WAIT) {
             return new RunWait(router, history, question).answer();
+        } else if (route == Route.BUDGETS) {
+            return BudgetQueries.of(router, history);
         } else if (route == Route.REPORT) {
-            return report(question.report(now, false), question.top(), Json::tree);
+            return report(question.under(router.terms()).report(now, false), question.top(), Json::tree);
         }
         try (var past = new Past(router, history)) {
             if (at != null) {

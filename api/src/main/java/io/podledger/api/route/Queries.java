@@ -80,16 +80,20 @@ public final class Queries {
             case NAMESPACES -> namespaces(question);
 
             case ADVICE ->
-                billing.advice(AdviceQueries.advice(
-                        router,
+                billing.advice(
+                        AdviceQueries.advice(
+                                router,
+                                cluster(question),
+                                new AdviceQueries.Wanted(
+                                        question.optionalName("namespace"),
+                                        question.optional("kind"),
+                                        question.optional("name"),
+                                        question.isTrue("all"),
+                                        requireNonNullElse(
+                                                question.choice("sortBy", ScaledResource.class), ScaledResource.CPU),
+                                        question.paging())),
                         cluster(question),
-                        new AdviceQueries.Wanted(
-                                question.optionalName("namespace"),
-                                question.optional("kind"),
-                                question.optional("name"),
-                                question.isTrue("all"),
-                                requireNonNullElse(question.choice("sortBy", ScaledResource.class), ScaledResource.CPU),
-                                question.paging())));
+                        past.history());
             case TEAMS ->
                 TeamQueries.teams(router, cluster(question), question.optionalName("namespace"), question.paging());
             case CAPACITY -> CapacityQueries.capacity(router, cluster(question));
@@ -114,13 +118,16 @@ public final class Queries {
             case AUTOSCALERS -> new AutoscalerQueries(router).autoscalers(namespace(question), question.paging());
             case AUTOSCALER, AUTOSCALER_METRICS -> autoscaler(question);
             case RECOMMENDATIONS, NAMESPACE_RECOMMENDATIONS ->
-                billing.advice(new RecommendationQueries(router)
-                        .ranked(
-                                cluster(question),
-                                question.optionalName("ns"),
-                                requireNonNullElse(question.choice("sortBy", ScaledResource.class), ScaledResource.CPU),
-                                question.paging()));
-
+                billing.advice(
+                        new RecommendationQueries(router)
+                                .ranked(
+                                        cluster(question),
+                                        question.optionalName("ns"),
+                                        requireNonNullElse(
+                                                question.choice("sortBy", ScaledResource.class), ScaledResource.CPU),
+                                        question.paging()),
+                        cluster(question),
+                        past.history());
             default -> throw new IllegalArgumentException(route + " is not a plain GET");
         };
     }

@@ -2,6 +2,7 @@ package io.podledger.api.route;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.podledger.aggregate.billing.BillingTerms;
 import io.podledger.aggregate.billing.Teams;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.usage.Listing;
@@ -88,6 +89,12 @@ public record Question(Map<String, String> parameters) {
                 : new Report.Top(Integer.parseInt(rows), requireNonNullElse(order, Report.Order.CPU));
     }
 
+    /** With the zone of the prices, if it names none itself. */
+    public Question under(BillingTerms terms) {
+        ZoneId usual = terms.prices() == null ? null : terms.prices().zone();
+        return usual == null || optional("zone") != null ? this : with("zone", usual.getId());
+    }
+
     public Report.Request report(Instant now, boolean byPod) {
         Instant since = since(now);
         String label = Stream.of(levelsAsTyped())
@@ -115,7 +122,19 @@ public record Question(Map<String, String> parameters) {
                 isTrue("shareIdle"),
                 optionalName("name"),
                 label,
-                isTrue("peak"));
+                isTrue("peak"),
+                names("shareNamespaces"));
+    }
+
+    private List<String> names(String name) {
+        String text = optional(name);
+        return text == null
+                ? List.of()
+                : Stream.of(text.strip().split("\\s*,\\s*", -1))
+                        .map(one -> with(name, one).name(name))
+                        .distinct()
+                        .sorted()
+                        .toList();
     }
 
     private String[] levelsAsTyped() {

@@ -27,7 +27,9 @@ public enum Route {
     REPORT(
             Style.GET,
             "/v1/report",
-            "cluster stale namespace since until step zone groupBy basis format team shareIdle name top sortBy peak"),
+            "cluster stale namespace since until step zone groupBy basis format team shareIdle name top sortBy peak shareNamespaces"),
+    STATEMENT(Style.POST, "/v1/statement", "month shareIdle shareNamespaces"),
+    BUDGETS(Style.GET, "/v1/budgets", "stale"),
     EXPORT(Style.GET, "/v1/export", "stale since until zone"),
     EXPORT_DAY(Style.GET, "/v1/export/{table}/{day}", "stale"),
     FIT(Style.POST, "/v1/namespaces/{ns}/fit", "cluster stale validate"),

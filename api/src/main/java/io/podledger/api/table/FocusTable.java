@@ -7,7 +7,9 @@ import io.podledger.aggregate.billing.Cost;
 import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Billed;
 import io.podledger.model.amount.Consumption;
+import io.podledger.model.amount.Gpus;
 import io.podledger.model.amount.Units;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -17,6 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A priced report in the columns of the FinOps Foundation's FOCUS 1.2: a charge for each row and resource. */
@@ -56,7 +59,11 @@ public final class FocusTable {
             "x_NodeClass",
             "x_Idle",
             "x_BlindShare",
-            "x_Prices");
+            "x_Prices",
+            "ServiceSubcategory",
+            "InvoiceId",
+            "x_Unpriced",
+            "x_Teams");
 
     private FocusTable() {}
 
@@ -79,13 +86,21 @@ public final class FocusTable {
                 COLUMNS.stream().map(name -> Column.text(name, name)).toList(),
                 () -> Items.expand(
                         Items.of(report).iterator(),
-                        row -> row.path("costs")
-                                .propertyStream()
-                                .<JsonNode>map(cost -> charge(
-                                        report,
-                                        row,
-                                        cost.getKey(),
-                                        cost.getValue().asText()))
+                        row -> Stream.<JsonNode>concat(
+                                        row.path("costs")
+                                                .propertyStream()
+                                                .map(cost -> charge(
+                                                        report,
+                                                        row,
+                                                        cost.getKey(),
+                                                        cost.getValue().asText())),
+                                        row.path("unpriced")
+                                                .propertyStream()
+                                                .map(hours -> quantity(
+                                                                charge(report, row, hours.getKey(), "0"),
+                                                                hours.getKey(),
+                                                                hours.getValue().decimalValue())
+                                                        .put("x_Unpriced", true)))
                                 .toList()));
     }
 
@@ -97,7 +112,7 @@ public final class FocusTable {
                 .toLocalDate()
                 .withDayOfMonth(1)
                 .atStartOfDay(ZoneId.of(report.path("zone").asText()));
-        boolean shared = resource.equals(Cost.IDLE);
+        boolean shared = resource.equals(Cost.IDLE) || resource.equals(Cost.SHARED);
         boolean idle = row.has("idle");
         ObjectNode charge = Json.MAPPER
                 .createObjectNode()
@@ -113,12 +128,19 @@ public final class FocusTable {
                 .put("ChargeFrequency", "Usage-Based")
                 .put(
                         "ChargeDescription",
-                        shared ? "A share of the nodes' idle" : (idle ? "Idle " : "Placed ") + resource)
+                        shared
+                                ? "A share of "
+                                        + (resource.equals(Cost.IDLE) ? "the nodes' idle" : "the shared namespaces")
+                                : (idle ? "Idle " : "Placed ") + resource)
                 .put("ServiceCategory", resource.equals(Billable.STORAGE) ? "Storage" : "Compute")
                 .put("ServiceName", resource.equals(Billable.STORAGE) ? "Kubernetes volumes" : "Kubernetes")
                 .put("x_Resource", resource)
                 .put("x_NodeClass", row.path("nodeClass").asText())
-                .put("x_Idle", idle || shared)
+                .put("ServiceSubcategory", resource.equals(Billable.STORAGE) ? "Other (Storage)" : "Containers")
+                .put("InvoiceId", report.path("invoice").asText())
+                .put("x_Unpriced", false)
+                .put("x_Teams", report.path("teamsDigest").asText())
+                .put("x_Idle", idle || resource.equals(Cost.IDLE))
                 .put("x_BlindShare", row.path("blindShare").asText())
                 .put("x_Prices", report.path("prices").asText());
         Stream.of("BilledCost", "EffectiveCost", "ListCost", "ContractedCost")
@@ -126,20 +148,35 @@ public final class FocusTable {
         Stream.of("InvoiceIssuerName", "ProviderName", "PublisherName")
                 .forEach(column -> charge.put(column, "podledger"));
         if (!shared) {
-            addQuantity(charge, idle ? row.path("unused") : row, Billable.keyOf(resource));
+            quantity(charge, resource, pricedHours(row, idle ? row.path("unused") : row, resource));
         }
         addOwner(charge, row, cluster);
         return charge;
     }
 
-    private static void addQuantity(ObjectNode charge, JsonNode consumption, String key) {
-        String hours = Consumption.hours(
-                        key,
-                        new BigDecimal(
-                                consumption.path("resourceSeconds").path(key).asText("0")))
-                .toPlainString();
+    /** Where all of a row's GPUs have the rate of a card, it is cards that were priced. */
+    private static BigDecimal pricedHours(JsonNode row, JsonNode consumption, String resource) {
+        String key = Billable.keyOf(resource);
+        if (key.equals(Gpus.NVIDIA)
+                && Stream.concat(
+                                row.path("costs").propertyStream(),
+                                row.path("unpriced").propertyStream())
+                        .allMatch(other -> other.getKey().equals(resource)
+                                || Gpus.seventhsIn(Billable.keyOf(other.getKey())) == 0)) {
+            return consumption.path("gpuHours").decimalValue();
+        }
+        Function<String, BigDecimal> seconds = name ->
+                new BigDecimal(consumption.path("resourceSeconds").path(name).asText("0"));
+        return Consumption.hours(
+                key,
+                seconds.apply(key).add(seconds.apply(Billed.MORE + key)).subtract(seconds.apply(Billed.LESS + key)));
+    }
+
+    private static ObjectNode quantity(ObjectNode charge, String resource, BigDecimal quantity) {
+        String key = Billable.keyOf(resource);
+        String hours = quantity.stripTrailingZeros().toPlainString();
         String unit = key.equals(Amount.CPU) ? "Core-Hours" : Units.isBytes(key) ? "GiB-Hours" : "Unit-Hours";
-        charge.put("PricingQuantity", hours)
+        return charge.put("PricingQuantity", hours)
                 .put("PricingUnit", unit)
                 .put("ConsumedQuantity", hours)
                 .put("ConsumedUnit", unit);

@@ -1,6 +1,7 @@
 package io.podledger.api.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.podledger.aggregate.billing.Teams;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Consumption;
 import io.podledger.model.amount.Units;
@@ -22,7 +23,7 @@ public final class ReportTable {
         var columns = new ArrayList<Column>();
         Stream.of(List.of("since", "until"), OWNER, List.of("group", "unattributed"))
                 .flatMap(List::stream)
-                .forEach(field -> columns.add(Column.text(field, field)));
+                .forEach(field -> columns.add(owner(report, field)));
         List<String> keys = Column.keys(List.of(report.path("total")), "resourceSeconds");
         keys.forEach(key -> columns.add(hours(key)));
         keys.forEach(key -> columns.add(seconds(key)));
@@ -76,7 +77,51 @@ public final class ReportTable {
             columns.add(Column.computed(
                     "prices", "prices", row -> report.path("prices").asText()));
         }
+        if (sharesCards(report)) {
+            columns.add(Column.text("gpuHours", "gpuHours"));
+        }
+        if (report.has("teamsDigest")) {
+            columns.add(Column.computed(
+                    "teamsDigest",
+                    "teamsDigest",
+                    row -> report.path("teamsDigest").asText()));
+        }
         return new Table(columns, Items.of(report));
+    }
+
+    /** Whether the hours of physical cards are not simply those of one resource. */
+    public static boolean sharesCards(JsonNode report) {
+        JsonNode total = report.path("total");
+        BigDecimal cards = total.path("gpuHours").decimalValue();
+        return cards.signum() > 0
+                && total.path("resourceSeconds")
+                        .propertyStream()
+                        .noneMatch(one -> one.getKey().endsWith("/gpu")
+                                && Consumption.hours(
+                                                        one.getKey(),
+                                                        new BigDecimal(
+                                                                one.getValue().asText()))
+                                                .compareTo(cards)
+                                        == 0);
+    }
+
+    /** What it is grouped by is never empty: a spreadsheet that groups by it again would drop the row. */
+    private static Column owner(JsonNode report, String field) {
+        List<String> levels = levels(report);
+        String clusters = String.join("+", report.path("coverage").findValuesAsText("cluster"));
+        boolean groups = levels.contains(field)
+                || (List.of("namespace", "name").contains(field)
+                        && levels.stream().anyMatch(Set.of("application", "tree", "parent", "pod")::contains));
+        return Column.computed(
+                field,
+                field,
+                row -> row.path(field)
+                        .asText(
+                                field.equals("cluster")
+                                        ? clusters
+                                        : groups && row.has("idle")
+                                                ? "(idle)"
+                                                : groups && field.equals("team") ? Teams.UNATTRIBUTED : ""));
     }
 
     public static Column hours(String key) {

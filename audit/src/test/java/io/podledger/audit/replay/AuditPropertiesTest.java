@@ -185,7 +185,7 @@ class AuditPropertiesTest {
         Supplier<Past> replayed = () -> Pasts.of(replay.router(), replay);
 
         for (Supplier<Past> past : List.of(() -> Pasts.of(bench), replayed)) {
-            for (Basis basis : Basis.values()) {
+            for (Basis basis : List.of(Basis.HELD, Basis.PLACED, Basis.COMMITTED)) {
                 Map.<GroupBy, Function<Share, String>>of(
                                 GroupBy.TEAM,
                                 Share::team,
@@ -279,7 +279,8 @@ class AuditPropertiesTest {
                                 false,
                                 null,
                                 null,
-                                false))
+                                false,
+                                List.of()))
                 .items()) {
             String key = row.owner().application() == null
                     ? requireNonNullElse(row.owner().team(), "")

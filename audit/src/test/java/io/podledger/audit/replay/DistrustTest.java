@@ -82,7 +82,8 @@ class DistrustTest {
                 false,
                 null,
                 null,
-                false);
+                false,
+                List.of());
         assertThat(ReportQueries.report(Pasts.of(replayed.router(), replayed), request)
                         .items())
                 .isEqualTo(ReportQueries.report(Pasts.of(bench), request).items());

@@ -160,7 +160,7 @@ class GapPropertiesTest {
         Instant until = Bench.START.plusSeconds(since + 1L + random.nextInt(SECONDS / 2));
         Replay.Result replayed = Pasts.closedLater(Replay.run(Logs.of(healed, 0), LedgerConfig.REPLAY, null, until));
 
-        for (Basis basis : Basis.values()) {
+        for (Basis basis : List.of(Basis.HELD, Basis.PLACED, Basis.COMMITTED)) {
             for (Report.GroupBy groupBy : List.of(
                     Report.GroupBy.NAMESPACE, Report.GroupBy.TEAM, Report.GroupBy.PARENT, Report.GroupBy.APPLICATION)) {
                 var request = new Report.Request(
@@ -177,7 +177,8 @@ class GapPropertiesTest {
                         false,
                         null,
                         null,
-                        false);
+                        false,
+                        List.of());
                 List<Report.Item> rows =
                         ReportQueries.report(Pasts.of(healed), request).items();
                 Map<Report.Owner, Consumption> truth =

@@ -115,7 +115,8 @@ class ReplayTest {
                 false,
                 null,
                 null,
-                false);
+                false,
+                List.of());
         assertThat(ReportQueries.report(Pasts.of(replayed.router(), replayed), request)
                         .items())
                 .extracting(

@@ -137,6 +137,7 @@ class WindowedReplayTest {
                         false,
                         null,
                         null,
-                        false));
+                        false,
+                        List.of()));
     }
 }

@@ -5,6 +5,7 @@ import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
 import io.podledger.api.table.Text;
 import io.podledger.cli.render.KindColumn;
+import io.podledger.cli.render.MoneyColumn;
 import io.podledger.cli.render.View;
 import io.podledger.model.amount.Units;
 import java.io.PrintWriter;
@@ -68,6 +69,9 @@ public final class FitText implements View {
                             answer.path("largestHolders"))
                     .print(out);
         }
+        if (answer.has("hourlyCost")) {
+            out.printf("%n%s%n", Text.printable("It costs " + MoneyColumn.hourly(answer.get("hourlyCost")) + "."));
+        }
         if (!answer.path("notConsidered").isEmpty()) {
             out.printf("%nNot considered:%n");
             answer.path("notConsidered").forEach(note -> out.println("  " + Text.printable(note.asText())));
@@ -92,7 +96,10 @@ public final class FitText implements View {
                                 "binding/shortfall",
                                 "reason",
                                 "queue/clusterQueue",
-                                "queue/start")
+                                "queue/start",
+                                "hourlyCost/least",
+                                "hourlyCost/most",
+                                "hourlyCost/currency")
                         .map(path -> Column.text(path, path))
                         .toList(),
                 List.of(answer));

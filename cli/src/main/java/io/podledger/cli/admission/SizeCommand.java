@@ -6,10 +6,13 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.admission.AdmissionDefaults;
+import io.podledger.aggregate.billing.HourlyCost;
+import io.podledger.aggregate.billing.Prices;
 import io.podledger.cli.option.Console;
 import io.podledger.cli.option.Exit;
 import io.podledger.cli.option.KindsOption;
 import io.podledger.cli.option.OutputOptions;
+import io.podledger.cli.option.TermsOptions;
 import io.podledger.cli.option.ValidateOption;
 import io.podledger.kinds.manifest.Manifests;
 import io.podledger.kinds.manifest.StrictValidation;
@@ -29,6 +32,7 @@ import io.podledger.model.amount.Amount;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import io.podledger.model.facts.Volume;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +63,8 @@ public final class SizeCommand implements Callable<Integer> {
             Amount total,
             List<Pods> podSets,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> leftOut,
-            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped)
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean capped,
+            @Nullable HourlyCost hourlyCost)
             implements Item {}
 
     /** The amount is that of one pod. */
@@ -109,6 +114,9 @@ public final class SizeCommand implements Callable<Integer> {
     @Mixin
     private ValidateOption validate;
 
+    @Option(names = "--prices", paramLabel = "FILE", description = "Hourly rates, to say what each costs.")
+    private @Nullable Path pricesFile;
+
     public SizeCommand(Console console) {
         this.console = console;
     }
@@ -119,8 +127,13 @@ public final class SizeCommand implements Callable<Integer> {
         kinds.inputs(console, files).forEach(input -> input.readInto(submitted));
         List<KubeObject> rest =
                 submitted.rest().stream().map(Manifests.Entry::object).toList();
+        Prices prices = pricesFile == null ? null : TermsOptions.pricesIn(pricesFile);
+        if (prices != null && prices.rates().stream().anyMatch(rate -> rate.ofANode() != null)) {
+            console.note(
+                    "the price of a whole node cannot be split without the node, so this goes by the other rates: `podledger fit` has the nodes");
+        }
         List<Item> items = wanted(submitted.entries()).stream()
-                .map(entry -> size(entry, AdmissionDefaults.of(rest)))
+                .map(entry -> size(entry, AdmissionDefaults.of(rest), prices))
                 .toList();
         if (items.isEmpty()) {
             throw Failure.badInput("there is no job, schedule, workload or pod in " + String.join(", ", files)
@@ -156,7 +169,7 @@ public final class SizeCommand implements Callable<Integer> {
         return custom;
     }
 
-    private Item size(Manifests.Entry entry, AdmissionDefaults defaults) {
+    private Item size(Manifests.Entry entry, AdmissionDefaults defaults, @Nullable Prices prices) {
         KubeObject object = entry.object();
         Meta meta = object.meta();
         GroupKind kind = object.kind();
@@ -170,7 +183,7 @@ public final class SizeCommand implements Callable<Integer> {
                     .orElseThrow(() -> new ProblemException(requireNonNull(object.problem())))
                     .submissionOf(object);
             return submission.unknown() == null
-                    ? sized(meta, kind, submission, defaults)
+                    ? sized(meta, kind, submission, defaults, prices)
                     : new Unknown(meta.namespace(), meta.name(), kind.group(), kind.kind(), submission.unknown());
         } catch (ProblemException e) {
             return new Refused(
@@ -183,7 +196,8 @@ public final class SizeCommand implements Callable<Integer> {
         }
     }
 
-    private static Item sized(Meta meta, GroupKind kind, Submission submission, AdmissionDefaults defaults) {
+    private Item sized(
+            Meta meta, GroupKind kind, Submission submission, AdmissionDefaults defaults, @Nullable Prices prices) {
         Function<PodSet, Amount> each = set -> defaults.pod(set.spec()).amount();
         List<Pods> sets = submission.podSets().stream()
                 .map(set -> new Pods(
@@ -214,6 +228,9 @@ public final class SizeCommand implements Callable<Integer> {
                         .toList(),
                 total.exceedsCap()
                         || submission.podSets().stream()
-                                .anyMatch(set -> each.apply(set).exceedsCap()));
+                                .anyMatch(set -> each.apply(set).exceedsCap()),
+                prices == null
+                        ? null
+                        : HourlyCost.of(total, prices, console.clock().instant(), Map.of()));
     }
 }

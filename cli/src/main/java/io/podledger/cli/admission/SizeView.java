@@ -6,6 +6,7 @@ import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
 import io.podledger.api.table.Text;
 import io.podledger.cli.render.KindColumn;
+import io.podledger.cli.render.MoneyColumn;
 import io.podledger.cli.render.View;
 import io.podledger.model.Json;
 import io.podledger.model.amount.Amount;
@@ -50,6 +51,10 @@ public final class SizeView implements View {
             new Table(columns, rows).print(out);
         }
         for (JsonNode item : answer.path("items")) {
+            if (item.has("hourlyCost")) {
+                out.println(Text.printable(
+                        item.path("name").asText() + " costs " + MoneyColumn.hourly(item.get("hourlyCost")) + "."));
+            }
             item.path("leftOut")
                     .forEach(what -> out.println(
                             Text.printable("Not in " + item.path("name").asText() + "'s total: " + what.asText())));
@@ -68,6 +73,10 @@ public final class SizeView implements View {
         }
         Stream.of("group", "kind", "unknown").forEach(field -> columns.add(Column.text(field, field)));
         columns.add(Column.amount(Amount.PODS, "total", Amount.PODS));
+        if (answer.findValue("hourlyCost") != null) {
+            Stream.of("least", "most", "currency")
+                    .forEach(field -> columns.add(Column.text(field, "hourlyCost/" + field)));
+        }
         return new Table(columns, answer.path("items"));
     }
 

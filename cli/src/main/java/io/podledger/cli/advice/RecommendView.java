@@ -47,6 +47,9 @@ public final class RecommendView implements View {
         } else if (rows.isEmpty()) {
             caveats.add("no workload has been sampled yet: `podledger status` says how the metrics stand");
         }
+        answer.path("items")
+                .forEach(item -> item.path("cautions")
+                        .forEach(caution -> caveats.add(item.path("name").asText() + ": " + caution.asText())));
         if (rows.stream().anyMatch(row -> row.at("/history/days").decimalValue().compareTo(ONE_DAY) < 0)) {
             caveats.add("less than a day of samples may have missed a workload's peak");
         }

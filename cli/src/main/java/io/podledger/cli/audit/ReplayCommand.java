@@ -126,7 +126,16 @@ public final class ReplayCommand implements Callable<Integer> {
     /** An option that was passed over would give a confident answer to another question. */
     private void refuseIdle() {
         List<String> ofWindows = List.of(
-                "--step", "--basis", "--group-by", "--team", "--share-idle", "--teams", "--prices", "--name", "--peak");
+                "--step",
+                "--basis",
+                "--group-by",
+                "--team",
+                "--share-idle",
+                "--share-namespaces",
+                "--teams",
+                "--prices",
+                "--name",
+                "--peak");
         Stream<String> idle = verify
                 ? Stream.concat(ofWindows.stream(), Stream.of("--namespace", "--cluster", "--pods", "--expect-digest"))
                 : at == null ? Stream.empty() : Stream.concat(Stream.of("--until"), ofWindows.stream());
@@ -166,7 +175,7 @@ public final class ReplayCommand implements Callable<Integer> {
                     .ifPresent(scope ->
                             parameters.putIfAbsent("until", scope.until().toString()));
             asked = new ReplayQuestion(
-                    new Question(output.asking(parameters)),
+                    new Question(output.asking(parameters)).under(given),
                     label,
                     pods,
                     console.clock().instant());

@@ -43,9 +43,9 @@ public final class ReplayQuestion {
         return LedgerConfig.forReplay(label);
     }
 
-    /** Idle is shared among all namespaces, so that takes them all. */
+    /** A cost is shared among all namespaces, so that takes them all. */
     public WindowedReplay.Window window() {
-        String namespace = report != null && report.shareIdle() ? null : question.optionalName("namespace");
+        String namespace = report != null && report.shares() ? null : question.optionalName("namespace");
         return new WindowedReplay.Window(
                 question.optionalName("cluster"),
                 namespace == null ? null : List.of(namespace),

@@ -69,7 +69,7 @@ public final class EachCluster {
         for (String name : clusters) {
             current = name;
             try {
-                question.applyAsInt(name);
+                var unused = question.applyAsInt(name);
             } catch (Failure e) {
                 // A namespace need not be in every cluster, nor a token be for it there.
                 if (e.cause() != Failure.Cause.NOT_FOUND

@@ -7,12 +7,16 @@ import io.podledger.aggregate.billing.BillingTerms;
 import io.podledger.aggregate.billing.Prices;
 import io.podledger.aggregate.billing.PricesFile;
 import io.podledger.aggregate.billing.Teams;
+import io.podledger.aggregate.billing.TeamsFile;
 import io.podledger.kinds.manifest.SettingsFile;
 import io.podledger.kinds.reader.Field;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +27,7 @@ public final class TermsOptions {
     @Option(
             names = "--teams",
             paramLabel = "FILE",
-            description = "Other spellings of teams, and the teams of namespaces.")
+            description = "Other spellings of teams, the teams of namespaces, and budgets.")
     private @Nullable Path teams;
 
     @Option(names = "--prices", paramLabel = "FILE", description = "Hourly rates, which give reports their cost.")
@@ -33,14 +37,31 @@ public final class TermsOptions {
 
     /** Throws a Failure for a mistake in a file. After that, they are read again as they change. */
     public Supplier<BillingTerms> follow(@Nullable Prices usual) {
-        Supplier<Teams> mended = teams == null ? () -> Teams.NONE : follow(teams, "teams", Teams::read);
+        Supplier<Function<ZoneId, Teams>> mended =
+                teams == null ? () -> zone -> Teams.NONE : follow(teams, "teams", TermsOptions::inAnyZone);
         Supplier<Prices> rates = prices == null ? null : follow(prices, "rates", PricesFile::read);
-        return () -> new BillingTerms(mended.get(), rates == null ? usual : rates.get());
+        return () -> {
+            Prices now = rates == null ? usual : rates.get();
+            return new BillingTerms(mended.get().apply(BillingTerms.zoneOf(now)), now);
+        };
+    }
+
+    /** The file's dates are in the zone of the prices, which change by themselves. */
+    private static Function<ZoneId, Teams> inAnyZone(Field document) {
+        Teams checked = TeamsFile.read(document, ZoneOffset.UTC);
+        var byZone = new ConcurrentHashMap<ZoneId, Teams>();
+        return checked.changes().isEmpty()
+                ? zone -> checked
+                : zone -> byZone.computeIfAbsent(zone, none -> TeamsFile.read(document, zone));
     }
 
     /** Why a file, as it is now, does not apply. */
     public List<String> troubles() {
         return followed.stream().flatMap(file -> file.trouble().stream()).toList();
+    }
+
+    public static Prices pricesIn(Path file) {
+        return new TermsOptions().follow(file, "rates", PricesFile::read).get();
     }
 
     public static Prices ofTheDemo() {

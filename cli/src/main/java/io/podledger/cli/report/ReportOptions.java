@@ -30,7 +30,7 @@ public final class ReportOptions {
     @Option(
             names = "--zone",
             paramLabel = "ZONE",
-            description = "For steps, and for times with no offset. Default: UTC")
+            description = "For steps, and for times with no offset. Default: that of the prices, or UTC")
     private @Nullable String zone;
 
     @Option(
@@ -58,8 +58,8 @@ public final class ReportOptions {
     @Option(names = "--name", paramLabel = "NAME", description = "Only the application of this name, or its pods.")
     private @Nullable String name;
 
-    @Option(names = "--share-idle", description = "Spread the cost of idle nodes over the rows, in proportion.")
-    private boolean shareIdle;
+    @Mixin
+    private ShareOptions shares;
 
     @Option(
             names = "--sort-by",
@@ -74,7 +74,7 @@ public final class ReportOptions {
     private TopOption top;
 
     public Map<String, String> parameters() {
-        return Question.parameters(
+        Map<String, String> parameters = Question.parameters(
                 "since",
                 since,
                 "until",
@@ -95,10 +95,10 @@ public final class ReportOptions {
                 team,
                 "name",
                 name,
-                "shareIdle",
-                shareIdle ? "true" : null,
                 "peak",
                 peak ? "true" : null);
+        parameters.putAll(shares.parameters());
+        return parameters;
     }
 
     /** With the rows that are wanted. To sort takes the first so many, so without --top it is only for a table. */

@@ -81,6 +81,9 @@ public final class ReportView implements View {
                         .filter(report::has)
                         .collect(Collectors.toMap(field -> field, report::get))));
         columns.addAll(report.has("placed") ? usedBesidePlaced() : hours(rows));
+        if (!report.has("placed") && ReportTable.sharesCards(report)) {
+            columns.add(rounded(Column.text("card-hours", "gpuHours").rightAligned(), 3));
+        }
         if (report.has("peak")) {
             Column.keys(rows, "peak").stream()
                     .filter(key -> key.equals(Amount.CPU) || key.equals(Amount.MEMORY) || Gpus.seventhsIn(key) > 0)
@@ -89,7 +92,10 @@ public final class ReportView implements View {
                                     .spare(key.equals(Amount.MEMORY) ? 3 : 0)));
         }
         if (report.has("currency")) {
-            columns.add(MoneyColumn.of(report.path("currency").asText(), "cost"));
+            columns.add(MoneyColumn.of(
+                    report.path("currency").asText()
+                            + (report.path("basis").asText().equals("placed") ? "" : " placed"),
+                    "cost"));
         }
         if (report.path("groupBy").asText().equals("pod")) {
             columns.add(Column.amount("cpu", "request", Amount.CPU));
@@ -107,7 +113,7 @@ public final class ReportView implements View {
             out.println("(" + shown + " of " + report.path("rows") + " rows"
                     + (shown == Report.Top.MOST ? "; -o csv has them all, by name)" : ")"));
         }
-        if (report.has("unattributed") || report.has("prices")) {
+        if (Stream.of("unattributed", "prices", "teamsDigest").anyMatch(report::has)) {
             out.println();
         }
         if (report.has("unattributed")) {
@@ -123,6 +129,9 @@ public final class ReportView implements View {
         }
         if (report.has("prices")) {
             out.println("Prices   " + report.path("prices").asText());
+        }
+        if (report.has("teamsDigest")) {
+            out.println("Teams    " + report.path("teamsDigest").asText());
         }
     }
 

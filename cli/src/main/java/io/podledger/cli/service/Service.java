@@ -23,6 +23,8 @@ import io.podledger.api.access.Endpoint;
 import io.podledger.api.admission.RecentAdmissions;
 import io.podledger.api.admission.ReservationRoutes;
 import io.podledger.api.admission.Webhook;
+import io.podledger.api.budget.BudgetWatch;
+import io.podledger.api.metrics.CostGauges;
 import io.podledger.api.metrics.MetricHelp;
 import io.podledger.api.peer.PeerSettings;
 import io.podledger.api.peer.Peers;
@@ -173,8 +175,11 @@ public final class Service {
                         "--history-days", String.valueOf(config.retention().toDays()),
                         "--admission", options.webhook.denies() ? "deny" : "warn",
                         "--admission-in-doubt", options.webhook.deniesInDoubt() ? "deny" : "warn"));
+        var partitions = RoutedPartitions.of(streams, options.peers, () -> caveats(agreed, options, history));
+        var budgets = lifetime.own(new BudgetWatch(options.terms, new QueryRouter(partitions, clock), history));
+        budgets.start(lifetime::fail);
         routes = new LedgerRoutes(
-                RoutedPartitions.of(streams, options.peers, () -> caveats(agreed, options, history)),
+                partitions,
                 agreed,
                 new EventStreams(topics),
                 clock,
@@ -184,8 +189,9 @@ public final class Service {
                         lifetime.own(new RequestLog(kafka.client(), kafka.prefix(), kafka.partitions())),
                         options.webhook,
                         new RecentAdmissions()),
-                options.terms,
-                history);
+                budgets,
+                history,
+                new CostGauges());
         return routes.queries();
     }
 

@@ -59,6 +59,8 @@ public final class Contract {
             case "topics" -> answer.has("usable") ? "KafkaFindings" : "KafkaNeeds";
             case "import" -> "Imported";
             case "report" -> "Report";
+            case "statement" -> answer.has("unchanged") ? "Adjustments" : "Statement";
+            case "budgets" -> "Budgets";
             case "status" -> "Status";
             case "changes" -> "Changes";
             case "why" -> "Explanation";

@@ -45,6 +45,16 @@ public record ClusterPast(String cluster, List<PartitionCoverage> parts, Viewer 
                 part.coverage().watches().retired() ? Instants.later(asOf, viewer.now()) : asOf);
     }
 
+    /** No news that is yet to come changes what is before this. */
+    public Instant finalUntil() {
+        return parts.stream()
+                .map(part -> part.coverage().watches().retired()
+                        ? known(part).until()
+                        : part.watermark().finalUntil())
+                .reduce(Instants::earlier)
+                .orElseThrow();
+    }
+
     /** When its first sync closed. */
     public Instant opened() {
         return latest(part -> requireNonNull(part.coverage().opened()));

@@ -18,6 +18,7 @@ import io.podledger.model.AppRef;
 import io.podledger.model.Failure;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Billed;
 import io.podledger.model.amount.Figures;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.output.QuotaRecord;
@@ -290,7 +291,8 @@ public final class PastQueries {
                                         type -> type == Span.Type.POD || type == Span.Type.CLAIM,
                                         past.visible(key))),
                         row -> {
-                            Amount held = Columns.amountOf(row.getString(4)).capped();
+                            Amount held = Billed.counted(Columns.amountOf(row.getString(4)))
+                                    .capped();
                             return new PastPod(
                                     row.getString(1),
                                     row.getString(2),

@@ -3,11 +3,13 @@ package io.podledger.history.past;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.billing.Teams;
-import io.podledger.history.table.Session;
 import io.podledger.history.table.Sql;
 import io.podledger.model.Failure;
+import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,45 +23,70 @@ public final class TeamSql {
 
     private final Past past;
     private final Teams teams;
+    private final boolean dated;
 
     public TeamSql(Past past) {
         this.past = past;
         this.teams = past.router().terms().teams();
-        if (!teams.equals(Teams.NONE)) {
-            Session.Writer<Map.Entry<String, String>> pair =
-                    (row, entry) -> row.append(entry.getKey()).append(entry.getValue());
-            past.session()
-                    .table(
-                            "aliases",
-                            "alias VARCHAR, meant VARCHAR",
-                            teams.byAlias().entrySet(),
-                            pair);
-            past.session()
-                    .table(
-                            "homes",
-                            "home VARCHAR, meant VARCHAR",
-                            teams.byNamespace().entrySet(),
-                            pair);
+        this.dated = !teams.changes().isEmpty();
+        if (!teams.mendsNothing()) {
+            table("aliases", teams.byAlias());
+            table("homes", teams.byNamespace());
         }
     }
 
-    /** As {@link Teams#of} gives it. */
-    public Sql mended() {
-        return Sql.of("nullif(?, ?)", teams.equals(Teams.NONE) ? Sql.of("team") : Sql.of("""
-            CASE WHEN team IS NULL THEN (SELECT meant FROM homes WHERE home = namespace)
-            ELSE coalesce((SELECT meant FROM aliases WHERE alias = team), team) END"""), Teams.UNATTRIBUTED);
+    private void table(String name, Map<String, List<Teams.Tenure>> owners) {
+        past.session()
+                .table(
+                        name,
+                        "given VARCHAR, meant VARCHAR, given_from BIGINT, given_until BIGINT",
+                        owners.entrySet().stream()
+                                .flatMap(one -> one.getValue().stream().map(tenure -> Map.entry(one.getKey(), tenure)))
+                                .toList(),
+                        (row, one) -> row.append(one.getKey())
+                                .append(one.getValue().team())
+                                .append(millisOr(one.getValue().from(), Long.MIN_VALUE))
+                                .append(millisOr(one.getValue().until(), Long.MAX_VALUE)));
+    }
+
+    private static long millisOr(@Nullable Instant time, long absent) {
+        return time == null ? absent : time.toEpochMilli();
+    }
+
+    /** As {@link Teams#of} gives it, at the time in that column. */
+    public Sql mended(String time) {
+        Sql then = dated ? Sql.of("given_from <= %1$s AND %1$s < given_until".formatted(time)) : Sql.TRUE;
+        return Sql.of(
+                "nullif(?, ?)", teams.mendsNothing() ? Sql.of("team") : Sql.of("""
+    CASE WHEN team IS NULL THEN (SELECT meant FROM homes WHERE given = namespace AND ?)
+    ELSE coalesce((SELECT meant FROM aliases WHERE given = team AND ?), team) END""", then, then), Teams.UNATTRIBUTED);
+    }
+
+    public boolean isDated() {
+        return dated;
+    }
+
+    /** Lets all of that team through, and needs no time. */
+    public Sql mayBe(@Nullable String asked) {
+        return dated ? Sql.TRUE : is(asked, "");
     }
 
     /** The condition for a team in any of its spellings, or for none. */
-    public Sql is(@Nullable String asked) {
+    public Sql is(@Nullable String asked, String time) {
         if (asked == null) {
             return Sql.TRUE;
         }
-        String team = teams.of("", asked);
-        if (team != null && teams.equals(Teams.NONE)) {
+        String team = meantBy(asked);
+        if (team != null && teams.mendsNothing()) {
             return Sql.of("team = ?", team);
         }
-        return team == null ? Sql.of("? IS NULL", mended()) : Sql.of("? = ?", mended(), team);
+        return team == null ? Sql.of("? IS NULL", mended(time)) : Sql.of("? = ?", mended(time), team);
+    }
+
+    /** A name that is another team's only for a time stands for itself. */
+    private @Nullable String meantBy(String asked) {
+        String first = teams.of("", asked, Instant.MIN);
+        return Objects.equals(first, teams.of("", asked, Instant.MAX.minusNanos(1))) ? first : asked;
     }
 
     /** For an answer that came out empty: throws a Failure if nothing that the caller may see has ever had that team. */
@@ -75,9 +102,12 @@ public final class TeamSql {
             SELECT DISTINCT team, CASE WHEN team IS NULL THEN namespace ELSE '' END FROM (
             SELECT team, namespace FROM spans WHERE ? UNION ALL SELECT team, namespace FROM open_spans WHERE ?
             UNION ALL SELECT team, namespace FROM runs WHERE ?)""", visible, visible, visible),
-                        row -> Optional.ofNullable(teams.of(row.getString(2), row.getString(1)))
+                        row -> Optional.ofNullable(teams.of(
+                                        row.getString(2),
+                                        row.getString(1),
+                                        past.router().now()))
                                 .ifPresent(known::add));
-        if (!known.contains(requireNonNullElse(teams.of("", asked), asked))) {
+        if (!known.contains(requireNonNullElse(meantBy(asked), asked))) {
             past.session().table("teams", "name VARCHAR", known, DuckDBAppender::append);
             String nearest = String.join(
                     ", ",

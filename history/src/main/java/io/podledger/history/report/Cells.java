@@ -30,7 +30,7 @@ record Cells(Report.Request request, boolean priced) {
     static final Sql OWNER = Sql.of(
             "step, row_cluster, row_namespace, row_team, unit, pod, uid, row_class, row_queue, row_outcome, row_label");
 
-    /** Those that make the rows: not the nodes, nor what is only there because idle is shared with it. */
+    /** Those that make the rows: not the nodes, nor what is only there because a cost is shared with it. */
     static final Sql OF_ROWS = Sql.of("wanted AND NOT node");
 
     /** Of a span's events, only those that moved the figures of its piece. */
@@ -47,19 +47,19 @@ record Cells(Report.Request request, boolean priced) {
         Session session = past.session();
         session.table(
                 "slots",
-                "slot INTEGER, step INTEGER, cluster VARCHAR, tariff INTEGER",
+                "slot INTEGER, step INTEGER, cluster VARCHAR, period INTEGER, within BIGINT",
                 slots.all(),
                 (row, slot) -> row.append(slots.numberOf(slot))
                         .append(slot.step())
                         .append(slot.cluster())
-                        .append(slot.tariff()));
-        Sql wanted = Sql.equalIfGiven("namespace", request.namespace())
-                .and(teams.is(request.team()))
+                        .append(slot.period())
+                        .append(slots.period(slot.period()).within().toEpochMilli()));
+        Sql named = Sql.equalIfGiven("namespace", request.namespace())
                 .and(request.name() == null ? Sql.TRUE : Sql.of("ends_with(?, ?)", unit(), "/" + request.name()));
         Sql spans = slots.pieces.join(
                 session,
                 type -> request.basis().has(type) || (withNodes && type == Span.Type.NODE),
-                past.visible(clusters, null).and(request.shareIdle() ? Sql.TRUE : wanted));
+                past.visible(clusters, null).and(request.shares() ? Sql.TRUE : named.and(teams.mayBe(request.team()))));
         if (request.has(GroupBy.OUTCOME)) {
             spans = TopRuns.joinedTo(past, spans, past.visible(clusters, null), Sql.NULL);
         }
@@ -67,12 +67,19 @@ record Cells(Report.Request request, boolean priced) {
                 """
             CREATE TEMP TABLE cells AS
             SELECT * REPLACE (? AS team), ? AS row_cluster, ? AS row_namespace, ? AS row_team, ? AS row_class FROM ? JOIN slots USING (slot)""",
-                teams.mended(),
+                teams.mended("within"),
                 only(namesClusters(), "cluster"),
                 only(namesNamespaces(), "namespace"),
-                request.has(GroupBy.TEAM) ? teams.mended() : Sql.NULL,
+                request.has(GroupBy.TEAM) ? teams.mended("within") : Sql.NULL,
                 only(request.has(GroupBy.NODE), "node_class"),
-                byClass(sums(spans, request.shareIdle() ? Sql.of("coalesce(?, false)", wanted) : Sql.TRUE)));
+                byClass(sums(
+                        spans,
+                        request.shares() || (request.team() != null && teams.isDated())
+                                ? Sql.of(
+                                        "coalesce(?, false) AND NOT ?",
+                                        named.and(teams.is(request.team(), "lo")),
+                                        shared())
+                                : Sql.TRUE)));
     }
 
     private Sql sums(Sql spans, Sql wanted) {
@@ -85,15 +92,14 @@ record Cells(Report.Request request, boolean priced) {
         Sql evidence = Sql.of((byPod ? EVIDENCE : "") + (request.peak() ? TIMES : ""));
         return Sql.of(
                 """
-            (SELECT slot, type = 'node' AS node, type = 'used' AS used, wanted, ? AS namespace, ? AS team, CASE WHEN wanted THEN ? END AS unit, ? AS pod, ? AS uid,
-             ? AS node_class, ? AS row_queue, ? AS row_outcome, ? AS row_label, amount, sum(?)::BIGINT AS millis, sum(?)::BIGINT AS placed_millis ?
+            (SELECT slot, type = 'node' AS node, type = 'used' AS used, wanted, ? AS shared, ? AS namespace, ? AS team, CASE WHEN wanted THEN ? END AS unit, ? AS pod, ? AS uid, node_class, ? AS row_queue, ? AS row_outcome, ? AS row_label, amount, sum(?)::BIGINT AS millis, sum(?)::BIGINT AS placed_millis ?
              FROM (SELECT *, ? AS wanted FROM ?) GROUP BY ALL)""",
+                shared(),
                 namespace,
                 only(withTeams, "team"),
                 unit(),
                 only(byPod, "CASE WHEN wanted THEN name END"),
                 only(byPod, "CASE WHEN wanted AND name IS NOT NULL THEN uid END"),
-                only(priced || request.has(GroupBy.NODE), "node_class"),
                 only(request.has(GroupBy.QUEUE), "queue"),
                 only(request.has(GroupBy.OUTCOME), "outcome"),
                 request.label() == null ? Sql.NULL : Sql.labelOf(request.label()),
@@ -177,6 +183,12 @@ record Cells(Report.Request request, boolean priced) {
                 cell.getLong("placed_millis"),
                 cell.getString("node_class"));
         return request.basis() != Basis.USED ? sum : cell.getBoolean("used") ? sum.costing(Cost.NONE) : sum.asPlaced();
+    }
+
+    private Sql shared() {
+        return request.shareNamespaces().isEmpty()
+                ? Sql.of("false")
+                : Sql.of("(namespace IN (?))", request.shareNamespaces());
     }
 
     private Sql unit() {

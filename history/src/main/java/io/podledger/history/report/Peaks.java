@@ -5,6 +5,7 @@ import io.podledger.history.table.Session;
 import io.podledger.history.table.Sql;
 import io.podledger.model.Failure;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Billed;
 import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -33,7 +34,8 @@ final class Peaks {
                 Sql.of("SELECT DISTINCT amount FROM cells WHERE ?", Cells.OF_ROWS), row -> row.getString(1));
         keys = Stream.concat(
                         Stream.of(Amount.PODS),
-                        amounts.stream().flatMap(amount -> Columns.amountOf(amount).asMap().keySet().stream()))
+                        amounts.stream()
+                                .flatMap(amount -> Billed.counted(Columns.amountOf(amount)).asMap().keySet().stream()))
                 .distinct()
                 .toList();
         if (count > MOST_ROWS || keys.size() > MOST_RESOURCES) {

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param coverage what the figures cover, by cluster
  * @param blindTotal the part of the total that falls in blind intervals
  * @param prices the digest of those that were applied
+ * @param teamsDigest the same of the teams file
  * @param rows how many there are, also where only the first were asked for
  * @param label the key of the one that it is grouped by
  * @param peak the most of each resource at one instant, of all the rows together
@@ -53,8 +54,8 @@ public record Report(
         long rows,
         @Nullable String label,
         @Nullable Amount peak,
-        @JsonUnwrapped @Nullable Sampled sampled) {
-
+        @JsonUnwrapped @Nullable Sampled sampled,
+        @Nullable String teamsDigest) {
     Report with(List<Item> some) {
         return new Report(
                 window,
@@ -76,7 +77,8 @@ public record Report(
                 rows,
                 label,
                 peak,
-                sampled);
+                sampled,
+                teamsDigest);
     }
 
     /**
@@ -149,7 +151,13 @@ public record Report(
             boolean shareIdle,
             @Nullable String name,
             @Nullable String label,
-            boolean peak) {
+            boolean peak,
+            List<String> shareNamespaces) {
+        /** Then a row's cost depends on all the others. */
+        public boolean shares() {
+            return shareIdle || !shareNamespaces.isEmpty();
+        }
+
         boolean has(GroupBy level) {
             return groupBy == level || thenBy.contains(level);
         }

@@ -10,6 +10,7 @@ import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.history.past.ClusterPast;
 import io.podledger.kinds.claim.ClaimFamily;
 import io.podledger.kinds.cluster.ClusterFamily;
+import io.podledger.kinds.cluster.NodeSharing;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.Trait;
 import io.podledger.model.facts.NodeClasses;
@@ -49,7 +50,7 @@ record ReportNotes(ClusterPast past, Report.Request request, BillingTerms terms,
 
         if (request.has(Report.GroupBy.NODE)
                 || (wantsIdle() && past.watchedAll(covered))
-                || anyRate(rate -> !rate.node().isEmpty())) {
+                || (terms.prices() != null && terms.prices().namesNodes())) {
             past.whyUnfollowed(ClusterFamily.NODE, covered.since())
                     .ifPresent(why ->
                             notes.add(why + ", so for that time neither idle nor the class of a pod's node is known"));
@@ -100,7 +101,7 @@ record ReportNotes(ClusterPast past, Report.Request request, BillingTerms terms,
             prices.rates().stream()
                     .flatMap(rate -> rate.node().keySet().stream())
                     .distinct()
-                    .filter(label -> !kept.contains(label))
+                    .filter(label -> !kept.contains(label) && !NodeSharing.mayClass(label))
                     .forEach(label -> remarks.add("the prices name the node label " + label + ", which cluster "
                             + past.cluster() + " does not class nodes by: add it to ingest's --node-labels"));
         }

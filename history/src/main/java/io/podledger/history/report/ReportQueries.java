@@ -56,7 +56,7 @@ public final class ReportQueries {
         this.request = request;
         this.terms = past.router().terms();
         this.prices = terms.prices();
-        this.slots = new Slots(prices);
+        this.slots = new Slots(past);
     }
 
     /** With all its rows on the heap. */
@@ -74,8 +74,10 @@ public final class ReportQueries {
 
     private Streamed build(Report.@Nullable Top top) {
         TimeRange.requireInOrder(request.since(), request.until());
-        if (prices == null && (request.shareIdle() || (top != null && top.order() == Report.Order.COST))) {
-            throw Failure.badInput((request.shareIdle() ? "idle is shared by cost" : "rows are sorted by cost")
+        if (prices == null && (request.shares() || (top != null && top.order() == Report.Order.COST))) {
+            throw Failure.badInput((request.shares()
+                            ? (request.shareIdle() ? "idle is" : "namespaces are") + " shared by cost"
+                            : "rows are sorted by cost")
                     + ", so that needs prices: see --prices");
         }
         if (request.basis() == Basis.USED && (request.peak() || request.has(Report.GroupBy.POD))) {
@@ -100,11 +102,12 @@ public final class ReportQueries {
         clusters.forEach(cluster -> cover(cluster, window.within(cluster.known()), steps));
 
         List<String> names = clusters.stream().map(ClusterPast::cluster).toList();
+        requireShareable(names);
         var teams = new TeamSql(past);
         var cells = new Cells(request, prices != null);
         cells.create(past, teams, slots, names, !withIdle.isEmpty());
         var totals = new ReportTotals(past.session(), cells, slots, withIdle);
-        var rows = new ReportRows(past.session(), cells, slots, totals.idle);
+        var rows = new ReportRows(past.session(), cells, slots, totals);
         long count = rows.count();
         if (count == 0) {
             teams.requireKnown(request.team(), names);
@@ -143,10 +146,10 @@ public final class ReportQueries {
                 .toList();
         var clusters = new ArrayList<ClusterPast>();
         for (String name : then.isEmpty() ? all : then) {
-            if (request.shareIdle() || request.has(Report.GroupBy.NODE)) {
+            if (request.shares() || request.has(Report.GroupBy.NODE)) {
                 past.router().grant().requireWhole(name);
             }
-            ClusterPast cluster = past.of(name, request.shareIdle() ? null : request.namespace());
+            ClusterPast cluster = past.of(name, request.shares() ? null : request.namespace());
             if (request.namespace() == null || past.hasNamespace(new NamespaceKey(name, request.namespace()))) {
                 clusters.add(cluster);
             }
@@ -155,6 +158,21 @@ public final class ReportQueries {
             throw Failure.notFound("the history has no namespace " + request.namespace());
         }
         return clusters;
+    }
+
+    /** A slip in a name would leave that cost with its own team, unnoticed. */
+    private void requireShareable(List<String> clusters) {
+        for (String shared : request.shareNamespaces()) {
+            if (shared.equals(request.namespace())) {
+                throw Failure.badInput("namespace " + shared + " is shared, and so has no cost of its own");
+            } else if (clusters.stream().noneMatch(cluster -> past.hasNamespace(new NamespaceKey(cluster, shared)))) {
+                throw Failure.notFound("the history has no namespace " + shared + " to share");
+            }
+        }
+        if (!request.shareNamespaces().isEmpty()) {
+            remarks.add("the cost of " + String.join(", ", request.shareNamespaces())
+                    + " is spread over the rest, and those hours are in no row");
+        }
     }
 
     private void noteWhatIsMissing(ClusterPast cluster, TimeRange window, Instant latest) {
@@ -177,6 +195,7 @@ public final class ReportQueries {
         BlindTime blind = said.blind();
         slots.add(
                 cluster.cluster(),
+                covered,
                 steps.stream().map(step -> step.within(covered)).toList(),
                 blind);
         notes.addAll(said.whyPartial());
@@ -202,10 +221,14 @@ public final class ReportQueries {
             notes.add("the cost leaves out what has no rate: "
                     + String.join(", ", total.unpriced().keySet()));
         }
+        if (!totals.untold.isEmpty()) {
+            notes.add(
+                    "some pods had a part of a GPU whose share of the card nothing tells, and the GPU-hours leave those out; their nodes are of class "
+                            + String.join(
+                                    " or ", totals.untold.stream().limit(3).toList()));
+        }
         totals.unclassed.forEach((cluster, millis) -> {
-            if (millis.signum() > 0
-                    && prices != null
-                    && prices.rates().stream().anyMatch(rate -> !rate.node().isEmpty())) {
+            if (millis.signum() > 0 && prices != null && prices.namesNodes()) {
                 remarks.add(Consumption.hours(Amount.CPU, new BigDecimal(millis, 3))
                                 .toPlainString() + " core-hours of cluster " + cluster
                         + " were on nodes of no known class, and have the rates that name no node");
@@ -243,6 +266,7 @@ public final class ReportQueries {
                 rows,
                 request.label(),
                 peak,
-                sampled);
+                sampled,
+                terms.teams().mendsNothing() ? null : terms.teams().digest());
     }
 }

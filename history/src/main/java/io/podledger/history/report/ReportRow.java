@@ -49,7 +49,7 @@ record ReportRow(
         return switch (order) {
             case CPU -> amount.get(Amount.CPU);
             case MEMORY -> amount.get(Amount.MEMORY);
-            case GPU -> Gpus.seventhsIn(amount);
+            case GPU -> Gpus.partsIn(amount);
             case NAME, COST -> BigInteger.ZERO;
         };
     }

@@ -11,7 +11,7 @@ import io.podledger.history.table.Session;
 import io.podledger.history.table.SpanTable;
 import io.podledger.history.table.Sql;
 import io.podledger.model.amount.Amount;
-import java.math.BigInteger;
+import io.podledger.model.amount.Billed;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -21,7 +21,6 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,18 +33,21 @@ final class ReportRows {
             Slots.Slot slot,
             Report.Owner owner,
             ReportSum sum,
+            @Nullable String nodeClass,
             @Nullable PodEvidence evidence) {}
 
     private final Session session;
     private final Cells cells;
     private final Slots slots;
     private final Idle idle;
+    private final CostShares shares;
 
-    ReportRows(Session session, Cells cells, Slots slots, Idle idle) {
+    ReportRows(Session session, Cells cells, Slots slots, ReportTotals totals) {
         this.session = session;
         this.cells = cells;
         this.slots = slots;
-        this.idle = idle;
+        this.idle = totals.idle;
+        this.shares = totals.shares;
     }
 
     long count() {
@@ -87,40 +89,31 @@ final class ReportRows {
     }
 
     private Sql sized(Report.Order order) {
-        if (order != Report.Order.COST) {
-            session.table(
-                    "sizes",
-                    "amount VARCHAR, each DOUBLE",
-                    session.list(Sql.of("SELECT DISTINCT amount FROM cells"), row -> row.getString(1)),
-                    (row, amount) -> row.append(amount)
-                            .append(ReportRow.sizeOf(Columns.amountOf(amount), order)
-                                    .doubleValue()));
-            return Sql.of(
-                    "(SELECT *, CASE WHEN used THEN 0 ELSE millis * each END AS size FROM cells JOIN sizes USING (amount))");
-        }
-        record Priced(int tariff, @Nullable String nodeClass, String amount) {}
+        record Alike(int period, @Nullable String nodeClass, String amount) {}
         session.table(
                 "sizes",
-                "tariff INTEGER, class VARCHAR, amount VARCHAR, each DOUBLE, on_nodes DOUBLE",
+                "period INTEGER, class VARCHAR, amount VARCHAR, each DOUBLE",
                 session.list(
-                        Sql.of("SELECT DISTINCT tariff, node_class, amount FROM cells"),
-                        row -> new Priced(row.getInt(1), row.getString(2), row.getString(3))),
-                (row, one) -> {
-                    Cost cost = slots.costOf(one.tariff, Columns.amountOf(one.amount), one.nodeClass);
-                    row.append(one.tariff)
-                            .append(requireNonNullElse(one.nodeClass, ""))
-                            .append(one.amount)
-                            .append(Money.roughly(cost.total()))
-                            .append(Money.roughly(cost.onNodes()));
-                });
-        session.table(
-                "mark_ups",
-                "slot INTEGER, mark_up DOUBLE",
-                slots.all(),
-                (row, slot) -> row.append(slots.numberOf(slot)).append(idle.markUp(slot)));
-        return Sql.of("""
-            (SELECT *, CASE WHEN used THEN 0 ELSE placed_millis * (each + on_nodes * mark_up) END AS size
-             FROM (SELECT *, coalesce(node_class, '') AS class FROM cells) JOIN sizes USING (tariff, class, amount) JOIN mark_ups USING (slot))""");
+                        Sql.of("SELECT DISTINCT period, node_class, amount FROM cells"),
+                        row -> new Alike(row.getInt(1), row.getString(2), row.getString(3))),
+                (row, one) -> row.append(one.period)
+                        .append(requireNonNullElse(one.nodeClass, ""))
+                        .append(one.amount)
+                        .append(sizeOf(slots.period(one.period), Columns.amountOf(one.amount), one.nodeClass, order)));
+        return Sql.of(
+                "(SELECT *, CASE WHEN used THEN 0 ELSE ? * each END AS size FROM (SELECT *, coalesce(node_class, '') AS class FROM cells) JOIN sizes USING (period, class, amount))",
+                Sql.of(order == Report.Order.COST ? "placed_millis" : "millis"));
+    }
+
+    /** For a millisecond. */
+    private double sizeOf(Slots.Period period, Amount amount, @Nullable String nodeClass, Report.Order order) {
+        if (order != Report.Order.COST) {
+            return ReportRow.sizeOf(period.tariff().withCards(amount, nodeClass), order)
+                    .doubleValue();
+        }
+        Cost own = period.tariff().costOf(amount, nodeClass);
+        return Money.roughly(
+                own.plus(shares.estimate(period.cluster(), nodeClass, own)).total());
     }
 
     private Iterator<Cell> read(Sql source) {
@@ -144,6 +137,7 @@ final class ReportRows {
                             slot,
                             owner,
                             withTeams ? sum.of(row.getString("team")) : sum,
+                            row.getString("node_class"),
                             owner.uid() == null ? null : evidenceOf(row, owner, amount));
                 });
     }
@@ -151,7 +145,7 @@ final class ReportRows {
     private static PodEvidence evidenceOf(ResultSet row, Report.Owner pod, Amount amount) throws SQLException {
         String teamFrom = row.getString("team_from");
         return new PodEvidence(
-                amount.capped(),
+                Billed.counted(amount).capped(),
                 Instant.ofEpochMilli(row.getLong("began")),
                 Instant.ofEpochMilli(row.getLong("ended")),
                 teamFrom == null
@@ -205,20 +199,15 @@ final class ReportRows {
             int step = first.slot.step();
             ReportSum sum = ReportSum.NONE;
             PodEvidence evidence = null;
-            var onNodes = new TreeMap<String, BigInteger>();
+            Cost shared = Cost.NONE;
             for (;
                     cell != null && cell.slot.step() == step && cell.owner.equals(first.owner);
                     cell = source.hasNext() ? source.next() : null) {
                 sum = sum.plus(cell.sum);
                 evidence = evidence == null || cell.evidence == null ? cell.evidence : evidence.and(cell.evidence);
-                if (cells.request().shareIdle()) {
-                    onNodes.merge(cell.slot.cluster(), cell.sum.cost().onNodes(), BigInteger::add);
-                }
+                shared = shared.plus(shares.take(cell.slot.cluster(), cell.nodeClass, cell.sum.cost()));
             }
-            for (var cluster : onNodes.entrySet()) {
-                sum = sum.costing(sum.cost().plus(idle.takeShare(cluster.getKey(), step, cluster.getValue())));
-            }
-            return new ReportRow(step, first.owner, sum, evidence);
+            return new ReportRow(step, first.owner, sum.costing(sum.cost().plus(shared)), evidence);
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.aggregate.billing.Billable;
 import io.podledger.aggregate.billing.Cost;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Gpus;
 import io.podledger.model.amount.Shares;
 import io.podledger.model.span.Span;
 import java.math.BigDecimal;
@@ -67,7 +68,7 @@ record ReportSum(Amount milliseconds, Amount blind, BigDecimal blindTime, Cost c
     /** As a part of the nodes' idle. A resource that nodes merely have is not missed among the prices. */
     ReportSum onNodes() {
         return new ReportSum(
-                Billable.onNodes(milliseconds),
+                Billable.onNodes(milliseconds).plus(milliseconds.only(Gpus.CORRECTION::equals)),
                 Billable.onNodes(blind),
                 blindTime,
                 new Cost(cost.money(), cost.unpriced().only(Billable::isCompute)),
@@ -80,6 +81,6 @@ record ReportSum(Amount milliseconds, Amount blind, BigDecimal blindTime, Cost c
     }
 
     BigDecimal blindShare() {
-        return Shares.of(blind, milliseconds).max(blindTime);
+        return Shares.of(blind.without(Gpus.CORRECTION), milliseconds).max(blindTime);
     }
 }

@@ -1,6 +1,9 @@
 package io.podledger.history.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.aggregate.billing.Cost;
+import io.podledger.aggregate.billing.Tariff;
 import io.podledger.history.table.Columns;
 import io.podledger.history.table.Session;
 import io.podledger.history.table.Sql;
@@ -14,6 +17,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What a report says of all its rows together. It is read before them, so that they can stream. */
@@ -22,6 +26,10 @@ final class ReportTotals {
     private static final int MOST_UNATTRIBUTED = 10;
 
     final Idle idle;
+    final CostShares shares;
+
+    /** The classes on which a part of a card was held whose size is not known. */
+    final Set<String> untold = new TreeSet<>();
 
     /** By cluster, the milliseconds of millicores that were on nodes of no known class. */
     final Map<String, BigInteger> unclassed = new TreeMap<>();
@@ -33,23 +41,40 @@ final class ReportTotals {
     ReportTotals(Session session, Cells cells, Slots slots, Set<String> withIdle) {
         this.cells = cells;
         this.idle = new Idle(cells);
+        this.shares = new CostShares(cells.request());
         boolean byTeam = cells.request().name() == null && cells.request().has(Report.GroupBy.TEAM);
         session.forEach(Sql.of("""
             SELECT slot, node, wanted, CASE WHEN ? AND team IS NULL THEN namespace END, node_class, amount,
-                    sum(millis)::BIGINT AS millis, sum(placed_millis)::BIGINT AS placed_millis, used FROM cells GROUP BY ALL""", byTeam), row -> {
+                    sum(millis)::BIGINT AS millis, sum(placed_millis)::BIGINT AS placed_millis, used, shared FROM cells GROUP BY ALL""", byTeam), row -> {
             Slots.Slot slot = slots.all().get(row.getInt(1));
             String nodeClass = row.getString(5);
             Amount amount = Columns.amountOf(row.getString(6));
             long placed = row.getLong(8);
             boolean node = row.getBoolean(2);
+            Tariff tariff = slots.period(slot.period()).tariff();
             if (nodeClass != null && !row.getBoolean("used") && withIdle.contains(slot.cluster())) {
-                ReportSum onNodes =
-                        slots.sumOf(slot, amount, placed, placed, nodeClass).onNodes();
+                ReportSum onNodes = slots.sumOf(
+                                slot, node ? amount : tariff.supplied(amount, nodeClass), placed, placed, nodeClass)
+                        .onNodes();
                 idle.add(slot, nodeClass, node ? onNodes : onNodes.negated());
             }
             if (!node) {
                 ReportSum part = cells.sumOf(slots, row);
-                idle.addUse(slot, part.cost(), row.getBoolean(3));
+                shares.addUse(
+                        slot.cluster(),
+                        nodeClass,
+                        part.cost(),
+                        row.getBoolean(3)
+                                ? CostShares.Payer.IN_THE_REPORT
+                                : row.getBoolean("shared") ? CostShares.Payer.SHARED : CostShares.Payer.LEFT_OUT);
+                if (row.getBoolean(3) && placed > 0 && tariff.hasUntoldGpus(amount, nodeClass)) {
+                    untold.add(requireNonNullElse(nodeClass, "unknown"));
+                }
+                // What has no rate is missing from the shares too.
+                sum = row.getBoolean("shared")
+                        ? sum.plus(ReportSum.NONE.costing(
+                                new Cost(Amount.NONE, part.cost().unpriced())))
+                        : sum;
                 if (row.getBoolean(3)) {
                     add(
                             slot.cluster(),
@@ -59,6 +84,10 @@ final class ReportTotals {
                 }
             }
         });
+        if (cells.request().shareIdle()) {
+            idle.handTo(shares);
+        }
+        shares.close();
     }
 
     private void add(String cluster, @Nullable String withNoTeam, ReportSum part, Amount onUnknownNodes) {
@@ -78,7 +107,7 @@ final class ReportTotals {
     Consumption total() {
         return shown(sum.costing(idle.rows().stream()
                 .map(row -> row.sum().cost())
-                .reduce(sum.cost().plus(idle.shares()), Cost::plus)));
+                .reduce(sum.cost().plus(shares.total()), Cost::plus)));
     }
 
     Report.@Nullable Unattributed unattributed() {

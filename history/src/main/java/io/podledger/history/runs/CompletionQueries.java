@@ -53,7 +53,11 @@ public final class CompletionQueries {
                             || Ids.labelOf(name).equals(completion.sparkName()))
                     && (outcome == null || outcome == completion.outcome())
                     && (selection == null
-                            || selection.matches(completion.namespace(), completion.team(), completion.labels()))
+                            || selection.matches(
+                                    completion.namespace(),
+                                    completion.team(),
+                                    completion.labels(),
+                                    completion.finishedAt()))
                     && (until == null || completion.finishedAt().isBefore(until))
                     && !isTooOld(completion);
         }
@@ -141,7 +145,7 @@ public final class CompletionQueries {
         List<String> names = clusters.stream().map(ClusterPast::cluster).toList();
         var teams = new TeamSql(past);
         Sql wanted = past.visible(names, filter.namespace)
-                .and(teams.is(selection.team()))
+                .and(teams.is(selection.team(), "finished_at"))
                 .and(conditionOf(filter));
         return new Chosen(
                 clusters,
@@ -149,7 +153,7 @@ public final class CompletionQueries {
                 teams,
                 selection.team() == null && filter.namespace == null
                         ? wanted
-                        : onItsDays(names, filter.namespace, teams.is(selection.team()))
+                        : onItsDays(names, filter.namespace, teams.mayBe(selection.team()))
                                 .and(wanted));
     }
 

@@ -9,6 +9,7 @@ import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.history.past.ClusterPast;
 import io.podledger.history.past.Past;
 import io.podledger.history.past.Pieces;
+import io.podledger.history.past.Tariffs;
 import io.podledger.history.past.TopRuns;
 import io.podledger.history.table.Columns;
 import io.podledger.history.table.Sql;
@@ -25,7 +26,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -143,7 +143,7 @@ public final class RunSummaries {
         return Sql.of(
                 "'=' || coalesce(?, '')",
                 level == GroupBy.TEAM
-                        ? chosen.teams().mended()
+                        ? chosen.teams().mended("finished_at")
                         : Sql.of(level.name().toLowerCase(Locale.ROOT)));
     }
 
@@ -159,7 +159,7 @@ public final class RunSummaries {
             return sums;
         }
         var pieces = new Pieces();
-        var tariffs = new ArrayList<Instant>();
+        var rates = new ArrayList<Tariff>();
         Instant until = chosen.filter().until();
         for (ClusterPast cluster : chosen.clusters()) {
             var range = new TimeRange(
@@ -173,14 +173,13 @@ public final class RunSummaries {
                         + Instants.later(
                                 cluster.known().since(), cluster.upgraded().sumsUntil()));
             }
-            for (TimeRange priced :
-                    range.within(cluster.known()).cutAt(prices == null ? new TreeSet<>() : prices.changes())) {
-                pieces.add(tariffs.size(), cluster.cluster(), priced);
-                tariffs.add(priced.since());
+            var tariffs = new Tariffs(past, List.of(cluster.cluster()), range.within(cluster.known()), Sql.TRUE);
+            for (TimeRange priced : range.within(cluster.known()).cutAt(tariffs.changes(cluster.cluster()))) {
+                pieces.add(rates.size(), cluster.cluster(), priced);
+                rates.add(tariffs.at(cluster.cluster(), priced.since()));
             }
         }
-        List<Tariff> rates =
-                prices == null ? List.of() : tariffs.stream().map(prices::at).toList();
+
         Sql spans = pieces.join(
                 past.session(),
                 Span.Type::holds,
@@ -199,14 +198,13 @@ public final class RunSummaries {
                                         Sql.of("CASE WHEN ? THEN ? END", chosen.wanted(), groupOfARun()))),
                         row -> {
                             Amount amount = Columns.amountOf(row.getString(4));
+                            Tariff tariff = rates.get(row.getInt(2));
+                            String nodeClass = row.getString(3);
                             sums.merge(
                                     row.getString(1),
                                     new Sum(
-                                            amount.times(row.getLong(5)),
-                                            rates.isEmpty()
-                                                    ? Cost.NONE
-                                                    : rates.get(row.getInt(2))
-                                                            .costOf(amount.times(row.getLong(6)), row.getString(3))),
+                                            tariff.withCards(amount.times(row.getLong(5)), nodeClass),
+                                            tariff.costOf(amount.times(row.getLong(6)), nodeClass)),
                                     Sum::plus);
                         });
         return sums;

@@ -1,15 +1,13 @@
 package io.podledger.history.runs;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.billing.Cost;
-import io.podledger.aggregate.billing.Prices;
-import io.podledger.aggregate.billing.Tariff;
 import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.history.past.ClusterPast;
 import io.podledger.history.past.Past;
 import io.podledger.history.past.Pieces;
+import io.podledger.history.past.Tariffs;
 import io.podledger.history.table.Columns;
 import io.podledger.history.table.SpanTable;
 import io.podledger.history.table.Sql;
@@ -23,11 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** All that runs have consumed and cost, by their spans and those of their descendants: also what was held after the end, or seen after it. */
 public final class RunTotals {
@@ -43,23 +37,24 @@ public final class RunTotals {
     /** What outlasts its run by more is no longer the run's: a question could not tell which days to read. */
     static final Duration TAIL = Duration.ofDays(1);
 
-    /** Time within one day and one tariff, in which a run has the spans of that owner whose things were created by then. */
-    private record Piece(int run, String owner, boolean sums, TimeRange range, Instant createdBy, Instant tariff) {}
+    /** Time within one day, in which a run has the spans of that owner whose things were created by then. */
+    private record Piece(int run, String owner, boolean sums, TimeRange range, Instant createdBy) {
+        Piece over(TimeRange part) {
+            return new Piece(run, owner, sums, part, createdBy);
+        }
+    }
 
     private final List<Completion> runs;
-    private final @Nullable Prices prices;
-    private final NavigableSet<Instant> priceChanges;
+
     private final List<Piece> pieces = new ArrayList<>();
 
-    private RunTotals(List<Completion> runs, @Nullable Prices prices) {
+    private RunTotals(List<Completion> runs) {
         this.runs = runs;
-        this.prices = prices;
-        this.priceChanges = prices == null ? new TreeSet<>() : prices.changes();
     }
 
     /** By id, for completions of one cluster. A run that was not metered, or whose spans are not kept, has none. */
     public static Map<String, Total> of(Past past, List<Completion> runs) {
-        var totals = new RunTotals(runs, past.router().terms().prices());
+        var totals = new RunTotals(runs);
         var found = new HashMap<String, Total>();
         var clusters = new HashMap<String, ClusterPast>();
         for (int i = 0; i < runs.size(); i++) {
@@ -103,20 +98,30 @@ public final class RunTotals {
     }
 
     private void add(int index, Span.Parent owner, TimeRange range, Instant createdBy) {
-        for (TimeRange priced : range.cutAt(priceChanges)) {
-            Instant tariff = requireNonNullElse(priceChanges.floor(priced.since()), Instant.EPOCH);
-            priced.byDay()
-                    .forEach(day -> pieces.add(
-                            new Piece(index, Columns.textOf(owner), owner.run() == null, day, createdBy, tariff)));
-        }
+        range.byDay()
+                .forEach(day ->
+                        pieces.add(new Piece(index, Columns.textOf(owner), owner.run() == null, day, createdBy)));
     }
 
     private void read(Past past, Map<String, Total> totals) {
+        String cluster = runs.get(0).cluster();
+        TimeRange all =
+                pieces.stream().map(Piece::range).reduce(TimeRange::hull).orElseThrow();
+        Sql days = CompletionQueries.onDays(
+                pieces.stream().map(piece -> Columns.dayOf(piece.range.since())).collect(Collectors.toSet()));
+        Tariffs tariffs =
+                past.router().terms().prices() == null ? null : new Tariffs(past, List.of(cluster), all, days);
+        List<Piece> priced = tariffs == null
+                ? pieces
+                : pieces.stream()
+                        .flatMap(piece -> piece.range.cutAt(tariffs.changes(cluster)).stream()
+                                .map(piece::over))
+                        .toList();
         past.session()
                 .table(
                         "owned",
-                        "place INTEGER, namespace VARCHAR, owner VARCHAR, sums BOOLEAN, day INTEGER, lo BIGINT, hi BIGINT, created_by BIGINT, tariff BIGINT",
-                        pieces,
+                        "place INTEGER, namespace VARCHAR, owner VARCHAR, sums BOOLEAN, day INTEGER, lo BIGINT, hi BIGINT, created_by BIGINT",
+                        priced,
                         (row, piece) -> row.append(piece.run)
                                 .append(runs.get(piece.run).namespace())
                                 .append(piece.owner)
@@ -124,30 +129,24 @@ public final class RunTotals {
                                 .append(Columns.dayOf(piece.range.since()))
                                 .append(piece.range.since().toEpochMilli())
                                 .append(piece.range.until().toEpochMilli())
-                                .append(piece.createdBy.toEpochMilli())
-                                .append(piece.tariff.toEpochMilli()));
-        Set<Integer> days =
-                pieces.stream().map(piece -> Columns.dayOf(piece.range.since())).collect(Collectors.toSet());
+                                .append(piece.createdBy.toEpochMilli()));
         Sql spans = SpanTable.within(
-                pieces.stream().map(Piece::range).reduce(TimeRange::hull).orElseThrow(),
+                all,
                 Span.Type::holds,
-                past.visible(List.of(runs.get(0).cluster()), null)
+                past.visible(List.of(cluster), null)
                         .and(
                                 Sql.of(
                                         "parents IS NOT NULL OR application IN (SELECT split_part(owner, '/', 1) || '/' || split_part(owner, '/', 2) FROM owned)")),
-                CompletionQueries.onDays(days));
-        var tariffs = new HashMap<Long, Tariff>();
+                days);
         past.session().forEach(Sql.of("""
-            SELECT place, tariff, node_class, amount, sum(?)::BIGINT, sum(?)::BIGINT
+            SELECT place, lo, node_class, amount, sum(?)::BIGINT, sum(?)::BIGINT
             FROM (SELECT *, unnest(string_split(concat_ws(' ', application || '/' || coalesce(run, ''), parents), ' ')) AS owner FROM ?)
             JOIN owned USING (namespace, owner, day)
             WHERE since < hi AND until > lo AND created_at <= created_by AND (type = 'sum') = sums GROUP BY ALL""", Pieces.MILLIS, Pieces.PLACED_MILLIS, spans), row -> {
             Amount amount = Columns.amountOf(row.getString(4));
-            Cost cost = prices == null
+            Cost cost = tariffs == null
                     ? Cost.NONE
-                    : tariffs.computeIfAbsent(
-                                    row.getLong(2),
-                                    time -> requireNonNull(prices).at(Instant.ofEpochMilli(time)))
+                    : tariffs.at(cluster, Instant.ofEpochMilli(row.getLong(2)))
                             .costOf(amount.times(row.getLong(6)), row.getString(3));
             totals.merge(
                     runs.get(row.getInt(1)).id(),

@@ -285,7 +285,8 @@ class PastTest {
                 false,
                 null,
                 null,
-                false);
+                false,
+                List.of());
     }
 
     private static Instant time(long second) {

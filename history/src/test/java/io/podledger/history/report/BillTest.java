@@ -211,7 +211,7 @@ class BillTest {
         Kube pod = onSpot(Kube.pod("p", 1))
                 .set(
                         "/spec/containers",
-                        "[{name: c, resources: {limits: {nvidia.com/gpu: 2, nvidia.com/mig-3g.40gb: 7}}}]");
+                        "[{name: c, resources: {limits: {nvidia.com/gpu: 2, nvidia.com/mig-3g.40gb: 7, example.com/fpga: 7}}}]");
         Kube gold = Kube.claim("gold", "2Gi").phase("Bound");
         bench.start(
                         pod,
@@ -226,8 +226,8 @@ class BillTest {
                         null)
                 .report(START, null, "unattributed", false, NAMESPACE);
 
-        assertThat(report.total().costs()).containsOnly(entry("storage", "0.62"), entry("nvidia.com/gpu", "4.2"));
-        assertThat(report.total().unpriced()).containsOnly(entry("nvidia.com/mig-3g.40gb", new BigDecimal("7")));
+        assertThat(report.total().costs()).containsOnly(entry("storage", "0.62"), entry("nvidia.com/gpu", "10.5"));
+        assertThat(report.total().unpriced()).containsOnly(entry("example.com/fpga", new BigDecimal("7")));
         assertThat(report.total().gpuHours()).isEqualByComparingTo("5");
         assertThat(report.partial()).isTrue();
     }

@@ -47,7 +47,8 @@ class PeaksAndUseTest {
                         false,
                         null,
                         null,
-                        true));
+                        true,
+                        List.of()));
 
         assertThat(report.items())
                 .map(row -> row.owner().team() + " " + row.peak().get(Amount.CPU))

@@ -36,6 +36,7 @@ final class BcsRules {
                 null,
                 null,
                 Amount.NONE,
+                null,
                 null);
     }
 

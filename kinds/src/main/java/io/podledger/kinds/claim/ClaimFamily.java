@@ -68,7 +68,16 @@ public final class ClaimFamily implements KindFamily {
                         .map(Meta.Owner::application))
                 .orElseGet(() -> AppRef.of(kind, meta.name()));
         return new Holding(
-                application, null, null, claim.amount(), claim.placed(), null, claim.quotaClass(), Amount.NONE, null);
+                application,
+                null,
+                null,
+                claim.amount(),
+                claim.placed(),
+                null,
+                claim.quotaClass(),
+                Amount.NONE,
+                null,
+                claim.billed());
     }
 
     private static KubeObject withUser(KubeObject object, Join.Others others) {

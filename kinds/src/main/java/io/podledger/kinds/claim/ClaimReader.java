@@ -2,6 +2,9 @@ package io.podledger.kinds.claim;
 
 import io.podledger.kinds.reader.Field;
 import io.podledger.kinds.reader.VolumeReader;
+import io.podledger.model.amount.Quantity;
+import io.podledger.model.amount.Sums;
+import io.podledger.model.facts.Volume;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,11 +17,15 @@ final class ClaimReader {
     private ClaimReader() {}
 
     static ClaimFacts volume(Field claim) {
+        Volume volume = VolumeReader.read(claim, "", false);
+        Quantity made = claim.at("/status/capacity").quantities().getOrDefault("storage", Quantity.ZERO);
         return new ClaimFacts(
-                VolumeReader.read(claim, "", false),
+                volume,
                 Map.of(),
                 claim.at("/status/phase").text("").equals("Bound"),
-                null);
+                null,
+                made.compareTo(volume.size()) > 0 ? Long.valueOf(Sums.bounded(made.units())) : null,
+                false);
     }
 
     static ClaimFacts devices(Field claim) {
@@ -38,7 +45,15 @@ final class ClaimReader {
                             .forEach((deviceClass, count) -> counts.merge(deviceClass, count, Long::sum));
         }
         return new ClaimFacts(
-                null, Map.copyOf(counts), claim.at("/status/allocation").isPresent(), null);
+                null,
+                Map.copyOf(counts),
+                claim.at("/status/allocation").isPresent(),
+                null,
+                null,
+                claim.at("/metadata/annotations")
+                        .get("resource.kubernetes.io/extended-resource-claim")
+                        .text("")
+                        .equals("true"));
     }
 
     private static long count(Field request) {

@@ -37,8 +37,9 @@ public final class ClusterFamily implements KindFamily {
                                         null,
                                         PlacementReader.taints(node.at("/spec/taints")).stream()
                                                 .filter(taint -> !taint.key().startsWith("node.kubernetes.io/"))
-                                                .toList()))
-                        .contributing((meta, node) -> Contribution.supplying(node.supply()))
+                                                .toList(),
+                                        NodeSharing.cardsOf(node)))
+                        .contributing((meta, node) -> Contribution.supplying(node.supply(meta)))
                         .joining(new Join(Set.of(), ClusterFamily::classed))
                         .with(Trait.SUPPLIES)
                         .with(Trait.CLUSTER_SCOPED),
@@ -83,7 +84,17 @@ public final class ClusterFamily implements KindFamily {
     private static KubeObject classed(KubeObject node, Join.Others others) {
         return node.facts() instanceof NodeFacts facts
                 ? node.with(new NodeFacts(
-                        facts.allocatable(), NodeClasses.of(node.meta().labels(), others.nodeLabels()), facts.taints()))
+                        facts.allocatable(),
+                        NodeClasses.of(
+                                node.meta().labels(),
+                                Stream.concat(
+                                                others.nodeLabels().stream(),
+                                                NodeSharing.labelsThatClass(
+                                                        node.meta().labels()))
+                                        .distinct()
+                                        .toList()),
+                        facts.taints(),
+                        facts.cards()))
                 : node;
     }
 }

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.kinds.spi.Supply;
 import io.podledger.model.Stored;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Billed;
+import io.podledger.model.amount.Gpus;
 import io.podledger.model.amount.Quantity;
 import io.podledger.model.facts.Facts;
 import io.podledger.model.facts.Meta;
@@ -20,16 +22,27 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A node. Ingest adds its class. Kubernetes' own taints come and go, and are not kept. */
-@Stored(tag = "NodeFacts", value = "allocatable nodeClass taints")
+/** A node. Ingest adds its class. Kubernetes' own taints come and go, and are not kept.
+ *
+ * @param cards how many GPUs it really has, where HAMi offers more
+ */
+@Stored(tag = "NodeFacts", value = "allocatable nodeClass taints cards")
 @JsonTypeName("node")
 public record NodeFacts(
         Map<String, Quantity> allocatable,
         @Nullable String nodeClass,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Taint> taints)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Taint> taints,
+        @Nullable Long cards)
         implements Facts {
-    Supply supply() {
-        Amount room = QuotaKeys.amountOf(new Resources(allocatable, Map.of()));
+    public Supply supply(Meta node) {
+        Amount offered = NodeSharing.isVirtual(node.labels())
+                ? Amount.NONE
+                : QuotaKeys.amountOf(new Resources(allocatable, Map.of()));
+        Amount room = offered.plus(
+                cards == null
+                        ? NodeSharing.replicas(node.labels(), offered)
+                        : Billed.less(offered.only(Gpus.NVIDIA::equals))
+                                .plus(Amount.of(Billed.MILLIGPUS, 1000 * cards)));
         return new Supply(requireNonNullElse(nodeClass, NodeClasses.PLAIN), room.plus(Amount.of(Supply.NODES, 1)));
     }
 

@@ -96,7 +96,8 @@ final class PodRules {
                 PodCharge.releasedAfter(meta),
                 PodClass.of(pod.spec(), pod.qosClass()),
                 charge.roundedUp(),
-                pod.nodeClass());
+                pod.nodeClass(),
+                GpuFractions.billed(meta, pod.spec(), charge.held()));
     }
 
     private static @Nullable Definition definition(Meta meta, PodFacts pod, AppRef application, Ids ids) {

@@ -6,10 +6,14 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
 import io.podledger.model.facts.Meta;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 public final class MetaReader {
+    /** By which KAI and Run:ai give a pod a part of a card. */
+    private static final Set<String> GPU_ANNOTATIONS = Set.of("gpu-fraction", "gpu-fraction-num-devices", "gpu-memory");
+
     private MetaReader() {}
 
     public static Meta identity(GroupKind kind, Field metadata, UnaryOperator<String> namespaceOfName) {
@@ -48,12 +52,14 @@ public final class MetaReader {
     public static Map<String, String> annotations(Field holder) {
         return holder.get("annotations")
                 .map(
-                        key -> key.equals(YuniKornIds.APP_ID) || key.equals(YuniKornIds.PLACEHOLDER),
-                        MetaReader::yuniKornId);
+                        key -> key.equals(YuniKornIds.APP_ID)
+                                || key.equals(YuniKornIds.PLACEHOLDER)
+                                || GPU_ANNOTATIONS.contains(key),
+                        MetaReader::asName);
     }
 
     // Anyone can write any text here and in an owner reference; it must not make their pod unreadable, and so free.
-    private static String yuniKornId(Field annotation) {
+    private static String asName(Field annotation) {
         String id = annotation.text("");
         return id.isEmpty() ? id : Names.coerce(id);
     }

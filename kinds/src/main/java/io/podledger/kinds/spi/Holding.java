@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param podClass which quotas count it; absent for a TaskGroup, which none does
  * @param roundedUp the thousandths by which {@code held} is more than the exact charge
  * @param nodeClass of the node that it is placed on, if that is known
+ * @param billed the keys of {@link Billed}; absent if it has none
  */
-@Stored("application parent ids held placed releasedAfter podClass roundedUp nodeClass")
+@Stored("application parent ids held placed releasedAfter podClass roundedUp nodeClass billed")
 public record Holding(
         AppRef application,
         @Nullable AppRef parent,
@@ -29,7 +30,16 @@ public record Holding(
         @Nullable Instant releasedAfter,
         @Nullable PodClass podClass,
         Amount roundedUp,
-        @Nullable String nodeClass) {
+        @Nullable String nodeClass,
+        @Nullable Amount billed) {
+    public Holding {
+        billed = billed == null || billed.isEmpty() ? null : billed;
+    }
+
+    /** What its span has. */
+    public Amount spanned() {
+        return billed == null || held.isEmpty() ? held : held.plus(billed);
+    }
 
     /** Whenever each is to be released. */
     public boolean addsTheSameAs(Holding other) {
@@ -42,15 +52,17 @@ public record Holding(
                 releasedAfter,
                 other.podClass,
                 other.roundedUp,
-                other.nodeClass));
+                other.nodeClass,
+                other.billed));
     }
 
     public Holding placedOn(@Nullable String classOfNode) {
-        return new Holding(application, parent, ids, held, true, releasedAfter, podClass, roundedUp, classOfNode);
+        return new Holding(
+                application, parent, ids, held, true, releasedAfter, podClass, roundedUp, classOfNode, billed);
     }
 
     public Holding released() {
-        return new Holding(application, parent, ids, Amount.NONE, placed, null, podClass, Amount.NONE, nodeClass);
+        return new Holding(application, parent, ids, Amount.NONE, placed, null, podClass, Amount.NONE, nodeClass, null);
     }
 
     public Holding map(UnaryOperator<Amount> amounts, UnaryOperator<PodClass> classes) {
@@ -63,7 +75,8 @@ public record Holding(
                 releasedAfter,
                 podClass == null ? null : classes.apply(podClass),
                 amounts.apply(roundedUp),
-                nodeClass);
+                nodeClass,
+                billed);
     }
 
     public Amount placedAmount() {

@@ -2,7 +2,6 @@ package io.podledger.model.amount;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Resources held over time.
  *
  * @param resourceSeconds exact, keyed as an amount is. As text, since such sums outgrow what JSON readers keep exact
- * @param coreHours this and the next two are the same figures, rounded to six decimals
+ * @param coreHours this and the next two are the same figures, rounded to six decimals; GPUs are physical cards
  * @param cost of what was placed, where there are prices
  * @param costs the same, by resource
  * @param unpriced the hours of each resource that has no rate
@@ -32,12 +31,12 @@ public record Consumption(
 
     /** From an amount multiplied by the milliseconds for which it was held. */
     public static Consumption of(Amount milliseconds) {
-        BigInteger sevenths = Gpus.seventhsIn(milliseconds);
+
         return new Consumption(
-                seconds(milliseconds),
+                seconds(milliseconds.without(Gpus.CORRECTION)),
                 hours(Amount.CPU, new BigDecimal(milliseconds.get(Amount.CPU), 3)),
                 hours(Amount.MEMORY, new BigDecimal(milliseconds.get(Amount.MEMORY), 3)),
-                hours(new BigDecimal(sevenths, 3), Gpus.SLICES),
+                hours(new BigDecimal(Gpus.partsIn(milliseconds), 3), Gpus.PARTS.longValueExact()),
                 null,
                 Map.of(),
                 Map.of());

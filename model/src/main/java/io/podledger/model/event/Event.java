@@ -1,5 +1,6 @@
 package io.podledger.model.event;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import io.podledger.model.AppRef;
@@ -58,7 +59,7 @@ public sealed interface Event extends Versioned {
         }
     }
 
-    /** Asks for room for some manifests, all or none. */
+    /** Asks for room for some manifests, all or none. It has the budgets that were spent then, so that a replay decides the same. */
     @JsonTypeName("reserve")
     record Reserve(
             String cluster,
@@ -67,7 +68,8 @@ public sealed interface Event extends Versioned {
             String id,
             String by,
             long ttlSeconds,
-            List<KubeObject> manifests)
+            List<KubeObject> manifests,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<SpentBudget> spent)
             implements Request {
         public static final Duration SHORTEST = Duration.ofSeconds(10);
         public static final Duration LONGEST = Duration.ofHours(1);

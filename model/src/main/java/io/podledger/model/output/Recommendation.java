@@ -35,7 +35,7 @@ public record Recommendation(
     /**
      * One container.
      *
-     * @param pods how many had it when it was last sampled
+     * @param pods how many had it when it was last sampled; for Spark, on average
      * @param requests what each of those requested, on average
      * @param saving what they requested together, less what they would
      */

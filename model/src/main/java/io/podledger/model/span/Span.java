@@ -11,6 +11,7 @@ import io.podledger.model.Schema;
 import io.podledger.model.Stored;
 import io.podledger.model.Versioned;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Billed;
 import io.podledger.model.amount.Figures;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -107,7 +108,10 @@ public record Span(
         public Figures figuresOf(Amount amount, boolean placed) {
             Amount none = Amount.NONE;
             return switch (this) {
-                case POD, CLAIM, SUM -> Figures.ofPods(amount, placed ? amount : none);
+                case POD, CLAIM, SUM -> {
+                    Amount counted = Billed.counted(amount);
+                    yield Figures.ofPods(counted, placed ? counted : none);
+                }
                 case UNSTARTED -> new Figures(none, none, none, amount, none);
                 case DECLARED -> new Figures(none, none, amount, none, none);
                 case RECURRING -> new Figures(none, none, none, none, amount);

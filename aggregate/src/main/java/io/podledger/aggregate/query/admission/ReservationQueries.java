@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.podledger.aggregate.admission.AdmissionContext;
 import io.podledger.aggregate.admission.Holders;
+import io.podledger.aggregate.billing.BillingTerms;
+import io.podledger.aggregate.billing.Teams;
 import io.podledger.aggregate.query.Page;
 import io.podledger.aggregate.query.Paging;
 import io.podledger.aggregate.query.PartitionQuery;
@@ -22,6 +24,7 @@ import io.podledger.model.AppRef;
 import io.podledger.model.Json;
 import io.podledger.model.NamespaceKey;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.event.SpentBudget;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.QuotaFacts;
 import io.podledger.model.quota.QuotaUse;
@@ -92,12 +95,15 @@ public final class ReservationQueries {
     }
 
     /** Fit, wherever the namespace is. */
-    public record Tried(String cluster, String namespace, List<KubeObject> manifests)
+    public record Tried(String cluster, String namespace, List<KubeObject> manifests, List<SpentBudget> spent)
             implements PartitionQuery<JsonNode> {
         @Override
         public JsonNode run(Replica replica, Viewer viewer) {
             return Json.tree(FitQueries.fit(
-                    QueryRouter.scopeFor(replica, new NamespaceKey(cluster, namespace), viewer), manifests));
+                    QueryRouter.scopeFor(replica, new NamespaceKey(cluster, namespace), viewer),
+                    manifests,
+                    new BillingTerms(Teams.NONE, null, spent),
+                    viewer.now()));
         }
     }
 
@@ -141,7 +147,14 @@ public final class ReservationQueries {
 
     /** Reserves nothing. */
     public JsonNode fit(NamespaceKey key, List<KubeObject> manifests) {
-        return router.ask(key.cluster(), key.namespace(), new Tried(key.cluster(), key.namespace(), manifests))
+        return router.ask(
+                        key.cluster(),
+                        key.namespace(),
+                        new Tried(
+                                key.cluster(),
+                                key.namespace(),
+                                manifests,
+                                router.terms().spent()))
                 .get(0);
     }
 }

@@ -1,6 +1,8 @@
 package io.podledger.aggregate.query.advice;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.advice.Cautions;
 import io.podledger.aggregate.advice.Patch;
 import io.podledger.aggregate.advice.Recommender;
 import io.podledger.aggregate.advice.SampleKeys;
@@ -45,7 +47,9 @@ public final class AdviceQueries {
             @JsonUnwrapped Recommendation advice,
             boolean oneOff,
             boolean thinEvidence,
-            @Nullable Patch patch) {}
+            @Nullable Patch patch,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean scaledByUse,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> cautions) {}
 
     public record LeftOut(long oneOff, long thinEvidence) {}
 
@@ -56,7 +60,8 @@ public final class AdviceQueries {
             Recommendation advice,
             boolean oneOff,
             boolean thin,
-            @Nullable Patch patch) {}
+            @Nullable Patch patch,
+            Cautions cautions) {}
 
     record Part(Rows<Judged> rows, LeftOut leftOut) {}
 
@@ -119,7 +124,8 @@ public final class AdviceQueries {
                     advice.withoutWriteback(),
                     !recurs,
                     !proven,
-                    Patch.of(advice, object == null ? null : object.object()).orElse(null));
+                    Patch.of(advice, object == null ? null : object.object()).orElse(null),
+                    Cautions.of(advice, replica, namespace));
         }
 
         private static AppRef nameOf(Recommendation one) {
@@ -134,7 +140,13 @@ public final class AdviceQueries {
         List<Part> parts = router.ask(cluster, wanted.namespace, new Worthwhile(cluster, wanted));
         return new Advice(
                 Page.merge(parts.stream().map(Part::rows).toList(), wanted.paging)
-                        .map(one -> new Advised(one.advice, one.oneOff, one.thin, one.patch)),
+                        .map(one -> new Advised(
+                                one.advice,
+                                one.oneOff,
+                                one.thin,
+                                one.patch,
+                                one.cautions.scaledByUse(),
+                                one.cautions.sentences())),
                 new LeftOut(
                         parts.stream().mapToLong(part -> part.leftOut.oneOff).sum(),
                         parts.stream()

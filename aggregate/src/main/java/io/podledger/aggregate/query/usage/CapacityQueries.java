@@ -115,7 +115,7 @@ public final class CapacityQueries {
         router.grant().requireWhole(cluster);
         List<Part> parts = router.ask(cluster, null, new Placed(cluster));
         Prices prices = router.terms().prices();
-        Tariff tariff = prices == null ? null : prices.at(router.now());
+
         var classes = new TreeSet<String>();
         parts.forEach(part -> {
             classes.addAll(part.offered.keySet());
@@ -126,10 +126,21 @@ public final class CapacityQueries {
         var total = new Sum(Amount.NONE, Amount.NONE, Cost.NONE, Cost.NONE);
         for (String nodeClass : classes) {
             Amount offered = sum(parts, Part::offered, nodeClass);
-            Amount placed = Billable.onNodes(sum(parts, Part::placed, nodeClass));
-            Function<Amount, Cost> hourly =
-                    amount -> tariff == null ? Cost.NONE : tariff.hourlyCostOf(amount, nodeClass);
-            var sum = new Sum(offered, placed, hourly.apply(offered), hourly.apply(offered.minus(placed)));
+            Amount placed = sum(parts, Part::placed, nodeClass);
+            var tariff = new Tariff(
+                    prices,
+                    router.now(),
+                    Map.of(
+                            nodeClass,
+                            offered.dividedUp(
+                                    Math.max(1, offered.get(Supply.NODES).longValue()))));
+            Cost cost = tariff.hourlyCostOf(offered, nodeClass);
+            var sum = new Sum(
+                    offered,
+                    Billable.onNodes(placed),
+                    cost,
+                    cost.plus(tariff.hourlyCostOf(tariff.supplied(placed, nodeClass), nodeClass)
+                            .negated()));
             items.add(sum.shown(nodeClass, prices != null));
             total = total.plus(sum);
         }

@@ -106,7 +106,8 @@ public final class Gauges {
                                         part.namespace(),
                                         "team",
                                         requireNonNullElse(
-                                                terms.teams().of(part.namespace(), part.team()), "unattributed")),
+                                                terms.teams().of(part.namespace(), part.team(), viewer.now()),
+                                                "unattributed")),
                                 TeamQueries.Part::figures,
                                 Figures::plus))
                         .forEach((labels, figures) -> {

@@ -120,7 +120,11 @@ public final class PodQueries {
                                     && (wanted.team == null
                                             || router.terms()
                                                     .teams()
-                                                    .isOf(wanted.team, key.namespace(), teams.apply(entry))))
+                                                    .isOf(
+                                                            wanted.team,
+                                                            key.namespace(),
+                                                            teams.apply(entry),
+                                                            router.now())))
                             .map(entry -> new Row<>(
                                     Paging.largestFirst(
                                             chargeOf(
@@ -193,7 +197,7 @@ public final class PodQueries {
                         PodView.of(
                                 scope.key().cluster(),
                                 entry,
-                                router.terms().teams().of(scope.key().namespace(), teams.apply(entry))),
+                                router.terms().teams().of(scope.key().namespace(), teams.apply(entry), router.now())),
                         entry),
                 entry.object().facts() instanceof PodFacts pod
                         ? Vpa.match(entry.object().meta(), pod.spec(), vpas, scope.namespaceObjects())

@@ -19,6 +19,7 @@ import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.Profile;
 import io.podledger.aggregate.store.entry.Tags;
 import io.podledger.model.NamespaceKey;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -60,18 +61,24 @@ public record SelectedApplications(String cluster, @Nullable String namespace, S
         List<String> only =
                 namespace == null ? viewer.grant().onlyNamespaces(cluster).orElse(null) : List.of(namespace);
         return only == null
-                ? wanted(replica, all, "", paging.after(), paging.probe())
-                : only.stream().flatMap(one -> wanted(replica, all.under(one), one + "/", null, Integer.MAX_VALUE));
+                ? wanted(replica, viewer, all, "", paging.after(), paging.probe())
+                : only.stream()
+                        .flatMap(one -> wanted(replica, viewer, all.under(one), one + "/", null, Integer.MAX_VALUE));
     }
 
     private Stream<Row<ApplicationEntry>> wanted(
-            Replica replica, Range<ApplicationEntry> range, String prefix, @Nullable String after, int most) {
+            Replica replica,
+            Viewer viewer,
+            Range<ApplicationEntry> range,
+            String prefix,
+            @Nullable String after,
+            int most) {
         var found = new ArrayList<Row<ApplicationEntry>>();
         try (Cursor<ApplicationEntry> rows = replica.scan(range, after)) {
             while (found.size() < most && rows.hasNext()) {
                 Row<ApplicationEntry> row = rows.next();
                 String name = prefix + row.name();
-                if (isWanted(name.substring(0, name.indexOf('/')), row.value())) {
+                if (isWanted(name.substring(0, name.indexOf('/')), row.value(), viewer.now())) {
                     found.add(new Row<>(name, row.value()));
                 }
             }
@@ -79,9 +86,9 @@ public record SelectedApplications(String cluster, @Nullable String namespace, S
         return found.stream();
     }
 
-    private boolean isWanted(String home, ApplicationEntry application) {
+    private boolean isWanted(String home, ApplicationEntry application, Instant now) {
         Tags tags = requireNonNullElse(application.profile(), Profile.NEW).tags();
-        return selection.matches(home, tags.team(), tags.labels());
+        return selection.matches(home, tags.team(), tags.labels(), now);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.aggregate.billing.Teams;
 import io.podledger.model.Failure;
 import io.podledger.model.facts.Requirement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,9 @@ public record Selection(@Nullable String team, List<Requirement> labels, Teams t
     }
 
     public Selection under(Teams mended) {
-        return team == null ? this : new Selection(team, labels, mended);
+        return team == null
+                ? this
+                : new Selection(team, labels, new Teams(mended.byAlias(), mended.byNamespace(), Map.of()));
     }
 
     private static Requirement requirement(Matcher term) {
@@ -55,8 +58,8 @@ public record Selection(@Nullable String team, List<Requirement> labels, Teams t
                         List.of(values.strip().split("\\s*,\\s*", -1)));
     }
 
-    public boolean matches(String namespace, @Nullable String itsTeam, Map<String, String> itsLabels) {
-        return (team == null || teams.isOf(team, namespace, itsTeam))
+    public boolean matches(String namespace, @Nullable String itsTeam, Map<String, String> itsLabels, Instant time) {
+        return (team == null || teams.isOf(team, namespace, itsTeam, time))
                 && labels.stream().allMatch(term -> term.isMetBy(itsLabels.get(term.key())));
     }
 

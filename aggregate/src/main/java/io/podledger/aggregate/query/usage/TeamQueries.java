@@ -15,6 +15,8 @@ import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.entry.TeamShare;
 import io.podledger.model.Names;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Billed;
 import io.podledger.model.amount.Figures;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +54,13 @@ public final class TeamQueries {
                             .flatMap(range -> replica.rows(range).stream())
                             .map(Row::value)
                             .filter(share -> !share.namespace().equals(Names.CLUSTER_SCOPE))
-                            .map(share -> new Part(share.namespace(), share.team(), share.figures()))
+                            .map(share -> new Part(
+                                    share.namespace(),
+                                    share.team(),
+                                    share.figures()
+                                            .minus(Figures.ofPods(
+                                                    Amount.NONE,
+                                                    share.figures().placed().only(Billed::isKey)))))
                             .toList(),
                     freshness);
         }
@@ -65,8 +73,8 @@ public final class TeamQueries {
         List<Parts> all = router.ask(cluster, namespace, new Held(cluster, namespace));
         Map<Optional<String>, List<Part>> byTeam = all.stream()
                 .flatMap(one -> one.parts.stream())
-                .collect(Collectors.groupingBy(
-                        part -> Optional.ofNullable(router.terms().teams().of(part.namespace, part.team))));
+                .collect(Collectors.groupingBy(part ->
+                        Optional.ofNullable(router.terms().teams().of(part.namespace, part.team, router.now()))));
         Stream<Row<TeamUsage>> rows = byTeam.entrySet().stream()
                 .map(team -> new Row<>(
                         team.getKey().map(name -> "0" + name).orElse("1"),
