@@ -57,6 +57,20 @@
       <version>1.6.30</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.podledger</groupId>
+      <artifactId>podledger-history</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.podledger</groupId>
+      <artifactId>podledger-aggregate</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

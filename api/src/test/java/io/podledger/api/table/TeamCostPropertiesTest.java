@@ -1,4 +1,4 @@
-package io.podledger.e2e;
+package io.podledger.api.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -7,10 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
 import io.podledger.api.route.Question;
-import io.podledger.api.table.Column;
-import io.podledger.api.table.FocusTable;
-import io.podledger.api.table.ReportTable;
-import io.podledger.api.table.Table;
 import io.podledger.history.Bills;
 import io.podledger.history.Pasts;
 import io.podledger.history.report.Report;
