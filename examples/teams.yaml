@@ -4,4 +4,3 @@ teams:
     namespaces: [legacy]            # takes what has no team there
   ml:
     budget: {per: month, gpuHours: 800}
-

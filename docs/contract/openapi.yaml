@@ -230,20 +230,18 @@ paths:
         - $ref: "#/components/parameters/basis"
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/team"
-                - $ref: "#/components/parameters/shareIdle"
+        - $ref: "#/components/parameters/shareIdle"
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/top"
-                - $ref: "#/components/parameters/sortBy"
+        - $ref: "#/components/parameters/sortBy"
         - $ref: "#/components/parameters/peak"
         - $ref: "#/components/parameters/shareNamespaces"
-
-
       responses:
         "200":
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Report"}}, text/csv: {}}
         default: {$ref: "#/components/responses/Problem"}
-    /v1/statement:
+  /v1/statement:
     post:
       summary: "The bill of a month that is final. It changes nothing."
       parameters:
@@ -269,7 +267,6 @@ paths:
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Budgets"}}}
         default: {$ref: "#/components/responses/Problem"}
   /v1/export:
-
     get:
       summary: "The days of spans and of runs, each with a digest that changes when it does."
       parameters:
@@ -505,7 +502,7 @@ paths:
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/CompletionPage"}}}
         default: {$ref: "#/components/responses/Problem"}
-    /v1/runs:
+  /v1/runs:
     get:
       summary: "How the top-level runs that have ended fared, by team, queue, namespace or outcome."
       parameters:
@@ -530,15 +527,13 @@ paths:
     get:
       summary: "Waits up to 30 s for the completion of the run that is under way, or else gives the latest."
       parameters:
-                - {name: ns, in: path, required: true, schema: {type: string}}
+        - {name: ns, in: path, required: true, schema: {type: string}}
         - {name: kind, in: path, required: true, schema: {type: string}}
         - {name: name, in: path, required: true, schema: {type: string}}
-
         - $ref: "#/components/parameters/cluster"
-                - $ref: "#/components/parameters/uid"
+        - $ref: "#/components/parameters/uid"
         - $ref: "#/components/parameters/askedAt"
         - $ref: "#/components/parameters/timeout"
-
       responses:
         "200":
           description: The answer.
@@ -733,7 +728,7 @@ components:
     timeout:
       name: timeout
       in: query
-            description: "How long to wait for a completion, from 0s to the default of 30s. The webhook takes it from the API server, and does not use it."
+      description: "How long to wait for a completion, from 0s to the default of 30s. The webhook takes it from the API server, and does not use it."
       schema: {type: string}
     uid:
       name: uid
@@ -745,7 +740,7 @@ components:
       in: query
       description: "As the last answer gave it."
       schema: {type: string}
-        month:
+    month:
       name: month
       in: query
       description: "Such as 2026-11, in the zone of the prices."
@@ -760,7 +755,6 @@ components:
       in: query
       description: "Give each row the most that it had at one instant."
       schema: {type: boolean}
-
     labelSelector:
       name: labelSelector
       in: query

@@ -154,7 +154,7 @@ $defs:
       blindShare: {$ref: "#/$defs/Share", description: "Of the run's time; 1 if it has no figures, or succeeded with no pod in sight. Absent in what 0.1.0 announced."}
       resourceSeconds: {$ref: "#/$defs/Seconds", description: What its pods held from meteredSince on.}
       peak: {$ref: "#/$defs/Amount", description: "The most that they held at once, key by key."}
-            capped: {const: true}
+      capped: {const: true}
       createdAt: {$ref: "#/$defs/Time"}
       waitSeconds: {$ref: "#/$defs/Count", description: "From createdAt until its first pod was placed. Absent if that was not seen, or none was."}
       disruptions: {$ref: "#/$defs/Amount", description: "A count for each reason of DisruptionTarget, and for suspensions. Empty if there was none, and absent if that is not known."}
@@ -247,7 +247,7 @@ $defs:
       teamLabel: {type: string, description: "The keys, in order and joined by commas."}
       nodeLabels: {$ref: "#/$defs/Strings", description: Absent for the usual ones.}
       keepLabels: {$ref: "#/$defs/Strings", description: Absent if the ingester is 0.1.0's.}
-            kinds: {type: array, items: {type: object, additionalProperties: true}, description: The entries of --kinds.}
+      kinds: {type: array, items: {type: object, additionalProperties: true}, description: The entries of --kinds.}
       tellsDisruptions: {const: true, description: Absent if the ingester is older than 0.3.0.}
 
   KindStatus:
@@ -330,13 +330,12 @@ $defs:
             application: {$ref: "#/$defs/AppRef"}
             nanocores: {type: integer}
             bytes: {type: integer}
-
       id: {type: string, description: "reserve, release"}
       by: {type: string, description: "reserve, release. Who asked."}
       ttlSeconds: {type: integer, description: reserve}
       manifests: {type: array, items: {type: object, additionalProperties: true}, description: "reserve. Each is as a seen event's object."}
       applications: {type: array, items: {$ref: "#/$defs/AppRef"}, description: release}
-            spent:
+      spent:
         description: reserve. The enforced budgets that were used up when it was asked.
         type: array
         items: {type: object, properties: {reason: {type: string}, teams: {$ref: "#/$defs/Strings"}, namespaces: {$ref: "#/$defs/Strings"}}}
@@ -561,10 +560,9 @@ $defs:
           allOf: [{$ref: "#/$defs/Recommendation"}]
           properties:
             oneOff: {type: boolean}
-                        thinEvidence: {type: boolean}
+            thinEvidence: {type: boolean}
             scaledByUse: {const: true, description: "An HPA would make up for the lower request with more pods, so there is no hourlySaving."}
             cautions: {$ref: "#/$defs/Strings", description: Why following it may not save what it says.}
-
             patch:
               type: object
               properties:
@@ -689,9 +687,8 @@ $defs:
     properties:
       mostExecutors: {$ref: "#/$defs/Count", description: "Absent where no quota limits them, or the driver does not fit."}
       atMaxExecutors: {$ref: "#/$defs/Trial"}
-            hourlyCost: {$ref: "#/$defs/HourlyCost", description: Where there are prices.}
+      hourlyCost: {$ref: "#/$defs/HourlyCost", description: Where there are prices.}
       largestHolders:
-
         type: array
         items: {allOf: [{$ref: "#/$defs/AppRef"}], properties: {committed: {$ref: "#/$defs/Count"}}}
       notConsidered: {$ref: "#/$defs/Strings"}
@@ -881,7 +878,8 @@ $defs:
       total: {$ref: "#/$defs/Room"}
       unclassed: {$ref: "#/$defs/Amount", description: "Placed on nodes that are not known, and so in no item."}
       currency: {type: string}
-      HourlyCost:
+
+  HourlyCost:
     description: "On the cheapest and on the dearest class of node that has what is asked for."
     type: object
     required: [least, most, currency]
@@ -958,7 +956,6 @@ $defs:
             adjustment: {$ref: "#/$defs/Money"}
 
   RunGroup:
-
     description: "Top-level runs. Of its four names it has that of its level, unless its runs have none. The hours are what their pods held."
     allOf: [{$ref: "#/$defs/Consumption"}]
     required: [runs, failed, waited]
@@ -1006,16 +1003,14 @@ $defs:
     allOf: [{$ref: "#/$defs/Interval"}, {$ref: "#/$defs/Beside"}]
     required: [basis, groupBy, zone, partial, notes, coverage, items, total, blindTotal]
     properties:
-            basis: {enum: [held, placed, committed, used]}
+      basis: {enum: [held, placed, committed, used]}
       groupBy: {enum: [cluster, namespace, application, tree, parent, team, node, pod, queue, outcome, label]}
       label: {type: string, description: The key of the label that it is grouped by.}
-
       rows: {$ref: "#/$defs/Count", description: "How many there are, also where top leaves some out."}
       thenBy: {$ref: "#/$defs/Strings", description: The further levels.}
       currency: {type: string}
-            prices: {type: string, description: The digest of those that were applied.}
+      prices: {type: string, description: The digest of those that were applied.}
       teamsDigest: {type: string, description: "The same of the teams file, without its budgets."}
-
       unattributed:
         description: What has no team, in a report by team.
         allOf: [{$ref: "#/$defs/Consumption"}]
@@ -1025,7 +1020,7 @@ $defs:
             description: The ten with most of it.
             type: array
             items: {allOf: [{$ref: "#/$defs/Consumption"}, {$ref: "#/$defs/InNamespace"}]}
-            step: {enum: [hour, day, week, month]}
+      step: {enum: [hour, day, week, month]}
       zone: {type: string}
       partial: {type: boolean}
       notes: {$ref: "#/$defs/Strings", description: "What is missing from a partial report, and then whatever else its reader should know."}
@@ -1041,13 +1036,12 @@ $defs:
       items:
         type: array
         items:
-                    allOf: [{$ref: "#/$defs/Interval"}, {$ref: "#/$defs/Consumption"}, {$ref: "#/$defs/Beside"}]
+          allOf: [{$ref: "#/$defs/Interval"}, {$ref: "#/$defs/Consumption"}, {$ref: "#/$defs/Beside"}]
           properties:
             cluster: {type: string}
             queue: {type: string}
             outcome: {type: string}
             labelValue: {type: string}
-
             namespace: {type: string}
             team: {type: string}
             group: {type: string}
@@ -1128,9 +1122,8 @@ $defs:
             executors: {$ref: "#/$defs/Count"}
             minExecutors: {$ref: "#/$defs/Count"}
             maxExecutors: {$ref: "#/$defs/Count"}
-                        leftOut: {$ref: "#/$defs/Strings"}
+            leftOut: {$ref: "#/$defs/Strings"}
             hourlyCost: {$ref: "#/$defs/HourlyCost", description: With --prices.}
-
             capped: {const: true}
             unknown: {type: string, description: Why its size cannot be known.}
             error: {type: string, description: Why it is not valid.}

@@ -51,7 +51,7 @@ groups:
         for: 15m
         labels: {severity: warning}
         annotations: {summary: "A quota of {{ $labels.namespace }} refuses applications."}
-            - alert: PodledgerRunsFailing
+      - alert: PodledgerRunsFailing
         expr: |
           sum by (cluster, team) (increase(podledger_runs_total{outcome="failed"}[1h])) >= 3
           and sum by (cluster, team) (increase(podledger_runs_total{outcome="failed"}[1h]))
@@ -59,7 +59,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "Most runs of team {{ $labels.team }} have failed in the last hour."}
-            - alert: PodledgerBudgetNearlySpent
+      - alert: PodledgerBudgetNearlySpent
         expr: max by (team, measure) (podledger_budget_spent / podledger_budget_limit) >= 0.8
         for: 5m
         labels: {severity: warning}

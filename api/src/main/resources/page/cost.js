@@ -11,7 +11,6 @@ const COLOURS = 8;
 const HEIGHT = 100;
 const HOURS = { gpuHours: "GPU-hours", coreHours: "core-hours" };
 
-
 export async function cost(query) {
   const range = STEPS.has(query.range) ? query.range : "30d";
   const { cluster, zone = ZONE } = query;
@@ -25,7 +24,7 @@ export async function cost(query) {
     sameDays: await total(firstBefore, new Date(Math.min(first, firstBefore.getTime() + (now - first)))),
     before: await total(firstBefore, first),
   };
-    const budgets = await attempt(["budgets"]);
+  const budgets = await attempt(["budgets"]);
   return {
     title: "Cost",
     settled: ![series, ...Object.values(months || {})].some((answer) => answer.passing),
@@ -35,7 +34,6 @@ export async function cost(query) {
         ? [monthTiles(months), reportCaveats(series), byTeam(series, range)]
         : notice("warn", "This server has no prices: start it with --prices FILE.")),
       budgets.items?.length > 0 && budgetsCard(budgets),
-
     ],
   };
 }

@@ -16,7 +16,6 @@ import { signedOut, signIn } from "./signin.js";
 import { status } from "./status.js";
 import { teams } from "./teams.js";
 
-
 const PAUSE_MS = 2000;
 /** An open page should keep the server busy for at most about a tenth of the time. */
 const PAUSE_PER_WORK = 9;
@@ -29,7 +28,7 @@ const OUTDATED_MS = 2 * LONGEST_PAUSE_MS;
 const VIEWS = new Map(Object.entries({
   namespaces: { 0: overview, 1: namespace, 3: application },
   runs: { 0: runs, 1: run },
-    teams: { 0: teams },
+  teams: { 0: teams },
   advice: { 0: advice },
   fit: { 0: fit },
   cost: { 0: cost },

@@ -68,6 +68,9 @@ final class TeamPage {
                 "p",
                 "Statement of Kubernetes use. Days are those of "
                         + report.path("zone").asText() + ".");
+        if (report.path("coverage").findValuesAsText("origin").contains("simulated")) {
+            element("p", "A cluster is simulated: no figure is real.");
+        }
         total();
         ownUse();
         rates();
@@ -83,6 +86,9 @@ final class TeamPage {
                                 month.plusMonths(1),
                                 report.path("zone").asText(),
                                 bill.team().replace("'", "'\\''")));
+        if (!statement.path("shareNamespaces").isEmpty()) {
+            element("p", "What it lists in the shared namespaces is not part of your own use here.");
+        }
         if (report.path("partial").asBoolean()
                 || bill.rows().stream().anyMatch(row -> row.path("blindShare").asDouble() > 0)) {
             element("h2", "What to know");
@@ -172,7 +178,8 @@ final class TeamPage {
                     .<ObjectNode>without(List.of("node", "storageClass", "from", "until"))
                     .properties()
                     .forEach(rate -> lines.add(List.of(
-                            rate.getKey().replaceFirst("^hourly$", "a whole node") + where,
+                            rate.getKey().replaceFirst("^hourly$", "a whole node")
+                                    + (rate.getKey().equals("hourly") ? where.replace(" on ", " with ") : where),
                             rate.getValue().asText())));
         }
         table(List.of("Resource", currency), lines, List.of());
