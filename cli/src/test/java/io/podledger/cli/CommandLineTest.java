@@ -183,7 +183,7 @@ class CommandLineTest {
             replay --at 1h --step day           | 2 | takes no --step
             replay --verify -n etl              | 2 | takes no --namespace
             up --demo --store-memory 128        | 2 | from 16Mi
-            replay --since 1d --step week       | 2 | step must be one of
+            replay --since 1d --step year       | 2 | step must be one of
             replay --at 1h --archive pom.xml    | 2 | is not an archive
             replay --at 1h --archive missing    | 2 | missing
             export --archive pom.xml            | 2 | never overwritten

@@ -152,7 +152,7 @@ class DeploymentIT {
                         .asText())
                 .contains("security.protocol=SSL\n", "user.key");
         assertThat(chart.object("PrometheusRule", "alerts").findValues("labels"))
-                .hasSize(12)
+                .hasSize(15)
                 .allMatch(labels -> labels.has("release") || (labels.has("team") && labels.has("severity")));
     }
 

@@ -312,8 +312,10 @@ class PageIT {
     @Test
     void shouldShowTreesFromTheTopAndWhatIsWaiting() throws IOException {
         open("#/namespaces/demo-research?cluster=demo", ADMIN);
-        browser.awaitText("#figures", "waiting 32");
-        browser.awaitText("#applications", "finetune PyTorchJob Suspended large-jobs", "weather JobSet Running");
+        // Up to four Jobs of two cores wait in the queue beside it.
+        eventually(() -> assertThat(browser.texts("#figures").toString())
+                .containsPattern("cpu held \\d+ committed \\d+ waiting (32|34|36|38|40) "));
+        browser.awaitText("#applications", "finetune PyTorchJob Suspended large-jobs 0 0 32", "weather JobSet Running");
         assertThat(browser.texts("#applications tbody a")).noneMatch(name -> name.contains("shard"));
         browser.screenshot("trees");
 
@@ -485,7 +487,7 @@ class PageIT {
         browser.awaitText("#freshness", "stale");
         browser.awaitText(
                 "#cluster-c", "Its ingester is not being heard", "Pod stale silent", "watches all namespaces");
-        browser.awaitText("#cluster-demo", " and 3");
+        browser.awaitText("#cluster-demo", " and 45 more");
         browser.screenshot("status");
     }
 

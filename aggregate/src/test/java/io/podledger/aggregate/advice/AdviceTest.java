@@ -13,6 +13,7 @@ import io.podledger.model.Json;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.event.Sampling;
 import io.podledger.model.output.Recommendation;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AdviceTest {
@@ -49,6 +50,49 @@ class AdviceTest {
         assertThat(advice(true).page().items().get(0).patch().body().at("/spec/template/spec/containers"))
                 .hasToString(
                         "[{\"name\":\"main\",\"resources\":{\"requests\":{\"cpu\":\"587m\",\"memory\":\"600Mi\"},\"limits\":{\"memory\":\"600Mi\"}}}]");
+    }
+
+    @Test
+    void shouldSayThatAnHpaWouldUndoTheSavingAndThatTheQuotaHasNoRoomToRollOut() {
+        bench.start(web, pod).poll(pod);
+        assertThat(advice(true).page().items().get(0).cautions()).isEmpty();
+
+        bench.put(
+                Kube.quota("cpu: 2"),
+                Kube.of("autoscaling/v2", "HorizontalPodAutoscaler", "web")
+                        .set(
+                                "/spec",
+                                "{maxReplicas: 4, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}"));
+
+        AdviceQueries.Advised advised = advice(true).page().items().get(0);
+        assertThat(advised.scaledByUse()).isTrue();
+        assertThat(advised.cautions())
+                .satisfiesExactly(
+                        hpa -> assertThat(hpa).contains("share of the cpu request"),
+                        quota -> assertThat(quota).contains("quota q has too little cpu"));
+    }
+
+    @Test
+    void shouldSaveByTheUsualNumberOfExecutorsAndNotByTheLastPolls() {
+        Kube[] executors = IntStream.range(0, 6)
+                .mapToObj(i -> Kube.pod("e" + i, 4)
+                        .ofSpark("etl")
+                        .label("spark-role", "executor")
+                        .using("1", "1Gi"))
+                .toArray(Kube[]::new);
+        bench.start(executors);
+        IntStream.range(0, 10).forEach(poll -> bench.poll(executors).live(30));
+        bench.poll(executors[0], executors[1]);
+
+        assertThat(advice(true)
+                        .page()
+                        .items()
+                        .get(0)
+                        .advice()
+                        .containers()
+                        .get(0)
+                        .pods())
+                .isEqualTo(6);
     }
 
     @Test

@@ -6,9 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.podledger.kinds.manifest.SettingsFile;
 import io.podledger.kinds.reader.Field;
+import io.podledger.model.amount.Amount;
+import io.podledger.model.amount.Gpus;
 import java.io.ByteArrayInputStream;
+import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,6 +55,38 @@ class BillingFilesTest {
     void shouldNameTheLineOfAMistakeInThePrices(String right, String wrong, String message) {
         assertThatThrownBy(() -> read(PRICES.replace(right, wrong), PricesFile::read))
                 .hasMessageStartingWith("file: " + message);
+    }
+
+    @Test
+    void shouldWriteFilesThatReadAsTheSameTerms() {
+        Prices prices = read(
+                "{currency: USD, zone: Asia/Tokyo, rates: [{node: {a: b}, from: 2026-07-01, hourly: 40.97}, {storageClass: gold, storage: 1e-4}, {cpu: 10}]}",
+                PricesFile::read);
+        Teams teams = read(
+                "teams: {a: [{aliases: [x]}, {namespaces: [n], until: 2026-07-01}], b: {namespaces: [n], from: 2026-07-01}}",
+                file -> TeamsFile.read(file, prices.zone()));
+
+        assertThat(PricesFile.read(Field.root(PricesFile.write(prices)))).isEqualTo(prices);
+        assertThat(TeamsFile.read(Field.root(TeamsFile.write(teams)), ZoneOffset.UTC))
+                .isEqualTo(teams);
+        assertThat(Stream.of("14:59:59", "15:00:00")
+                        .map(time -> teams.of("n", null, Instant.parse("2026-06-30T" + time + "Z"))))
+                .containsExactly("a", "b");
+    }
+
+    @Test
+    void shouldGiveTheCostOfAnHourFromTheCheapestToTheDearestNodeThatHasTheResources() {
+        Prices prices = read(
+                "{currency: EUR, rates: [{node: {t: spot}, cpu: 1}, {node: {t: tiny}, cpu: 0.1}, {cpu: 3, nvidia.com/gpu: 10}]}",
+                PricesFile::read);
+        Amount job = Amount.of(Amount.CPU, 2000).plus(Amount.of(Gpus.NVIDIA, 1));
+
+        assertThat(HourlyCost.of(
+                        job,
+                        prices,
+                        Instant.EPOCH,
+                        Map.of("t=spot", job, "t=full", job, "t=tiny", Amount.of(Amount.CPU, 2000))))
+                .isEqualTo(new HourlyCost("12", "16", "EUR", List.of()));
     }
 
     @Test

@@ -63,7 +63,8 @@ public final class FocusTable {
             "ServiceSubcategory",
             "InvoiceId",
             "x_Unpriced",
-            "x_Teams");
+            "x_Teams",
+            "x_Statement");
 
     private FocusTable() {}
 
@@ -137,7 +138,7 @@ public final class FocusTable {
                 .put("x_Resource", resource)
                 .put("x_NodeClass", row.path("nodeClass").asText())
                 .put("ServiceSubcategory", resource.equals(Billable.STORAGE) ? "Other (Storage)" : "Containers")
-                .put("InvoiceId", report.path("invoice").asText())
+                .put("x_Statement", report.path("statement").asText())
                 .put("x_Unpriced", false)
                 .put("x_Teams", report.path("teamsDigest").asText())
                 .put("x_Idle", idle || resource.equals(Cost.IDLE))

@@ -36,10 +36,7 @@ record StatementFolder(Path path) {
         JsonNode report = statement
                 .get("report")
                 .<ObjectNode>deepCopy()
-                .put(
-                        "invoice",
-                        statement.path("month").asText() + "-"
-                                + statement.path("digest").asText().replaceFirst("sha256:(.{12}).*", "$1"));
+                .put("statement", statement.path("digest").asText());
         var files = new LinkedHashMap<String, String>();
         files.put("statement.csv", csv(ReportTable.of(report)));
         files.put("focus.csv", csv(FocusTable.of(report)));

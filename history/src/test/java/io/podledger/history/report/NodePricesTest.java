@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
 import io.podledger.history.Bills;
+import io.podledger.history.past.PaidRates;
+import io.podledger.model.AppRef;
+import io.podledger.model.GroupKind;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Consumption;
 import io.podledger.model.facts.NodeClasses;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -133,6 +138,24 @@ class NodePricesTest {
                 pod("aci", "aci", "{cpu: 2}", "v"));
 
         assertThat(Bills.costs(report)).isEqualTo(Map.of("dra", "0.22", "aci", "0.01"));
+    }
+
+    @Test
+    void shouldPriceASavingAtTheRatesThatTheWorkloadPays() {
+        var bench = new Bench()
+                .start(
+                        node("{cpu: 8}", "spot"),
+                        pod("web-1", "shop", "{cpu: 4}", "spot")
+                                .ofDeployment("web")
+                                .placed(0),
+                        pod("other", "shop", "{cpu: 4}", "dear"))
+                .live(360);
+        Bills bills = Bills.of(bench, RATES.formatted("{node: {type: spot}, cpu: 0.01}, "), null);
+
+        assertThat(PaidRates.of(bills.router(), bills.history(), Bench.CLUSTER, Set.of("ns"))
+                        .orElseThrow()
+                        .hourlyCostOf(Amount.of(Amount.CPU, 3000), "ns", AppRef.of(GroupKind.DEPLOYMENT, "web")))
+                .contains("0.03");
     }
 
     @Test

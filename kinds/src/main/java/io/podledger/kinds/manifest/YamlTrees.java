@@ -101,7 +101,11 @@ final class YamlTrees extends SafeConstructor {
         }
         if (value instanceof Date time) {
             // The library would take 30 February for a day in March.
-            return TextNode.valueOf(isADay(node.getValue()) ? time.toInstant().toString() : node.getValue());
+            // A date with no time stays as it is, since only its reader knows the zone.
+            return TextNode.valueOf(
+                    node.getValue().contains(":") && isADay(node.getValue())
+                            ? time.toInstant().toString()
+                            : node.getValue());
         } else if (value instanceof Double && node.getValue().matches("(?=.{17,60}$)\\d+\\.\\d+")) {
             // A double would lose its last digits.
             return DecimalNode.valueOf(new BigDecimal(node.getValue()));
