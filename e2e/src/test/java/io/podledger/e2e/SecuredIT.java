@@ -201,7 +201,7 @@ class SecuredIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"RESERVE", "RELEASE", "ADMISSION", "CAPACITY"})
+    @EnumSource(names = {"RESERVE", "RELEASE", "ADMISSION", "CAPACITY", "BUDGETS", "STATEMENT"})
     void shouldRefuseThatTokenWhatWritesOrIsOfTheWholeCluster(Route route) {
         for (String url : URLS) {
             assertThat(ask(url, route, Map.of("ns", "mine"), "wrong-token-wrong-token")
@@ -212,7 +212,9 @@ class SecuredIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = ".*STREAM|RESERVE|RELEASE|ADMISSION|CAPACITY", mode = EnumSource.Mode.MATCH_NONE)
+    @EnumSource(
+            names = ".*STREAM|RESERVE|RELEASE|ADMISSION|CAPACITY|BUDGETS|STATEMENT",
+            mode = EnumSource.Mode.MATCH_NONE)
     void shouldTellATokenForOneNamespaceNothingOfAnother(Route route) {
         for (String url : URLS) {
             assertThat(ask(url, route, Map.of("ns", "mine"), "wrong-token-wrong-token")
@@ -222,10 +224,11 @@ class SecuredIT {
                     Map.<String, String>of(),
                     Map.of("at", known),
                     Map.of("groupBy", "team"),
-                    Map.of("groupBy", "cluster"),
-                    Map.of("groupBy", "application"))) {
+                    Map.of("groupBy", route == Route.RUNS ? "namespace" : "cluster"),
+                    Map.of("groupBy", route == Route.RUNS ? "queue" : "application"))) {
                 var asked = new HashMap<>(more);
                 asked.put("ns", "mine");
+                asked.put("timeout", "0s");
                 eventually(() -> {
                     Product.Reply own = ask(url, route, asked, CONFINED);
                     assertThat(own.status()).as(own.body()).isIn(route.path().matches(".*\\{(type|id)}.*") ? 404 : 200);
