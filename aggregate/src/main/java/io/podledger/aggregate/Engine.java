@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.live.Projection;
 import io.podledger.aggregate.live.WorkingSet;
+import io.podledger.aggregate.spans.Spans;
 import io.podledger.aggregate.store.Commit;
 import io.podledger.aggregate.store.Outputs;
 import io.podledger.aggregate.store.Shard;
@@ -193,6 +194,7 @@ public final class Engine {
         var entry = new ClusterEntry(first.epoch(), first.source(), ClusterEntry.Phase.UNSYNCED, null, Map.of(), null);
         commit.put(StoreKeys.clusters().key(first.cluster()), entry);
         commit.publish(new ControlRecord.Start(first.cluster(), Instant.EPOCH));
+        Spans.begin(commit, first.cluster(), first.observedAt());
         ClusterFold fold = fold(first.cluster(), entry, first.observedAt());
         clusters.put(first.cluster(), fold);
         return fold;

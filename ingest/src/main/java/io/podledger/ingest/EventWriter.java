@@ -1,15 +1,25 @@
 package io.podledger.ingest;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.podledger.model.GroupKind;
 import io.podledger.model.Names;
+import io.podledger.model.NamespaceKey;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
 import io.podledger.model.facts.Meta;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the mirror's notices into the events of one epoch. */
@@ -27,6 +37,7 @@ public final class EventWriter {
     private final ToIntFunction<String> partitioner;
     private final Sink sink;
     private long syncs;
+    private final Map<GroupKind, Long> openSyncs = new HashMap<>();
 
     /** The last that went out in full. Absent after a list, since a replay may begin there. */
     private MirrorChange.@Nullable Beat stated;
@@ -60,32 +71,43 @@ public final class EventWriter {
             send(new Event.Used(cluster, epoch, measured.at(), measured.namespace(), measured.pods()));
         } else if (mirrorChange instanceof MirrorChange.Snapshot snapshot) {
             write(snapshot);
+        } else if (mirrorChange instanceof MirrorChange.Part part) {
+            if (part.first()) {
+                start(part.at(), part.kind(), null);
+            }
+            list(part.at(), part.objects());
         } else if (mirrorChange instanceof MirrorChange.Beat beat) {
             write(beat);
         }
     }
 
     private void write(MirrorChange.Snapshot snapshot) {
-        long sync = ++syncs;
-        stated = null;
+        if (snapshot.rest() == null) {
+            start(snapshot.at(), snapshot.kind(), snapshot.namespaces());
+        }
+        list(snapshot.at(), requireNonNullElse(snapshot.rest(), snapshot.objects()));
         long[] counts = new long[source.partitions()];
-        for (int partition = 0; partition < counts.length; partition++) {
-            sink.send(
-                    partition,
-                    new Event.SyncStart(
-                            cluster, epoch, snapshot.at(), source, snapshot.kind(), sync, snapshot.namespaces()));
-        }
-        for (KubeObject object : snapshot.objects()) {
-            send(
-                    new Event.Seen(cluster, epoch, snapshot.at(), Event.Action.LIST, object),
-                    partition -> counts[partition]++);
-        }
+        snapshot.objects()
+                .forEach(object -> forEachPartitionOf(object.meta().namespace(), partition -> counts[partition]++));
+        long sync = requireNonNull(openSyncs.remove(snapshot.kind()));
+        stated = null;
         for (int partition = 0; partition < counts.length; partition++) {
             sink.send(
                     partition,
                     new Event.SyncEnd(cluster, epoch, snapshot.at(), source, snapshot.kind(), sync, counts[partition]));
             unswept[partition] += counts[partition];
         }
+    }
+
+    private void start(Instant at, GroupKind kind, @Nullable List<String> namespaces) {
+        openSyncs.put(kind, ++syncs);
+        for (int partition = 0; partition < source.partitions(); partition++) {
+            sink.send(partition, new Event.SyncStart(cluster, epoch, at, source, kind, syncs, namespaces));
+        }
+    }
+
+    private void list(Instant at, List<KubeObject> objects) {
+        objects.forEach(object -> send(new Event.Seen(cluster, epoch, at, Event.Action.LIST, object)));
     }
 
     // The ledger works only when an event comes. Without the extra heartbeats a quiet cluster would open slowly.
@@ -124,16 +146,15 @@ public final class EventWriter {
     }
 
     private void send(Event.Change change) {
-        send(change, partition -> {});
+        forEachPartitionOf(change.namespace(), partition -> sink.send(partition, change));
     }
 
     /** An object that is in no namespace goes to every partition, so that none needs another's. */
-    private void send(Event.Change change, IntConsumer onSent) {
-        boolean everywhere = change.namespace().equals(Names.CLUSTER_SCOPE);
-        int first = everywhere ? 0 : partitioner.applyAsInt(change.key());
-        for (int partition = first; partition < (everywhere ? source.partitions() : first + 1); partition++) {
-            sink.send(partition, change);
-            onSent.accept(partition);
+    private void forEachPartitionOf(String namespace, IntConsumer each) {
+        if (namespace.equals(Names.CLUSTER_SCOPE)) {
+            IntStream.range(0, source.partitions()).forEach(each);
+        } else {
+            each.accept(partitioner.applyAsInt(new NamespaceKey(cluster, namespace).toString()));
         }
     }
 }

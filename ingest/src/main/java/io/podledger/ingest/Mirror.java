@@ -224,6 +224,10 @@ public final class Mirror {
             lastSnapshots = now;
             kinds.values().forEach(MirroredKind::oweAll);
         }
+        MirroredKind pods = kinds.get(GroupKind.POD);
+        if (pods != null && pods.isListing(now) && !isCompletedByAList(GroupKind.POD, now)) {
+            pods.scopes().forEach(scope -> scope.nextPart(now).ifPresent(this::offer));
+        }
         // Pods go first, so that a run that ended unseen is announced with what it still holds.
         boolean sent = false;
         for (MirroredKind kind : kinds.values()) {
@@ -237,7 +241,13 @@ public final class Mirror {
 
     /** Also while a kind that completes its facts is. */
     private boolean isListing(GroupKind kind, Instant now) {
-        return Stream.concat(Stream.of(kind), Joins.kindsBehind(kind).stream())
+        MirroredKind own = kinds.get(kind);
+        return (own != null && own.isListing(now)) || isCompletedByAList(kind, now);
+    }
+
+    private boolean isCompletedByAList(GroupKind kind, Instant now) {
+        return Joins.kindsBehind(kind).stream()
+                .filter(other -> !other.equals(kind))
                 .map(kinds::get)
                 .anyMatch(one -> one != null && one.isListing(now));
     }

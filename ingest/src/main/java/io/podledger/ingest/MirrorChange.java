@@ -22,9 +22,22 @@ public sealed interface MirrorChange {
      * All the objects of one kind.
      *
      * @param namespaces those covered; absent for all
+     * @param rest those that its {@link Part}s have not brought as they now are; absent if it has had none
      */
-    record Snapshot(Instant at, GroupKind kind, @Nullable List<String> namespaces, List<KubeObject> objects)
-            implements MirrorChange {}
+    record Snapshot(
+            Instant at,
+            GroupKind kind,
+            @Nullable List<String> namespaces,
+            List<KubeObject> objects,
+            @Nullable List<KubeObject> rest)
+            implements MirrorChange {
+        public Snapshot(Instant at, GroupKind kind, @Nullable List<String> namespaces, List<KubeObject> objects) {
+            this(at, kind, namespaces, objects, null);
+        }
+    }
+
+    /** Some objects of a snapshot of all namespaces, whose list is still coming in. */
+    record Part(Instant at, GroupKind kind, boolean first, List<KubeObject> objects) implements MirrorChange {}
 
     record Measured(Instant at, String namespace, List<MeanUse> pods) implements MirrorChange {}
 

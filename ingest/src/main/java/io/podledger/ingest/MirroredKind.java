@@ -28,7 +28,10 @@ final class MirroredKind {
     }
 
     void oweAll() {
-        scopes.forEach(scope -> scope.owed = true);
+        for (Scope scope : scopes) {
+            scope.owed = true;
+            scope.forgetParts();
+        }
     }
 
     boolean isListing(Instant now) {
@@ -47,7 +50,8 @@ final class MirroredKind {
             scope.objects().forEach(objects::add);
             scope.owed = false;
         }
-        return new MirrorChange.Snapshot(now, kind, namespacesOf(live), objects);
+        return new MirrorChange.Snapshot(
+                now, kind, namespacesOf(live), objects, live.get(0).forgetParts());
     }
 
     KindStatus status(Instant now) {

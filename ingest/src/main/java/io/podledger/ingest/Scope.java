@@ -8,9 +8,12 @@ import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * lock, which orders its changes with the snapshots and heartbeats.
  */
 public final class Scope {
+
+    /** A shorter list is in before the ledger could make anything of a part. */
+    static final int LEAST_IN_PARTS = 2000;
     /** With the hash of the object as it was read, before its neighbours completed it. */
     private record Held(KubeObject object, int readHash) {}
 
@@ -62,6 +68,10 @@ public final class Scope {
     private final Map<String, Held> objects = new LinkedHashMap<>();
 
     private @Nullable Comparison comparison;
+
+    /** While its list goes out in parts: what has changed since the last. */
+    private @Nullable List<KubeObject> unsent;
+
     private long failedAtBeat;
 
     private boolean listing;
@@ -89,6 +99,7 @@ public final class Scope {
             mirror.holdNoNews();
             objects.clear();
             listings++;
+            forgetParts();
             listing = true;
             listed = false;
         });
@@ -110,6 +121,7 @@ public final class Scope {
         synchronized (mirror) {
             if (!listing) {
                 heard(mirror.now());
+                forgetParts();
             }
             if (comparison != null) {
                 comparison.changed.add(key(object));
@@ -133,13 +145,43 @@ public final class Scope {
     private void update(KubeObject read, int readHash, boolean quietly) {
         KubeObject object = mirror.joins.joined(this, read);
         Held before = objects.put(key(object), new Held(object, readHash));
-        if (!listing && (before == null || !object.equals(before.object))) {
+        boolean changed = before == null || !object.equals(before.object);
+        if (changed && unsent != null) {
+            unsent.add(object);
+        }
+        if (changed && !listing) {
             if (!quietly) {
                 mirror.offer(new MirrorChange.Changed(
                         mirror.now(), before == null ? Event.Action.ADD : Event.Action.UPDATE, object));
             }
             mirror.joins.changed(object, before == null);
         }
+    }
+
+    /**
+     * What its first list has brought since this was last asked. The ledger waits for that list anyway. Were a later one to break off in parts, it would
+     * hold back completions that need not wait.
+     */
+    Optional<MirrorChange.Part> nextPart(Instant now) {
+        boolean first = unsent == null;
+        if (!listing
+                || !needsConfirming
+                || namespace != null
+                || listings > 1
+                || (first && objects.size() < LEAST_IN_PARTS)) {
+            return Optional.empty();
+        }
+        List<KubeObject> part = unsent == null ? objects().toList() : unsent;
+        unsent = new ArrayList<>();
+        return part.isEmpty() ? Optional.empty() : Optional.of(new MirrorChange.Part(now, kind, first, part));
+    }
+
+    /** Its next snapshot goes out whole. Returns what the parts have not brought, if there have been any. */
+    @Nullable
+    List<KubeObject> forgetParts() {
+        List<KubeObject> rest = unsent;
+        unsent = null;
+        return rest;
     }
 
     boolean hasListed() {

@@ -41,6 +41,53 @@ class MirrorTest {
     }
 
     @Test
+    void shouldPublishALongFirstListWhileItComesIn() throws InterruptedException {
+        mirror.resume();
+        pods.beginList();
+        IntStream.range(0, Scope.LEAST_IN_PARTS).forEach(i -> pods.put(pod("ns", "p" + i, "v1")));
+        var events = new ArrayList<Event>();
+        EventWriter writer = writerTo(events);
+
+        mirror.take(Duration.ZERO).forEach(writer::write);
+        assertThat(events).filteredOn(Event.Seen.class::isInstance).hasSize(Scope.LEAST_IN_PARTS);
+
+        pods.put(pod("ns", "last", "v1"));
+        pods.endList();
+        mirror.drain().forEach(writer::write);
+        assertThat(events).filteredOn(Event.SyncStart.class::isInstance).hasSize(1);
+        assertThat(events).filteredOn(Event.Seen.class::isInstance).hasSize(Scope.LEAST_IN_PARTS + 1);
+        assertThat(events)
+                .filteredOn(Event.SyncEnd.class::isInstance)
+                .extracting(end -> ((Event.SyncEnd) end).count())
+                .containsExactly(Scope.LEAST_IN_PARTS + 1L);
+    }
+
+    @Test
+    void shouldSendAListWholeIfItsPartsWereOfAnotherTermOrAnotherList() throws InterruptedException {
+        for (Runnable breakOff : List.<Runnable>of(mirror::resume, pods::beginList)) {
+            mirror.resume();
+            pods.listings = 0;
+            pods.beginList();
+            IntStream.range(0, Scope.LEAST_IN_PARTS).forEach(i -> pods.put(pod("ns", "p" + i, "v1")));
+            mirror.take(Duration.ZERO);
+
+            breakOff.run();
+            pods.put(pod("ns", "last", "v1"));
+            pods.endList();
+
+            var events = new ArrayList<Event>();
+            mirror.drain().forEach(writerTo(events)::write);
+            assertThat(events).filteredOn(Event.SyncStart.class::isInstance).hasSize(1);
+            assertThat(events).filteredOn(Event.Seen.class::isInstance).hasSameSizeAs(mirror.all(GroupKind.POD));
+        }
+    }
+
+    private static EventWriter writerTo(List<Event> events) {
+        var source = new Source("i", Source.Origin.KUBERNETES, null, 1, null, "team", List.of(), List.of(), null, true);
+        return new EventWriter("c", 0, source, key -> 0, (partition, event) -> events.add(event));
+    }
+
+    @Test
     void shouldNotPublishAnUpdateThatChangesNoFact() {
         listed(pod("ns", "a", "v1"));
         pods.put(pod("ns", "a", "v1"));

@@ -11,15 +11,19 @@ import io.podledger.aggregate.store.entry.NamespaceEntry;
 import io.podledger.aggregate.store.entry.RefusalReview;
 import io.podledger.aggregate.store.entry.Watch;
 import io.podledger.aggregate.sync.ClusterState;
+import io.podledger.model.AppRef;
 import io.podledger.model.event.Event;
 import io.podledger.model.output.Refused;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps, for a namespace with quotas, which applications are refused their pods. That takes a look at them all, so it is
+ * Keeps, for a namespace with quotas, which applications are refused their pods. That sizes each that lacks some, so it is
  * done at heartbeats, by when most that lacked a pod have it.
  */
 public final class RefusalReviews implements Projection {
@@ -36,14 +40,26 @@ public final class RefusalReviews implements Projection {
 
     @Override
     public void apply(NamespaceState state, @Nullable NamespaceEntry before, List<Delta> deltas) {
-        RefusalReview review = state.review;
-        boolean wanted = review != null
-                ? !review.due()
-                : !state.quotas().isEmpty()
-                        && (before == null || before.quotas().isEmpty() || anyLacksPods(deltas));
-        if (wanted && state.hasObjects()) {
-            state.review = new RefusalReview(true, review == null ? null : review.refused());
+        RefusalReview last = state.review;
+        if (!state.hasObjects() || (last == null && state.quotas().isEmpty())) {
+            return;
+        }
+        boolean newlyLimited = before == null || before.quotas().isEmpty();
+        List<AppRef> lacking = lackingPods(deltas);
+        if (last == null && !newlyLimited && lacking.isEmpty()) {
+            return;
+        }
+        RefusalReview review = last == null
+                ? new RefusalReview(true, null, newlyLimited ? null : List.of())
+                : new RefusalReview(true, last.refused(), last.suspects());
+        for (AppRef application : lacking) {
+            review = review.alsoSuspecting(application);
+        }
+        state.review = review;
+        if (!review.equals(last)) {
             cluster.commit.changed(state);
+        }
+        if (last == null || !last.due()) {
             cluster.commit.insert(
                     StoreKeys.dueReviews(cluster.name)
                             .key(StoreKeys.ascending(cluster.sequence()) + "/" + state.name.namespace()),
@@ -74,13 +90,23 @@ public final class RefusalReviews implements Projection {
             return 0;
         }
         StoredAdmissionContext namespace = StoredAdmissionContext.of(state);
+        if (last.suspects() != null) {
+            namespace.with(last.suspects().stream()
+                    .flatMap(name -> Stream.ofNullable(state.application(name).entry()))
+                    .map(entry -> new Row<>(StoreKeys.nameOf(entry.application()), entry))
+                    .sorted(Comparator.comparing(Row::name))
+                    .toList());
+        }
         List<? extends AdmissionContext.Member> members = namespace.members();
-        boolean lacking = !state.quotas().isEmpty() && members.stream().anyMatch(member -> member.podsLacking() > 0);
-        Refused refused = lacking
-                ? Refused.of(GuardedCheck.attempt(state, () -> Refusals.in(namespace))
-                        .orElse(List.of()))
-                : null;
-        state.review = lacking ? new RefusalReview(false, refused) : null;
+        List<AppRef> lacking = members.stream()
+                .filter(member -> !state.quotas().isEmpty() && member.podsLacking() > 0)
+                .map(AdmissionContext.Member::application)
+                .toList();
+        Refused refused = lacking.isEmpty()
+                ? null
+                : Refused.of(GuardedCheck.attempt(state, () -> Refusals.in(namespace))
+                        .orElse(List.of()));
+        state.review = lacking.isEmpty() ? null : new RefusalReview(false, refused, lacking);
         cluster.commit.changed(state);
         if (!Objects.equals(refused, last.refused())) {
             state.restamp();
@@ -88,15 +114,16 @@ public final class RefusalReviews implements Projection {
         return members.size();
     }
 
-    private static boolean anyLacksPods(List<Delta> deltas) {
+    private static List<AppRef> lackingPods(List<Delta> deltas) {
+        var lacking = new ArrayList<AppRef>(0);
         for (Delta delta : deltas) {
             ApplicationEntry entry = delta instanceof Delta.Restated restated
                     ? restated.application().entry()
                     : null;
             if (entry != null && entry.podsLacking() > 0) {
-                return true;
+                lacking.add(entry.application());
             }
         }
-        return false;
+        return lacking;
     }
 }

@@ -1,9 +1,12 @@
 package io.podledger.aggregate.spans;
 
+import static java.util.Objects.requireNonNull;
+
 import io.podledger.aggregate.live.NamespaceState;
 import io.podledger.aggregate.store.entry.NamespaceEntry;
 import io.podledger.aggregate.store.entry.StoredSpan;
 import io.podledger.aggregate.sync.ClusterState;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.quota.QuotaUse;
 import io.podledger.model.span.QuotaState;
 import io.podledger.model.span.Span;
@@ -38,7 +41,12 @@ record QuotaSpans(ClusterState cluster, SpanStore spans) {
     private void follow(NamespaceState namespace, String name, QuotaState state) {
         SpanStore.Kept open = spans.open(thing(namespace, name));
         if (open == null || !state.equals(open.span().quota())) {
-            var span = new SpanDraft(Span.Type.QUOTA, namespace.name, state.hard(), cluster.now());
+            QuotaState last = open == null ? null : open.span().quota();
+            Amount hard =
+                    last != null && last.terms().hard().equals(state.terms().hard())
+                            ? requireNonNull(open).span().amount()
+                            : state.hard();
+            var span = new SpanDraft(Span.Type.QUOTA, namespace.name, hard, cluster.now());
             span.name = name;
             span.createdAt = open == null ? cluster.now() : open.span().createdAt();
             span.quota = state;

@@ -131,7 +131,7 @@ public final class SpanStore {
         Thing thing = Thing.of(namespace.name, kept.span());
         boolean isLast = kept.key.text().endsWith(".");
         if (isLast) {
-            cluster.commit.put(kept.key, kept.stored.as(parts.get(parts.size() - 1)));
+            keep(kept.key, kept.stored.as(parts.get(parts.size() - 1)));
         } else {
             cluster.commit.delete(kept.key);
         }
@@ -199,7 +199,15 @@ public final class SpanStore {
     private void keepEarlier(Thing thing, StoredSpan earlier) {
         Span span = earlier.span();
         if (span.application() != null && span.since().isBefore(requireNonNull(span.until()))) {
-            cluster.commit.put(keyOfEarlier(thing, span), earlier);
+            keep(keyOfEarlier(thing, span), earlier);
+        }
+    }
+
+    private void keep(Key<StoredSpan> key, StoredSpan stored) {
+        if (stored.span().isOpen()) {
+            cluster.commit.put(key, stored);
+        } else {
+            cluster.commit.putFinal(key, stored);
         }
     }
 

@@ -38,6 +38,9 @@ final class SpanSweeper {
     /** A sweep reads every span, so within a day it waits until enough have ended to pay for that. */
     private static final int LEAST_CLOSED = 10_000;
 
+    /** Its own, and those that its coming and going cut off its application's and its quota's. */
+    private static final int SPANS_OF_A_POD = 4;
+
     /** The ids of announced runs are many, and in no order of time. */
     private static final int DAYS_BETWEEN_FORGETTING = 32;
 
@@ -62,7 +65,7 @@ final class SpanSweeper {
         boolean newDay = Instants.midnight(cut).isAfter(sweep.cut());
         boolean worthwhile = cut.isAfter(sweep.cut().plus(KEPT.dividedBy(2)))
                 && spans.closed() - closedAtLastSweep
-                        > Math.max(LEAST_CLOSED, cluster.progress.objects.of(GroupKind.POD));
+                        > Math.max(LEAST_CLOSED, SPANS_OF_A_POD * cluster.progress.objects.of(GroupKind.POD));
         if (sweep.phase() == SpanSweep.Phase.DONE && (newDay || worthwhile)) {
             closedAtLastSweep = spans.closed();
             // So that the topic never lets it expire.

@@ -8,6 +8,7 @@ import io.podledger.aggregate.live.Delta;
 import io.podledger.aggregate.live.NamespaceState;
 import io.podledger.aggregate.live.Namespaces;
 import io.podledger.aggregate.live.Projection;
+import io.podledger.aggregate.store.Commit;
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
@@ -15,6 +16,7 @@ import io.podledger.aggregate.store.entry.ClusterEntry;
 import io.podledger.aggregate.store.entry.ClusterWarnings;
 import io.podledger.aggregate.store.entry.NamespaceEntry;
 import io.podledger.aggregate.store.entry.RunEntry;
+import io.podledger.aggregate.store.entry.SpanSweep;
 import io.podledger.aggregate.sync.ClusterState;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.Trait;
@@ -140,6 +142,11 @@ public final class Spans implements Projection {
         }
 
         cluster.commit.publish(cluster.progress.watermark(cluster.position().partition()));
+    }
+
+    /** For a new cluster. Nothing is older than it, so its first sync need not be swept. */
+    public static void begin(Commit commit, String cluster, Instant start) {
+        commit.put(StoreKeys.spanSweep(cluster), new SpanSweep(start, SpanSweep.Phase.DONE, null, false));
     }
 
     /** Of a cluster that the store has. */

@@ -4,6 +4,7 @@ import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
 import io.podledger.model.output.Correction;
 import io.podledger.model.span.ControlRecord;
+import io.podledger.model.span.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -65,6 +66,9 @@ public final class Commit implements StoreReader {
     /** In the order of their last changes. */
     private final Map<String, Latest> spans = new LinkedHashMap<>();
 
+    /** A control record may speak of all the spans before it, so none may overtake it. */
+    private boolean controlWaits;
+
     public Commit(Store store, Outputs outputs) {
         this.store = store;
         this.outputs = outputs;
@@ -101,7 +105,7 @@ public final class Commit implements StoreReader {
         set(key, value, false);
     }
 
-    /** For an entry that will not change again, and so gains nothing by waiting on the heap. */
+    /** For an entry that will hardly change again, and so gains nothing by waiting on the heap. */
     public <T> void putFinal(Key<T> key, T value) {
         if (byKey.containsKey(key.text())) {
             put(key, value);
@@ -125,7 +129,7 @@ public final class Commit implements StoreReader {
     }
 
     /**
-     * A record of the topic of spans. Only the last of each key in a commit goes out.
+     * A record of the topic of spans. Of an open span, only the last in a commit goes out.
      *
      * @param value null for a tombstone
      * @param isNew the topic has nothing under that key
@@ -133,12 +137,16 @@ public final class Commit implements StoreReader {
     public void publishSpan(String key, @Nullable Versioned value, boolean isNew) {
         Latest earlier = spans.remove(key);
         boolean unpublished = earlier == null ? isNew : earlier.isNew;
-        if (value != null || !unpublished) {
+        if (value instanceof Span span && !span.isOpen() && !controlWaits) {
+            // It will hardly change again, and is cheaper to write while it is at hand.
+            outputs.publish(Topic.SPANS, key, value);
+        } else if (value != null || !unpublished) {
             spans.put(key, new Latest(value, unpublished));
         }
     }
 
     public void publish(ControlRecord record) {
+        controlWaits = true;
         publishSpan(record.key(), record, false);
     }
 
@@ -155,6 +163,7 @@ public final class Commit implements StoreReader {
         write(unwritten);
         spans.forEach((key, latest) -> outputs.publish(Topic.SPANS, key, latest.value));
         spans.clear();
+        controlWaits = false;
         announcements.forEach(record -> outputs.publish(record.topic, record.key, record.value));
         announcements.clear();
     }

@@ -12,12 +12,17 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when a task commits: at once while it keeps up, and only at Streams' own long interval while there is a
- * backlog. A key is written once for each commit, so long commits work off a backlog with far fewer writes.
+ * Decides when the tasks of a thread commit. A commit costs the broker and us as much as dozens of events, and writes each key that has changed once.
+ * So it comes when a poll has been worked off, but not too often, and in a backlog only at Streams' own long interval. Only a caller who waits for a
+ * decision hurries it.
  */
 final class CommitPacer {
+
     static final int POLL_RECORDS = 1000;
-    static final Duration SOON = Duration.ofMillis(20);
+
+    /** Just under the time for which ingest gathers events, so that each of its batches is committed as it comes. */
+    static final Duration LEAST_APART = Duration.ofMillis(120);
+
     static final Duration AT_THE_LATEST = Duration.ofMillis(700);
 
     /** True where the operator has chosen a commit interval, which then decides alone. */
@@ -26,14 +31,25 @@ final class CommitPacer {
     /** The last poll of each fetch is short also in a backlog, so one that is short says little. */
     static final int SHORT_POLLS_TO_CATCH_UP = 3;
 
-    private static final ThreadLocal<Integer> SHORT_POLLS = ThreadLocal.withInitial(() -> SHORT_POLLS_TO_CATCH_UP);
+    /** What the tasks of one stream thread share, as they share its consumer and its transaction. */
+    private static final class Pace {
+        private int shortPolls = SHORT_POLLS_TO_CATCH_UP;
+        private int unprocessed;
+        private boolean changed;
+        private boolean awaited;
+        private long askedAtMillis;
+    }
+
+    private static final ThreadLocal<Pace> PACE = ThreadLocal.withInitial(Pace::new);
 
     /** A processor cannot ask for its lag, but a poll that comes back full tells of one. Both are on the same thread. */
     public static final class Polls implements ConsumerInterceptor<byte[], byte[]> {
         @Override
         public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
-            SHORT_POLLS.set(
-                    records.count() >= POLL_RECORDS ? 0 : Math.min(SHORT_POLLS.get() + 1, SHORT_POLLS_TO_CATCH_UP));
+            Pace pace = PACE.get();
+            pace.unprocessed = records.count();
+            pace.shortPolls =
+                    records.count() >= POLL_RECORDS ? 0 : Math.min(pace.shortPolls + 1, SHORT_POLLS_TO_CATCH_UP);
             return records;
         }
 
@@ -47,6 +63,13 @@ final class CommitPacer {
         public void close() {}
     }
 
+    /** Who is waiting for what a record has changed. */
+    enum Urgency {
+        NOBODY,
+        CONSUMERS,
+        A_CALLER
+    }
+
     private final ProcessorContext<?, ?> context;
     private final boolean fixed;
 
@@ -58,13 +81,30 @@ final class CommitPacer {
         this.fixed = Boolean.TRUE.equals(context.appConfigs().get(FIXED_CONFIG));
     }
 
-    void worked() {
-        if (timer == null && !fixed) {
-            timer = context.schedule(SOON, PunctuationType.WALL_CLOCK_TIME, now -> {
-                if (SHORT_POLLS.get() == SHORT_POLLS_TO_CATCH_UP) {
-                    context.commit();
-                }
-            });
+    /** After each record. */
+    void processed(Urgency urgency) {
+        if (fixed) {
+            return;
+        }
+        Pace pace = PACE.get();
+        pace.changed |= urgency != Urgency.NOBODY;
+        pace.awaited |= urgency == Urgency.A_CALLER;
+        if (timer == null && urgency != Urgency.NOBODY) {
+            timer = context.schedule(LEAST_APART, PunctuationType.WALL_CLOCK_TIME, now -> commitIfDue(pace, now));
+        }
+        if (--pace.unprocessed == 0) {
+            commitIfDue(pace, context.currentSystemTimeMs());
+        }
+    }
+
+    private void commitIfDue(Pace pace, long now) {
+        if (pace.changed
+                && pace.shortPolls == SHORT_POLLS_TO_CATCH_UP
+                && (pace.awaited || Math.abs(now - pace.askedAtMillis) >= LEAST_APART.toMillis())) {
+            pace.askedAtMillis = now;
+            pace.changed = false;
+            pace.awaited = false;
+            context.commit();
         }
     }
 

@@ -15,11 +15,13 @@ import io.podledger.kafka.StreamsNames;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
+import io.podledger.model.event.Event;
 import io.podledger.model.output.Completion;
 import io.podledger.model.output.Correction;
 import io.podledger.model.output.Rejection;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -80,15 +82,17 @@ final class LedgerProcessor implements Processor<byte[], byte[], String, LedgerP
         void take(Record<byte[], byte[]> record) {
             working();
             RecordMetadata source = context.recordMetadata().orElseThrow();
+            var urgency = CommitPacer.Urgency.NOBODY;
             if (source.topic().equals(samplesTopic)) {
-                // Nobody waits for a sample, so it goes with the next commit whenever that is.
                 samples.apply(record.value(), source.offset());
             } else if (upgrading != null) {
                 upgrading.hold(record.key(), record.value(), source.offset());
             } else {
-                pacer.worked();
-                apply(record.key(), record.value(), source.offset());
+                urgency = apply(record.key(), record.value(), source.offset()).orElse(null) instanceof Event.Request
+                        ? CommitPacer.Urgency.A_CALLER
+                        : CommitPacer.Urgency.CONSUMERS;
             }
+            pacer.processed(urgency);
         }
 
         void close() {
@@ -107,13 +111,16 @@ final class LedgerProcessor implements Processor<byte[], byte[], String, LedgerP
             commits.worked();
         }
 
-        private void apply(byte @Nullable [] key, byte @Nullable [] value, long offset) {
+        /** Returns the event if it counted. */
+        private Optional<Event> apply(byte @Nullable [] key, byte @Nullable [] value, long offset) {
             if (engine().hasApplied(value, offset)) {
                 skips.note(shard.partition(), offset);
-            } else {
-                engine().apply(key, value, offset).ifPresent(event -> samples.observe(event, offset));
-                events.increment();
+                return Optional.empty();
             }
+            Optional<Event> counted = engine().apply(key, value, offset);
+            counted.ifPresent(event -> samples.observe(event, offset));
+            events.increment();
+            return counted;
         }
 
         /** Only once the store has today's layout. */

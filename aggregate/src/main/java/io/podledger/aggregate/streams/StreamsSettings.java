@@ -66,7 +66,7 @@ public record StreamsSettings(
         config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, CommitPacer.AT_THE_LATEST.toMillis());
         config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threads);
         config.put(CommitPacer.FIXED_CONFIG, client.containsKey(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG));
-        config.put(StreamsConfig.POLL_MS_CONFIG, CommitPacer.SOON.toMillis());
+
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), CommitPacer.POLL_RECORDS);
         config.put(
                 StreamsConfig.mainConsumerPrefix(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG),

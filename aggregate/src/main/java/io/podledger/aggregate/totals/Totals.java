@@ -10,7 +10,10 @@ import io.podledger.aggregate.live.Projection;
 import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.NamespaceEntry;
 import io.podledger.model.NamespaceKey;
+import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Figures;
+import io.podledger.model.amount.Quantity;
+import io.podledger.model.facts.QuotaFacts;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -86,10 +89,27 @@ public final class Totals implements Projection {
         return was.unreadable() != is.unreadable()
                 || !Objects.equals(was.waiting(), is.waiting())
                 || !was.figures().capped().equals(is.figures().capped())
+                || countsOtherPods(was, is)
                 || (!(was.quotas().isEmpty() && is.quotas().isEmpty())
                         && !(was.quotas().equals(is.quotas())
                                 && was.wholeUse().equals(is.wholeUse())
                                 && was.counted().equals(is.counted()))
                         && !was.quotaRecords().equals(is.quotaRecords()));
+    }
+
+    /** Most changes to a quota are that, and making two records to compare would be most of their work. */
+    private static boolean countsOtherPods(NamespaceEntry was, NamespaceEntry is) {
+        for (var quota : is.quotas().entrySet()) {
+            QuotaFacts earlier = was.quotas().get(quota.getKey());
+            Quantity before = earlier == null ? null : earlier.used().get(Amount.PODS);
+            Quantity now = quota.getValue().used().get(Amount.PODS);
+            if (before != null
+                    && now != null
+                    && quota.getValue().hard().containsKey(Amount.PODS)
+                    && !before.units().equals(now.units())) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -2,42 +2,92 @@ package io.podledger.aggregate.streams;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.podledger.aggregate.streams.CommitPacer.Urgency;
 import java.util.Collections;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.api.MockProcessorContext;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class CommitPacerTest {
+
+    private static final long LATER = CommitPacer.LEAST_APART.toMillis();
     private final MockProcessorContext<String, String> context = new MockProcessorContext<>();
     private final CommitPacer pace = new CommitPacer(context);
 
-    @Test
-    void shouldCommitSoonUnlessPollsComeBackFull() {
-        assertThat(context.scheduledPunctuators()).isEmpty();
-        poll(CommitPacer.POLL_RECORDS);
-        pace.worked();
-        pace.worked();
-        assertThat(context.scheduledPunctuators()).hasSize(1);
-        var timer = context.scheduledPunctuators().get(0);
+    @BeforeEach
+    void catchUp() {
+        IntStream.range(0, CommitPacer.SHORT_POLLS_TO_CATCH_UP).forEach(poll -> poll(0));
+        context.setCurrentSystemTimeMs(0);
+        poll(1);
+        pace.processed(Urgency.A_CALLER);
+        pace.rest();
+        context.resetCommit();
+    }
 
-        timer.getPunctuator().punctuate(0);
+    @Test
+    void shouldCommitOnceAPollIsWorkedOff() {
+        context.setCurrentSystemTimeMs(LATER);
+        poll(2);
+        pace.processed(Urgency.CONSUMERS);
         assertThat(context.committed()).isFalse();
 
+        pace.processed(Urgency.NOBODY);
+
+        assertThat(context.committed()).isTrue();
+    }
+
+    @Test
+    void shouldKeepCommitsApartUnlessACallerWaits() {
+        poll(1);
+        pace.processed(Urgency.CONSUMERS);
+        assertThat(context.committed()).isFalse();
+
+        poll(1);
+        pace.processed(Urgency.A_CALLER);
+
+        assertThat(context.committed()).isTrue();
+    }
+
+    @Test
+    void shouldCommitWhatCameTooSoonByItsTimer() {
+        poll(1);
+        pace.processed(Urgency.CONSUMERS);
+
+        timer().getPunctuator().punctuate(LATER);
+
+        assertThat(context.committed()).isTrue();
+        pace.rest();
+        assertThat(timer().cancelled()).isTrue();
+    }
+
+    @Test
+    void shouldLeaveSamplesAndABacklogToTheLongInterval() {
+        context.setCurrentSystemTimeMs(LATER);
+        poll(1);
+        pace.processed(Urgency.NOBODY);
+        assertThat(context.committed()).isFalse();
+
+        poll(CommitPacer.POLL_RECORDS);
+        pace.processed(Urgency.CONSUMERS);
         poll(3);
-        timer.getPunctuator().punctuate(0);
+        timer().getPunctuator().punctuate(LATER);
         assertThat(context.committed())
                 .as("after the short poll that ends a fetch")
                 .isFalse();
-        poll(0);
-        poll(0);
-        timer.getPunctuator().punctuate(0);
-        assertThat(context.committed()).isTrue();
 
-        pace.rest();
-        assertThat(timer.cancelled()).isTrue();
+        poll(0);
+        poll(0);
+        timer().getPunctuator().punctuate(LATER);
+        assertThat(context.committed()).isTrue();
+    }
+
+    private MockProcessorContext.CapturedPunctuator timer() {
+        return context.scheduledPunctuators().get(context.scheduledPunctuators().size() - 1);
     }
 
     private static void poll(int count) {

@@ -16,7 +16,8 @@ public final class KafkaOptions {
     @Option(
             names = "--partitions",
             paramLabel = "N",
-            description = "For new topics, and permanent. Default: " + TopicSetup.DEFAULT_PARTITIONS)
+            description = "For new topics, and permanent. Default: " + TopicSetup.DEFAULT_PARTITIONS
+                    + ", and 1 on the broker that up embeds")
     public @Nullable Integer partitions;
 
     @Option(names = "--replication-factor", paramLabel = "N", description = "For new topics. Default: the broker's.")
@@ -34,6 +35,11 @@ public final class KafkaOptions {
 
     public Kafka prepare(Map<String, Object> client) {
         return TopicSetup.prepare(client, brokers.prefix(), partitions, replicas);
+    }
+
+    /** One process has no use for more partitions, and each makes every commit dearer. */
+    public Kafka prepareEmbedded(Map<String, Object> client) {
+        return TopicSetup.prepare(client, brokers.prefix(), partitions, 1, replicas);
     }
 
     /** For a log that has been written already. */

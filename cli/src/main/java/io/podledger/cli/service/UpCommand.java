@@ -81,7 +81,7 @@ public final class UpCommand extends ServiceCommand {
             progress.close();
             console.note("imported " + Units.counted(records, "record"));
         }
-        Kafka topics = kafka.prepare(client);
+        Kafka topics = kafka.brokers.isGiven() ? kafka.prepare(client) : kafka.prepareEmbedded(client);
         Queries queries = service.aggregate(topics, instance, data);
         service.listen(endpoint);
         Ingester ingester = service.ingest(feed.settings(topics, source, ledger.history.change), source.feed());

@@ -159,16 +159,11 @@ final class BigCluster {
 
     CompletableFuture<?> end(int pod) {
         live--;
-        var http = plane.client().getHttpClient();
-        return http.sendAsync(
-                        http.newHttpRequestBuilder()
-                                .uri(plane.client().getMasterUrl() + "api/v1/namespaces/" + namespaceOfPod(pod)
-                                        + "/pods/" + pod(pod) + "/status")
-                                .patch("application/merge-patch+json", "{\"status\":{\"phase\":\"Succeeded\"}}")
-                                .build(),
-                        String.class)
-                .thenAccept(response ->
-                        assertThat(response.code()).as(response.body()).isEqualTo(200));
+        return write(
+                "PATCH",
+                "api/v1/namespaces/" + namespaceOfPod(pod) + "/pods/" + pod(pod) + "/status",
+                "application/merge-patch+json",
+                "{\"status\":{\"phase\":\"Succeeded\"}}");
     }
 
     long millicpu() {
@@ -229,5 +224,45 @@ final class BigCluster {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** So many pods a second are created, start to run, and go after that many seconds, each in the next namespace. */
+    Flow churn(int perSecond, int lifeSeconds) {
+        String pod =
+                plane.kubectl("create", "--dry-run=client", "-o", "json", "-f", "src/test/resources/executor.yaml");
+        String run = Long.toString(System.nanoTime() % 1_000_000, Character.MAX_RADIX);
+        IntFunction<String> pods = index -> "api/v1/namespaces/" + namespace(index % namespaces) + "/pods";
+        IntFunction<String> name = index -> "short-" + run + "-" + index;
+        int alive = perSecond * lifeSeconds;
+        return new Flow(Integer.MAX_VALUE, perSecond, index -> {
+            String body = pod.replace("pod-name", name.apply(index))
+                    .replace("application-name", "short-" + run + "-" + index % namespaces)
+                    .replace("\"default\"", '"' + namespace(index % namespaces) + '"');
+            var unused = write("POST", pods.apply(index), "application/json", body)
+                    .thenCompose(created -> write(
+                            "PATCH",
+                            pods.apply(index) + "/" + name.apply(index) + "/status",
+                            "application/merge-patch+json",
+                            body));
+            if (index >= alive) {
+                unused = write(
+                        "DELETE",
+                        pods.apply(index - alive) + "/" + name.apply(index - alive),
+                        "application/json",
+                        "{\"gracePeriodSeconds\":0}");
+            }
+        });
+    }
+
+    private CompletableFuture<?> write(String method, String path, String type, String body) {
+        var http = plane.client().getHttpClient();
+        return http.sendAsync(
+                        http.newHttpRequestBuilder()
+                                .uri(plane.client().getMasterUrl() + path)
+                                .method(method, type, body)
+                                .build(),
+                        String.class)
+                .thenAccept(response ->
+                        assertThat(response.isSuccessful()).as(response.body()).isTrue());
     }
 }

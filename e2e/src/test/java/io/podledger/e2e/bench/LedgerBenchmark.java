@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 /** Measures the books on a log that is made for them. It runs only when named; docs/performance.md has the command. */
 class LedgerBenchmark {
     private static final int PODS = 150_000;
-    private static final int REPLACED = 10_000;
+    private static final int REPLACED = 8500;
     private static final int REPLACED_IN_A_BURST = 1500;
     private static final int FLOW = 5000;
     private static final String ANY_NAMESPACE = "\"/v1/namespaces/ns-\" .. math.random(0, 9999)";

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +39,12 @@ final class Workload {
     private static final int NODES = 5000;
     private static final int[] CORES = {1, 2, 4};
 
+    /** So the log is hours long, and spans become final and are let go. */
+    private static final Duration BETWEEN_CHANGES = Duration.ofMillis(10);
+
+    /** One application in so many is the child of a Workflow. */
+    private static final int IN_A_TREE = 4;
+
     /** The room for one application. Each run in it has a new name. */
     private record Slot(String namespace, int number, int run) {
         String name() {
@@ -51,6 +58,7 @@ final class Workload {
 
     private final List<Slot> slots = new ArrayList<>();
     private final Random random = new Random(1);
+    private final Map<String, Integer> podsIn = new HashMap<>();
     private final PlayedIngest ingest;
     private final int namespaces;
     private final int largest;
@@ -62,6 +70,7 @@ final class Workload {
         this.largest = namespaces * 8 / 100;
         for (int i = 0; i < namespaces; i++) {
             slots.add(new Slot(i < largest ? LARGEST : "ns-" + (1 + skewed(namespaces - 1)), i, 0));
+            podsIn.merge(slots.get(i).namespace, PODS_EACH, Integer::sum);
         }
     }
 
@@ -74,11 +83,7 @@ final class Workload {
                         GroupKind.NAMESPACE,
                         "ns-" + i,
                         "{\"metadata\":{\"name\":\"ns-%d\",\"labels\":{\"team\":\"team-%d\"}}}".formatted(i, i % 50)));
-                ingest.put(
-                        read(
-                                GroupKind.QUOTA,
-                                "ns-" + i,
-                                "{\"metadata\":{\"name\":\"compute\"},\"spec\":{\"hard\":{\"pods\":20000,\"requests.cpu\":90000,\"requests.memory\":\"900Ti\"}}}"));
+                ingest.put(quota("ns-" + i));
             }
             for (Slot slot : slots) {
                 ingest.put(application(slot, "RUNNING"));
@@ -87,7 +92,7 @@ final class Workload {
         });
     }
 
-    /** Replaces so many applications, a hundred at a time, with each change in a millisecond of its own. */
+    /** Replaces so many applications, a hundred at a time. */
     void churn(int applications, boolean onlyLargest) {
         var going = new LinkedHashMap<Integer, Iterator<Runnable>>();
         for (int left = applications; left > 0 || !going.isEmpty(); ) {
@@ -98,7 +103,7 @@ final class Workload {
             }
             going.values().removeIf(changes -> {
                 changes.next().run();
-                ingest.pass(Duration.ofMillis(1));
+                ingest.pass(BETWEEN_CHANGES);
                 return !changes.hasNext();
             });
         }
@@ -155,13 +160,33 @@ final class Workload {
         changes.add(() -> ingest.put(application(old, "COMPLETED")));
         changes.add(() -> ingest.remove(application(old, "COMPLETED")));
         changes.add(() -> ingest.removeAsLastSeen(GroupKind.POD, old.namespace, podName(old, 0)));
+        // The quota controller writes once for pods that go together, and admission once for each that comes.
+        changes.add(() -> count(old.namespace, -PODS_EACH));
         Stream.of("", "SUBMITTED").forEach(state -> changes.add(() -> ingest.put(application(next, state))));
         List<Stage> starting = List.of(Stage.PENDING, Stage.PLACED, Stage.READY);
-        starting.forEach(stage -> changes.add(() -> ingest.put(pod(next, 0, stage))));
+        starting.forEach(stage -> start(changes, next, 0, stage));
         changes.add(() -> ingest.put(application(next, "RUNNING")));
-        starting.forEach(stage ->
-                IntStream.range(1, PODS_EACH).forEach(index -> changes.add(() -> ingest.put(pod(next, index, stage)))));
+        starting.forEach(stage -> IntStream.range(1, PODS_EACH).forEach(index -> start(changes, next, index, stage)));
         return changes.iterator();
+    }
+
+    private void start(List<Runnable> changes, Slot slot, int index, Stage stage) {
+        if (stage == Stage.PENDING) {
+            changes.add(() -> count(slot.namespace, 1));
+        }
+        changes.add(() -> ingest.put(pod(slot, index, stage)));
+    }
+
+    private void count(String namespace, int morePods) {
+        podsIn.merge(namespace, morePods, Integer::sum);
+        ingest.put(quota(namespace));
+    }
+
+    private KubeObject quota(String namespace) {
+        int pods = podsIn.getOrDefault(namespace, 0);
+        return read(GroupKind.QUOTA, namespace, """
+                {"metadata":{"name":"compute"},"spec":{"hard":{"pods":20000,"requests.cpu":90000,"requests.memory":"900Ti"}},
+                "status":{"used":{"pods":%d,"requests.cpu":%d,"requests.memory":"%dMi"}}}""".formatted(pods, 2 * pods, 9011L * pods));
     }
 
     /** Two sizes, on demand and spot, in three zones. */
@@ -179,11 +204,13 @@ final class Workload {
     }
 
     private static KubeObject application(Slot slot, String state) {
+        String owner = slot.number % IN_A_TREE > 0 ? "" : """
+                {"apiVersion":"argoproj.io/v1alpha1","kind":"Workflow","name":"flow-%s","uid":"%s","controller":true}""".formatted(slot.name(), uuid(slot, -4));
         return read(GroupKind.KUBEFLOW_APPLICATION, slot.namespace, """
-                {"metadata":{"name":"%s","uid":"%s","generation":1},
+                {"metadata":{"name":"%s","uid":"%s","generation":1,"ownerReferences":[%s]},
                  "spec":{"driver":{"cores":1,"memory":"2g"},"executor":{"cores":%d,"memory":"8g","instances":%d}},
                  "status":{"submissionID":"%s","submissionAttempts":1,"executionAttempts":1,"applicationState":{"state":"%s"}}}""".formatted(
-                        slot.name(), uuid(slot, -1), slot.cores(), PODS_EACH - 1, uuid(slot, -2), state));
+                        slot.name(), uuid(slot, -1), owner, slot.cores(), PODS_EACH - 1, uuid(slot, -2), state));
     }
 
     private KubeObject pod(Slot slot, int index, Stage stage) {

@@ -39,6 +39,8 @@ public final class Database implements AutoCloseable {
         settings.put("autoload_known_extensions", "false");
         settings.put("preserve_insertion_order", "false");
         settings.put("allocator_flush_threshold", "16MiB");
+        // Each checkpoint compresses the open spans and the last rows anew.
+        settings.put("checkpoint_threshold", memoryBytes / 4 + "B");
         settings.put(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         try {
             Files.createDirectories(folderOf(file));

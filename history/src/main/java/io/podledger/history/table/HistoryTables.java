@@ -19,20 +19,23 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The past, as far as it has been taken from the topics or from a fold. Records wait on the heap, the last of each key, until a flush. */
+/** The past, as far as it has been taken from the topics or from a fold. Records wait until a flush. */
 public final class HistoryTables implements AutoCloseable {
 
     /** Raise it when the tables change: a file of another is made again. */
     private static final int LAYOUT = 2;
 
-    private static final int MOST_WAITING = 30_000;
+    /** A flush looks through all open spans, so it should bring many. */
+    private static final int MOST_WAITING_SPANS = 100_000;
+
+    private static final int MOST_WAITING_RUNS = 10_000;
 
     private final Database database;
     private final Session writer;
     private final int partitions;
-    private final boolean withOffsets;
+
     private final ControlTable control = new ControlTable();
-    private final Map<String, SpanTable.Change> spans = new LinkedHashMap<>();
+    private final IncomingSpans spans;
     private final Map<String, Completion> runs = new LinkedHashMap<>();
     private final Map<String, ControlTable.Change> controls = new LinkedHashMap<>();
     private final Map<String, Long> offsets = new TreeMap<>();
@@ -42,10 +45,11 @@ public final class HistoryTables implements AutoCloseable {
     private HistoryTables(Database database, int partitions, String source, boolean withOffsets) {
         this.database = database;
         this.partitions = partitions;
-        this.withOffsets = withOffsets;
+
         this.writer = database.session();
         try {
             open(LAYOUT + " " + source);
+            spans = new IncomingSpans(writer, withOffsets);
         } catch (RuntimeException e) {
             writer.close();
             database.close();
@@ -133,7 +137,7 @@ public final class HistoryTables implements AutoCloseable {
             controls.remove(partition + key);
             controls.put(partition + key, new ControlTable.Change(partition, key, (ControlRecord) value));
         } else {
-            spans.put(key, new SpanTable.Change(key, partition, (Span) value));
+            spans.add(key, partition, (Span) value);
         }
     }
 
@@ -148,20 +152,20 @@ public final class HistoryTables implements AutoCloseable {
     }
 
     public synchronized void flushIfFull() {
-        if (spans.size() + 2 * runs.size() >= MOST_WAITING) {
+        spans.stageIfMany();
+        if (spans.size() >= MOST_WAITING_SPANS || runs.size() >= MOST_WAITING_RUNS) {
             flush();
         }
     }
 
     /** Makes all that has been added visible to questions, at once. After a failure it can be called again. */
     public synchronized void flush() {
-        if (spans.isEmpty() && runs.isEmpty() && controls.isEmpty()) {
+        if (spans.size() == 0 && runs.isEmpty() && controls.isEmpty()) {
             return;
         }
+        spans.stage();
         writer.inTransaction(() -> {
-            if (!spans.isEmpty()) {
-                SpanTable.write(writer, spans.values(), withOffsets);
-            }
+            spans.merge();
             if (!runs.isEmpty()) {
                 RunTable.write(writer, runs.values());
             }
@@ -177,7 +181,8 @@ public final class HistoryTables implements AutoCloseable {
         });
         controls.values().forEach(control::apply);
         clusters = control.snapshot();
-        Stream.of(spans, runs, controls).forEach(Map::clear);
+        spans.merged();
+        Stream.of(runs, controls).forEach(Map::clear);
     }
 
     /** Deletes the days before each cluster's horizon. Returns false if one has moved back to days that are gone. */

@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpanTable {
 
-    /** A span's last record so far, or its tombstone. */
-    record Change(String id, int partition, @Nullable Span span) {}
+    /** A span's record, or its tombstone. Of those with one id, the last arrival stands. */
+    record Change(String id, int partition, @Nullable Span span, long arrival) {}
 
     /** In {@code team_from}, for the span's own application. Its name would take as much room again. */
     public static final String OWN_APPLICATION = "";
@@ -75,27 +74,38 @@ public final class SpanTable {
     FROM (SELECT *, unnest(range(greatest(day, ?), ?)) AS piece FROM open_spans WHERE ?))""", first, last + 1, wanted);
     }
 
-    /** Each takes the place of whatever had its id. */
-    static void write(Session session, Collection<Change> changes, boolean withOffsets) {
-        session.table("incoming", COLUMNS, changes, (row, change) -> {
+    /** For one session. */
+    static void createIncoming(Session session) {
+        session.execute("CREATE OR REPLACE TEMP TABLE incoming_spans (" + COLUMNS + ", arrival BIGINT)");
+    }
+
+    static void stage(Session session, Collection<Change> changes, boolean withOffsets) {
+        session.append("incoming_spans", changes, (row, change) -> {
             if (change.span == null) {
                 appendId(row, change.id);
             } else {
                 append(row, change.partition, change.span, withOffsets);
             }
+            row.append(change.arrival);
         });
-        LongSummaryStatistics starts =
-                changes.stream().mapToLong(change -> sinceOf(change.id)).summaryStatistics();
+    }
+
+    /** Each that was staged takes the place of whatever had its id. They all began between those times. */
+    static void merge(Session session, long first, long last) {
+        session.execute("""
+                DELETE FROM incoming_spans WHERE arrival NOT IN (
+                  SELECT max(arrival) FROM incoming_spans GROUP BY since, type, cluster, namespace, coalesce(uid, application, name))""");
         for (String table : List.of("spans", "open_spans")) {
             session.execute("""
-                DELETE FROM ? AS old USING incoming AS new
-                WHERE old.since BETWEEN ? AND ? AND old.since = new.since AND old.type = new.type AND old.cluster = new.cluster
-                AND old.namespace = new.namespace
-                AND coalesce(old.uid, old.application, old.name) = coalesce(new.uid, new.application, new.name)""", Sql.of(table), starts.getMin(), starts.getMax());
+                    DELETE FROM ? AS old USING incoming_spans AS new
+                    WHERE old.since BETWEEN ? AND ? AND old.since = new.since AND old.type = new.type AND old.cluster = new.cluster
+                      AND old.namespace = new.namespace
+                      AND coalesce(old.uid, old.application, old.name) = coalesce(new.uid, new.application, new.name)""", Sql.of(table), first, last);
         }
-        session.execute("INSERT INTO spans SELECT * FROM incoming WHERE until IS NOT NULL");
-        session.execute("INSERT INTO open_spans SELECT * FROM incoming WHERE until IS NULL AND amount IS NOT NULL");
-        session.execute("DROP TABLE incoming");
+        session.execute("INSERT INTO spans SELECT * EXCLUDE (arrival) FROM incoming_spans WHERE until IS NOT NULL");
+        session.execute(
+                "INSERT INTO open_spans SELECT * EXCLUDE (arrival) FROM incoming_spans WHERE until IS NULL AND amount IS NOT NULL");
+        createIncoming(session);
     }
 
     /** The clock has been set back to that time. */

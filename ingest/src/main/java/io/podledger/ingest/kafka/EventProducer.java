@@ -35,6 +35,9 @@ final class EventProducer implements AutoCloseable {
     private static final Duration LONGEST_OUTAGE = Duration.ofHours(6);
     private static final int WAIT_MILLIS = 1000;
 
+    /** Long enough to write what the publisher has gathered. */
+    private static final int LINGER_MILLIS = 10;
+
     private final Runnable whileWaiting;
     private final long waitMillis;
     private final Backlog backlog = new Backlog(System::nanoTime);
@@ -79,7 +82,7 @@ final class EventProducer implements AutoCloseable {
 
     static KafkaProducer<String, byte[]> newProducer(Map<String, Object> client) {
         var config = new HashMap<String, Object>();
-        config.put(ProducerConfig.LINGER_MS_CONFIG, 2);
+        config.put(ProducerConfig.LINGER_MS_CONFIG, LINGER_MILLIS);
         config.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
         config.put(ProducerConfig.BUFFER_MEMORY_CONFIG, 16L << 20);
         config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");

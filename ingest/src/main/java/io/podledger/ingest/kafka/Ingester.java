@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.podledger.ingest.EventWriter;
 import io.podledger.ingest.Feed;
 import io.podledger.ingest.Mirror;
+import io.podledger.ingest.MirrorChange;
 import io.podledger.ingest.Poller;
 import io.podledger.kafka.Partitioner;
 import io.podledger.model.Failure;
@@ -39,6 +40,12 @@ public final class Ingester implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Ingester.class);
     private static final Duration TICK = Duration.ofMillis(250);
     private static final Duration STUCK_AFTER = Duration.ofMinutes(2);
+
+    /** Between two batches of changes. Each costs a request, a fetch and a commit, and an event that is alone in one hardly compresses. */
+    private static final Duration GATHERING = Duration.ofMillis(150);
+
+    /** So many are worth a batch of their own. */
+    private static final int FULL_BATCH = 500;
 
     /**
      * Where to publish.
@@ -280,11 +287,17 @@ public final class Ingester implements AutoCloseable {
                     return;
                 }
                 noteWhetherHeldUp();
-                mirror.take(TICK).forEach(writer::write);
+                List<MirrorChange> batch = mirror.take(TICK);
+                long takenNanos = System.nanoTime();
+                batch.forEach(writer::write);
                 producer.check();
                 producer.requireProgress();
                 renew(producer);
                 leases.poll(Duration.ZERO);
+                if (!batch.isEmpty() && batch.size() < FULL_BATCH) {
+                    var unused =
+                            closing.await(takenNanos + GATHERING.toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
+                }
             }
             if (isOpen()) {
                 LOG.warn("A newer ingester has taken over; standing by: cluster={}", settings.cluster);

@@ -67,6 +67,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         Stream.of("num.network.threads", "num.io.threads", "background.threads").forEach(key -> config.put(key, "2"));
         config.put("log.cleaner.dedupe.buffer.size", "16777216");
         config.put("group.initial.rebalance.delay.ms", "0");
+        // The controller would write, and sync to disk, an empty record twice a second.
+        config.put("metadata.max.idle.interval.ms", "0");
         config.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
         // After a kill -9 the broker cannot register until its old session has run out.
         config.put("broker.session.timeout.ms", "2000");

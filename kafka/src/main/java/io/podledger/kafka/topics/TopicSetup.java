@@ -61,7 +61,17 @@ public final class TopicSetup {
     /** The partition count and the replication factor apply to new topics; absent, they take their defaults. */
     public static Kafka prepare(
             Map<String, Object> client, String prefix, @Nullable Integer partitions, @Nullable Short replicas) {
-        TopicDescription events = with(client, admin -> new TopicSetup(admin, prefix).prepare(partitions, replicas));
+        return prepare(client, prefix, partitions, DEFAULT_PARTITIONS, replicas);
+    }
+
+    public static Kafka prepare(
+            Map<String, Object> client,
+            String prefix,
+            @Nullable Integer partitions,
+            int usualPartitions,
+            @Nullable Short replicas) {
+        TopicDescription events =
+                with(client, admin -> new TopicSetup(admin, prefix).prepare(partitions, usualPartitions, replicas));
         return new Kafka(
                 client,
                 prefix,
@@ -89,13 +99,13 @@ public final class TopicSetup {
         }
     }
 
-    private TopicDescription prepare(@Nullable Integer wanted, @Nullable Short replicas) {
+    private TopicDescription prepare(@Nullable Integer wanted, int usual, @Nullable Short replicas) {
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(3L * TIMEOUT_MILLIS);
         Set<Topic> asked = EnumSet.noneOf(Topic.class);
         // Another process may be creating them too, and brokers hear of a new topic a moment late.
         while (System.nanoTime() - deadline < 0) {
             Map<Topic, TopicDescription> existing = describe();
-            int partitions = check(existing, wanted);
+            int partitions = check(existing, wanted, usual);
             if (existing.size() == Topic.values().length) {
                 checkRetention();
                 awaitLeaders(partitions);
@@ -134,10 +144,10 @@ public final class TopicSetup {
         return existing;
     }
 
-    private int check(Map<Topic, TopicDescription> existing, @Nullable Integer wanted) {
+    private int check(Map<Topic, TopicDescription> existing, @Nullable Integer wanted, int usual) {
         TopicDescription first = existing.values().stream().findFirst().orElse(null);
         if (first == null) {
-            return requireNonNullElse(wanted, DEFAULT_PARTITIONS);
+            return requireNonNullElse(wanted, usual);
         }
         int partitions = first.partitions().size();
         if (wanted != null && wanted != partitions) {

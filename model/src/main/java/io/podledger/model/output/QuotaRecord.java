@@ -9,6 +9,7 @@ import io.podledger.model.quota.QuotaUse;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -83,13 +84,9 @@ public record QuotaRecord(
     }
 
     private static Amount amount(List<Headroom> lines, Function<Headroom, BigInteger> figure) {
-        Amount sum = Amount.NONE;
-        for (Headroom line : lines) {
-            sum = sum.plus(Amount.of(
-                    line.key(),
-                    Headroom.whole(figure.apply(line), RoundingMode.UP).longValueExact()));
-        }
-        return sum;
+        var byKey = new HashMap<String, BigInteger>();
+        lines.forEach(line -> byKey.put(line.key(), Headroom.whole(figure.apply(line), RoundingMode.UP)));
+        return Amount.of(byKey);
     }
 
     private static Map<String, BigInteger> column(

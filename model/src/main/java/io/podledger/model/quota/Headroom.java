@@ -78,7 +78,10 @@ public record Headroom(
         if (thousandths.signum() == 0) {
             return thousandths;
         }
-        BigInteger units = new BigDecimal(thousandths, 3).setScale(0, rounding).unscaledValue();
+        // Nearly all are whole already, and small.
+        BigInteger units = thousandths.bitLength() < Long.SIZE && thousandths.longValue() % 1000 == 0
+                ? BigInteger.valueOf(thousandths.longValue() / 1000)
+                : new BigDecimal(thousandths, 3).setScale(0, rounding).unscaledValue();
         return units.bitLength() <= Amount.CAP.bitLength() - 1
                 ? units
                 : units.min(Amount.CAP).max(Amount.CAP.negate());

@@ -9,8 +9,17 @@ import java.util.Arrays;
 final class ByteWriter {
     private static final int LONGEST_NUMBER = 10;
 
-    private byte[] bytes = new byte[512];
+    private static final int USUAL_BYTES = 16 << 10;
+
+    private byte[] bytes = new byte[USUAL_BYTES];
     private int size;
+
+    /** For the next value. It keeps its room, unless one was unusually large. */
+    ByteWriter emptied() {
+        bytes = bytes.length > USUAL_BYTES ? new byte[USUAL_BYTES] : bytes;
+        size = 0;
+        return this;
+    }
 
     void unsigned(long value) {
         makeRoom(LONGEST_NUMBER);

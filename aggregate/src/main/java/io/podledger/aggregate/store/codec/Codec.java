@@ -74,10 +74,12 @@ public final class Codec {
         }
     };
 
+    private static final ThreadLocal<ByteWriter> WRITERS = ThreadLocal.withInitial(ByteWriter::new);
+
     private Codec() {}
 
     public static byte[] encode(Object value, Class<?> declared) {
-        var out = new ByteWriter();
+        ByteWriter out = WRITERS.get().emptied();
         out.unsigned(VERSION);
         FORMS.get(declared).writer().accept(out, value);
         return out.toBytes();
