@@ -5,7 +5,7 @@
 
   <groupId>io.podledger</groupId>
   <artifactId>podledger</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>Keeps the books of Kubernetes clusters on Kafka.</description>
 

@@ -1,7 +1,7 @@
 asyncapi: 3.0.0
 info:
   title: podledger
-  version: 0.2.0
+  version: 0.3.0
   description: The topics, under their default prefix. docs/topics.md says how to consume them.
 defaultContentType: application/json
 channels:

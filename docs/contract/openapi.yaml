@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: podledger
-  version: 0.2.0
+  version: 0.3.0
   description: Usage, quota and completions of Kubernetes clusters. docs/api.md explains freshness, times and streams.
 security: [{}, {token: []}]
 servers:
@@ -26,6 +26,7 @@ paths:
         - $ref: "#/components/parameters/sortBy"
         - $ref: "#/components/parameters/at"
         - $ref: "#/components/parameters/zone"
+        - {name: pods, in: query, description: "With namespace and at, also the pods and claims of that instant.", schema: {type: boolean}}
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/continue"
       responses:
@@ -236,10 +237,46 @@ paths:
         - $ref: "#/components/parameters/sortBy"
         - $ref: "#/components/parameters/peak"
         - $ref: "#/components/parameters/shareNamespaces"
+        - {name: ofApplication, in: query, description: "Only what this application held, written as Kind.group/name.", schema: {type: string}}
+        - {name: ofTree, in: query, description: "Only what this top-level application and its descendants held.", schema: {type: string}}
+        - {name: ofParent, in: query, description: "Only what the children of this application held, or (none).", schema: {type: string}}
+        - {name: ofQueue, in: query, description: "Only what was held in this queue, or (none).", schema: {type: string}}
+        - {name: ofOutcome, in: query, description: "Only what runs with this outcome held, or (none).", schema: {type: string}}
+        - {name: ofNode, in: query, description: "Only what pods on this class of node held.", schema: {type: string}}
+        - {name: knownUntil, in: query, description: "A time. Answer as if nothing later were known yet, to get an earlier answer again.", schema: {type: string}}
       responses:
         "200":
           description: The answer.
           content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/Report"}}, text/csv: {}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/blind-intervals:
+    get:
+      summary: "The times in which each kind was not followed, the latest first."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+        - $ref: "#/components/parameters/stale"
+        - $ref: "#/components/parameters/since"
+        - $ref: "#/components/parameters/until"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/continue"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/BlindPage"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/manifest-namespaces:
+    post:
+      summary: "The namespaces that the jobs, workloads and claims of some manifests name. It changes nothing."
+      parameters:
+        - $ref: "#/components/parameters/cluster"
+      requestBody:
+        required: true
+        content: {application/json: {}, application/yaml: {}}
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "schemas.yaml#/$defs/ManifestNamespaces"}}}
         default: {$ref: "#/components/responses/Problem"}
   /v1/statement:
     post:
@@ -495,6 +532,9 @@ paths:
         - $ref: "#/components/parameters/since"
         - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/search"
+        - {name: topLevel, in: query, description: "Leave out the runs that are a part of another.", schema: {type: boolean}}
+        - $ref: "#/components/parameters/sortBy"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/continue"
       responses:
@@ -613,12 +653,12 @@ components:
     search:
       name: search
       in: query
-      description: "Only namespaces with this text in their name."
+      description: "Only those with this text in their name. Runs with just that name come first."
       schema: {type: string}
     sortBy:
       name: sortBy
       in: query
-      description: "For recommendations, cpu (the default) or memory. For namespaces, name (the default), pressure, cpu or memory. For changes, time (the default), latest, cpu or memory. For a report with top, cpu (the default), memory, gpu, cost or name."
+      description: "For recommendations, cpu (the default) or memory. For namespaces, name (the default), pressure, cpu or memory. For completions, latest (the default), earliest, name or wait. For changes, time (the default), latest, cpu or memory. For a report with top, cpu (the default), memory, gpu, cost or name."
       schema: {type: string}
     top:
       name: top
@@ -743,7 +783,7 @@ components:
     month:
       name: month
       in: query
-      description: "Such as 2026-11, in the zone of the prices."
+      description: "Such as 2026-11 or last-month, in the zone of the prices."
       schema: {type: string}
     shareNamespaces:
       name: shareNamespaces

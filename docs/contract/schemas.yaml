@@ -545,6 +545,11 @@ $defs:
           total: {$ref: "#/$defs/Amount"}
   PodAnswer: {allOf: [{$ref: "#/$defs/Pod"}, {$ref: "#/$defs/Fresh"}]}
   PodPage: {allOf: [{$ref: "#/$defs/Page"}], properties: {items: {type: array, items: {$ref: "#/$defs/Pod"}}}}
+  BlindPage:
+    allOf: [{$ref: "#/$defs/Page"}]
+    properties:
+      items: {type: array, items: {$ref: "#/$defs/Blind"}}
+  ManifestNamespaces: {type: object, required: [items], properties: {items: {$ref: "#/$defs/Strings"}}}
   CompletionPage:
     allOf: [{$ref: "#/$defs/Page"}]
     properties:

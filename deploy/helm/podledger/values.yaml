@@ -1,5 +1,5 @@
 # Build it from the Dockerfile, and push it where the cluster can pull it.
-image: podledger:0.2.0
+image: podledger:0.3.0
 imagePullSecrets: []
 
 # This cluster's name in the books. Required for ingest and writeback.

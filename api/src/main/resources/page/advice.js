@@ -1,10 +1,10 @@
 // What workloads should request: the list of those worth a change, and one workload's edits.
 import { attempt } from "./api.js";
 import { h } from "./dom.js";
-import { badge, card, heading, notice, question, remark, unlessRefused } from "./parts.js";
+import { badge, card, heading, notice, onlyNow, question, remark, unlessRefused } from "./parts.js";
 import { kindNames, kindOf, linkTo } from "./place.js";
 import { list, MOST_ROWS, table } from "./table.js";
-import { age, counted, CPU, human, MEMORY, money, nameOf } from "./units.js";
+import { age, counted, CPU, exact, MEMORY, money, nameOf } from "./units.js";
 
 const MEANING = "Requests and targets are for one pod. A saving is for all of a workload's pods, while they run.";
 
@@ -16,6 +16,7 @@ export async function advice(query) {
     freshness: answer.freshness,
     content: name ? [heading([["Advice", ["advice"]], [namespace, ["namespaces", namespace]]], name), adviceCard(answer)] : [
       heading([], "Advice"),
+      onlyNow(query),
       question(query, [["Namespace", "namespace", "all"], ["Show", "all", [["", "what will run again"], ["true", "all"]]]]),
       card("advice", null, unlessRefused(answer, workloads)),
     ],
@@ -38,7 +39,7 @@ function workloads({ items, leftOut, currency, continue: cutOff }) {
 function savings(currency) {
   const shown = (value, format) => (value < 0 ? badge(`needs ${format(-value)} more`, "warn") : format(value ?? 0));
   return [
-    ...[CPU, MEMORY].map((key) => ({ title: `Saves ${nameOf(key)}`, numeric: true, value: (row) => row.saving[key], cell: (row) => shown(row.saving[key], (value) => human(key, value)) })),
+    ...[CPU, MEMORY].map((key) => ({ title: `Saves ${nameOf(key)}`, numeric: true, value: (row) => row.saving[key], cell: (row) => shown(row.saving[key], (value) => exact(key, value)) })),
     currency && { title: "Saves an hour", numeric: true, value: (row) => row.hourlySaving, cell: (row) => row.hourlySaving && shown(row.hourlySaving, (value) => money(value, currency)) },
   ];
 }
@@ -59,7 +60,7 @@ export function adviceCard(answer, application) {
 }
 
 function containers(item, currency) {
-  const amount = (title, figure, key) => ({ title, numeric: true, cell: (row) => (figure === "requests" || key in row.uncappedTarget ? human(key, row[figure][key]) : "–") });
+  const amount = (title, figure, key) => ({ title, numeric: true, cell: (row) => (figure === "requests" || key in row.uncappedTarget ? exact(key, row[figure][key]) : "–") });
   return table([
     { title: "Container", cell: (row) => row.name },
     { title: "Pods", numeric: true, cell: (row) => row.pods },

@@ -29,12 +29,17 @@ export const round = {
   /** Changes with the token's rights, and is "all" if it is not confined. */
   grant: undefined,
   answers: new Map(),
+  /** The last answer to each question that is on the screen. It stands in while no newer one can be had. */
+  kept: new Map(),
+  /** Why a kept answer stands in; whether one of a view's own does; and why a part has no answer at all. */
+  marks: {},
   calls: new AbortController(),
   /** Drops the calls that are under way, so that hung ones do not use up the browser's connections. With `reuse`, answers stay. */
   begin(reuse) {
     this.calls.abort();
     this.calls = new AbortController();
     this.answers = reuse ? this.answers : new Map();
+    this.marks = {};
   },
 };
 
@@ -72,13 +77,26 @@ export async function call(path, query, read, options = {}) {
   }
 }
 
+/** Each answer has, as `heard`, how the clusters stood when it was given. */
 export async function ask(path, query = {}, options = {}) {
-  const { answers } = round;
+  const { answers, marks } = round;
   const key = address(path, query) + (options.body ?? "");
-  if (!answers.has(key)) {
-    answers.set(key, await call(path, query, (response) => response.json(), options));
+  try {
+    if (!answers.has(key)) {
+      if (marks.away) {
+        throw marks.away;
+      }
+      const answer = await call(path, query, (response) => response.json(), options);
+      answers.set(key, { ...answer, heard: answers.get("status")?.clusters });
+    }
+    return answers.get(key);
+  } catch (error) {
+    if (!error.passing || marks !== round.marks || !round.kept.has(key)) {
+      throw error;
+    }
+    Object.assign(marks, { trouble: error.message, outdated: marks.outdated || key !== "status" }, error.status === 0 && { away: error });
+    return round.kept.get(key);
   }
-  return answers.get(key);
 }
 
 /** For a part that a view can do without: a refusal becomes `{refused, passing}`, to be shown in its place. */
@@ -88,7 +106,8 @@ export async function attempt(path, query, options) {
   } catch (error) {
     // If the server itself is away, the whole view is marked.
     if (error instanceof Refusal && error.status !== 0) {
-      return { refused: error.message, passing: error.passing };
+      round.marks.lacking ||= error.passing && error.message;
+      return { refused: error.message, passing: error.passing, status: error.status };
     }
     throw error;
   }

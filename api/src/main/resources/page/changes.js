@@ -1,11 +1,12 @@
 // The timeline under a namespace's chart.
 import { attempt } from "./api.js";
+import { moment } from "./clock.js";
 import { h } from "./dom.js";
-import { windowOf } from "./history.js";
-import { badge, card, remark, select, unlessRefused } from "./parts.js";
+import { windowAround } from "./history.js";
+import { badge, card, noneIn, remark, select, unlessRefused } from "./parts.js";
 import { applicationLink, kindNames, linkWith } from "./place.js";
 import { count, more, table } from "./table.js";
-import { CPU, MEMORY, moment, nameOf, signed } from "./units.js";
+import { CPU, MEMORY, nameOf, signed } from "./units.js";
 
 const FIRST_ROWS = 10;
 const AROUND_MS = 15 * 60_000;
@@ -13,10 +14,10 @@ const ORDERS = [["latest", "the latest first"], ["time", "the earliest first"], 
 
 const rowsOf = (query) => Number(query.changes) || FIRST_ROWS;
 
-/** In the chart's time; or, for a past instant, close around that. */
+/** In the chart's time; or, for a past instant with no window chosen, close around that. */
 export function askChanges(namespace, query) {
   const at = Date.parse(query.at);
-  const window = at ? { since: new Date(at - AROUND_MS).toISOString(), until: new Date(at + AROUND_MS).toISOString() } : windowOf(query);
+  const window = at && !query.since ? { since: new Date(at - AROUND_MS).toISOString(), until: new Date(at + AROUND_MS).toISOString() } : windowAround(query, "1d");
   return attempt(["namespaces", namespace, "changes"], { cluster: query.cluster, sortBy: query.order ?? "latest", limit: rowsOf(query), ...window });
 }
 
@@ -36,7 +37,7 @@ export function changesCard(answer, query) {
           difference("cpu", "held", CPU),
           difference("memory", "held", MEMORY),
           difference("cpu committed", "committed", CPU),
-        ], items, { empty: "Nothing changed in that time." }),
+        ], items, { empty: noneIn(answer, "nothing changed") }),
         remark([count(items.length, total.changes), ` from ${moment(since)} to ${moment(until)}. Together they come to ${signed(CPU, total.held[CPU]) || 0} cpu and ${signed(MEMORY, total.held[MEMORY]) || 0} memory held.`]),
         answer.continue && more("changes", rowsOf(query)),
       ];

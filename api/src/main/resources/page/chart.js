@@ -1,5 +1,6 @@
+import { moment } from "./clock.js";
 import { choose } from "./place.js";
-import { human, isBytes, moment } from "./units.js";
+import { human, isBytes } from "./units.js";
 import uPlot from "./uplot.js";
 
 const HEIGHT = 240;
@@ -85,6 +86,8 @@ class HistoryChart extends HTMLElement {
     return {
       width: this.clientWidth,
       height: HEIGHT,
+      // So that the ticks fall on the whole hours and days of the chosen zone.
+      tzDate: (time) => new Date(moment(time * 1000).replace(" ", "T")),
       // uPlot would take a click during which the pointer moved for a drag, and swallow it.
       cursor: { y: false, drag: { x: false, click: () => {} }, points: { show: false } },
       scales: { y: { range: (_, least, most) => [0, most * 1.1 || 1] } },

@@ -1,29 +1,35 @@
 import { attempt } from "./api.js";
 import { h } from "./dom.js";
-import { card, heading, notice, remark, sentence, unlessRefused } from "./parts.js";
-import { applicationLink, choose, here, kindNames } from "./place.js";
+import { card, heading, notice, onlyNow, remark, sentence, unlessRefused } from "./parts.js";
+import { applicationLink, kindNames, linkWith } from "./place.js";
 import { table } from "./table.js";
-import { counted, human, keysOf, nameOf } from "./units.js";
+import { counted, exact, human, keysOf, nameOf } from "./units.js";
 
 const VERDICTS = { fits: ["good", "it fits"], does_not_fit: ["bad", "it does not fit"], cannot_tell: ["warn", "cannot tell"] };
 
-/** They may hold secrets, so they stay out of the address and of storage. A verdict is only shown while the two are the same. */
+/** A manifest may hold secrets, so it stays out of the address and of storage. */
 let draft = "";
-let asked = "";
+/** The manifest and the namespace of the verdict, until either is edited. */
+let asked;
 
 /** Once asked, the question is asked again with each update. */
-export async function fit({ cluster, namespace }) {
-  const manifest = asked;
-  const answer = manifest && namespace ? await attempt(["namespaces", namespace, "fit"], { cluster }, { method: "POST", body: manifest }) : null;
-  const waiting = manifest && !namespace ? "The manifest names no namespace: type one." : "Asking changes nothing, and reserves nothing.";
+export async function fit(query) {
+  const { cluster } = query;
+  const question = asked;
+  const post = (path) => attempt(path, { cluster }, { method: "POST", body: question.manifest });
+  const named = question && await post(["manifest-namespaces"]);
+  const namespace = named?.items?.[0] ?? question?.namespace;
+  const answer = named?.refused ? named : namespace && await post(["namespaces", namespace, "fit"]);
+  const waiting = question && !namespace ? "The manifest names no namespace: type one." : "Asking changes nothing, and reserves nothing.";
   return {
     title: "Will it fit?",
     freshness: answer?.freshness,
     content: [
       heading([], "Will it fit?"),
+      onlyNow(query),
       h("div", { class: "halves" },
-        card("question", null, form(namespace)),
-        card("answer", null, h("div", { role: "status" }, answer && manifest === asked ? unlessRefused(answer, verdict) : remark(waiting)))),
+        card("question", null, form(query.namespace)),
+        card("answer", null, h("div", { role: "status" }, answer && question === asked ? unlessRefused(answer, verdict) : remark(waiting)))),
     ],
   };
 }
@@ -32,19 +38,16 @@ function form(namespace) {
   const onsubmit = (event) => {
     event.preventDefault();
     const fields = event.target.elements;
-    asked = draft = fields.manifest.value;
-    const wanted = fields.namespace.value.trim() || asked.match(/\bnamespace"?:\s*["']?([a-z0-9-]+)/)?.[1];
-    if (wanted === here().query.namespace) {
-      dispatchEvent(new Event("refresh"));
-    } else {
-      choose({ namespace: wanted });
-    }
+    draft = fields.manifest.value;
+    asked = { manifest: draft, namespace: fields.namespace.value.trim() };
+    location.replace(linkWith({ namespace: asked.namespace }));
+    dispatchEvent(new Event("refresh"));
     document.getElementById("answer").scrollIntoView({ block: "nearest" });
   };
   const oninput = ({ target }) => {
-    draft = target.value;
+    draft = target.form.elements.manifest.value;
     if (asked) {
-      asked = "";
+      asked = undefined;
       dispatchEvent(new CustomEvent("refresh", { detail: { reuse: true } }));
     }
   };
@@ -53,10 +56,10 @@ function form(namespace) {
       event.target.form.requestSubmit();
     }
   };
-  return h("form", { class: "stack", onsubmit },
-    h("label", {}, "Namespace", h("input", { name: "namespace", value: namespace, placeholder: "that of the manifest", spellcheck: "false" })),
+  return h("form", { class: "stack", onsubmit, oninput },
+    h("label", {}, "Namespace, for manifests that name none", h("input", { name: "namespace", value: namespace, spellcheck: "false" })),
     h("label", {}, "Manifests, or a rendered chart",
-      h("textarea", { name: "manifest", rows: 18, required: true, spellcheck: "false", oninput, onkeydown }, draft)),
+      h("textarea", { name: "manifest", rows: 18, required: true, spellcheck: "false", onkeydown }, draft)),
     h("button", { class: "primary" }, "Ask"));
 }
 
@@ -68,7 +71,7 @@ function trial({ verdict: result, executors, reason }, prefix = "") {
 function verdict(answer) {
   const resource = answer.binding?.resource;
   return [
-    h("h2", {}, `${kindNames([answer])(answer)} ${answer.name}`),
+    h("h2", {}, `${kindNames([answer])(answer)} ${answer.name}, in namespace ${answer.namespace}`),
     trial(answer),
     answer.refusals.slice(1).map((refusal) => notice("bad", sentence(refusal))),
     answer.alsoShort?.map((also) => notice("bad", `Also short by ${human(also.resource, also.shortfall)} ${nameOf(also.resource)} in quota ${also.quota}.`)),
@@ -80,12 +83,12 @@ function verdict(answer) {
     answer.podSets && table([
       { title: "Judged as", cell: (set) => `${set.application.name}: ${set.name}` },
       { title: "Count", numeric: true, cell: (set) => set.count },
-      ...keysOf(answer.podSets.map((set) => set.amount)).map((key) => ({ title: nameOf(key), numeric: true, cell: (set) => human(key, set.amount[key]) })),
+      ...keysOf(answer.podSets.map((set) => set.amount)).map((key) => ({ title: nameOf(key), numeric: true, cell: (set) => exact(key, set.amount[key]) })),
     ], answer.podSets),
     answer.largestHolders.length > 0 && table([
       { title: "Largest holders", cell: (holder) => h("a", { href: applicationLink(answer.namespace, holder) }, holder.name) },
       { title: "Kind", cell: kindNames(answer.largestHolders) },
-      { title: `Committed ${nameOf(resource)}`, numeric: true, cell: (holder) => human(resource, holder.committed) },
+      { title: `Committed ${nameOf(resource)}`, numeric: true, cell: (holder) => exact(resource, holder.committed) },
     ], answer.largestHolders),
     answer.notConsidered.length > 0 && remark(`Not considered: ${answer.notConsidered.join("; ")}.`),
   ];

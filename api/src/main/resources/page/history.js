@@ -1,34 +1,31 @@
 import { attempt } from "./api.js";
-import "./chart.js";
+import { millisOf, moment } from "./clock.js";
 import { h } from "./dom.js";
 import { card, remark, select, unlessRefused } from "./parts.js";
-import { counted, CPU, human, keysOf, moment, nameOf, PODS } from "./units.js";
+import { windowOf } from "./time.js";
+import { counted, CPU, human, keysOf, nameOf, PODS } from "./units.js";
+import "./chart.js";
 
-const HOURS = new Map([["1h", 1], ["6h", 6], ["1d", 24], ["3d", 72], ["7d", 168], ["30d", 720]]);
 const LISTED = 3;
 
-const rangeOf = (query) => (HOURS.has(query.range) ? query.range : "1d");
-
-/** Up to now; or, if the chosen instant is further back than that, around it. */
-export function windowOf(query) {
-  const length = HOURS.get(rangeOf(query)) * 3_600_000;
-  const at = Date.parse(query.at);
-  return at < Date.now() - length
+/** The window that was chosen; or, if that is a length and the chosen instant is further back, so long around the instant. */
+export function windowAround(query, usual) {
+  const window = windowOf(query, usual);
+  const [length, at] = [millisOf(window.since), Date.parse(query.at)];
+  return !window.until && at < Date.now() - length
     ? { since: new Date(at - length / 2).toISOString(), until: new Date(at + length / 2).toISOString() }
-    : { since: rangeOf(query) };
+    : window;
 }
 
 export function askHistory(namespace, query) {
-  return attempt(["namespaces", namespace, "history"], { cluster: query.cluster, points: 240, ...windowOf(query) });
+  return attempt(["namespaces", namespace, "history"], { cluster: query.cluster, points: 240, ...windowAround(query, "1d") });
 }
 
 export function historyCard(answer, query) {
   const keys = [...keysOf(answer.items?.map((point) => point.committed) ?? []), PODS];
   const key = keys.find((one) => nameOf(one) === query.resource) ?? CPU;
   return card("history", "Held and committed",
-    h("div", { class: "controls corner" },
-      select("Resource", "resource", nameOf(key), keys.map(nameOf)),
-      select("Over", "range", rangeOf(query), [...HOURS.keys()])),
+    h("div", { class: "controls corner" }, select("Resource", "resource", nameOf(key), keys.map(nameOf))),
     unlessRefused(answer, (history) => history.items.length === 0 ? remark("Nothing is known of that time yet.") : [
       h("history-chart", { model: { history, key, at: query.at }, role: "img", "aria-label": describe(history, key) }),
       remark(`Means over each step${history.partial ? ", as far as there are records" : ""}. Click to see that instant. ${blindness(history.blindIntervals)}`),

@@ -2,6 +2,7 @@
 import { advice } from "./advice.js";
 import { ask, Refusal, round } from "./api.js";
 import { application } from "./application.js";
+import { clockOf, timeZone } from "./clock.js";
 import { cost } from "./cost.js";
 import { h, patch } from "./dom.js";
 import { fit } from "./fit.js";
@@ -47,42 +48,58 @@ function viewOf({ path: [section = "namespaces", ...rest], query }) {
   const view = VIEWS.get(section)?.[rest.length];
   if (!view) {
     throw new Refusal(404, "there is no such page");
+  } else if (!clockOf(timeZone())) {
+    throw new Refusal(400, "the zone must be a name such as Europe/Berlin or UTC, or an offset such as +02:00");
   }
   return view(query, ...rest);
 }
 
-function refused(error, { clusters = [], cluster }) {
+function refused(error, { clusters = [], cluster, place }) {
   const title = REFUSALS[error.status] ?? "No answer yet";
-  const others = !cluster && clusters.map((line) => [" ", h("a", { href: linkTo([], { cluster: line.cluster, at: "" }) }, line.cluster)]);
+  const elsewhere = (line) => (cluster ? linkWith({ cluster: line.cluster }) : linkTo([], { cluster: line.cluster, at: "" }));
+  const others = clusters.filter((line) => !cluster || (line !== cluster && place.path.length > 1 && error.status));
   return {
     title,
     failed: true,
-    content: [heading([["Namespaces", []]], title), notice("warn", sentence(error.message)), others.length > 0 && h("p", { id: "clusters" }, "You can open:", others)],
+    content: [
+      heading([["Namespaces", []]], title),
+      notice("warn", sentence(error.message)),
+      others.length > 0 && h("p", { id: "clusters" }, cluster ? "Look for it in:" : "You can open:", others.map((line) => [" ", h("a", { href: elsewhere(line) }, line.cluster)])),
+    ],
   };
 }
 
-async function load(before) {
+/** What was shown `before` is of the same place, and stays if nothing better can be had. With `same`, it is of the same question too. */
+async function load(before, same) {
   const state = { place: here(), clusters: shown?.clusters };
+  const { marks } = round;
+  const kept = (trouble) => before && !before.view.failed && { ...before, trouble, superseded: subjectOf(before.place) !== subjectOf(here()) };
   try {
     const { clusters } = await ask(["status"]);
     const usual = (clusters.find((line) => !line.retired) ?? clusters[0])?.cluster;
-    // A link must show the same cluster to everyone, and for good. A report that names none takes them all.
-    if (usual && !here().query.cluster && here().path[0] !== "report") {
-      history.replaceState(history.state, "", linkWith({ cluster: usual }));
-    }
+    // A link must show the same figures to everyone, and for good. A report that names no cluster takes them all.
+    history.replaceState(history.state, "", linkWith({ zone: timeZone(), cluster: here().query.cluster ?? (here().path[0] !== "report" && usual) }));
     const place = here();
     Object.assign(state, { place, clusters, grant: round.grant, cluster: clusters.find((line) => line.cluster === (place.query.cluster ?? usual)) });
-    if (before?.view.settled && before.clusters && before.grant === state.grant) {
-      return { ...state, view: before.view };
-    } else if (before?.view.settled) {
-      round.answers.clear();
+    if (same && before.view.settled && before.clusters && before.grant === state.grant) {
+      return { ...state, view: before.view, trouble: marks.trouble };
+    } else if (before && before.grant !== state.grant) {
+      round.kept = new Map();
+      [...round.answers.keys()].filter((key) => key !== "status").forEach((key) => round.answers.delete(key));
     }
-    return { ...state, view: await viewOf(place) };
+    const view = await viewOf(place);
+    if (!marks.trouble && !marks.lacking && marks === round.marks) {
+      round.kept = new Map(round.answers);
+    }
+    round.answers.forEach((answer, key) => round.kept.set(key, answer));
+    return (marks.lacking && !before?.lacking && kept(marks.lacking))
+      || { ...state, view: { ...view, settled: view.settled && !marks.outdated && !marks.lacking }, trouble: marks.trouble, lacking: marks.lacking };
   } catch (error) {
     if (error.status === 401) {
+      round.kept = new Map();
       return { place: state.place, view: error.byProxy ? signedOut() : signIn() };
     }
-    return error.passing && before && !before.view.failed ? { ...before, trouble: error.message } : { ...state, view: refused(error, state) };
+    return (error.passing && kept(error.message)) || { ...state, view: refused(error, state) };
   }
 }
 
@@ -106,25 +123,25 @@ function show(state) {
   }
 }
 
-/** Unless it is asked for afresh, a view that cannot be had again stays, and is marked. */
+/** A view that cannot be had again stays, and is marked. */
 async function refresh({ afresh, reuse }) {
   clearTimeout(timer);
   const own = ++turn;
   const began = performance.now();
   const place = here();
   const same = shown && subjectOf(shown.place) === subjectOf(place);
-  round.begin(same && ((reuse && !shown.trouble) || (!afresh && shown.view.settled)));
-  if (!reuse) {
+  round.begin(same && (shown.view.settled ? reuse || !afresh : reuse && !shown.trouble));
+  if (!reuse || shown?.trouble) {
     round.answers.delete("status");
   }
   root.ariaBusy = String(Boolean(afresh));
   // What is shown meanwhile must not pass for current, nor for another place's, least of all in a tab that was hidden for hours.
-  const elsewhere = shown && ["cluster", "at"].some((name) => shown.place.query[name] !== place.query[name]);
+  const elsewhere = shown && (shown.place.path.join("/") !== place.path.join("/") || ["cluster", "at"].some((name) => shown.place.query[name] !== place.query[name]));
   const loading = { title: "Loading", loading: true, failed: true, content: [heading([], "Loading"), remark("The server has yet to answer.")] };
-  timer = elsewhere || (shown && !same && shown.place.path.join("/") !== place.path.join("/"))
+  timer = elsewhere
     ? setTimeout(() => show({ place, clusters: shown.clusters, cluster: shown.clusters?.find((line) => line.cluster === place.query.cluster), view: loading }), LOADING_MS)
     : setTimeout(() => shown && show({ ...shown, trouble: "the server has yet to answer" }), Date.now() - loadedAt > OUTDATED_MS ? 0 : OVERDUE_MS);
-  const state = await load(same && !afresh ? shown : undefined);
+  const state = await load(elsewhere ? undefined : shown, same && !afresh);
   if (own === turn) {
     clearTimeout(timer);
     loadedAt = Date.now();

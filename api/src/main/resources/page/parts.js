@@ -1,7 +1,8 @@
 // What several views are made of.
+import { moment } from "./clock.js";
 import { h } from "./dom.js";
 import { choose, linkTo } from "./place.js";
-import { counted, exact, hours, human, keysOf, moment, money, nameOf, PODS } from "./units.js";
+import { counted, exact, hours, human, keysOf, money, nameOf, PODS } from "./units.js";
 
 export function card(id, title, ...content) {
   return h("section", { id, class: "card" }, title && h("h2", {}, title), content);
@@ -19,6 +20,24 @@ export function notice(level, ...content) {
 export function sentence(message) {
   const text = message.replaceAll("`", "").replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, moment).replace(/^the body/, "the manifest");
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+}
+
+export function someOf(names, most = 4) {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}
+
+/** Says that there is nothing of something, but only of the time that is known. `none` is a clause, such as "nothing was held". */
+export function noneIn({ blindShare, blindIntervals, partial }, none) {
+  if (blindShare >= 1) {
+    return "This is not known: the cluster was not being followed in that time.";
+  }
+  const doubt = blindShare > 0 || blindIntervals?.length > 0 ? "was followed" : partial && "is on record";
+  return doubt ? `In the part of that time that ${doubt}, ${none}. The rest is not known.` : sentence(`${none} in that time`);
+}
+
+/** For a view of the present, while another time is chosen. */
+export function onlyNow({ at, since, until }) {
+  return (at || since || until) && remark("This is about now, whatever time is chosen.");
 }
 
 /** The content, or why its answer was refused. */
@@ -51,13 +70,13 @@ export function figure(key, value) {
 }
 
 /** Use that was not sampled is unknown, and must not look like none. */
-export function measured(key, item) {
+export function measured(key, item, shown = exact) {
   const value = item.measured?.[key];
   if (value === undefined) {
     return h("span", { class: "faint", title: "not measured" }, "–");
   }
   const sampled = item.measured[PODS];
-  return sampled < item.held[PODS] ? [human(key, value), h("small", { class: "faint", title: "pods sampled" }, ` (${sampled}/${item.held[PODS]})`)] : human(key, value);
+  return sampled < item.held[PODS] ? [shown(key, value), h("small", { class: "faint", title: "pods sampled" }, ` (${sampled}/${item.held[PODS]})`)] : shown(key, value);
 }
 
 /**
@@ -96,7 +115,7 @@ export function tiles(item) {
       ["committed", human(key, item.committed[key])],
       ["waiting", item.waiting?.[key] && human(key, item.waiting[key])],
       ["recurring", item.recurring[key] !== undefined && human(key, item.recurring[key])],
-      key === PODS ? ["sampled", item.measured && human(key, item.measured[key])] : ["in use", item.measured?.[key] !== undefined && measured(key, item)],
+      key === PODS ? ["sampled", item.measured && human(key, item.measured[key])] : ["in use", item.measured?.[key] !== undefined && measured(key, item, human)],
     ].filter(([, value]) => value);
     return tile(key, `${nameOf(key)} held`, human(key, item.held[key]), beside);
   }));
@@ -119,7 +138,8 @@ export function reportCaveats(answer) {
   const corrected = Math.max(0, ...answer.coverage.flatMap((part) => part.corrections ?? []).map((one) => Date.parse(one.at))) || null;
   return [
     answer.notes.map((note) => notice("warn", answer.partial && h("b", {}, "Partial. "), sentence(note))),
-    blind > 0 && notice("warn", `${hours(answer.blindTotal.coreHours)} core-hours fall in ${counted(blind, "blind interval")}, where only what Kubernetes dates is certain.`),
+    blind > 0 && notice("warn", `${hours(answer.blindTotal.coreHours)} core-hours fall in ${counted(blind, "blind interval")}, where only what Kubernetes dates is certain. `,
+      h("a", { href: linkTo(["status"], { cluster: answer.coverage.find((part) => part.blindIntervals.length > 0).cluster, since: answer.since, until: answer.until }) }, "See which.")),
     corrected && notice("warn", `The past in this window was last corrected at ${moment(corrected)}: an earlier report may differ.`),
   ];
 }

@@ -1,13 +1,11 @@
 // All that decides what is shown is in the address, so that any view can be linked to.
 
-const KEPT = ["cluster", "at"];
+const KEPT = ["zone", "cluster", "at", "since", "until"];
 
 export function here() {
   const [path, ...query] = location.hash.slice(1).split("?");
-  return {
-    path: path.split("/").filter(Boolean).map(decoded),
-    query: Object.fromEntries(new URLSearchParams(query.join("?"))),
-  };
+  const { range, ...chosen } = Object.fromEntries(new URLSearchParams(query.join("?")));
+  return { path: path.split("/").filter(Boolean).map(decoded), query: { ...(range && { since: range }), ...chosen } };
 }
 
 function decoded(segment) {
@@ -24,7 +22,7 @@ export function address(path, query) {
   return path.map(encodeURIComponent).join("/") + (text && `?${text}`);
 }
 
-/** Another view, of the same cluster and instant. */
+/** Another view, of the same cluster and time. */
 export function linkTo(path, query = {}) {
   const now = here().query;
   return `#/${address(path, { ...Object.fromEntries(KEPT.map((name) => [name, now[name]])), ...query })}`;

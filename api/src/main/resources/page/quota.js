@@ -27,6 +27,11 @@ export function tightResource({ quotas: [quota] = [] }) {
   return quota?.tightest.length && line(quota, quota.tightest[0]).share >= TIGHT ? quota.tightest[0] : undefined;
 }
 
+/** With no right to see them, a namespace only seems to have none. */
+export function followsQuotas({ staleKinds }) {
+  return staleKinds?.ResourceQuota?.reason !== "forbidden";
+}
+
 export function pressure({ quotas: [quota] = [] }, none) {
   if (!quota?.tightest.length) {
     return h("span", { class: "faint" }, none);

@@ -1,36 +1,59 @@
 // Runs that have ended: a search among them, and each by its id.
 import { ask, attempt } from "./api.js";
+import { moment, periodOf } from "./clock.js";
 import { h } from "./dom.js";
 import { badge, card, costOf, heading, notice, question, remark, tile, unlessRefused } from "./parts.js";
-import { applicationLink, kindNames, kindOf, linkTo } from "./place.js";
-import { list, table } from "./table.js";
-import { age, CPU, hours, human, MEMORY, moment, ZONE } from "./units.js";
+import { applicationLink, kindNames, kindOf, linkTo, linkWith } from "./place.js";
+import { limitOf, more, searchBox, table } from "./table.js";
+import { windowOf } from "./time.js";
+import { keyOf } from "./tree.js";
+import { age, CPU, hours, human, MEMORY, number } from "./units.js";
 
-const MOST_RUNS = 2000;
+const ORDERS = { Run: ["name"], Finished: ["latest", "earliest"], Waited: ["wait"] };
 const OUTCOMES = [["", "any"], "failed", "succeeded", "deleted", "superseded", "unknown"];
 
 const secondsOf = (one) => one.startedAt && (Date.parse(one.finishedAt) - Date.parse(one.startedAt)) / 1000;
 
+/** There can be millions, so the server searches and sorts them. */
 export async function runs(query) {
-  const { cluster, namespace, team, outcome, since, until } = query;
-  const answer = await attempt(["completions"], { cluster, namespace, team, outcome, since, until, zone: ZONE, limit: MOST_RUNS });
+  const { cluster, namespace, team, outcome, show, sortBy = "latest" } = query;
+  const search = query.search?.trim();
+  const period = search && periodOf(search);
+  const answer = await attempt(["completions"], {
+    cluster, namespace, team, outcome, sortBy, topLevel: show !== "all", limit: limitOf(query), ...windowOf(query), ...(period || { search }),
+  });
+  // A slip in a name must not pass for a namespace in which nothing ran.
+  const known = namespace && answer.items?.length === 0 && await attempt(["namespaces", namespace, "history"], { cluster, points: 1 });
+  const order = (title) => {
+    const [first, second = first] = ORDERS[title] ?? [];
+    const now = [first, second].includes(sortBy) && (["latest", "wait"].includes(sortBy) ? "descending" : "ascending");
+    return first && { now, link: linkWith({ sortBy: sortBy === first ? second : first }) };
+  };
   return {
     title: "Runs",
+    usualTime: "all that is on record",
     freshness: answer.freshness,
     content: [
       heading([], "Runs"),
-      question(query, [["Outcome", "outcome", OUTCOMES], ["Namespace", "namespace", "all"], ["Team", "team", "all"], ["Since", "since", "7d or 2026-03-01"], ["Until", "until", "now"]]),
+      question(query, [["Outcome", "outcome", OUTCOMES], ["Namespace", "namespace", "all"], ["Team", "team", "all"], ["Show", "show", [["", "top-level runs"], ["all", "also their parts"]]]]),
       answer.recordsSince && remark(`Runs are on record only from ${moment(answer.recordsSince)}.`),
-      card("runs", null, unlessRefused(answer, ({ items }) => runList(items, answer.continue))),
+      card("runs", null, unlessRefused(known?.status === 404 ? known : answer, ({ items }) => [
+        h("div", { class: "controls tools" },
+          searchBox("search", query.search, "Search for a name, or a time"),
+          h("span", { class: "remark count" }, answer.continue ? `the first ${number(items.length)}` : `${number(items.length)} in all`)),
+        runList(items, order),
+        answer.continue && more("limit", limitOf(query)),
+      ])),
     ],
   };
 }
 
-export function runList(all, cutOff) {
+/** In the order given. `order` says where the heading of a column leads. */
+export function runList(all, order = () => undefined) {
   const kindName = kindNames(all);
   const isChild = (one) => one.topLevel && (one.topLevel.name !== one.name || kindOf(one.topLevel) !== kindOf(one));
   const varies = (field) => all.some((one) => one[field] !== all[0][field]);
-  return list("runs", [
+  return table([
     { title: "Run", value: (one) => one.name, cell: (one) => h("a", { href: linkTo(["runs", one.id], { at: "" }) }, one.name) },
     { title: "Outcome", value: (one) => one.outcome, cell: (one) => badge(one.outcome) },
     { title: "Finished", value: (one) => one.finishedAt, cell: (one) => h("time", { datetime: one.finishedAt }, moment(one.finishedAt)) },
@@ -41,7 +64,7 @@ export function runList(all, cutOff) {
     { title: "Took", numeric: true, value: secondsOf, cell: (one) => one.startedAt && age(secondsOf(one)) },
     all.some((one) => one.cost) && { title: "Cost", numeric: true, value: (one) => one.cost, cell: (one) => one.cost && costOf(one, one.currency) },
     all.some(errorOf) && { title: "Error", value: errorOf, cell: (one) => errorOf(one) && h("span", { class: "prose" }, errorOf(one)) },
-  ], all, { key: (one) => one.id, empty: "No such run has ended.", cutOff });
+  ].map((column) => column && { ...column, order: order(column.title) }), all, { key: (one) => one.id, empty: "No such run is on record." });
 }
 
 export async function run({ cluster }, id) {
@@ -77,9 +100,16 @@ export async function run({ cluster }, id) {
         one.cost && tile("cost", "cost", costOf(one, one.currency))),
       card("run", null,
         table([{ title: "Fact", cell: ([name]) => name }, { title: "Value", cell: ([, value]) => h("span", { class: "prose" }, value) }], facts),
-        Object.keys(one.peak ?? {}).length > 0 && h("p", {}, h("a", { href: applicationLink(one.namespace, one, { at: midway(one) }) }, "See it halfway through its run"))),
+        Object.keys(one.peak ?? {}).length > 0 && h("p", {}, h("a", { href: applicationLink(one.namespace, one, { at: midway(one) }) }, "See it halfway through its run")),
+        metered && h("p", {}, h("a", { href: podsLink(one) }, "See what each of its pods consumed"))),
     ],
   };
+}
+
+function podsLink(one) {
+  const level = one.topLevel && keyOf(one.topLevel) !== keyOf(one) ? "ofApplication" : "ofTree";
+  const until = new Date(Date.parse(one.meteredUntil ?? one.observedAt) + 1).toISOString();
+  return linkTo(["report"], { cluster: one.cluster, namespace: one.namespace, [level]: keyOf(one), groupBy: "pod", since: one.meteredSince, until });
 }
 
 function disruptionsOf({ disruptions }) {

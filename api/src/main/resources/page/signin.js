@@ -6,7 +6,8 @@ export function signIn() {
   const onsubmit = (event) => {
     event.preventDefault();
     token.set(event.target.elements.token.value.trim().replace(/^Bearer\s+/i, ""));
-    dispatchEvent(new Event("refresh"));
+    // Nothing that the last person saw or typed may stay in the page.
+    location.reload();
   };
   return {
     title: "Sign in",

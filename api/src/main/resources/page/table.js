@@ -27,34 +27,38 @@ export function table(columns, rows, { key, empty } = {}) {
 
 /**
  * Rows that can be searched, sorted and counted, with those choices in the address under `id`. They start in the order given.
- * With `cutOff`, the server has more. The `footer` stays last.
+ * With `cutOff`, the server has more, so a search or an order here would mislead. The `footer` stays last, and `first` is how many are shown at first.
  */
-export function list(id, columns, rows, { footer, cutOff, ...options } = {}) {
-  const { query } = here();
+export function list(id, columns, rows, { footer, cutOff, first, ...options } = {}) {
+  const query = cutOff ? { [`${id}.rows`]: here().query[`${id}.rows`] } : here().query;
   const shown = columns.filter(Boolean);
   const wanted = query[`${id}.find`] ?? "";
   const sort = query[`${id}.sort`] ?? "";
-  const found = sorted(matching(rows, shown, wanted), shown.find((column) => column.title === sort.replace(/^-/, "")), sort.startsWith("-"));
-  const limit = limitOf(query, `${id}.rows`);
+  const found = matching(sorted(rows, shown.find((column) => column.title === sort.replace(/^-/, "")), sort.startsWith("-")), shown, wanted);
+  const limit = limitOf(query, `${id}.rows`, first);
   const ordered = shown.map((column) => {
     const [first, second] = column.numeric ? [`-${column.title}`, column.title] : [column.title, `-${column.title}`];
     const now = [first, second].includes(sort) && (sort.startsWith("-") ? "descending" : "ascending");
-    return { ...column, order: column.value && { now, link: linkWith({ [`${id}.sort`]: sort === first ? second : first }) } };
+    return { ...column, order: !cutOff && column.value && { now, link: linkWith({ [`${id}.sort`]: sort === first ? second : first }) } };
   });
   const page = found.slice(0, limit);
   return [
     (wanted || rows.length >= WORTH_A_SEARCH) && h("div", { class: "controls tools" },
-      searchBox(`${id}.find`, wanted, "Search"),
-      count(page.length, found.length, wanted && `, among ${number(rows.length)}`, cutOff && ": the server has more, so narrow the question")),
+      !cutOff && searchBox(`${id}.find`, wanted, "Search"),
+      count(page.length, found.length, wanted && `, among ${number(rows.length)}`, cutOff && ". These are only the first: narrow the question to search or sort")),
     table(ordered, footer && page.length > 0 ? [...page, footer] : page, { ...options, empty: wanted ? `Nothing here has “${wanted}”.` : options.empty }),
     page.length < found.length && more(`${id}.rows`, limit),
   ];
 }
 
+/** What is just that text comes before what only has it. */
 function matching(rows, columns, wanted) {
   const text = wanted.trim().toLowerCase();
   const searched = columns.filter((column) => column.value && !column.numeric);
-  return text ? rows.filter((row) => searched.some((column) => String(column.value(row) ?? "").toLowerCase().includes(text))) : rows;
+  const values = (row) => searched.map((column) => String(column.value(row) ?? "").toLowerCase());
+  return !text ? rows : rows
+    .filter((row) => values(row).some((value) => value.includes(text)))
+    .sort((one, other) => values(other).includes(text) - values(one).includes(text));
 }
 
 function sorted(rows, column, descending) {
@@ -67,8 +71,8 @@ export function count(shown, all, ...rest) {
   return h("span", { class: "remark count" }, shown < all ? `${number(shown)} of ${number(all)}` : `${number(all)} in all`, rest);
 }
 
-export function limitOf(query, name = "limit") {
-  return Math.min(MOST_ROWS, Number(query[name] ?? query.limit) || PAGE_SIZE);
+export function limitOf(query, name = "limit", first = PAGE_SIZE) {
+  return Math.min(MOST_ROWS, Number(query[name] ?? query.limit) || first);
 }
 
 export function more(name, limit) {

@@ -5,7 +5,7 @@ import { applicationLink, kindNames, kindOf } from "./place.js";
 import { list } from "./table.js";
 import { CPU } from "./units.js";
 
-function keyOf(application) {
+export function keyOf(application) {
   return `${kindOf(application)}/${application.name}`;
 }
 
@@ -22,13 +22,14 @@ export function rowsUnder(parent, applications, key = CPU) {
     .sort((one, other) => size(other) - size(one));
 }
 
-export function applicationList(id, rows, tight) {
+export function applicationList(id, rows, tight, refusals = []) {
+  const refused = new Set(refusals.map((refusal) => keyOf(refusal.application)));
   const link = (row) => h("a", { href: applicationLink(row.namespace, row) }, row.name);
   const flag = ({ problem }) => problem && (problem.field === "size" ? badge("size unknown", "plain") : badge("flagged", "warn"));
   return list(id, [
     { title: "Application", value: (row) => row.name, cell: (row) => [link(row), flag(row)] },
     { title: "Kind", value: kindNames(rows) },
-    rows.some((row) => row.state) && { title: "State", value: (row) => row.state, cell: (row) => badge(row.state) },
+    rows.some((row) => row.state) && { title: "State", value: (row) => row.state, cell: (row) => (refused.has(keyOf(row)) ? badge("refused", "bad") : badge(row.state)) },
     new Set(rows.map((row) => row.team)).size > 1 && { title: "Team", value: (row) => row.team },
     rows.some((row) => row.queue) && { title: "Queue", value: (row) => row.queue },
     ...figureColumns(rows, tight),

@@ -33,25 +33,17 @@ export function hours(value) {
   return value.toLocaleString("en-US", { minimumFractionDigits: 3, maximumFractionDigits: 3 });
 }
 
-/** For columns that people add up: bytes in the largest unit that loses nothing. */
+/** For columns, which people compare and add up: bytes are always in GiB. */
 export function exact(key, value = 0) {
-  if (!isBytes(key)) {
+  if (!isBytes(key) || value === 0) {
     return human(key, value);
   }
-  const unit = Math.max(0, BINARY.findLastIndex((_, power) => Math.abs(value) >= 1024 ** power && value % (1024 ** power / 8) === 0));
-  return number(value / 1024 ** unit) + BINARY[unit];
+  const text = number(value / 2 ** 30);
+  return /[1-9]/.test(text) ? `${text}Gi` : `${value < 0 ? ">-" : "<"}0.001Gi`;
 }
 
 export function signed(key, value) {
   return value ? (value > 0 ? "+" : "") + exact(key, value) : "";
-}
-
-/** A time as people type it, in their zone. Whatever else is left for the server to read, or to refuse. */
-export function instantOf(typed) {
-  const [, count, unit] = typed.match(/^(\d+) ?([smhd])( ago)?$/) ?? [];
-  const [, day, hour = "0", rest = ":00"] = typed.match(/^(\d{4}-\d\d-\d\d)(?:[ T](\d\d?)(:\d\d(?::\d\d)?))?$/) ?? [];
-  const time = new Date(count ? Date.now() - 1000 * count * { s: 1, m: 60, h: 3600, d: 86_400 }[unit] : `${day}T${hour.padStart(2, "0")}${rest}`);
-  return isNaN(time) || (day && !localInput(time).startsWith(day)) ? typed : time.toISOString();
 }
 
 export function nameOf(key) {
@@ -72,15 +64,3 @@ export function age(seconds) {
 export function counted(count, noun) {
   return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
-
-/** In the reader's zone. */
-export function localInput(time) {
-  const date = new Date(time);
-  return isNaN(date) ? "" : new Date(date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
-}
-
-export function moment(time) {
-  return localInput(time).replace("T", " ") || time;
-}
-
-export const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -166,9 +166,11 @@ public record LedgerRoutes(
                         Json.write(
                                 body == null
                                         ? queries.answer(route, own)
-                                        : route == Route.STATEMENT
-                                                ? Statements.of(queries.past, own, body)
-                                                : queries.fit(own, body))));
+                                        : switch (route) {
+                                            case STATEMENT -> Statements.of(queries.past, own, body);
+                                            case MANIFEST_NAMESPACES -> queries.namespacesIn(own, body);
+                                            default -> queries.fit(own, body);
+                                        })));
         Reply reply = queries.home(route, question)
                 .map(home -> {
                     Question pinned = question.with("cluster", home.cluster());

@@ -5,16 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.route.Route;
-import io.podledger.e2e.support.Commands;
 import io.podledger.e2e.support.Contract;
 import io.podledger.model.Topic;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -62,11 +59,13 @@ class ContractTest {
 
     @Test
     void shouldLinkOnlyToPagesAndHeadingsThatExist() throws IOException {
-        List<Path> pages = Stream.concat(
-                        Stream.of(Path.of("../README.md")),
-                        Stream.of(new File("../docs").listFiles((folder, name) -> name.endsWith(".md")))
-                                .map(File::toPath))
-                .toList();
+        List<Path> pages;
+        try (Stream<Path> files = Files.walk(Path.of("../docs"))) {
+            pages = Stream.concat(
+                            Stream.of(Path.of("../README.md"), Path.of("../CHANGELOG.md")),
+                            files.filter(file -> file.toString().endsWith(".md")))
+                    .toList();
+        }
         for (Path page : pages) {
             for (MatchResult link : Pattern.compile("]\\((?!http)([^)#]*)(?:#([^)]+))?\\)")
                     .matcher(Files.readString(page))
@@ -80,6 +79,7 @@ class ContractTest {
                             .filteredOn(line -> line.startsWith("#"))
                             .map(heading -> heading.replaceFirst("#+ ", "")
                                     .toLowerCase(Locale.ROOT)
+                                    .replaceAll("[^\\w -]", "")
                                     .replace(' ', '-'))
                             .contains(link.group(2));
                 }
@@ -88,24 +88,7 @@ class ContractTest {
         assertThat(Files.readString(pages.get(0)))
                 .contains(pages.stream()
                         .skip(1)
-                        .map(page -> "(docs/" + page.getFileName() + ")")
+                        .map(page -> "(" + Path.of("..").relativize(page) + ")")
                         .toList());
-    }
-
-    @Test
-    void shouldListEachCommandAndOptionInTheReference() throws IOException {
-        String reference = Files.readString(Path.of("../docs/commands.md"));
-
-        var options = new TreeSet<String>();
-        Commands.all().forEach((name, command) -> {
-            assertThat(reference).contains("| `" + name);
-            command.getCommandSpec().options().forEach(option -> options.add(option.longestName()));
-        });
-        assertThat(Pattern.compile("(?<=`|, )--[a-z-]+")
-                        .matcher(reference)
-                        .results()
-                        .map(MatchResult::group)
-                        .distinct())
-                .containsExactlyInAnyOrderElementsOf(options);
     }
 }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.e2e.support.ManualQueries;
+import io.podledger.e2e.support.Guide;
 import io.podledger.e2e.support.MostlyWaits;
 import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
@@ -212,7 +212,9 @@ class HistoryIT {
                     Session session = database.session()) {
                 session.execute("SET file_search_path = '" + folder + "'");
                 assertThat(session.list(
-                                Sql.of(ManualQueries.of("read_parquet")),
+                                Sql.of(new Guide("query-the-past")
+                                        .queries("read_parquet")
+                                        .get(0)),
                                 row -> row.getString(1) + " " + row.getDouble(2)))
                         .containsExactlyInAnyOrder("ml 10.0", "web 120.0");
             }

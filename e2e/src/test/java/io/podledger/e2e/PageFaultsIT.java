@@ -33,7 +33,7 @@ class PageFaultsIT {
             browser.awaitText("#app", "live", "demo-search");
             running.add(Product.start("ingest --demo --cluster another" + flags));
             browser.awaitText("select[name=cluster]", "another");
-            assertThat(browser.url()).endsWith("cluster=one");
+            assertThat(browser.url()).contains("cluster=one");
 
             wire.silence();
             browser.find("select[name=cluster]").sendKeys("another");

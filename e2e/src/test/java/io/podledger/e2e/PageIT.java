@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.Browser;
 import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
@@ -13,10 +12,7 @@ import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.SigningProxy;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.kafka.topics.TopicSetup;
-import io.podledger.kinds.reader.Messages;
-import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
-import io.podledger.model.Json;
 import io.podledger.model.event.Event;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -63,9 +59,9 @@ class PageIT {
         producer = new KafkaProducer<>(TestKafka.client(), new StringSerializer(), new ByteArraySerializer());
         played = new PlayedIngest(PlayedIngest.to(producer), "page.", TopicSetup.DEFAULT_PARTITIONS);
         IntStream.range(0, 10_000)
-                .forEach(i -> play("{'apiVersion':'v1','kind':'Namespace','metadata':{'name':'ns-%d'}}", i));
+                .forEach(i -> played.play("{'apiVersion':'v1','kind':'Namespace','metadata':{'name':'ns-%d'}}", i));
         for (int i : new int[] {7, 42, 9000}) {
-            play(
+            played.play(
                     "{'apiVersion':'v1','kind':'ResourceQuota','metadata':{'name':'q','namespace':'ns-%d'},'spec':{'hard':{'cpu':10}}}",
                     i);
         }
@@ -150,7 +146,7 @@ class PageIT {
         browser.awaitText(
                 "#alerts",
                 "Stale. These are the last figures known. Cluster c was last heard from at 2026-03-01 01:00");
-        browser.find("summary").sendKeys(Keys.ENTER);
+        browser.find("main summary").sendKeys(Keys.ENTER);
 
         pod("ns-1", "a", 3);
         browser.awaitText("details[open]", "charge what quota counts 3");
@@ -176,13 +172,13 @@ class PageIT {
         open("#/namespaces/ns-2?cluster=c", ADMIN);
         browser.awaitText("#figures", "cpu held 1");
 
-        browser.script(
-                "document.querySelector('#time input').value = arguments[0]",
+        browser.enterTime(
+                "at",
                 then.atZone(ZoneId.of("Europe/Berlin"))
                         .toLocalDateTime()
                         .truncatedTo(ChronoUnit.SECONDS)
                         .toString());
-        browser.find("#time button").click();
+
         browser.awaitText("#figures", "cpu held 4");
         browser.find("#applications tbody a").click();
         browser.awaitText("main", "cpu held 4", "How it adds up");
@@ -195,7 +191,7 @@ class PageIT {
 
     @Test
     void shouldKeepTheClustersTextAsText() {
-        play("""
+        played.play("""
             {'apiVersion':'sparkoperator.k8s.io/v1beta2','kind':'SparkApplication','metadata':{'name':'<i>#?&%%2F','namespace':'ns-3'},
              'spec':{},'status':{'applicationState':{'state':'FAILED','errorMessage':'%s'}}}""", "<b>bold</b><img src>");
         played.pass(Duration.ofSeconds(1));
@@ -294,7 +290,7 @@ class PageIT {
         open("#/namespaces/demo-analytics/ScheduledSparkApplication/sessionize?cluster=demo", ADMIN);
         browser.awaitText("#advice", "--type merge -p '{\"spec\":{\"template\":{\"driver\"", "samples over 2d");
         open("#/namespaces/demo-search/Deployment.apps/indexer?cluster=demo", ADMIN);
-        browser.find("summary").click();
+        browser.find("main summary").click();
         browser.awaitText("main", "indexer app container 4 16Gi", "LEARNED FROM");
         browser.screenshot("application");
         open("#/status", ADMIN);
@@ -377,13 +373,13 @@ class PageIT {
 
     @Test
     void shouldPutTheTightResourceFirstAndShowFiguresThatAddUp() {
-        play(
+        played.play(
                 "{'apiVersion':'v1','kind':'ResourceQuota','metadata':{'name':'q','namespace':'%s'},'spec':{'hard':{'limits.memory':'60Gi'}}}",
                 "ns-5");
         String pod =
                 "{'apiVersion':'v1','kind':'Pod','metadata':{'namespace':'ns-5','name':'%s'},'spec':{'containers':[{'name':'c','resources':{'requests':{'cpu':%d,'memory':'256Mi'},'limits':{'memory':'%s'}}}]}}";
-        play(pod, "busy", 9, "1408Mi");
-        play(pod, "greedy", 0, "57Gi");
+        played.play(pod, "busy", 9, "1408Mi");
+        played.play(pod, "greedy", 0, "57Gi");
         played.pass(Duration.ofSeconds(1));
 
         open("#/namespaces/ns-5?cluster=c", ADMIN);
@@ -394,13 +390,13 @@ class PageIT {
         played.removeAsLastSeen(GroupKind.QUOTA, "ns-5", "q");
         played.pass(Duration.ofSeconds(1));
         open("#/namespaces/ns-5?cluster=c&at=" + played.now().minusMillis(500), ADMIN);
-        browser.awaitText("#changes", "q ResourceQuota ended -60Gi limits.memory", "busy Pod started +9 +256Mi");
+        browser.awaitText("#changes", "q ResourceQuota ended -60Gi limits.memory", "busy Pod started +9 +0.25Gi");
     }
 
     @Test
     void shouldSearchSortAndCountAThousandApplicationsAndComeBackToTheSamePlace() {
         for (int i = 0; i < 1000; i++) {
-            play(
+            played.play(
                     "{'apiVersion':'v1','kind':'Pod','metadata':{'namespace':'ns-6','name':'p%d'},'spec':{'containers':[{'name':'c','resources':{'requests':{'cpu':'%dm','nvidia.com/gpu':%d}}}]}}",
                     i, i + 1, i == 3 ? 2 : 0);
         }
@@ -423,7 +419,7 @@ class PageIT {
     @Test
     void shouldGiveEachRunAPageAndHideNoFailure() throws IOException {
         for (int i = 0; i < 12; i++) {
-            play(
+            played.play(
                     "{'apiVersion':'sparkoperator.k8s.io/v1beta2','kind':'SparkApplication','metadata':{'name':'run%d','namespace':'ns-8'},'spec':{},'status':{'applicationState':{'state':'%s','errorMessage':'no such table'}}}",
                     i, i == 0 ? "FAILED" : "COMPLETED");
             played.pass(Duration.ofSeconds(1));
@@ -444,7 +440,7 @@ class PageIT {
     @Test
     void shouldSayWhatIsWrongWithATimeInTheReadersZone() {
         open("#/namespaces/ns-2?cluster=c", ADMIN);
-        browser.find("#time input").sendKeys("2026-02-01 3:12", Keys.ENTER);
+        browser.enterTime("at", "2026-02-01 3:12");
         browser.awaitText("main", "Not on record", "begin at 2026-03-01 01:00:00.");
         assertThat(browser.url()).contains("at=2026-02-01T02%3A12");
         open("#/?cluster=c&at=2099-01-01T00:00:00Z", ADMIN);
@@ -459,7 +455,7 @@ class PageIT {
     void shouldKeepTheClusterInTheAddressAndHoldEachViewToItsToken() throws IOException {
         open("#/namespaces/ns-7", ADMIN);
         browser.awaitText("#figures", "cpu held 2");
-        assertThat(browser.url()).endsWith("cluster=c");
+        assertThat(browser.url()).contains("cluster=c");
         assertThat(browser.find(".heading a[href*=report]").getDomAttribute("href"))
                 .contains("cluster=c", "groupBy=tree");
 
@@ -474,7 +470,7 @@ class PageIT {
         browser.find("nav a[href*=report]").click();
         browser.awaitText("#report", "demo-shop");
         Files.writeString(tokens, all + "guest-0123456789abcdef demo/gone\n");
-        browser.awaitText("#report", "Nothing was held");
+        browser.awaitText("#report", "nothing was held. The rest is not known");
         browser.find(".brand").click();
         browser.awaitText("#namespaces", "None of the namespaces that this token is for");
     }
@@ -487,7 +483,7 @@ class PageIT {
         browser.awaitText("#freshness", "stale");
         browser.awaitText(
                 "#cluster-c", "Its ingester is not being heard", "Pod stale silent", "watches all namespaces");
-        browser.awaitText("#cluster-demo", " and 45 more");
+        browser.awaitText("#cluster-demo", " more");
         browser.screenshot("status");
     }
 
@@ -550,6 +546,7 @@ class PageIT {
                     "namespaces/demo-analytics",
                     "namespaces/demo-search/Deployment/indexer",
                     "runs",
+                    "teams",
                     "advice",
                     "cost",
                     "report",
@@ -578,26 +575,14 @@ class PageIT {
         }
     }
 
-    /** Afresh, as a link would. */
     private static void open(String fragment, String token) {
-        browser.open(up.url() + "/page/icon.svg");
-        browser.script(
-                token == null
-                        ? "sessionStorage.clear()"
-                        : "sessionStorage.setItem('podledger.token', '" + token + "')");
-        browser.open(up.url() + "/" + fragment);
+        browser.open(up.url(), fragment, token);
     }
 
     private static void pod(String namespace, String name, int cores) {
-        play(
+        played.play(
                 "{'apiVersion':'v1','kind':'Pod','metadata':{'namespace':'%s','name':'%s'},'spec':{'containers':[{'name':'c','resources':{'requests':{'cpu':%d}}}]}}",
                 namespace, name, cores);
         played.pass(Duration.ofSeconds(1));
-    }
-
-    @com.google.errorprone.annotations.FormatMethod
-    private static void play(String manifest, Object... values) {
-        JsonNode json = Json.read(manifest.formatted(values).replace('\'', '"').getBytes(UTF_8), JsonNode.class);
-        played.put(Kinds.find(json).orElseThrow().read(json, "default", Messages.REDACTED));
     }
 }

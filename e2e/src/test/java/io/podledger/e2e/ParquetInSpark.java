@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.podledger.e2e.support.ManualQueries;
+import io.podledger.e2e.support.Guide;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import java.io.IOException;
@@ -31,7 +31,7 @@ class ParquetInSpark {
         }
         Files.writeString(
                 folder.resolve("query.sql"),
-                ManualQueries.of("unix_millis").replace("`past", "`" + folder + "/past")
+                new Guide("query-the-past").queries("unix_millis").get(0).replace("`past", "`" + folder + "/past")
                         + ";\nSELECT 'runs', count(*) FROM parquet.`" + folder + "/past/runs`;");
 
         String output = Shell.run(

@@ -10,6 +10,8 @@ import io.podledger.e2e.support.TestKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -71,6 +73,12 @@ class QuickStartIT {
                             .output())
                     .contains("spec.template.executor.coreRequest", "heap pressure");
             assertThat(demo.request("/").body()).contains("<title>podledger");
+            assertThat(demo.get("/v1/blind-intervals?since=3d").get("items"))
+                    .singleElement()
+                    .satisfies(blind -> assertThat(Duration.between(
+                                    Instant.parse(blind.get("since").asText()),
+                                    Instant.parse(blind.get("until").asText())))
+                            .isBetween(Duration.ofMinutes(40), Duration.ofMinutes(41)));
             assertThat(demo.get("/v1/namespaces/demo-shop/autoscalers").get("items"))
                     .hasSize(2);
             assertThat(demo.get("/v1/namespaces/demo-search/applications/Deployment/indexer/pods")

@@ -66,6 +66,7 @@ class StatementIT {
                 String close = "statement --share-idle --share-namespaces system -o json --out " + march + server
                         + " --month ";
                 assertThat(Product.run(close + "2026-04").err()).contains("2026-04 is not final");
+                assertThat(Product.run(close + "this-month").err()).containsPattern("\\d{4}-\\d\\d is not final");
 
                 JsonNode statement = Product.run(close + "2026-03").json();
 

@@ -61,7 +61,9 @@ public record Bills(QueryRouter router, History history) {
                         null,
                         null,
                         false,
-                        List.of()));
+                        List.of(),
+                        Map.of(),
+                        null));
     }
 
     /** Its team, application, pod and class of node, as far as it has them. */

@@ -111,7 +111,9 @@ public final class Pasts {
                 null,
                 null,
                 false,
-                List.of());
+                List.of(),
+                Map.of(),
+                null);
     }
 
     private static void closeAllBut(Deque<AutoCloseable> open, int kept) {

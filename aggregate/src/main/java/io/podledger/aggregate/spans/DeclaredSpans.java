@@ -131,7 +131,7 @@ record DeclaredSpans(ClusterState cluster, SpanStore spans, Revisions revisions)
         if (!amountOf(type, now).isEmpty()) {
             StoredSpan next = spanOf(application, type, now);
             if (open == null || !SpanCheck.saysTheSame(open.span(), next.span())) {
-                spans.start(namespace, next);
+                spans.start(namespace, open, next);
             }
         } else if (open != null) {
             spans.end(namespace, open, cluster.now(), null);

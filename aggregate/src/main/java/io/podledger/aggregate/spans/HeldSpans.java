@@ -53,10 +53,12 @@ record HeldSpans(ClusterState cluster, SpanStore spans, Revisions revisions) {
         } else if (!goesOn
                 || (open.span().placedAt() != null) != is.holding().placed()
                 || !Objects.equals(open.span().nodeClass(), classOf(is.holding()))) {
-            spans.end(namespace, open, cluster.now(), null);
+            if (!is.holding().application().equals(change.was())) {
+                spans.end(namespace, open, cluster.now(), null);
+            }
             Instant createdAt = open.span().createdAt();
             StoredSpan next = spanOf(namespace, change.kind(), is, is.holding().spanned());
-            spans.start(namespace, next.as(next.span().with(draft -> draft.createdAt = createdAt)));
+            spans.start(namespace, open, next.as(next.span().with(draft -> draft.createdAt = createdAt)));
         }
     }
 

@@ -50,7 +50,7 @@ record QuotaSpans(ClusterState cluster, SpanStore spans) {
             span.name = name;
             span.createdAt = open == null ? cluster.now() : open.span().createdAt();
             span.quota = state;
-            spans.start(namespace, new StoredSpan(span.build(), Map.of(), false));
+            spans.start(namespace, open, new StoredSpan(span.build(), Map.of(), false));
         }
     }
 

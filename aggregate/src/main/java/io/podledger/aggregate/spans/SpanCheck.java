@@ -28,6 +28,10 @@ record SpanCheck(SpanStore spans, HeldSpans held, DeclaredSpans declared) {
                 && Objects.equals(one.team(), other.team());
     }
 
+    private static boolean hasTheSameOwners(Span one, Span other) {
+        return one.lineage().equals(other.lineage()) && Objects.equals(one.parent(), other.parent());
+    }
+
     void run(NamespaceState namespace, List<Delta> present) {
         Commit store = namespace.cluster.commit;
         Range<StoredSpan> all = StoreKeys.spans(namespace.cluster.name).under(namespace.name.namespace());
@@ -42,11 +46,15 @@ record SpanCheck(SpanStore spans, HeldSpans held, DeclaredSpans declared) {
                 .forEach(kept -> found.put(kept.key(), kept));
         var open = new ArrayList<Span>();
         boolean sound = true;
+        // In sound books a span may rightly have owners that have since gone.
+        boolean repaired = namespace.isFoundWrong();
         for (StoredSpan wanted :
                 present.stream().flatMap(delta -> spansOf(namespace, delta)).toList()) {
             SpanStore.Kept kept = found.remove(
                     SpanStore.Thing.of(namespace.name, wanted.span()).last());
-            if (kept == null || !saysTheSame(kept.span(), wanted.span())) {
+            if (kept == null
+                    || !saysTheSame(kept.span(), wanted.span())
+                    || (repaired && !hasTheSameOwners(kept.span(), wanted.span()))) {
                 sound = false;
                 spans.start(namespace, wanted);
             }

@@ -80,8 +80,14 @@ public final class SpanStore {
 
     /** Begins a thing's next span, no sooner than its last has ended. That ends now if it was open. */
     void start(NamespaceState namespace, StoredSpan next) {
+        start(namespace, null, next);
+    }
+
+    /** The same, where its open span may be at hand. */
+    void start(NamespaceState namespace, @Nullable Kept open, StoredSpan next) {
         Thing thing = Thing.of(namespace.name, next.span());
-        StoredSpan last = cluster.commit.get(thing.last());
+        Key<StoredSpan> key = thing.last();
+        StoredSpan last = open != null && open.key.equals(key) ? open.stored : cluster.commit.get(key);
         Span span = next.span();
         if (last != null) {
             Span ended = last.span().isOpen()
@@ -92,7 +98,7 @@ public final class SpanStore {
             span = span.from(requireNonNull(ended.until()));
         }
         publish(namespace, null, List.of(span));
-        cluster.commit.put(thing.last(), next.as(span));
+        cluster.commit.put(key, next.as(span));
     }
 
     /** Ends a thing's spans at a time, which may be before the last of them began. */

@@ -11,6 +11,7 @@ import io.podledger.api.table.Items;
 import io.podledger.history.History;
 import io.podledger.history.budget.BudgetQueries;
 import io.podledger.history.parquet.ParquetDays;
+import io.podledger.history.past.BlindQueries;
 import io.podledger.history.past.ChangeQueries;
 import io.podledger.history.past.HistoryQueries;
 import io.podledger.history.past.Past;
@@ -41,6 +42,7 @@ public record PastAnswers(QueryRouter router, History history) {
             Route.HISTORY,
             Route.REPORT,
             Route.CHANGES,
+            Route.BLIND_INTERVALS,
             Route.COMPLETION,
             Route.COMPLETIONS,
             Route.RUNS,
@@ -104,6 +106,12 @@ public record PastAnswers(QueryRouter router, History history) {
                             requireNonNullElse(
                                     question.choice("sortBy", ChangeQueries.Order.class), ChangeQueries.Order.TIME),
                             question.paging());
+                case BLIND_INTERVALS ->
+                    BlindQueries.intervals(
+                            past.of(cluster(past, question), null),
+                            question.time("since", now),
+                            question.time("until", now),
+                            question.paging());
                 case COMPLETION -> {
                     Found<Completion> run = new CompletionQueries(past)
                             .completion(
@@ -118,6 +126,7 @@ public record PastAnswers(QueryRouter router, History history) {
                             .completions(
                                     question.optionalName("cluster"),
                                     question.completionFilter(router.terms().teams(), now),
+                                    question.completionView(),
                                     question.paging());
                     yield ((ObjectNode) Json.tree(runs.withoutItems()))
                             .set(
@@ -148,7 +157,7 @@ public record PastAnswers(QueryRouter router, History history) {
             case NAMESPACES ->
                 only == null
                         ? then.namespaces(cluster(past, question), listing)
-                        : then.breakdown(new NamespaceKey(cluster(past, question), only), false);
+                        : then.breakdown(new NamespaceKey(cluster(past, question), only), question.isTrue("pods"));
             case NAMESPACE -> then.namespace(namespace(past, question));
             case APPLICATIONS -> then.applications(namespace(past, question), question.paging());
             case APPLICATION ->

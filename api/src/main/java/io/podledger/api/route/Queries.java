@@ -31,11 +31,15 @@ import io.podledger.model.NamespaceKey;
 import io.podledger.model.amount.Amount;
 import java.io.ByteArrayInputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Answers each route from the books. Commands that read files call this too, so they print what the API would. */
 public final class Queries {
+    /** No namespace can have this name. */
+    private static final String UNNAMED = "_unnamed";
+
     private final QueryRouter router;
     private final UsageQueries usage;
     private final PodQueries pods;
@@ -167,6 +171,23 @@ public final class Queries {
                                 .toList());
     }
 
+    /** Those that the jobs, workloads and claims of a body name themselves. */
+    public Map<String, List<String>> namespacesIn(Question question, byte[] body) {
+        var submitted = new SubmittedManifests(UNNAMED);
+        var reader = new Manifests(
+                "the body", UNNAMED, router.source(cluster(question)).kinds(), submitted::add);
+        return HttpRequests.parse(body, () -> {
+            reader.read(new ByteArrayInputStream(body));
+            return Map.of(
+                    "items",
+                    Stream.concat(submitted.entries().stream(), submitted.claims().stream())
+                            .map(entry -> entry.object().meta().namespace())
+                            .filter(namespace -> !namespace.equals(UNNAMED))
+                            .distinct()
+                            .toList());
+        });
+    }
+
     public List<Manifests.Entry> manifests(Question question, byte[] body) {
         String namespace = question.name("ns");
         var submitted = new SubmittedManifests(namespace);
@@ -185,6 +206,9 @@ public final class Queries {
     }
 
     private Object namespaces(Question question) {
+        if (question.isTrue("pods")) {
+            throw Failure.badInput("pods is for a past instant: a namespace's present pods have a route of their own");
+        }
         Listing listing = question.listing();
         String only = question.optionalName("namespace");
         return only == null

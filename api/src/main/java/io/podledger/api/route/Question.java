@@ -16,11 +16,13 @@ import io.podledger.model.Names;
 import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -123,7 +125,25 @@ public record Question(Map<String, String> parameters) {
                 optionalName("name"),
                 label,
                 isTrue("peak"),
-                names("shareNamespaces"));
+                names("shareNamespaces"),
+                within(),
+                time("knownUntil", now));
+    }
+
+    private Map<Report.GroupBy, String> within() {
+        var rows = new EnumMap<Report.GroupBy, String>(Report.GroupBy.class);
+        for (String level : List.of("Application", "Tree", "Parent", "Queue", "Outcome", "Node")) {
+            Optional.ofNullable(optional("of" + level))
+                    .ifPresent(row -> rows.put(constant("", level, Report.GroupBy.class), row));
+        }
+        return rows;
+    }
+
+    CompletionQueries.View completionView() {
+        return new CompletionQueries.View(
+                optional("search"),
+                isTrue("topLevel"),
+                requireNonNullElse(choice("sortBy", CompletionQueries.Order.class), CompletionQueries.Order.LATEST));
     }
 
     private List<String> names(String name) {
@@ -217,9 +237,17 @@ public record Question(Map<String, String> parameters) {
                         name + " must be one of " + choices.toString().toLowerCase(Locale.ROOT)));
     }
 
+    /** A window from a day or a month until the same is all of that day or month. */
     public @Nullable Instant time(String name, Instant now) {
         String value = optional(name);
-        return value == null ? null : TimeParser.parse(name, value, zone(), now);
+        if (value == null) {
+            return null;
+        }
+        boolean whole = name.equals("until")
+                && value.strip()
+                        .equalsIgnoreCase(
+                                requireNonNullElse(optional("since"), "").strip());
+        return whole ? TimeParser.endOf(name, value, zone(), now) : TimeParser.parse(name, value, zone(), now);
     }
 
     @Nullable

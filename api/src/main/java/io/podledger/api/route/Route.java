@@ -11,7 +11,7 @@ import java.util.TreeMap;
 /** A route under /v1, and the query parameters that it takes. */
 public enum Route {
     STATUS(Style.GET, "/v1/status", ""),
-    NAMESPACES(Style.GET, "/v1/namespaces", "cluster stale namespace search sortBy at zone limit continue"),
+    NAMESPACES(Style.GET, "/v1/namespaces", "cluster stale namespace search sortBy at zone pods limit continue"),
     NAMESPACE(Style.GET, "/v1/namespaces/{ns}", "cluster stale at zone"),
     APPLICATIONS(Style.GET, "/v1/namespaces/{ns}/applications", "cluster stale at zone limit continue"),
     APPLICATION(Style.GET, "/v1/namespaces/{ns}/applications/{kind}/{name}", "cluster stale at zone"),
@@ -27,7 +27,10 @@ public enum Route {
     REPORT(
             Style.GET,
             "/v1/report",
-            "cluster stale namespace since until step zone groupBy basis format team shareIdle name top sortBy peak shareNamespaces"),
+            "cluster stale namespace since until step zone groupBy basis format team shareIdle name top sortBy peak shareNamespaces"
+                    + " ofApplication ofTree ofParent ofQueue ofOutcome ofNode knownUntil"),
+    BLIND_INTERVALS(Style.GET, "/v1/blind-intervals", "cluster stale since until zone limit continue"),
+    MANIFEST_NAMESPACES(Style.POST, "/v1/manifest-namespaces", "cluster"),
     STATEMENT(Style.POST, "/v1/statement", "month shareIdle shareNamespaces"),
     BUDGETS(Style.GET, "/v1/budgets", "stale"),
     EXPORT(Style.GET, "/v1/export", "stale since until zone"),
@@ -36,7 +39,7 @@ public enum Route {
     COMPLETIONS(
             Style.GET,
             "/v1/completions",
-            "cluster stale namespace kind name outcome team labelSelector since until zone limit continue"),
+            "cluster stale namespace kind name outcome team labelSelector since until zone search topLevel sortBy limit continue"),
     RUNS(
             Style.GET,
             "/v1/runs",

@@ -1,6 +1,7 @@
 package io.podledger.api.route;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -18,6 +19,8 @@ import io.podledger.model.Json;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +41,7 @@ public final class Statements {
         if (prices == null) {
             throw Failure.badInput("a statement needs prices: see serve's --prices");
         }
-        YearMonth month = monthOf(question);
+        YearMonth month = monthOf(question.under(terms), books.router().now());
         var answers = new PastAnswers(books.router().under(terms), books.history());
         Report.Request request = question.with("since", month.toString())
                 .with("until", month.plusMonths(1).toString())
@@ -97,12 +100,13 @@ public final class Statements {
                 prices));
     }
 
-    private static YearMonth monthOf(Question question) {
+    private static YearMonth monthOf(Question question, Instant now) {
         String month = question.name("month");
-        if (!month.matches("2\\d{3}-(0[1-9]|1[0-2])")) {
-            throw Failure.badInput("month must be one such as 2026-11");
+        if (!month.matches("2\\d{3}-(0[1-9]|1[0-2])|(this|last)[ -]?month")) {
+            throw Failure.badInput("month must be one such as 2026-11, or last-month");
         }
-        return YearMonth.parse(month);
+        ZoneId zone = requireNonNullElse(question.zone(), ZoneOffset.UTC);
+        return YearMonth.from(TimeParser.parse("month", month, zone, now).atZone(zone));
     }
 
     private static void requireFinal(PastAnswers books, YearMonth month, Instant end) {

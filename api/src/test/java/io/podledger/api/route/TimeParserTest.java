@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.podledger.model.Failure;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,7 +24,12 @@ class TimeParserTest {
         "2026-03-01 03:12,Europe/Berlin,2026-03-01T02:12:00Z",
         "7d,,2026-06-03T12:00:00Z",
         "90m ago,,2026-06-10T10:30:00Z",
-        "now,,2026-06-10T12:00:00Z"
+        "now,,2026-06-10T12:00:00Z",
+        "Today,Pacific/Kiritimati,2026-06-10T10:00:00Z",
+        "yesterday,,2026-06-09T00:00:00Z",
+        "last week,,2026-06-01T00:00:00Z",
+        "this-month,Europe/Berlin,2026-05-31T22:00:00Z",
+        "last-month,,2026-05-01T00:00:00Z"
     })
     void shouldReadATimeAsTyped(String text, ZoneId zone, Instant time) {
         assertThat(TimeParser.parse("at", text, zone, NOW)).isEqualTo(time);
@@ -43,5 +49,21 @@ class TimeParserTest {
         assertThatThrownBy(() -> TimeParser.parse("at", text, zone, NOW))
                 .isInstanceOf(Failure.class)
                 .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "yesterday,yesterday,2026-06-09T22:00:00Z",
+        "yesterday,today,2026-06-09T22:00:00Z",
+        "last-month,last-month,2026-05-31T22:00:00Z",
+        "2026-03-29,2026-03-29,2026-03-29T22:00:00Z",
+        "2026-02,2026-02,2026-02-28T23:00:00Z",
+        "2026-03-01,2026-03-02,2026-03-01T23:00:00Z",
+        "1h,1h,2026-06-10T11:00:00Z"
+    })
+    void shouldTakeAWindowUntilItsOwnDayOrMonthForAllOfThat(String since, String until, Instant end) {
+        var window = new Question(Map.of("since", since, "until", until, "zone", "Europe/Berlin"));
+
+        assertThat(window.time("until", NOW)).isEqualTo(end);
     }
 }

@@ -280,7 +280,9 @@ class AuditPropertiesTest {
                                 null,
                                 null,
                                 false,
-                                List.of()))
+                                List.of(),
+                                Map.of(),
+                                null))
                 .items()) {
             String key = row.owner().application() == null
                     ? requireNonNullElse(row.owner().team(), "")

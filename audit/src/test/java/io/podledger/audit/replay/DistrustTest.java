@@ -83,7 +83,9 @@ class DistrustTest {
                 null,
                 null,
                 false,
-                List.of());
+                List.of(),
+                Map.of(),
+                null);
         assertThat(ReportQueries.report(Pasts.of(replayed.router(), replayed), request)
                         .items())
                 .isEqualTo(ReportQueries.report(Pasts.of(bench), request).items());

@@ -178,7 +178,9 @@ class GapPropertiesTest {
                         null,
                         null,
                         false,
-                        List.of());
+                        List.of(),
+                        Map.of(),
+                        null);
                 List<Report.Item> rows =
                         ReportQueries.report(Pasts.of(healed), request).items();
                 Map<Report.Owner, Consumption> truth =

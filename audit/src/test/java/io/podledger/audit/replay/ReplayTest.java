@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -116,7 +117,9 @@ class ReplayTest {
                 null,
                 null,
                 false,
-                List.of());
+                List.of(),
+                Map.of(),
+                null);
         assertThat(ReportQueries.report(Pasts.of(replayed.router(), replayed), request)
                         .items())
                 .extracting(

@@ -138,6 +138,8 @@ class WindowedReplayTest {
                         null,
                         null,
                         false,
-                        List.of()));
+                        List.of(),
+                        Map.of(),
+                        null));
     }
 }

@@ -43,7 +43,10 @@ public final class FitCommand extends QueryCommand {
     @Option(names = "--reserve", description = "If it fits, hold the room until it is applied.")
     private boolean reserve;
 
-    @Option(names = "--ttl", paramLabel = "TIME", description = "For how long at most, from 10s to 1h. Default: 2m")
+    @Option(
+            names = "--ttl",
+            paramLabel = "TIME",
+            description = "How long a reservation lasts at most, from 10s to 1h. Default: 2m")
     private @Nullable Duration ttl;
 
     @Option(names = "--create-namespace", description = "If the namespace does not exist, judge it as a new one.")

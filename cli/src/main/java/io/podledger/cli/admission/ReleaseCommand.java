@@ -40,10 +40,10 @@ public final class ReleaseCommand implements Callable<Integer> {
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NS",
-            description = "For manifests that name none. Default: default")
+            description = "The namespace of manifests that name none. Default: default")
     private @Nullable String namespace;
 
-    @Option(names = "--cluster", paramLabel = "NAME", description = "Needed when there are several.")
+    @Option(names = "--cluster", paramLabel = "NAME", description = "The cluster to ask about, if there are several.")
     private @Nullable String cluster;
 
     @Mixin

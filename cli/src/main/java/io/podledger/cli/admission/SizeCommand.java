@@ -102,7 +102,7 @@ public final class SizeCommand implements Callable<Integer> {
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NS",
-            description = "For manifests that name none. Default: default")
+            description = "The namespace of manifests that name none. Default: default")
     private String namespace = "default";
 
     @Mixin

@@ -50,7 +50,7 @@ public final class RecommendCommand implements Callable<Integer> {
             description = "The namespace to ask about.")
     private @Nullable String namespace;
 
-    @Option(names = "--cluster", paramLabel = "NAME", description = "Needed when there are several.")
+    @Option(names = "--cluster", paramLabel = "NAME", description = "The cluster to ask about, if there are several.")
     private @Nullable String cluster;
 
     @Option(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.api.route.Question;
-import io.podledger.api.route.TimeParser;
 import io.podledger.audit.archive.ExtractScope;
 import io.podledger.audit.archive.KafkaLog;
 import io.podledger.audit.archive.Provenance;
@@ -25,7 +24,7 @@ import io.podledger.model.Json;
 import io.podledger.model.Names;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneId;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -92,10 +91,10 @@ public final class ExportCommand implements Callable<Integer> {
             description = "The start of an extract, or of the days for Parquet.")
     private @Nullable String since;
 
-    @Option(names = "--until", paramLabel = "TIME", description = "Its end.")
+    @Option(names = "--until", paramLabel = "TIME", description = "The end of an extract, or of the days for Parquet.")
     private @Nullable String until;
 
-    @Option(names = "--zone", paramLabel = "ZONE", description = "For times with no offset. Default: UTC")
+    @Option(names = "--zone", paramLabel = "ZONE", description = "The zone of times with no offset. Default: UTC")
     private @Nullable String zone;
 
     @Mixin
@@ -189,12 +188,10 @@ public final class ExportCommand implements Callable<Integer> {
         if (!names.stream().allMatch(Names::isValid)) {
             throw Failure.badInput("--namespaces: each must be " + Names.RULE);
         }
-        ZoneId where = zone == null ? null : TimeParser.zone(zone);
+        var window = new Question(Question.parameters("since", since, "until", until, "zone", zone));
+        Instant now = console.clock().instant();
         var scope = new ExtractScope(
-                cluster,
-                names,
-                TimeParser.parse("since", since, where, console.clock().instant()),
-                TimeParser.parse("until", until, where, console.clock().instant()));
+                cluster, names, requireNonNull(window.time("since", now)), requireNonNull(window.time("until", now)));
         TimeRange.requireInOrder(scope.since(), scope.until());
         return scope;
     }

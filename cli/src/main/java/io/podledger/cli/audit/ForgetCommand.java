@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 public final class ForgetCommand implements Callable<Integer> {
     private final Console console;
 
-    @Parameters(paramLabel = "CLUSTER", description = "Its ingester must have been stopped.")
+    @Parameters(paramLabel = "CLUSTER", description = "The cluster's name. Its ingester must have been stopped.")
     private String cluster = "";
 
     @Mixin

@@ -43,7 +43,7 @@ public final class RebuildCommand implements Callable<Integer> {
     @Option(
             names = "--data-dir",
             paramLabel = "DIR",
-            description = "That of an `up` with its own broker, which must be stopped.")
+            description = "The data directory of an `up` with its own broker, which must be stopped.")
     private @Nullable Path dataDir;
 
     @Mixin

@@ -18,7 +18,7 @@ final class WindowOptions {
             description = "Only the past before this time, and not the present.")
     private @Nullable String until;
 
-    @Option(names = "--zone", paramLabel = "ZONE", description = "For times with no offset. Default: UTC")
+    @Option(names = "--zone", paramLabel = "ZONE", description = "The zone of times with no offset. Default: UTC")
     private @Nullable String zone;
 
     AuditWindow window(Console console) {

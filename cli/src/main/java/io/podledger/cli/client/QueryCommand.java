@@ -32,7 +32,7 @@ public abstract class QueryCommand implements Callable<Integer> {
             description = "The namespace to ask about.")
     public @Nullable String namespace;
 
-    @Option(names = "--cluster", paramLabel = "NAME", description = "Needed when there are several.")
+    @Option(names = "--cluster", paramLabel = "NAME", description = "The cluster to ask about, if there are several.")
     private @Nullable String cluster;
 
     @Mixin

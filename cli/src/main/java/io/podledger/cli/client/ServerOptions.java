@@ -17,13 +17,14 @@ public final class ServerOptions {
 
     private static final String USUAL = "http://127.0.0.1:8080";
 
-    @Option(names = "--server", paramLabel = "URL", description = "Default: " + USUAL)
+    @Option(names = "--server", paramLabel = "URL", description = "The podledger to ask. Default: " + USUAL)
     private @Nullable String url;
 
     @Option(
             names = "--token",
             paramLabel = "TOKEN",
-            description = "For a server that needs one. Prefer PODLEDGER_TOKEN: others can see a command line.")
+            description =
+                    "The token, for a server that needs one. Prefer PODLEDGER_TOKEN: others can see a command line.")
     private @Nullable String token;
 
     @Option(

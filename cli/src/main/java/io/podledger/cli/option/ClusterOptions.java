@@ -14,7 +14,11 @@ public final class ClusterOptions {
     @Mixin
     private KubeconfigOptions kubeconfig;
 
-    @Option(names = "--namespaces", paramLabel = "NS", split = ",", description = "Only these. Default: all.")
+    @Option(
+            names = "--namespaces",
+            paramLabel = "NS",
+            split = ",",
+            description = "Watch only these namespaces, separated by commas. Default: all.")
     private List<String> namespaces = new ArrayList<>();
 
     @Option(

@@ -16,11 +16,14 @@ public final class KafkaOptions {
     @Option(
             names = "--partitions",
             paramLabel = "N",
-            description = "For new topics, and permanent. Default: " + TopicSetup.DEFAULT_PARTITIONS
-                    + ", and 1 on the broker that up embeds")
+            description = "The number of partitions of new topics, which is permanent. Default: "
+                    + TopicSetup.DEFAULT_PARTITIONS + ", and 1 on the broker that up embeds")
     public @Nullable Integer partitions;
 
-    @Option(names = "--replication-factor", paramLabel = "N", description = "For new topics. Default: the broker's.")
+    @Option(
+            names = "--replication-factor",
+            paramLabel = "N",
+            description = "The number of replicas of new topics. Default: the broker's.")
     public @Nullable Short replicas;
 
     /** Before anything is started or stored. */

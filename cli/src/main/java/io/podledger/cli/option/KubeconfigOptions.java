@@ -11,7 +11,7 @@ public final class KubeconfigOptions {
     @Option(
             names = "--kubeconfig",
             paramLabel = "FILE",
-            description = "Default: $KUBECONFIG, ~/.kube/config, or the in-cluster account.")
+            description = "The kubeconfig to use. Default: $KUBECONFIG, ~/.kube/config, or the in-cluster account.")
     private @Nullable Path kubeconfig;
 
     @Option(

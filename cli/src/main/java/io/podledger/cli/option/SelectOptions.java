@@ -17,7 +17,7 @@ public final class SelectOptions {
     @Option(
             names = {"-l", "--selector"},
             paramLabel = "SELECTOR",
-            description = "Only those with these labels, as for kubectl. Ingest must keep them.")
+            description = "Only applications with these labels, as for kubectl. Ingest needs them in --keep-labels.")
     @Nullable
     String selector;
 

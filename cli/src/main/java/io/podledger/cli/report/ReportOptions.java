@@ -15,13 +15,15 @@ public final class ReportOptions {
     @Option(
             names = "--since",
             paramLabel = "TIME",
-            description = "The window's start: 2026-03-01, 2026-03-01T03:12:00Z, or 7d for seven days ago.")
+            description =
+                    "The window's start: 2026-03-01, 2026-03-01T03:12:00Z, yesterday, last-month, or 7d for seven days ago.")
     public @Nullable String since;
 
     @Option(
             names = "--until",
             paramLabel = "TIME",
-            description = "Its end, which it does not include. Default: as far as is known.")
+            description =
+                    "The window's end, which it does not include. The same day or month as --since means all of that one. Default: as far as is known.")
     private @Nullable String until;
 
     @Option(names = "--step", paramLabel = "STEP", description = "A row for each hour, day, week or month.")
@@ -30,7 +32,7 @@ public final class ReportOptions {
     @Option(
             names = "--zone",
             paramLabel = "ZONE",
-            description = "For steps, and for times with no offset. Default: that of the prices, or UTC")
+            description = "The zone of steps, and of times with no offset. Default: that of the prices, or UTC")
     private @Nullable String zone;
 
     @Option(
@@ -40,7 +42,10 @@ public final class ReportOptions {
                     "One or more of cluster, namespace, application, tree, parent, pod, team, node, queue, outcome and label:KEY. Default: namespace")
     public @Nullable String groupBy;
 
-    @Option(names = "--basis", paramLabel = "FIGURE", description = "held, placed, committed or used. Default: held")
+    @Option(
+            names = "--basis",
+            paramLabel = "FIGURE",
+            description = "The figure to add up: held, placed, committed or used. Default: held")
     private @Nullable String basis;
 
     @Option(
@@ -52,7 +57,7 @@ public final class ReportOptions {
     @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster.")
     public @Nullable String cluster;
 
-    @Option(names = "--team", paramLabel = "TEAM", description = "Only this team's, or what is unattributed.")
+    @Option(names = "--team", paramLabel = "TEAM", description = "Only what this team held. It may be: unattributed.")
     private @Nullable String team;
 
     @Option(names = "--name", paramLabel = "NAME", description = "Only the application of this name, or its pods.")

@@ -32,7 +32,7 @@ public final class CompletionsCommand extends QueryCommand {
     @Option(
             names = "--outcome",
             paramLabel = "OUTCOME",
-            description = "succeeded, failed, deleted, superseded or unknown.")
+            description = "Only runs that ended so: succeeded, failed, deleted, superseded or unknown.")
     private @Nullable String outcome;
 
     @Option(names = "--since", paramLabel = "TIME", description = "Only those that finished at or after this time.")
@@ -44,7 +44,10 @@ public final class CompletionsCommand extends QueryCommand {
     @Option(names = "--id", paramLabel = "ID", description = "Only the run with this id.")
     private @Nullable String id;
 
-    @Option(names = "--zone", paramLabel = "ZONE", description = "For times with no offset, such as Europe/Berlin.")
+    @Option(
+            names = "--zone",
+            paramLabel = "ZONE",
+            description = "The zone of times with no offset, such as Europe/Berlin.")
     private @Nullable String zone;
 
     @Option(
@@ -69,7 +72,7 @@ public final class CompletionsCommand extends QueryCommand {
     @Option(
             names = {"--limit", "--top"},
             paramLabel = "N",
-            description = "At most so many. Default: all.")
+            description = "List at most so many. Default: all.")
     private int limit = Integer.MAX_VALUE;
 
     public CompletionsCommand(Console console) {

@@ -54,7 +54,7 @@ public final class WaitCommand implements Callable<Integer> {
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NS",
-            description = "Default: default")
+            description = "The job's namespace. Default: default")
     private String namespace = "default";
 
     @Option(names = "--uid", paramLabel = "UID", description = "Only the object with this UID.")
@@ -63,7 +63,7 @@ public final class WaitCommand implements Callable<Integer> {
     @Option(names = "--timeout", paramLabel = "TIME", description = "Give up after so long, such as 2h. Default: never")
     private @Nullable Duration timeout;
 
-    @Option(names = "--cluster", paramLabel = "NAME", description = "Needed when there are several.")
+    @Option(names = "--cluster", paramLabel = "NAME", description = "The cluster to ask about, if there are several.")
     private @Nullable String cluster;
 
     @Mixin

@@ -54,10 +54,13 @@ final class FeedOptions {
     @Option(
             names = "--metrics",
             paramLabel = "WHICH",
-            description = "Whose use to sample: ${COMPLETION-CANDIDATES}. Default: all")
+            description = "Which pods' use to sample: ${COMPLETION-CANDIDATES}. Default: all")
     private Sampling.Mode metrics = Sampling.Mode.ALL;
 
-    @Option(names = "--metrics-interval", paramLabel = "TIME", description = "How often, up to 2m. Default: 30s")
+    @Option(
+            names = "--metrics-interval",
+            paramLabel = "TIME",
+            description = "How often to sample use, up to 2m. Default: 30s")
     private Duration metricsInterval = Duration.ofSeconds(30);
 
     /** Throws a Failure before anything has been started or stored. */

@@ -45,19 +45,19 @@ final class LedgerOptions {
             names = "--threads",
             paramLabel = "N",
             description =
-                    "For keeping the books; more than partitions are not used. Default: one for each core, and 1 for up")
+                    "The threads that keep the books; at most one for each partition is used. Default: one for each core, and 1 for up")
     private @Nullable Integer threads;
 
     @Option(
             names = "--store-memory",
             paramLabel = "SIZE",
-            description = "For RocksDB, outside the heap. Default: 128Mi")
+            description = "The memory of RocksDB, outside the heap. Default: 128Mi")
     private Quantity storeMemory = Quantity.parse("128Mi");
 
     @Option(
             names = "--history-memory",
             paramLabel = "SIZE",
-            description = "At most, for questions about the past, outside the heap. Default: 256Mi")
+            description = "The most memory that questions about the past may take, outside the heap. Default: 256Mi")
     private Quantity historyMemory = Quantity.parse("256Mi");
 
     @Option(
@@ -69,7 +69,7 @@ final class LedgerOptions {
     @Option(
             names = "--admission-in-doubt",
             paramLabel = "MODE",
-            description = "And where the books cannot tell. Default: warn")
+            description = "What the webhook does when the books cannot tell: warn or deny. Default: warn")
     private Answer inDoubt = Answer.WARN;
 
     @Mixin

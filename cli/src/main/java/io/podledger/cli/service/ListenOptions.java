@@ -34,13 +34,14 @@ final class ListenOptions {
     @Option(
             names = "--listen",
             paramLabel = "H:P",
-            description = "Default: 127.0.0.1:8080 (ingest 8081, writeback 8082), or a free port if that is taken.")
+            description =
+                    "Where to serve HTTP; port 0 takes any. Default: 127.0.0.1:8080 (ingest 8081, writeback 8082), or a free port if that is taken.")
     private @Nullable Address given;
 
     @Option(
             names = "--token-file",
             paramLabel = "FILE",
-            description = "Require one of its tokens. It is reloaded when it changes.")
+            description = "Require a token from this file, which is reloaded when it changes.")
     private @Nullable Path tokenFile;
 
     @Option(
@@ -55,7 +56,7 @@ final class ListenOptions {
     @Option(names = "--tls-cert", paramLabel = "FILE", description = "Serve HTTPS with this PEM certificate chain.")
     private @Nullable Path certificate;
 
-    @Option(names = "--tls-key", paramLabel = "FILE", description = "Its PEM key.")
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "The PEM key of --tls-cert.")
     private @Nullable Path key;
 
     @Option(

@@ -29,7 +29,7 @@ public final class ServeCommand extends ServiceCommand {
     @Option(
             names = "--data-dir",
             paramLabel = "DIR",
-            description = "For the state stores. Default: ~/.local/state/podledger/serve")
+            description = "The directory of the state and the history. Default: ~/.local/state/podledger/serve")
     private @Nullable Path dataDir;
 
     @Mixin

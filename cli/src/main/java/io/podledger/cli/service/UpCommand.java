@@ -42,7 +42,8 @@ public final class UpCommand extends ServiceCommand {
     @Option(
             names = "--data-dir",
             paramLabel = "DIR",
-            description = "Default: ~/.local/state/podledger/CLUSTER; temporary for --demo and --from.")
+            description =
+                    "For the state and the broker's log. Default: ~/.local/state/podledger/CLUSTER; temporary for --demo and --from.")
     private @Nullable Path dataDir;
 
     @Option(

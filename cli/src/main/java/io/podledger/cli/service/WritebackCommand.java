@@ -33,7 +33,10 @@ public final class WritebackCommand extends ServiceCommand {
     @Option(names = "--dry-run", description = "Print what would be written, and write nothing.")
     private boolean dryRun;
 
-    @Option(names = "--write-interval", paramLabel = "TIME", description = "Between rounds. Default: 1m")
+    @Option(
+            names = "--write-interval",
+            paramLabel = "TIME",
+            description = "The time between two rounds of writes. Default: 1m")
     private Duration interval = Duration.ofMinutes(1);
 
     @Option(names = "--write-rate", paramLabel = "N", description = "At most so many writes a second. Default: 10")

@@ -35,10 +35,10 @@ public final class StatementCommand implements Callable<Integer> {
     @Option(
             names = "--month",
             paramLabel = "MONTH",
-            description = "The month to close, such as 2026-11, in the zone of the prices.")
+            description = "The month to close, such as 2026-11 or last-month, in the zone of the prices.")
     private @Nullable String month;
 
-    @Option(names = "--out", paramLabel = "DIR", description = "Where to write it.")
+    @Option(names = "--out", paramLabel = "DIR", description = "The directory to write the statement to.")
     private @Nullable Path out;
 
     @Mixin

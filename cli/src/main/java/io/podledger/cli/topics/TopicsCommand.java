@@ -43,7 +43,7 @@ public final class TopicsCommand implements Callable<Integer> {
 
     private final Console console;
 
-    @Option(names = "--print", description = "List them. It needs no Kafka.")
+    @Option(names = "--print", description = "List the topics and ACLs. This needs no Kafka.")
     private boolean print;
 
     @Option(

@@ -39,7 +39,7 @@ public final class ChangesCommand implements Callable<Integer> {
             description = "The namespace to ask about.")
     private String namespace = "";
 
-    @Option(names = "--cluster", paramLabel = "NAME", description = "Needed when there are several.")
+    @Option(names = "--cluster", paramLabel = "NAME", description = "The cluster to ask about, if there are several.")
     private @Nullable String cluster;
 
     @Option(names = "--since", paramLabel = "TIME", description = "Changes after this time. Default: 1h")
@@ -48,13 +48,13 @@ public final class ChangesCommand implements Callable<Integer> {
     @Option(
             names = "--until",
             paramLabel = "TIME",
-            description = "Up to and including this one. Default: as far as is known.")
+            description = "Changes up to and including this time. Default: as far as is known.")
     private @Nullable String until;
 
     @Option(
             names = "--zone",
             paramLabel = "ZONE",
-            description = "For times with no offset, and those shown. Default: UTC")
+            description = "The zone of times with no offset, and those shown. Default: UTC")
     private String zone = "UTC";
 
     @Option(
@@ -66,7 +66,7 @@ public final class ChangesCommand implements Callable<Integer> {
     @Option(
             names = {"--limit", "--top"},
             paramLabel = "N",
-            description = "At most so many. Default: all; in a table 30.")
+            description = "List at most so many. Default: all; in a table 30.")
     private @Nullable Integer limit;
 
     @Mixin

@@ -38,13 +38,13 @@ public final class PodsCommand extends QueryCommand {
     @Option(names = "--quota", paramLabel = "NAME", description = "Only those in this quota's scopes.")
     private @Nullable String quota;
 
-    @Option(names = "--team", paramLabel = "TEAM", description = "Only this team's.")
+    @Option(names = "--team", paramLabel = "TEAM", description = "Only this team's pods.")
     private @Nullable String team;
 
     @Option(
             names = {"--limit", "--top"},
             paramLabel = "N",
-            description = "At most so many. Default: 20 in a table, and otherwise all")
+            description = "List at most so many. Default: 20 in a table, and otherwise all")
     private @Nullable Integer limit;
 
     public PodsCommand(Console console) {

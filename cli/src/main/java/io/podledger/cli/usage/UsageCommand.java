@@ -50,7 +50,10 @@ public final class UsageCommand extends QueryCommand {
             description = "A past instant: 2026-03-01T03:12:00Z, or 2h for two hours ago.")
     private @Nullable String at;
 
-    @Option(names = "--zone", paramLabel = "ZONE", description = "For a time with no offset, such as Europe/Berlin.")
+    @Option(
+            names = "--zone",
+            paramLabel = "ZONE",
+            description = "The zone of a time with no offset, such as Europe/Berlin.")
     private @Nullable String zone;
 
     @Option(names = "--all", description = "Also list each application's children.")

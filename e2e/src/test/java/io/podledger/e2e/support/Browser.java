@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -56,6 +57,28 @@ public final class Browser implements AutoCloseable {
 
     public void open(String url) {
         driver.get(url);
+    }
+
+    /** Afresh, as a link would, and with that token or none. */
+    public void open(String server, String fragment, String token) {
+        open(server + "/page/icon.svg");
+        script(token == null ? "sessionStorage.clear()" : "sessionStorage.setItem('podledger.token', '" + token + "')");
+        open(server + "/" + fragment);
+    }
+
+    /** By its text. */
+    public void choose(String select, String option) {
+        find(select);
+        script("""
+                const select = document.querySelector(arguments[0]);
+                select.value = [...select.options].find((option) => option.text === arguments[1]).value;
+                select.dispatchEvent(new Event('change'));""", select, option);
+    }
+
+    /** Into a field of the control for time. */
+    public void enterTime(String field, String text) {
+        find("#time summary").click();
+        find("#time input[name=" + field + "]").sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.DELETE, text, Keys.ENTER);
     }
 
     public String url() {

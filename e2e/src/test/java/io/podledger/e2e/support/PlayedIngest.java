@@ -1,8 +1,10 @@
 package io.podledger.e2e.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.ingest.EventWriter;
 import io.podledger.ingest.MetricsSource;
 import io.podledger.ingest.Mirror;
@@ -11,8 +13,12 @@ import io.podledger.ingest.Scope;
 import io.podledger.kafka.Partitioner;
 import io.podledger.kafka.topics.TopicSetup;
 import io.podledger.kinds.metrics.PodUsage;
+import io.podledger.kinds.reader.Messages;
+import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Sampling;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
@@ -30,8 +36,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Ingest's own mirror and writer on a clock that the test moves, so that days can pass at once. */
 public final class PlayedIngest {
-    private Instant now = Instant.parse("2026-03-01T00:00:00Z");
-    private final Mirror mirror = new Mirror(() -> now, Mirror.DEFAULT_CAPACITY, NodeClasses.USUAL_LABELS);
+    private Instant now;
+    private final Mirror mirror = new Mirror(this::now, Mirror.DEFAULT_CAPACITY, NodeClasses.USUAL_LABELS);
     private final Map<GroupKind, Scope> scopes = mirror.local();
     private final EventWriter writer;
     private final int partitions;
@@ -40,6 +46,16 @@ public final class PlayedIngest {
 
     /** Creates the topics, and opens the books of an empty cluster named c. */
     public PlayedIngest(Consumer<ProducerRecord<String, byte[]>> send, String prefix, int partitions) {
+        this(send, prefix, partitions, "c", Instant.parse("2026-03-01T00:00:00Z"));
+    }
+
+    public PlayedIngest(
+            Consumer<ProducerRecord<String, byte[]>> send,
+            String prefix,
+            int partitions,
+            String cluster,
+            Instant start) {
+        this.now = start;
         this.partitions = partitions;
         TopicSetup.prepare(TestKafka.client(), prefix, partitions, null);
         var source = new Source(
@@ -53,8 +69,8 @@ public final class PlayedIngest {
                 List.of(),
                 null,
                 true);
-        writer =
-                new EventWriter("c", 0, source, key -> Partitioner.partitionOf(key, partitions), (partition, event) -> {
+        writer = new EventWriter(
+                cluster, 0, source, key -> Partitioner.partitionOf(key, partitions), (partition, event) -> {
                     byte[] value = Json.write(event);
                     events++;
                     bytes += event.key().length() + value.length;
@@ -108,6 +124,29 @@ public final class PlayedIngest {
 
     public void put(KubeObject object) {
         scopes.get(object.kind()).put(object);
+    }
+
+    /** A manifest in JSON, with single quotes. */
+    @com.google.errorprone.annotations.FormatMethod
+    public void play(String manifest, Object... values) {
+        JsonNode json = Json.read(manifest.formatted(values).replace('\'', '"').getBytes(UTF_8), JsonNode.class);
+        put(Kinds.find(json).orElseThrow().read(json, "default", Messages.REDACTED));
+    }
+
+    /** Its watch fails, and so much time passes. */
+    public void lose(GroupKind kind, Duration time) {
+        scopes.get(kind).confirm(now);
+        scopes.get(kind).fail(KindStatus.Reason.UNREACHABLE);
+        for (Instant end = now.plus(time); now.isBefore(end); ) {
+            now = now.plusSeconds(1);
+            mirror.keepQueuing();
+        }
+        mirror.drain().forEach(writer::write);
+    }
+
+    public void regain(GroupKind kind) {
+        scopes.get(kind).confirm(now);
+        pass(Event.HEARTBEAT_INTERVAL);
     }
 
     public void remove(KubeObject object) {

@@ -122,7 +122,9 @@ public final class BudgetQueries {
                             null,
                             null,
                             false,
-                            List.of()));
+                            List.of(),
+                            Map.of(),
+                            null));
         }
     }
 

@@ -64,7 +64,7 @@ public final class ParquetDays {
 
     private static final String RUNS = """
         id, cluster, namespace, kind, name, record ->> '/uid' AS uid, outcome, team, record ->> '/queue' AS queue,
-        record ->> '/topLevel/kind' AS top_level_kind, record ->> '/topLevel/name' AS top_level,
+        concat_ws('.', record ->> '/topLevel/kind', nullif(record ->> '/topLevel/group', '')) AS top_level_kind, record ->> '/topLevel/name' AS top_level,
         json_transform(coalesce(labels, '{}'), '"MAP(VARCHAR, VARCHAR)"') AS labels,
         (record ->> '/startedAt')::TIMESTAMPTZ AS started_at, make_timestamptz(finished_at * 1000) AS finished_at,
         (record ->> '/blindShare')::DECIMAL(7, 6) AS blind_share, record""";

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.query.Freshness;
 import io.podledger.aggregate.query.Viewer;
+import io.podledger.aggregate.store.entry.BlindInterval;
 import io.podledger.aggregate.sync.BlindTime;
 import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.history.table.PartitionCoverage;
@@ -157,7 +158,11 @@ public record ClusterPast(String cluster, List<PartitionCoverage> parts, Viewer 
 
     /** Cut to the range, and with the intervals that are still open. */
     public BlindTime blind(TimeRange range, Predicate<GroupKind> kinds) {
-        return BlindTime.of(parts.stream()
+        return BlindTime.of(blindIntervals(range, kinds));
+    }
+
+    List<BlindInterval> blindIntervals(TimeRange range, Predicate<GroupKind> kinds) {
+        return parts.stream()
                 .flatMap(part ->
                         BlindTime.within(
                                 range,
@@ -165,7 +170,7 @@ public record ClusterPast(String cluster, List<PartitionCoverage> parts, Viewer 
                                 List.copyOf(part.blind()),
                                 part.coverage().watches())
                                 .stream())
-                .toList());
+                .toList();
     }
 
     /** Those that bear on a range of one namespace, or of any that may be seen, the earliest first. */

@@ -75,6 +75,12 @@ public final class Past implements AutoCloseable {
                 whole);
     }
 
+    /** For an answer that is to be the same as one that was given earlier. */
+    public void knowOnlyUntil(Instant time) {
+        clusters.replaceAll((name, parts) ->
+                parts.stream().map(part -> part.asOfAtMost(time)).toList());
+    }
+
     public QueryRouter router() {
         return router;
     }

@@ -16,6 +16,7 @@ import io.podledger.model.span.Span;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +61,7 @@ record Cells(Report.Request request, boolean priced) {
                 session,
                 type -> request.basis().has(type) || (withNodes && type == Span.Type.NODE),
                 past.visible(clusters, null).and(request.shares() ? Sql.TRUE : named.and(teams.mayBe(request.team()))));
-        if (request.has(GroupBy.OUTCOME)) {
+        if (request.restsOn(GroupBy.OUTCOME)) {
             spans = TopRuns.joinedTo(past, spans, past.visible(clusters, null), Sql.NULL);
         }
         session.execute(
@@ -74,10 +75,13 @@ record Cells(Report.Request request, boolean priced) {
                 only(request.has(GroupBy.NODE), "node_class"),
                 byClass(sums(
                         spans,
-                        request.shares() || (request.team() != null && teams.isDated())
+                        request.shares()
+                                        || (request.team() != null && teams.isDated())
+                                        || !request.within().isEmpty()
                                 ? Sql.of(
                                         "coalesce(?, false) AND NOT ?",
-                                        named.and(teams.is(request.team(), "lo")),
+                                        named.and(teams.is(request.team(), "lo"))
+                                                .and(within()),
                                         shared())
                                 : Sql.TRUE)));
     }
@@ -185,6 +189,22 @@ record Cells(Report.Request request, boolean priced) {
         return request.basis() != Basis.USED ? sum : cell.getBoolean("used") ? sum.costing(Cost.NONE) : sum.asPlaced();
     }
 
+    private Sql within() {
+        return request.within().entrySet().stream()
+                .map(row -> Sql.of("coalesce(?, ?) = ?", columnOf(row.getKey()), Report.Request.NONE, row.getValue()))
+                .reduce(Sql.TRUE, Sql::and);
+    }
+
+    private static Sql columnOf(GroupBy level) {
+        return Sql.of(
+                switch (level) {
+                    case TREE -> "coalesce(top, application)";
+                    case APPLICATION, POD -> "application";
+                    case NODE -> "node_class";
+                    default -> level.name().toLowerCase(Locale.ROOT);
+                });
+    }
+
     private Sql shared() {
         return request.shareNamespaces().isEmpty()
                 ? Sql.of("false")
@@ -193,12 +213,7 @@ record Cells(Report.Request request, boolean priced) {
 
     private Sql unit() {
         GroupBy unit = request.unit();
-        return unit == null
-                ? Sql.NULL
-                : Sql.of(
-                        unit == GroupBy.TREE
-                                ? "coalesce(top, application)"
-                                : unit == GroupBy.PARENT ? "parent" : "application");
+        return unit == null ? Sql.NULL : columnOf(unit);
     }
 
     private boolean namesClusters() {

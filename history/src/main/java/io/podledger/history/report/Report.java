@@ -17,6 +17,7 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -136,7 +137,12 @@ public record Report(
                 @JsonUnwrapped Consumption consumption) {}
     }
 
-    /** With no end, the window goes up to what is known. With no cluster, it takes all. */
+    /**
+     * With no end, the window goes up to what is known. With no cluster, it takes all.
+     *
+     * @param within by level, the one row of that level whose parts are wanted
+     * @param knownUntil it is answered as if nothing later were known yet
+     */
     public record Request(
             @Nullable String cluster,
             @Nullable String namespace,
@@ -152,10 +158,21 @@ public record Report(
             @Nullable String name,
             @Nullable String label,
             boolean peak,
-            List<String> shareNamespaces) {
+            List<String> shareNamespaces,
+            Map<GroupBy, String> within,
+            @Nullable Instant knownUntil) {
+
+        /** In {@code within}, for the row of what has no queue, parent or outcome. */
+        public static final String NONE = "(none)";
+
         /** Then a row's cost depends on all the others. */
         public boolean shares() {
             return shareIdle || !shareNamespaces.isEmpty();
+        }
+
+        /** Its rows, or which spans count, go by that level. */
+        boolean restsOn(GroupBy level) {
+            return has(level) || within.containsKey(level);
         }
 
         boolean has(GroupBy level) {
@@ -172,7 +189,7 @@ public record Report(
         }
 
         boolean isOfAll() {
-            return namespace == null && team == null && name == null;
+            return namespace == null && team == null && name == null && within.isEmpty();
         }
 
         boolean isByTeam() {

@@ -30,7 +30,7 @@ record ReportNotes(ClusterPast past, Report.Request request, BillingTerms terms,
                 covered,
                 kind -> request.basis().restsOn(kind)
                         || ((request.isByTeam()
-                                        || request.has(Report.GroupBy.QUEUE)
+                                        || request.restsOn(Report.GroupBy.QUEUE)
                                         || request.has(Report.GroupBy.LABEL))
                                 && (Kinds.has(kind, Trait.NAMESPACE) || Kinds.mayHave(kind, Trait.APPLICATION)))
                         || (Kinds.has(kind, Trait.SUPPLIES)
@@ -66,7 +66,7 @@ record ReportNotes(ClusterPast past, Report.Request request, BillingTerms terms,
                     + ", teams are known for namespaces and not for applications");
         }
         if (Stream.of(Report.GroupBy.POD, Report.GroupBy.QUEUE, Report.GroupBy.OUTCOME, Report.GroupBy.LABEL)
-                        .anyMatch(request::has)
+                        .anyMatch(request::restsOn)
                 && covered.since().isBefore(past.upgraded().sumsUntil())) {
             notes.add(
                     "until " + past.upgraded().sumsUntil() + ", cluster " + past.cluster()

@@ -28,6 +28,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +85,7 @@ public final class ReportQueries {
             throw Failure.badInput(
                     "what was used is kept as each application's hourly means, which have no pods and no peak");
         }
+        Optional.ofNullable(request.knownUntil()).ifPresent(past::knowOnlyUntil);
         List<ClusterPast> clusters = clusters();
         if (request.label() != null) {
             clusters.forEach(cluster -> Selection.requireKept(
@@ -146,7 +148,7 @@ public final class ReportQueries {
                 .toList();
         var clusters = new ArrayList<ClusterPast>();
         for (String name : then.isEmpty() ? all : then) {
-            if (request.shares() || request.has(Report.GroupBy.NODE)) {
+            if (request.shares() || request.restsOn(Report.GroupBy.NODE)) {
                 past.router().grant().requireWhole(name);
             }
             ClusterPast cluster = past.of(name, request.shares() ? null : request.namespace());

@@ -31,6 +31,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The runs that have ended, the latest first. */
@@ -67,6 +68,48 @@ public final class CompletionQueries {
         }
     }
 
+    public enum Order {
+        LATEST("finished_at DESC"),
+        EARLIEST("finished_at"),
+        NAME("name, finished_at DESC"),
+        /** The longest first. */
+        WAIT("wait DESC NULLS LAST, finished_at DESC");
+
+        private final String terms;
+
+        Order(String terms) {
+            this.terms = terms;
+        }
+    }
+
+    /**
+     * How a list of them is narrowed and ordered for a reader.
+     *
+     * @param search a part of the name, in any case; those that have just that name come first
+     */
+    public record View(@Nullable String search, boolean onlyTopLevel, Order order) {
+        public static final View ALL = new View(null, false, Order.LATEST);
+
+        /** Its pages then go on from a run, and so stay whole while more runs end. Any other's go on from a count. */
+        private boolean isByTime() {
+            return search == null && order == Order.LATEST;
+        }
+
+        private Sql condition() {
+            return (onlyTopLevel ? Sql.of("top_level") : Sql.TRUE)
+                    .and(
+                            search == null
+                                    ? Sql.TRUE
+                                    : Sql.of("contains(lower(concat_ws(' ', name, spark_name)), lower(?))", search));
+        }
+
+        private Sql terms() {
+            return search == null
+                    ? Sql.of(order.terms + ", id")
+                    : Sql.of("lower(name) <> lower(?), " + order.terms + ", id", search);
+        }
+    }
+
     /** With no {@code recordsSince}, the records reach back as far as was asked. */
     public record CompletionPage(
             @JsonUnwrapped Page<Completion> page, @Nullable Instant recordsSince) {
@@ -86,9 +129,12 @@ public final class CompletionQueries {
     }
 
     /** Of one cluster, or of all. */
-    public CompletionPage completions(@Nullable String cluster, Filter filter, Paging paging) {
+    public CompletionPage completions(@Nullable String cluster, Filter filter, View view, Paging paging) {
         Chosen chosen = choose(cluster, filter);
-        List<Row<Completion>> rows = latest(chosen.wanted.and(after(paging.after())), paging.probe());
+        Sql wanted = chosen.wanted.and(view.condition());
+        List<Row<Completion>> rows = view.isByTime()
+                ? latest(wanted.and(after(paging.after())), paging.probe())
+                : counted(wanted, view, paging);
         if (rows.isEmpty()) {
             chosen.requireOnRecord();
         }
@@ -178,18 +224,39 @@ public final class CompletionQueries {
                         .thenComparing(run -> run.position().offset()));
     }
 
-    /** The records are large, so they are read only for the page's own rows. */
     private List<Row<Completion>> latest(Sql wanted, int most) {
+        return read(wanted, View.ALL, 0, most).stream()
+                .map(run -> new Row<>(StoreKeys.latestFirst(run.finishedAt()) + "/" + run.id(), run))
+                .toList();
+    }
+
+    private List<Row<Completion>> counted(Sql wanted, View view, Paging paging) {
+        String last = requireNonNullElse(paging.after(), StoreKeys.ascending(0));
+        if (!last.matches("\\d{15}")) {
+            throw Failure.badInput("continue must be the token from the page before");
+        }
+        long passed = Long.parseLong(last);
+        List<Completion> runs = read(wanted, view, passed, paging.probe());
+        return IntStream.range(0, runs.size())
+                .mapToObj(i -> new Row<>(StoreKeys.ascending(passed + i + 1), runs.get(i)))
+                .toList();
+    }
+
+    /** The records are large, so they are read only for the page's own rows. */
+    private List<Completion> read(Sql wanted, View view, long passed, int most) {
         Session session = past.session();
         session.execute(
-                "CREATE OR REPLACE TEMP TABLE page AS SELECT rowid AS place FROM runs WHERE ? ORDER BY finished_at DESC, id LIMIT ?",
+                "CREATE OR REPLACE TEMP TABLE page AS SELECT rowid AS place FROM runs WHERE ? ORDER BY ? LIMIT ? OFFSET ?",
                 wanted,
-                most);
+                view.terms(),
+                most,
+                passed);
         return session.list(
-                Sql.of("SELECT record FROM runs WHERE rowid IN (SELECT place FROM page) AND ?", wanted), row -> {
-                    Completion run = Columns.parse(row.getString(1), Completion.class);
-                    return new Row<>(StoreKeys.latestFirst(run.finishedAt()) + "/" + run.id(), run);
-                });
+                Sql.of(
+                        "SELECT record FROM runs WHERE rowid IN (SELECT place FROM page) AND ? ORDER BY ?",
+                        wanted,
+                        view.terms()),
+                row -> Columns.parse(row.getString(1), Completion.class));
     }
 
     private Sql onItsDays(List<String> clusters, @Nullable String namespace, Sql team) {

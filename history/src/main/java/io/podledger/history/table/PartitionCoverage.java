@@ -1,6 +1,7 @@
 package io.podledger.history.table;
 
 import io.podledger.aggregate.store.entry.BlindInterval;
+import io.podledger.model.Instants;
 import io.podledger.model.output.Correction;
 import io.podledger.model.span.ControlRecord;
 import java.time.Instant;
@@ -17,4 +18,15 @@ public record PartitionCoverage(
         ControlRecord.Coverage coverage,
         Instant wholeSince,
         Collection<BlindInterval> blind,
-        Collection<Correction> corrections) {}
+        Collection<Correction> corrections) {
+
+    public PartitionCoverage asOfAtMost(Instant time) {
+        var earlier = new ControlRecord.Watermark(
+                watermark.cluster(),
+                Instants.earlier(time, watermark.asOf()),
+                Instants.earlier(time, watermark.finalUntil()),
+                watermark.horizon(),
+                watermark.position());
+        return new PartitionCoverage(partition, earlier, coverage, wholeSince, blind, corrections);
+    }
+}

@@ -286,7 +286,9 @@ class PastTest {
                 null,
                 null,
                 false,
-                List.of());
+                List.of(),
+                Map.of(),
+                null);
     }
 
     private static Instant time(long second) {

@@ -91,7 +91,7 @@ class TenancyTest {
                         .resourceSeconds())
                 .containsEntry(Amount.CPU, "40000");
         assertThat(new CompletionQueries(past(router(tenant())))
-                        .completions("c", anyRun(), Paging.ALL)
+                        .completions("c", anyRun(), CompletionQueries.View.ALL, Paging.ALL)
                         .page()
                         .items())
                 .extracting(Completion::name)
@@ -219,7 +219,8 @@ class TenancyTest {
                         new PastQueries(past(router), START.plusSeconds(30)).breakdown(NS, true),
                         new PastQueries(past(router), START.plusSeconds(30)).namespace(NS),
                         ChangeQueries.changes(past(router), NS, START, null, ChangeQueries.Order.TIME, Paging.ALL),
-                        new CompletionQueries(past(router)).completions("c", anyRun(), Paging.ALL),
+                        new CompletionQueries(past(router))
+                                .completions("c", anyRun(), CompletionQueries.View.ALL, Paging.ALL),
                         new RecommendationQueries(router).ranked("c", "ns", ScaledResource.CPU, Paging.ALL),
                         new RecommendationQueries(router).ranked("c", null, ScaledResource.CPU, Paging.ALL))
                 .map(answer -> Json.tree(answer).toString())

@@ -321,6 +321,7 @@ class BillTest {
                 .completions(
                         Bench.CLUSTER,
                         new CompletionQueries.Filter(null, null, null, null, null, null, null),
+                        CompletionQueries.View.ALL,
                         Paging.ALL)
                 .page()
                 .items();

@@ -48,7 +48,9 @@ class PeaksAndUseTest {
                         null,
                         null,
                         true,
-                        List.of()));
+                        List.of(),
+                        Map.of(),
+                        null));
 
         assertThat(report.items())
                 .map(row -> row.owner().team() + " " + row.peak().get(Amount.CPU))

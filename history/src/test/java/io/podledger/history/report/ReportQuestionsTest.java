@@ -58,7 +58,8 @@ class ReportQuestionsTest {
         var before = new CompletionQueries.Filter(
                 null, null, null, null, START.minusSeconds(90), null, START.minusSeconds(30));
 
-        assertThatThrownBy(() -> new CompletionQueries(Pasts.of(bench)).completions("c", before, Paging.ALL))
+        assertThatThrownBy(() -> new CompletionQueries(Pasts.of(bench))
+                        .completions("c", before, CompletionQueries.View.ALL, Paging.ALL))
                 .hasMessageContaining("begin at 2026-03-01T00:00:00Z");
     }
 

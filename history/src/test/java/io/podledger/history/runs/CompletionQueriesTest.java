@@ -24,14 +24,36 @@ class CompletionQueriesTest {
         var queries = new CompletionQueries(Pasts.of(bench));
         var filter = new CompletionQueries.Filter(
                 "ns", "SparkApplication", null, Completion.Outcome.SUCCEEDED, Bench.START.plusSeconds(2), null, null);
-        Page<Completion> first = queries.completions(Bench.CLUSTER, filter, Paging.parse("1", null))
+        Page<Completion> first = queries.completions(
+                        Bench.CLUSTER, filter, CompletionQueries.View.ALL, Paging.parse("1", null))
                 .page();
         assertThat(first.items()).extracting(Completion::name).containsExactly("four");
-        assertThat(queries.completions(Bench.CLUSTER, filter, Paging.parse("9", first.next()))
+        assertThat(queries.completions(
+                                Bench.CLUSTER, filter, CompletionQueries.View.ALL, Paging.parse("9", first.next()))
                         .page()
                         .items())
                 .extracting(Completion::name)
                 .containsExactly("two");
+    }
+
+    @Test
+    void shouldSearchAllRunsAndPutTheVeryNameFirst() {
+        for (String name : List.of("etl", "b-etl", "other", "a-etl")) {
+            bench.after(1).put(Kube.spark(name, 1).state("COMPLETED"));
+        }
+        var queries = new CompletionQueries(Pasts.of(bench));
+        var all = new CompletionQueries.Filter(null, null, null, null, null, null, null);
+        var view = new CompletionQueries.View("ETL", true, CompletionQueries.Order.NAME);
+
+        Page<Completion> first = queries.completions(Bench.CLUSTER, all, view, Paging.parse("2", null))
+                .page();
+
+        assertThat(first.items()).extracting(Completion::name).containsExactly("etl", "a-etl");
+        assertThat(queries.completions(Bench.CLUSTER, all, view, Paging.parse("2", first.next()))
+                        .page()
+                        .items())
+                .extracting(Completion::name)
+                .containsExactly("b-etl");
     }
 
     @Test
@@ -46,6 +68,7 @@ class CompletionQueriesTest {
         assertThat(runs.completions(
                                 Bench.CLUSTER,
                                 new CompletionQueries.Filter(null, null, null, null, null, null, START.plusSeconds(10)),
+                                CompletionQueries.View.ALL,
                                 Paging.ALL)
                         .page()
                         .items())

@@ -8,6 +8,7 @@ import io.podledger.kinds.spi.KindSpec;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
+import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.facts.KubeObject;
 import java.time.Duration;
@@ -101,6 +102,10 @@ final class SimulatedCluster {
             unseen = null;
             scopes.values().forEach(scope -> scope.confirm(now));
         });
+        // The news is held for a moment, and the publisher may next look hours later by this clock.
+        at(
+                from.plus(length).plus(Event.HEARTBEAT_INTERVAL),
+                () -> scopes.values().forEach(scope -> scope.confirm(now)));
     }
 
     void runUntil(Instant time) {
