@@ -26,7 +26,7 @@ paths:
         - $ref: "#/components/parameters/sortBy"
         - $ref: "#/components/parameters/at"
         - $ref: "#/components/parameters/zone"
-        - {name: pods, in: query, description: "With namespace and at, also the pods and claims of that instant.", schema: {type: boolean}}
+        - $ref: "#/components/parameters/pods"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/continue"
       responses:
@@ -237,13 +237,13 @@ paths:
         - $ref: "#/components/parameters/sortBy"
         - $ref: "#/components/parameters/peak"
         - $ref: "#/components/parameters/shareNamespaces"
-        - {name: ofApplication, in: query, description: "Only what this application held, written as Kind.group/name.", schema: {type: string}}
-        - {name: ofTree, in: query, description: "Only what this top-level application and its descendants held.", schema: {type: string}}
-        - {name: ofParent, in: query, description: "Only what the children of this application held, or (none).", schema: {type: string}}
-        - {name: ofQueue, in: query, description: "Only what was held in this queue, or (none).", schema: {type: string}}
-        - {name: ofOutcome, in: query, description: "Only what runs with this outcome held, or (none).", schema: {type: string}}
-        - {name: ofNode, in: query, description: "Only what pods on this class of node held.", schema: {type: string}}
-        - {name: knownUntil, in: query, description: "A time. Answer as if nothing later were known yet, to get an earlier answer again.", schema: {type: string}}
+        - $ref: "#/components/parameters/ofApplication"
+        - $ref: "#/components/parameters/ofTree"
+        - $ref: "#/components/parameters/ofParent"
+        - $ref: "#/components/parameters/ofQueue"
+        - $ref: "#/components/parameters/ofOutcome"
+        - $ref: "#/components/parameters/ofNode"
+        - $ref: "#/components/parameters/knownUntil"
       responses:
         "200":
           description: The answer.
@@ -533,7 +533,7 @@ paths:
         - $ref: "#/components/parameters/until"
         - $ref: "#/components/parameters/zone"
         - $ref: "#/components/parameters/search"
-        - {name: topLevel, in: query, description: "Leave out the runs that are a part of another.", schema: {type: boolean}}
+        - $ref: "#/components/parameters/topLevel"
         - $ref: "#/components/parameters/sortBy"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/continue"
@@ -780,6 +780,51 @@ components:
       in: query
       description: "As the last answer gave it."
       schema: {type: string}
+    pods:
+      name: pods
+      in: query
+      description: "With namespace and at, also the pods and claims of that instant."
+      schema: {type: boolean}
+    ofApplication:
+      name: ofApplication
+      in: query
+      description: "Only what this application held, written as Kind.group/name."
+      schema: {type: string}
+    ofTree:
+      name: ofTree
+      in: query
+      description: "Only what this top-level application and its descendants held."
+      schema: {type: string}
+    ofParent:
+      name: ofParent
+      in: query
+      description: "Only what the children of this application held, or (none)."
+      schema: {type: string}
+    ofQueue:
+      name: ofQueue
+      in: query
+      description: "Only what was held in this queue, or (none)."
+      schema: {type: string}
+    ofOutcome:
+      name: ofOutcome
+      in: query
+      description: "Only what runs with this outcome held, or (none)."
+      schema: {type: string}
+    ofNode:
+      name: ofNode
+      in: query
+      description: "Only what pods on this class of node held."
+      schema: {type: string}
+    knownUntil:
+      name: knownUntil
+      in: query
+      description: "A time. Answer as if nothing later were known yet, to get an earlier answer again."
+      schema: {type: string}
+    topLevel:
+      name: topLevel
+      in: query
+      description: "Leave out the runs that are a part of another."
+      schema: {type: boolean}
     month:
       name: month
       in: query

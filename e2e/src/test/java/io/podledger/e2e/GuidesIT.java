@@ -132,17 +132,16 @@ class GuidesIT {
             played.play(POD, "extract", "etl", created.formatted("09:00"), 4, RUNNING);
             IntStream.range(0, 360).forEach(beat -> played.pass(Duration.ofSeconds(10)));
             played.lose(GroupKind.POD, Duration.ofMinutes(30));
-            played.list(() -> {
-                played.play(POD, "web", "etl", created.formatted("09:00"), 2, RUNNING);
-                played.play(
-                        POD,
-                        "extract",
-                        "etl",
-                        created.formatted("09:00"),
-                        4,
-                        "'phase':'Succeeded','containerStatuses':[{'name':'c','state':{'terminated':{'exitCode':0,'finishedAt':'2026-03-01T10:15:00Z'}}}]");
-                played.play(POD, "load", "etl", created.formatted("10:20"), 6, RUNNING);
-            });
+
+            played.play(
+                    POD,
+                    "extract",
+                    "etl",
+                    created.formatted("09:00"),
+                    4,
+                    "'phase':'Succeeded','containerStatuses':[{'name':'c','state':{'terminated':{'exitCode':0,'finishedAt':'2026-03-01T10:15:00Z'}}}]");
+            played.play(POD, "load", "etl", created.formatted("10:20"), 6, RUNNING);
+            played.regain(GroupKind.POD);
             IntStream.range(0, 200).forEach(beat -> played.pass(Duration.ofSeconds(10)));
 
             try (Product serve =

@@ -1,6 +1,7 @@
 package io.podledger.e2e;
 
 import static io.podledger.e2e.support.Product.eventually;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +14,8 @@ import io.podledger.e2e.support.TestKafka;
 import io.podledger.e2e.support.UsesControlPlane;
 import io.podledger.model.Json;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,6 +49,7 @@ class Upgrade {
 
     @Test
     void shouldAnswerAndAnnounceEachRunOnceAtEveryStep() {
+        Instant began = Instant.now();
         ns.pod("steady", 1, "");
         List<String> commands = List.of(
                 "serve " + KAFKA + " --data-dir " + Shell.directory("a"),
@@ -61,6 +65,17 @@ class Upgrade {
         scheduler = new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer());
         scheduler.subscribe(List.of("upgrade.completions"));
         completeARun();
+        String window = "/v1/report?groupBy=application&since=" + began + "&until="
+                + Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        completeARun();
+        eventually(() -> assertThat(running.get(0)
+                        .request(window)
+                        .json()
+                        .at("/coverage/0/until")
+                        .asText())
+                .isEqualTo(window.replaceFirst(".*=", "")));
+        Map<String, JsonNode> past = figures(window);
+        assertThat(past).containsOnlyKeys("steady", "run0");
 
         for (List<Integer> step : List.of(List.of(0, 1), List.of(2))) {
             String unseen = "run" + runs++;
@@ -71,6 +86,7 @@ class Upgrade {
             step.forEach(i -> running.set(i, Product.start(commands.get(i))));
             awaitOnBoth(1000);
             completeARun();
+            assertThat(figures(window)).isEqualTo(past);
         }
 
         assertThat(running.get(0)
@@ -81,6 +97,15 @@ class Upgrade {
                 .endsWith(StoreHeader.RULES);
         assertThat(running.get(0).get("/v1/completions").get("items")).hasSize(runs);
         assertThat(Product.run("verify " + KAFKA).output()).startsWith("Verified");
+    }
+
+    private Map<String, JsonNode> figures(String report) {
+        return running.get(0)
+                .request(report)
+                .json()
+                .get("items")
+                .valueStream()
+                .collect(toMap(row -> row.get("name").asText(), row -> row.get("resourceSeconds")));
     }
 
     private void completeARun() {
