@@ -14,8 +14,6 @@ import io.podledger.model.Versioned;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +28,12 @@ public final class EventCodec {
     private static final ObjectReader EVENTS = READER.forType(Event.class);
 
     private static final ObjectReader SAMPLES = READER.forType(Sampling.class);
-    private static final Map<Class<?>, ObjectReader> PLAIN = new ConcurrentHashMap<>();
+    private static final ClassValue<ObjectReader> PLAIN = new ClassValue<>() {
+        @Override
+        protected ObjectReader computeValue(Class<?> type) {
+            return READER.forType(type);
+        }
+    };
 
     private static final byte[] BEFORE_TYPE = "{\"type\":\"".getBytes(UTF_8);
     private static final byte[] AFTER_TYPE = "\",\"schema\":1,".getBytes(UTF_8);
@@ -55,7 +58,7 @@ public final class EventCodec {
 
     /** For a record whose JSON is just its components. It is far quicker than {@link #decode(byte[], Class)}. */
     public static <T extends Versioned> T decodePlain(byte @Nullable [] bytes, Class<T> type) {
-        return decode(bytes, PLAIN.computeIfAbsent(type, READER::forType), type);
+        return decode(bytes, PLAIN.get(type), type);
     }
 
     public static <T extends Versioned> T decode(byte @Nullable [] bytes, Class<T> type) {
