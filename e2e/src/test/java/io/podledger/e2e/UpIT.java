@@ -86,9 +86,10 @@ class UpIT {
         up.awaitCores(etl.path(), "held", 0.25);
         etl.delete("pod/other");
         up.awaitCores(etl.path(), "held", 0);
-        assertThat(up.metric(
+        // A pod holds nothing once its grace is over, which is an update. Its deletion may be in the next batch.
+        eventually(() -> assertThat(up.metric(
                         "podledger_ingest_publishes_total", "action=\"delete\"", "kind=\"Pod\"", "result=\"success\""))
-                .isPositive();
+                .isPositive());
 
         plane.kubectl("delete", "namespace", "etl", "--wait=false");
         eventually(() -> assertThat(up.request(etl.path()).status()).isEqualTo(404));

@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -212,9 +213,11 @@ class WebhookIT {
                         kubectl("scale", "deployment/web", "--replicas=9").err())
                 .contains("does not fit", "short by 1"));
         kubectl("scale", "deployment/web", "--replicas=6").output();
-        assertThat(kubectl("patch", "job/held", "-p", "{\"spec\":{\"suspend\":false}}")
-                        .err())
-                .contains("Job held does not fit", "short by 3");
+        Supplier<String> resume = () -> kubectl("patch", "job/held", "-p", "{\"spec\":{\"suspend\":false}}")
+                .err();
+        assertThat(resume.get()).contains("Job held does not fit");
+        // While the new pods are being made, a refusal counts those that there are.
+        eventually(() -> assertThat(resume.get()).contains("Job held does not fit", "short by 3"));
 
         kubectl("patch", "quota/compute", "-p", "{\"spec\":{\"hard\":{\"cpu\":\"1\"}}}")
                 .output();
