@@ -15,6 +15,7 @@ import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
 import io.podledger.model.event.EventCodec;
+import io.podledger.model.event.InstallationSettings;
 import io.podledger.model.event.Lease;
 import io.podledger.model.event.Sampling;
 import io.podledger.model.output.Completion;
@@ -98,7 +99,7 @@ class CompatibilityTest {
                 .isNotEmpty()
                 .filteredOn(line -> line.value() != null)
                 .allSatisfy(line -> Recorded.EXACTLY.assertHolds(
-                        topic, Json.tree(EventCodec.decode(line.bytes(), type)), line.json())));
+                        topic, Json.tree(EventCodec.decode(line.bytes(), typeOf(line, type))), line.json())));
         release.archive()
                 .read(
                         entry -> Recorded.EXACTLY.assertHolds(
@@ -106,6 +107,10 @@ class CompatibilityTest {
                                 Json.tree(EventCodec.decode(entry.value())),
                                 Json.read(entry.value(), JsonNode.class)),
                         partition -> true);
+    }
+
+    private static Class<? extends Versioned> typeOf(Release.Line line, Class<? extends Versioned> usual) {
+        return line.key().equals(InstallationSettings.KEY) ? InstallationSettings.class : usual;
     }
 
     @Test

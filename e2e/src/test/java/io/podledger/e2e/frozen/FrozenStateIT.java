@@ -10,6 +10,7 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
 import io.podledger.kafka.topics.TopicSetup;
+import io.podledger.model.Topic;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A release's changelogs are the only copy of its past: the log's head has expired, and so have the completions. */
+/** The log's head has expired. So a release's changelog is the only copy of its past, or else its spans and completions are. */
 @MostlyWaits
 class FrozenStateIT {
     @ParameterizedTest
@@ -50,6 +51,9 @@ class FrozenStateIT {
                             line.partition(),
                             line.key(),
                             line.value() == null ? null : Base64.getDecoder().decode(line.value()))));
+            release.past()
+                    .forEach(record -> send.accept(new ProducerRecord<>(
+                            record.topic().named(prefix), record.partition(), record.key(), record.bytes())));
         }
         Map<String, JsonNode> answers =
                 release.lines("answers").stream().collect(Collectors.toMap(Release.Line::key, Release.Line::json));
@@ -76,6 +80,9 @@ class FrozenStateIT {
             }
         }
 
-        assertThat(TestKafka.read(TestKafka.brokers(), prefix + "completions")).isEmpty();
+        assertThat(TestKafka.read(TestKafka.brokers(), prefix + "completions"))
+                .hasSameSizeAs(release.past().stream()
+                        .filter(record -> record.topic() == Topic.COMPLETIONS)
+                        .toList());
     }
 }

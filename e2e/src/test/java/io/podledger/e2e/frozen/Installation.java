@@ -1,5 +1,7 @@
 package io.podledger.e2e.frozen;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.podledger.aggregate.Engine;
 import io.podledger.aggregate.query.Partitions;
 import io.podledger.aggregate.query.QueryRouter;
@@ -15,24 +17,44 @@ import io.podledger.api.route.Queries;
 import io.podledger.history.table.HistoryTables;
 import io.podledger.history.table.SpanRecords;
 import io.podledger.kafka.Partitioner;
+import io.podledger.kafka.topics.HistoryTopics;
 import io.podledger.migration.schema1.Schema1Upgrade;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
+import io.podledger.model.event.EventCodec;
+import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The stores of some partitions and their history, with no broker between them. */
 final class Installation implements AutoCloseable {
+    /** A tombstone has no value. */
+    record Followed(
+            int partition,
+            Topic topic,
+            String key,
+            @Nullable String value) {
+        byte[] bytes() {
+            return value == null ? null : value.getBytes(UTF_8);
+        }
+    }
+
     interface Listener {
         void published(int partition, Topic topic, String key, Versioned value);
     }
 
     final List<MemoryStore> stores;
+
+    /** The records of the topics of spans and completions, from which the past can be made again. */
+    final List<Followed> followed = new ArrayList<>();
+
     private final LedgerConfig config;
     private final Listener listener;
     private final HistoryTables tables;
@@ -73,9 +95,14 @@ final class Installation implements AutoCloseable {
                 () -> tables);
     }
 
-    /** A record of the topic of spans, or of completions. */
-    void follow(int partition, String key, Versioned value) {
-        tables.add(partition, key, value);
+    void follow(Followed record) {
+        followed.add(record);
+        tables.add(
+                record.partition,
+                record.key,
+                record.topic == Topic.SPANS
+                        ? SpanRecords.decode(record.key, record.bytes())
+                        : EventCodec.decode(record.bytes(), Completion.class));
     }
 
     private Shard shard(int partition) {
@@ -84,14 +111,13 @@ final class Installation implements AutoCloseable {
 
     private Outputs outputs(int partition) {
         return (topic, key, value) -> {
-            if (topic == Topic.SPANS) {
-                follow(partition, key, SpanRecords.decode(key, value == null ? null : Json.write(value)));
-                return;
+            if (HistoryTopics.ALL.contains(topic)) {
+                follow(new Followed(
+                        partition, topic, key, value == null ? null : new String(Json.write(value), UTF_8)));
             }
-            if (topic == Topic.COMPLETIONS) {
-                follow(partition, key, value);
+            if (topic != Topic.SPANS) {
+                listener.published(partition, topic, key, value);
             }
-            listener.published(partition, topic, key, value);
         };
     }
 

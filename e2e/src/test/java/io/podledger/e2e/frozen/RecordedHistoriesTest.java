@@ -70,6 +70,7 @@ class RecordedHistoriesTest {
     void shouldGoOnFromWhatTheReleaseStoredWheneverItCommitsAndWhateverItCaches(RecordedHistory history) {
 
         history.stored().forEach((key, value) -> Release.restore(store, key, value));
+        Stream.ofNullable(history.past()).flatMap(List::stream).forEach(books::follow);
         books.upgrade();
         assertThat(published).noneMatch(record -> record.topic() == Topic.COMPLETIONS);
         var random = new Random(history.seed());

@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * A generated log, and what a release made of it.
  *
  * @param stored the store after the first {@code half} events, with its values in Base64
+ * @param past what the history had followed by then; absent for a release that kept the past in its store
  * @param records of a table, only the last of each key for each event
  * @param answers by question, at the end
  */
@@ -50,6 +51,7 @@ record RecordedHistory(
         List<Logged> events,
         int half,
         Map<String, String> stored,
+        @Nullable List<Installation.Followed> past,
         List<Published> records,
         Map<String, JsonNode> answers) {
     /** Short, so that some of the past expires. */
@@ -99,6 +101,7 @@ record RecordedHistory(
                 .toList();
         int half = events.size() / 2;
         var stored = new TreeMap<String, String>();
+        var past = new ArrayList<Installation.Followed>();
         var records = new ArrayList<Published>();
         var offset = new AtomicInteger();
         var books = new Installation(
@@ -109,6 +112,7 @@ record RecordedHistory(
         Engine engine = books.engine(0, Engine.CACHE_BYTES);
         for (Logged event : events) {
             if (offset.get() == half) {
+                past.addAll(books.followed);
                 store.entries()
                         .forEach((key, entry) ->
                                 stored.put(key, Base64.getEncoder().encodeToString(entry.bytes())));
@@ -121,7 +125,7 @@ record RecordedHistory(
         try (books) {
             questions(events).forEach(question -> answers.put(question, answer(books, question)));
         }
-        return new RecordedHistory(seed, faults, events, half, stored, lastOfEachEvent(records), answers);
+        return new RecordedHistory(seed, faults, events, half, stored, past, lastOfEachEvent(records), answers);
     }
 
     static List<Published> lastOfEachEvent(List<Published> records) {

@@ -11,10 +11,8 @@ import io.podledger.api.route.Question;
 import io.podledger.api.route.Route;
 import io.podledger.audit.archive.Archive;
 import io.podledger.audit.archive.EventLog;
-import io.podledger.history.table.SpanRecords;
+import io.podledger.kafka.topics.HistoryTopics;
 import io.podledger.model.Json;
-import io.podledger.model.event.EventCodec;
-import io.podledger.model.output.Completion;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -99,16 +97,18 @@ record Release(Path folder) {
     Installation restored(Installation.Listener listener) {
         var books = new Installation(PARTITIONS, LedgerConfig.DEFAULT, listener);
         lines(LEDGER).forEach(line -> restore(books.stores.get(line.partition), line.key, line.value));
-        if (Files.exists(file("spans"))) {
-            lines("spans")
-                    .forEach(
-                            line -> books.follow(line.partition, line.key, SpanRecords.decode(line.key, line.bytes())));
-            lines("completions")
-                    .forEach(line ->
-                            books.follow(line.partition, line.key, EventCodec.decode(line.bytes(), Completion.class)));
-        }
+        past().forEach(books::follow);
         books.upgrade();
         return books;
+    }
+
+    /** The records that its history follows. None for a release that kept the past in its store. */
+    List<Installation.Followed> past() {
+        return HistoryTopics.ALL.stream()
+                .filter(topic -> Files.exists(file("spans")))
+                .flatMap(topic -> lines(topic.named("")).stream()
+                        .map(line -> new Installation.Followed(line.partition, topic, line.key, line.value)))
+                .toList();
     }
 
     /** On those books and the restored samples. */
