@@ -67,7 +67,12 @@ public sealed interface Delta {
     record Reattributed(
             ApplicationState application,
             Instant at,
-            @Nullable Instant born) implements Delta {}
+            @Nullable Instant born) implements Delta {
+
+        public boolean wasBornBy(Instant time) {
+            return born != null && !time.isBefore(born);
+        }
+    }
 
     /**
      * All that the namespace holds, as changes from nothing. A sum that differs must be set right, and the namespace told.

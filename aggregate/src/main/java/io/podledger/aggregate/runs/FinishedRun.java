@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.live.ApplicationState;
 import io.podledger.aggregate.spans.Meters;
+import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.entry.EndedRun;
 import io.podledger.aggregate.store.entry.Meter;
 import io.podledger.aggregate.store.entry.Profile;
@@ -57,8 +58,7 @@ final class FinishedRun {
         boolean late = until.isBefore(ended.seenAt());
         BigDecimal blindShare = blindShare(Instants.earlier(
                 since, requireNonNullElse(ended.created() == null ? run.startedAt() : ended.created(), until)));
-        // Unless its pods tell, nobody knows what a backfilled run held, and an empty figure would say that it was
-        // nothing.
+        // Unless its pods tell, nobody knows what a backfilled run held. An empty figure would say "nothing".
         boolean metered =
                 !ended.end().backfill() || (!meter.milliseconds().isEmpty() && (late || blindShare.signum() > 0));
         Profile described = profile.profile();
@@ -126,13 +126,20 @@ final class FinishedRun {
 
     private BigDecimal blindShare(Instant began) {
         boolean sawNothing = meter.peak().isEmpty() && ended.created() == null;
-        // Nothing succeeds with no pod: they ran elsewhere, or their watch has yet to tell of them. And those of a run
-        // that
-        // began before the records did may have gone during the first sync.
+        // Nothing succeeds with no pod: they ran elsewhere, or their watch has yet to tell of them.
+        // And those of a run that began before the records did may have gone during the first sync.
         boolean hadPods = ended.end().outcome() == Completion.Outcome.SUCCEEDED
                 || (ended.run().foundInFirstSync() && ended.end().run().started());
         return sawNothing && hadPods
                 ? BigDecimal.ONE
-                : cluster.gaps.blindShare(began, until, sawNothing || profile.hasTree());
+                : cluster.gaps.blindShare(began, until, () -> sawNothing || hasHadAChild());
+    }
+
+    /** Children that came and went before its object was seen have left only their links. */
+    private boolean hasHadAChild() {
+        return profile.hasTree()
+                || !cluster.commit
+                        .rows(StoreKeys.links(application.namespace().name, application.name), null, 1)
+                        .isEmpty();
     }
 }

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.spans;
 
+import io.podledger.aggregate.live.ApplicationState;
 import io.podledger.aggregate.live.Delta;
 import io.podledger.aggregate.live.NamespaceState;
 import io.podledger.aggregate.live.Ownership;
@@ -34,12 +35,12 @@ record Reattribution(ClusterState cluster, SpanStore spans, Revisions revisions)
         Instant finalUntil = cluster.progress.finalUntil();
         var owners = new HashMap<AppRef, Ownership>();
         List<SpanStore.Kept> tree = SpanStore.inTree(cluster.commit, namespace.name, change.application().name);
-        // What had gone before the application came to be was a namesake's.
+        // What had gone before the application came to be was a namesake's, unless its object is only seen late.
         Instant since = Instants.later(
                 finalUntil, Instants.earlier(change.at(), change.application().since()));
         Set<SpanStore.Thing> things = tree.stream()
                 .map(SpanStore.Kept::span)
-                .filter(span -> !span.untilOr(Instant.MAX).isBefore(since))
+                .filter(span -> !span.untilOr(Instant.MAX).isBefore(since) || hasBeenItsOwn(change, span))
                 .map(span -> SpanStore.Thing.of(namespace.name, span))
                 .collect(Collectors.toSet());
         for (SpanStore.Kept kept : tree) {
@@ -74,6 +75,15 @@ record Reattribution(ClusterState cluster, SpanStore spans, Revisions revisions)
                 revisions.changed(Instants.later(from, span.since()), span.untilOr(cluster.now()));
             }
         }
+    }
+
+    /** It is no older than the event's object, and names no other as that application's. */
+    private static boolean hasBeenItsOwn(Delta.Reattributed change, Span span) {
+        ApplicationState application = change.application();
+        return change.wasBornBy(span.createdAt())
+                && span.lineage().stream()
+                        .filter(owner -> owner.application().equals(application.name))
+                        .allMatch(owner -> owner.run() == null || owner.run().equals(application.uid()));
     }
 
     /** By the nearest of its owners that still exists. */
@@ -125,8 +135,7 @@ record Reattribution(ClusterState cluster, SpanStore spans, Revisions revisions)
 
     /** No time is taken from a run that has been metered with it. */
     private Instant takesEffect(NamespaceState namespace, Delta.Reattributed change, Span span, Span wanted) {
-        Instant born = change.born();
-        Instant from = born != null && !span.createdAt().isBefore(born) ? span.since() : change.at();
+        Instant from = change.wasBornBy(span.createdAt()) ? span.since() : change.at();
         List<Span.Parent> kept = wanted.lineage();
         for (Span.Parent former : span.lineage()) {
             if (former.run() != null && !kept.contains(former)) {

@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -133,12 +134,12 @@ public final class Gaps {
      *
      * @param throughChildren it may have pods that only other applications tie to it
      */
-    public BigDecimal blindShare(Instant since, Instant until, boolean throughChildren) {
+    public BigDecimal blindShare(Instant since, Instant until, BooleanSupplier throughChildren) {
         var range = new TimeRange(Instants.earlier(since, until.minusMillis(1)), until);
         return BlindTime.of(BlindTime.within(
                         range,
                         kind -> Kinds.has(kind, Trait.HOLDS)
-                                || (throughChildren && Kinds.mayHave(kind, Trait.APPLICATION)),
+                                || (Kinds.mayHave(kind, Trait.APPLICATION) && throughChildren.getAsBoolean()),
                         lastEnd.isBefore(range.since()) ? List.of() : endingFrom(range.since()),
                         cluster.entry().watches(cluster.warnings())))
                 .shareOf(range);
