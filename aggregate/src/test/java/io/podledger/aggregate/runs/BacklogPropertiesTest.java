@@ -29,7 +29,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -71,6 +73,25 @@ class BacklogPropertiesTest {
                                 .getOrDefault("p", Amount.NONE)
                                 .get(Amount.CPU),
                         3));
+    }
+
+    @Property(seed = "20270102", tries = 15)
+    void shouldGiveEachPodToItsJobIfTheirTreeWasEverSeen(@ForAll long seed) {
+        play(seed);
+
+        Set<String> seen = bench.log.stream()
+                .map(entry -> Json.read(entry.value(), JsonNode.class)
+                        .at("/object/meta/uid")
+                        .asText())
+                .collect(Collectors.toSet());
+        assertThat(new SpanSums(bench).spans())
+                .filteredOn(span -> span.type().holds()
+                        && seen.containsAll(List.of(
+                                span.application().name(), span.application().name() + "-cluster")))
+                .isNotEmpty()
+                .allSatisfy(span -> assertThat(span.lineage())
+                        .map(owner -> owner.application().kind())
+                        .containsExactly("RayCluster", "RayJob"));
     }
 
     private void play(long seed) {
