@@ -31,19 +31,23 @@ class WatchOrderTest {
     private static final Kube WORKER = owned(pod("worker", 10), CLUSTER);
 
     private enum Change {
-        JOB_MADE(JOB),
-        JOB_ENDED(JOB.set("/status", "{jobDeploymentStatus: Complete, jobStatus: SUCCEEDED}")),
-        CLUSTER_MADE(CLUSTER),
-        CLUSTER_GONE(CLUSTER),
-        HEAD_MADE(HEAD),
-        WORKER_MADE(WORKER),
-        WORKER_GONE(WORKER),
-        HEAD_GONE(HEAD);
+        JOB_MADE,
+        JOB_ENDED,
+        CLUSTER_MADE,
+        CLUSTER_GONE,
+        HEAD_MADE,
+        WORKER_MADE,
+        WORKER_GONE,
+        HEAD_GONE;
 
-        private final Kube object;
-
-        Change(Kube object) {
-            this.object = object;
+        Kube object() {
+            return switch (this) {
+                case JOB_MADE -> JOB;
+                case JOB_ENDED -> JOB.set("/status", "{jobDeploymentStatus: Complete, jobStatus: SUCCEEDED}");
+                case CLUSTER_MADE, CLUSTER_GONE -> CLUSTER;
+                case HEAD_MADE, HEAD_GONE -> HEAD;
+                case WORKER_MADE, WORKER_GONE -> WORKER;
+            };
         }
     }
 
@@ -68,11 +72,11 @@ class WatchOrderTest {
         for (Change change : order) {
             bench.now = bench.now.plusMillis(MILLIS_APART);
             if (change.name().endsWith("GONE")) {
-                bench.delete(change.object);
+                bench.delete(change.object());
             } else if (team != null && change.name().startsWith("JOB")) {
-                bench.put(change.object.label("team", team));
+                bench.put(change.object().label("team", team));
             } else {
-                bench.put(change.object);
+                bench.put(change.object());
             }
         }
 
