@@ -196,7 +196,7 @@ class ClusterBenchmark {
                                 .pollInterval(Duration.ofMillis(500))
                                 .until(() -> serve.metric("podledger_ledger_events_total") > 1000);
                         results.note(
-                                "start of ingest until it has listed, ms", (double) (System.nanoTime() - began) / 1e6);
+                                "start of ingest to its first events, ms", (double) (System.nanoTime() - began) / 1e6);
                         Log.PATIENTLY
                                 .pollInterval(Duration.ofMillis(500))
                                 .until(() ->
