@@ -274,6 +274,7 @@ class FaultsIT {
                 .map(completion -> completion.get("uid").asText())
                 .hasSizeGreaterThan(20)
                 .containsExactlyInAnyOrderElementsOf(ended);
+        assertThat(recount.jobsEndedBeforeTheBooks()).isPositive();
         assertAll(runs.stream().map(run -> () -> recount.check(run)));
     }
 

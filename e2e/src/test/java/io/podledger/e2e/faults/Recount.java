@@ -31,6 +31,8 @@ final class Recount {
         }
     }
 
+    private static final String JOB = "RayJob.ray.io";
+
     private static final Duration LAG = Duration.ofSeconds(5);
 
     /** Ingest measures it in whole seconds. */
@@ -49,6 +51,12 @@ final class Recount {
     /** By name, when each RayCluster was first seen. Only it ties the pods to their job. */
     private final Map<String, Instant> clusters = new HashMap<>();
 
+    /** The UIDs of the jobs that had ended by their first list. Their workers went unseen. */
+    private final Set<String> endedBeforeTheBooks = new HashSet<>();
+
+    /** The partitions on which that list is over. */
+    private final Set<Integer> jobsListed = new HashSet<>();
+
     Recount(String brokers) {
         var epochs = new HashMap<Integer, Long>();
         for (var record : TestKafka.read(brokers, "podledger.events")) {
@@ -58,7 +66,20 @@ final class Recount {
                     && epochs.merge(record.partition(), event.get("epoch").asLong(), Math::max)
                             == event.get("epoch").asLong()) {
                 take(event, Instant.parse(event.get("observedAt").asText()));
+                noteFirstListOfJobs(event, record.partition());
             }
+        }
+    }
+
+    private void noteFirstListOfJobs(JsonNode event, int partition) {
+        JsonNode object = event.path("object");
+        if (event.path("type").asText().equals("syncEnd")
+                && event.path("kind").asText().equals(JOB)) {
+            jobsListed.add(partition);
+        } else if (!jobsListed.contains(partition)
+                && object.path("kind").asText().equals(JOB)
+                && object.at("/facts/status").has("end")) {
+            endedBeforeTheBooks.add(object.at("/meta/uid").asText());
         }
     }
 
@@ -69,7 +90,7 @@ final class Recount {
         JsonNode owner = object.at("/meta/owners/0/name");
         if (kind.equals("Pod") && owner.isTextual()) {
             members.computeIfAbsent(owner.asText(), name -> new HashSet<>()).add(uid);
-        } else if (kind.equals("Pod") || kind.equals("RayJob.ray.io")) {
+        } else if (kind.equals("Pod") || kind.equals(JOB)) {
             runs.add(uid);
         }
         if (kind.equals("Pod")) {
@@ -105,6 +126,10 @@ final class Recount {
         }
     }
 
+    int jobsEndedBeforeTheBooks() {
+        return endedBeforeTheBooks.size();
+    }
+
     Set<String> observed() {
         return new HashSet<>(runs);
     }
@@ -112,6 +137,12 @@ final class Recount {
     /** Exactly, where nothing was blind; and elsewhere within what the pod's own creation and the sight of its end allow. */
     void check(JsonNode run) {
         Life life = pods.get(run.get("uid").asText());
+        if (endedBeforeTheBooks.contains(run.get("uid").asText())) {
+            // The moment for which a pod that it left behind was seen would pass for all that it consumed.
+            assertThat(run.has("resourceSeconds")).as("%s", run).isFalse();
+            assertThat(run.get("blindShare").asInt()).as("%s", run).isOne();
+            return;
+        }
         if (life == null) {
             checkTree(run);
             return;

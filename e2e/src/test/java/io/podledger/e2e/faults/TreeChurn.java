@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 /** Plays the Ray operator for a few jobs at a time: RayJob {@code t7}, its RayCluster, and the pods {@code t7-0} and {@code t7-1}. */
 final class TreeChurn implements AutoCloseable {
     private static final int AT_ONCE = 3;
+    private static final int STEPS_TO_THE_END = 6;
     private static final String CRDS = crd("RayJob", "rayjobs") + crd("RayCluster", "rayclusters");
 
     private final ControlPlane plane;
@@ -29,6 +30,8 @@ final class TreeChurn implements AutoCloseable {
         this.random = random;
         plane.withInput(CRDS, "create", "-f", "-").output();
         plane.withInput(CRDS, "wait", "--for=condition=Established", "-f", "-").output();
+        // The books are to find one that has ended, and still has its head.
+        life("before").stream().limit(STEPS_TO_THE_END).forEach(Runnable::run);
     }
 
     /** A step that throws is taken again. Each can be. */
