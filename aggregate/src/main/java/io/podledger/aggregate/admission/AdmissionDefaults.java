@@ -56,9 +56,11 @@ public final class AdmissionDefaults {
         }
 
         private List<String> refusalsWith(Admitted other) {
-            return Stream.concat(refusals.stream(), other.refusals.stream())
-                    .distinct()
-                    .toList();
+            return refusals.isEmpty() && other.refusals.isEmpty()
+                    ? refusals
+                    : Stream.concat(refusals.stream(), other.refusals.stream())
+                            .distinct()
+                            .toList();
         }
 
         Admitted times(long count) {
@@ -66,8 +68,12 @@ public final class AdmissionDefaults {
         }
 
         Admitted as(String role) {
-            return new Admitted(
-                    amount, use, refusals.stream().map(why -> role + ": " + why).toList());
+            return refusals.isEmpty()
+                    ? this
+                    : new Admitted(
+                            amount,
+                            use,
+                            refusals.stream().map(why -> role + ": " + why).toList());
         }
     }
 

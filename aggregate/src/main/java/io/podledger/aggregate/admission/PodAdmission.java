@@ -208,8 +208,8 @@ public final class PodAdmission {
 
     private static void checkStated(String name, QuotaFacts quota, PodSpec pod, List<String> refusals) {
         for (String key : new TreeSet<>(quota.hard().keySet())) {
-            String resource = key.replaceFirst("^(requests|limits)\\.", "");
             boolean limit = key.startsWith("limits.");
+            String resource = limit || key.startsWith("requests.") ? key.substring(key.indexOf('.') + 1) : key;
             if (Resources.isCpuOrMemory(resource)) {
                 pod.allContainers()
                         .filter(container -> !(limit

@@ -67,6 +67,12 @@ public record QuotaCheck(
         return new QuotaCheck(quotas, use.withoutPending(), counted, defaults);
     }
 
+    /** Whether there is room for all its pods and nothing against them, which is quicker to tell than a trial. */
+    boolean admits(ManifestPlan plan) {
+        return plan.asked(defaults).refusals().isEmpty()
+                && demands(List.of(plan)).stream().noneMatch(Demand::isShort);
+    }
+
     Trial trial(List<ManifestPlan> plans) {
         Trial last = trialOfTheEnd(plans);
         for (ManifestPlan plan : plans) {

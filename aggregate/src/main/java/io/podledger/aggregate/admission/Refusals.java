@@ -55,6 +55,7 @@ public final class Refusals {
                 .find(name.groupKind(), name.name())
                 .map(Refusals::podsOf)
                 .orElse(Submission.of());
+
         if (all.podSets().isEmpty()) {
             return Optional.empty();
         }
@@ -67,14 +68,19 @@ public final class Refusals {
                                 .orElseThrow(),
                 member);
         PodSet next = lacking.get(0);
-        Trial ofNext = now.trial(plan(name, List.of(new PodSet(next.name(), next.spec(), 1))));
-        Trial whole = whenEmpty.trial(List.of(
-                new ManifestPlan(name, all, List.of(), AdmissionDefaults.Admitted.NOTHING, QuotaUse.NONE, List.of())));
+        ManifestPlan onePod = ManifestPlan.of(name, List.of(new PodSet(next.name(), next.spec(), 1)));
+        var inFull =
+                new ManifestPlan(name, all, List.of(), AdmissionDefaults.Admitted.NOTHING, QuotaUse.NONE, List.of());
+        if (now.admits(onePod) && whenEmpty.admits(inFull)) {
+            return Optional.empty();
+        }
+        Trial ofNext = now.trial(List.of(onePod));
+        Trial whole = whenEmpty.trial(List.of(inFull));
         boolean neverFits = !whole.shortfall().isEmpty();
         if (ofNext.verdict() == FitAnswer.Verdict.FITS && !neverFits) {
             return Optional.empty();
         }
-        Trial ofAll = now.trial(plan(name, lacking));
+        Trial ofAll = now.trial(List.of(ManifestPlan.of(name, lacking)));
         Trial deciding = ofNext.verdict() == FitAnswer.Verdict.FITS ? whole : ofNext;
         FitAnswer.Binding binding = deciding.refusals().isEmpty() ? deciding.binding() : null;
         return Optional.of(new Refusal(
@@ -118,9 +124,5 @@ public final class Refusals {
         } catch (ProblemException unsized) {
             return Submission.of();
         }
-    }
-
-    private static List<ManifestPlan> plan(AppRef name, List<PodSet> sets) {
-        return List.of(ManifestPlan.of(name, sets));
     }
 }

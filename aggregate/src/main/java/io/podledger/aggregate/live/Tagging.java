@@ -46,7 +46,7 @@ final class Tagging {
         }
     }
 
-    /** In a change set of its own: the scan writes out the applications that wait. */
+    /** In a change set of its own: a scan has an application only once the event that made it is closed. */
     static void retagAll(ChangeSet changes) {
         NamespaceState namespace = changes.namespace;
         for (Row<ApplicationEntry> row : namespace.cluster.commit.rows(

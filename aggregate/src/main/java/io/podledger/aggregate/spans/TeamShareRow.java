@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.podledger.aggregate.live.NamespaceRow;
 import io.podledger.aggregate.live.NamespaceState;
 import io.podledger.aggregate.store.Key;
+import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.entry.TeamShare;
 import io.podledger.model.NamespaceKey;
@@ -65,13 +66,15 @@ final class TeamShareRow extends NamespaceRow<TeamShare> {
     /** Sets the namespace's rows to the sums of all its open spans. Returns whether any differed. */
     static boolean setToSumsOf(NamespaceState namespace, List<Span> open) {
         var sums = new HashMap<Id, Figures>();
-        namespace
-                .cluster
-                .commit
-                .rows(StoreKeys.teamShares(namespace.cluster.name).under(namespace.name.namespace()))
-                .forEach(row -> sums.put(new Id(row.value().team(), row.value().nodeClass()), Figures.NONE));
         open.forEach(span -> sums.merge(Id.of(span), figuresOf(span), Figures::plus));
-        sums.entrySet().removeIf(sum -> sum.getValue().equals(namespace.row(sum.getKey()).figures));
+        sums.values().removeIf(Figures.NONE::equals);
+        for (Row<TeamShare> row : namespace.cluster.commit.rows(
+                StoreKeys.teamShares(namespace.cluster.name).under(namespace.name.namespace()))) {
+            var id = new Id(row.value().team(), row.value().nodeClass());
+            if (!sums.remove(id, row.value().figures())) {
+                sums.putIfAbsent(id, Figures.NONE);
+            }
+        }
         sums.forEach((id, sum) -> namespace.row(id).set(sum));
         return !sums.isEmpty();
     }

@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 public final class Commit implements StoreReader {
     private static final int MOST_UNWRITTEN = 20_000;
 
-    private record Unwritten<T>(Key<T> key, WorkingRow<T> row) {}
-
     private record Announcement(Topic topic, String key, Versioned value) {}
 
     /** The last word on a key of the topic of spans, which may have had none before this commit. */
@@ -55,7 +53,7 @@ public final class Commit implements StoreReader {
     private final Store store;
     private final Outputs outputs;
 
-    /** In order, so that a scan need write only its own range. Neighbours are also cheaper to store and compress together. */
+    /** In order, so that a scan finds those of its range. Neighbours are also cheaper to store and compress together. */
     private final NavigableMap<String, Unwritten<?>> unwritten = new TreeMap<>();
 
     /** The same, for look-ups, which far outnumber the keys. */
@@ -77,13 +75,14 @@ public final class Commit implements StoreReader {
     @Override
     public <T> @Nullable T get(Key<T> key) {
         Unwritten<?> changed = byKey.get(key.text());
-        return changed == null ? store.get(key) : key.type().cast(changed.row.entry());
+        return changed == null ? store.get(key) : key.type().cast(changed.row().entry());
     }
 
     @Override
     public <T> Cursor<T> scan(Range<T> range, @Nullable String after) {
-        write(unwritten.subMap(range.prefix(), range.end()));
-        return store.scan(range, after);
+        NavigableMap<String, Unwritten<?>> changed = unwritten.subMap(range.start(after), true, range.end(), false);
+        Cursor<T> stored = store.scan(range, after);
+        return changed.isEmpty() ? stored : new OverlaidCursor<>(range, stored, changed);
     }
 
     /** All changes to its key must come through this one row. */
@@ -160,7 +159,9 @@ public final class Commit implements StoreReader {
     }
 
     public void write() {
-        write(unwritten);
+        unwritten.values().forEach(changed -> changed.writeTo(store, outputs));
+        unwritten.clear();
+        byKey.clear();
         spans.forEach((key, latest) -> outputs.publish(Topic.SPANS, key, latest.value));
         spans.clear();
         controlWaits = false;
@@ -170,24 +171,14 @@ public final class Commit implements StoreReader {
 
     private <T> void set(Key<T> key, @Nullable T value, boolean mayBeStored) {
         Unwritten<?> earlier = byKey.get(key.text());
-        boolean stored = earlier == null ? mayBeStored : earlier.row.mayBeStored();
+        boolean stored = earlier == null ? mayBeStored : earlier.row().mayBeStored();
         if (value == null && !stored) {
             unwritten.remove(key.text());
             byKey.remove(key.text());
-        } else if (earlier != null && earlier.row instanceof Plain<?> waiting) {
+        } else if (earlier != null && earlier.row() instanceof Plain<?> waiting) {
             waiting.value = value;
         } else {
             changed(new Plain<>(key, value, stored));
         }
-    }
-
-    private void write(Map<String, Unwritten<?>> rows) {
-        rows.values().forEach(this::write);
-        rows.clear();
-    }
-
-    private <T> void write(Unwritten<T> changed) {
-        changed.row.writeTo(store, changed.key, outputs);
-        byKey.remove(changed.key.text());
     }
 }

@@ -1,5 +1,6 @@
 package io.podledger.aggregate.streams;
 
+import io.podledger.model.event.Event;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
@@ -20,8 +21,11 @@ final class CommitPacer {
 
     static final int POLL_RECORDS = 1000;
 
-    /** Just under the time for which ingest gathers events, so that each of its batches is committed as it comes. */
-    static final Duration LEAST_APART = Duration.ofMillis(120);
+    /**
+     * On average: one commit may come that much early. Ingest's batches are further apart, so each is committed as it comes, also after
+     * one that was late. A fixed least distance would pass that delay on from each batch to the next.
+     */
+    static final Duration LEAST_APART = Duration.ofMillis(60);
 
     static final Duration AT_THE_LATEST = Duration.ofMillis(700);
 
@@ -37,7 +41,9 @@ final class CommitPacer {
         private int unprocessed;
         private boolean changed;
         private boolean awaited;
-        private long askedAtMillis;
+
+        /** When the next commit would be, if all had kept their distance. */
+        private long dueAtMillis;
     }
 
     private static final ThreadLocal<Pace> PACE = ThreadLocal.withInitial(Pace::new);
@@ -67,7 +73,15 @@ final class CommitPacer {
     enum Urgency {
         NOBODY,
         CONSUMERS,
-        A_CALLER
+        A_CALLER;
+
+        /** Null stands for a record that did not count. What a list brings is waited for only at its end. */
+        static Urgency of(@Nullable Event event) {
+            if (event instanceof Event.Request) {
+                return A_CALLER;
+            }
+            return event instanceof Event.Seen seen && seen.action() == Event.Action.LIST ? NOBODY : CONSUMERS;
+        }
     }
 
     private final ProcessorContext<?, ?> context;
@@ -98,10 +112,13 @@ final class CommitPacer {
     }
 
     private void commitIfDue(Pace pace, long now) {
+        long apart = LEAST_APART.toMillis();
+        // The clock may have been set back.
+        pace.dueAtMillis = Math.min(pace.dueAtMillis, now + 2 * apart);
         if (pace.changed
                 && pace.shortPolls == SHORT_POLLS_TO_CATCH_UP
-                && (pace.awaited || Math.abs(now - pace.askedAtMillis) >= LEAST_APART.toMillis())) {
-            pace.askedAtMillis = now;
+                && (pace.awaited || pace.dueAtMillis - now <= apart)) {
+            pace.dueAtMillis = Math.min(Math.max(pace.dueAtMillis, now) + apart, now + 2 * apart);
             pace.changed = false;
             pace.awaited = false;
             context.commit();

@@ -88,9 +88,8 @@ final class LedgerProcessor implements Processor<byte[], byte[], String, LedgerP
             } else if (upgrading != null) {
                 upgrading.hold(record.key(), record.value(), source.offset());
             } else {
-                urgency = apply(record.key(), record.value(), source.offset()).orElse(null) instanceof Event.Request
-                        ? CommitPacer.Urgency.A_CALLER
-                        : CommitPacer.Urgency.CONSUMERS;
+                urgency = CommitPacer.Urgency.of(
+                        apply(record.key(), record.value(), source.offset()).orElse(null));
             }
             pacer.processed(urgency);
         }

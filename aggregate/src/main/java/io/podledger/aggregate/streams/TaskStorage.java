@@ -4,6 +4,7 @@ import io.podledger.aggregate.store.Cursor;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.Range;
 import io.podledger.aggregate.store.Store;
+import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 
@@ -13,15 +14,21 @@ final class TaskStorage implements Store {
     private final EncodedReader reader;
     private final CommittedView view;
 
+    /** Absent if the store had keys already. */
+    private final @Nullable WrittenKeys written;
+
     TaskStorage(KeyValueStore<String, byte[]> store, CommittedView view) {
         this.store = store;
         this.reader = new EncodedReader(store);
         this.view = view;
+        try (KeyValueIterator<String, byte[]> all = store.all()) {
+            this.written = all.hasNext() ? null : new WrittenKeys();
+        }
     }
 
     @Override
     public <T> @Nullable T get(Key<T> key) {
-        return reader.get(key);
+        return written == null || written.mayHave(key) ? reader.get(key) : null;
     }
 
     @Override
@@ -32,6 +39,9 @@ final class TaskStorage implements Store {
     @Override
     public void putEncoded(Key<?> key, byte @Nullable [] value) {
         view.written(key, value);
+        if (written != null) {
+            written.add(key);
+        }
         // Unlike delete(), putting null does not read the old value first.
         store.put(key.text(), value);
     }

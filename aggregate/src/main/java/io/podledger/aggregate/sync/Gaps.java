@@ -15,6 +15,7 @@ import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
 import io.podledger.model.span.WatchScope;
+import io.podledger.model.span.Watches;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,6 +25,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -136,13 +139,14 @@ public final class Gaps {
      */
     public BigDecimal blindShare(Instant since, Instant until, BooleanSupplier throughChildren) {
         var range = new TimeRange(Instants.earlier(since, until.minusMillis(1)), until);
-        return BlindTime.of(BlindTime.within(
-                        range,
-                        kind -> Kinds.has(kind, Trait.HOLDS)
-                                || (Kinds.mayHave(kind, Trait.APPLICATION) && throughChildren.getAsBoolean()),
-                        lastEnd.isBefore(range.since()) ? List.of() : endingFrom(range.since()),
-                        cluster.entry().watches(cluster.warnings())))
-                .shareOf(range);
+        List<BlindInterval> recorded = lastEnd.isBefore(range.since()) ? List.of() : endingFrom(range.since());
+        Watches watches = cluster.entry().watches(cluster.warnings());
+        Function<Predicate<GroupKind>, BigDecimal> shareOf = kinds ->
+                BlindTime.of(BlindTime.within(range, kinds, recorded, watches)).shareOf(range);
+        BigDecimal ofPods = shareOf.apply(kind -> Kinds.has(kind, Trait.HOLDS));
+        BigDecimal withOwners =
+                shareOf.apply(kind -> Kinds.has(kind, Trait.HOLDS) || Kinds.mayHave(kind, Trait.APPLICATION));
+        return withOwners.compareTo(ofPods) > 0 && throughChildren.getAsBoolean() ? withOwners : ofPods;
     }
 
     /** Whether no pod could have been seen to go from one time until another, or until just before that. */

@@ -3,15 +3,23 @@ package io.podledger.aggregate.streams;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podledger.aggregate.streams.CommitPacer.Urgency;
+import io.podledger.model.GroupKind;
+import io.podledger.model.event.Event;
+import io.podledger.model.facts.KubeObject;
+import io.podledger.model.facts.Meta;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.api.MockProcessorContext;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CommitPacerTest {
 
@@ -23,10 +31,37 @@ class CommitPacerTest {
     void catchUp() {
         IntStream.range(0, CommitPacer.SHORT_POLLS_TO_CATCH_UP).forEach(poll -> poll(0));
         context.setCurrentSystemTimeMs(0);
-        poll(1);
-        pace.processed(Urgency.A_CALLER);
-        pace.rest();
-        context.resetCommit();
+        // The second is as early as a commit may be.
+        IntStream.range(0, 2).forEach(commit -> commitsAt(0, Urgency.A_CALLER));
+    }
+
+    @Test
+    void shouldCommitEachBatchAsItComesAfterOneThatWasLate() {
+        assertThat(LongStream.of(1000, 1190, 1200, 1300, 1400).mapToObj(time -> commitsAt(time, Urgency.CONSUMERS)))
+                .containsOnly(true);
+    }
+
+    @Test
+    void shouldKeepCommitsApartOnAverageHoweverManyPollsCome() {
+        assertThat(LongStream.rangeClosed(1, 100 * LATER).filter(time -> commitsAt(time, Urgency.CONSUMERS)))
+                .hasSize(100);
+    }
+
+    @Test
+    void shouldNotWaitForAClockThatWasSetBack() {
+        commitsAt(1_000_000, Urgency.CONSUMERS);
+        commitsAt(0, Urgency.CONSUMERS);
+
+        assertThat(commitsAt(LATER, Urgency.CONSUMERS)).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"LIST, false", "ADD, true", "UPDATE, true"})
+    void shouldHurryForAChangeAndNotForThePartsOfAList(Event.Action action, boolean hurries) {
+        var pod = new KubeObject(GroupKind.POD, Meta.bare("data", "p", "uid"), null, null);
+
+        assertThat(commitsAt(LATER, Urgency.of(new Event.Seen("c", 1, Instant.EPOCH, action, pod))))
+                .isEqualTo(hurries);
     }
 
     @Test
@@ -84,6 +119,16 @@ class CommitPacerTest {
         poll(0);
         timer().getPunctuator().punctuate(LATER);
         assertThat(context.committed()).isTrue();
+    }
+
+    private boolean commitsAt(long millis, Urgency urgency) {
+        context.setCurrentSystemTimeMs(millis);
+        poll(1);
+        pace.processed(urgency);
+        boolean committed = context.committed();
+        pace.rest();
+        context.resetCommit();
+        return committed;
     }
 
     private MockProcessorContext.CapturedPunctuator timer() {

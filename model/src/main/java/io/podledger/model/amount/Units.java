@@ -30,7 +30,8 @@ public final class Units {
 
     /** A short name for a key: cpu, memory, limits.cpu, nvidia.com/gpu. */
     public static String name(String key) {
-        return key.replace("millicpu", "cpu").replaceFirst("^requests\\.", "");
+        return key.substring(key.startsWith("requests.") ? "requests.".length() : 0)
+                .replace("millicpu", "cpu");
     }
 
     public static String age(Duration time) {
