@@ -49,6 +49,7 @@ class LedgerBenchmark {
                     results.note("serve, live heap MiB", Results.mebibytes(serve.liveHeapBytes()));
                     serve.stop();
                 }
+                results.note("the history alone, events/s", log.rateOfHistoryAlone());
             }
         }
     }

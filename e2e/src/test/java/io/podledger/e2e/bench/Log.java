@@ -11,6 +11,7 @@ import io.podledger.e2e.support.PlayedIngest;
 import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
+import io.podledger.history.table.Database;
 import io.podledger.kafka.StreamsNames;
 import io.podledger.kafka.topics.HistoryTopics;
 import io.podledger.kafka.topics.TopicSetup;
@@ -20,8 +21,10 @@ import io.podledger.model.amount.Amount;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.Sampling;
 import java.io.File;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -167,14 +170,28 @@ final class Log implements AutoCloseable {
 
     /** Until the history has it all too. */
     double rateOf(Product serve) {
-        double rate = committedRate(StreamsNames.group(prefix), () -> {
-            String url = serve.awaitReady().url() + "/v1/namespaces/ns-0?at="
-                    + ingest.now().minus(Event.HEARTBEAT_INTERVAL);
-            PATIENTLY.until(
-                    () -> Product.send(HttpRequest.newBuilder(URI.create(url))).status() == 200);
-        });
+        double rate = committedRate(StreamsNames.group(prefix), () -> awaitHistory(serve));
         awaitTotal(serve);
         return rate;
+    }
+
+    /** Events a second, were the fold free: a serve that has stopped is started again without its history file. */
+    double rateOfHistoryAlone() throws IOException {
+        try (Stream<Path> files = Files.walk(data)) {
+            files.filter(file -> file.endsWith("history.duckdb")).toList().forEach(Database::delete);
+        }
+        try (Product serve = restart("").awaitReady()) {
+            double rate = (double) events() / Results.millis(() -> awaitHistory(serve)) * 1e3;
+            serve.stop();
+            return rate;
+        }
+    }
+
+    private void awaitHistory(Product serve) {
+        String url = serve.awaitReady().url() + "/v1/namespaces/ns-0?at="
+                + ingest.now().minus(Event.HEARTBEAT_INTERVAL);
+        PATIENTLY.until(
+                () -> Product.send(HttpRequest.newBuilder(URI.create(url))).status() == 200);
     }
 
     void awaitTotal(Product serve) {
