@@ -25,7 +25,7 @@ final class CommitPacer {
      * On average: one commit may come that much early. Ingest's batches are further apart, so each is committed as it comes, also after
      * one that was late. A fixed least distance would pass that delay on from each batch to the next.
      */
-    static final Duration LEAST_APART = Duration.ofMillis(60);
+    static final Duration LEAST_APART = Duration.ofMillis(120);
 
     static final Duration AT_THE_LATEST = Duration.ofMillis(700);
 

@@ -37,7 +37,7 @@ class CommitPacerTest {
 
     @Test
     void shouldCommitEachBatchAsItComesAfterOneThatWasLate() {
-        assertThat(LongStream.of(1000, 1190, 1200, 1300, 1400).mapToObj(time -> commitsAt(time, Urgency.CONSUMERS)))
+        assertThat(LongStream.of(1000, 1290, 1300, 1450, 1600).mapToObj(time -> commitsAt(time, Urgency.CONSUMERS)))
                 .containsOnly(true);
     }
 

@@ -36,7 +36,7 @@ final class EventProducer implements AutoCloseable {
     private static final int WAIT_MILLIS = 1000;
 
     /** Long enough to write what the publisher has gathered. */
-    private static final int LINGER_MILLIS = 5;
+    private static final int LINGER_MILLIS = 10;
 
     private final Runnable whileWaiting;
     private final long waitMillis;

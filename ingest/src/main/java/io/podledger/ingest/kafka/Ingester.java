@@ -42,7 +42,7 @@ public final class Ingester implements AutoCloseable {
     private static final Duration STUCK_AFTER = Duration.ofMinutes(2);
 
     /** Between two batches of changes. Each costs a request, a fetch and a commit, and an event that is alone in one hardly compresses. */
-    private static final Duration GATHERING = Duration.ofMillis(100);
+    private static final Duration GATHERING = Duration.ofMillis(150);
 
     /** So many are worth a batch of their own. */
     private static final int FULL_BATCH = 500;
