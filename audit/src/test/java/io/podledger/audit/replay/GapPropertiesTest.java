@@ -18,7 +18,6 @@ import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Consumption;
 import io.podledger.model.span.Span;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -109,9 +108,10 @@ class GapPropertiesTest {
     private Bench whole;
     private Bench healed;
 
-    @Property(seed = "20261229", tries = 25)
-    void shouldHealWhatOutlivesAGapAndMarkTheRunsOfTheRest(@ForAll long seed, @ForAll boolean outlive) {
-        playBoth(new Random(seed), outlive);
+    @Property(seed = "20261229", tries = 30)
+    void shouldHealWhatOutlivesAGapAndMarkTheRest(@ForAll long seed, @ForAll boolean outlive) {
+        var random = new Random(seed);
+        playBoth(random, outlive);
 
         Map<String, JsonNode> truth = meters(whole, run -> true);
         if (outlive) {
@@ -122,6 +122,7 @@ class GapPropertiesTest {
                     .containsAllEntriesOf(
                             meters(healed, run -> run.get("blindShare").asDouble() == 0));
         }
+        checkReports(random, outlive);
     }
 
     private static List<Map<String, Amount>> sums(Bench bench) {
@@ -152,52 +153,33 @@ class GapPropertiesTest {
         healed = play(cluster, away);
     }
 
-    @Property(seed = "20261229", tries = 10)
-    void shouldReportTheTruthWhereItMarksNothingAsAReplayDoes(@ForAll long seed, @ForAll boolean outlive) {
-        var random = new Random(seed);
-        playBoth(random, outlive);
-        int since = random.nextInt(SECONDS / 2);
-        Instant until = Bench.START.plusSeconds(since + 1L + random.nextInt(SECONDS / 2));
+    /** Where a row marks nothing it is the truth, and a replay has the same rows. */
+    private void checkReports(Random random, boolean outlive) {
+        Instant since = Bench.START.plusSeconds(random.nextInt(SECONDS / 2));
+        Instant until = since.plusSeconds(1L + random.nextInt(SECONDS / 2));
+        Basis basis = List.of(Basis.HELD, Basis.PLACED, Basis.COMMITTED).get(random.nextInt(3));
         Replay.Result replayed = Pasts.closedLater(Replay.run(Logs.of(healed, 0), LedgerConfig.REPLAY, null, until));
 
-        for (Basis basis : List.of(Basis.HELD, Basis.PLACED, Basis.COMMITTED)) {
-            for (Report.GroupBy groupBy : List.of(
-                    Report.GroupBy.NAMESPACE, Report.GroupBy.TEAM, Report.GroupBy.PARENT, Report.GroupBy.APPLICATION)) {
-                var request = new Report.Request(
-                        null,
-                        null,
-                        Bench.START.plusSeconds(since),
-                        until,
-                        null,
-                        ZoneOffset.UTC,
-                        groupBy,
-                        basis,
-                        List.of(),
-                        null,
-                        false,
-                        null,
-                        null,
-                        false,
-                        List.of(),
-                        Map.of(),
-                        null);
-                List<Report.Item> rows =
-                        ReportQueries.report(Pasts.of(healed), request).items();
-                Map<Report.Owner, Consumption> truth =
-                        byOwner(ReportQueries.report(Pasts.of(whole), request).items());
-                assertThat(ReportQueries.report(Pasts.of(replayed.router(), replayed), request)
-                                .items())
-                        .as("the replay")
-                        .isEqualTo(rows);
-                if (outlive) {
-                    assertThat(byOwner(rows)).as("%s by %s", basis, groupBy).isEqualTo(truth);
-                } else {
-                    assertThat(rows)
-                            .filteredOn(row -> row.blindShare().signum() == 0)
-                            .allSatisfy(row -> assertThat(row.consumption())
-                                    .as("%s %s", basis, row)
-                                    .isEqualTo(truth.get(row.owner())));
-                }
+        for (Report.GroupBy groupBy : List.of(
+                Report.GroupBy.NAMESPACE, Report.GroupBy.TEAM, Report.GroupBy.PARENT, Report.GroupBy.APPLICATION)) {
+            Report.Request request = Pasts.request(since, until, groupBy, basis);
+            List<Report.Item> rows =
+                    ReportQueries.report(Pasts.of(healed), request).items();
+            Map<Report.Owner, Consumption> truth =
+                    byOwner(ReportQueries.report(Pasts.of(whole), request).items());
+
+            assertThat(ReportQueries.report(Pasts.of(replayed.router(), replayed), request)
+                            .items())
+                    .as("the replay")
+                    .isEqualTo(rows);
+            if (outlive) {
+                assertThat(byOwner(rows)).as("%s by %s", basis, groupBy).isEqualTo(truth);
+            } else {
+                assertThat(rows)
+                        .filteredOn(row -> row.blindShare().signum() == 0)
+                        .allSatisfy(row -> assertThat(row.consumption())
+                                .as("%s %s", basis, row)
+                                .isEqualTo(truth.get(row.owner())));
             }
         }
     }
