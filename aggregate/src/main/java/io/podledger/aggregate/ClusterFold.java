@@ -45,7 +45,7 @@ final class ClusterFold {
         objects = new ObjectTracker(namespaces, markers);
         sweeper = new Sweeper(cluster, markers, objects);
         spans = new Spans(namespaces);
-        reservations = new Reservations(namespaces, objects);
+        reservations = new Reservations(namespaces);
         reviews = new RefusalReviews(namespaces);
         // A namespace's record shows its quotas, and a completion reads its run's spans.
         projections = Stream.concat(

@@ -2,16 +2,14 @@ package io.podledger.history;
 
 import static java.util.Objects.requireNonNull;
 
+import io.podledger.history.table.HistoryRecords;
 import io.podledger.history.table.HistoryTables;
-import io.podledger.history.table.SpanRecords;
 import io.podledger.kafka.Tail;
 import io.podledger.kafka.topics.HistoryTopics;
 import io.podledger.model.Failure;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
-import io.podledger.model.event.EventCodec;
-import io.podledger.model.output.Completion;
 import io.podledger.model.span.ControlRecord;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -123,9 +121,7 @@ public final class TopicLoader implements AutoCloseable {
                 topic == Topic.SPANS ? held.computeIfAbsent(partition, number -> new ArrayList<>()) : new ArrayList<>();
         Versioned value = null;
         try {
-            value = topic == Topic.SPANS
-                    ? SpanRecords.decode(entry.keyText(), entry.value())
-                    : EventCodec.decode(entry.value(), Completion.class);
+            value = HistoryRecords.decode(topic, entry.keyText(), entry.value());
             waiting.add(new Held(entry.keyText(), value));
         } catch (ProblemException e) {
             LOG.warn(

@@ -8,12 +8,10 @@ import io.podledger.history.past.Basis;
 import io.podledger.history.past.Past;
 import io.podledger.history.report.Report;
 import io.podledger.history.report.ReportQueries;
+import io.podledger.history.table.HistoryRecords;
 import io.podledger.history.table.HistoryTables;
-import io.podledger.history.table.SpanRecords;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
-import io.podledger.model.event.EventCodec;
-import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
@@ -46,10 +44,8 @@ public final class Pasts {
         public HistoryTables tables() {
             for (Bench.Published record : bench.published.subList(read, bench.published.size())) {
                 byte[] value = record.value() == null ? null : Json.write(record.value());
-                if (record.topic() == Topic.SPANS) {
-                    tables.add(0, record.key(), SpanRecords.decode(record.key(), value));
-                } else if (record.topic() == Topic.COMPLETIONS) {
-                    tables.add(0, record.key(), EventCodec.decode(value, Completion.class));
+                if (record.topic() == Topic.SPANS || record.topic() == Topic.COMPLETIONS) {
+                    tables.add(0, record.key(), HistoryRecords.decode(record.topic(), record.key(), value));
                 }
             }
             read = bench.published.size();

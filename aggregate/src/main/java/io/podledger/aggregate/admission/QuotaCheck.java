@@ -69,8 +69,13 @@ public record QuotaCheck(
 
     /** Whether there is room for all its pods and nothing against them, which is quicker to tell than a trial. */
     boolean admits(ManifestPlan plan) {
-        return plan.asked(defaults).refusals().isEmpty()
-                && demands(List.of(plan)).stream().noneMatch(Demand::isShort);
+        return verdictOf(plan.asked(defaults), demands(List.of(plan))) == Verdict.FITS;
+    }
+
+    private static Verdict verdictOf(Admitted asked, List<Demand> demands) {
+        return asked.refusals().isEmpty() && demands.stream().noneMatch(Demand::isShort)
+                ? Verdict.FITS
+                : Verdict.DOES_NOT_FIT;
     }
 
     Trial trial(List<ManifestPlan> plans) {
@@ -105,7 +110,7 @@ public record QuotaCheck(
                 .reduce(Amount.NONE, Amount::max);
         String reason = binding == null ? "no quota applies to it" : binding.describe();
         return new Trial(
-                asked.refusals().isEmpty() && shortfall.isEmpty() ? Verdict.FITS : Verdict.DOES_NOT_FIT,
+                verdictOf(asked, demands),
                 asked.refusals().isEmpty() ? reason : asked.refusals().get(0),
                 plans.get(0).executors() == null
                         ? null

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.podledger.aggregate.live.ChangeSet;
 import io.podledger.aggregate.live.NamespaceState;
 import io.podledger.aggregate.live.Namespaces;
-import io.podledger.aggregate.live.ObjectTracker;
+import io.podledger.aggregate.live.Tagging;
 import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.entry.ClusterEntry;
@@ -36,12 +36,10 @@ public final class Reservations {
 
     private final Namespaces namespaces;
     private final ClusterState cluster;
-    private final ObjectTracker objects;
 
-    public Reservations(Namespaces namespaces, ObjectTracker objects) {
+    public Reservations(Namespaces namespaces) {
         this.namespaces = namespaces;
         this.cluster = namespaces.cluster;
-        this.objects = objects;
     }
 
     public void decide(Event.Request request) {
@@ -117,7 +115,7 @@ public final class Reservations {
                         cluster.now(),
                         until,
                         request.by(),
-                        objects.teamOf(share.manifest().meta()))));
+                        Tagging.statedBy(share.manifest().meta(), cluster).team())));
         cluster.timers.set(new Timer.Lapse(
                 until,
                 request.namespace(),

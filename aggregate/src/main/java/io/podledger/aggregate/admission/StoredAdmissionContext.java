@@ -14,6 +14,7 @@ import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.ClusterEntry;
 import io.podledger.aggregate.store.entry.NamespaceEntry;
 import io.podledger.aggregate.store.entry.ObjectEntry;
+import io.podledger.aggregate.store.entry.Tags;
 import io.podledger.aggregate.store.entry.TreePosition;
 import io.podledger.kinds.spi.Declared;
 import io.podledger.kinds.spi.Kinds;
@@ -111,11 +112,9 @@ public final class StoredAdmissionContext implements AdmissionContext {
     @Nullable
     String teamOf(List<Map<String, String>> labels) {
         return labels.stream()
-                .flatMap(some ->
-                        Stream.of(cluster.source().teamLabel().split(",", -1)).map(some::get))
-                .filter(team -> team != null && !team.isEmpty())
+                .map(some -> Tags.teamIn(some, cluster.source().teamLabel()))
+                .filter(Objects::nonNull)
                 .findFirst()
-                .map(Names::coerce)
                 .orElse(entry.team().name());
     }
 

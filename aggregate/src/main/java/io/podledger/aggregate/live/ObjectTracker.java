@@ -18,12 +18,10 @@ import io.podledger.kinds.spi.Definition;
 import io.podledger.kinds.spi.Holding;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.RunStatus;
-import io.podledger.kinds.spi.Supply;
 import io.podledger.kinds.spi.Trait;
 import io.podledger.model.AppRef;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Instants;
-import io.podledger.model.Names;
 import io.podledger.model.Problem;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.event.Event;
@@ -33,10 +31,8 @@ import io.podledger.model.output.Completion;
 import io.podledger.model.output.Rejection;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,11 +44,13 @@ public final class ObjectTracker implements Sweeper.Remover {
     private final Namespaces namespaces;
     private final ClusterState cluster;
     private final Markers markers;
+    private final SpanDeltas spans;
 
     public ObjectTracker(Namespaces namespaces, Markers markers) {
         this.namespaces = namespaces;
         this.cluster = namespaces.cluster;
         this.markers = markers;
+        this.spans = new SpanDeltas(namespaces);
     }
 
     public void seen(Event.Seen event) {
@@ -69,14 +67,14 @@ public final class ObjectTracker implements Sweeper.Remover {
             row.namespace().count(seen.kind(), 1);
         }
         KubeObject object = known ? Kinds.successorOf(row::object, seen) : seen;
-        Tags tags = Tags.of(teamOf(object.meta()), labelsOf(object.meta()));
+        Tags tags = Tagging.statedBy(object.meta(), cluster);
         Problem earlier = row.problem;
         boolean alike = known && tags.equals(Tags.of(row.team, row.labels)) && Objects.equals(earlier, seen.problem());
         List<AppRef> newAliases = List.of();
         if (!alike || row.onlyHolds() || !row.object().equals(object)) {
             Contribution entry = row.namespace().contributionOf(object).after(row.holding);
             Holding was = row.holding;
-            boolean declared = isDeclaring(row);
+            boolean declared = SpanDeltas.isDeclaring(row);
             if (!(alike
                     && entry.holding() != null
                     && entry.definition() == null
@@ -93,13 +91,13 @@ public final class ObjectTracker implements Sweeper.Remover {
             PodMarks.note(namespaces, row, known, was, object, gap);
             if (!alike || !row.onlyHolds() || was == null || !was.addsTheSameAs(requireNonNull(row.holding))) {
                 var backdating = new Backdating(namespaces.changesTo(row.namespace()), row, gap);
-                noteSpan(
+                spans.holds(
                         row,
                         object.meta(),
                         was,
                         entry.supply(),
                         known ? backdating.changed(object, was) : backdating.appeared(object));
-                noteDeclarationEnded(row, declared ? Backdating.finishOf(row.run, gap) : null);
+                spans.declarationEnded(row, declared ? Backdating.finishOf(row.run, gap) : null);
             }
         }
         row.touched = cluster.sequence();
@@ -111,32 +109,6 @@ public final class ObjectTracker implements Sweeper.Remover {
         if (row.problem != null && !row.problem.equals(earlier)) {
             cluster.reject(Rejection.ofObject(cluster.name, seen, row.problem, cluster.position()));
         }
-    }
-
-    /** With no metadata, the object has gone. */
-    private void noteSpan(
-            ObjectRow row, @Nullable Meta meta, @Nullable Holding was, @Nullable Supply supply, Dates dates) {
-        ChangeSet changes = namespaces.changesTo(row.namespace());
-        String uid = meta == null ? requireNonNull(row.uid) : meta.uid();
-        Holder is = meta == null ? null : row.holder(meta);
-        if (was != null || is != null) {
-            changes.add(new Delta.Held(row.id.kind(), uid, was == null ? null : was.application(), is, dates));
-        } else if (Kinds.has(row.id.kind(), Trait.SUPPLIES)) {
-            changes.add(new Delta.Supplied(uid, meta, supply, dates));
-        }
-    }
-
-    private void noteDeclarationEnded(ObjectRow row, @Nullable Instant at) {
-        if (at != null && at.isBefore(cluster.now()) && row.defines != null) {
-            namespaces.changesTo(row.namespace()).add(new Delta.DeclarationEnded(row.defines, at));
-        }
-    }
-
-    private static boolean isDeclaring(ObjectRow row) {
-        ApplicationEntry.Defined defined = row.defines == null
-                ? null
-                : row.namespace().application(row.defines).defined();
-        return defined != null && defined.uid().equals(row.uid) && defined.declared() != null;
     }
 
     public void deleted(Event.Deleted event) {
@@ -172,7 +144,7 @@ public final class ObjectTracker implements Sweeper.Remover {
         ChangeSet changes = namespaces.changesTo(row.namespace());
         changes.removePod(holding);
         row.holding = changes.addPod(holding.released(), Tags.NONE);
-        noteSpan(row, null, holding, null, Dates.NONE);
+        spans.holds(row, null, holding, null, Dates.NONE);
         row.store(row.object());
     }
 
@@ -182,13 +154,13 @@ public final class ObjectTracker implements Sweeper.Remover {
         Gap gap = gapOf(row);
         boolean unseen =
                 outcome != null && gap.blind() != null && (gap.isOpen() || outcome == Completion.Outcome.UNKNOWN);
-        noteSpan(
+        spans.holds(
                 row,
                 null,
                 row.holding,
                 null,
                 by.isBefore(cluster.now()) || unseen ? new Dates(null, null, null, by, Amount.NONE) : Dates.NONE);
-        noteDeclarationEnded(row, isDeclaring(row) ? by : null);
+        spans.declarationEnded(row, SpanDeltas.isDeclaring(row) ? by : null);
         if (row.namespace().quotas().containsKey(row.id.name())
                 && row.holding == null
                 && row.defines == null
@@ -283,7 +255,7 @@ public final class ObjectTracker implements Sweeper.Remover {
         Holding was = row.holding;
         withdraw(row);
         enter(row, pod.meta(), row.namespace().contributionOf(pod).after(was));
-        noteSpan(row, pod.meta(), was, null, Dates.NONE);
+        spans.holds(row, pod.meta(), was, null, Dates.NONE);
         row.store(pod);
     }
 
@@ -341,29 +313,6 @@ public final class ObjectTracker implements Sweeper.Remover {
         cluster.progress.unreadable += unreadable;
         row.namespace().objects += sign;
         row.namespace().unreadable += unreadable;
-    }
-
-    /** The team that an object's own labels name. */
-    public @Nullable String teamOf(Meta meta) {
-        for (String key : requireNonNullElse(
-                        cluster.config.teamLabel(), cluster.entry().source().teamLabel())
-                .split(",", -1)) {
-            Optional<String> team = meta.label(key);
-            if (team.isPresent()) {
-                return Names.coerce(team.get());
-            }
-        }
-        return null;
-    }
-
-    private Map<String, String> labelsOf(Meta meta) {
-        List<String> keys = cluster.entry().source().keptLabels();
-        if (keys.isEmpty()) {
-            return Map.of();
-        }
-        var kept = new TreeMap<String, String>();
-        keys.forEach(key -> meta.label(key).ifPresent(value -> kept.put(key, value)));
-        return kept;
     }
 
     private ObjectRow rowOf(KubeObject object) {

@@ -1,18 +1,34 @@
 package io.podledger.aggregate.live;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.podledger.aggregate.store.Row;
 import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.entry.ApplicationEntry;
 import io.podledger.aggregate.store.entry.Profile;
 import io.podledger.aggregate.store.entry.Tags;
+import io.podledger.aggregate.sync.ClusterState;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.Trait;
+import io.podledger.model.event.Source;
+import io.podledger.model.facts.Meta;
 import java.util.ArrayDeque;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Works out the team, the labels and the top-level application that each application shows, and who pays for it, and hands changes down. */
-final class Tagging {
+public final class Tagging {
     private Tagging() {}
+
+    /** What an object's own labels say. */
+    public static Tags statedBy(Meta meta, ClusterState cluster) {
+        Source source = cluster.entry().source();
+        var kept = new TreeMap<String, String>();
+        source.keptLabels().forEach(key -> meta.label(key).ifPresent(value -> kept.put(key, value)));
+        return Tags.of(
+                Tags.teamIn(meta.labels(), requireNonNullElse(cluster.config.teamLabel(), source.teamLabel())),
+                kept.isEmpty() ? Map.of() : kept);
+    }
 
     /** For those that the event has changed, and their descendants. */
     static void settle(ChangeSet changes) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.history.table.Columns;
 import io.podledger.history.table.Database;
-import io.podledger.history.table.SpanRecords;
+import io.podledger.history.table.HistoryRecords;
 import io.podledger.model.Instants;
 import io.podledger.model.ProblemException;
 import io.podledger.model.Topic;
@@ -69,7 +69,8 @@ final class LiveSpans {
         try {
             return entry.value() == null
                     ? null
-                    : SpanRecords.decode(entry.key(), entry.value().getBytes(UTF_8));
+                    : HistoryRecords.decode(
+                            Topic.SPANS, entry.key(), entry.value().getBytes(UTF_8));
         } catch (ProblemException e) {
             return null;
         }

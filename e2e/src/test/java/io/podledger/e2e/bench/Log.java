@@ -178,7 +178,9 @@ final class Log implements AutoCloseable {
     /** Events a second, were the fold free: a serve that has stopped is started again without its history file. */
     double rateOfHistoryAlone() throws IOException {
         try (Stream<Path> files = Files.walk(data)) {
-            files.filter(file -> file.endsWith("history.duckdb")).toList().forEach(Database::delete);
+            Database.delete(files.filter(file -> file.endsWith("history.duckdb"))
+                    .findAny()
+                    .orElseThrow());
         }
         try (Product serve = restart("").awaitReady()) {
             double rate = (double) events() / Results.millis(() -> awaitHistory(serve)) * 1e3;

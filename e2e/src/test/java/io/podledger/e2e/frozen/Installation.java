@@ -14,16 +14,14 @@ import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.streams.StoreUpgrade;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.api.route.Queries;
+import io.podledger.history.table.HistoryRecords;
 import io.podledger.history.table.HistoryTables;
-import io.podledger.history.table.SpanRecords;
 import io.podledger.kafka.Partitioner;
 import io.podledger.kafka.topics.HistoryTopics;
 import io.podledger.migration.schema1.Schema1Upgrade;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.Versioned;
-import io.podledger.model.event.EventCodec;
-import io.podledger.model.output.Completion;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -97,12 +95,7 @@ final class Installation implements AutoCloseable {
 
     void follow(Followed record) {
         followed.add(record);
-        tables.add(
-                record.partition,
-                record.key,
-                record.topic == Topic.SPANS
-                        ? SpanRecords.decode(record.key, record.bytes())
-                        : EventCodec.decode(record.bytes(), Completion.class));
+        tables.add(record.partition, record.key, HistoryRecords.decode(record.topic, record.key, record.bytes()));
     }
 
     private Shard shard(int partition) {

@@ -11,7 +11,6 @@ import io.podledger.ingest.MirrorChange;
 import io.podledger.ingest.Poller;
 import io.podledger.kafka.Partitioner;
 import io.podledger.model.Failure;
-import io.podledger.model.Topic;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.Lease;
 import io.podledger.model.event.Sampling;
@@ -19,7 +18,6 @@ import io.podledger.model.event.Source;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -77,6 +75,7 @@ public final class Ingester implements AutoCloseable {
     private final PublishMetrics metrics;
     private final Consumer<Throwable> onFatal;
     private final LeaseReader leases;
+    private final ClusterIdentity identity;
     private final Sampler sampler;
     private final Thread thread = new Thread(this::run, "podledger-publisher");
     private final CountDownLatch closing = new CountDownLatch(1);
@@ -111,10 +110,11 @@ public final class Ingester implements AutoCloseable {
                 settings.nodeLabels,
                 true);
         this.leases = new LeaseReader(settings.client, settings.prefix, settings.cluster, own.ingester());
+        this.identity = new ClusterIdentity(settings, leases);
         try {
             leases.catchUp();
-            this.source = following(own, leases.identity());
-            List<String> unlike = optionsUnlikeTheLeases();
+            this.source = identity.following(own, leases.identity());
+            List<String> unlike = identity.optionsUnlikeTheLeases(source);
             if (!settings.changesSettings && !unlike.isEmpty() && leases.hearsAnother(clock.instant())) {
                 throw Failure.badInput("the running ingester of cluster " + settings.cluster + " has another "
                         + String.join(" and ", unlike)
@@ -134,32 +134,6 @@ public final class Ingester implements AutoCloseable {
         Gauge.builder("podledger.ingest.publishing", () -> role == Role.PUBLISHING ? 1 : 0)
                 .tag("cluster", settings.cluster)
                 .register(meters);
-    }
-
-    private Source following(Source own, @Nullable Source earlier) {
-        leases.names().requireOnly(settings.cluster, earlier == null ? own : own.after(earlier));
-        if (earlier == null) {
-            return own;
-        } else if (own.conflictsWith(earlier)) {
-            throw Failure.badInput("the name " + settings.cluster + " belongs to another cluster (" + describe(earlier)
-                    + ") than this one (" + describe(own) + "): choose another with --cluster");
-        } else if (own.partitions() != earlier.partitions()) {
-            throw Failure.badInput(Topic.EVENTS.named(settings.prefix) + " has " + own.partitions()
-                    + " partitions, but the books were opened on " + earlier.partitions()
-                    + ", and that count is permanent");
-        }
-        return own.after(earlier);
-    }
-
-    private List<String> optionsUnlikeTheLeases() {
-        Source last = leases.identity();
-        return last == null ? List.of() : source.optionsUnlike(last);
-    }
-
-    private static String describe(Source source) {
-        return source.clusterUid() == null
-                ? source.origin().name().toLowerCase(Locale.ROOT)
-                : "kube-system UID " + source.clusterUid();
     }
 
     public void start() {
@@ -249,7 +223,7 @@ public final class Ingester implements AutoCloseable {
         }
         leases.catchUp();
         while (isOpen() && leases.isWinnerAlive(epoch)) {
-            outdatedIn = optionsUnlikeTheLeases();
+            outdatedIn = identity.optionsUnlikeTheLeases(source);
             role = Role.STANDING_BY;
             brokeOff = null;
             leases.poll(TICK);
@@ -316,7 +290,7 @@ public final class Ingester implements AutoCloseable {
         if (uid == null || uid.equals(source.clusterUid())) {
             return false;
         }
-        source = following(source.ofCluster(uid), source);
+        source = identity.following(source.ofCluster(uid), source);
         return true;
     }
 

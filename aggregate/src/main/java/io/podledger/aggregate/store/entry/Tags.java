@@ -1,5 +1,6 @@
 package io.podledger.aggregate.store.entry;
 
+import io.podledger.model.Names;
 import io.podledger.model.Stored;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,6 +17,17 @@ public record Tags(@Nullable String team, Map<String, String> labels) {
 
     public static Tags of(@Nullable String team, Map<String, String> labels) {
         return team == null && labels.isEmpty() ? NONE : new Tags(team, labels);
+    }
+
+    /** The team that the first of those keys names. They have commas between them. */
+    public static @Nullable String teamIn(Map<String, String> labels, String keys) {
+        for (String key : keys.split(",", -1)) {
+            String team = labels.getOrDefault(key, "");
+            if (!team.isEmpty()) {
+                return Names.coerce(team);
+            }
+        }
+        return null;
     }
 
     /** Those of the other fill in what these lack. */
