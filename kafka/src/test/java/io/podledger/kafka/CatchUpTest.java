@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.MockConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,6 +38,26 @@ class CatchUpTest {
         assertThat(read).containsExactly(0L, 1L);
         assertThat(consumer.position(PARTITION)).isEqualTo(2);
         assertThat(consumer.paused()).isEmpty();
+    }
+
+    @Test
+    void shouldBePatientWhileItPassesOverAnAbortedTransaction() {
+        Duration patience = Duration.ofSeconds(1);
+        long endNanos = System.nanoTime() + patience.multipliedBy(2).toNanos();
+        var passing = new MockConsumer<String, String>("earliest") {
+            @Override
+            public synchronized ConsumerRecords<String, String> poll(Duration timeout) {
+                long next = System.nanoTime() < endNanos ? position(PARTITION) + 1 : Long.MAX_VALUE;
+                seek(PARTITION, next);
+                return new ConsumerRecords<>(Map.of(), Map.of(PARTITION, new OffsetAndMetadata(next)));
+            }
+        };
+        passing.assign(List.of(PARTITION));
+        passing.seek(PARTITION, 0);
+
+        CatchUp.until(passing, Map.of(PARTITION, Long.MAX_VALUE), partition -> true, patience, record -> {});
+
+        assertThat(passing.position(PARTITION)).isEqualTo(Long.MAX_VALUE);
     }
 
     @Test

@@ -9,10 +9,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.SpanSums;
+import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.model.GroupKind;
 import io.podledger.model.Topic;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -103,6 +106,27 @@ class GapTest {
         bench.report(GroupKind.POD, KindStatus.LIVE).put(brief.ended(28)).live(5);
 
         assertThat(bench.coreSeconds(SpanSums.By.APPLICATION)).isEqualTo(Map.of("brief", 13L, "news", 55L));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 6, false", "true, 8, true", "false, 8, false"})
+    void shouldHoldThePastOpenForOneNamespacesWatchOnlyForAWeek(boolean ofOneNamespace, int days, boolean isFinal) {
+        Instant failed = bench.live(10).now;
+        bench.report(
+                GroupKind.POD,
+                new KindStatus(
+                        KindStatus.State.STALE,
+                        KindStatus.Reason.UNREACHABLE,
+                        failed,
+                        ofOneNamespace ? List.of("other") : null));
+
+        bench.after(Duration.ofDays(days).toSeconds()).beat().live(600);
+
+        assertThat(bench.store()
+                        .get(StoreKeys.progress(Bench.CLUSTER))
+                        .finalUntil()
+                        .isAfter(failed))
+                .isEqualTo(isFinal);
     }
 
     @Test

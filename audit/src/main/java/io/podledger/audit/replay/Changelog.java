@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +34,21 @@ final class Changelog {
 
     private final Map<Integer, NavigableMap<String, byte[]>> partitions = new HashMap<>();
 
-    /** It leaves out the ids of the announced runs, which alone grow with the past. Throws a Failure for another release's state. */
     Changelog(Tail.Opener tails) {
-        try (Tail tail = tails.open(StreamsNames.ledgerChangelog(tails.prefix()))) {
-            tail.readUntil(tail.ends(), partition -> true, entry -> {
-                if (!entry.keyText().startsWith(ANNOUNCED)) {
-                    entries(entry.partition()).compute(entry.keyText(), (key, old) -> entry.value());
-                }
-            });
-        }
+        this(each -> {
+            try (Tail tail = tails.open(StreamsNames.ledgerChangelog(tails.prefix()))) {
+                tail.readUntil(tail.ends(), partition -> true, each);
+            }
+        });
+    }
+
+    /** It leaves out the ids of the announced runs, which alone grow with the past. Throws a Failure for another release's state. */
+    Changelog(Consumer<Consumer<Tail.Entry>> records) {
+        records.accept(entry -> {
+            if (!entry.keyText().startsWith(ANNOUNCED)) {
+                entries(entry.partition()).compute(entry.keyText(), (key, old) -> entry.value());
+            }
+        });
         partitions.forEach((partition, entries) -> {
             if (entries.containsKey(StoreKeys.UPGRADE)) {
                 throw Failure.unavailable("the state is being upgraded: let `podledger serve` finish that first");

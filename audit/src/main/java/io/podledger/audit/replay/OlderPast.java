@@ -11,6 +11,7 @@ import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.entry.Meter;
 import io.podledger.aggregate.store.entry.ProgressEntry;
 import io.podledger.aggregate.store.entry.RunEntry;
+import io.podledger.aggregate.store.entry.Timer;
 import io.podledger.kinds.spi.Kinds;
 import io.podledger.kinds.spi.Trait;
 import io.podledger.model.Failure;
@@ -18,6 +19,7 @@ import io.podledger.model.Instants;
 import io.podledger.model.span.ControlRecord;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Joins the books of a replay that began late to what the live ones have of the time before. */
 record OlderPast(Changelog live, int partition, MemoryStore store, String cluster) {
@@ -28,6 +30,8 @@ record OlderPast(Changelog live, int partition, MemoryStore store, String cluste
         keep(StoreKeys.labelChanges(cluster), true);
         keep(StoreKeys.blindIntervals(cluster), false);
         keep(StoreKeys.corrections(cluster), false);
+        Range<Timer> expiries = StoreKeys.timers(cluster, Timer.Queue.EXPIRY);
+        keep(expiries, false);
         Kinds.with(Trait.SUPPLIES, Trait.CLAIM).stream()
                 .map(kind -> StoreKeys.followedSince(cluster, kind))
                 .forEach(key -> live.sound(partition, key).ifPresent(since -> store.put(key, since)));
@@ -43,6 +47,10 @@ record OlderPast(Changelog live, int partition, MemoryStore store, String cluste
         Instant horizon = was.map(ProgressEntry::horizon)
                 .or(() -> Optional.ofNullable(lane.watermark).map(ControlRecord.Watermark::horizon))
                 .orElse(now.horizon());
+        var nextTimers = new TreeMap<>(now.nextTimers());
+        store.rows(expiries, null, 1)
+                .forEach(first ->
+                        nextTimers.put(Timer.Queue.EXPIRY, first.value().due()));
         store.put(
                 StoreKeys.progress(cluster),
                 new ProgressEntry(
@@ -50,7 +58,7 @@ record OlderPast(Changelog live, int partition, MemoryStore store, String cluste
                         now.offset(),
                         opened,
                         horizon,
-                        now.nextTimers(),
+                        nextTimers,
                         now.objects(),
                         now.listed(),
                         now.waitingCompletions(),
