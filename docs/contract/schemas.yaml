@@ -1181,7 +1181,13 @@ $defs:
   ExportIndex:
     allOf: [{$ref: "#/$defs/Interval"}]
     properties:
-      knownSince: {type: object, additionalProperties: {$ref: "#/$defs/Time"}, description: "By cluster. What came before has expired, or is not on record."}
+      known:
+        description: How much it has of each cluster.
+        type: object
+        additionalProperties:
+          allOf: [{$ref: "#/$defs/Interval"}]
+          properties:
+            namespaces: {type: object, additionalProperties: {$ref: "#/$defs/Time"}, description: "Those that the caller may see, and from when. Absent for all."}
       items:
         type: array
         items: {type: object, properties: {table: {enum: [spans, runs]}, day: {type: string, format: date}, rows: {$ref: "#/$defs/Count"}, digest: {type: string}}}
@@ -1191,6 +1197,7 @@ $defs:
       directory: {type: string}
       filesWritten: {$ref: "#/$defs/Count"}
       filesUnchanged: {$ref: "#/$defs/Count"}
+      filesKept: {$ref: "#/$defs/Count", description: Left as they were since they have more than the source.}
       filesRemoved: {$ref: "#/$defs/Count"}
       rowsWritten: {$ref: "#/$defs/Count"}
   ExportedFile: {allOf: [{$ref: "#/$defs/FromTheLog"}], properties: {archive: {type: string}}}

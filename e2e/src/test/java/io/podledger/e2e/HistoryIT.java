@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -31,6 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -104,6 +106,34 @@ class HistoryIT {
 
     @Test
     @Execution(ExecutionMode.SAME_THREAD)
+    void shouldKeepTheOlderPastOfALogThatWasCopiedToLowerOffsets() throws Exception {
+        withServe(serve -> {});
+        List<ConsumerRecord<String, String>> log = TestKafka.read(TestKafka.brokers(), prefix + "events");
+        try (Admin admin = Admin.create(TestKafka.client())) {
+            admin.deleteTopics(List.of(prefix + "events")).all().get();
+            eventually(() -> admin.createTopics(List.of(new NewTopic(prefix + "events", 1, (short) 1)))
+                    .all()
+                    .get());
+        }
+        log.stream()
+                .skip(secondDay)
+                .forEach(record -> PlayedIngest.to(producer)
+                        .accept(new ProducerRecord<>(
+                                record.topic(), record.key(), record.value().getBytes(UTF_8))));
+        producer.flush();
+
+        assertThat(Product.run("rebuild -o json " + TestKafka.flags(prefix))
+                        .json()
+                        .get("recomputedSince")
+                        .asText())
+                .startsWith("2026-03-03");
+
+        withServe(this::assertWhole);
+        assertThat(Product.run("verify " + TestKafka.flags(prefix)).output()).startsWith("Verified");
+    }
+
+    @Test
+    @Execution(ExecutionMode.SAME_THREAD)
     void shouldKeepThePastThatIsOlderThanTheLog() throws Exception {
         withServe(serve -> {});
         expireBefore(secondDay);
@@ -171,6 +201,9 @@ class HistoryIT {
                         .get("spansCorrected")
                         .asInt())
                 .isOne();
+        leaveARebuildsTransactionOpen();
+        Product.run("rebuild --since 2026-03-02 --until 2026-03-03 --zone Europe/Berlin " + TestKafka.flags(prefix))
+                .output();
         assertThat(differences.apply("")).singleElement().asString().contains("nightly3");
         Product.run("rebuild --since 2026-03-03T12:00:00Z " + TestKafka.flags(prefix))
                 .output();
@@ -230,6 +263,17 @@ class HistoryIT {
         assertThat(report.get("partial").asBoolean()).isFalse();
         assertThat(serve.get("/v1/completions").get("items")).hasSize(5);
         assertThat(serve.get("/v1/status").at("/history/ready").asBoolean()).isTrue();
+    }
+
+    private void leaveARebuildsTransactionOpen() throws Exception {
+        var config = new HashMap<>(TestKafka.client());
+        config.putAll(Map.of("transactional.id", prefix + "aggregate-rebuild", "transaction.timeout.ms", 900_000));
+        var killed = new KafkaProducer<>(config, new StringSerializer(), new StringSerializer());
+        killed.initTransactions();
+        killed.beginTransaction();
+        killed.send(new ProducerRecord<>(prefix + "spans", "c/ns/pod/half/1", null))
+                .get();
+        killed.close(Duration.ZERO);
     }
 
     private void expireBefore(long offset) throws Exception {

@@ -115,7 +115,7 @@ public final class HistoryFollower implements History, AutoCloseable {
                     var loader = new TopicLoader(settings.tails, tables)) {
                 follow(tables, loader);
             } catch (Failure e) {
-                note(e);
+                note(e.getMessage());
                 awaitQuestions().forEach(question -> question.complete(false));
                 continue;
             } finally {
@@ -163,7 +163,7 @@ public final class HistoryFollower implements History, AutoCloseable {
                 if (ready == null) {
                     showProgress(loader);
                 }
-                loader.catchUp(PATIENCE, () -> !closed);
+                Optional<String> heldUp = loader.catchUp(PATIENCE, () -> !closed);
                 if (ready == null
                         || !waiting.isEmpty()
                         || fault != null
@@ -176,9 +176,9 @@ public final class HistoryFollower implements History, AutoCloseable {
                     }
                 }
                 ready = tables;
-                fault = null;
+                heldUp.ifPresentOrElse(this::note, () -> fault = null);
             } catch (Failure e) {
-                note(e);
+                note(e.getMessage());
                 resumed = false;
                 flushWhatThereIs(tables);
             }
@@ -195,12 +195,12 @@ public final class HistoryFollower implements History, AutoCloseable {
         fault = null;
     }
 
-    /** A partition that is stuck must not hold the others back. */
+    /** A partition that gives nothing must not hold the others back. */
     private void flushWhatThereIs(HistoryTables tables) {
         try {
             tables.flush();
         } catch (Failure e) {
-            note(e);
+            note(e.getMessage());
         }
     }
 
@@ -216,11 +216,11 @@ public final class HistoryFollower implements History, AutoCloseable {
         return waiting;
     }
 
-    private void note(Failure failure) {
+    private void note(@Nullable String cause) {
         if (fault == null && !closed) {
-            LOG.info("The past waits, and the present goes on: cause={}", failure.getMessage());
+            LOG.info("The past waits, and the present goes on: cause={}", cause);
         }
-        fault = failure.getMessage();
+        fault = cause;
     }
 
     @Override

@@ -17,15 +17,14 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletionException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -94,24 +93,41 @@ public final class TopicLoader implements AutoCloseable {
     }
 
     /**
-     * Reads to the end of each, the completions last, so that no watermark is ahead of them. Throws a Failure if nothing comes for that long.
+     * Reads all that has been committed, the completions first, so that no watermark is ahead of them. A partition whose transaction stays open
+     * for that long is read up to it, and is then named. Throws a Failure if Kafka gives nothing.
      *
      * @param goOn is asked all the time
      */
-    public void catchUp(Duration patience, BooleanSupplier goOn) {
-        for (Topic topic : HistoryTopics.ALL) {
-            List<Long> ends = endsOf(topic, patience);
-            List<Long> next = requireNonNull(positions.get(topic));
-            if (!ends.equals(next)) {
-                requireNonNull(topics.get(topic)).readUntil(ends, partition -> true, patience, entry -> {
-                    if (!goOn.getAsBoolean()) {
-                        throw Failure.unavailable("this server is stopping");
-                    }
-                    take(topic, entry);
-                    passed.addAndGet(entry.offset() + 1 - next.set(entry.partition(), entry.offset() + 1));
-                });
-                positions.put(topic, new ArrayList<>(ends));
-            }
+    public Optional<String> catchUp(Duration patience, BooleanSupplier goOn) {
+        SettledEnds spans = SettledEnds.await(admin, partitionsOf(Topic.SPANS), patience);
+        SettledEnds runs = SettledEnds.await(admin, partitionsOf(Topic.COMPLETIONS), patience);
+        read(Topic.COMPLETIONS, runs.offsets(), patience, goOn);
+        List<Long> reached = requireNonNull(positions.get(Topic.SPANS));
+        read(
+                Topic.SPANS,
+                IntStream.range(0, tails.partitions())
+                        .mapToObj(i -> runs.isHeldUp(i)
+                                ? reached.get(i)
+                                : spans.offsets().get(i))
+                        .toList(),
+                patience,
+                goOn);
+        return Stream.concat(runs.heldUp().stream(), spans.heldUp().stream())
+                .findFirst()
+                .map(partition -> "a transaction stays open on " + partition);
+    }
+
+    private void read(Topic topic, List<Long> ends, Duration patience, BooleanSupplier goOn) {
+        List<Long> next = requireNonNull(positions.get(topic));
+        if (!ends.equals(next)) {
+            requireNonNull(topics.get(topic)).readUntil(ends, partition -> true, patience, entry -> {
+                if (!goOn.getAsBoolean()) {
+                    throw Failure.unavailable("this server is stopping");
+                }
+                take(topic, entry);
+                passed.addAndGet(entry.offset() + 1 - next.set(entry.partition(), entry.offset() + 1));
+            });
+            positions.put(topic, new ArrayList<>(ends));
         }
     }
 
@@ -139,27 +155,14 @@ public final class TopicLoader implements AutoCloseable {
         }
     }
 
-    /** Beyond a transaction that has been committed, and is still being closed. */
     private List<Long> endsOf(Topic topic, Duration patience) {
-        List<TopicPartition> partitions = IntStream.range(0, tails.partitions())
+        return SettledEnds.ask(admin, partitionsOf(topic), IsolationLevel.READ_UNCOMMITTED, patience);
+    }
+
+    private List<TopicPartition> partitionsOf(Topic topic) {
+        return IntStream.range(0, tails.partitions())
                 .mapToObj(number -> new TopicPartition(topic.named(tails.prefix()), number))
                 .toList();
-        try {
-            var ends = admin.listOffsets(
-                            partitions.stream()
-                                    .collect(
-                                            Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest())),
-                            new ListOffsetsOptions().timeoutMs((int) patience.toMillis()))
-                    .all()
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join();
-            return partitions.stream()
-                    .map(partition -> requireNonNull(ends.get(partition)).offset())
-                    .toList();
-        } catch (CompletionException e) {
-            throw Failure.unavailable("cannot read from Kafka: " + Failure.rootMessage(e));
-        }
     }
 
     private static long sum(List<Long> offsets) {

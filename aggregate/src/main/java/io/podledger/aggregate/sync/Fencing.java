@@ -6,6 +6,7 @@ import io.podledger.model.Names;
 import io.podledger.model.Problem;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.Lease;
 import io.podledger.model.event.Source;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,10 @@ public final class Fencing {
     /** False for an ingester that was fenced or refused, or whose markers have expired from the log. */
     public static boolean admits(Event.Fenced event, @Nullable ClusterState known) {
         if (event instanceof Event.Marker marker) {
-            return known == null || marker.epoch() >= known.entry().epoch() || succeedsTheSilent(marker, known);
+            // Those of `forget` bear no time, and can only close books.
+            return known == null
+                    ? !marker.source().ingester().equals(Lease.FORGET)
+                    : marker.epoch() >= known.entry().epoch() || succeedsTheSilent(marker, known);
         }
         return known != null && event.epoch() == known.entry().epoch();
     }

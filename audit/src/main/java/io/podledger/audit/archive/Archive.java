@@ -14,13 +14,10 @@ import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -120,15 +117,6 @@ public final class Archive implements EventLog {
     /** Once it has been read. */
     public Provenance manifest() {
         return requireNonNull(manifest);
-    }
-
-    public static Provenance write(EventLog log, OutputStream target) throws IOException {
-        try (var out = new ArchiveWriter(target, log.partitions(), Map.of())) {
-            log.read(out::add, partition -> true);
-            return out.finish();
-        } catch (UncheckedIOException e) {
-            throw e.getCause();
-        }
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.StoreReader;
 import io.podledger.aggregate.store.codec.Codec;
 import io.podledger.aggregate.store.entry.ClusterEntry;
+import io.podledger.aggregate.store.entry.HeldRecord;
 import io.podledger.kafka.StreamsNames;
 import io.podledger.kafka.Tail;
 import io.podledger.model.Failure;
@@ -50,7 +51,9 @@ final class Changelog {
             }
         });
         partitions.forEach((partition, entries) -> {
-            if (entries.containsKey(StoreKeys.UPGRADE)) {
+            Range<HeldRecord> waiting = StoreKeys.heldRecords();
+            if (entries.containsKey(StoreKeys.UPGRADE)
+                    || !entries.subMap(waiting.prefix(), waiting.end()).isEmpty()) {
                 throw Failure.unavailable("the state is being upgraded: let `podledger serve` finish that first");
             }
             if (!entries.containsKey(StoreKeys.header().text())

@@ -41,7 +41,7 @@ final class CompletionVerification {
         }
     }
 
-    void compare(LiveTopics live, LiveSpans spans, Replay replay, Findings findings) {
+    void compare(LiveTopics live, LiveSpans spans, LogHead head, Findings findings) {
         announced.forEachRepeated(again -> findings.differ(
                 placeOf(again.partition(), again.key()), "run " + idOf(again.key()) + " was announced twice"));
         long same = announced.compareWith(replayed, mismatch -> {
@@ -51,13 +51,14 @@ final class CompletionVerification {
             Place place = placeOf(mismatch.partition(), mismatch.key());
             String cluster = run.path("cluster").asText();
             LiveSpans.Lane lane = spans.lane(place.partition(), cluster);
-            Instant opened = replay.wholeSince(place.partition(), cluster);
+            Instant opened = head.wholeSince(place.partition(), cluster);
             // What an earlier release announced stands, and the topic keeps no run for ever.
             if (beganBy(run, Instants.later(opened, lane.upgraded().at()))
                     || (found == null && lane.watermark != null && beganBy(run, lane.watermark.horizon()))) {
                 findings.notVerifiable += found == null ? 0 : 1;
             } else if (found != null) {
-                findings.compare(place, found, wanted, Set.of());
+                // Without its head, the log may be a copy with other offsets.
+                findings.compare(place, found, wanted, opened.equals(Instant.EPOCH) ? Set.of() : Set.of("position"));
             } else if (LiveTopics.offsetOf(run) <= live.settled(place.partition())) {
                 findings.differ(place, "run " + idOf(mismatch.key()) + " was never announced");
             }

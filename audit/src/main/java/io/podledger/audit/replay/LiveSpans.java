@@ -17,12 +17,14 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the topic of spans has: all its records on disk, and on the heap what the control records say. */
@@ -33,6 +35,9 @@ final class LiveSpans {
         ControlRecord.@Nullable Coverage coverage;
         /** Where a rebuild took over from spans that it left alone. */
         final NavigableSet<Instant> starts = new TreeSet<>();
+
+        /** The edges of the windows that were rebuilt. */
+        final Set<Instant> edges = new HashSet<>();
 
         final Set<String> correctionKeys = new HashSet<>();
 
@@ -48,6 +53,7 @@ final class LiveSpans {
 
     final DiskTopic records;
     private final Map<Map.Entry<Integer, String>, Lane> lanes = new HashMap<>();
+
     private final Map<Integer, Long> offsets = new HashMap<>();
     private final Map<String, ControlRecord.Reopened> reopenings = new LinkedHashMap<>();
 
@@ -102,9 +108,22 @@ final class LiveSpans {
         return lanes.computeIfAbsent(Map.entry(partition, cluster), key -> new Lane());
     }
 
-    /** Of the last event that a partition's spans reflect, or -1. */
+    List<String> clusters(int partition) {
+        return lanes.keySet().stream()
+                .filter(lane -> lane.getKey() == partition)
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    /** Of the last event that a partition's spans reflect, or -1. An earlier day's watermark may be of a log that had higher offsets. */
     long offset(int partition) {
-        return offsets.getOrDefault(partition, -1L);
+        return offsets.computeIfAbsent(
+                partition,
+                number -> clusters(partition).stream()
+                        .flatMap(cluster -> Stream.ofNullable(lane(partition, cluster).watermark))
+                        .mapToLong(mark -> mark.position().offset())
+                        .max()
+                        .orElse(-1));
     }
 
     private void note(int partition, ControlRecord control) {
@@ -112,11 +131,13 @@ final class LiveSpans {
 
         if (control instanceof ControlRecord.Watermark mark) {
             lane.watermark = mark;
-            offsets.merge(partition, mark.position().offset(), Math::max);
+
         } else if (control instanceof ControlRecord.Coverage coverage) {
             lane.coverage = coverage;
         } else if (control instanceof ControlRecord.Start start) {
             lane.starts.add(start.since());
+        } else if (control instanceof ControlRecord.Rebuilt window) {
+            lane.edges.addAll(List.of(window.since(), window.until()));
         } else if (control instanceof ControlRecord.Reopened lost) {
             reopenings.put(lost.key(), lost);
         } else if (control instanceof ControlRecord.Corrected) {

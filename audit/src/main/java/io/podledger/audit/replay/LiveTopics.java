@@ -57,9 +57,11 @@ public record LiveTopics(Map<Integer, Long> settled, Map<Place, JsonNode> tables
     /** The heartbeats are read first, so that the tables are at least as far on. */
     public static LiveTopics read(Records topics) {
         var settled = new HashMap<Integer, Long>();
-        topics.read(
-                Topic.HEARTBEATS,
-                entry -> settled.merge(entry.partition(), offsetOf(parse(Topic.HEARTBEATS, entry.value())), Math::max));
+        topics.read(Topic.HEARTBEATS, entry -> {
+            long offset = offsetOf(parse(Topic.HEARTBEATS, entry.value()));
+            // The last, and not the highest: the log may have been copied to lower offsets.
+            settled.compute(entry.partition(), (partition, last) -> offset < 0 && last != null ? last : offset);
+        });
         var tables = new HashMap<Place, JsonNode>();
         for (Topic topic : List.of(Topic.NAMESPACES, Topic.APPLICATIONS)) {
             topics.read(

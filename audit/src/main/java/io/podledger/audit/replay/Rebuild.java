@@ -102,10 +102,11 @@ public final class Rebuild {
         try (Admin admin = Admin.create(tails.client());
                 Database database = Database.temporary()) {
             Map<Integer, Long> committed = stoppedAt(admin, tails);
-            var rebuild = new Rebuild(tails, database, config, window);
-            rebuild.fold(WindowedReplay.since(log, window.since()), committed);
-            IntStream.range(0, tails.partitions()).forEach(partition -> rebuild.join(partition, mayShorten));
+            // First, since it aborts that of a rebuild that was killed, past which nothing can be read.
             try (var transaction = new RebuildTransaction(tails)) {
+                var rebuild = new Rebuild(tails, database, config, window);
+                rebuild.fold(WindowedReplay.since(log, window.since()), committed);
+                IntStream.range(0, tails.partitions()).forEach(partition -> rebuild.join(partition, mayShorten));
                 var writer = new RebuildWriter(tails, transaction);
                 rebuild.write(writer);
                 if (!stoppedAt(admin, tails).equals(committed)) {
@@ -122,12 +123,19 @@ public final class Rebuild {
 
     private void fold(EventLog log, Map<Integer, Long> committed) {
         var passed = new BitSet();
-
+        // The group's offsets expire, and the state has its own.
+        long[] ends = IntStream.range(0, tails.partitions())
+                .mapToLong(partition -> committed.getOrDefault(
+                        partition,
+                        state.sound(partition, StoreKeys.header())
+                                .map(header -> header.applied() + 1)
+                                .orElse(0L)))
+                .toArray();
         log.read(
                 entry -> {
                     int partition = entry.partition();
                     if (passed.get(partition)
-                            || entry.offset() >= committed.getOrDefault(partition, 0L)
+                            || entry.offset() >= ends[partition]
                             || replay.applyAndPasses(entry, null, window.until())) {
                         passed.set(partition);
                     }
@@ -154,11 +162,13 @@ public final class Rebuild {
             String cluster = row.name();
             LiveSpans.Lane lane = liveSpans.lane(partition, cluster);
             ProgressEntry progress = requireNonNull(store.get(StoreKeys.progress(cluster)));
+            Instant whole = new LogHead(replay, liveSpans).wholeSince(partition, cluster);
+            if (whole.equals(Instant.MAX) && window.until() != null) {
+                continue;
+            }
             Instant since = Instants.later(
                     Instants.earlier(window.start(), requireNonNullElse(progress.finalUntil(), Instant.EPOCH)),
-                    replay.isHeadless(partition)
-                            ? requireNonNullElse(progress.opened(), progress.clock())
-                            : Instant.EPOCH);
+                    Instants.earlier(whole, progress.clock()));
             if (since.isBefore(window.end())) {
                 past.recompute(
                         partition,
@@ -171,6 +181,9 @@ public final class Rebuild {
             }
             if (window.until() != null) {
                 requireLetGo(partition, cluster, window.end());
+                if (since.isBefore(window.end())) {
+                    controls.add(Map.entry(partition, new ControlRecord.Rebuilt(cluster, since, window.end())));
+                }
                 Optional.ofNullable(lane.watermark).ifPresent(mark -> controls.add(Map.entry(partition, mark)));
                 continue;
             } else if (since.isAfter(Instant.EPOCH)) {

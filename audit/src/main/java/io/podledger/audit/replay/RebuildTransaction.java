@@ -3,6 +3,7 @@ package io.podledger.audit.replay;
 import io.podledger.kafka.StreamsNames;
 import io.podledger.kafka.Tail;
 import io.podledger.kafka.topics.KafkaNeeds;
+import java.time.Duration;
 import java.util.HashMap;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -27,6 +28,8 @@ final class RebuildTransaction implements AutoCloseable {
         producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer());
         producer.initTransactions();
         producer.beginTransaction();
+        // One that Ctrl-C left open would hold up all readers for its whole time.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> producer.close(Duration.ofSeconds(10))));
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.

@@ -155,22 +155,9 @@ public final class Replay {
         return engines.get(partition).store();
     }
 
-    /** Whether the log had events before the first that was applied. */
-    boolean isHeadless(int partition) {
-        return beganAfter(partition, 0);
-    }
-
-    /** From when it has the whole past of a cluster: {@code Instant.MAX} if it lacks the log's head and has met no snapshot. */
-    Instant wholeSince(int partition, String cluster) {
-        if (!isHeadless(partition)) {
-            return Instant.EPOCH;
-        }
-        ProgressEntry progress = store(partition).get(StoreKeys.progress(cluster));
-        return requireNonNullElse(progress == null ? null : progress.opened(), Instant.MAX);
-    }
-
-    boolean beganAfter(int partition, long offset) {
-        return firstOffsets[partition] > offset;
+    /** Whether it began after the partition's first offset. */
+    boolean skippedOffsets(int partition) {
+        return firstOffsets[partition] > 0;
     }
 
     Provenance finish() {

@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the spans and the blind intervals on the topic with those of a replay that has come as far. */
-record SpanVerification(Database database, LiveSpans live, Replay replay, AuditWindow window, Findings findings) {
+record SpanVerification(Database database, LiveSpans live, LogHead head, AuditWindow window, Findings findings) {
     /** All that a replay from a snapshot knows of a thing that was there already: its owners may have gone by then. */
     private static final Set<String> FIGURES = Set.of("amount", "placedAt", "until", "nodeClass", "team");
 
@@ -112,12 +112,13 @@ record SpanVerification(Database database, LiveSpans live, Replay replay, AuditW
 
     private Shared sharedOf(int partition, String cluster) {
         LiveSpans.Lane lane = live.lane(partition, cluster);
-        ProgressEntry progress = replay.store(partition).get(StoreKeys.progress(cluster));
+        ProgressEntry progress = head.replay().store(partition).get(StoreKeys.progress(cluster));
         var seams = new TreeSet<>(lane.starts);
+        seams.addAll(lane.edges);
         seams.add(lane.upgraded().sumsUntil());
         Instant since = Instants.later(window.start(), lane.upgraded().sumsUntil());
-        if (replay.isHeadless(partition)) {
-            Instant opened = replay.wholeSince(partition, cluster);
+        if (head.isMissing(partition, cluster)) {
+            Instant opened = head.wholeSince(partition, cluster);
             seams.add(opened);
             since = Instants.later(since, opened);
         }

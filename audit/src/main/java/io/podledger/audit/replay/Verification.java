@@ -11,6 +11,7 @@ import io.podledger.audit.archive.Provenance;
 import io.podledger.audit.replay.LiveTopics.Place;
 import io.podledger.history.table.Database;
 import io.podledger.kafka.Tail;
+import io.podledger.model.Failure;
 import io.podledger.model.Json;
 import io.podledger.model.Position;
 import io.podledger.model.Topic;
@@ -24,7 +25,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Recomputes the output topics from the log, and names each record that differs. It can run while events flow. */
@@ -53,6 +53,7 @@ public final class Verification {
     private final DiskTopic spans;
     private final CompletionVerification completions;
     private final Replay replay;
+    private final LogHead head;
     private final Findings findings = new Findings();
     private final @Nullable Changelog state;
     private final Map<Integer, Long> stateOffsets = new HashMap<>();
@@ -79,6 +80,7 @@ public final class Verification {
                 partitions,
                 LedgerConfig.REPLAY,
                 partition -> (topic, key, value) -> take(new Place(topic, partition, key), value));
+        head = new LogHead(replay, liveSpans);
         if (window.until() == null) {
             // A record older than the heartbeat must still hold then, or an update has been lost.
             live.tables()
@@ -159,7 +161,7 @@ public final class Verification {
             findings.checked += state.compare(
                     partition,
                     replay.committed(partition),
-                    !replay.isHeadless(partition),
+                    !head.isMissing(partition),
                     (key, what) -> findings.differ(new Place(Topic.EVENTS, partition, key), "in the state, " + what));
         }
         if (until == null && entry.offset() == live.settled(partition)) {
@@ -171,8 +173,8 @@ public final class Verification {
     }
 
     private void compare(Place place) {
-        boolean headless = replay.isHeadless(place.partition());
         String name = place.key().split("/", -1)[0];
+        boolean headless = head.isMissing(place.partition(), name);
         ClusterEntry cluster =
                 replay.store(place.partition()).get(StoreKeys.clusters().key(name));
         if (headless && (cluster == null || cluster.phase() != ClusterEntry.Phase.OPEN)) {
@@ -191,9 +193,16 @@ public final class Verification {
     }
 
     private Result finish(int partitions) {
-        IntStream.range(0, partitions).forEach(replay::committed);
+        for (int partition = 0; partition < partitions; partition++) {
+            if (!replay.committed(partition).rows(StoreKeys.clusters(), null, 1).isEmpty()
+                    && liveSpans.offset(partition) < 0
+                    && live.settled(partition) < 0) {
+                throw Failure.outOfRange("partition " + partition
+                        + " has events and no books yet: start `podledger serve`, and let it catch up");
+            }
+        }
         due.forEach((position, places) -> places.forEach(place -> {
-            if (replay.isHeadless(position.partition()) && replay.beganAfter(position.partition(), position.offset())) {
+            if (head.isMissing(position.partition())) {
                 findings.notVerifiable++;
             } else {
                 findings.differ(place, "the log has no event at offset " + position.offset());
@@ -203,8 +212,8 @@ public final class Verification {
                 new Place(Topic.EVENTS, partition, ""),
                 "the state is at offset " + offset + ", where the log has no event"));
         lacking.forEach(place -> findings.differ(place, "it is missing"));
-        completions.compare(live, liveSpans, replay, findings);
-        new SpanVerification(database, liveSpans, replay, window, findings).compare(spans);
+        completions.compare(live, liveSpans, head, findings);
+        new SpanVerification(database, liveSpans, head, window, findings).compare(spans);
         return findings.result(replay.finish());
     }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
-import io.podledger.audit.Logs;
 import io.podledger.kafka.Tail;
 import io.podledger.model.Failure;
 import java.io.ByteArrayInputStream;
@@ -16,6 +15,7 @@ import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
@@ -35,9 +35,7 @@ public class ArchiveTest {
     void export() throws IOException {
         bench.sendRaw(new byte[] {(byte) 0xff}, null);
         IntStream.range(0, 2100).forEach(i -> bench.sendRaw(null, ("junk " + i).getBytes(UTF_8)));
-        var bytes = new ByteArrayOutputStream();
-        Archive.write(Logs.of(bench, 0), bytes);
-        archive = bytes.toByteArray();
+        archive = archiveOf(bench);
     }
 
     @Test
@@ -90,9 +88,7 @@ public class ArchiveTest {
     @Test
     void shouldVouchForABlockThatIsTooLargeToHold() throws IOException {
         IntStream.range(0, 80).forEach(i -> bench.sendRaw(null, ("junk" + " ".repeat(250_000)).getBytes(UTF_8)));
-        var bytes = new ByteArrayOutputStream();
-        Archive.write(Logs.of(bench, 0), bytes);
-        archive = bytes.toByteArray();
+        archive = archiveOf(bench);
         var read = new ArrayList<Tail.Entry>();
 
         open(archive).read(read::add, partition -> true);
@@ -123,5 +119,14 @@ public class ArchiveTest {
         assertThatThrownBy(() -> open(bytes).read(entry -> {}, partition -> false))
                 .isInstanceOf(Failure.class)
                 .hasMessageContaining(message);
+    }
+
+    public static byte[] archiveOf(Bench bench) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        try (var out = new ArchiveWriter(bytes, 1, Map.of())) {
+            bench.log.forEach(out::add);
+            out.finish();
+        }
+        return bytes.toByteArray();
     }
 }

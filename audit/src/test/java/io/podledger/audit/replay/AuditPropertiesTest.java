@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.sync.LedgerConfig;
-import io.podledger.audit.Logs;
-import io.podledger.audit.archive.Archive;
 import io.podledger.audit.archive.ArchiveTest;
 import io.podledger.history.Pasts;
 import io.podledger.history.past.Basis;
@@ -18,7 +16,6 @@ import io.podledger.history.report.Report.GroupBy;
 import io.podledger.history.report.ReportQueries;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.facts.Meta;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -178,10 +175,9 @@ class AuditPropertiesTest {
         }
         long since = random.nextLong(second);
         long until = since + 1 + random.nextLong(second - since);
-        var archive = new ByteArrayOutputStream();
-        Archive.write(Logs.of(bench, 0), archive);
+
         Replay.Result replay = Pasts.closedLater(
-                Replay.run(ArchiveTest.open(archive.toByteArray()), LedgerConfig.REPLAY, null, time(until)));
+                Replay.run(ArchiveTest.open(ArchiveTest.archiveOf(bench)), LedgerConfig.REPLAY, null, time(until)));
         Supplier<Past> replayed = () -> Pasts.of(replay.router(), replay);
 
         for (Supplier<Past> past : List.of(() -> Pasts.of(bench), replayed)) {

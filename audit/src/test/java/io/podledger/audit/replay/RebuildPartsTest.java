@@ -4,11 +4,15 @@ import static io.podledger.aggregate.Kube.namespace;
 import static io.podledger.aggregate.Kube.pod;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.Bench;
+import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.MemoryStore;
 import io.podledger.aggregate.store.StoreKeys;
+import io.podledger.aggregate.store.codec.Codec;
+import io.podledger.aggregate.store.entry.HeldRecord;
 import io.podledger.aggregate.store.entry.StoredSpan;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.aggregate.sync.TimeRange;
@@ -89,6 +93,17 @@ class RebuildPartsTest {
         assertThat(bench.store().rows(StoreKeys.blindIntervals(Bench.CLUSTER)))
                 .isNotEmpty()
                 .noneMatch(row -> row.value().to().isBefore(seam));
+    }
+
+    @Test
+    void shouldRefuseAStateInWhichEventsStillWaitAfterAnUpgrade() {
+        Key<HeldRecord> key = StoreKeys.heldRecords().key(StoreKeys.ascending(99));
+        bench.restartWith(Map.of(
+                key.text(),
+                new MemoryStore.Entry(
+                        Codec.encode(new HeldRecord(99, null, null), HeldRecord.class), HeldRecord.class)));
+
+        assertThatThrownBy(() -> new Changelog(this::readStore)).hasMessageContaining("is being upgraded");
     }
 
     private void readStore(Consumer<Tail.Entry> each) {

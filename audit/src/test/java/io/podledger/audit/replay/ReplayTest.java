@@ -23,6 +23,8 @@ import io.podledger.kinds.spi.Kinds;
 import io.podledger.model.Json;
 import io.podledger.model.Topic;
 import io.podledger.model.amount.Amount;
+import io.podledger.model.event.Event;
+import io.podledger.model.event.Lease;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -81,6 +83,42 @@ class ReplayTest {
         Verification.Result result = Verification.ofTopics(topics(), Logs.of(bench, head), AuditWindow.ALL);
         assertThat(result.differences()).isEmpty();
         assertThat(result.notVerifiable()).as("two runs, and two spans").isEqualTo(4);
+    }
+
+    @Test
+    void shouldFindNoFalseDifferenceInALogThatWasCopiedWithoutItsHead() {
+        var copy = new Bench();
+        bench.log.stream().skip(head).forEach(entry -> copy.sendRaw(entry.key(), entry.value()));
+        int copied = bench.log.size();
+        bench.restartWith(Map.of())
+                .goOnAt(copy.log.size())
+                .after(1)
+                .put(pod("next", 2))
+                .live(20)
+                .delete(pod("next", 2))
+                .live(1);
+        bench.log.stream().skip(copied).forEach(entry -> copy.sendRaw(entry.key(), entry.value()));
+
+        Verification.Result result = Verification.ofTopics(topics(), Logs.of(copy, 0), AuditWindow.ALL);
+
+        assertThat(result.differences()).isEmpty();
+        assertThat(result.verified()).isTrue();
+    }
+
+    @Test
+    void shouldOpenNoBooksForAClusterOfWhichItSeesOnlyThatItWasForgotten() {
+        bench.send(new Event.Heartbeat("old", 9, Instant.EPOCH, bench.source.sentBy(Lease.FORGET), Map.of(), null));
+
+        assertThat(Pasts.closedLater(Replay.run(Logs.of(bench, head), LedgerConfig.REPLAY, null, null))
+                        .tables()
+                        .clusters())
+                .containsOnlyKeys(Bench.CLUSTER);
+    }
+
+    @Test
+    void shouldNotCallBooksVerifiedThatAreNotThere() {
+        assertThatThrownBy(() -> Verification.ofTopics(Logs.topicsOf(List.of()), Logs.of(bench, 0), AuditWindow.ALL))
+                .hasMessageContaining("no books yet");
     }
 
     @Test

@@ -57,8 +57,14 @@ record ParquetExport(Console console, Path directory, AuditWindow window) {
     }
 
     private ParquetFolder.Written write(ParquetDays.Index index, ParquetFolder.Source source) {
+        ParquetFolder.Written written;
         try (var progress = new ProgressLine(console, "Exporting")) {
-            return ParquetFolder.update(directory, index, source, progress::reached);
+            written = ParquetFolder.update(directory, index, source, progress::reached);
         }
+        if (written.filesKept() > 0) {
+            console.note(
+                    "some files stay as they were, since they have time or namespaces that this source lacks: a new directory would get all that it has");
+        }
+        return written;
     }
 }

@@ -3,6 +3,7 @@ package io.podledger.history.parquet;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.podledger.aggregate.query.Grant;
 import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.history.past.ClusterPast;
 import io.podledger.history.past.Past;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +46,34 @@ public final class ParquetDays {
     /**
      * All that there are within a range, which is of whole days.
      *
-     * @param knownSince by cluster; what came before has expired, or is not on record, so an earlier export may have more of it
+     * @param known by cluster; an earlier export may have had more of it
      */
-    public record Index(@JsonUnwrapped TimeRange range, Map<String, Instant> knownSince, List<Day> items) {}
+    public record Index(@JsonUnwrapped TimeRange range, Map<String, Known> known, List<Day> items) {}
+
+    /**
+     * How much of a cluster an export has.
+     *
+     * @param namespaces each with the time from which it may be seen; absent for all
+     */
+    public record Known(
+            Instant since, Instant until, @Nullable Map<String, Instant> namespaces) {
+
+        Optional<Known> within(TimeRange day) {
+            TimeRange both = new TimeRange(since, until).within(day);
+            return both.isEmpty() ? Optional.empty() : Optional.of(new Known(both.since(), both.until(), namespaces));
+        }
+
+        boolean covers(Known other) {
+            Map<String, Instant> own = namespaces;
+            return !since.isAfter(other.since)
+                    && !until.isBefore(other.until)
+                    && (own == null
+                            || (other.namespaces != null
+                                    && other.namespaces.entrySet().stream()
+                                            .allMatch(theirs -> !own.getOrDefault(theirs.getKey(), Instant.MAX)
+                                                    .isAfter(theirs.getValue()))));
+        }
+    }
 
     /** Amounts are decimals, since an amount multiplied by milliseconds outgrows 64 bits. */
     private static final String SPANS = """
@@ -74,7 +101,7 @@ public final class ParquetDays {
 
     public ParquetDays(Past past) {
         this.past = past;
-        this.clusters = past.clusters(null, null).stream()
+        this.clusters = past.opened(null, null).stream()
                 .map(name -> past.of(name, null))
                 .toList();
     }
@@ -111,12 +138,21 @@ public final class ParquetDays {
                             row -> days.add(new Day(
                                     table, LocalDate.ofEpochDay(row.getInt(1)), row.getLong(2), row.getString(3))));
         }
-        return new Index(
-                range,
-                clusters.stream()
-                        .collect(Collectors.toMap(
-                                ClusterPast::cluster, cluster -> cluster.known().since())),
-                days);
+        return new Index(range, clusters.stream().collect(Collectors.toMap(ClusterPast::cluster, this::knownOf)), days);
+    }
+
+    private Known knownOf(ClusterPast cluster) {
+        Grant grant = past.router().grant();
+        return new Known(
+                cluster.known().since(),
+                cluster.known().until(),
+                grant.onlyNamespaces(cluster.cluster())
+                        .map(names -> names.stream()
+                                .collect(Collectors.toMap(
+                                        name -> name,
+                                        name -> grant.createdAt(cluster.cluster(), name)
+                                                .orElse(Instant.EPOCH))))
+                        .orElse(null));
     }
 
     public void write(Table table, LocalDate day, OutputStream out) throws IOException {
@@ -148,6 +184,7 @@ public final class ParquetDays {
         clusters.forEach(cluster -> pieces.add(0, cluster.cluster(), range.within(cluster.known())));
         return Sql.of("""
             (SELECT * REPLACE (greatest(since, lo) AS since, least(until, hi) AS until,
-             CASE WHEN placed_at < least(until, hi) THEN greatest(placed_at, since, lo) END AS placed_at) FROM ?)""", pieces.join(past.session(), type -> true, visible));
+             CASE WHEN placed_at < least(until, hi) THEN greatest(placed_at, since, lo) END AS placed_at,
+                 CASE WHEN cluster IN (?) THEN node_class END AS node_class) FROM ?)""", past.wholeClusters(), pieces.join(past.session(), type -> true, visible));
     }
 }

@@ -10,15 +10,14 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.DoubleConsumer;
-import java.util.stream.Collectors;
 
 /** A folder of Parquet files, laid out as Hive does. Beside each file is its day's digest, under a name that readers pass over. */
 public final class ParquetFolder {
@@ -28,32 +27,34 @@ public final class ParquetFolder {
         void write(ParquetDays.Day day, OutputStream out) throws IOException;
     }
 
-    /** A day is removed if a correction has left it with nothing. */
+    /** A day is removed if a correction has left it with nothing, and kept if it differs from the source by having more. */
     public record Written(
             String directory,
             @JsonUnwrapped TimeRange range,
             int filesWritten,
             int filesUnchanged,
+            int filesKept,
             int filesRemoved,
             long rowsWritten) {}
 
-    /** What a file was written from: its digest, and from when it has each cluster. */
-    private record Note(String digest, Map<String, Instant> since) {
+    /** What a file was written from: its digest, and how much it has of each cluster. */
+    private record Note(String digest, Map<String, ParquetDays.Known> known) {
+
         static Note of(ParquetDays.Day day, ParquetDays.Index index) {
             Instant start = day.day().atStartOfDay(ZoneOffset.UTC).toInstant();
-            return new Note(
-                    day.digest(),
-                    index.knownSince().entrySet().stream()
-                            .filter(cluster -> cluster.getValue().isBefore(start.plus(Duration.ofDays(1))))
-                            .collect(Collectors.toMap(
-                                    Map.Entry::getKey, cluster -> Instants.later(start, cluster.getValue()))));
+            var known = new TreeMap<String, ParquetDays.Known>();
+            index.known()
+                    .forEach((cluster, all) -> all.within(new TimeRange(start, Instants.nextMidnight(start)))
+                            .ifPresent(part -> known.put(cluster, part)));
+            return new Note(day.digest(), known);
         }
 
         /** Such a file is left as it is. */
         boolean hasMoreThan(ParquetDays.Index index) {
-            return since.entrySet().stream()
-                    .anyMatch(cluster -> cluster.getValue()
-                            .isBefore(index.knownSince().getOrDefault(cluster.getKey(), Instant.MAX)));
+            return !known.entrySet().stream()
+                    .allMatch(own -> Optional.ofNullable(index.known().get(own.getKey()))
+                            .filter(source -> source.covers(own.getValue()))
+                            .isPresent());
         }
     }
 
@@ -75,43 +76,46 @@ public final class ParquetFolder {
     private static Written updateLocked(Path directory, ParquetDays.Index index, Source source, DoubleConsumer progress)
             throws IOException {
         int written = 0;
+        int unchanged = 0;
+        int kept = 0;
         int removed = 0;
         long rows = 0;
-        var kept = new HashSet<Path>();
+        var listed = new HashSet<Path>();
         for (ParquetDays.Day day : index.items()) {
             Path folder = folderOf(directory, day.table(), day.day());
-            if (!Files.exists(folder.resolve(DATA))
-                    || noteIn(folder)
-                            .filter(note -> note.digest.equals(day.digest()) || note.hasMoreThan(index))
-                            .isEmpty()) {
+            Note note = noteIn(folder).orElse(null);
+            if (note != null && note.digest.equals(day.digest())) {
+                unchanged++;
+            } else if (note != null && note.hasMoreThan(index)) {
+                kept++;
+            } else {
                 write(folder, day, Note.of(day, index), source);
                 written++;
                 rows += day.rows();
             }
-            kept.add(folder);
-            progress.accept((double) kept.size() / index.items().size());
+            listed.add(folder);
+            progress.accept((double) listed.size() / index.items().size());
         }
         for (TimeRange day : index.range().byDay()) {
             for (ParquetDays.Table table : ParquetDays.Table.values()) {
                 Path folder = folderOf(directory, table, LocalDate.ofInstant(day.since(), ZoneOffset.UTC));
-                if (!kept.contains(folder)
-                        && noteIn(folder)
-                                .filter(note -> !note.hasMoreThan(index))
-                                .isPresent()
-                        && Files.deleteIfExists(folder.resolve(DATA))) {
+                Note note = listed.contains(folder) ? null : noteIn(folder).orElse(null);
+                if (note != null && note.hasMoreThan(index)) {
+                    kept++;
+                } else if (note != null) {
+                    Files.delete(folder.resolve(DATA));
                     removed++;
                 }
             }
         }
 
-        return new Written(
-                directory.toString(), index.range(), written, index.items().size() - written, removed, rows);
+        return new Written(directory.toString(), index.range(), written, unchanged, kept, removed, rows);
     }
 
     private static Optional<Note> noteIn(Path folder) {
         try {
             return Optional.of(Json.MAPPER.readValue(folder.resolve(DIGEST).toFile(), Note.class))
-                    .filter(note -> note.digest != null && note.since != null);
+                    .filter(note -> note.digest != null && note.known != null && Files.exists(folder.resolve(DATA)));
         } catch (IOException lostOrDamaged) {
             return Optional.empty();
         }

@@ -58,9 +58,7 @@ public final class Past implements AutoCloseable {
                 .flatMap(cluster -> grant.onlyNamespaces(cluster).orElse(List.of()).stream()
                         .map(name -> new NamespaceKey(cluster, name)))
                 .toList();
-        List<String> whole = clusters.keySet().stream()
-                .filter(cluster -> grant.onlyNamespaces(cluster).isEmpty())
-                .toList();
+
         session.table(
                 "granted",
                 "its_cluster VARCHAR, its_namespace VARCHAR, created BIGINT",
@@ -72,7 +70,14 @@ public final class Past implements AutoCloseable {
                                 .orElse(Long.MIN_VALUE)));
         return Sql.of(
                 "cluster IN (?) OR EXISTS (SELECT 1 FROM granted WHERE its_cluster = cluster AND its_namespace = namespace AND created <= created_at)",
-                whole);
+                wholeClusters());
+    }
+
+    /** Those of which the caller may see all, and so the nodes too. */
+    public List<String> wholeClusters() {
+        return clusters.keySet().stream()
+                .filter(cluster -> viewer.grant().onlyNamespaces(cluster).isEmpty())
+                .toList();
     }
 
     /** For an answer that is to be the same as one that was given earlier. */
@@ -135,6 +140,23 @@ public final class Past implements AutoCloseable {
             throw Grant.refusal("namespace " + namespace);
         }
         return seen;
+    }
+
+    /** The same, but a cluster that has no records yet does not hold up a question about all. One about a namespace may be about just that. */
+    public List<String> opened(@Nullable String asked, @Nullable String namespace) {
+        List<String> all = clusters(asked, namespace);
+        List<String> opened = all.stream()
+                .filter(cluster -> requireNonNull(clusters.get(cluster)).stream()
+                        .allMatch(part -> part.coverage().opened() != null))
+                .toList();
+        return opened.isEmpty() || namespace != null ? all : opened;
+    }
+
+    /** Whether it had been retired by that time. */
+    public boolean endsBy(String cluster, Instant time) {
+        return requireNonNull(clusters.get(cluster)).stream()
+                .allMatch(part -> part.coverage().watches().retired()
+                        && !part.watermark().asOf().isAfter(time));
     }
 
     /** Whether its records began, or can yet begin, only at that time or later. */

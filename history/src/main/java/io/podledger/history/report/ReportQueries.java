@@ -88,8 +88,9 @@ public final class ReportQueries {
         Optional.ofNullable(request.knownUntil()).ifPresent(past::knowOnlyUntil);
         List<ClusterPast> clusters = clusters();
         if (request.label() != null) {
-            clusters.forEach(cluster -> Selection.requireKept(
-                    requireNonNull(request.label()), cluster.source().keptLabels()));
+            ClusterPast.toldWhatToKeep(clusters)
+                    .forEach(cluster -> Selection.requireKept(
+                            requireNonNull(request.label()), cluster.source().keptLabels()));
         }
         TimeRange known = clusters.stream()
                 .map(ClusterPast::known)
@@ -139,15 +140,21 @@ public final class ReportQueries {
         });
     }
 
-    /** Of all clusters, one that was added after the window is no part of it. */
+    /** Of all clusters, one that was added after the window, or retired before it, is no part of it. */
     private List<ClusterPast> clusters() {
         List<String> all = past.clusters(request.cluster(), request.namespace());
         Instant until = request.until();
         List<String> then = all.stream()
                 .filter(cluster -> until == null || !past.beginsAfter(cluster, until))
+                .filter(cluster -> request.namespace() != null || !past.endsBy(cluster, request.since()))
                 .toList();
+        List<String> opened = past.opened(request.cluster(), request.namespace());
         var clusters = new ArrayList<ClusterPast>();
         for (String name : then.isEmpty() ? all : then) {
+            if (!opened.contains(name) && then.stream().anyMatch(opened::contains)) {
+                notes.add("cluster " + name + " has not finished its first sync, and has no records yet");
+                continue;
+            }
             if (request.shares() || request.restsOn(Report.GroupBy.NODE)) {
                 past.router().grant().requireWhole(name);
             }
@@ -225,9 +232,18 @@ public final class ReportQueries {
         }
         if (!totals.untold.isEmpty()) {
             notes.add(
-                    "some pods had a part of a GPU whose share of the card nothing tells, and the GPU-hours leave those out; their nodes are of class "
-                            + String.join(
-                                    " or ", totals.untold.stream().limit(3).toList()));
+                    "some pods had a part of a GPU whose share of the card nothing tells, and the GPU-hours leave those out"
+                            + (past.wholeClusters()
+                                            .containsAll(coverage.stream()
+                                                    .map(Report.Coverage::cluster)
+                                                    .toList())
+                                    ? "; their nodes are of class "
+                                            + String.join(
+                                                    " or ",
+                                                    totals.untold.stream()
+                                                            .limit(3)
+                                                            .toList())
+                                    : ""));
         }
         totals.unclassed.forEach((cluster, millis) -> {
             if (millis.signum() > 0 && prices != null && prices.namesNodes()) {

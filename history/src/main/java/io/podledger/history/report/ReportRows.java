@@ -94,14 +94,15 @@ final class ReportRows {
                 "sizes",
                 "period INTEGER, class VARCHAR, amount VARCHAR, each DOUBLE",
                 session.list(
-                        Sql.of("SELECT DISTINCT period, node_class, amount FROM cells"),
+                        // Measured amounts are nearly all different, and count for no size.
+                        Sql.of("SELECT DISTINCT period, node_class, amount FROM cells WHERE NOT used"),
                         row -> new Alike(row.getInt(1), row.getString(2), row.getString(3))),
                 (row, one) -> row.append(one.period)
                         .append(requireNonNullElse(one.nodeClass, ""))
                         .append(one.amount)
                         .append(sizeOf(slots.period(one.period), Columns.amountOf(one.amount), one.nodeClass, order)));
         return Sql.of(
-                "(SELECT *, CASE WHEN used THEN 0 ELSE ? * each END AS size FROM (SELECT *, coalesce(node_class, '') AS class FROM cells) JOIN sizes USING (period, class, amount))",
+                "(SELECT *, CASE WHEN used THEN 0 ELSE ? * each END AS size FROM (SELECT *, coalesce(node_class, '') AS class FROM cells) LEFT JOIN sizes USING (period, class, amount))",
                 Sql.of(order == Report.Order.COST ? "placed_millis" : "millis"));
     }
 

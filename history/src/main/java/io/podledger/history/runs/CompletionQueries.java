@@ -60,11 +60,7 @@ public final class CompletionQueries {
                                     completion.labels(),
                                     completion.finishedAt()))
                     && (until == null || completion.finishedAt().isBefore(until))
-                    && !isTooOld(completion);
-        }
-
-        private boolean isTooOld(Completion completion) {
-            return since != null && completion.finishedAt().isBefore(since);
+                    && (since == null || !completion.finishedAt().isBefore(since));
         }
     }
 
@@ -178,7 +174,7 @@ public final class CompletionQueries {
     }
 
     Chosen choose(@Nullable String cluster, Filter filter) {
-        List<ClusterPast> clusters = past.clusters(cluster, filter.namespace).stream()
+        List<ClusterPast> clusters = past.opened(cluster, filter.namespace).stream()
                 .map(name -> past.of(name, filter.namespace))
                 .filter(one -> filter.namespace == null || one.source().watches(filter.namespace))
                 .toList();
@@ -187,7 +183,8 @@ public final class CompletionQueries {
                     "namespace " + filter.namespace + " is not among those that ingest watches: see its --namespaces");
         }
         Selection selection = requireNonNullElse(filter.selection, Selection.ALL);
-        clusters.forEach(one -> selection.requireKept(one.source().keptLabels()));
+        ClusterPast.toldWhatToKeep(clusters)
+                .forEach(one -> selection.requireKept(one.source().keptLabels()));
         List<String> names = clusters.stream().map(ClusterPast::cluster).toList();
         var teams = new TeamSql(past);
         Sql wanted = past.visible(names, filter.namespace)

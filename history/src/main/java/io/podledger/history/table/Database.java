@@ -106,7 +106,9 @@ public final class Database implements AutoCloseable {
 
     RuntimeException failure(SQLException error, Duration limit) {
         String message = Failure.rootMessage(error);
-        if (message.contains("Out of Memory")) {
+        // At a commit, the same causes come under another heading.
+        boolean fatal = message.matches("(?s).*(FATAL|invalidated).*");
+        if (!fatal && message.matches("(?s).*(Out of Memory|(failed to|could not) (pin|allocate|offload)).*")) {
             return Failure.unavailable(
                     "the past has too little memory or disk for that: ask for less, or raise --history-memory");
         } else if (error instanceof SQLTimeoutException || message.contains("INTERRUPT")) {
@@ -115,7 +117,7 @@ public final class Database implements AutoCloseable {
         } else if (message.matches("(Binder|Parser|Conversion|Out of Range) Error.*")) {
             return new IllegalStateException(error);
         }
-        if (message.matches("(?s)IO Error.*(Could not write|No space left|Cannot open file).*")) {
+        if (!fatal && message.matches("(?s).*(Could not write|No space left|Cannot open file).*")) {
             return Failure.unavailable("the past cannot write to its disk: " + message);
         }
         damaged = true;

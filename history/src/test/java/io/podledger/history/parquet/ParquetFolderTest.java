@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podledger.aggregate.sync.TimeRange;
+import io.podledger.history.parquet.ParquetDays.Known;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -13,10 +14,16 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ParquetFolderTest {
     private static final LocalDate DAY = LocalDate.parse("2026-03-01");
-    private static final Map<String, Instant> BOTH = Map.of("a", Instant.EPOCH, "b", Instant.EPOCH);
+    private static final Instant END = START.plusSeconds(86_400);
+    private static final Map<String, Instant> TENANT = Map.of("x", Instant.EPOCH, "y", Instant.EPOCH);
+    private static final Known ALL = new Known(Instant.EPOCH, END, null);
+    private static final Map<String, Known> BOTH =
+            Map.of("a", ALL, "b", new Known(Instant.EPOCH, END.plusSeconds(999), TENANT));
 
     @TempDir
     Path folder;
@@ -30,23 +37,34 @@ class ParquetFolderTest {
         assertThat(update(BOTH).filesRemoved()).isOne();
     }
 
-    @Test
-    void shouldKeepAFileThatHasTimeWhichItsSourceLacks() {
+    static Stream<Map<String, Known>> lesserSources() {
+        return Stream.of(
+                Map.of("a", ALL),
+                Map.of("a", ALL, "b", new Known(START.plusSeconds(1), END, TENANT)),
+                Map.of("a", ALL, "b", new Known(START, END.minusSeconds(1), TENANT)),
+                Map.of("a", new Known(START, END, TENANT), "b", ALL),
+                Map.of("a", ALL, "b", new Known(START, END, Map.of("x", Instant.EPOCH))),
+                Map.of("a", ALL, "b", new Known(START, END, Map.of("x", Instant.EPOCH, "y", END))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("lesserSources")
+    void shouldKeepAFileThatHasMoreThanItsSource(Map<String, Known> lesser) {
         update(BOTH, "whole");
 
-        update(Map.of("a", Instant.EPOCH), "without b");
-        update(Map.of("a", Instant.EPOCH, "b", START.plusSeconds(1)), "b from later");
-        update(Map.of("a", Instant.EPOCH));
-
+        assertThat(List.of(update(lesser, "less"), update(lesser)))
+                .map(ParquetFolder.Written::filesKept)
+                .containsExactly(1, 1);
         assertThat(file()).hasContent("whole");
-        update(Map.of("a", Instant.EPOCH, "b", START, "new", START.plusSeconds(999_999)), "corrected");
+
+        update(Map.of("a", ALL, "b", ALL, "new", new Known(END, END.plusSeconds(9), null)), "corrected");
         assertThat(file()).hasContent("corrected");
     }
 
-    private ParquetFolder.Written update(Map<String, Instant> knownSince, String... digests) {
+    private ParquetFolder.Written update(Map<String, Known> known, String... digests) {
         var index = new ParquetDays.Index(
                 new TimeRange(START, START.plusSeconds(86_400)),
-                knownSince,
+                known,
                 Stream.of(digests)
                         .map(digest -> new ParquetDays.Day(ParquetDays.Table.SPANS, DAY, 1, digest))
                         .toList());

@@ -81,6 +81,15 @@ class PeaksAndUseTest {
                                 1024),
                         new MeanUse("unknown", AppRef.of(GroupKind.POD, "unknown"), Bench.START, bench.now, 1, 1))));
 
+        assertThat(ReportQueries.stream(
+                                Pasts.of(bench),
+                                Pasts.request(Bench.START, null, Report.GroupBy.TEAM, Basis.USED),
+                                new Report.Top(1, Report.Order.CPU))
+                        .items())
+                .toIterable()
+                .containsExactly(Pasts.report(bench, Report.GroupBy.TEAM, Basis.USED)
+                        .items()
+                        .get(1));
         assertThat(Pasts.report(bench, Report.GroupBy.TEAM, Basis.USED).items())
                 .map(row -> row.owner().team() + " " + row.consumption().resourceSeconds() + " of "
                         + row.sampled().placed().resourceSeconds().get(Amount.CPU) + " "

@@ -10,11 +10,15 @@ import io.podledger.aggregate.query.Paging;
 import io.podledger.history.Bills;
 import io.podledger.history.Pasts;
 import io.podledger.history.past.Basis;
+import io.podledger.history.past.ClusterPast;
+import io.podledger.history.past.Past;
 import io.podledger.history.runs.CompletionQueries;
+import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.Lease;
 import io.podledger.model.event.Source;
 import java.time.Instant;
 import java.util.List;
@@ -76,6 +80,50 @@ class ReportQuestionsTest {
 
         assertThat(report.partial()).isFalse();
         assertThat(report.coverage()).extracting(Report.Coverage::cluster).containsExactly("c");
+    }
+
+    @Test
+    void shouldReportOnTheOthersWhileANewClusterCannotSync() {
+        var source =
+                new Source("b", Source.Origin.KUBERNETES, "uid-2", 1, null, "team", List.of(), List.of(), null, true);
+        bench.send(new Event.Heartbeat(
+                "new",
+                1,
+                bench.now,
+                source,
+                Map.of(GroupKind.POD, KindStatus.stale(KindStatus.Reason.FORBIDDEN, null)),
+                null));
+
+        Report report = Pasts.report(bench, Report.GroupBy.TEAM, Basis.HELD);
+
+        assertThat(report.total().resourceSeconds()).containsEntry(Amount.CPU, "420000");
+        assertThat(report.partial()).isTrue();
+        assertThat(report.notes())
+                .containsExactly("cluster new has not finished its first sync, and has no records yet");
+        assertThatThrownBy(() -> Pasts.of(bench).of("new", null)).isInstanceOf(Failure.class);
+    }
+
+    @Test
+    void shouldLeaveOutAClusterThatWasRetiredBeforeTheWindowAndAskNoLabelsOfIt() {
+        var kept = new Source(
+                "b", Source.Origin.KUBERNETES, "uid-2", 1, null, "team", List.of("project"), List.of(), null, true);
+        bench.send(new Event.Heartbeat("c", 9, Instant.EPOCH, bench.source.sentBy(Lease.FORGET), Map.of(), null))
+                .send(new Event.SyncStart("next", 1, bench.now, kept, GroupKind.POD, 1, null))
+                .send(new Event.SyncEnd("next", 1, bench.now, kept, GroupKind.POD, 1, 0));
+        Instant since = bench.now;
+        for (int i = 0; i < 3; i++) {
+            bench.send(new Event.Heartbeat("next", 1, bench.now, kept, Map.of(GroupKind.POD, KindStatus.LIVE), null))
+                    .after(10);
+        }
+
+        assertThat(ReportQueries.report(Pasts.of(bench), Pasts.request(since, null, Report.GroupBy.TEAM, Basis.HELD))
+                        .coverage())
+                .extracting(Report.Coverage::cluster)
+                .containsExactly("next");
+        Past past = Pasts.of(bench);
+        assertThat(ClusterPast.toldWhatToKeep(List.of(past.of("c", null), past.of("next", null))))
+                .extracting(ClusterPast::cluster)
+                .containsExactly("next");
     }
 
     @Test

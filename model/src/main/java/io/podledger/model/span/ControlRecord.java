@@ -114,6 +114,15 @@ public sealed interface ControlRecord extends Versioned {
         }
     }
 
+    /** The spans of that time were worked out anew, and cut at its edges. */
+    @JsonTypeName("rebuilt")
+    record Rebuilt(String cluster, Instant since, Instant until) implements ControlRecord {
+        @Override
+        public String subject() {
+            return "rebuilt/" + since.toEpochMilli() + "/" + until.toEpochMilli();
+        }
+    }
+
     /** A run that an earlier release announced, and kept in its store. The topic of completions may have lost it since. */
     @JsonTypeName("run")
     record Announced(String cluster, Completion completion) implements ControlRecord {

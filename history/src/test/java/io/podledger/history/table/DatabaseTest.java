@@ -1,0 +1,26 @@
+package io.podledger.history.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DatabaseTest {
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            TransactionContext Error: Failed to commit: Could not write file "h.wal": No space left on device | cannot write to its disk | false
+            TransactionContext Error: Failed to commit: failed to pin block of size 256.0 KiB                | too little memory        | false
+            FATAL Error: Failed to create checkpoint because of error: Could not write file "h"               | cannot be used           | true
+            IO Error: Corrupt database file: computed checksum 1 does not match stored checksum 2            | cannot be used           | true
+            """)
+    void shouldTakeALackOfRoomForNoDamage(String message, String said, boolean damaged) {
+        try (Database database = Database.temporary()) {
+            assertThat(database.failure(new SQLException(message), Duration.ZERO))
+                    .hasMessageContaining(said);
+            assertThat(database.isDamaged()).isEqualTo(damaged);
+        }
+    }
+}
