@@ -31,6 +31,11 @@ final class LongAnswers {
 
     /** Returns whether all of it was sent. One that fails half-way breaks the connection, so that no client takes a part for the whole. */
     static boolean send(Context context, Route route, Question question, @Nullable Format format, PastAnswers past) {
+        if (context.protocol().equals("HTTP/1.1")) {
+            // After `Connection: close` there would be no chunks, and a broken connection would end the body as a whole
+            // one does.
+            context.header("Transfer-Encoding", "chunked");
+        }
         try {
             if (route == Route.EXPORT_DAY) {
                 context.contentType("application/vnd.apache.parquet");

@@ -88,6 +88,10 @@ class BackupIT {
             assertThat(Product.run(late + " --expect-digest 00 --archive-dir " + chain))
                     .extracting("exit", "out")
                     .containsExactly(1, "");
+            Path cut = damaged(1, (file, copy) -> Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 20_000)));
+            assertThat(Product.run(late + " --expect-digest " + digest + " --archive-dir " + cut)
+                            .err())
+                    .contains("events-000001.jsonl.gz is cut short");
         }
         deleteTopics("backup.");
 
@@ -162,14 +166,18 @@ class BackupIT {
     }
 
     private void expectRefusal(int number, Damage damage, String message) throws IOException {
+        assertThat(Product.run("import --archive-dir " + damaged(number, damage) + " " + TestKafka.flags("backup."))
+                        .err())
+                .contains(message);
+    }
+
+    private Path damaged(int number, Damage damage) throws IOException {
         Path copy = Shell.directory("damaged");
         for (File file : chain.toFile().listFiles()) {
             Files.copy(file.toPath(), copy.resolve(file.getName()));
         }
         damage.to(copy.resolve("events-00000" + number + ".jsonl.gz"), copy);
-        assertThat(Product.run("import --archive-dir " + copy + " " + TestKafka.flags("backup."))
-                        .err())
-                .contains(message);
+        return copy;
     }
 
     private static Product serve(String prefix, String more) {

@@ -3,6 +3,7 @@ package io.podledger.e2e;
 import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.Guide;
@@ -19,6 +20,8 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.facts.KubeObject;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -233,6 +236,7 @@ class HistoryIT {
         Path replayed = Shell.directory("replayed");
         String export = "export -o json --until 2026-03-06 --parquet ";
         withServe(serve -> {
+            assertChunked(serve.url() + REPORT + "&format=csv");
             String command = export + served.resolve("past") + " --server " + serve.url();
             assertThat(Product.run(command).json().get("filesWritten").asInt()).isEqualTo(10);
             assertThat(Product.run(command).json().get("filesWritten").asInt()).isZero();
@@ -252,6 +256,16 @@ class HistoryIT {
                         .containsExactlyInAnyOrder("ml 10.0", "web 120.0");
             }
         }
+    }
+
+    /** Also for a client that closes, as Python's does: only chunks tell it that an answer broke off. */
+    private static void assertChunked(String url) {
+        assertThatNoException().isThrownBy(() -> {
+            URLConnection connection = URI.create(url).toURL().openConnection();
+            connection.setRequestProperty("Connection", "close");
+            assertThat(connection.getHeaderField("Transfer-Encoding")).isEqualTo("chunked");
+            assertThat(connection.getInputStream()).asString(UTF_8).contains("web");
+        });
     }
 
     private void assertWhole(Product serve) {

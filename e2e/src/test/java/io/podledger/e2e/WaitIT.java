@@ -7,6 +7,7 @@ import io.podledger.e2e.support.Product;
 import io.podledger.e2e.support.Shell;
 import io.podledger.e2e.support.TestKafka;
 import java.io.IOException;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 
 /** Runs in two clusters of one installation, whose serve is restarted. */
@@ -52,6 +53,16 @@ class WaitIT {
                     assertThat(Product.run("wait job/weekly -n etl --cluster west" + server)
                                     .err())
                             .contains("there is no run of job/weekly");
+                    String unseen =
+                            "/v1/namespaces/etl/applications/Job/weekly/completion?cluster=west&uid=new&timeout=0s&askedAt=";
+                    assertThat(second.get(unseen + Instant.now().minusSeconds(30))
+                                    .has("completion"))
+                            .as("its watch may lag")
+                            .isFalse();
+                    eventually(() -> assertThat(
+                                    second.request(unseen + Instant.now().minusSeconds(120))
+                                            .status())
+                            .isEqualTo(404));
                 }
             }
         }

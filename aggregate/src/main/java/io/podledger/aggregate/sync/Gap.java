@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Gap(@Nullable Blind blind, Instant now, Instant lagSince, Duration skew) {
 
     /** A watch that stalls for longer than this is reported as stale. */
-    static final Duration MOST_LAG = Duration.ofSeconds(75);
+    public static final Duration MOST_LAG = Duration.ofSeconds(75);
 
     /** Kubernetes' times are whole seconds, and a kubelet takes a few to report an end. */
     private static final Duration LEAST_LAG = Duration.ofSeconds(5);

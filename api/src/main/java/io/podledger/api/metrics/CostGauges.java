@@ -12,12 +12,18 @@ import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.history.History;
 import io.podledger.history.budget.BudgetQueries;
 import io.podledger.history.report.Report;
+import io.podledger.kafka.Daemons;
 import io.podledger.model.Failure;
+import io.podledger.model.event.Event;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
 
 /** What teams spend. It is of all partitions and comes from the past, so it is worked out at most once a minute. */
@@ -28,51 +34,79 @@ public final class CostGauges {
     /** Anybody who can label a pod can make up a team. */
     private static final int MOST_TEAMS = 500;
 
-    private List<Gauges.Point> points = List.of();
-    private BillingTerms under = BillingTerms.NONE;
-    private long madeAtNanos;
+    /** Well within a scrape's usual ten seconds: the present must not wait for the past. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
-    /** None while the past cannot tell. */
-    public synchronized List<Gauges.Point> of(QueryRouter router, History history) {
-        BillingTerms terms = router.terms();
-        if (points.isEmpty() || !terms.equals(under) || System.nanoTime() - madeAtNanos > REMEMBERED.toNanos()) {
-            var found = new ArrayList<Gauges.Point>();
-            try {
-                BudgetQueries.of(router, history)
-                        .items()
-                        .forEach(budget -> budget.limits().forEach(limit -> add(budget, limit, found)));
-                if (terms.prices() != null) {
-                    add(
-                            "team_cost_month",
-                            BudgetQueries.byTeam(
-                                    router,
-                                    history,
-                                    Budget.Period.MONTH
-                                            .around(router.now(), terms.zone())
-                                            .since()),
-                            1,
-                            found);
+    private record Made(List<Gauges.Point> points, BillingTerms under, long nanos) {
+
+        boolean isWithin(Duration age, BillingTerms terms) {
+            return under.equals(terms) && System.nanoTime() - nanos < age.toNanos();
+        }
+    }
+
+    private final Executor thread = Daemons.named("cost-gauges", 1);
+    private volatile Made last = new Made(List.of(), BillingTerms.NONE, System.nanoTime());
+    private CompletableFuture<Void> making = CompletableFuture.completedFuture(null);
+
+    /** None while the past cannot tell. While it is slow to, the last stand for a few minutes. */
+    public List<Gauges.Point> of(QueryRouter router, History history) {
+        refreshIfDue(router, history)
+                .copy()
+                .completeOnTimeout(null, LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        Made made = last;
+        return made.isWithin(LATELY, router.terms()) ? made.points : List.of();
+    }
+
+    private synchronized CompletableFuture<Void> refreshIfDue(QueryRouter router, History history) {
+        if (making.isDone()
+                && (last.points.isEmpty()
+                        || !last.isWithin(REMEMBERED, router.terms())
+                        || making.isCompletedExceptionally())) {
+            making = CompletableFuture.runAsync(
+                    () -> last = new Made(pointsOf(router, history), router.terms(), System.nanoTime()), thread);
+        }
+        return making;
+    }
+
+    private static List<Gauges.Point> pointsOf(QueryRouter router, History history) {
+        var points = new ArrayList<Gauges.Point>();
+        try {
+            BudgetQueries.of(router, history)
+                    .items()
+                    .forEach(budget -> budget.limits().forEach(limit -> add(budget, limit, points)));
+            if (router.terms().prices() != null) {
+                Report month = BudgetQueries.byTeam(
+                        router,
+                        history,
+                        Budget.Period.MONTH
+                                .around(router.now(), router.terms().zone())
+                                .since());
+                add("team_cost_month", month, 1, points);
+                // What a silent cluster costs is not known, and the others' part would pass for all.
+                Instant due = covered(month).until().minus(Event.MAX_SILENCE);
+                if (month.coverage().stream()
+                        .noneMatch(cluster -> cluster.range().until().isBefore(due))) {
                     Report lately =
                             BudgetQueries.byTeam(router, history, router.now().minus(LATELY));
                     add(
                             "team_cost_hourly",
                             lately,
-                            3.6e6
-                                    / (double) lately.coverage().stream()
-                                            .map(Report.Coverage::range)
-                                            .reduce(TimeRange::hull)
-                                            .orElseThrow()
-                                            .millis(),
-                            found);
+                            3.6e6 / (double) covered(lately).millis(),
+                            points);
                 }
-            } catch (Failure notKnown) {
-                // The other series are absent meanwhile, which is not zero.
             }
-            points = found;
-            under = terms;
-            madeAtNanos = System.nanoTime();
+        } catch (Failure notKnown) {
+            // The other series are absent meanwhile, which is not zero.
         }
         return points;
+    }
+
+    private static TimeRange covered(Report report) {
+        return report.coverage().stream()
+                .map(Report.Coverage::range)
+                .reduce(TimeRange::hull)
+                .orElseThrow();
     }
 
     private static void add(BudgetQueries.Standing budget, BudgetQueries.Limit limit, List<Gauges.Point> points) {

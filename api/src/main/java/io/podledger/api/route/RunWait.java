@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.aggregate.query.Freshness;
 import io.podledger.aggregate.query.QueryRouter;
 import io.podledger.aggregate.query.usage.CurrentRun;
+import io.podledger.aggregate.sync.Gap;
 import io.podledger.history.History;
 import io.podledger.history.past.Past;
 import io.podledger.history.runs.CompletionQueries;
@@ -112,6 +113,8 @@ final class RunWait {
             if (run.isEmpty()
                     && endedAt == null
                     && settled
+                    // With a UID the object is known to have been made, so only its watch can be late.
+                    && (uid == null || !freshness.asOf().isBefore(asked.plus(Gap.MOST_LAG)))
                     && !past.of(key.cluster(), key.namespace()).known().until().isBefore(freshness.asOf())) {
                 throw Failure.notFound("there is no run of " + kind + "/" + name
                         + (uid == null ? "" : " with the UID " + uid) + " in namespace " + key.namespace());

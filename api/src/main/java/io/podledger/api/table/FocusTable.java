@@ -155,22 +155,31 @@ public final class FocusTable {
         return charge;
     }
 
-    /** Where all of a row's GPUs have the rate of a card, it is cards that were priced. */
+    /** Without those that had no rate. Where all of a row's GPUs have the rate of a card, it is cards that were priced. */
     private static BigDecimal pricedHours(JsonNode row, JsonNode consumption, String resource) {
         String key = Billable.keyOf(resource);
-        if (key.equals(Gpus.NVIDIA)
-                && Stream.concat(
-                                row.path("costs").propertyStream(),
-                                row.path("unpriced").propertyStream())
-                        .allMatch(other -> other.getKey().equals(resource)
-                                || Gpus.seventhsIn(Billable.keyOf(other.getKey())) == 0)) {
-            return consumption.path("gpuHours").decimalValue();
-        }
         Function<String, BigDecimal> seconds = name ->
                 new BigDecimal(consumption.path("resourceSeconds").path(name).asText("0"));
-        return Consumption.hours(
-                key,
-                seconds.apply(key).add(seconds.apply(Billed.MORE + key)).subtract(seconds.apply(Billed.LESS + key)));
+        BigDecimal billed =
+                seconds.apply(key).add(seconds.apply(Billed.MORE + key)).subtract(seconds.apply(Billed.LESS + key));
+        BigDecimal unpriced = row.path("unpriced").path(resource).decimalValue();
+        if (!key.equals(Gpus.NVIDIA)
+                || Stream.concat(
+                                row.path("costs").propertyStream(),
+                                row.path("unpriced").propertyStream())
+                        .anyMatch(other -> !other.getKey().equals(resource)
+                                && Gpus.seventhsIn(Billable.keyOf(other.getKey())) > 0)) {
+            return Consumption.hours(key, billed).subtract(unpriced).max(BigDecimal.ZERO);
+        }
+        BigDecimal cards = consumption.path("gpuHours").decimalValue();
+        // Whole cards with no rate are among the GPU-hours, and parts of unknown size are not.
+        return unpriced.signum() == 0
+                ? cards
+                : Consumption.hours(
+                                key, billed.add(seconds.apply(Billed.MILLIGPUS).movePointLeft(3)))
+                        .subtract(unpriced)
+                        .max(BigDecimal.ZERO)
+                        .min(cards);
     }
 
     private static ObjectNode quantity(ObjectNode charge, String resource, BigDecimal quantity) {

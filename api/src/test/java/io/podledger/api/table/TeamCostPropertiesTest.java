@@ -20,6 +20,7 @@ import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -50,6 +51,26 @@ class TeamCostPropertiesTest {
                     .placed(0)
                     .classed("type=" + type);
         }
+    }
+
+    @Test
+    void shouldGiveEachHourOnceInFocusWhereOnlySomeHaveARate() {
+        Bills bills = Bills.of(
+                play(List.of(
+                        new Pod("a", "ns", "ml", "whole", 6, 2, 0, TICKS),
+                        new Pod("b", "ns", "ml", "cpu", 12, 1, 0, TICKS))),
+                "{currency: EUR, rates: [{node: {type: whole}, cpu: 1, nvidia.com/gpu: 2}]}",
+                null);
+        Report.Request request = new Question(
+                        Map.of("since", SINCE.toString(), "team", "ml", "groupBy", "team", "basis", "placed"))
+                .report(SINCE, false);
+        JsonNode report = Json.tree(ReportQueries.report(Pasts.of(bills.router(), bills.history()), request));
+
+        assertThat(FocusTable.of(report).items())
+                .map(charge -> charge.get("x_Resource").asText() + " "
+                        + charge.get("PricingQuantity").asText() + " " + charge.get("x_Unpriced"))
+                .containsExactlyInAnyOrder(
+                        "cpu 1 false", "cpu 2 true", "nvidia.com/gpu 0.333333 false", "nvidia.com/gpu 0.166667 true");
     }
 
     @ParameterizedTest

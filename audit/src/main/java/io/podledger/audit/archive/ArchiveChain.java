@@ -129,8 +129,9 @@ public final class ArchiveChain implements EventLog {
                 : Optional.of(new ArchiveChain(parts.subList(skipped, parts.size()), progress));
     }
 
-    /** What {@code export} last printed. It reads the last archive. */
-    public String digest() {
+    /** What {@code export} last printed. It reads every archive, since the last only claims what those before it have. */
+    public String digest(Progress checking) {
+        new ArchiveChain(parts, checking).read(entry -> {}, partition -> true);
         return end(entry -> {}).follows();
     }
 

@@ -3,6 +3,7 @@ package io.podledger.cli.audit;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.api.route.Question;
 import io.podledger.api.route.Route;
+import io.podledger.audit.archive.Archive;
 import io.podledger.audit.archive.EventLog;
 import io.podledger.audit.replay.AuditWindow;
 import io.podledger.audit.replay.Replay;
@@ -13,6 +14,7 @@ import io.podledger.cli.option.ProgressLine;
 import io.podledger.history.parquet.ParquetDays;
 import io.podledger.history.parquet.ParquetFolder;
 import io.podledger.history.past.Past;
+import io.podledger.model.Failure;
 import io.podledger.model.Instants;
 import io.podledger.model.Json;
 import java.nio.file.Path;
@@ -42,6 +44,9 @@ record ParquetExport(Console console, Path directory, AuditWindow window) {
         Replay.Result replayed;
         try (var progress = new ProgressLine(console, "Replaying")) {
             EventLog log = open.apply(progress);
+            if (log instanceof Archive one && one.scope().isPresent()) {
+                throw Failure.badInput("that archive is an extract, and --parquet writes whole days of whole clusters");
+            }
             replayed = since == null
                     ? Replay.run(log, LedgerConfig.REPLAY, null, until)
                     : WindowedReplay.run(
@@ -62,8 +67,7 @@ record ParquetExport(Console console, Path directory, AuditWindow window) {
             written = ParquetFolder.update(directory, index, source, progress::reached);
         }
         if (written.filesKept() > 0) {
-            console.note(
-                    "some files stay as they were, since they have time or namespaces that this source lacks: a new directory would get all that it has");
+            console.note("some files stay as they were, since they have time or namespaces that this source lacks");
         }
         return written;
     }

@@ -233,9 +233,12 @@ public final class ReplayCommand implements Callable<Integer> {
         if (digest.equals(read.sha256())) {
             return true;
         }
-        String whole = log instanceof ArchiveChain chain
-                ? chain.digest()
-                : log instanceof Archive one ? one.manifest().sha256() : null;
+        String whole;
+        try (var progress = new ProgressLine(console, "Checking the archives")) {
+            whole = log instanceof ArchiveChain chain
+                    ? chain.digest(progress)
+                    : log instanceof Archive one ? one.manifest().sha256() : null;
+        }
         if (!digest.equals(whole)) {
             console.note("the digest is not the one expected: what was read has " + read.sha256()
                     + (whole == null ? "" : ", and the archives have " + whole));
