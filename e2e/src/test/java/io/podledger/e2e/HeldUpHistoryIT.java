@@ -42,7 +42,7 @@ class HeldUpHistoryIT {
     @ParameterizedTest
     @EnumSource(names = {"SPANS", "COMPLETIONS"})
     void shouldGoOnWithTheOtherPartitionsAndShowNoWatermarkAheadOfItsRuns(Topic stuck) throws Exception {
-        String prefix = "held-up-" + stuck.ordinal() + ".";
+        String prefix = stuck.named("held-up-") + ".";
         TopicSetup.prepare(TestKafka.client(), prefix, 2, null);
         var config = new HashMap<>(TestKafka.client());
         config.put("transactional.id", prefix);
