@@ -1197,7 +1197,7 @@ $defs:
       directory: {type: string}
       filesWritten: {$ref: "#/$defs/Count"}
       filesUnchanged: {$ref: "#/$defs/Count"}
-      filesKept: {$ref: "#/$defs/Count", description: Left as they were since they have more than the source.}
+      filesKept: {$ref: "#/$defs/Count", description: They have what the source lacks.}
       filesRemoved: {$ref: "#/$defs/Count"}
       rowsWritten: {$ref: "#/$defs/Count"}
   ExportedFile: {allOf: [{$ref: "#/$defs/FromTheLog"}], properties: {archive: {type: string}}}

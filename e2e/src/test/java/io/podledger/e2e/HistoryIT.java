@@ -123,6 +123,9 @@ class HistoryIT {
                 .forEach(record -> PlayedIngest.to(producer)
                         .accept(new ProducerRecord<>(
                                 record.topic(), record.key(), record.value().getBytes(UTF_8))));
+        ingest.pass(Duration.ofSeconds(5));
+        ingest.remove(pod("steady", 1, "web"));
+        ingest.pass(Duration.ofSeconds(5));
         producer.flush();
 
         assertThat(Product.run("rebuild -o json " + TestKafka.flags(prefix))
@@ -131,7 +134,12 @@ class HistoryIT {
                         .asText())
                 .startsWith("2026-03-03");
 
-        withServe(this::assertWhole);
+        withServe(serve -> {
+            assertThat(serve.get(REPORT).at("/total/coreHours").asText()).isEqualTo(CORE_HOURS);
+            assertThat(serve.get("/v1/completions?name=steady").get("items"))
+                    .as("it ended after the copy")
+                    .hasSize(1);
+        });
         assertThat(Product.run("verify " + TestKafka.flags(prefix)).output()).startsWith("Verified");
     }
 

@@ -11,6 +11,7 @@ import io.podledger.aggregate.query.usage.Gauges;
 import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.history.History;
 import io.podledger.history.budget.BudgetQueries;
+import io.podledger.history.past.Past;
 import io.podledger.history.report.Report;
 import io.podledger.kafka.Daemons;
 import io.podledger.model.Failure;
@@ -18,6 +19,7 @@ import io.podledger.model.event.Event;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -83,10 +85,7 @@ public final class CostGauges {
                                 .around(router.now(), router.terms().zone())
                                 .since());
                 add("team_cost_month", month, 1, points);
-                // What a silent cluster costs is not known, and the others' part would pass for all.
-                Instant due = covered(month).until().minus(Event.MAX_SILENCE);
-                if (month.coverage().stream()
-                        .noneMatch(cluster -> cluster.range().until().isBefore(due))) {
+                if (areLevel(router, history)) {
                     Report lately =
                             BudgetQueries.byTeam(router, history, router.now().minus(LATELY));
                     add(
@@ -100,6 +99,16 @@ public final class CostGauges {
             // The other series are absent meanwhile, which is not zero.
         }
         return points;
+    }
+
+    /** What a silent cluster costs is not known, and the others' part would pass for all. */
+    private static boolean areLevel(QueryRouter router, History history) {
+        try (var past = new Past(router, history)) {
+            List<Instant> known = past.opened(null, null).stream()
+                    .map(cluster -> past.of(cluster, null).known().until())
+                    .toList();
+            return !Collections.min(known).plus(Event.MAX_SILENCE).isBefore(Collections.max(known));
+        }
     }
 
     private static TimeRange covered(Report report) {

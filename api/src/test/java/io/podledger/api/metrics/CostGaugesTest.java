@@ -10,6 +10,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
 import io.podledger.model.event.Source;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -37,6 +38,8 @@ class CostGaugesTest {
                 .live(60);
 
         assertThat(points()).containsExactly("team_cost_month");
+        bench.after(Duration.ofDays(31).toSeconds()).live(600);
+        assertThat(points()).as("in the next month").containsExactly("team_cost_month");
     }
 
     @Test

@@ -24,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the topic of spans has: all its records on disk, and on the heap what the control records say. */
@@ -115,22 +114,22 @@ final class LiveSpans {
                 .toList();
     }
 
-    /** Of the last event that a partition's spans reflect, or -1. An earlier day's watermark may be of a log that had higher offsets. */
+    /** Of the last event that a partition's spans reflect, or -1. */
     long offset(int partition) {
-        return offsets.computeIfAbsent(
-                partition,
-                number -> clusters(partition).stream()
-                        .flatMap(cluster -> Stream.ofNullable(lane(partition, cluster).watermark))
-                        .mapToLong(mark -> mark.position().offset())
-                        .max()
-                        .orElse(-1));
+        return offsets.getOrDefault(partition, -1L);
     }
 
     private void note(int partition, ControlRecord control) {
         Lane lane = lane(partition, control.cluster());
 
         if (control instanceof ControlRecord.Watermark mark) {
+            if (lane.watermark != null
+                    && lane.watermark.position().offset() > mark.position().offset()) {
+                // The log has been copied to lower offsets.
+                offsets.remove(partition);
+            }
             lane.watermark = mark;
+            offsets.merge(partition, mark.position().offset(), Math::max);
 
         } else if (control instanceof ControlRecord.Coverage coverage) {
             lane.coverage = coverage;

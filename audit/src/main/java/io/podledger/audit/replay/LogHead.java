@@ -13,12 +13,12 @@ record LogHead(Replay replay, LiveSpans live) {
     boolean isMissing(int partition, String cluster) {
         ControlRecord.Coverage books = live.lane(partition, cluster).coverage;
         Instant opened = books == null ? null : books.opened();
-        return replay.skippedOffsets(partition) || (opened != null && opened.isBefore(openedAt(partition, cluster)));
+        return replay.beganAfter(partition, 0) || (opened != null && opened.isBefore(openedAt(partition, cluster)));
     }
 
     /** For any of its clusters. */
     boolean isMissing(int partition) {
-        return replay.skippedOffsets(partition)
+        return replay.beganAfter(partition, 0)
                 || live.clusters(partition).stream().anyMatch(cluster -> isMissing(partition, cluster));
     }
 

@@ -10,9 +10,11 @@ import io.podledger.aggregate.store.StoreKeys;
 import io.podledger.aggregate.store.entry.ClusterEntry;
 import io.podledger.aggregate.store.entry.ProgressEntry;
 import io.podledger.aggregate.store.entry.SpanSweep;
+import io.podledger.aggregate.store.entry.StoreHeader;
 import io.podledger.aggregate.sync.ClusterProgress;
 import io.podledger.aggregate.sync.LedgerConfig;
 import io.podledger.aggregate.sync.TimeRange;
+import io.podledger.audit.archive.EventHead;
 import io.podledger.audit.archive.EventLog;
 import io.podledger.audit.archive.Provenance;
 import io.podledger.audit.replay.LiveTopics.Place;
@@ -123,24 +125,34 @@ public final class Rebuild {
 
     private void fold(EventLog log, Map<Integer, Long> committed) {
         var passed = new BitSet();
-        // The group's offsets expire, and the state has its own.
-        long[] ends = IntStream.range(0, tails.partitions())
-                .mapToLong(partition -> committed.getOrDefault(
-                        partition,
-                        state.sound(partition, StoreKeys.header())
-                                .map(header -> header.applied() + 1)
-                                .orElse(0L)))
-                .toArray();
+        List<Optional<StoreHeader>> headers = IntStream.range(0, tails.partitions())
+                .mapToObj(partition -> state.sound(partition, StoreKeys.header()))
+                .toList();
         log.read(
                 entry -> {
                     int partition = entry.partition();
                     if (passed.get(partition)
-                            || entry.offset() >= ends[partition]
+                            || (committed.containsKey(partition)
+                                    ? entry.offset() >= committed.get(partition)
+                                    : headers.get(partition)
+                                            .filter(header -> reflects(header, entry))
+                                            .isEmpty())
                             || replay.applyAndPasses(entry, null, window.until())) {
                         passed.set(partition);
                     }
                 },
                 partition -> !passed.get(partition));
+    }
+
+    /** For when the group's offsets have expired, or were not copied with the log: in a copy, only an event's time tells that it is new. */
+    private static boolean reflects(StoreHeader header, Tail.Entry entry) {
+        Instant latest = Optional.ofNullable(header.latest().get(entry.keyText().split("/", 2)[0]))
+                .orElseGet(() -> header.latest().values().stream().reduce(Instant.EPOCH, Instants::later));
+        return entry.offset() <= header.applied()
+                && EventHead.of(entry)
+                        .filter(event ->
+                                event.epoch().isPresent() && event.observedAt().isAfter(latest))
+                        .isEmpty();
     }
 
     /** Decides what of each cluster's past is recomputed, and has the new state keep the rest. */

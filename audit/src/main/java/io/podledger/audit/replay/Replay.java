@@ -155,9 +155,8 @@ public final class Replay {
         return engines.get(partition).store();
     }
 
-    /** Whether it began after the partition's first offset. */
-    boolean skippedOffsets(int partition) {
-        return firstOffsets[partition] > 0;
+    boolean beganAfter(int partition, long offset) {
+        return firstOffsets[partition] > offset;
     }
 
     Provenance finish() {

@@ -1,5 +1,6 @@
 package io.podledger.audit.replay;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -46,6 +47,8 @@ public final class Verification {
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) long moreDifferences,
             Provenance input) {}
 
+    private static final Set<String> STAMP = Set.of("position", "changedAt");
+
     private final Database database;
     private final LiveTopics live;
     private final AuditWindow window;
@@ -62,6 +65,9 @@ public final class Verification {
     private final Map<Position, List<Place>> due = new HashMap<>();
     /** Keys that the live topics lack. That is right only if a later event removes them. */
     private final Set<Place> lacking = new HashSet<>();
+    /** Records that held at the heartbeat though their offsets are later, as those are that were made before the log was copied. */
+    private final Set<Place> trueAlready = new HashSet<>();
+
     /** The partitions whose replay has come as far as their live spans. */
     private final BitSet level = new BitSet();
 
@@ -169,6 +175,14 @@ public final class Verification {
                     .filter(place ->
                             place.partition() == partition && !live.tables().containsKey(place))
                     .forEach(lacking::add);
+            due.values().stream()
+                    .flatMap(List::stream)
+                    .filter(place -> place.partition() == partition && tables.containsKey(place))
+                    .filter(place -> Findings.fieldsThatDiffer(
+                                    requireNonNull(live.tables().get(place)),
+                                    Json.tree(requireNonNull(tables.get(place))))
+                            .allMatch(STAMP::contains))
+                    .forEach(trueAlready::add);
         }
     }
 
@@ -189,7 +203,7 @@ public final class Verification {
                 place,
                 live.tables().get(place),
                 recomputed == null ? null : Json.tree(recomputed),
-                alike ? Set.of() : Set.of("position", "changedAt"));
+                alike ? Set.of() : STAMP);
     }
 
     private Result finish(int partitions) {
@@ -202,8 +216,10 @@ public final class Verification {
             }
         }
         due.forEach((position, places) -> places.forEach(place -> {
-            if (head.isMissing(position.partition())) {
+            if (replay.beganAfter(position.partition(), Math.max(0, position.offset()))) {
                 findings.notVerifiable++;
+            } else if (head.isMissing(position.partition()) && trueAlready.contains(place)) {
+                findings.checked++;
             } else {
                 findings.differ(place, "the log has no event at offset " + position.offset());
             }

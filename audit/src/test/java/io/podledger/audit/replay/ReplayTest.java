@@ -106,6 +106,18 @@ class ReplayTest {
     }
 
     @Test
+    void shouldNameAWrongRecordFromBeyondTheEndOfALogWithNoHead() {
+        LiveTopics live = topics();
+        ((ObjectNode) live.tables().get(TOTALS).get("position")).put("offset", 9999);
+        ((ObjectNode) live.tables().get(TOTALS).get("held")).put(Amount.CPU, 1);
+
+        assertThat(Verification.ofTopics(live, Logs.of(bench, head), AuditWindow.ALL)
+                        .differences())
+                .extracting(Verification.Difference::what)
+                .containsExactly("the log has no event at offset 9999");
+    }
+
+    @Test
     void shouldOpenNoBooksForAClusterOfWhichItSeesOnlyThatItWasForgotten() {
         bench.send(new Event.Heartbeat("old", 9, Instant.EPOCH, bench.source.sentBy(Lease.FORGET), Map.of(), null));
 

@@ -67,7 +67,8 @@ record ParquetExport(Console console, Path directory, AuditWindow window) {
             written = ParquetFolder.update(directory, index, source, progress::reached);
         }
         if (written.filesKept() > 0) {
-            console.note("some files stay as they were, since they have time or namespaces that this source lacks");
+            console.note(
+                    "some files have time or namespaces that this source lacks, and are kept; where it has later hours of their day, as _earlier-*");
         }
         return written;
     }

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.DoubleConsumer;
 
 /** A folder of Parquet files, laid out as Hive does. Beside each file is its day's digest, under a name that readers pass over. */
@@ -49,7 +50,15 @@ public final class ParquetFolder {
             return new Note(day.digest(), known);
         }
 
-        /** Such a file is left as it is. */
+        boolean endsBefore(Note other) {
+            return known.entrySet().stream()
+                    .anyMatch(own -> Optional.ofNullable(other.known.get(own.getKey()))
+                            .filter(theirs ->
+                                    theirs.until().isAfter(own.getValue().until()))
+                            .isPresent());
+        }
+
+        /** Such a file is never lost. */
         boolean hasMoreThan(ParquetDays.Index index) {
             return !known.entrySet().stream()
                     .allMatch(own -> Optional.ofNullable(index.known().get(own.getKey()))
@@ -60,6 +69,7 @@ public final class ParquetFolder {
 
     private static final String DATA = "data.parquet";
     private static final String DIGEST = "_digest";
+    private static final String EARLIER = "_earlier-";
 
     private ParquetFolder() {}
 
@@ -86,9 +96,17 @@ public final class ParquetFolder {
             Note note = noteIn(folder).orElse(null);
             if (note != null && note.digest.equals(day.digest())) {
                 unchanged++;
-            } else if (note != null && note.hasMoreThan(index)) {
+            } else if (note != null && note.hasMoreThan(index) && !note.endsBefore(Note.of(day, index))) {
                 kept++;
             } else {
+                if (note != null && note.hasMoreThan(index)) {
+                    // Each has what the other lacks, and the day must not stay half written.
+                    Files.copy(
+                            folder.resolve(DATA),
+                            folder.resolve(EARLIER + UUID.nameUUIDFromBytes(Json.write(note))),
+                            StandardCopyOption.REPLACE_EXISTING);
+                    kept++;
+                }
                 write(folder, day, Note.of(day, index), source);
                 written++;
                 rows += day.rows();

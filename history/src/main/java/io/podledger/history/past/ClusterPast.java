@@ -32,14 +32,6 @@ public record ClusterPast(String cluster, List<PartitionCoverage> parts, Viewer 
         return parts.get(0).coverage().source();
     }
 
-    /** Those that must keep a label that is asked about. A retired one cannot be made to, and counts only where there is no other. */
-    public static List<ClusterPast> toldWhatToKeep(List<ClusterPast> clusters) {
-        List<ClusterPast> live = clusters.stream()
-                .filter(one -> !one.parts.get(0).coverage().watches().retired())
-                .toList();
-        return live.isEmpty() ? clusters : live;
-    }
-
     /** A retired cluster holds nothing from then on, so that is known too. */
     public TimeRange known() {
         return parts.stream().map(this::known).reduce(TimeRange::within).orElseThrow();

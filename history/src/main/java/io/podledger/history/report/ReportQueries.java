@@ -88,9 +88,8 @@ public final class ReportQueries {
         Optional.ofNullable(request.knownUntil()).ifPresent(past::knowOnlyUntil);
         List<ClusterPast> clusters = clusters();
         if (request.label() != null) {
-            ClusterPast.toldWhatToKeep(clusters)
-                    .forEach(cluster -> Selection.requireKept(
-                            requireNonNull(request.label()), cluster.source().keptLabels()));
+            clusters.forEach(cluster -> Selection.requireKept(
+                    requireNonNull(request.label()), cluster.source().keptLabels()));
         }
         TimeRange known = clusters.stream()
                 .map(ClusterPast::known)

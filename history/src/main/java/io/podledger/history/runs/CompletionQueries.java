@@ -174,7 +174,7 @@ public final class CompletionQueries {
     }
 
     Chosen choose(@Nullable String cluster, Filter filter) {
-        List<ClusterPast> clusters = past.opened(cluster, filter.namespace).stream()
+        List<ClusterPast> clusters = past.clusters(cluster, filter.namespace).stream()
                 .map(name -> past.of(name, filter.namespace))
                 .filter(one -> filter.namespace == null || one.source().watches(filter.namespace))
                 .toList();
@@ -183,7 +183,9 @@ public final class CompletionQueries {
                     "namespace " + filter.namespace + " is not among those that ingest watches: see its --namespaces");
         }
         Selection selection = requireNonNullElse(filter.selection, Selection.ALL);
-        ClusterPast.toldWhatToKeep(clusters)
+        // One that was retired before that time has no such runs, and can no longer be told to keep a label.
+        clusters.stream()
+                .filter(one -> filter.since == null || !past.endsBy(one.cluster(), filter.since))
                 .forEach(one -> selection.requireKept(one.source().keptLabels()));
         List<String> names = clusters.stream().map(ClusterPast::cluster).toList();
         var teams = new TeamSql(past);

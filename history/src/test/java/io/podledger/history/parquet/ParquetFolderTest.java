@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.history.parquet.ParquetDays.Known;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -59,6 +61,18 @@ class ParquetFolderTest {
 
         update(Map.of("a", ALL, "b", ALL, "new", new Known(END, END.plusSeconds(9), null)), "corrected");
         assertThat(file()).hasContent("corrected");
+    }
+
+    @Test
+    void shouldFinishADayThoughANamespaceHasGoneAndKeepItsEarlierFile() throws IOException {
+        update(Map.of("b", new Known(START, START.plusSeconds(7200), TENANT)), "two hours of both");
+
+        update(Map.of("b", new Known(START, END, Map.of("x", Instant.EPOCH))), "the day of one");
+
+        assertThat(file()).hasContent("the day of one");
+        try (var earlier = Files.newDirectoryStream(file().getParent(), "_earlier-*")) {
+            assertThat(Files.readString(earlier.iterator().next())).isEqualTo("two hours of both");
+        }
     }
 
     private ParquetFolder.Written update(Map<String, Known> known, String... digests) {

@@ -7,11 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.podledger.aggregate.Bench;
 import io.podledger.aggregate.Kube;
 import io.podledger.aggregate.query.Paging;
+import io.podledger.aggregate.query.usage.Selection;
 import io.podledger.history.Bills;
 import io.podledger.history.Pasts;
 import io.podledger.history.past.Basis;
-import io.podledger.history.past.ClusterPast;
-import io.podledger.history.past.Past;
 import io.podledger.history.runs.CompletionQueries;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
@@ -120,10 +119,14 @@ class ReportQuestionsTest {
                         .coverage())
                 .extracting(Report.Coverage::cluster)
                 .containsExactly("next");
-        Past past = Pasts.of(bench);
-        assertThat(ClusterPast.toldWhatToKeep(List.of(past.of("c", null), past.of("next", null))))
-                .extracting(ClusterPast::cluster)
-                .containsExactly("next");
+        assertThat(runsOfAProject(since).page().items()).isEmpty();
+        assertThatThrownBy(() -> runsOfAProject(START)).hasMessageContaining("--keep-labels");
+    }
+
+    private CompletionQueries.CompletionPage runsOfAProject(Instant since) {
+        var filter = new CompletionQueries.Filter(
+                null, null, null, null, since, Selection.parse(null, "project=search"), null);
+        return new CompletionQueries(Pasts.of(bench)).completions(null, filter, CompletionQueries.View.ALL, Paging.ALL);
     }
 
     @Test
