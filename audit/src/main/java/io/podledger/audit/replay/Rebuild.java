@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -125,23 +126,24 @@ public final class Rebuild {
 
     private void fold(EventLog log, Map<Integer, Long> committed) {
         var passed = new BitSet();
-        List<Optional<StoreHeader>> headers = IntStream.range(0, tails.partitions())
-                .mapToObj(partition -> state.sound(partition, StoreKeys.header()))
+        List<Predicate<Tail.Entry>> isInTheBooks = IntStream.range(0, tails.partitions())
+                .mapToObj(partition -> inTheBooks(partition, committed.get(partition)))
                 .toList();
         log.read(
                 entry -> {
                     int partition = entry.partition();
                     if (passed.get(partition)
-                            || (committed.containsKey(partition)
-                                    ? entry.offset() >= committed.get(partition)
-                                    : headers.get(partition)
-                                            .filter(header -> reflects(header, entry))
-                                            .isEmpty())
+                            || !isInTheBooks.get(partition).test(entry)
                             || replay.applyAndPasses(entry, null, window.until())) {
                         passed.set(partition);
                     }
                 },
                 partition -> !passed.get(partition));
+    }
+
+    private Predicate<Tail.Entry> inTheBooks(int partition, @Nullable Long committed) {
+        StoreHeader header = state.sound(partition, StoreKeys.header()).orElse(null);
+        return entry -> committed != null ? entry.offset() < committed : header != null && reflects(header, entry);
     }
 
     /** For when the group's offsets have expired, or were not copied with the log: in a copy, only an event's time tells that it is new. */

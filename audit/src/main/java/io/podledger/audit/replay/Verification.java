@@ -177,13 +177,16 @@ public final class Verification {
                     .forEach(lacking::add);
             due.values().stream()
                     .flatMap(List::stream)
-                    .filter(place -> place.partition() == partition && tables.containsKey(place))
-                    .filter(place -> Findings.fieldsThatDiffer(
-                                    requireNonNull(live.tables().get(place)),
-                                    Json.tree(requireNonNull(tables.get(place))))
-                            .allMatch(STAMP::contains))
+                    .filter(place -> place.partition() == partition && holdsButForItsStamp(place))
                     .forEach(trueAlready::add);
         }
+    }
+
+    private boolean holdsButForItsStamp(Place place) {
+        Versioned recomputed = tables.get(place);
+        return recomputed != null
+                && Findings.fieldsThatDiffer(requireNonNull(live.tables().get(place)), Json.tree(recomputed))
+                        .allMatch(STAMP::contains);
     }
 
     private void compare(Place place) {

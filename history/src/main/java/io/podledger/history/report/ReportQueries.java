@@ -230,19 +230,12 @@ public final class ReportQueries {
                     + String.join(", ", total.unpriced().keySet()));
         }
         if (!totals.untold.isEmpty()) {
+            boolean seesNodes =
+                    coverage.stream().map(Report.Coverage::cluster).allMatch(past.wholeClusters()::contains);
+            String classes = String.join(" or ", totals.untold.stream().limit(3).toList());
             notes.add(
                     "some pods had a part of a GPU whose share of the card nothing tells, and the GPU-hours leave those out"
-                            + (past.wholeClusters()
-                                            .containsAll(coverage.stream()
-                                                    .map(Report.Coverage::cluster)
-                                                    .toList())
-                                    ? "; their nodes are of class "
-                                            + String.join(
-                                                    " or ",
-                                                    totals.untold.stream()
-                                                            .limit(3)
-                                                            .toList())
-                                    : ""));
+                            + (seesNodes ? "; their nodes are of class " + classes : ""));
         }
         totals.unclassed.forEach((cluster, millis) -> {
             if (millis.signum() > 0 && prices != null && prices.namesNodes()) {
