@@ -326,6 +326,7 @@ paths:
       responses:
         "200":
           description: The file.
+          headers: {Podledger-Digest: {description: "The day's digest, as this instance has it.", schema: {type: string}}}
           content: {application/vnd.apache.parquet: {}}
         default: {$ref: "#/components/responses/Problem"}
   /v1/namespaces/{ns}/changes:

@@ -555,6 +555,7 @@ $defs:
     properties:
       items: {type: array, items: {$ref: "#/$defs/Completion"}}
       recordsSince: {$ref: "#/$defs/Time", description: Where the records begin later than was asked for.}
+      notes: {$ref: "#/$defs/Strings", description: The clusters that it lacks.}
   CompletionAnswer: {allOf: [{$ref: "#/$defs/Completion"}, {$ref: "#/$defs/Fresh"}]}
   AdvicePage:
     allOf: [{$ref: "#/$defs/Page"}]
@@ -812,6 +813,7 @@ $defs:
       cost: {$ref: "#/$defs/Money", description: "Of what was placed, where there are prices."}
       costs: {type: object, additionalProperties: {$ref: "#/$defs/Money"}, description: "By resource, and under idle and shared any share of those. They add up to the cost."}
       unpriced: {$ref: "#/$defs/Unpriced"}
+      pricedGpuHours: {type: number, description: The cards that are behind the cost of nvidia.com/gpu.}
   TeamPage:
     allOf: [{$ref: "#/$defs/Page"}]
     properties:
@@ -1191,6 +1193,7 @@ $defs:
       items:
         type: array
         items: {type: object, properties: {table: {enum: [spans, runs]}, day: {type: string, format: date}, rows: {$ref: "#/$defs/Count"}, digest: {type: string}}}
+      notes: {$ref: "#/$defs/Strings", description: "The clusters that it lacks, or that end early."}
   ExportedParquet:
     allOf: [{$ref: "#/$defs/Interval"}]
     properties:
@@ -1200,6 +1203,7 @@ $defs:
       filesKept: {$ref: "#/$defs/Count", description: They have what the source lacks.}
       filesRemoved: {$ref: "#/$defs/Count"}
       rowsWritten: {$ref: "#/$defs/Count"}
+      notes: {$ref: "#/$defs/Strings"}
   ExportedFile: {allOf: [{$ref: "#/$defs/FromTheLog"}], properties: {archive: {type: string}}}
   ExportedChain:
     type: object

@@ -155,11 +155,12 @@ public record LedgerRoutes(
         // By this the page knows that a token's rights have changed.
         context.header("Podledger-Grant", summary(grant));
         if (route == Route.REPORT || route == Route.EXPORT_DAY) {
-            heavy.pass(route, () -> LongAnswers.send(context, route, question, format, queries.past));
+            heavy.pass(route, question, () -> LongAnswers.send(context, route, question, format, queries.past));
             return;
         }
         Function<Question, Reply> here = own -> heavy.pass(
                 route,
+                own,
                 () -> new Reply(
                         HttpStatus.OK.getCode(),
                         "application/json",

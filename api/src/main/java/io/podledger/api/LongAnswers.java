@@ -39,7 +39,10 @@ final class LongAnswers {
         try {
             if (route == Route.EXPORT_DAY) {
                 context.contentType("application/vnd.apache.parquet");
-                past.exportDay(question, context.res().getOutputStream());
+                past.exportDay(
+                        question,
+                        digest -> context.header(Route.DIGEST_HEADER, digest),
+                        context.res().getOutputStream());
                 return true;
             }
             return past.report(

@@ -237,10 +237,11 @@ class DeploymentIT {
     @Test
     void shouldRunFromTheArchiveAnywhere(@TempDir Path elsewhere) {
         String script =
-                "tar -xzf %s/podledger-*.tar.gz -C '%2$s' && cd '%2$s' && ln -s podledger-*/bin/podledger link && ./link size -f podledger-*/examples/nightly-etl.yaml && ./link usage --from podledger-*/examples/nightly-etl.yaml";
+                "tar -xzf %s/podledger-*.tar.gz -C '%2$s' && cd '%2$s' && ln -s podledger-*/bin/podledger link && ./link size -f podledger-*/examples/nightly-etl.yaml && ./link usage --from podledger-*/examples/nightly-etl.yaml && ./link completions --from podledger-*/examples/nightly-etl.yaml && for jar in podledger-*/lib/*db*.jar; do jar tf $jar | grep '^lib'; done";
         assertThat(Shell.run("", List.of("sh", "-c", script.formatted(Product.JAR.getParent(), elsewhere)))
                         .output())
-                .contains("executor", "COMMITTED CPU");
+                .contains("executor", "COMMITTED CPU", "libduckdb_java.so_linux_amd64", "librocksdbjni-linux64.so")
+                .doesNotContain("windows", "win64", "s390x");
     }
 
     private static Field fileOf(JsonNode configMap, String name) throws IOException {

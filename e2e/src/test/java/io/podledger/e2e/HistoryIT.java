@@ -4,6 +4,7 @@ import static io.podledger.e2e.support.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.e2e.support.Guide;
@@ -182,6 +183,26 @@ class HistoryIT {
 
     @Test
     @Execution(ExecutionMode.SAME_THREAD)
+    void shouldLeaveAForgottenClusterAloneOnceTheLogHasLostIt() throws Exception {
+        String retired = "/clusters/0/retired";
+        withServe(serve -> {
+            ingest.forget();
+            eventually(() ->
+                    assertThat(serve.get("/v1/status").at(retired).asBoolean()).isTrue());
+        });
+        expireBefore(ingest.events());
+
+        Product.run("rebuild " + TestKafka.flags(prefix)).output();
+
+        try (var serve = Product.start("serve " + TestKafka.flags(prefix) + " --data-dir " + data)) {
+            eventually(() ->
+                    assertThat(serve.get("/v1/status").at(retired).asBoolean()).isTrue());
+            assertThat(serve.get(REPORT).at("/total/coreHours").asText()).isEqualTo(CORE_HOURS);
+        }
+    }
+
+    @Test
+    @Execution(ExecutionMode.SAME_THREAD)
     void shouldFindAndMendAWrongSpanWithinAWindow() throws Exception {
         withServe(serve -> {});
         Map<String, String> spans = TestKafka.read(TestKafka.brokers(), prefix + "spans").stream()
@@ -245,12 +266,34 @@ class HistoryIT {
         String export = "export -o json --until 2026-03-06 --parquet ";
         withServe(serve -> {
             assertChunked(serve.url() + REPORT + "&format=csv");
+            assertThat(Shell.run(
+                                    "",
+                                    Product.installed(
+                                            "-verbose:class",
+                                            "report --since 2026-03-01 --group-by application --top 1 --server "
+                                                    + serve.url()))
+                            .output())
+                    .contains("steady", "java.lang.String")
+                    .doesNotContain("nightly", "org.duckdb");
             String command = export + served.resolve("past") + " --server " + serve.url();
             assertThat(Product.run(command).json().get("filesWritten").asInt()).isEqualTo(10);
             assertThat(Product.run(command).json().get("filesWritten").asInt()).isZero();
         });
         Product.run(export + replayed.resolve("past") + " " + TestKafka.flags(prefix))
                 .output();
+        String archive = " --archive " + data.resolve("archive");
+        Product.run("export" + archive + " " + TestKafka.flags(prefix)).output();
+        assertThat(Product.run(export + replayed.resolve("past") + archive)
+                        .json()
+                        .get("filesUnchanged")
+                        .asInt())
+                .isEqualTo(10);
+        String extract = " --archive " + data.resolve("extract");
+        Product.run("export --namespaces ns --since 2026-03-02 --until 2026-03-03" + extract + " "
+                        + TestKafka.flags(prefix))
+                .output();
+        assertThat(Product.run(export + replayed.resolve("past") + extract).err())
+                .contains("is an extract");
 
         for (Path folder : List.of(served, replayed)) {
             try (Database database = Database.temporary();
@@ -277,10 +320,11 @@ class HistoryIT {
     }
 
     private void assertWhole(Product serve) {
-        eventually(() -> assertThat(
-                        serve.request(REPORT).json().at("/total/coreHours").asText())
-                .isEqualTo(CORE_HOURS));
-        JsonNode report = serve.get(REPORT);
+        // It may not be ready, but never answers from a part.
+        JsonNode report = await().atMost(Product.PATIENCE)
+                .until(() -> serve.request(REPORT), reply -> reply.status() != 503)
+                .json();
+        assertThat(report.at("/total/coreHours").asText()).isEqualTo(CORE_HOURS);
         assertThat(report.get("items").findValuesAsText("team")).containsExactly("ml", "web");
         assertThat(report.get("partial").asBoolean()).isFalse();
         assertThat(serve.get("/v1/completions").get("items")).hasSize(5);

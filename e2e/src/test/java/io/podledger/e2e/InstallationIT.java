@@ -135,7 +135,7 @@ class InstallationIT {
     }
 
     @Test
-    void shouldNotRebuildAwayAHistoryWhoseLengthWasNeverRecorded() throws Exception {
+    void shouldNotShortenAHistoryWhoseLengthWasNeverRecorded() throws Exception {
         String kafka = TestKafka.flags("older.");
         Product.start("up --demo --history-days 400 " + kafka).stop();
         try (var admin = Admin.create(TestKafka.client())) {
@@ -144,9 +144,10 @@ class InstallationIT {
         }
         TopicSetup.prepare(TestKafka.client(), "older.", null, null);
 
-        eventually(() -> assertThat(
-                        Product.run("rebuild --history-days 1 " + kafka).err())
-                .contains("days of history, of which this would keep 1"));
+        assertRefused("rebuild --history-days 1 " + kafka, "days of history, and --history-days 1 would delete");
+        assertRefused(
+                "serve --listen 127.0.0.1:0 --history-days 1 " + kafka + " --data-dir " + Shell.directory("data"),
+                "would delete");
         assertThat(TestKafka.read(TestKafka.brokers(), "older.ingesters")).isEmpty();
     }
 }

@@ -114,6 +114,10 @@ public final class HistoryFollower implements History, AutoCloseable {
             try (HistoryTables tables = open();
                     var loader = new TopicLoader(settings.tails, tables)) {
                 follow(tables, loader);
+                ready = null;
+                if (tables.database().health() == Database.Health.HALTED) {
+                    throw Failure.unavailable(requireNonNullElse(fault, "it has run out of disk or memory"));
+                }
             } catch (Failure e) {
                 note(e.getMessage());
                 awaitQuestions().forEach(question -> question.complete(false));
@@ -143,18 +147,21 @@ public final class HistoryFollower implements History, AutoCloseable {
                 return open.get();
             }
         } catch (Failure | UncheckedIOException e) {
+            if (Database.lacksRoom(Failure.rootMessage(e))) {
+                throw Failure.unavailable(Failure.rootMessage(e));
+            }
             LOG.warn("The history file is made again from the topics: cause={}", Failure.rootMessage(e));
         }
         Database.delete(settings.file);
         return open.get();
     }
 
-    /** Returns when it is closed, or needs a new file. */
+    /** Returns when it is closed, or the file must be opened or made again. */
     private void follow(HistoryTables tables, TopicLoader loader) {
         boolean resumed = false;
         long flushedNanos = System.nanoTime();
         List<CompletableFuture<Boolean>> waiting = List.of();
-        while (!closed && !tables.database().isDamaged()) {
+        while (!closed && tables.database().health() == Database.Health.SOUND) {
             try {
                 if (!resumed && !loader.resume()) {
                     return;

@@ -69,6 +69,12 @@ public final class Tail implements AutoCloseable {
             }
         }
 
+        public boolean has(String topic) {
+            try (var consumer = consumer(client, IsolationLevel.READ_COMMITTED)) {
+                return !ask(() -> consumer.partitionsFor(topic)).isEmpty();
+            }
+        }
+
         /** At the start of every partition. */
         public Tail open(Topic topic) {
             return open(topic.named(prefix));

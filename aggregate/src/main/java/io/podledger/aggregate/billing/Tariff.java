@@ -1,12 +1,12 @@
 package io.podledger.aggregate.billing;
 
+import static io.podledger.aggregate.billing.Cost.CARD;
 import static java.util.Objects.requireNonNull;
 
 import io.podledger.kinds.spi.Supply;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Billed;
 import io.podledger.model.amount.Gpus;
-import io.podledger.model.amount.Units;
 import io.podledger.model.facts.Resources;
 import io.podledger.model.facts.Volume;
 import java.math.BigDecimal;
@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 public final class Tariff {
     private record Item(String key, @Nullable String nodeClass) {}
 
-    /** With no resource the key is not billable, and with no rate it is unpriced. */
+    /** With no resource the key is not billable, and with no rate it is unpriced. The parts are those of a card, if it has a card's rate. */
     private record Price(
-            @Nullable String resource, @Nullable BigInteger perMillisecond) {
-        static final Price FREE = new Price(null, null);
+            @Nullable String resource, @Nullable BigInteger perMillisecond, BigInteger parts) {
+        static final Price FREE = new Price(null, null, BigInteger.ZERO);
     }
 
     private static final String OF_A_CLASS = ".storageclass.storage.k8s.io/" + Volume.STORAGE;
-    private static final String CARD = Units.name(Gpus.NVIDIA);
+
     /** HAMi's, which only say how much of a card is meant. */
     private static final Pattern OF_A_CARD =
             Pattern.compile("nvidia\\.com/(gpucores|gpumem|gpumem-percentage|priority)");
@@ -43,7 +43,7 @@ public final class Tariff {
     private final Map<String, Amount> shapes;
     private final Map<Item, Price> prices = new HashMap<>();
     private final Map<Item, Optional<BigInteger>> cards = new HashMap<>();
-    private final Map<String, Optional<Amount>> nodePrices = new HashMap<>();
+    private final Map<String, Optional<Cost>> nodePrices = new HashMap<>();
 
     /** With no prices nothing has a cost. The shapes are what one node of each class offers. */
     public Tariff(@Nullable Prices prices, Instant time, Map<String, Amount> shapes) {
@@ -59,14 +59,14 @@ public final class Tariff {
             return Cost.NONE;
         }
         BigInteger ofNodes = milliseconds.get(Supply.NODES);
-        Optional<Amount> whole =
-                nodeClass == null || ofNodes.signum() == 0 ? Optional.empty() : priceOfANode(nodeClass);
+        Optional<Cost> whole = nodeClass == null || ofNodes.signum() == 0 ? Optional.empty() : priceOfANode(nodeClass);
         return whole.map(each -> new Cost(
-                        Amount.of(each.asMap().entrySet().stream()
+                        Amount.of(each.money().asMap().entrySet().stream()
                                 .collect(Collectors.toMap(
                                         Map.Entry::getKey,
                                         part -> part.getValue().multiply(ofNodes)))),
-                        Amount.NONE))
+                        Amount.NONE,
+                        each.cards().multiply(ofNodes)))
                 .orElseGet(() ->
                         costOf(milliseconds, key -> prices.computeIfAbsent(new Item(key, nodeClass), this::scaled)));
     }
@@ -131,22 +131,26 @@ public final class Tariff {
         }
         var money = new HashMap<String, BigInteger>();
         var unpriced = new HashMap<String, BigInteger>();
-        parts.forEach((key, quantity) -> {
+        BigInteger cards = BigInteger.ZERO;
+        for (var part : parts.entrySet()) {
+            String key = part.getKey();
+            BigInteger quantity = part.getValue();
             Price price = priceOf.apply(key);
             if (price.resource != null && price.perMillisecond != null) {
                 money.merge(price.resource, price.perMillisecond.multiply(quantity), BigInteger::add);
+                cards = cards.add(price.parts.multiply(quantity));
             } else if (price.resource != null) {
                 unpriced.merge(
                         Billable.keyOf(price.resource),
                         key.equals(Billed.MILLIGPUS) ? quantity.divide(BigInteger.valueOf(1000)) : quantity,
                         BigInteger::add);
             }
-        });
-        return new Cost(Amount.of(money), unpriced.isEmpty() ? Amount.NONE : Amount.of(unpriced));
+        }
+        return new Cost(Amount.of(money), unpriced.isEmpty() ? Amount.NONE : Amount.of(unpriced), cards);
     }
 
     /** For a millisecond and by resource, where the class has a price as a whole. */
-    private Optional<Amount> priceOfANode(String nodeClass) {
+    private Optional<Cost> priceOfANode(String nodeClass) {
         return nodePrices.computeIfAbsent(
                 nodeClass,
                 none -> wholePrice(nodeClass).map(whole -> {
@@ -159,7 +163,7 @@ public final class Tariff {
                     BigInteger rest = parts.values().stream().reduce(whole, BigInteger::subtract);
                     parts.merge(
                             parts.keySet().stream().sorted().findFirst().orElse(Resources.CPU), rest, BigInteger::add);
-                    return Amount.of(parts);
+                    return new Cost(Amount.of(parts), Amount.NONE, listed.cards());
                 }));
     }
 
@@ -190,7 +194,8 @@ public final class Tariff {
                 listed.resource,
                 all.signum() == 0 || !shapeOf(item.nodeClass).supplies(item.key)
                         ? BigInteger.ZERO
-                        : listed.perMillisecond.multiply(whole).divide(all));
+                        : listed.perMillisecond.multiply(whole).divide(all),
+                listed.parts);
     }
 
     private Price listed(Item item) {
@@ -207,12 +212,14 @@ public final class Tariff {
                 : BigInteger.ZERO;
         // A slice or a replica that has a name of its own may have a rate of its own.
         if (BigInteger.ZERO.equals(parts) || (own != null && !resource.equals(CARD))) {
-            return own == null && OF_A_CARD.matcher(resource).matches() ? Price.FREE : new Price(resource, own);
+            return own == null && OF_A_CARD.matcher(resource).matches()
+                    ? Price.FREE
+                    : new Price(resource, own, BigInteger.ZERO);
         }
         BigInteger card = rateOf(CARD, item, null);
         return card == null || parts == null
-                ? new Price(resource, null)
-                : new Price(CARD, card.multiply(parts).divide(Gpus.PARTS));
+                ? new Price(resource, null, BigInteger.ZERO)
+                : new Price(CARD, card.multiply(parts).divide(Gpus.PARTS), parts);
     }
 
     private @Nullable BigInteger rateOf(String resource, Item item, @Nullable String storageClass) {

@@ -23,11 +23,13 @@ public final class Tagging {
     /** What an object's own labels say. */
     public static Tags statedBy(Meta meta, ClusterState cluster) {
         Source source = cluster.entry().source();
+        String team = Tags.teamIn(meta.labels(), requireNonNullElse(cluster.config.teamLabel(), source.teamLabel()));
+        if (source.keptLabels().isEmpty()) {
+            return Tags.of(team, Map.of());
+        }
         var kept = new TreeMap<String, String>();
         source.keptLabels().forEach(key -> meta.label(key).ifPresent(value -> kept.put(key, value)));
-        return Tags.of(
-                Tags.teamIn(meta.labels(), requireNonNullElse(cluster.config.teamLabel(), source.teamLabel())),
-                kept.isEmpty() ? Map.of() : kept);
+        return Tags.of(team, kept.isEmpty() ? Map.of() : kept);
     }
 
     /** For those that the event has changed, and their descendants. */

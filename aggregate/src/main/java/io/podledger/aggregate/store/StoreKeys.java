@@ -49,6 +49,12 @@ public final class StoreKeys {
         return new Range<>("H/", HeldRecord.class);
     }
 
+    /** Every key below names its cluster after its letter. */
+    public static String clusterOf(String key) {
+        String[] parts = key.split("/", 3);
+        return parts.length < 2 ? "" : parts[1];
+    }
+
     // Clusters, and how far they can be trusted.
 
     /** By name. */

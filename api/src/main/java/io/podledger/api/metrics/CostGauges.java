@@ -104,7 +104,7 @@ public final class CostGauges {
     /** What a silent cluster costs is not known, and the others' part would pass for all. */
     private static boolean areLevel(QueryRouter router, History history) {
         try (var past = new Past(router, history)) {
-            List<Instant> known = past.opened(null, null).stream()
+            List<Instant> known = past.covering(null, null).clusters().stream()
                     .map(cluster -> past.of(cluster, null).known().until())
                     .toList();
             return !Collections.min(known).plus(Event.MAX_SILENCE).isBefore(Collections.max(known));

@@ -32,6 +32,7 @@ import java.time.ZoneOffset;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -64,14 +65,16 @@ public record PastAnswers(QueryRouter router, History history) {
         }
     }
 
-    public void exportDay(Question question, OutputStream out) throws IOException {
+    public void exportDay(Question question, Consumer<String> digest, OutputStream out) throws IOException {
         ParquetDays.Table table = requireNonNull(question.choice("table", ParquetDays.Table.class));
         if (!question.name("day").matches("\\d{4}-\\d\\d-\\d\\d")) {
             throw Failure.badInput("day must be a date such as 2026-03-01");
         }
         LocalDate day = LocalDate.ofInstant(requireNonNull(question.time("day", router.now())), ZoneOffset.UTC);
         try (var past = new Past(router, history)) {
-            new ParquetDays(past).write(table, day, out);
+            var days = new ParquetDays(past);
+            digest.accept(days.digestOf(table, day));
+            days.write(table, day, out);
         }
     }
 

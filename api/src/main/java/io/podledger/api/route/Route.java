@@ -63,6 +63,9 @@ public enum Route {
     RELEASE(Style.DELETE, "/v1/namespaces/{ns}/reservations/{kind}/{name}", "cluster"),
     ADMISSION(Style.POST, "/v1/admission", "cluster timeout");
 
+    /** On the answer of {@link #EXPORT_DAY}. */
+    public static final String DIGEST_HEADER = "Podledger-Digest";
+
     public enum Style {
         GET,
         POST,

@@ -9,7 +9,6 @@ import io.podledger.model.Json;
 import io.podledger.model.amount.Amount;
 import io.podledger.model.amount.Billed;
 import io.podledger.model.amount.Consumption;
-import io.podledger.model.amount.Gpus;
 import io.podledger.model.amount.Units;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -155,31 +154,19 @@ public final class FocusTable {
         return charge;
     }
 
-    /** Without those that had no rate. Where all of a row's GPUs have the rate of a card, it is cards that were priced. */
+    /** Without those that had no rate. */
     private static BigDecimal pricedHours(JsonNode row, JsonNode consumption, String resource) {
+        if (resource.equals(Cost.CARD)) {
+            return row.path("pricedGpuHours").decimalValue();
+        }
         String key = Billable.keyOf(resource);
         Function<String, BigDecimal> seconds = name ->
                 new BigDecimal(consumption.path("resourceSeconds").path(name).asText("0"));
         BigDecimal billed =
                 seconds.apply(key).add(seconds.apply(Billed.MORE + key)).subtract(seconds.apply(Billed.LESS + key));
-        BigDecimal unpriced = row.path("unpriced").path(resource).decimalValue();
-        if (!key.equals(Gpus.NVIDIA)
-                || Stream.concat(
-                                row.path("costs").propertyStream(),
-                                row.path("unpriced").propertyStream())
-                        .anyMatch(other -> !other.getKey().equals(resource)
-                                && Gpus.seventhsIn(Billable.keyOf(other.getKey())) > 0)) {
-            return Consumption.hours(key, billed).subtract(unpriced).max(BigDecimal.ZERO);
-        }
-        BigDecimal cards = consumption.path("gpuHours").decimalValue();
-        // Whole cards with no rate are among the GPU-hours, and parts of unknown size are not.
-        return unpriced.signum() == 0
-                ? cards
-                : Consumption.hours(
-                                key, billed.add(seconds.apply(Billed.MILLIGPUS).movePointLeft(3)))
-                        .subtract(unpriced)
-                        .max(BigDecimal.ZERO)
-                        .min(cards);
+        return Consumption.hours(key, billed)
+                .subtract(row.path("unpriced").path(resource).decimalValue())
+                .max(BigDecimal.ZERO);
     }
 
     private static ObjectNode quantity(ObjectNode charge, String resource, BigDecimal quantity) {

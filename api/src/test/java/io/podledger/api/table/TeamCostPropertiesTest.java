@@ -20,8 +20,8 @@ import java.util.Random;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Generated nodes and pods across a midnight, against a sum in doubles that knows nothing of spans. */
@@ -53,13 +53,14 @@ class TeamCostPropertiesTest {
         }
     }
 
-    @Test
-    void shouldGiveEachHourOnceInFocusWhereOnlySomeHaveARate() {
+    @ParameterizedTest
+    @CsvSource({"whole, cpu, 0.333333", "sliced, whole, 0.083333"})
+    void shouldGiveEachHourOnceInFocusWhereOnlySomeHaveARate(String priced, String unpriced, String cardHours) {
         Bills bills = Bills.of(
                 play(List.of(
-                        new Pod("a", "ns", "ml", "whole", 6, 2, 0, TICKS),
-                        new Pod("b", "ns", "ml", "cpu", 12, 1, 0, TICKS))),
-                "{currency: EUR, rates: [{node: {type: whole}, cpu: 1, nvidia.com/gpu: 2}]}",
+                        new Pod("a", "ns", "ml", priced, 6, 2, 0, TICKS),
+                        new Pod("b", "ns", "ml", unpriced, 12, 1, 0, TICKS))),
+                "{currency: EUR, rates: [{node: {type: %s}, cpu: 1, nvidia.com/gpu: 2}]}".formatted(priced),
                 null);
         Report.Request request = new Question(
                         Map.of("since", SINCE.toString(), "team", "ml", "groupBy", "team", "basis", "placed"))
@@ -70,7 +71,10 @@ class TeamCostPropertiesTest {
                 .map(charge -> charge.get("x_Resource").asText() + " "
                         + charge.get("PricingQuantity").asText() + " " + charge.get("x_Unpriced"))
                 .containsExactlyInAnyOrder(
-                        "cpu 1 false", "cpu 2 true", "nvidia.com/gpu 0.333333 false", "nvidia.com/gpu 0.166667 true");
+                        "cpu 1 false",
+                        "cpu 2 true",
+                        "nvidia.com/gpu " + cardHours + " false",
+                        "nvidia.com/gpu 0.166667 true");
     }
 
     @ParameterizedTest

@@ -102,20 +102,24 @@ public final class ArchiveChain implements EventLog {
 
     @Override
     public void read(Consumer<Tail.Entry> each, IntPredicate wanted) {
+        var unused = read(each, wanted, progress);
+    }
+
+    /** Returns the digest of the chain as far as it has read. */
+    private String read(Consumer<Tail.Entry> each, IntPredicate wanted, Progress reading) {
+        String digest = parts.get(0).link.follows();
         for (int i = 0; i < parts.size() && IntStream.range(0, partitions()).anyMatch(wanted); i++) {
             Part part = parts.get(i);
             double before = i;
-            Archive archive = Archive.open(part.file, fraction -> progress.reached((before + fraction) / parts.size()));
+            Archive archive = Archive.open(part.file, fraction -> reading.reached((before + fraction) / parts.size()));
             archive.read(each, wanted);
-            if (i + 1 < parts.size()
-                    && !part.link
-                            .after(archive.manifest(), Instant.EPOCH)
-                            .follows()
-                            .equals(parts.get(i + 1).link.follows())) {
+            digest = part.link.after(archive.manifest(), Instant.EPOCH).follows();
+            if (i + 1 < parts.size() && !digest.equals(parts.get(i + 1).link.follows())) {
                 throw Failure.badInput(part.file + " is not the archive that "
                         + parts.get(i + 1).file.getFileName() + " follows: one of the two was replaced");
             }
         }
+        return digest;
     }
 
     @Override
@@ -131,8 +135,7 @@ public final class ArchiveChain implements EventLog {
 
     /** What {@code export} last printed. It reads every archive, since the last only claims what those before it have. */
     public String digest(Progress checking) {
-        new ArchiveChain(parts, checking).read(entry -> {}, partition -> true);
-        return end(entry -> {}).follows();
+        return read(entry -> {}, partition -> true, checking);
     }
 
     /** Where a further archive would begin. It passes on the last one's records. */

@@ -2,7 +2,10 @@ package io.podledger.audit.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.podledger.aggregate.store.Key;
 import io.podledger.aggregate.store.MemoryStore;
+import io.podledger.aggregate.store.StoreKeys;
+import io.podledger.aggregate.store.entry.ClusterEntry;
 import io.podledger.audit.archive.Provenance;
 import io.podledger.audit.replay.LiveTopics.Place;
 import io.podledger.kafka.StreamsNames;
@@ -44,6 +47,7 @@ final class RebuildWriter {
         out.send(Topic.SPANS.named(tails.prefix()), partition, record.key(), Json.write(record));
     }
 
+    /** A cluster that was forgotten, and of which the log has nothing left, keeps its entries. */
     void state(int partition, Changelog live, MemoryStore recomputed) {
         String topic = StreamsNames.ledgerChangelog(tails.prefix());
         var leftOver = new HashMap<>(live.entries(partition));
@@ -57,6 +61,13 @@ final class RebuildWriter {
                 out.send(topic, partition, key, entry.bytes());
                 stateEntries++;
             }
+        });
+        leftOver.keySet().removeIf(key -> {
+            Key<ClusterEntry> cluster = StoreKeys.clusters().key(StoreKeys.clusterOf(key));
+            return recomputed.get(cluster) == null
+                    && live.sound(partition, cluster)
+                            .filter(ClusterEntry::isRetired)
+                            .isPresent();
         });
         leftOver.keySet().forEach(key -> out.send(topic, partition, key, null));
         stateEntries += leftOver.size();

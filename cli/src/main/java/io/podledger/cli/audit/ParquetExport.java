@@ -57,7 +57,10 @@ record ParquetExport(Console console, Path directory, AuditWindow window) {
         try (replayed;
                 var past = new Past(replayed.router(), replayed)) {
             var days = new ParquetDays(past);
-            return write(days.index(since, window.until()), (day, out) -> days.write(day.table(), day.day(), out));
+            return write(days.index(since, window.until()), (day, out) -> {
+                days.write(day.table(), day.day(), out);
+                return day.digest();
+            });
         }
     }
 
@@ -66,6 +69,7 @@ record ParquetExport(Console console, Path directory, AuditWindow window) {
         try (var progress = new ProgressLine(console, "Exporting")) {
             written = ParquetFolder.update(directory, index, source, progress::reached);
         }
+        written.notes().forEach(note -> console.note("PARTIAL: " + note));
         if (written.filesKept() > 0) {
             console.note(
                     "some files have time or namespaces that this source lacks, and are kept; where it has later hours of their day, as _earlier-*");

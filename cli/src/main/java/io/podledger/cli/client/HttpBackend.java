@@ -105,10 +105,13 @@ public final class HttpBackend implements Backend {
         }
     }
 
-    public void download(Route route, Map<String, String> parameters, OutputStream out) throws IOException {
-        try (InputStream body = body(open(route, parameters), "application/vnd.apache.parquet")) {
+    /** Returns the file's digest. */
+    public String download(Route route, Map<String, String> parameters, OutputStream out) throws IOException {
+        HttpURLConnection connection = open(route, parameters);
+        try (InputStream body = body(connection, "application/vnd.apache.parquet")) {
             body.transferTo(out);
         }
+        return requireNonNullElse(connection.getHeaderField(Route.DIGEST_HEADER), "");
     }
 
     @Override

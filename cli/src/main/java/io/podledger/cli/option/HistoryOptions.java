@@ -3,6 +3,7 @@ package io.podledger.cli.option;
 import static java.util.Objects.requireNonNullElse;
 
 import io.podledger.aggregate.sync.LedgerConfig;
+import io.podledger.audit.replay.BookedDays;
 import io.podledger.kafka.SettingsLog;
 import io.podledger.kafka.Tail;
 import io.podledger.model.Failure;
@@ -37,9 +38,10 @@ public final class HistoryOptions {
                 .read()
                 .map(InstallationSettings::historyDays)
                 .orElse(null);
-        int wanted = requireNonNullElse(days, requireNonNullElse(kept, LedgerConfig.DEFAULT_DAYS));
-        if (kept != null && wanted < kept && !change.given) {
-            throw Failure.badInput("this installation keeps " + kept + " days of history, and --history-days " + wanted
+        long had = kept == null ? BookedDays.of(topics) : kept;
+        int wanted = requireNonNullElse(days, kept == null ? (int) Math.max(had, LedgerConfig.DEFAULT_DAYS) : kept);
+        if (wanted < had && !change.given) {
+            throw Failure.badInput("this installation keeps " + had + " days of history, and --history-days " + wanted
                     + " would delete the rest for good: leave it out, or add --change-settings if that is meant");
         }
         recorded = kept != null && wanted == kept;

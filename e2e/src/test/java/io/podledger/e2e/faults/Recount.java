@@ -148,6 +148,7 @@ final class Recount {
             return;
         }
         if (!run.has("resourceSeconds")) {
+            assertThat(life.ended).as("it was seen to run: %s", run).isEqualTo(life.seen);
             assertThat(run.get("blindShare").asInt()).as("%s", run).isOne();
             return;
         }

@@ -104,6 +104,6 @@ record Recorded(Function<JsonNode, Set<String>> excused) {
         return place.startsWith("HISTORY")
                 ? now.isNumber()
                         && now.decimalValue().setScale(0, RoundingMode.UP).compareTo(then.decimalValue()) == 0
-                : place.endsWith("/blindShare") && now.asDouble() > then.asDouble();
+                : place.endsWith("/blindShare") && now.asDouble() == 1 && then.asDouble() == 0;
     }
 }

@@ -103,7 +103,12 @@ class RecordedHistoriesTest {
         // logs.
         Recorded same =
                 Recorded.EXACTLY.but(Set.of("rules", "meteredSince")).but(history::isRunAmongNamesakes, Recorded.METER);
-        same = history.faults() ? same.outsideGaps().but(then -> then.has("outcome"), Recorded.STAMP) : same;
+        if (history.faults()) {
+            // They counted blind time only from where their own meter began, and only that of pods.
+            same = same.outsideGaps()
+                    .but(then -> then.has("outcome"), Recorded.STAMP)
+                    .but(then -> history.isRunAtAGap(then) || history.isRunAmongNamesakes(then), Set.of("blindShare"));
+        }
         // Such a log had rules of its own, by which no application named a team, and none had a first attempt before
         // its submission.
         return history.isOfTheFirstIngester()

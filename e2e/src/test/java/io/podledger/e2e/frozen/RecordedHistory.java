@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
@@ -193,6 +194,20 @@ record RecordedHistory(
                                 && one.value.get("uid").equals(record.get("uid"))
                                 && !one.value.get("id").equals(record.get("id")))
                 || life.stream().anyMatch(one -> !record.get("uid").equals(one.get("uid")));
+    }
+
+    /** Whether that is a completion whose metered time meets a gap that the recorded engine knew of. */
+    boolean isRunAtAGap(JsonNode record) {
+        BiFunction<JsonNode, String, Instant> time =
+                (node, field) -> Instant.parse(node.get(field).asText());
+        return record.has("outcome")
+                && record.has("meteredSince")
+                && answers.get("STATUS")
+                        .at("/clusters/0/blindIntervals")
+                        .valueStream()
+                        .anyMatch(gap -> !time.apply(gap, "since").isAfter(time.apply(record, "observedAt"))
+                                && !(gap.has("until")
+                                        && time.apply(gap, "until").isBefore(time.apply(record, "meteredSince"))));
     }
 
     boolean announcedTwice(JsonNode run) {

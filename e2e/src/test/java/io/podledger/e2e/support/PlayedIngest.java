@@ -19,6 +19,7 @@ import io.podledger.model.GroupKind;
 import io.podledger.model.Json;
 import io.podledger.model.event.Event;
 import io.podledger.model.event.KindStatus;
+import io.podledger.model.event.Lease;
 import io.podledger.model.event.Sampling;
 import io.podledger.model.event.Source;
 import io.podledger.model.facts.KubeObject;
@@ -30,7 +31,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -41,6 +44,8 @@ public final class PlayedIngest {
     private final Map<GroupKind, Scope> scopes = mirror.local();
     private final EventWriter writer;
     private final int partitions;
+    private final BiConsumer<Integer, Event> sender;
+    private final Event.Heartbeat farewell;
     private long events;
     private long bytes;
 
@@ -69,13 +74,14 @@ public final class PlayedIngest {
                 List.of(),
                 null,
                 true);
-        writer = new EventWriter(
-                cluster, 0, source, key -> Partitioner.partitionOf(key, partitions), (partition, event) -> {
-                    byte[] value = Json.write(event);
-                    events++;
-                    bytes += event.key().length() + value.length;
-                    send.accept(new ProducerRecord<>(prefix + "events", partition, event.key(), value));
-                });
+        farewell = new Event.Heartbeat(cluster, 1, Instant.EPOCH, source.sentBy(Lease.FORGET), Map.of(), null);
+        sender = (partition, event) -> {
+            byte[] value = Json.write(event);
+            events++;
+            bytes += event.key().length() + value.length;
+            send.accept(new ProducerRecord<>(prefix + "events", partition, event.key(), value));
+        };
+        writer = new EventWriter(cluster, 0, source, key -> Partitioner.partitionOf(key, partitions), sender::accept);
         mirror.resume();
         scopes.values().forEach(Scope::endList);
     }
@@ -131,6 +137,11 @@ public final class PlayedIngest {
     public void play(String manifest, Object... values) {
         JsonNode json = Json.read(manifest.formatted(values).replace('\'', '"').getBytes(UTF_8), JsonNode.class);
         put(Kinds.find(json).orElseThrow().read(json, "default", Messages.REDACTED));
+    }
+
+    /** As `podledger forget` does for a small cluster. */
+    public void forget() {
+        IntStream.range(0, 10 * partitions).forEach(i -> sender.accept(i % partitions, farewell));
     }
 
     /** Its watch fails, and so much time passes. */

@@ -12,11 +12,11 @@ import io.podledger.history.table.Columns;
 import io.podledger.history.table.Sql;
 import io.podledger.model.Failure;
 import io.podledger.model.Instants;
+import io.podledger.model.event.Event;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -26,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The days of the past that a caller may see, cut to what is known as a report is, with the open spans ending there. */
@@ -47,8 +48,10 @@ public final class ParquetDays {
      * All that there are within a range, which is of whole days.
      *
      * @param known by cluster; an earlier export may have had more of it
+     * @param notes the clusters that it lacks, or that end early
      */
-    public record Index(@JsonUnwrapped TimeRange range, Map<String, Known> known, List<Day> items) {}
+    public record Index(
+            @JsonUnwrapped TimeRange range, Map<String, Known> known, List<Day> items, List<String> notes) {}
 
     /**
      * How much of a cluster an export has.
@@ -75,7 +78,10 @@ public final class ParquetDays {
         }
     }
 
-    /** Amounts are decimals, since an amount multiplied by milliseconds outgrows 64 bits. */
+    /**
+     * Amounts are decimals, since an amount multiplied by milliseconds outgrows 64 bits. One of over 24 digits is null: it would overflow every
+     * sum that it was in.
+     */
     private static final String SPANS = """
         type, cluster, namespace, coalesce(name, split_part(application, '/', 2)) AS name, uid,
         split_part(application, '/', 1) AS application_kind, split_part(application, '/', 2) AS application, run,
@@ -83,9 +89,9 @@ public final class ParquetDays {
         split_part(parent, '/', 1) AS parent_kind, split_part(parent, '/', 2) AS parent, team, queue,
         json_transform(coalesce(labels, '{}'), '"MAP(VARCHAR, VARCHAR)"') AS labels, node_class,
         make_timestamptz(since * 1000) AS since, make_timestamptz(placed_at * 1000) AS placed_at, make_timestamptz(until * 1000) AS until,
-        coalesce(json_extract_string(amount, '/requests.millicpu'), '0')::DECIMAL(38, 0) AS millicpu,
-        coalesce(json_extract_string(amount, '/requests.memory'), '0')::DECIMAL(38, 0) AS memory,
-        json_transform(amount, '"MAP(VARCHAR, VARCHAR)"')::MAP(VARCHAR, DECIMAL(38, 0)) AS resources,
+        try_cast(coalesce(json_extract_string(amount, '/requests.millicpu'), '0') AS DECIMAL(24, 0))::DECIMAL(38, 0) AS millicpu,
+        try_cast(coalesce(json_extract_string(amount, '/requests.memory'), '0') AS DECIMAL(24, 0))::DECIMAL(38, 0) AS memory,
+        try_cast(json_transform(amount, '"MAP(VARCHAR, VARCHAR)"') AS MAP(VARCHAR, DECIMAL(24, 0)))::MAP(VARCHAR, DECIMAL(38, 0)) AS resources,
         coalesce(lower(since_by), 'observed') AS since_by, coalesce(lower(placed_at_by), 'observed') AS placed_at_by,
         coalesce(lower(until_by), 'observed') AS until_by""";
 
@@ -97,13 +103,14 @@ public final class ParquetDays {
         (record ->> '/blindShare')::DECIMAL(7, 6) AS blind_share, record""";
 
     private final Past past;
+    private final Past.Covered covered;
     private final List<ClusterPast> clusters;
 
     public ParquetDays(Past past) {
         this.past = past;
-        this.clusters = past.opened(null, null).stream()
-                .map(name -> past.of(name, null))
-                .toList();
+        this.covered = past.covering(null, null);
+        this.clusters =
+                covered.clusters().stream().map(name -> past.of(name, null)).toList();
     }
 
     /** With no ends, all that is known. */
@@ -123,22 +130,43 @@ public final class ParquetDays {
         var range = new TimeRange(
                 Instants.midnight(asked.since()),
                 Instants.nextMidnight(asked.until().minusMillis(1)));
-        var days = new ArrayList<Day>();
-        for (Table table : Table.values()) {
-            Sql content = Sql.of(
-                    table == Table.RUNS
-                            ? "cluster, id"
-                            : "type, cluster, namespace, name, uid, application, run, parents, parent, team, labels, queue, node_class, amount, since, placed_at, until, until_by");
-            past.session()
-                    .forEach(
-                            Sql.of(
-                                    "SELECT day, count(*), hex(sum(hash(?))) FROM ? GROUP BY day ORDER BY day",
-                                    content,
-                                    rowsOf(table, range)),
-                            row -> days.add(new Day(
-                                    table, LocalDate.ofEpochDay(row.getInt(1)), row.getLong(2), row.getString(3))));
-        }
-        return new Index(range, clusters.stream().collect(Collectors.toMap(ClusterPast::cluster, this::knownOf)), days);
+        var notes = new ArrayList<>(covered.notes());
+        // Clusters differ by a heartbeat or so, which is no gap.
+        Instant expected = range.within(known).until().minus(Event.MAX_SILENCE);
+        clusters.stream()
+                .filter(cluster -> cluster.known().until().isBefore(expected))
+                .forEach(cluster -> notes.add(cluster.whyNotAfter()));
+        return new Index(
+                range,
+                clusters.stream().collect(Collectors.toMap(ClusterPast::cluster, this::knownOf)),
+                Stream.of(Table.values())
+                        .flatMap(table -> daysOf(table, range).stream())
+                        .toList(),
+                notes);
+    }
+
+    private List<Day> daysOf(Table table, TimeRange range) {
+        Sql content = Sql.of(
+                table == Table.RUNS
+                        ? "cluster, id"
+                        : "type, cluster, namespace, name, uid, application, run, parents, parent, team, labels, queue, node_class, amount, since, placed_at, until, since_by, placed_at_by, until_by");
+        return past.session()
+                .list(
+                        Sql.of(
+                                "SELECT day, count(*), hex(sum(hash(?))) FROM ? GROUP BY day ORDER BY day",
+                                content,
+                                rowsOf(table, range)),
+                        row -> new Day(table, LocalDate.ofEpochDay(row.getInt(1)), row.getLong(2), row.getString(3)));
+    }
+
+    /** Ask before writing the day: the file is then never older than its digest. */
+    public String digestOf(Table table, LocalDate day) {
+        return daysOf(table, rangeOf(day)).stream().map(Day::digest).findFirst().orElse("0");
+    }
+
+    static TimeRange rangeOf(LocalDate day) {
+        Instant start = day.atStartOfDay(ZoneOffset.UTC).toInstant();
+        return new TimeRange(start, Instants.nextMidnight(start));
     }
 
     private Known knownOf(ClusterPast cluster) {
@@ -156,14 +184,13 @@ public final class ParquetDays {
     }
 
     public void write(Table table, LocalDate day, OutputStream out) throws IOException {
-        Instant start = day.atStartOfDay(ZoneOffset.UTC).toInstant();
         Path file = past.scratchFile();
         try {
             past.session()
                     .execute(
                             "COPY (SELECT ? FROM ?) TO ? (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 50000)",
                             Sql.of(table == Table.SPANS ? SPANS : RUNS),
-                            rowsOf(table, new TimeRange(start, start.plus(Duration.ofDays(1)))),
+                            rowsOf(table, rangeOf(day)),
                             file.toString());
             Files.copy(file, out);
         } finally {

@@ -3,17 +3,16 @@ package io.podledger.history.parquet;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.sync.TimeRange;
 import io.podledger.model.Failure;
-import io.podledger.model.Instants;
 import io.podledger.model.Json;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -23,9 +22,9 @@ import java.util.function.DoubleConsumer;
 /** A folder of Parquet files, laid out as Hive does. Beside each file is its day's digest, under a name that readers pass over. */
 public final class ParquetFolder {
 
-    /** Writes one day's file. */
+    /** Writes one day's file, and returns its digest. That is not the index's if another instance answers, or the day has changed since. */
     public interface Source {
-        void write(ParquetDays.Day day, OutputStream out) throws IOException;
+        String write(ParquetDays.Day day, OutputStream out) throws IOException;
     }
 
     /** A day is removed if a correction has left it with nothing, and kept if it differs from the source by having more. */
@@ -36,17 +35,18 @@ public final class ParquetFolder {
             int filesUnchanged,
             int filesKept,
             int filesRemoved,
-            long rowsWritten) {}
+            long rowsWritten,
+            List<String> notes) {}
 
     /** What a file was written from: its digest, and how much it has of each cluster. */
     private record Note(String digest, Map<String, ParquetDays.Known> known) {
 
         static Note of(ParquetDays.Day day, ParquetDays.Index index) {
-            Instant start = day.day().atStartOfDay(ZoneOffset.UTC).toInstant();
+
             var known = new TreeMap<String, ParquetDays.Known>();
             index.known()
-                    .forEach((cluster, all) -> all.within(new TimeRange(start, Instants.nextMidnight(start)))
-                            .ifPresent(part -> known.put(cluster, part)));
+                    .forEach((cluster, all) ->
+                            all.within(ParquetDays.rangeOf(day.day())).ifPresent(part -> known.put(cluster, part)));
             return new Note(day.digest(), known);
         }
 
@@ -95,6 +95,10 @@ public final class ParquetFolder {
             Path folder = folderOf(directory, day.table(), day.day());
             Note note = noteIn(folder).orElse(null);
             if (note != null && note.digest.equals(day.digest())) {
+                if (!note.hasMoreThan(index) && !note.equals(Note.of(day, index))) {
+                    // The same rows now stand for more of the day.
+                    Files.write(folder.resolve(DIGEST), Json.write(Note.of(day, index)));
+                }
                 unchanged++;
             } else if (note != null && note.hasMoreThan(index) && !note.endsBefore(Note.of(day, index))) {
                 kept++;
@@ -127,7 +131,7 @@ public final class ParquetFolder {
             }
         }
 
-        return new Written(directory.toString(), index.range(), written, unchanged, kept, removed, rows);
+        return new Written(directory.toString(), index.range(), written, unchanged, kept, removed, rows, index.notes());
     }
 
     private static Optional<Note> noteIn(Path folder) {
@@ -141,12 +145,13 @@ public final class ParquetFolder {
 
     private static void write(Path folder, ParquetDays.Day day, Note note, Source source) throws IOException {
         Path partial = Files.createDirectories(folder).resolve(".partial");
+        String digest;
         try (OutputStream out = Files.newOutputStream(partial)) {
-            source.write(day, out);
+            digest = source.write(day, out);
         }
 
         Files.move(partial, folder.resolve(DATA), StandardCopyOption.ATOMIC_MOVE);
-        Files.write(folder.resolve(DIGEST), Json.write(note));
+        Files.write(folder.resolve(DIGEST), Json.write(new Note(digest, note.known)));
     }
 
     private static Path folderOf(Path directory, ParquetDays.Table table, LocalDate day) {

@@ -74,12 +74,16 @@ public record ClusterPast(String cluster, List<PartitionCoverage> parts, Viewer 
                         + "; `podledger rebuild` can recompute it";
     }
 
+    public String whyNotAfter() {
+        return "cluster " + cluster + " is known only up to " + known().until();
+    }
+
     public void requireKnown(Instant time) {
         TimeRange known = known();
         if (time.isBefore(known.since())) {
             throw Failure.outOfRange(whyNotBefore());
         } else if (time.isAfter(known.until())) {
-            throw Failure.outOfRange("cluster " + cluster + " is known only up to " + known.until());
+            throw Failure.outOfRange(whyNotAfter());
         }
     }
 

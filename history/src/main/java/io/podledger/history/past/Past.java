@@ -142,14 +142,31 @@ public final class Past implements AutoCloseable {
         return seen;
     }
 
-    /** The same, but a cluster that has no records yet does not hold up a question about all. One about a namespace may be about just that. */
-    public List<String> opened(@Nullable String asked, @Nullable String namespace) {
+    /** The clusters that a question is answered from, and those that it must say it lacks. */
+    public record Covered(List<String> clusters, List<String> unsynced) {
+        public static String whyLeftOut(String cluster) {
+            return "cluster " + cluster + " has not finished its first sync, and has no records yet";
+        }
+
+        public List<String> notes() {
+            return unsynced.stream().map(Covered::whyLeftOut).toList();
+        }
+    }
+
+    /** A cluster that has no records yet does not hold up a question about all. One about a namespace may be about just that. */
+    public Covered covering(@Nullable String asked, @Nullable String namespace) {
         List<String> all = clusters(asked, namespace);
-        List<String> opened = all.stream()
+        List<String> synced = all.stream()
                 .filter(cluster -> requireNonNull(clusters.get(cluster)).stream()
                         .allMatch(part -> part.coverage().opened() != null))
                 .toList();
-        return opened.isEmpty() || namespace != null ? all : opened;
+        return synced.isEmpty() || namespace != null
+                ? new Covered(all, List.of())
+                : new Covered(
+                        synced,
+                        all.stream()
+                                .filter(cluster -> !synced.contains(cluster))
+                                .toList());
     }
 
     /** Whether it had been retired by that time. */

@@ -45,7 +45,7 @@ final class Idle {
                     sum.milliseconds().only(stays),
                     sum.blind().only(stays),
                     left.isEmpty() ? BigDecimal.ZERO : sum.blindTime(),
-                    new Cost(money.only(left::contains), sum.cost().unpriced()),
+                    sum.cost().only(left::contains),
                     Set.of(),
                     Amount.NONE);
         });

@@ -30,6 +30,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,8 +89,10 @@ public final class ReportQueries {
         Optional.ofNullable(request.knownUntil()).ifPresent(past::knowOnlyUntil);
         List<ClusterPast> clusters = clusters();
         if (request.label() != null) {
-            clusters.forEach(cluster -> Selection.requireKept(
-                    requireNonNull(request.label()), cluster.source().keptLabels()));
+            clusters.stream()
+                    .filter(cluster -> !past.endsBy(cluster.cluster(), request.since()))
+                    .forEach(cluster -> Selection.requireKept(
+                            requireNonNull(request.label()), cluster.source().keptLabels()));
         }
         TimeRange known = clusters.stream()
                 .map(ClusterPast::known)
@@ -141,19 +144,16 @@ public final class ReportQueries {
 
     /** Of all clusters, one that was added after the window, or retired before it, is no part of it. */
     private List<ClusterPast> clusters() {
-        List<String> all = past.clusters(request.cluster(), request.namespace());
+        Past.Covered covered = past.covering(request.cluster(), request.namespace());
         Instant until = request.until();
-        List<String> then = all.stream()
-                .filter(cluster -> until == null || !past.beginsAfter(cluster, until))
+        Predicate<String> isLater = cluster -> until != null && past.beginsAfter(cluster, until);
+        covered.unsynced().forEach(name -> (isLater.test(name) ? remarks : notes).add(Past.Covered.whyLeftOut(name)));
+        List<String> then = covered.clusters().stream()
+                .filter(isLater.negate())
                 .filter(cluster -> request.namespace() != null || !past.endsBy(cluster, request.since()))
                 .toList();
-        List<String> opened = past.opened(request.cluster(), request.namespace());
         var clusters = new ArrayList<ClusterPast>();
-        for (String name : then.isEmpty() ? all : then) {
-            if (!opened.contains(name) && then.stream().anyMatch(opened::contains)) {
-                notes.add("cluster " + name + " has not finished its first sync, and has no records yet");
-                continue;
-            }
+        for (String name : then.isEmpty() ? past.clusters(request.cluster(), request.namespace()) : then) {
             if (request.shares() || request.restsOn(Report.GroupBy.NODE)) {
                 past.router().grant().requireWhole(name);
             }
@@ -191,7 +191,7 @@ public final class ReportQueries {
         // With no end given, clusters differ by a heartbeat or so, which is no gap.
         Instant expected = request.until() == null ? latest.minus(Event.MAX_SILENCE) : window.until();
         if (expected.isAfter(known.until()) || !window.since().isBefore(known.until())) {
-            notes.add("cluster " + cluster.cluster() + " is known only up to " + known.until());
+            notes.add(cluster.whyNotAfter());
         }
     }
 

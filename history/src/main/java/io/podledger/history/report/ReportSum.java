@@ -71,7 +71,7 @@ record ReportSum(Amount milliseconds, Amount blind, BigDecimal blindTime, Cost c
                 Billable.onNodes(milliseconds).plus(milliseconds.only(Gpus.CORRECTION::equals)),
                 Billable.onNodes(blind),
                 blindTime,
-                new Cost(cost.money(), cost.unpriced().only(Billable::isCompute)),
+                new Cost(cost.money(), cost.unpriced().only(Billable::isCompute), cost.cards()),
                 Set.of(),
                 Amount.NONE);
     }

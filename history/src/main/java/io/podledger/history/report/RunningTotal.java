@@ -30,6 +30,7 @@ final class RunningTotal {
             lines.put(resource, Money.text(line));
         });
 
-        return row.costing(Money.text(shown.subtract(before)), lines, cost.unpricedHours());
+        Consumption priced = row.costing(Money.text(shown.subtract(before)), lines, cost.unpricedHours());
+        return lines.containsKey(Cost.CARD) ? priced.withPricedCards(cost.cards()) : priced;
     }
 }

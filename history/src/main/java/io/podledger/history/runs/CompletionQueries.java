@@ -2,6 +2,7 @@ package io.podledger.history.runs;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.podledger.aggregate.query.Found;
 import io.podledger.aggregate.query.Freshness;
@@ -108,10 +109,12 @@ public final class CompletionQueries {
 
     /** With no {@code recordsSince}, the records reach back as far as was asked. */
     public record CompletionPage(
-            @JsonUnwrapped Page<Completion> page, @Nullable Instant recordsSince) {
+            @JsonUnwrapped Page<Completion> page,
+            @Nullable Instant recordsSince,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> notes) {
 
         public CompletionPage withoutItems() {
-            return new CompletionPage(new Page<>(List.of(), page.next(), page.freshness()), recordsSince);
+            return new CompletionPage(new Page<>(List.of(), page.next(), page.freshness()), recordsSince, notes);
         }
     }
 
@@ -135,11 +138,11 @@ public final class CompletionQueries {
             chosen.requireOnRecord();
         }
         return new CompletionPage(
-                Page.merge(List.of(new Rows<>(rows, chosen.freshness())), paging), chosen.recordsSince());
+                Page.merge(List.of(new Rows<>(rows, chosen.freshness())), paging), chosen.recordsSince(), chosen.notes);
     }
 
     /** The runs that a question is about. */
-    record Chosen(List<ClusterPast> clusters, Filter filter, TeamSql teams, Sql wanted) {
+    record Chosen(List<ClusterPast> clusters, List<String> notes, Filter filter, TeamSql teams, Sql wanted) {
         List<String> names() {
             return clusters.stream().map(ClusterPast::cluster).toList();
         }
@@ -174,7 +177,8 @@ public final class CompletionQueries {
     }
 
     Chosen choose(@Nullable String cluster, Filter filter) {
-        List<ClusterPast> clusters = past.clusters(cluster, filter.namespace).stream()
+        Past.Covered covered = past.covering(cluster, filter.namespace);
+        List<ClusterPast> clusters = covered.clusters().stream()
                 .map(name -> past.of(name, filter.namespace))
                 .filter(one -> filter.namespace == null || one.source().watches(filter.namespace))
                 .toList();
@@ -194,6 +198,7 @@ public final class CompletionQueries {
                 .and(conditionOf(filter));
         return new Chosen(
                 clusters,
+                covered.notes(),
                 filter,
                 teams,
                 selection.team() == null && filter.namespace == null

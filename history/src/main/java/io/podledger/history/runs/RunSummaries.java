@@ -81,12 +81,13 @@ public final class RunSummaries {
     private final CompletionQueries.Chosen chosen;
     private final GroupBy level;
     private final @Nullable Prices prices;
-    private final List<String> notes = new ArrayList<>();
+    private final List<String> notes;
 
     private RunSummaries(Past past, CompletionQueries.Chosen chosen, GroupBy level) {
         this.past = past;
         this.chosen = chosen;
         this.level = level;
+        this.notes = new ArrayList<>(chosen.notes());
         this.prices = past.router().terms().prices();
     }
 

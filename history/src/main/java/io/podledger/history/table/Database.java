@@ -11,6 +11,7 @@ import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.utils.Utils;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -20,10 +21,22 @@ public final class Database implements AutoCloseable {
 
     public static final long USUAL_MEMORY_BYTES = 256 << 20;
 
+    public enum Health {
+        SOUND,
+        /** It ran out of room where it could not go on. The file is whole, and must be opened again. */
+        HALTED,
+        /** Only a new file mends it. */
+        DAMAGED
+    }
+
+    private static final Pattern NO_MEMORY =
+            Pattern.compile("Out of Memory|too little memory|(failed to|could not) (pin|allocate|offload)");
+    private static final Pattern NO_DISK = Pattern.compile("Could not write|No space left|Cannot open file");
+
     private final Path file;
     private final boolean temporary;
     private final DuckDBConnection root;
-    private volatile boolean damaged;
+    private volatile Health health = Health.SOUND;
 
     private Database(Path file, boolean temporary, long memoryBytes) {
         this.file = file;
@@ -99,28 +112,33 @@ public final class Database implements AutoCloseable {
         return file.resolveSibling(UUID.randomUUID() + ".scratch");
     }
 
-    /** Whether it has failed in a way that only a new file mends. */
-    public boolean isDamaged() {
-        return damaged;
+    public Health health() {
+        return health;
+    }
+
+    /** Whether that went wrong for want of memory or disk, and so says nothing against the file. */
+    public static boolean lacksRoom(String message) {
+        return NO_MEMORY.matcher(message).find() || NO_DISK.matcher(message).find();
     }
 
     RuntimeException failure(SQLException error, Duration limit) {
         String message = Failure.rootMessage(error);
-        // At a commit, the same causes come under another heading.
-        boolean fatal = message.matches("(?s).*(FATAL|invalidated).*");
-        if (!fatal && message.matches("(?s).*(Out of Memory|(failed to|could not) (pin|allocate|offload)).*")) {
+        if (lacksRoom(message)) {
+            // A checkpoint cannot be undone as a commit can. Each later statement repeats its cause.
+            if (message.matches("(?s).*(FATAL|invalidated).*")) {
+                health = Health.HALTED;
+            }
             return Failure.unavailable(
-                    "the past has too little memory or disk for that: ask for less, or raise --history-memory");
+                    NO_MEMORY.matcher(message).find()
+                            ? "the past has too little memory or disk for that: ask for less, or raise --history-memory"
+                            : "the past cannot write to its disk: " + message);
         } else if (error instanceof SQLTimeoutException || message.contains("INTERRUPT")) {
             return Failure.badInput(
                     "that takes over " + limit.toSeconds() + " s to answer: take a shorter window, or one namespace");
         } else if (message.matches("(Binder|Parser|Conversion|Out of Range) Error.*")) {
             return new IllegalStateException(error);
         }
-        if (!fatal && message.matches("(?s).*(Could not write|No space left|Cannot open file).*")) {
-            return Failure.unavailable("the past cannot write to its disk: " + message);
-        }
-        damaged = true;
+        health = Health.DAMAGED;
         return Failure.unavailable("the history file cannot be used: " + message);
     }
 

@@ -111,7 +111,7 @@ public final class Session implements AutoCloseable {
         try {
             work.run();
         } catch (RuntimeException e) {
-            if (!database.isDamaged()) {
+            if (database.health() == Database.Health.SOUND) {
                 execute("ROLLBACK");
             }
             throw e;

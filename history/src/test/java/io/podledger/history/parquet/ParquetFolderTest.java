@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,15 +76,46 @@ class ParquetFolderTest {
         }
     }
 
+    @Test
+    void shouldFetchAgainADayThatAnInstanceWhichLaggedGaveShort() {
+        update(BOTH, day -> "short", "whole");
+
+        update(BOTH, "whole");
+
+        assertThat(file()).hasContent("whole");
+    }
+
+    @Test
+    void shouldKnowThatADayIsWholeThoughItsLastHoursAddedNoRow() {
+        update(Map.of("b", new Known(START, START.plusSeconds(7200), TENANT)), "both");
+        update(Map.of("b", new Known(START, END, TENANT)), "both");
+
+        update(Map.of("b", new Known(START, END, Map.of("x", Instant.EPOCH))), "one");
+
+        assertThat(file()).hasContent("both");
+    }
+
     private ParquetFolder.Written update(Map<String, Known> known, String... digests) {
+        return update(known, ParquetDays.Day::digest, digests);
+    }
+
+    private ParquetFolder.Written update(
+            Map<String, Known> known, Function<ParquetDays.Day, String> answer, String... digests) {
         var index = new ParquetDays.Index(
                 new TimeRange(START, START.plusSeconds(86_400)),
                 known,
                 Stream.of(digests)
                         .map(digest -> new ParquetDays.Day(ParquetDays.Table.SPANS, DAY, 1, digest))
-                        .toList());
+                        .toList(),
+                List.of());
         return ParquetFolder.update(
-                folder, index, (day, out) -> out.write(day.digest().getBytes(UTF_8)), done -> {});
+                folder,
+                index,
+                (day, out) -> {
+                    out.write(answer.apply(day).getBytes(UTF_8));
+                    return answer.apply(day);
+                },
+                done -> {});
     }
 
     private Path file() {

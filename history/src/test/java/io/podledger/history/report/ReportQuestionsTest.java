@@ -12,6 +12,7 @@ import io.podledger.history.Bills;
 import io.podledger.history.Pasts;
 import io.podledger.history.past.Basis;
 import io.podledger.history.runs.CompletionQueries;
+import io.podledger.history.runs.RunSummaries;
 import io.podledger.model.Failure;
 import io.podledger.model.GroupKind;
 import io.podledger.model.amount.Amount;
@@ -100,6 +101,21 @@ class ReportQuestionsTest {
         assertThat(report.notes())
                 .containsExactly("cluster new has not finished its first sync, and has no records yet");
         assertThatThrownBy(() -> Pasts.of(bench).of("new", null)).isInstanceOf(Failure.class);
+
+        Report earlier = ReportQueries.report(
+                Pasts.of(bench), Pasts.request(START, START.plusSeconds(30), Report.GroupBy.TEAM, Basis.HELD));
+        assertThat(earlier.partial()).as("its records can only begin later").isFalse();
+        assertThat(earlier.notes()).isEqualTo(report.notes());
+
+        var all = new CompletionQueries.Filter(null, null, null, null, null, null, null);
+        assertThat(new CompletionQueries(Pasts.of(bench))
+                        .completions(null, all, CompletionQueries.View.ALL, Paging.ALL)
+                        .notes())
+                .isEqualTo(report.notes());
+        assertThat(RunSummaries.of(Pasts.of(bench), null, all, RunSummaries.GroupBy.TEAM)
+                        .value()
+                        .notes())
+                .isEqualTo(report.notes());
     }
 
     @Test

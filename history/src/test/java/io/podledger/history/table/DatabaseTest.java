@@ -11,16 +11,16 @@ class DatabaseTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            TransactionContext Error: Failed to commit: Could not write file "h.wal": No space left on device | cannot write to its disk | false
-            TransactionContext Error: Failed to commit: failed to pin block of size 256.0 KiB                | too little memory        | false
-            FATAL Error: Failed to create checkpoint because of error: Could not write file "h"               | cannot be used           | true
-            IO Error: Corrupt database file: computed checksum 1 does not match stored checksum 2            | cannot be used           | true
+            TransactionContext Error: Failed to commit: Could not write file "h.wal": No space left on device | cannot write to its disk | SOUND
+            TransactionContext Error: Failed to commit: failed to pin block of size 256.0 KiB                | too little memory        | SOUND
+            FATAL Error: Failed to create checkpoint because of error: Could not write file "h"               | cannot write to its disk | HALTED
+            IO Error: Corrupt database file: computed checksum 1 does not match stored checksum 2            | cannot be used           | DAMAGED
             """)
-    void shouldTakeALackOfRoomForNoDamage(String message, String said, boolean damaged) {
+    void shouldTakeALackOfRoomForNoDamage(String message, String said, Database.Health health) {
         try (Database database = Database.temporary()) {
             assertThat(database.failure(new SQLException(message), Duration.ZERO))
                     .hasMessageContaining(said);
-            assertThat(database.isDamaged()).isEqualTo(damaged);
+            assertThat(database.health()).isEqualTo(health);
         }
     }
 }

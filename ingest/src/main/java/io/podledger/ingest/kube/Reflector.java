@@ -30,8 +30,7 @@ final class Reflector {
 
     private static final Duration AFTER_A_WASTED_LIST = Duration.ofSeconds(30);
 
-    /** Kubernetes deletes a CRD's objects before it, so a kind that goes with some left is more likely a server's lapse. */
-    private static final Duration ABSENCE_IN_DOUBT = Duration.ofSeconds(60);
+    private static final Duration BETWEEN_DISCOVERIES = Duration.ofSeconds(2);
 
     /** What the reflectors of one feed share. */
     record Cluster(
@@ -48,23 +47,12 @@ final class Reflector {
     private final Probe probe = new Probe();
     private final Siblings siblings;
     private final ListCheck listCheck;
+    private final Presence presence;
     private final Pager pager = new Pager(query -> get(query, ApiServer.LONG));
-
-    private Discovery.Served served;
-
-    /** For a custom resource, discovery is asked first: without the right to list it, one that is absent would seem forbidden. */
-    private boolean undiscovered;
 
     private boolean asking;
     private boolean stopped;
     private boolean unanswered;
-
-    /** The last answer was a 404, so discovery is asked and not the kind. */
-    private boolean missing;
-
-    private boolean absent;
-    private boolean hadObjects;
-    private long missingSinceNanos;
 
     /** The token for the next page, while a list is under way. */
     private @Nullable String nextPage;
@@ -81,9 +69,7 @@ final class Reflector {
         this.cluster = cluster;
         this.target = target;
         this.scope = scope;
-        this.served =
-                new Discovery.Served(target.kind().version(), target.kind().plural());
-        this.undiscovered = target.kind().groupKind().group().contains(".");
+        this.presence = new Presence(target);
     }
 
     WatchTarget target() {
@@ -102,10 +88,8 @@ final class Reflector {
             check(watch);
         } else if (!backoff.isOver() || (unanswered && !siblings.mayTryAgain())) {
             return;
-        } else if (undiscovered) {
-            ask(cluster.discovery.find(target.kind()), this::firstDiscovered);
-        } else if (missing) {
-            ask(cluster.discovery.find(target.kind()), this::discovered);
+        } else if (presence.needsDiscovery()) {
+            discover();
         } else if (resourceVersion == null) {
             listPage();
         } else {
@@ -120,7 +104,7 @@ final class Reflector {
 
     private void listPage() {
         if (nextPage == null) {
-            hadObjects |= !scope.isEmpty();
+            presence.listBegun(!scope.isEmpty());
             scope.beginList();
             nextPage = "";
         }
@@ -137,7 +121,7 @@ final class Reflector {
         nextPage = metadata.path("continue").asText();
         if (nextPage.isEmpty()) {
             nextPage = null;
-            hadObjects = false;
+            presence.listEnded();
             scope.endList();
             listCheck.listed();
             open(metadata.path("resourceVersion").asText(), true);
@@ -168,7 +152,7 @@ final class Reflector {
 
     private void open(String from, boolean justListed) {
         resourceVersion = from;
-        var opened = new OpenWatch(cluster.server, target, served, from, scope, cluster.clock);
+        var opened = new OpenWatch(cluster.server, target, presence.served(), from, scope, cluster.clock);
         watch = opened;
         var unused = opened.ended()
                 .thenAcceptAsync(
@@ -289,10 +273,8 @@ final class Reflector {
             resourceVersion = null;
         } else if (reply.code() == HttpURLConnection.HTTP_NOT_FOUND
                 && !target.kind().groupKind().group().isEmpty()) {
-            missing = true;
-            missingSinceNanos = System.nanoTime();
-            hadObjects |= !scope.isEmpty();
-            ask(cluster.discovery.find(target.kind()), this::discovered);
+            presence.notFound(!scope.isEmpty());
+            discover();
         } else {
             trouble(
                     reply.code() == HttpURLConnection.HTTP_FORBIDDEN ? Reason.FORBIDDEN : Reason.UNREACHABLE,
@@ -301,59 +283,33 @@ final class Reflector {
         }
     }
 
-    private void firstDiscovered(Discovery.Answer answer) {
-        undiscovered = false;
-        if (answer instanceof Discovery.Served found) {
-            follow(found);
-        } else if (answer instanceof Discovery.Absent) {
-            discovered(answer);
+    private void discover() {
+        ask(cluster.discovery.find(target.kind()), answer -> discovered(presence.judge(answer)));
+    }
+
+    private void discovered(Presence.Finding finding) {
+        switch (finding) {
+            case GO_ON -> {}
+            case OTHER_VERSION -> resourceVersion = null;
+            case SERVED -> trouble(Reason.UNREACHABLE, "HTTP 404, though the cluster serves it", null);
+            case UNKNOWN -> doubt("HTTP 404, and no word on whether the cluster serves it");
+            case NO_NEWS -> backoff.pause(BETWEEN_DISCOVERIES);
+            case LAPSED -> doubt("the cluster has stopped serving it");
+            case ABSENT -> markAbsent(BETWEEN_DISCOVERIES);
+            case TAKEN_FOR_ABSENT -> markAbsent(AFTER_A_WASTED_LIST);
         }
     }
 
-    private void follow(Discovery.Served found) {
-        if (!found.version().equals(served.version())) {
-            LOG.info("The cluster serves {} as {}, and it is followed so", target, found.version());
-        }
-        served = found;
+    private void doubt(String why) {
+        trouble(Reason.UNREACHABLE, why, null);
+        backoff.pause(BETWEEN_DISCOVERIES);
     }
 
-    private void discovered(Discovery.Answer answer) {
-        if (answer instanceof Discovery.Served found) {
-            missing = false;
-            if (!found.equals(served)) {
-                follow(found);
-                resourceVersion = null;
-            } else if (!absent) {
-                trouble(Reason.UNREACHABLE, "HTTP 404, though the cluster serves it", null);
-            }
-            absent = false;
-        } else if (answer instanceof Discovery.Unknown unknown
-                && unknown.reply().code() != HttpURLConnection.HTTP_FORBIDDEN) {
-            if (!absent) {
-                missing = false;
-                trouble(Reason.UNREACHABLE, "HTTP 404, and no word on whether the cluster serves it", null);
-            }
-            backoff.pause(Duration.ofSeconds(2));
-        } else if (hadObjects && System.nanoTime() - missingSinceNanos < ABSENCE_IN_DOUBT.toNanos()) {
-            trouble(Reason.UNREACHABLE, "the cluster has stopped serving it", null);
-            backoff.pause(Duration.ofSeconds(2));
-        } else {
-            markAbsent();
-            // With no right to discovery, only the kind itself can be asked.
-            missing = answer instanceof Discovery.Absent;
-            backoff.pause(missing ? Duration.ofSeconds(2) : AFTER_A_WASTED_LIST);
-        }
-    }
-
-    private void markAbsent() {
-        if (!absent) {
-            LOG.debug("The cluster does not serve {}; it will be picked up if it appears", target);
-        }
-        absent = true;
-        hadObjects = false;
+    private void markAbsent(Duration untilAskedAgain) {
         problem = null;
         resourceVersion = null;
         scope.markAbsent();
+        backoff.pause(untilAskedAgain);
     }
 
     private void trouble(Reason reason, String why, @Nullable OpenWatch doubted) {
@@ -382,7 +338,7 @@ final class Reflector {
     }
 
     private CompletableFuture<Reply> get(String query, Duration patience) {
-        return cluster.server.get(target.url(served, query), patience);
+        return cluster.server.get(target.url(presence.served(), query), patience);
     }
 
     private <T> void ask(CompletableFuture<T> question, Consumer<T> then) {

@@ -2,6 +2,7 @@ package io.podledger.model.amount;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param cost of what was placed, where there are prices
  * @param costs the same, by resource
  * @param unpriced the hours of each resource that has no rate
+ * @param pricedGpuHours the cards that are behind the cost of {@code nvidia.com/gpu}
  */
 public record Consumption(
         Map<String, String> resourceSeconds,
@@ -25,7 +27,8 @@ public record Consumption(
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> costs,
 
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, BigDecimal> unpriced) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, BigDecimal> unpriced,
+        @Nullable BigDecimal pricedGpuHours) {
 
     private static final BigDecimal SECONDS_PER_HOUR = BigDecimal.valueOf(3600);
 
@@ -36,14 +39,24 @@ public record Consumption(
                 seconds(milliseconds.without(Gpus.CORRECTION)),
                 hours(Amount.CPU, new BigDecimal(milliseconds.get(Amount.CPU), 3)),
                 hours(Amount.MEMORY, new BigDecimal(milliseconds.get(Amount.MEMORY), 3)),
-                hours(new BigDecimal(Gpus.partsIn(milliseconds), 3), Gpus.PARTS.longValueExact()),
+                cardHours(Gpus.partsIn(milliseconds)),
                 null,
                 Map.of(),
-                Map.of());
+                Map.of(),
+                null);
     }
 
     public Consumption costing(String total, Map<String, String> byResource, Map<String, BigDecimal> noRate) {
-        return new Consumption(resourceSeconds, coreHours, gibHours, gpuHours, total, byResource, noRate);
+        return new Consumption(resourceSeconds, coreHours, gibHours, gpuHours, total, byResource, noRate, null);
+    }
+
+    public Consumption withPricedCards(BigInteger partMillis) {
+        return new Consumption(
+                resourceSeconds, coreHours, gibHours, gpuHours, cost, costs, unpriced, cardHours(partMillis));
+    }
+
+    private static BigDecimal cardHours(BigInteger partMillis) {
+        return hours(new BigDecimal(partMillis, 3), Gpus.PARTS.longValueExact());
     }
 
     public static Map<String, String> seconds(Amount milliseconds) {
