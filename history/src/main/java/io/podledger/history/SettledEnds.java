@@ -26,9 +26,13 @@ record SettledEnds(List<Long> offsets, List<TopicPartition> heldUp) {
     /** Kafka tells nobody when a transaction ends. */
     private static final Duration BETWEEN_ASKING = Duration.ofMillis(10);
 
-    static SettledEnds await(Admin admin, List<TopicPartition> partitions, Duration patience) {
+    /** For a reader that has reached those offsets. */
+    static SettledEnds await(Admin admin, List<TopicPartition> partitions, List<Long> reached, Duration patience) {
         long startNanos = System.nanoTime();
         List<Long> written = ask(admin, partitions, IsolationLevel.READ_UNCOMMITTED, patience);
+        if (written.equals(reached)) {
+            return new SettledEnds(written, List.of());
+        }
         while (true) {
             List<Long> stable = ask(admin, partitions, IsolationLevel.READ_COMMITTED, patience);
             List<TopicPartition> open = IntStream.range(0, partitions.size())

@@ -99,8 +99,8 @@ public final class TopicLoader implements AutoCloseable {
      * @param goOn is asked all the time
      */
     public Optional<String> catchUp(Duration patience, BooleanSupplier goOn) {
-        SettledEnds spans = SettledEnds.await(admin, partitionsOf(Topic.SPANS), patience);
-        SettledEnds runs = SettledEnds.await(admin, partitionsOf(Topic.COMPLETIONS), patience);
+        SettledEnds spans = settled(Topic.SPANS, patience);
+        SettledEnds runs = settled(Topic.COMPLETIONS, patience);
         read(Topic.COMPLETIONS, runs.offsets(), patience, goOn);
         List<Long> reached = requireNonNull(positions.get(Topic.SPANS));
         read(
@@ -153,6 +153,10 @@ public final class TopicLoader implements AutoCloseable {
             tables.reached(topic, partition, entry.offset() + 1);
             tables.flushIfFull();
         }
+    }
+
+    private SettledEnds settled(Topic topic, Duration patience) {
+        return SettledEnds.await(admin, partitionsOf(topic), requireNonNull(positions.get(topic)), patience);
     }
 
     private List<Long> endsOf(Topic topic, Duration patience) {

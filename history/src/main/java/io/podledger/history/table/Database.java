@@ -11,6 +11,7 @@ import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.utils.Utils;
 import org.duckdb.DuckDBConnection;
@@ -36,7 +37,7 @@ public final class Database implements AutoCloseable {
     private final Path file;
     private final boolean temporary;
     private final DuckDBConnection root;
-    private volatile Health health = Health.SOUND;
+    private final AtomicReference<Health> health = new AtomicReference<>(Health.SOUND);
 
     private Database(Path file, boolean temporary, long memoryBytes) {
         this.file = file;
@@ -113,7 +114,7 @@ public final class Database implements AutoCloseable {
     }
 
     public Health health() {
-        return health;
+        return requireNonNull(health.get());
     }
 
     /** Whether that went wrong for want of memory or disk, and so says nothing against the file. */
@@ -123,10 +124,14 @@ public final class Database implements AutoCloseable {
 
     RuntimeException failure(SQLException error, Duration limit) {
         String message = Failure.rootMessage(error);
-        if (lacksRoom(message)) {
-            // A checkpoint cannot be undone as a commit can. Each later statement repeats its cause.
-            if (message.matches("(?s).*(FATAL|invalidated).*")) {
-                health = Health.HALTED;
+        if (message.contains("has been invalidated")) {
+            // Only the statement that met the cause can tell whether it was damage.
+            health.compareAndSet(Health.SOUND, Health.HALTED);
+            return Failure.unavailable("the history file must be opened again, after an error");
+        } else if (lacksRoom(message)) {
+            // A checkpoint cannot be undone as a commit can.
+            if (message.contains("FATAL")) {
+                health.compareAndSet(Health.SOUND, Health.HALTED);
             }
             return Failure.unavailable(
                     NO_MEMORY.matcher(message).find()
@@ -138,7 +143,7 @@ public final class Database implements AutoCloseable {
         } else if (message.matches("(Binder|Parser|Conversion|Out of Range) Error.*")) {
             return new IllegalStateException(error);
         }
-        health = Health.DAMAGED;
+        health.set(Health.DAMAGED);
         return Failure.unavailable("the history file cannot be used: " + message);
     }
 

@@ -8,6 +8,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DatabaseTest {
+    private static final String EVER_AFTER =
+            "FATAL Error: Failed: database has been invalidated because of a previous fatal error.";
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -20,6 +22,9 @@ class DatabaseTest {
         try (Database database = Database.temporary()) {
             assertThat(database.failure(new SQLException(message), Duration.ZERO))
                     .hasMessageContaining(said);
+            if (health != Database.Health.SOUND) {
+                var unused = database.failure(new SQLException(EVER_AFTER), Duration.ZERO);
+            }
             assertThat(database.health()).isEqualTo(health);
         }
     }
