@@ -147,7 +147,7 @@ public final class HistoryFollower implements History, AutoCloseable {
                 return open.get();
             }
         } catch (Failure | UncheckedIOException e) {
-            if (Database.lacksRoom(Failure.rootMessage(e))) {
+            if (Database.isNoFaultOfTheFile(e)) {
                 throw Failure.unavailable(Failure.rootMessage(e));
             }
             LOG.warn("The history file is made again from the topics: cause={}", Failure.rootMessage(e));

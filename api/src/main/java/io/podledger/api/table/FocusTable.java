@@ -157,7 +157,10 @@ public final class FocusTable {
     /** Without those that had no rate. */
     private static BigDecimal pricedHours(JsonNode row, JsonNode consumption, String resource) {
         if (resource.equals(Cost.CARD)) {
-            return row.path("pricedGpuHours").decimalValue();
+            if (!row.has("pricedGpuHours")) {
+                throw Failure.badInput("that server does not say which GPU-hours it priced: upgrade it");
+            }
+            return row.get("pricedGpuHours").decimalValue();
         }
         String key = Billable.keyOf(resource);
         Function<String, BigDecimal> seconds = name ->

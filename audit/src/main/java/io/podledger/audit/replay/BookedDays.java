@@ -15,12 +15,12 @@ import java.util.stream.IntStream;
 public final class BookedDays {
     private static final String PROGRESS = StoreKeys.progress("").text();
 
-    /** Each heartbeat has a cluster's progress written again, so the changelog's end has it. */
+    /** Each heartbeat has a cluster's progress written again, so the changelog's end has it. All of it would hold up the start. */
     private static final int LAST_RECORDS = 50_000;
 
     private BookedDays() {}
 
-    /** The most of any cluster, or 0 if there are no books. */
+    /** The most of any cluster that was lately heard from, or 0 if there are no books. */
     public static long of(Tail.Opener tails) {
         String changelog = StreamsNames.ledgerChangelog(tails.prefix());
         if (!tails.has(changelog)) {
@@ -46,7 +46,7 @@ public final class BookedDays {
                 .orElse(0);
     }
 
-    private static long daysOf(ProgressEntry progress) {
+    static long daysOf(ProgressEntry progress) {
         Instant opened = progress.opened();
         return opened == null
                 ? 0

@@ -98,9 +98,10 @@ public final class Rebuild {
 
     /**
      * The past outside the window, or before the log's first snapshot, stays as it is. A window with an end is of the past, so only its spans
-     * are written. Throws a Failure if an instance is running.
+     * are written. Throws a Failure if an instance is running, or if it would keep fewer days than the books have and may not.
      */
-    public static Result run(Tail.Opener tails, EventLog log, LedgerConfig config, AuditWindow window) {
+    public static Result run(
+            Tail.Opener tails, EventLog log, LedgerConfig config, AuditWindow window, boolean mayShorten) {
         try (Admin admin = Admin.create(tails.client());
                 Database database = Database.temporary()) {
             Map<Integer, Long> committed = stoppedAt(admin, tails);
@@ -108,7 +109,7 @@ public final class Rebuild {
             try (var transaction = new RebuildTransaction(tails)) {
                 var rebuild = new Rebuild(tails, database, config, window);
                 rebuild.fold(WindowedReplay.since(log, window.since()), committed);
-                IntStream.range(0, tails.partitions()).forEach(rebuild::join);
+                IntStream.range(0, tails.partitions()).forEach(partition -> rebuild.join(partition, mayShorten));
                 var writer = new RebuildWriter(tails, transaction);
                 rebuild.write(writer);
                 if (!stoppedAt(admin, tails).equals(committed)) {
@@ -157,7 +158,7 @@ public final class Rebuild {
     }
 
     /** Decides what of each cluster's past is recomputed, and has the new state keep the rest. */
-    private void join(int partition) {
+    private void join(int partition, boolean mayShorten) {
         MemoryStore store = replay.committed(partition);
         stores.add(store);
         String prefix = StoreKeys.clusters().prefix();
@@ -166,6 +167,9 @@ public final class Rebuild {
                 .keySet()) {
             if (window.until() == null) {
                 requireRecomputed(partition, key.substring(prefix.length()));
+            }
+            if (!mayShorten) {
+                requireAsLong(partition, key.substring(prefix.length()));
             }
         }
         for (Row<ClusterEntry> row : store.rows(StoreKeys.clusters())) {
@@ -230,6 +234,18 @@ public final class Rebuild {
                         : recomputed.phase() != ClusterEntry.Phase.OPEN && !recomputed.isRetired())) {
             throw Failure.outOfRange("the log has no whole snapshot of cluster " + cluster
                     + ": restart its ingester, let serve catch up, and try again");
+        }
+    }
+
+    /** A cluster that is no longer heard from may have more days than the setting says. */
+    private void requireAsLong(int partition, String cluster) {
+        long days = state.sound(partition, StoreKeys.progress(cluster))
+                .map(BookedDays::daysOf)
+                .orElse(0L);
+        if (days > config.retention().toDays()) {
+            throw Failure.badInput("the books have " + days + " days of history, of which this would keep "
+                    + config.retention().toDays()
+                    + ": give the --history-days that serve has had, or --change-settings if that is meant");
         }
     }
 

@@ -80,7 +80,7 @@ public final class RebuildCommand implements Callable<Integer> {
         LedgerConfig ledgerConfig = history.wanted(tails);
         Rebuild.Result result;
         try (var progress = new ProgressLine(console, "Rebuilding")) {
-            result = Rebuild.run(tails, new KafkaLog(tails, progress), ledgerConfig, window);
+            result = Rebuild.run(tails, new KafkaLog(tails, progress), ledgerConfig, window, history.change.given);
         }
         if (result.recomputedSince() != null
                 && result.recomputedSince().isAfter(window.since() == null ? Instant.EPOCH : window.since())) {

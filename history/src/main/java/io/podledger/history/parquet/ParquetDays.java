@@ -131,8 +131,10 @@ public final class ParquetDays {
                 Instants.midnight(asked.since()),
                 Instants.nextMidnight(asked.until().minusMillis(1)));
         var notes = new ArrayList<>(covered.notes());
-        // Clusters differ by a heartbeat or so, which is no gap.
-        Instant expected = range.within(known).until().minus(Event.MAX_SILENCE);
+        // A heartbeat or so behind is no gap.
+        Instant expected = Instants.earlier(
+                        requireNonNullElse(until, Instant.MAX), past.router().now())
+                .minus(Event.MAX_SILENCE);
         clusters.stream()
                 .filter(cluster -> cluster.known().until().isBefore(expected))
                 .forEach(cluster -> notes.add(cluster.whyNotAfter()));

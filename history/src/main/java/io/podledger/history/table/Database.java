@@ -10,7 +10,9 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.Properties;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.utils.Utils;
@@ -31,12 +33,13 @@ public final class Database implements AutoCloseable {
     }
 
     private static final Pattern NO_MEMORY =
-            Pattern.compile("Out of Memory|too little memory|(failed to|could not) (pin|allocate|offload)");
+            Pattern.compile("Out of Memory|(failed to|could not) (pin|allocate|offload)");
     private static final Pattern NO_DISK = Pattern.compile("Could not write|No space left|Cannot open file");
 
     private final Path file;
     private final boolean temporary;
     private final DuckDBConnection root;
+    private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
     private final AtomicReference<Health> health = new AtomicReference<>(Health.SOUND);
 
     private Database(Path file, boolean temporary, long memoryBytes) {
@@ -102,7 +105,9 @@ public final class Database implements AutoCloseable {
     /** A statement that takes longer is refused. */
     public Session session(Duration limit) {
         try {
-            return new Session(this, root.duplicate(), limit);
+            var session = new Session(this, root.duplicate(), limit);
+            sessions.add(session);
+            return session;
         } catch (SQLException e) {
             throw failure(e, limit);
         }
@@ -117,9 +122,9 @@ public final class Database implements AutoCloseable {
         return requireNonNull(health.get());
     }
 
-    /** Whether that went wrong for want of memory or disk, and so says nothing against the file. */
-    public static boolean lacksRoom(String message) {
-        return NO_MEMORY.matcher(message).find() || NO_DISK.matcher(message).find();
+    /** Whether a file could not be opened for a cause that passes, and that a new file would meet too. */
+    public static boolean isNoFaultOfTheFile(Throwable error) {
+        return Failure.rootMessage(error).matches("(?s).*(No space left|quota exceeded|Too many open files).*");
     }
 
     RuntimeException failure(SQLException error, Duration limit) {
@@ -128,7 +133,7 @@ public final class Database implements AutoCloseable {
             // Only the statement that met the cause can tell whether it was damage.
             health.compareAndSet(Health.SOUND, Health.HALTED);
             return Failure.unavailable("the history file must be opened again, after an error");
-        } else if (lacksRoom(message)) {
+        } else if (NO_MEMORY.matcher(message).find() || NO_DISK.matcher(message).find()) {
             // A checkpoint cannot be undone as a commit can.
             if (message.contains("FATAL")) {
                 health.compareAndSet(Health.SOUND, Health.HALTED);
@@ -147,8 +152,14 @@ public final class Database implements AutoCloseable {
         return Failure.unavailable("the history file cannot be used: " + message);
     }
 
+    void closed(Session session) {
+        sessions.remove(session);
+    }
+
+    /** With its sessions, any of which would keep the file from being opened anew. */
     @Override
     public void close() {
+        sessions.forEach(Session::close);
         try {
             root.close();
         } catch (SQLException e) {

@@ -138,6 +138,7 @@ public final class Session implements AutoCloseable {
 
     @Override
     public void close() {
+        database.closed(this);
         try {
             connection.close();
         } catch (SQLException e) {

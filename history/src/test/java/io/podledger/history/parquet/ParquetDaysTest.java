@@ -93,6 +93,9 @@ class ParquetDaysTest {
                 .containsExactly(
                         "cluster new has not finished its first sync, and has no records yet",
                         "cluster silent is known only up to " + START);
+        assertThat(new ParquetDays(Pasts.of(bench.after(600))).index(null, null).notes())
+                .as("all have fallen silent")
+                .contains("cluster c is known only up to " + START.plusSeconds(600));
     }
 
     private List<String> digests() {

@@ -1,15 +1,34 @@
 package io.podledger.history.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.podledger.model.Failure;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DatabaseTest {
     private static final String EVER_AFTER =
             "FATAL Error: Failed: database has been invalidated because of a previous fatal error.";
+
+    @Test
+    void shouldOpenAFileAnewThoughAQuestionWasUnderWay(@TempDir Path folder) {
+        Database first = Database.open(folder.resolve("file"), Database.USUAL_MEMORY_BYTES);
+        Session underWay = first.session();
+        underWay.execute("CREATE TABLE kept AS SELECT 7");
+        first.close();
+
+        try (Database second = Database.open(folder.resolve("file"), 2 * Database.USUAL_MEMORY_BYTES)) {
+            assertThat(second.session().list(Sql.of("FROM kept"), row -> row.getInt(1)))
+                    .containsExactly(7);
+        }
+        assertThatThrownBy(() -> underWay.execute("SELECT 1")).isInstanceOf(Failure.class);
+    }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
