@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The rates and the nodes of one cluster at one instant. It remembers what it has looked up, and so is for one thread. */
 public final class Tariff {
+    /** Any key that may be of a GPU has one of these in it. */
+    public static final List<String> IN_A_GPUS_KEY = List.of("gpu", "/mig-");
+
     private record Item(String key, @Nullable String nodeClass) {}
 
     /** With no resource the key is not billable, and with no rate it is unpriced. The parts are those of a card, if it has a card's rate. */
@@ -106,7 +109,12 @@ public final class Tariff {
     }
 
     private static boolean mayBeOfAGpu(String key) {
-        return key.contains("gpu") || key.contains("/mig-");
+        for (String part : IN_A_GPUS_KEY) {
+            if (key.contains(part)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Optional<BigInteger> partsIn(String key, @Nullable String nodeClass) {

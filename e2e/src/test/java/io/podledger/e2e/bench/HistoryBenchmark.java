@@ -15,6 +15,7 @@ import io.podledger.kafka.topics.HistoryTopics;
 import io.podledger.kafka.topics.TopicSetup;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,8 @@ import org.junit.jupiter.api.Test;
 /** Asks a serve with a heap of 512 MiB about a year of finished pods. It runs only when named; docs/performance.md has the command. */
 class HistoryBenchmark {
     private static final int PODS = Integer.getInteger("pods", 10_000_000);
+
+    private static final String YEAR = "/v1/report?groupBy=team&since=" + Year.START;
 
     private final Results results = new Results();
 
@@ -31,20 +34,23 @@ class HistoryBenchmark {
     }
 
     @Test
-    void year() {
+    void year() throws IOException {
+        Path prices = Files.writeString(
+                Shell.directory("prices").resolve("prices.yaml"),
+                "{currency: EUR, rates: [{node: {node.kubernetes.io/instance-type: m0.16xlarge}, cpu: 0.05, memory: 0.006}, {cpu: 0.03, memory: 0.004}]}");
         for (int pods : new int[] {PODS / 10, PODS}) {
             String prefix = "year" + pods + ".";
             Path data = Shell.directory("data");
             long millicpuMillis = fill(
                     TopicSetup.prepare(TestKafka.client(), prefix, TopicSetup.DEFAULT_PARTITIONS, null), data, pods);
             try (Product serve = Log.serve(prefix, data, "").awaitReady()) {
-                String year = "/v1/report?groupBy=team&since=" + Year.START;
-                eventually(() -> assertThat(new BigDecimal(serve.get(year)
+
+                eventually(() -> assertThat(new BigDecimal(serve.get(YEAR)
                                 .at("/total/resourceSeconds/requests.millicpu")
                                 .asText()))
                         .isEqualByComparingTo(BigDecimal.valueOf(millicpuMillis, 3)));
                 for (int run = -3; run < Results.RUNS; run++) {
-                    ask(run, pods + " pods: a year by team", serve, year, 51);
+                    ask(run, pods + " pods: a year by team", serve, YEAR, 51);
                     ask(
                             run,
                             pods + " pods: a month's ten largest applications",
@@ -60,6 +66,14 @@ class HistoryBenchmark {
                     ask(run, pods + " pods: one team's five runs", serve, "/v1/completions?team=rare", Year.RARE_JOBS);
                 }
                 results.note(pods + " pods: serve, resident MiB", Results.mebibytes(serve.residentBytes()));
+                serve.stop();
+            }
+            try (Product serve = Log.serve(prefix, data, "--prices " + prices).awaitReady()) {
+                eventually(() ->
+                        assertThat(serve.get(YEAR).get("total").has("cost")).isTrue());
+                for (int run = -3; run < Results.RUNS; run++) {
+                    ask(run, pods + " pods: a year by team, priced", serve, YEAR, 51);
+                }
                 serve.stop();
             }
         }

@@ -1,6 +1,7 @@
 package io.podledger.history.report;
 
 import io.podledger.aggregate.billing.Cost;
+import io.podledger.aggregate.billing.Tariff;
 import io.podledger.aggregate.billing.Teams;
 import io.podledger.history.past.Basis;
 import io.podledger.history.past.Past;
@@ -96,7 +97,7 @@ record Cells(Report.Request request, boolean priced) {
         Sql evidence = Sql.of((byPod ? EVIDENCE : "") + (request.peak() ? TIMES : ""));
         return Sql.of(
                 """
-            (SELECT slot, type = 'node' AS node, type = 'used' AS used, wanted, ? AS shared, ? AS namespace, ? AS team, CASE WHEN wanted THEN ? END AS unit, ? AS pod, ? AS uid, node_class, ? AS row_queue, ? AS row_outcome, ? AS row_label, amount, sum(?)::BIGINT AS millis, sum(?)::BIGINT AS placed_millis ?
+            (SELECT slot, type = 'node' AS node, type = 'used' AS used, wanted, ? AS shared, ? AS namespace, ? AS team, CASE WHEN wanted THEN ? END AS unit, ? AS pod, ? AS uid, ? AS node_class, ? AS row_queue, ? AS row_outcome, ? AS row_label, amount, sum(?)::BIGINT AS millis, sum(?)::BIGINT AS placed_millis ?
              FROM (SELECT *, ? AS wanted FROM ?) GROUP BY ALL)""",
                 shared(),
                 namespace,
@@ -104,6 +105,7 @@ record Cells(Report.Request request, boolean priced) {
                 unit(),
                 only(byPod, "CASE WHEN wanted THEN name END"),
                 only(byPod, "CASE WHEN wanted AND name IS NOT NULL THEN uid END"),
+                nodeClass(),
                 only(request.has(GroupBy.QUEUE), "queue"),
                 only(request.has(GroupBy.OUTCOME), "outcome"),
                 request.label() == null ? Sql.NULL : Sql.labelOf(request.label()),
@@ -112,6 +114,18 @@ record Cells(Report.Request request, boolean priced) {
                 evidence,
                 wanted,
                 spans);
+    }
+
+    /** With no prices, a class only says what share of a card a GPU is. To tell the others apart takes a third of the scan. */
+    private Sql nodeClass() {
+        return priced || request.has(GroupBy.NODE)
+                ? Sql.of("node_class")
+                : Sql.of(
+                        "CASE WHEN ? THEN node_class END",
+                        Tariff.IN_A_GPUS_KEY.stream()
+                                .map(part -> Sql.of("contains(amount, ?)", part))
+                                .reduce((one, other) -> Sql.of("? OR ?", one, other))
+                                .orElseThrow());
     }
 
     /** A pod that waits is on no node, whichever it was then given. */

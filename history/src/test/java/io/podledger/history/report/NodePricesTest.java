@@ -40,16 +40,17 @@ class NodePricesTest {
         Map<String, String> all = node.read().meta().labels();
         String nodeClass = NodeClasses.of(all, List.copyOf(all.keySet()));
 
-        Consumption used = report(
-                        "",
-                        false,
-                        node.classed(nodeClass),
-                        pod("p", "ml", "{%s: %d}".formatted(resource, asked), nodeClass))
-                .items()
-                .get(0)
-                .consumption();
+        Kube[] objects = {node.classed(nodeClass), pod("p", "ml", "{%s: %d}".formatted(resource, asked), nodeClass)};
+
+        Consumption used = report("", false, objects).items().get(0).consumption();
 
         assertThat(used.gpuHours()).isEqualByComparingTo(cardHours);
+        assertThat(Bills.of(new Bench().start(objects).live(360), null, null)
+                        .report(Bench.START, Report.GroupBy.TEAM)
+                        .total()
+                        .gpuHours())
+                .as("with no prices")
+                .isEqualByComparingTo(cardHours);
         assertThat(new BigDecimal(used.cost())).isEqualByComparingTo(cardHours.add(cardHours));
         assertThat(used.resourceSeconds()).containsEntry("requests." + resource, String.valueOf(360 * asked));
     }
