@@ -3,6 +3,7 @@ package io.podledger.cli.render;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.podledger.api.table.Column;
 import io.podledger.api.table.Table;
+import io.podledger.api.table.Text;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +21,7 @@ public final class FieldsView implements View {
         fieldsOf(answer)
                 .forEach(field -> out.println(wordsOf(field)
                         + " ".repeat(width + 2 - wordsOf(field).length())
-                        + answer.path(field).asText()));
+                        + Text.printable(answer.path(field).asText())));
     }
 
     @Override
