@@ -44,7 +44,6 @@ class HistoryBenchmark {
             long millicpuMillis = fill(
                     TopicSetup.prepare(TestKafka.client(), prefix, TopicSetup.DEFAULT_PARTITIONS, null), data, pods);
             try (Product serve = Log.serve(prefix, data, "").awaitReady()) {
-
                 eventually(() -> assertThat(new BigDecimal(serve.get(YEAR)
                                 .at("/total/resourceSeconds/requests.millicpu")
                                 .asText()))

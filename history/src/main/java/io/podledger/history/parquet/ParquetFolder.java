@@ -42,7 +42,6 @@ public final class ParquetFolder {
     private record Note(String digest, Map<String, ParquetDays.Known> known) {
 
         static Note of(ParquetDays.Day day, ParquetDays.Index index) {
-
             var known = new TreeMap<String, ParquetDays.Known>();
             index.known()
                     .forEach((cluster, all) ->
@@ -94,16 +93,18 @@ public final class ParquetFolder {
         for (ParquetDays.Day day : index.items()) {
             Path folder = folderOf(directory, day.table(), day.day());
             Note note = noteIn(folder).orElse(null);
+            Note fresh = Note.of(day, index);
+            boolean hasMore = note != null && note.hasMoreThan(index);
             if (note != null && note.digest.equals(day.digest())) {
-                if (!note.hasMoreThan(index) && !note.equals(Note.of(day, index))) {
+                if (!hasMore && !note.equals(fresh)) {
                     // The same rows now stand for more of the day.
-                    Files.write(folder.resolve(DIGEST), Json.write(Note.of(day, index)));
+                    Files.write(folder.resolve(DIGEST), Json.write(fresh));
                 }
                 unchanged++;
-            } else if (note != null && note.hasMoreThan(index) && !note.endsBefore(Note.of(day, index))) {
+            } else if (note != null && hasMore && !note.endsBefore(fresh)) {
                 kept++;
             } else {
-                if (note != null && note.hasMoreThan(index)) {
+                if (note != null && hasMore) {
                     // Each has what the other lacks, and the day must not stay half written.
                     Files.copy(
                             folder.resolve(DATA),
@@ -111,7 +112,7 @@ public final class ParquetFolder {
                             StandardCopyOption.REPLACE_EXISTING);
                     kept++;
                 }
-                write(folder, day, Note.of(day, index), source);
+                write(folder, day, fresh, source);
                 written++;
                 rows += day.rows();
             }

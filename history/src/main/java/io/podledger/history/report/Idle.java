@@ -38,9 +38,7 @@ final class Idle {
                     .filter(resource -> !shares.addIdle(place.cluster, place.nodeClass, resource, money.get(resource)))
                     .collect(Collectors.toSet());
             Predicate<String> stays = key -> left.contains(
-                    Gpus.isAPartOfNvidias(key) && !left.contains(Units.name(key))
-                            ? Units.name(Gpus.NVIDIA)
-                            : Units.name(key));
+                    Gpus.isAPartOfNvidias(key) && !left.contains(Units.name(key)) ? Cost.CARD : Units.name(key));
             return new ReportSum(
                     sum.milliseconds().only(stays),
                     sum.blind().only(stays),

@@ -129,17 +129,18 @@ public final class Database implements AutoCloseable {
 
     RuntimeException failure(SQLException error, Duration limit) {
         String message = Failure.rootMessage(error);
+        boolean lacksMemory = NO_MEMORY.matcher(message).find();
         if (message.contains("has been invalidated")) {
             // Only the statement that met the cause can tell whether it was damage.
             health.compareAndSet(Health.SOUND, Health.HALTED);
             return Failure.unavailable("the history file must be opened again, after an error");
-        } else if (NO_MEMORY.matcher(message).find() || NO_DISK.matcher(message).find()) {
+        } else if (lacksMemory || NO_DISK.matcher(message).find()) {
             // A checkpoint cannot be undone as a commit can.
             if (message.contains("FATAL")) {
                 health.compareAndSet(Health.SOUND, Health.HALTED);
             }
             return Failure.unavailable(
-                    NO_MEMORY.matcher(message).find()
+                    lacksMemory
                             ? "the past has too little memory or disk for that: ask for less, or raise --history-memory"
                             : "the past cannot write to its disk: " + message);
         } else if (error instanceof SQLTimeoutException || message.contains("INTERRUPT")) {
